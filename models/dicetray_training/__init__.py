@@ -1,0 +1,1 @@
+"""Scene making, training and evaluation. Not shipped in the wheel."""
