@@ -1,0 +1,66 @@
+"""The `dicetray` command. Each command is a module here, and imports what is slow only when it runs."""
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+import click
+
+from dicetray_firmware.cli.faults import FAULT, complain, is_users_fault
+
+__all__ = ["main"]
+
+COMMANDS: tuple[str, ...] = (
+    # Module NAME defines the click command NAME. `--help` lists them in this order.
+)
+INTERRUPTED = 130
+BROKEN_PIPE = 141
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        # Left to click, Ctrl-C would print a blank line, and both would end with status 1.
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            ctx.exit(INTERRUPTED)
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes it at exit
+            ctx.exit(BROKEN_PIPE)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="dicetray", message="dicetray %(version)s")
+def dicetray() -> None:
+    """A dice tray that keeps score. With no command, it plays.
+
+    \b
+    Example:
+      dicetray play bones --players Ann,Bo
+    """
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command line and return its exit status."""
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
+        words.insert(0, "play")
+    try:
+        return int(dicetray.main(words, prog_name="dicetray", standalone_mode=False) or 0)
+    except click.Abort:
+        return INTERRUPTED
+    except Exception as error:
+        if not is_users_fault(error):
+            raise
+        complain(error)
+        return FAULT

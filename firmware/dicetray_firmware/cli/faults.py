@@ -1,0 +1,32 @@
+"""The one place where a fault of the user's becomes one line on standard error."""
+
+import sys
+
+import click
+
+FAULT = 2
+"""The exit status. A command that goes on past a bad file calls `complain`, and returns this at the end."""
+
+# By name, because importing them would load OpenCV and gpiozero just to report a misspelt option.
+_USERS_FAULTS = (
+    ("click", "ClickException"),
+    ("dicetray_scorer", "ScorerError"),
+    ("dicetray_vision", "VisionError"),
+    ("dicetray_firmware.devices", "DeviceError"),
+    ("dicetray_firmware.store", "StoreError"),
+)
+
+
+def is_users_fault(error: Exception) -> bool:
+    if isinstance(error, OSError):
+        return error.filename is not None
+    return any(isinstance(error, getattr(sys.modules.get(module), name, ())) for module, name in _USERS_FAULTS)
+
+
+def complain(problem: Exception | str) -> None:
+    if isinstance(problem, click.ClickException):
+        problem = problem.format_message()
+    elif isinstance(problem, OSError) and problem.filename is not None:
+        problem = f"{problem.filename}: {problem.strerror}"
+    line = " ".join(str(problem).split())
+    click.echo("dicetray: " + "".join(char if char.isprintable() else "?" for char in line), err=True)

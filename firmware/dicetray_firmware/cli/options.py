@@ -1,0 +1,27 @@
+"""Options that several commands share."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+
+import click
+
+data_option = click.option(
+    "--data",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    envvar="DICETRAY_DATA",
+    help="The folder of saved games, settings and taught dice. [default: $DICETRAY_DATA, or the user's own]",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+
+
+def data_folder(data: Path | None) -> Path:
+    """The folder that `--data` names, or else the user's own. It may not exist yet."""
+    from platformdirs import user_data_path
+
+    return data or user_data_path("dicetray", appauthor=False)
+
+
+def print_json(fields: Mapping[str, object]) -> None:
+    click.echo(json.dumps(fields))
