@@ -1,0 +1,35 @@
+"""What all devices share."""
+
+from abc import ABC, abstractmethod
+from pathlib import Path
+from typing import Self
+
+_MODEL = Path("/proc/device-tree/model")
+
+
+class DeviceError(Exception):
+    """A device cannot be used. The message is one line that names the cause and, if known, the fix."""
+
+
+class Device(ABC):
+    @abstractmethod
+    def close(self) -> None:
+        """Let go of the device. Closing twice is harmless."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def board_model() -> str:
+    """Such as "Raspberry Pi 5 Model B Rev 1.0"; empty on a PC."""
+    try:
+        return _MODEL.read_text().strip("\0\n")
+    except OSError:
+        return ""
+
+
+def is_pi() -> bool:
+    return board_model().startswith("Raspberry Pi")

@@ -1,0 +1,16 @@
+"""The light over the tray."""
+
+from gpiozero import DigitalOutputDevice
+
+from dicetray_firmware.devices.gpio import PinDevice, PinFactory
+from dicetray_firmware.settings import Settings
+
+
+class Light(PinDevice):
+    """On until closed. It is never dimmed: PWM would put bands in the camera's picture."""
+
+    def __init__(self, settings: Settings, pin_factory: PinFactory = None) -> None:
+        with self._claiming("the light", settings, pin_factory) as factory:
+            switch = DigitalOutputDevice(settings.pins.light, initial_value=True, pin_factory=factory)
+            self._owned.enter_context(switch)
+            self._owned.callback(switch.off)

@@ -1,0 +1,73 @@
+"""A USB or built-in camera, through OpenCV."""
+
+import os
+import sys
+import time
+from pathlib import Path
+from typing import Any, cast
+
+import cv2
+
+from dicetray_firmware.devices.camera import Clock, RealCamera
+from dicetray_firmware.devices.device import DeviceError
+from dicetray_firmware.settings import CameraSettings
+from dicetray_vision import Picture
+
+WARM_UP_FRAMES = 15
+"""A webcam's first frames are dark; dice that lay there all along would seem to arrive."""
+
+_LINUX = sys.platform == "linux"
+_DEVICES = Path("/dev")
+
+
+class Webcam(RealCamera):
+    def __init__(self, number: int, settings: CameraSettings, clock: Clock = time.monotonic) -> None:
+        super().__init__(settings.rotate, clock)
+        self._number = number
+        self._stream: cv2.VideoCapture | None = self._connect()
+
+    def _connect(self) -> cv2.VideoCapture:
+        _silence_opencv()
+        stream = cv2.VideoCapture(self._number, cv2.CAP_V4L2 if _LINUX else cv2.CAP_ANY)
+        # Uncompressed, USB 2 carries only ten such frames a second.
+        stream.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+        stream.set(cv2.CAP_PROP_FRAME_WIDTH, 1280)
+        stream.set(cv2.CAP_PROP_FRAME_HEIGHT, 720)
+        stream.set(cv2.CAP_PROP_BUFFERSIZE, 2)
+        # A busy webcam may open, and fail only when it is asked for a frame.
+        if not all(stream.grab() for _ in range(WARM_UP_FRAMES)):
+            stream.release()
+            raise DeviceError(self._why_not())
+        return stream
+
+    def _why_not(self) -> str:
+        name, node = f"webcam {self._number}", _DEVICES / f"video{self._number}"
+        if not _LINUX:
+            return f"{name} is missing, busy in another program, or not allowed for this terminal"
+        if not node.exists():
+            return f"there is no {name} ({node} is missing): plug it in, or try another number"
+        if not os.access(node, os.R_OK | os.W_OK):
+            return f"no permission to use {name}: add this user to the group 'video'"
+        return f"{name} is busy or gives no picture: close the program that is using it"
+
+    def _capture(self) -> Picture:
+        if self._stream is None:
+            self._stream = self._connect()
+        try:
+            delivered, picture = self._stream.read()
+        except cv2.error:  # A frame cut short by a pulled plug fails in the JPEG decoder.
+            delivered = False
+        if not delivered:
+            raise DeviceError(f"webcam {self._number} stopped sending pictures: check its cable")
+        return cast(Picture, picture)
+
+    def _disconnect(self) -> None:
+        if self._stream is not None:
+            self._stream.release()
+            self._stream = None
+
+
+def _silence_opencv() -> None:
+    """Its warnings would bury our one line. The function moved between OpenCV 4 and 5."""
+    home: Any = getattr(cv2.utils, "logging", cv2)
+    home.setLogLevel(0)

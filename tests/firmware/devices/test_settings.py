@@ -1,0 +1,111 @@
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from dicetray_firmware.calibration import load_area, save_area
+from dicetray_firmware.settings import (
+    CameraSettings,
+    Display,
+    Pins,
+    Settings,
+    SettingsError,
+    load_settings,
+    save_settings,
+)
+
+SAMPLES = Path(__file__).parent / "samples"
+TEXT = (SAMPLES / "settings.toml").read_text(encoding="utf-8")
+EXPECTED = Settings(
+    sound=False,
+    brightness=7,
+    kiosk=True,
+    idle_minutes=2.5,
+    pins=Pins(dice=(5, 6, 13, 19, 22), chip=4),
+    display=Display(block_orientation=90, board_order=(3, 2, 1), spi_hz=500_000),
+    camera=CameraSettings(rotate=180, mains_hz=60, focus=3.1),
+)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        TEXT.encode(),
+        TEXT.encode("utf-8-sig"),
+        TEXT.encode("utf-16"),
+        TEXT.encode("cp1252"),
+        TEXT.replace("\n", "\r\n").encode(),
+        TEXT.upper().encode(),
+    ],
+    ids=["plain", "bom", "utf-16", "cp1252", "crlf", "capitals"],
+)
+def test_the_sample_reads_however_it_was_saved_and_can_be_changed(tmp_path, content):
+    (tmp_path / "settings.toml").write_bytes(content)
+    assert load_settings(tmp_path) == EXPECTED
+    changed = replace(EXPECTED, sound=True, pins=Pins(), camera=replace(EXPECTED.camera, exposure=1))
+    save_settings(tmp_path, changed)
+    assert load_settings(tmp_path) == changed
+    assert "# the green boards" in (tmp_path / "settings.toml").read_text(encoding="utf-8").lower()
+
+
+def test_a_new_folder_has_the_defaults_and_keeps_what_is_saved(tmp_path):
+    assert load_settings(tmp_path / "new") == Settings()
+    save_settings(tmp_path / "new", replace(Settings(), camera=CameraSettings(focus=2)))
+    save_settings(tmp_path / "new", EXPECTED)
+    assert load_settings(tmp_path / "new") == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("brightnes = 3", "did you mean brightness"),
+        ("[camera]\nsound = false", "above the first"),
+        ("brightness = 99", "brightness.*15"),
+        ("[pins]\nkeep = 20", "GPIO20 cannot serve both button keep and button bank"),
+        ("[pins]\nlight = 10", "SPI"),
+        ("[pins]\ndice = [5, 6, 13, 19, 99]", "pins.dice"),
+        ("[display]\nboard_order = [1, 1, 2]", "each once"),
+        ("pins = 3", "pins"),
+        ("[camera]\nfocus = nan", "focus"),
+        ("\nsound = ", "line 2"),
+        ("version = 2", "version 2"),
+        ("#" * 30_000, "larger than"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_fault_is_named_and_play_can_go_on(tmp_path, text, words):
+    (tmp_path / "settings.toml").write_text(text)
+    with pytest.raises(SettingsError, match=words):
+        load_settings(tmp_path)
+    warnings = []
+    assert load_settings(tmp_path, warnings.append) == Settings()
+    assert len(warnings) == 1
+
+
+def test_one_slip_does_not_unlock_a_kiosk(tmp_path):
+    (tmp_path / "settings.toml").write_text("kiosk = true\nbrightness = 99")
+    assert load_settings(tmp_path, warn=print) == Settings(kiosk=True)
+
+
+def test_saving_sets_an_unreadable_file_aside(tmp_path):
+    (tmp_path / "settings.toml").write_text("kiosk = = true")
+    save_settings(tmp_path, Settings(sound=False))
+    assert load_settings(tmp_path) == Settings(sound=False)
+    assert (tmp_path / "settings.damaged.toml").read_text() == "kiosk = = true"
+
+
+def test_a_calibration_holds_only_for_the_camera_that_made_it(tmp_path):
+    area = load_area(SAMPLES, "pi", Settings())
+    assert area == ((0.2, 0.05), (0.8, 0.05), (0.8, 0.95), (0.2, 0.95))
+    assert load_area(SAMPLES, "virtual", Settings()) is None
+    assert load_area(SAMPLES, "pi", EXPECTED) is None
+    assert load_area(tmp_path, "pi", Settings()) is None
+    save_area(tmp_path, "pi", Settings(), area)
+    assert (tmp_path / "calibration.json").read_text() == (SAMPLES / "calibration.json").read_text()
+
+
+@pytest.mark.parametrize("content", [b"", b"\xff\x00noise", b'{"version": 2}', b"[]"])
+def test_a_damaged_calibration_names_the_fix(tmp_path, content):
+    (tmp_path / "calibration.json").write_bytes(content)
+    with pytest.raises(SettingsError, match="dicetray calibrate"):
+        load_area(tmp_path, "pi", Settings())
