@@ -1,0 +1,50 @@
+"""The ONNX files, with their labels and input contract. Only `dicetray_vision` is meant to use them.
+
+Both take `pictures`: uint8, batch × height × width × 3, in the order blue, green, red.
+
+The finder takes any size whose sides are multiples of `FINDER_MULTIPLE`. It gives `maps`, batch ×
+`len(Map)` × height/`FINDER_STRIDE` × width/`FINDER_STRIDE`.
+
+The classifier takes close-ups `CLOSE_UP_PIXELS` square that span `CLOSE_UP_SPAN` die edges, centred on
+a top face. It gives, for each kind, logits over `FACES[kind]`, then no die, then a die that it cannot
+read; `pose`, batch × `len(Pose)`; and `features`, from which a taught set is learnt.
+"""
+
+from enum import IntEnum
+from pathlib import Path
+
+__all__: list[str] = []
+
+FINDER = Path(__file__).with_name("finder.onnx")
+CLASSIFIER = Path(__file__).with_name("classifier.onnx")
+
+FACES = {
+    "pips": ("1", "2", "3", "4", "5", "6"),
+    "moguls": ("green", "blue", "black", "double"),
+    "astragali": ("convex", "flat", "concave", "sinuous"),
+}
+
+FINDER_MULTIPLE = 32
+FINDER_STRIDE = 4
+FINDER_UNIT = 20.0
+CLOSE_UP_PIXELS = 64
+CLOSE_UP_SPAN = 1.8
+
+
+class Map(IntEnum):
+    CUBE = 0  # logit: the middle of a die's top face is in this cell
+    BONE = 1
+    HAND = 2
+    X = 3  # from the cell's middle, in cells
+    Y = 4
+    SIZE = 5  # log(edge in pixels / FINDER_UNIT)
+
+
+class Pose(IntEnum):
+    X = 0  # from the close-up's middle to the top face's, in die edges
+    Y = 1
+    SIZE = 2  # log(true edge / assumed edge)
+    LEAN_X = 3  # the top face's normal as the camera sees it; zero when it faces the lens
+    LEAN_Y = 4
+    COCKED = 5  # logit: leaning on something, or on top of another die
+    HELD = 6  # logit: lying in a hand

@@ -1,0 +1,74 @@
+"""The seeded, resumable training loop, and export to ONNX."""
+
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import nn
+from tqdm import tqdm
+
+from dicetray_training.batches import Batch
+from dicetray_training.scenes.colours import Rng
+
+SAVE_EVERY = 500
+
+
+def _flat(weight: torch.Tensor) -> torch.Tensor:
+    """A channels-last filter bank as a matrix that shares its memory."""
+    return weight.permute(0, 2, 3, 1).reshape(len(weight), -1)
+
+
+def fit(network: nn.Module, batch: Callable[[Rng], Batch], steps: int, seed: int, checkpoint: Path) -> None:
+    device = "cuda" if torch.cuda.is_available() else "cpu"
+    half = torch.cuda.is_bf16_supported() if device == "cuda" else torch.cpu._is_avx512_bf16_supported()
+    network.to(device, memory_format=torch.channels_last).train()
+    # Muon needs far fewer steps than AdamW for the filters, but takes only matrices.
+    filters = {p: _flat(p.detach()) for p in network.parameters() if p.ndim == 4 and min(p.shape[:2]) >= 16}
+    others = [p for p in network.parameters() if p not in filters]
+    optimisers = [
+        torch.optim.Muon(filters.values(), weight_decay=0.06, ns_steps=4, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.AdamW(others, weight_decay=0.01, betas=(0.9, 0.98), fused=True),
+    ]
+    start = 0
+    if checkpoint.exists():
+        start, *states = torch.load(checkpoint, map_location=device)
+        for part, state in zip([network, *optimisers], states, strict=True):
+            part.load_state_dict(state)
+
+    progress = tqdm(range(start, steps), checkpoint.stem, initial=start, total=steps)
+    losses = []
+    for step in progress:
+        rate = 0.004 * min((step + 1) / 100, 1, 1.3 * (1 - step / steps))
+        arrays = batch(np.random.default_rng([seed, step]))
+        with torch.autocast(device, torch.bfloat16, enabled=half):
+            loss = network.loss({name: torch.from_numpy(array).to(device) for name, array in arrays.items()})
+        network.zero_grad()
+        loss.backward()
+        for weight, matrix in filters.items():
+            matrix.grad = _flat(weight.grad)
+        for optimiser in optimisers:
+            optimiser.param_groups[0]["lr"] = rate
+            optimiser.step()
+        losses.append(loss.item())
+        progress.set_postfix(loss=f"{np.mean(losses[-200:]):.3f}", refresh=False)
+        if (step + 1) % SAVE_EVERY == 0 or step + 1 == steps:
+            states = [part.state_dict() for part in [network, *optimisers]]
+            torch.save([step + 1, *states], checkpoint.with_suffix(".part"))
+            checkpoint.with_suffix(".part").replace(checkpoint)
+
+
+def export(network: nn.Module, path: Path, any_size: bool) -> None:
+    free = {0: "batch", 1: "height", 2: "width"} if any_size else {0: "batch"}
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        torch.onnx.export(
+            network.cpu().eval(),
+            (torch.zeros((2, 64, 64, 3), dtype=torch.uint8),),
+            path,
+            input_names=["pictures"],
+            output_names=list(network.OUTPUTS),
+            dynamic_axes={"pictures": free, **{name: {0: "batch"} for name in network.OUTPUTS}},
+            opset_version=17,
+            dynamo=False,
+        )

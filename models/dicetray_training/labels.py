@@ -1,0 +1,52 @@
+"""Folders of pictures labelled by a `labels.jsonl`."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from dicetray_models import FACES
+
+
+class LabelError(Exception):
+    """One line, fit for the user."""
+
+
+@dataclass(frozen=True)
+class Labelled:
+    path: Path
+    faces: tuple[str, ...]
+    source: str
+    view: str = "top"
+    split: str = "test"
+    boxes: tuple[tuple[float, float, float, float, str], ...] = ()
+
+
+def kind_of(pictures: list[Labelled]) -> str:
+    shown = {face for picture in pictures for face in picture.faces}
+    for kind, faces in FACES.items():
+        if shown <= set(faces):
+            return kind
+    raise LabelError(f"the faces {', '.join(sorted(shown))} are not all of one kind of dice")
+
+
+def read_labels(folder: Path) -> list[Labelled]:
+    path = folder / "labels.jsonl"
+    try:
+        raw = path.read_bytes()
+    except OSError as error:
+        raise LabelError(f"{path}: {error.strerror}") from None
+    pictures = []
+    for number, line in enumerate(raw.decode(json.detect_encoding(raw), "replace").splitlines(), 1):
+        if not line.strip():
+            continue
+        try:
+            row = json.loads(line)
+            faces = tuple(str(face).strip().lower() for face in row["faces"])
+            boxes = tuple((x0, y0, x1, y1, str(face)) for x0, y0, x1, y1, face in row.get("boxes") or ())
+            more = {key: str(row[key]) for key in ("view", "split") if key in row}
+            source = str(row.get("source", folder.name))
+            pictures.append(Labelled(folder / row["image"], faces, source, boxes=boxes, **more))
+        except (ValueError, KeyError, TypeError):
+            example = '{"image": "a.jpg", "faces": ["1", "5"]}'
+            raise LabelError(f"{path}: line {number} is not like {example}") from None
+    return pictures

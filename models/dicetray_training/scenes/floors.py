@@ -1,0 +1,127 @@
+"""What dice lie on: patterns whose three channels are coloured anew for each scene."""
+
+from collections.abc import Callable
+from functools import cache
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from dicetray_training.scenes import colours
+from dicetray_training.scenes.colours import Array, Rng, between
+
+SIDE = 512
+Layer = NDArray[np.float32]
+Pattern = NDArray[np.uint8]
+
+
+def clouds(rng: Rng, across: int, down: int | None = None) -> Layer:
+    grid = rng.random((down or across, across), dtype=np.float32)
+    return np.asarray(cv2.resize(grid, (SIDE, SIDE), interpolation=cv2.INTER_CUBIC), np.float32)
+
+
+def _felt(rng: Rng) -> Layer:
+    return 0.5 * clouds(rng, int(between(rng, 60, 500))) + 0.5 * clouds(rng, int(between(rng, 4, 200)))
+
+
+def _wood(rng: Rng) -> Layer:
+    rings = np.sin(clouds(rng, 2, int(rng.integers(3, 9))) * between(rng, 10, 90))
+    fibres = clouds(rng, int(rng.integers(4, 30)), int(rng.integers(100, 400)))
+    layer = np.asarray(0.2 + rng.uniform(0.05, 0.25) * rings + 0.6 * fibres, np.float32)
+    if rng.random() < 0.4:
+        layer[:: int(rng.integers(70, 250))] = 0
+    return layer
+
+
+def _weave(rng: Rng) -> Layer:
+    y, x = np.mgrid[:SIDE, :SIDE] + between(rng, 0.5, 14) * np.stack([clouds(rng, 30), clouds(rng, 30)])
+    pace = between(rng, 0.04, 1.3)
+    a, b = np.sin(x * pace), np.sin(y * pace * between(rng, 0.5, 2))
+    cloth = [a * b, (np.sign(a) + np.sign(b)) / 2, np.sign(a), np.sign(a * b), np.minimum(a, b)]
+    return np.asarray(0.5 + 0.5 * cloth[rng.integers(len(cloth))], np.float32)
+
+
+def _flecks(rng: Rng) -> Layer:
+    cells = int(between(rng, 10, 200))
+    layer = clouds(rng, cells, int(cells * between(rng, 0.5, 2)))
+    return np.asarray(np.clip((layer - rng.uniform(0.4, 0.75)) * between(rng, 3, 20), 0, 1), np.float32)
+
+
+def _dots(rng: Rng) -> Layer:
+    layer = np.zeros((SIDE, SIDE), np.uint8)
+    pitch, stray = between(rng, 7, 70), rng.choice([0, 0.1, 0.3])
+    radius, stagger, kept = max(1, int(pitch * rng.uniform(0.1, 0.35))), rng.integers(2), between(rng, 0.3, 2)
+    for row, y in enumerate(np.arange(0, SIDE, pitch)):
+        for x in np.arange(row % 2 * stagger * pitch / 2, SIDE, pitch):
+            if rng.random() < kept:
+                dx, dy = rng.normal(0, stray * pitch, 2)
+                cv2.circle(layer, (int(x + dx), int(y + dy)), radius, 255, -1, cv2.LINE_AA)
+    return layer / np.float32(255)
+
+
+def _ruled(rng: Rng) -> Layer:
+    layer = np.zeros((SIDE, SIDE), np.float32)
+    pitch = int(between(rng, 12, 130))
+    for line in range(rng.integers(1, 4)):
+        layer[line::pitch] = layer[:, line::pitch] = 1
+    return layer
+
+
+def _print(rng: Rng) -> Layer:
+    layer = np.zeros((SIDE, SIDE), np.uint8)
+    for _ in range(int(between(rng, 8, 150))):
+        x, y = (int(n) for n in rng.integers(-30, SIDE, 2))
+        size, ink = int(between(rng, 5, 110)), int(rng.choice([0, 255, 255, rng.integers(256)]))
+        width = int(rng.choice([-1, -1, 1, 2, 4]))
+        match rng.integers(4):
+            case 0:
+                text = "".join(chr(n) for n in rng.integers(40, 123, rng.integers(1, 14)))
+                cv2.putText(layer, text, (x, y), int(rng.integers(5)), size / 45, ink, 1 + size // 40)
+            case 1:
+                cv2.circle(layer, (x, y), size // 2, ink, width, cv2.LINE_AA)
+            case 2:
+                cv2.rectangle(layer, (x, y), (x + size, y + int(size * between(rng, 0.2, 4))), ink, width)
+            case _:
+                points = (rng.normal(0, size, (4, 2)) + np.array([x, y])).astype(np.int32)
+                cv2.polylines(layer, [points], False, ink, abs(width), cv2.LINE_AA)
+    return layer / np.float32(255)
+
+
+MAKERS: dict[str, Callable[[Rng], Layer]] = {
+    "felt": _felt,
+    "wood": _wood,
+    "weave": _weave,
+    "flecks": _flecks,
+    "dots": _dots,
+    "ruled": _ruled,
+    "print": _print,
+}
+SHARES = (0.3, 0.2, 0.1, 0.13, 0.1, 0.04, 0.13)
+VARIANTS = 60
+
+
+@cache
+def pattern(style: str, variant: int) -> Pattern:
+    rng = np.random.default_rng([variant, *style.encode()])
+    second = MAKERS[style](rng) if style == "print" else clouds(rng, int(between(rng, 3, 14)))
+    layers = np.stack([MAKERS[style](rng), second, clouds(rng, int(between(rng, 120, 512)))], axis=-1)
+    return np.asarray(np.clip(layers * 255, 0, 255), np.uint8)
+
+
+def random_floor(rng: Rng, style: str | None = None) -> tuple[Pattern, Array]:
+    """A pattern, and the colouring that the tracer gives it."""
+    style = style or str(rng.choice(list(MAKERS), p=SHARES))
+    paints = [colours.hsv, colours.white, colours.black, colours.vivid, colours.wood]
+    base = colours.wood(rng) if style == "wood" else paints[rng.integers(5)](rng)
+    if style == "felt" and rng.random() < 0.3:
+        base = colours.hsv(rng, (0.28, 0.62), (0.4, 0.9), (0.2, 0.7))
+    second, grit = base * rng.uniform(0, 0.2), (base + 0.1) * between(rng, 0.02, 0.4)
+    if style in ("felt", "wood") or rng.random() < 0.2:
+        first = base * between(rng, 0.04, 0.9)
+        base = base - first / 2
+    else:
+        first = paints[rng.integers(5)](rng) - base
+    if style == "print":
+        second = rng.normal(0, 0.3, 3)
+    offset = base - grit / 2 - (style != "print") * second / 2
+    return pattern(style, int(rng.integers(VARIANTS))), np.stack([offset, first, second, grit])

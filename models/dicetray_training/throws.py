@@ -1,0 +1,59 @@
+"""Generated throws in our own tray, from seeds and sheep that training never used, cached as labelled folders."""
+
+import json
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache, partial
+from pathlib import Path
+
+import cv2
+import numpy as np
+from tqdm import tqdm
+
+from dicetray_training.augment import sensor
+from dicetray_training.labels import Labelled
+from dicetray_training.scenes import bones, compose
+from dicetray_training.scenes.colours import Rng
+from dicetray_training.scenes.scene import Pixels, Scene
+
+THROWS_PER_TRAY = 25
+KINDS = ("pips", "moguls", "pips", "astragali", "pips")
+
+
+def photograph(rng: Rng, scene: Scene, empty: Pixels) -> Pixels:
+    """A picture of the scene, given one of the same tray without dice."""
+    picture = empty.copy()
+    reach = 0.9 * max(piece.size for piece in scene.pieces)
+    scene.redraw(picture, np.array([piece.solid["centre"] for piece in scene.pieces]), reach)
+    return sensor(rng, picture, blur=rng.uniform(0.4, 0.9), noise=rng.uniform(1, 4), quality=None)
+
+
+@cache
+def _stock(outside: Path, work: Path) -> compose.Stock:
+    return compose.Stock(bones.load_flock(outside / "bones", work), sheep=bones.LEFT_OUT_SHEEP)
+
+
+def _tray_of_throws(outside: Path, work: Path, seed: int, number: int) -> list[Labelled]:
+    folder = work / f"throws-{seed}" / f"{number:04}"
+    labels, kinds = folder / "faces.json", KINDS * (THROWS_PER_TRAY // len(KINDS))
+    if not labels.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        rng = np.random.default_rng([seed, number])
+        tray = compose.empty_tray(rng)
+        empty, faces = tray.render()[0], []
+        for index, kind in enumerate(kinds):
+            scene = compose.tray_throw(rng, _stock(outside, work), kind, tray)
+            cv2.imwrite(
+                str(folder / f"{index}.jpg"), photograph(rng, scene, empty), [cv2.IMWRITE_JPEG_QUALITY, 90]
+            )
+            faces.append([piece.face for piece in scene.pieces])
+        labels.write_text(json.dumps(faces))
+    rows = enumerate(zip(json.loads(labels.read_text()), kinds, strict=True))
+    return [Labelled(folder / f"{index}.jpg", tuple(faces), f"tray/{kind}") for index, (faces, kind) in rows]
+
+
+def generated_throws(outside: Path, work: Path, count: int, seed: int) -> list[Labelled]:
+    bones.load_flock(outside / "bones", work)
+    trays = range(-(-count // THROWS_PER_TRAY))
+    with ProcessPoolExecutor() as pool:
+        made = pool.map(partial(_tray_of_throws, outside, work, seed), trays)
+        return [throw for tray in tqdm(made, "rendering throws", len(trays)) for throw in tray][:count]
