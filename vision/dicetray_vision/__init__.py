@@ -1,6 +1,28 @@
 """Pictures to dice, and frames to throws. Knows no game."""
 
+from dicetray_vision.drawing import draw_reading
+from dicetray_vision.files import load_picture, video_frames
+from dicetray_vision.reader import Reader
 from dicetray_vision.reading import NO_DIE, Die, Picture, Reading, VisionError
 from dicetray_vision.sights import Rest, Rolling, Sight
+from dicetray_vision.teaching import Lesson, Teacher, undo_teaching
+from dicetray_vision.watcher import Watcher
 
-__all__ = ["NO_DIE", "Die", "Picture", "Reading", "Rest", "Rolling", "Sight", "VisionError"]
+__all__ = [
+    "NO_DIE",
+    "Die",
+    "Lesson",
+    "Picture",
+    "Reader",
+    "Reading",
+    "Rest",
+    "Rolling",
+    "Sight",
+    "Teacher",
+    "VisionError",
+    "Watcher",
+    "draw_reading",
+    "load_picture",
+    "undo_teaching",
+    "video_frames",
+]

@@ -13,6 +13,11 @@ __all__ = ["main"]
 
 COMMANDS: tuple[str, ...] = (
     # Module NAME defines the click command NAME. `--help` lists them in this order.
+    "read",
+    "teach",
+    "score",
+    "replay",
+    "rules",
 )
 INTERRUPTED = 130
 BROKEN_PIPE = 141

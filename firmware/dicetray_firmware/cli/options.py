@@ -13,6 +13,13 @@ data_option = click.option(
     envvar="DICETRAY_DATA",
     help="The folder of saved games, settings and taught dice. [default: $DICETRAY_DATA, or the user's own]",
 )
+dice_option = click.option(
+    "--dice",
+    type=click.Choice(["pips", "moguls", "astragali"], case_sensitive=False),
+    default="pips",
+    show_default=True,
+    help="The kind of dice.",
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 
 

@@ -1,0 +1,117 @@
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from dicetray_firmware.cli.faults import FAULT, complain
+from dicetray_firmware.cli.options import data_folder, data_option, dice_option, json_option, print_json
+
+if TYPE_CHECKING:
+    from dicetray_vision import Lesson
+
+SHOWINGS = 5
+MOST_PICTURES = 200
+_NOT_PICTURES = {".db", ".ini", ".json", ".jsonl", ".md", ".txt", ".xmp", ".aae"}
+
+
+@click.command()
+@click.argument("folder", required=False, type=click.Path(exists=True, file_okay=False, path_type=Path))
+@dice_option
+@click.option("--camera", metavar="SOURCE", help="pi, a webcam's number or a video. [default: pi]")
+@click.option("--undo", is_flag=True, help="Forget the last lesson, or the corrections made since it.")
+@data_option
+@json_option
+def teach(
+    folder: Path | None, dice: str, camera: str | None, undo: bool, data: Path | None, as_json: bool
+) -> int:
+    """Teach the tray your own set of dice or bones.
+
+    With no FOLDER, the camera asks to be shown each face five times. A FOLDER holds one subfolder of
+    pictures for each face, named after it; every die in a picture shows that face.
+
+    \b
+    Examples:
+      dicetray teach --dice astragali --camera 0
+      dicetray teach my-moguls --dice moguls
+      dicetray teach --undo --dice moguls
+    """
+    from dicetray_firmware.devices.sharing import borrow_devices
+    from dicetray_vision import undo_teaching
+
+    if sum([folder is not None, camera is not None, undo]) > 1:
+        raise click.UsageError("give only one of FOLDER, --camera and --undo")
+    data = data_folder(data)
+    if undo:
+        with borrow_devices(data):
+            undone = undo_teaching(dice, data)
+        if as_json:
+            print_json({"undone": undone})
+        else:
+            click.echo("Undone." if undone else f"Nothing has been taught for --dice {dice}.")
+        return 0
+    lesson = _from_folder(folder, dice, data) if folder else _from_camera(camera, dice, data)
+    if as_json:
+        print_json(asdict(lesson))
+    elif lesson.accepted:
+        click.echo(lesson.summary)
+    if not lesson.accepted:
+        complain(lesson.summary)
+    return 0 if lesson.accepted else FAULT
+
+
+def _from_folder(folder: Path, kind: str, data: Path) -> "Lesson":
+    from dicetray_firmware.devices.sharing import borrow_devices
+    from dicetray_vision import Teacher, VisionError, load_picture
+
+    teacher = Teacher(kind, data)
+    subfolders = {path.name.strip().lower(): path for path in folder.iterdir() if path.is_dir()}
+    if missing := [face for face in teacher.faces if face not in subfolders]:
+        raise click.UsageError(f"{folder} has no subfolder for {', '.join(missing)} (with --dice {kind})")
+    for face in teacher.faces:
+        files = [path for path in sorted(subfolders[face].iterdir()) if not path.name.startswith(".")]
+        files = [path for path in files if path.is_file() and path.suffix.lower() not in _NOT_PICTURES]
+        if len(files) > MOST_PICTURES:
+            raise click.UsageError(f"{subfolders[face]} has more than {MOST_PICTURES} pictures; five will do")
+        for path in files:
+            try:
+                if not teacher.show(load_picture(path), face):
+                    complain(f"{path}: no die found, so it is left out")
+            except VisionError as error:
+                complain(error)
+    with borrow_devices(data):
+        return teacher.finish()
+
+
+def _from_camera(source: str | None, kind: str, data: Path) -> "Lesson":
+    from dicetray_firmware.calibration import load_area
+    from dicetray_firmware.devices.cameras import CameraLost, has_pi_camera
+    from dicetray_firmware.devices.sharing import borrow_camera
+    from dicetray_firmware.settings import load_settings
+    from dicetray_vision import Reader, Rest, Teacher, Watcher
+
+    if source is None and not has_pi_camera():
+        raise click.UsageError("there is no Pi camera: give a FOLDER of pictures, or --camera 0 for a webcam")
+    source, settings, teacher = source or "pi", load_settings(data), Teacher(kind, data)
+    watcher = Watcher(Reader(kind, data, area=load_area(data, source, settings)))
+    with borrow_camera(data, source, settings) as camera:
+        click.echo(f"Empty the tray. Then {_ask(teacher.faces[0], 0)}", err=True)
+        faces, shown = list(teacher.faces), 0
+        for seen in camera.frames():
+            if isinstance(seen, CameraLost):
+                raise click.ClickException(f"{seen.reason}; nothing was taught")
+            for sight in watcher.see(seen[1], seen[0]):
+                if isinstance(sight, Rest) and sight.landed:
+                    for die in sight.landed:
+                        teacher.add(die, faces[0])
+                    shown += len(sight.landed)
+                    if shown >= SHOWINGS:
+                        faces, shown = faces[1:], 0
+                    if not faces:
+                        return teacher.finish()
+                    click.echo(f"Take them out, and {_ask(faces[0], shown)}", err=True)
+    raise click.ClickException(f"the video ended before {faces[0]} was shown {SHOWINGS} times")
+
+
+def _ask(face: str, shown: int) -> str:
+    return f"lay dice in with {face.upper()} up ({shown} of {SHOWINGS} seen)."

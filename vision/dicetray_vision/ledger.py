@@ -1,0 +1,152 @@
+"""Which of the dice now at rest lay there before, and which have been thrown."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from itertools import count
+
+from dicetray_vision.activity import Hands
+from dicetray_vision.finder import Spot
+from dicetray_vision.reading import Die, Picture
+from dicetray_vision.sights import Rest
+from dicetray_vision.tracks import Stamp, Track
+
+PUT_BACK_WITHIN = 1.5
+"""Seconds in which a lifted die that reappears, unrolled, with its face, was only being moved."""
+
+
+class Fate(Enum):
+    IN_PLACE = auto()
+    STRUCK = auto()  # left its place with dice moving nearby: struck, or the table was bumped
+    HANDLED = auto()  # left its place, or was hidden, with a hand over it
+    VANISHED = auto()
+    LIFTED = auto()  # reported gone
+
+
+@dataclass(eq=False)
+class Entry:
+    die: Die
+    stamp: Stamp
+    fate: Fate = Fate.IN_PLACE
+    since: float = 0
+
+
+@dataclass(eq=False)
+class Sighting:
+    """A die at rest, and what is known of how it got there."""
+
+    die: Die
+    spot: Spot
+    rolled: float
+    uncovered: bool
+    was: int | None
+    arrived: bool
+    """False for something that has lain there unnoticed."""
+
+
+@dataclass(frozen=True)
+class Account:
+    same: list[tuple[Entry, Sighting]]
+    landed: list[Sighting]
+    noticed: list[Sighting]
+
+
+class Ledger:
+    def __init__(self) -> None:
+        self._entries: list[Entry] = []
+        self._ids = count(1)
+
+    @property
+    def lying(self) -> list[Entry]:
+        return [entry for entry in self._entries if entry.fate is not Fate.LIFTED]
+
+    def forget(self) -> None:
+        self._entries = []
+
+    def follow(self, frame: Picture, t: float, tracks: Iterable[Track], hands: Hands) -> None:
+        moving = [track.spot for track in tracks if t - track.moved < 0.08]
+        for entry in self.lying:
+            place = entry.stamp.spot
+            if entry.stamp.matches(frame):
+                entry.fate = Fate.IN_PLACE
+                continue
+            if entry.fate is Fate.IN_PLACE:
+                entry.fate, entry.since = Fate.VANISHED, t
+            if hands.near(place, 0.8) and t - entry.since < 0.3:
+                entry.fate = Fate.HANDLED
+            elif (
+                entry.fate is Fate.VANISHED
+                and t - entry.since < 0.12
+                and any(place.apart(s) < 3 for s in moving)
+            ):
+                entry.fate = Fate.STRUCK
+
+    def account(self, sightings: Sequence[Sighting], t: float, expected: Collection[int]) -> Account:
+        """Pairs sightings with earlier dice. In a close call, a count that the game allows wins."""
+        options = [
+            (_unlikeliness(entry, each, t), entry, each) for entry in self._entries for each in sightings
+        ]
+        pairs: list[tuple[float, Entry, Sighting]] = []
+        for option in sorted(options, key=lambda option: option[0]):
+            if all(option[1] is not entry and option[2] is not each for _, entry, each in pairs):
+                pairs.append(option)
+
+        def taking(number: int) -> Account:
+            same = [(entry, each) for _, entry, each in pairs[:number]]
+            new = [each for each in sightings if all(each is not paired for _, paired in same)]
+            return Account(same, [s for s in new if s.arrived], [s for s in new if not s.arrived])
+
+        def cost(number: int) -> float:
+            landed = len(taking(number).landed)
+            unexpected = bool(landed and expected and landed not in expected)
+            return sum(pair[0] for pair in pairs[:number]) + 2 * unexpected
+
+        return taking(min(range(len(pairs) + 1), key=cost))
+
+    def close(self, account: Account, frame: Picture, t: float, hands: Hands) -> Rest | None:
+        """Books the account. None if nothing has changed."""
+
+        def entered(each: Sighting, number: int) -> Entry:
+            return Entry(replace(each.die, id=number), Stamp(frame, each.spot))
+
+        missing = [entry for entry in self._entries if all(entry is not old for old, _ in account.same)]
+        ghosts = [entry for entry in missing if entry.fate is Fate.LIFTED and not account.landed]
+        missing = [entry for entry in missing if entry.fate is not Fate.LIFTED]
+        hidden = [
+            entry for entry in missing if entry.fate is Fate.IN_PLACE or hands.near(entry.stamp.spot, 0.5)
+        ]
+        lifted = [replace(entry, fate=Fate.LIFTED, since=t) for entry in missing if entry not in hidden]
+        lying = [entered(each, old.die.id) for old, each in account.same]
+        lying += [entered(each, next(self._ids)) for each in account.noticed] + hidden
+        landed = [entered(each, next(self._ids)) for each in account.landed]
+        self._entries = lying + landed + (ghosts + lifted)[-30:]
+        moved = any(
+            old.fate is Fate.LIFTED or old.stamp.spot.apart(each.spot) > 0.3 for old, each in account.same
+        )
+        if landed or lifted or moved or account.noticed:
+            return Rest(t, _in_order(landed), _in_order(lying), _in_order(lifted))
+        return None
+
+
+def _in_order(entries: list[Entry]) -> tuple[Die, ...]:
+    return tuple(sorted((entry.die for entry in entries), key=lambda die: die.centre))
+
+
+def _unlikeliness(entry: Entry, sighting: Sighting, t: float) -> float:
+    """That these are one die, never thrown in between. Below zero, they probably are."""
+    apart = entry.stamp.spot.apart(sighting.spot)
+    same_face = entry.die.face == sighting.die.face
+    flew = sighting.rolled > 1
+    if entry.fate is Fate.IN_PLACE:
+        return -20 if apart < 0.4 else 20
+    if entry.fate is Fate.LIFTED:
+        put_back = t - entry.since < PUT_BACK_WITHIN and sighting.uncovered
+        return -3 if same_face and not flew and (apart < 0.25 or put_back) else 20
+    if apart < 0.4 and not flew:
+        return -6 - 2 * same_face
+    followed = sighting.was == entry.die.id
+    if entry.fate is Fate.STRUCK:
+        return -5 + min(0.5 * apart, 3.5) - 1.5 * same_face - 1.5 * followed
+    if entry.fate is Fate.HANDLED and sighting.uncovered and not flew:
+        return -1 + min(0.05 * apart, 0.5) - 2 * same_face - followed
+    return 1 + 1.5 * flew + min(0.1 * apart, 0.5) - same_face * (3 if apart < 1.5 else 1.7) - 1.5 * followed

@@ -1,0 +1,89 @@
+"""Following the finder's spots from frame to frame."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from dicetray_vision.activity import Hands
+from dicetray_vision.closeups import close_up
+from dicetray_vision.finder import Spot
+from dicetray_vision.reading import Picture
+
+PATCH, SLACK, SPAN = 24, 2, 1.3
+ALIKE = 0.9
+FASTEST = 90.0
+"""Die edges a second."""
+
+
+class Stamp:
+    """How a place looked, to tell whether it still does. Light and a shaky camera change nothing."""
+
+    def __init__(self, frame: Picture, spot: Spot) -> None:
+        self.spot = spot
+        self._patch = self._cut(frame, PATCH)
+
+    def _cut(self, frame: Picture, pixels: int) -> np.ndarray:
+        patch = close_up(frame, self.spot.x, self.spot.y, self.spot.size * SPAN * pixels / PATCH, pixels)
+        return cv2.GaussianBlur(patch, (3, 3), 0)
+
+    def matches(self, frame: Picture) -> bool:
+        around = self._cut(frame, PATCH + 2 * SLACK)
+        return bool(cv2.matchTemplate(around, self._patch, cv2.TM_CCOEFF_NORMED).max() > ALIKE)
+
+
+@dataclass(eq=False)
+class Track:
+    spot: Spot
+    stamp: Stamp
+    seen: float
+    moved: float
+    """When it was last seen to move, turn or appear."""
+    uncovered: bool
+    """It first appeared beside a hand."""
+    step: tuple[float, float] = (0, 0)
+    rolled: float = 0
+    """Die edges travelled with no hand beside it, since the last rest."""
+    was: int | None = None
+    """The id of the die that it began as."""
+
+
+class Tracker:
+    def __init__(self) -> None:
+        self.tracks: list[Track] = []
+        self._t = 0.0
+
+    def update(self, frame: Picture, t: float, spots: list[Spot], hands: Hands) -> None:
+        reach = min(max(FASTEST * (t - self._t), 1.5), 5)
+        self._t = t
+        still = [track for track in self.tracks if track.stamp.matches(frame)]
+        for track in still:
+            if near := [spot for spot in spots if spot.apart(track.spot) < 0.5]:
+                track.spot, track.seen = near[0], t
+                spots = [spot for spot in spots if spot not in near]
+            track.step = (0, 0)
+        loose = [track for track in self.tracks if track not in still]
+        pairs = [(_miss(track, spot), track, spot) for track in loose for spot in spots]
+        for miss, track, spot in sorted(pairs, key=lambda pair: pair[0]):
+            if miss < reach and track.seen < t and spot in spots:
+                spots = [other for other in spots if other is not spot]
+                if not hands.near(spot, 1) and not hands.near(track.spot, 1):
+                    gone = spot.apart(track.spot)
+                    track.rolled += gone if gone > 0.15 else 0  # less is the finder's own jitter
+                track.step = (spot.x - track.spot.x, spot.y - track.spot.y)
+                track.spot, track.stamp, track.seen, track.moved = spot, Stamp(frame, spot), t, t
+        self.tracks = [
+            *(track for track in still if t - track.seen < 5),
+            *(track for track in loose if t - track.seen < 0.08),  # blur hides a die for a frame or two
+            *(Track(spot, Stamp(frame, spot), t, t, hands.near(spot, 1.2)) for spot in spots),
+        ]
+
+    def at(self, spot: Spot) -> Track | None:
+        near = [track for track in self.tracks if track.spot.apart(spot) < 0.5]
+        return min(near, key=lambda track: (-track.seen, track.spot.apart(spot)), default=None)
+
+
+def _miss(track: Track, spot: Spot) -> float:
+    """How far the spot is from where the track was heading."""
+    x, y = track.spot.x + 0.7 * track.step[0], track.spot.y + 0.7 * track.step[1]
+    return spot.apart(Spot(x, y, track.spot.size, 0))
