@@ -1,0 +1,48 @@
+"""The time of one move with its scoring, and how replay grows with the length of a game."""
+
+import random
+import time
+
+from dicetray_scorer import GAMES, Bank, Game, Move, Record, Throw, new_game, replay
+
+PLAYERS = [f"P{number}" for number in range(1, 13)]
+
+
+def long_game(name: str, length: int) -> tuple[Record, list[float]]:
+    luck = random.Random(1)
+    setting, _ = GAMES[name].lengths
+    endless = {setting: 10**9} | ({"chips": 10**9} if hasattr(GAMES[name].defaults, "chips") else {})
+    start = new_game(name, PLAYERS, **endless)
+    game: Game = start
+    moves: list[Move] = []
+    seconds = []
+    for _ in range(length):
+        move: Move = Bank()
+        if not (game.in_turn and game.allows(move)):
+            move = Throw(tuple(luck.choices(game.dice.faces, k=luck.choice(game.counts))))
+        began = time.process_time()
+        game = game.play(move)
+        seconds.append(time.process_time() - began)
+        moves.append(move)
+    return Record(start, tuple(moves)), sorted(seconds)
+
+
+def replay_ms(record: Record, length: int) -> float:
+    text = Record(record.start, record.moves[:length]).text()
+    began = time.process_time()
+    replay(text)
+    return 1000 * (time.process_time() - began)
+
+
+def main() -> None:
+    print("Twelve players, CPU time in ms")
+    print(f"{'game':<12}{'mean move':>10}{'99.9%':>8}{'replay 1,000':>14}{'10,000':>8}{'ratio':>7}")
+    for name in GAMES:
+        record, seconds = long_game(name, 10_000)
+        short, long = (min(replay_ms(record, length) for _ in range(3)) for length in (1000, 10_000))
+        mean, worst = 1000 * sum(seconds) / len(seconds), 1000 * seconds[-10]
+        print(f"{name:<12}{mean:>10.3f}{worst:>8.3f}{short:>14.0f}{long:>8.0f}{long / short:>7.1f}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,31 @@
+"""What the scorer raises, and the wording that its messages share."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class ScorerError(ValueError):
+    """A name, setting, record or move cannot be used. The message is one line, fit for the user."""
+
+
+class IllegalMove(ScorerError):
+    """The rules do not allow this move now."""
+
+
+def quoted(text: object) -> str:
+    """Someone's text, made short and printable for a message."""
+    text = str(text)
+    return repr(text if len(text) <= 40 else text[:40] + "...")
+
+
+def listed(words: Iterable[object], joint: str = "and") -> str:
+    *most, last = map(str, words)
+    return f"{', '.join(most)} {joint} {last}" if most else last
+
+
+def unknown(what: str, word: str, known: Iterable[str]) -> str:
+    """Say that `word` is none of `known`, and name the nearest."""
+    known = list(known)
+    nearest = get_close_matches(word[:40].lower(), known, n=1)
+    advice = f"did you mean {nearest[0]}?" if nearest else f"choose from {listed(known, 'or')}"
+    return f"unknown {what} {quoted(word)}: {advice}"

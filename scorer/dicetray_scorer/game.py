@@ -1,0 +1,329 @@
+"""What every game is: an immutable state that takes moves, and tells a table what it needs to know."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import Any, ClassVar, Self
+
+from dicetray_scorer.errors import IllegalMove, ScorerError, listed, quoted, unknown
+from dicetray_scorer.moves import Bank, Faces, Join, Keep, Leave, Move, Pass, Throw, parse_move
+from dicetray_scorer.rules import Rules
+from dicetray_scorer.seats import Players, Seat, checked, clean_name, find_name, seat_players
+
+
+class Cue(StrEnum):
+    """A moment worth a tune."""
+
+    BANK = "bank"
+    BUST = "bust"
+    HOT_DICE = "hot dice"
+    MOGUL = "mogul"
+    MAGIC_CARPET = "magic carpet"
+    VENUS = "venus"
+
+
+@dataclass(frozen=True)
+class Dice:
+    kind: str
+    faces: Faces
+    count: int
+    faces_matter: bool = True
+
+    def check(self, faces: Faces) -> None:
+        for face in faces:
+            if face not in self.faces:
+                raise IllegalMove(unknown("face", str(face), self.faces))
+
+
+@dataclass(frozen=True)
+class Score:
+    points: int
+    name: str
+    """What the points are for."""
+    cue: Cue | None = None
+
+    def __str__(self) -> str:
+        return f"{self.name} = {self.points}"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What the latest throw, keep, bank or pass came to."""
+
+    player: str
+    score: Score
+    hand: Faces = ()
+    """The dice that it is about, those kept from earlier throws of the turn among them."""
+    news: str = ""
+    """What followed from it, such as who pays."""
+
+    def __str__(self) -> str:
+        return f"{self.player}: {self.score}" + (f". {self.news}" if self.news else "")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Game(ABC):
+    name: ClassVar[str]
+    dice: ClassVar[Dice]
+    defaults: ClassVar[Rules]
+    fewest_players: ClassVar[int] = 1
+    has_teams: ClassVar[bool] = False
+    styles: ClassVar[tuple[str, ...]] = ()
+    """The values of its `style` setting, if it has one."""
+    lengths: ClassVar[tuple[str, tuple[int, ...]]]
+    """The setting that makes a game longer or shorter, and values for a menu to offer."""
+
+    rules: Rules
+    seats: tuple[Seat, ...]
+    queue: tuple[str, ...]
+    """The seats that are due to play, beginning with the one that plays now."""
+    winners: tuple[str, ...] = ()
+    last: Outcome | None = None
+
+    @classmethod
+    def start(cls, players: Players, rules: Rules | None = None) -> Self:
+        seats = seat_players(players)
+        if len(seats) < cls.fewest_players:
+            wanted = f"at least {cls.fewest_players} players" if cls.fewest_players > 1 else "a player"
+            raise ScorerError(f"{cls.name} needs {wanted}")
+        if not cls.has_teams and any(seat.is_team for seat in seats):
+            raise ScorerError(f"{cls.name} is not played in teams")
+        return cls(
+            rules=rules or cls.defaults, seats=seats, queue=tuple(seat.name for seat in seats)
+        )._begin()
+
+    @classmethod
+    def score(cls, faces: Iterable[str], rules: Rules | None = None) -> Score:
+        """What one throw or hand is worth."""
+        faces = tuple(faces)
+        cls.dice.check(faces)
+        return cls._score(faces, rules or cls.defaults)
+
+    @classmethod
+    @abstractmethod
+    def explain(cls, rules: Any) -> str:
+        """How to play under these rules, one paragraph a line."""
+
+    def play(self, move: Move | str) -> Self:
+        """The game after `move`, or `IllegalMove`. This game itself never changes."""
+        if isinstance(move, str):
+            move = parse_move(move)
+        if self.over:
+            raise IllegalMove("the game is over")
+        match move:
+            case Throw(faces):
+                self.dice.check(faces)
+                return self._throw(tuple(faces))
+            case Keep(faces):
+                self.dice.check(faces)
+                return self._keep(tuple(faces))
+            case Bank():
+                return self._bank()
+            case Pass():
+                return self._pass()
+            case Join(name, team):
+                return self._join(clean_name(name), team)
+            case Leave(name):
+                return self._leave(name)
+
+    def allows(self, move: Move) -> bool:
+        try:
+            self.play(move)
+        except ScorerError:
+            return False
+        return True
+
+    def rematch(self) -> Self:
+        return self.start(self.players, self.rules)
+
+    def summary(self) -> dict[str, object]:
+        """The state, ready for JSON."""
+        return {
+            "game": self.name,
+            "over": self.over,
+            "winners": list(self.winners),
+            "to_play": self.to_play,
+            "turn_points": self.turn_points,
+            "scores": self.scores,
+            **self.status,
+        }
+
+    @property
+    def over(self) -> bool:
+        return bool(self.winners)
+
+    @property
+    def to_play(self) -> str | None:
+        return None if self.over else self.seat(self.queue[0]).members[0]
+
+    @property
+    def scores(self) -> dict[str, int]:
+        return {seat.name: seat.score for seat in self.seats}
+
+    @property
+    def players(self) -> Players:
+        if any(seat.is_team for seat in self.seats):
+            return {seat.name: seat.members for seat in self.seats}
+        return self.members
+
+    @property
+    def members(self) -> tuple[str, ...]:
+        return tuple(member for seat in self.seats for member in seat.members)
+
+    def seat(self, name: str) -> Seat:
+        return next(seat for seat in self.seats if seat.name == name)
+
+    # What a table asks. These answers suit a game of one throw a turn.
+
+    @property
+    def in_turn(self) -> bool:
+        """The player has thrown, and the turn is not over."""
+        return False
+
+    @property
+    def turn_points(self) -> int:
+        return 0
+
+    @property
+    def counts(self) -> tuple[int, ...]:
+        """How many dice the player may throw now, over every keep still open."""
+        return (self.dice.count,)
+
+    @property
+    def choosing(self) -> Faces:
+        """The dice to choose a keep from, while that choice is open."""
+        return ()
+
+    @property
+    def preselected(self) -> Faces:
+        return ()
+
+    def keeps(self, count: int, lying: Faces = ()) -> list[Faces]:
+        """The keeps that throwing `count` dice may stand for, when `lying` were left in the tray."""
+        return []
+
+    @property
+    def status(self) -> dict[str, int]:
+        """Figures to show besides the scores, such as the round and the pot."""
+        return {}
+
+    @property
+    def par(self) -> int:
+        """The points that this turn has to reach, or 0."""
+        return 0
+
+    @property
+    def phase(self) -> str:
+        """The name of an unusual stage of the game, or nothing."""
+        return ""
+
+    @property
+    def chances(self) -> dict[str, float]:
+        """How often each face is taken to come up."""
+        return shares(dict.fromkeys(self.dice.faces, 1))
+
+    # What each game fills in.
+
+    @classmethod
+    @abstractmethod
+    def _score(cls, faces: Faces, rules: Any) -> Score: ...
+
+    @abstractmethod
+    def _throw(self, faces: Faces) -> Self: ...
+
+    @abstractmethod
+    def _seated(self, name: str) -> Self:
+        """Give turns to a seat that has just been added."""
+
+    @abstractmethod
+    def _unseated(self, name: str, before: Self) -> Self:
+        """Carry on without a seat that has just been taken out of `seats` and `queue`."""
+
+    def _begin(self) -> Self:
+        return self
+
+    def _keep(self, faces: Faces) -> Self:
+        raise IllegalMove(f"no dice are kept in {self.name}")
+
+    def _bank(self) -> Self:
+        raise IllegalMove(f"nothing is banked in {self.name}: just throw")
+
+    def _pass(self) -> Self:
+        raise IllegalMove(f"nobody passes in {self.name}, but a player may leave")
+
+    # What games share.
+
+    def _join(self, name: str, team: str | None) -> Self:
+        if team is None and not any(seat.is_team for seat in self.seats):
+            return replace(self, seats=checked([*self.seats, Seat(name, (name,))]))._seated(name)
+        if team is None:
+            team = min(self.seats, key=lambda seat: len(seat.members)).name
+        elif not self.has_teams:
+            raise IllegalMove(f"{self.name} is not played in teams")
+        if known := find_name(team, self.scores):
+            joined = self._with_seat(known, members=(*self.seat(known).members, name))
+            return replace(joined, seats=checked(joined.seats))
+        team = clean_name(team, team=True)
+        return replace(self, seats=checked([*self.seats, Seat(team, (name,))]))._seated(team)
+
+    def _leave(self, name: str) -> Self:
+        member = find_name(name, self.members)
+        if member is None:
+            raise IllegalMove(f"{quoted(name)} is not playing")
+        seat = next(seat for seat in self.seats if member in seat.members)
+        if len(seat.members) > 1:
+            return self._with_seat(seat.name, members=omit(seat.members, member))
+        if len(self.seats) == 1:
+            raise IllegalMove("the last player cannot leave")
+        seats = tuple(other for other in self.seats if other is not seat)
+        return replace(self, seats=seats, queue=omit(self.queue, seat.name))._unseated(seat.name, self)
+
+    def _with_seat(self, name: str, **changes: Any) -> Self:
+        seats = tuple(replace(seat, **changes) if seat.name == name else seat for seat in self.seats)
+        return replace(self, seats=seats)
+
+    def _add(self, name: str, points: int) -> Self:
+        return self._with_seat(name, score=self.seat(name).score + points)
+
+    def _from(self, name: str) -> tuple[str, ...]:
+        """Every seat in order, beginning with this one."""
+        names = tuple(self.scores)
+        first = names.index(name)
+        return names[first:] + names[:first]
+
+    def _after(self, name: str) -> tuple[str, ...]:
+        """Every seat in order, ending with this one."""
+        return (*self._from(name)[1:], name)
+
+    def _scored(self, score: Score, hand: Faces = ()) -> Self:
+        return replace(self, last=Outcome(self.seat(self.queue[0]).members[0], score, hand))
+
+    def _telling(self, news: str) -> Self:
+        if self.last is None:
+            return self
+        return replace(self, last=replace(self.last, news=f"{self.last.news} {news}.".lstrip()))
+
+
+def check_count(faces: Faces, counts: Collection[int]) -> None:
+    if len(faces) not in counts:
+        dice = "die" if list(counts) == [1] else "dice"
+        raise IllegalMove(f"throw {listed(sorted(counts), 'or')} {dice}, not {len(faces)}")
+
+
+def leaders(points: Mapping[str, int]) -> tuple[str, ...]:
+    most = max(points.values())
+    return tuple(name for name, value in points.items() if value == most)
+
+
+def omit(names: tuple[str, ...], name: str) -> tuple[str, ...]:
+    return tuple(other for other in names if other != name)
+
+
+def within(part: Faces, whole: Faces) -> bool:
+    return Counter(part) <= Counter(whole)
+
+
+def shares(weights: Mapping[str, int]) -> dict[str, float]:
+    return {face: weight / sum(weights.values()) for face, weight in weights.items()}

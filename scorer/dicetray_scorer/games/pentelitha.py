@@ -1,0 +1,65 @@
+"""Pentelitha: jacks with five knucklebones. The tray sees only those that were not caught."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from dicetray_scorer.game import Cue, Dice, Game, Score, check_count
+from dicetray_scorer.games.knucklebones import SIDES, BoneRules
+from dicetray_scorer.moves import Faces
+from dicetray_scorer.rules import number
+
+
+@dataclass(frozen=True)
+class PentelithaRules(BoneRules):
+    target: int = number(25, "the catches that win", least=1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pentelitha(Game):
+    name = "pentelitha"
+    dice = Dice("astragali", SIDES, 5, faces_matter=False)
+    defaults = PentelithaRules()
+    lengths = ("target", (10, 15, 25, 50))
+
+    rules: PentelithaRules
+
+    @classmethod
+    def explain(cls, rules: PentelithaRules) -> str:
+        return "\n".join(
+            [
+                "Five knucklebones. Flip them up above the tray, and turn your hand over to catch them.",
+                "Each one caught is a point, which the tray works out from those that drop. If none drops, "
+                "press BANK.",
+                f"Reaching {rules.target} wins.",
+            ]
+        )
+
+    @property
+    def counts(self) -> tuple[int, ...]:
+        return tuple(range(1, self.dice.count + 1))
+
+    @property
+    def chances(self) -> dict[str, float]:
+        return self.rules.side_chances()
+
+    @classmethod
+    def _score(cls, faces: Faces, rules: PentelithaRules) -> Score:
+        check_count(faces, range(cls.dice.count + 1))
+        caught = cls.dice.count - len(faces)
+        return Score(caught, f"{caught} caught") if faces else Score(caught, "clean catch", Cue.BANK)
+
+    def _throw(self, faces: Faces) -> Self:
+        score, player = self._score(faces, self.rules), self.queue[0]
+        game = self._scored(score, faces)._add(player, score.points)
+        if game.seat(player).score >= self.rules.target:
+            return replace(game, winners=(player,))
+        return replace(game, queue=self._after(player))
+
+    def _bank(self) -> Self:
+        return self._throw(())
+
+    def _seated(self, name: str) -> Self:
+        return replace(self, queue=self._from(self.queue[0]))
+
+    def _unseated(self, name: str, before: Self) -> Self:
+        return self

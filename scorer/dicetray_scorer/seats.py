@@ -1,0 +1,83 @@
+"""Who plays."""
+
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from dicetray_scorer.errors import ScorerError, quoted
+
+MAX_PLAYERS = 12
+MAX_NAME = 64
+
+Players = Sequence[str] | Mapping[str, Sequence[str]]
+"""Names in seating order, or each team's name with its members."""
+
+
+@dataclass(frozen=True)
+class Seat:
+    """A player or a team: whatever has a score."""
+
+    name: str
+    members: tuple[str, ...]
+    """Whoever takes this seat's next turn comes first."""
+    score: int = 0
+
+    @property
+    def is_team(self) -> bool:
+        return self.members != (self.name,)
+
+
+def clean_name(name: str, *, team: bool = False) -> str:
+    """The name with tidy spaces, if a record can hold it and a terminal can show it."""
+    name = " ".join(unicodedata.normalize("NFC", name).split())
+    if not name:
+        raise ScorerError("a name is missing")
+    if len(name) > MAX_NAME:
+        raise ScorerError(f"the name {quoted(name)} is longer than {MAX_NAME} characters")
+    for char in name:
+        overrides_direction = unicodedata.bidirectional(char) in ("LRO", "RLO")
+        if (
+            char in (",#:" if team else ",#")
+            or unicodedata.category(char) in ("Cc", "Cs")
+            or overrides_direction
+        ):
+            raise ScorerError(f"the name {quoted(name)} may not contain {char!r}")
+    return name
+
+
+def split_names(text: str) -> list[str]:
+    """Names with commas between them, or failing that, tabs or semicolons."""
+    separator = next((mark for mark in ",\t;" if mark in text.strip()), ",")
+    return [name.strip() for name in text.split(separator) if name.strip()]
+
+
+def find_name(name: str, names: Iterable[str]) -> str | None:
+    wanted = clean_name(name).casefold()
+    return next((known for known in names if known.casefold() == wanted), None)
+
+
+def seat_players(players: Players) -> tuple[Seat, ...]:
+    if isinstance(players, str):
+        players = split_names(players)
+    if isinstance(players, Mapping):
+        seats = [
+            Seat(clean_name(team, team=True), tuple(map(clean_name, members)))
+            for team, members in players.items()
+        ]
+    else:
+        seats = [Seat(name, (name,)) for name in map(clean_name, players)]
+    return checked(seats)
+
+
+def checked(seats: Sequence[Seat]) -> tuple[Seat, ...]:
+    members = [member for seat in seats for member in seat.members]
+    if len(members) > MAX_PLAYERS:
+        raise ScorerError(f"at most {MAX_PLAYERS} can play, not {len(members)}")
+    for seat in seats:
+        if not seat.members:
+            raise ScorerError(f"team {seat.name} has no members")
+    for names in (members, [seat.name for seat in seats]):
+        for place, name in enumerate(names):
+            if find_name(name, names[:place]):
+                raise ScorerError(f"the name {quoted(name)} is used twice")
+    return tuple(seats)

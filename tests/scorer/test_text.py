@@ -1,0 +1,118 @@
+"""Records and house rules, as people really save them."""
+
+import codecs
+import re
+from pathlib import Path
+
+import pytest
+
+from dicetray_scorer import GAMES, ScorerError, read_house_rules, replay
+
+RECORDS = Path(__file__).parent / "records"
+RECORD = """game bones
+players Zoë, Mary Ann
+set target=12000
+set roll_off=false
+throw 1 1 1 5 5
+throw 1 2 3 4 5
+bank
+"""
+RULES = '# Zoë’s house\ntarget=12000\nhot_dice=false\n[moguls]\nstyle="poker"\n'
+SAVED = {
+    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "cr": lambda text: text.replace("\n", "\r").encode(),
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "utf-16": lambda text: text.encode("utf-16"),
+    "utf-16 big-endian": lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
+    "utf-16 unmarked": lambda text: text.encode("utf-16-le"),
+    "windows-1252": lambda text: text.encode("cp1252"),
+    "capitals": lambda text: text.upper().replace("ZOË, MARY ANN", "Zoë, Mary Ann"),
+    "tabs": lambda text: text.replace(" ", "\t"),
+    "commas": lambda text: re.sub(r"(\d) ", r"\1, ", text),
+    "spaced equals": lambda text: text.replace("=", " = "),
+    "thousands": lambda text: text.replace("12000", "12,000"),
+    "blank lines": lambda text: "\n \n" + text.replace("\n", "  \n\n  "),
+    "no last newline": str.rstrip,
+}
+
+
+@pytest.mark.parametrize("path", sorted(RECORDS.glob("*.txt")), ids=lambda path: path.stem)
+def test_a_record_ends_as_its_first_line_says(path):
+    game = replay(path.read_bytes())
+    scores = ", ".join(f"{name} {score}" for name, score in game.scores.items())
+    assert path.read_text().splitlines()[0] == f"# Ends with: {scores}; {' '.join(game.winners)} wins"
+
+
+def test_every_game_has_a_record():
+    assert {path.stem for path in RECORDS.glob("*.txt")} >= set(GAMES)
+
+
+@pytest.mark.parametrize("saved", SAVED.values(), ids=SAVED)
+def test_a_record_reads_the_same_however_it_is_saved(saved):
+    game = replay(saved(RECORD))
+    assert (game.scores, game.rules.target) == ({"Zoë": 1400, "Mary Ann": 0}, 12000)
+
+
+@pytest.mark.parametrize("saved", SAVED.values(), ids=SAVED)
+def test_house_rules_read_the_same_however_they_are_saved(saved):
+    bones = GAMES["bones"]
+    assert read_house_rules(saved(RULES), bones) == bones.defaults.changed(
+        {"target": 12000, "hot_dice": False}
+    )
+
+
+def test_house_rules_may_serve_several_games():
+    text = """bones.target = 5_000
+        [moguls]
+        faces = [
+            "green", "blue", "blue",
+            "black", "black", "double",
+        ]"""
+    assert read_house_rules(text, GAMES["bones"]).target == 5000
+    assert read_house_rules(text, GAMES["moguls"]).faces == (
+        "green",
+        "blue",
+        "blue",
+        "black",
+        "black",
+        "double",
+    )
+    assert read_house_rules(text, GAMES["tali"]) == GAMES["tali"].defaults
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "line 1: a record begins with its game"),
+        ("game darts", "line 1: unknown game 'darts'"),
+        ("game bones\n\nthrow 1", "line 3: name the players"),
+        ("game moguls\nplayers Ann\nthrow green green green", "line 2: moguls needs at least 2"),
+        ("game bones\nplayers Ann\nset taget=5", "line 3: unknown setting 'taget': did you mean target?"),
+        ("game bones\nplayers Ann\nset target=10.000", "line 3: target must be a whole number"),
+        ("game bones\r\nplayers Ann\r\n# hm\r\nthrow 1 2 3", "line 4: throw 5 dice, not 3"),
+        ("game bones\nplayers Ann\npass\nthorw 1", "line 4: unknown move 'thorw': did you mean throw?"),
+        ("game bones\nplayers Ann\npass\nset one=5", "line 4: set must come before the first move"),
+        ("game pentelitha\nplayers Ann\nset target=1\nbank\nbank", "line 5: the game is over"),
+        ("game bones\n" + "x" * 20_000, "line 2: longer than"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_a_bad_record_names_its_line(text, message):
+    with pytest.raises(ScorerError, match=re.escape(message)):
+        replay(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("one = 50\nhot_dcie = true", "line 2: unknown setting 'hot_dcie': did you mean hot_dice?"),
+        ("\ntarget 5000", "line 2: a setting is written KEY=VALUE"),
+        ("target = 0", "line 1: target must be a whole number from 1"),
+        ("one = 1\nONE = 2", "line 2: one is set twice"),
+        ("[moguls]\nstyle = 'rummy'", "line 2: style must be points or poker"),
+        ("[moguls]\nfaces = ['green',", "line 2: this list has no closing ]"),
+    ],
+)
+def test_bad_house_rules_name_their_line(text, message):
+    with pytest.raises(ScorerError, match=re.escape(message)):
+        read_house_rules(text, GAMES["bones"])

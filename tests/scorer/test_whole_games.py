@@ -1,0 +1,114 @@
+"""What must hold throughout any game, legal moves and nonsense mixed."""
+
+import copy
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from dicetray_firmware.journal import Entry, Journal
+from dicetray_scorer import GAMES, Bank, Join, Keep, Leave, Pass, Record, ScorerError, Throw, new_game, replay
+
+NAMES = ["Ann", "Bo", "Zoë", "Mary Ann", "O'Neil; Jr", "李"]
+SETTINGS = {
+    "bones": {
+        "target": st.sampled_from([500, 2000]),
+        "on_board": st.sampled_from([0, 500]),
+        "triple_ones": st.sampled_from([None, 1000]),
+        **dict.fromkeys(["roll_off", "hot_dice", "final_round"], st.booleans()),
+    },
+    "moguls": {"chips": st.integers(1, 3), "style": st.sampled_from(["points", "poker"])},
+    "astragali": {"rounds": st.integers(1, 3), "values": st.sampled_from(["standard", "classical"])},
+    "astragaloi": {"chips": st.integers(1, 4), "stake": st.integers(1, 3)},
+    "tali": {"chips": st.integers(1, 5)},
+    "pentelitha": {"target": st.integers(1, 20)},
+}
+seeded = settings(derandomize=True, deadline=None, max_examples=40, database=None)
+every_game = pytest.mark.parametrize("name", GAMES)
+
+
+def draw_game(data, name):
+    players = NAMES[: data.draw(st.integers(2, 5))]
+    if GAMES[name].has_teams and data.draw(st.booleans()):
+        players = {"Red": players[::2], "Blue": players[1::2]}
+    start = new_game(name, players, **data.draw(st.fixed_dictionaries(SETTINGS[name])))
+    return start, random.Random(data.draw(st.integers()))
+
+
+def some_move(game, luck):
+    count = luck.choice([*game.counts * 6, luck.randrange(7)])
+    moves = [
+        Throw(tuple(luck.choices(game.dice.faces, k=count))),
+        Keep(tuple(face for face in game.choosing or game.dice.faces if luck.random() < 0.4)),
+        Bank(),
+        Pass(),
+        Join(luck.choice(NAMES)),
+        Leave(luck.choice(NAMES)),
+    ]
+    return luck.choices(moves, [20, 6, 10, 1, 1, 1])[0]
+
+
+def steps(game, luck):
+    """Each attempt until the end, with the game before, and after if it was allowed."""
+    for _ in range(5000):
+        if game.over:
+            return
+        move = some_move(game, luck)
+        after = game.play(move) if game.allows(move) else None
+        yield game, move, after
+        game = after or game
+    pytest.fail("the game does not end")
+
+
+@every_game
+@seeded
+@given(data=st.data())
+def test_games_end_and_a_record_replays_to_the_same_state(name, data):
+    start, luck = draw_game(data, name)
+    played = [(move, after) for _, move, after in steps(start, luck) if after]
+    for _, game in played:
+        assert game.over or (game.to_play in game.members and (game.counts or game.allows(Bank())))
+    assert set(played[-1][1].winners) <= set(played[-1][1].scores)
+    played = played[: luck.choice([len(played), luck.randint(1, len(played))])]
+    record = Record(start, tuple(move for move, _ in played))
+    assert replay(record.text()) == replay(record.text(every_setting=True)) == record.end() == played[-1][1]
+    assert Record.parse(record.text()) == record
+
+
+@pytest.mark.parametrize("name", ["moguls", "astragaloi", "tali"])
+@seeded
+@given(data=st.data())
+def test_chips_are_conserved(name, data):
+    def chips(game, among):
+        return game.pot + sum(game.scores[name] for name in among)
+
+    for before, move, after in steps(*draw_game(data, name)):
+        if after and not isinstance(move, Join):  # A newcomer brings chips, and a leaver takes theirs.
+            staying = set(after.scores) - set(before.newcomers)
+            assert chips(after, staying) == chips(before, staying)
+            assert min(after.scores.values()) >= 0
+
+
+@every_game
+@seeded
+@given(data=st.data())
+def test_a_refused_move_changes_nothing_and_redo_reverses_undo(name, data):
+    start, luck = draw_game(data, name)
+    journal = Journal(start)
+    for before, move, after in steps(start, luck):
+        if after:
+            journal.play(Entry(move))
+            continue
+        untouched, played = copy.copy(before), journal.played
+        with pytest.raises(ScorerError):
+            journal.play(Entry(move))
+        assert (journal.game, journal.played) == (untouched, played)
+    states, depth = list(journal.states), luck.randint(1, journal.played)
+    for _ in range(depth):
+        journal.undo()
+    assert journal.game == states[-1 - depth]
+    assert not journal.game.over
+    for _ in range(depth):
+        journal.redo()
+    assert journal.states == states
