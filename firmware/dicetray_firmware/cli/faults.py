@@ -20,7 +20,9 @@ _USERS_FAULTS = (
 def is_users_fault(error: Exception) -> bool:
     if isinstance(error, OSError):
         return error.filename is not None
-    return any(isinstance(error, getattr(sys.modules.get(module), name, ())) for module, name in _USERS_FAULTS)
+    return any(
+        isinstance(error, getattr(sys.modules.get(module), name, ())) for module, name in _USERS_FAULTS
+    )
 
 
 def complain(problem: Exception | str) -> None:

@@ -1,0 +1,32 @@
+from pathlib import Path
+
+import click
+
+from dicetray_firmware.cli.house_rules import chosen_rules, rules_option, set_option
+from dicetray_firmware.cli.options import json_option, print_json
+
+
+@click.command()
+@click.argument("game")
+@click.argument("faces", nargs=-1, metavar="FACE...")
+@set_option
+@rules_option
+@json_option
+def score(
+    game: str, faces: tuple[str, ...], settings: tuple[str, ...], rules_file: Path | None, as_json: bool
+) -> None:
+    """Say what one throw is worth, and why.
+
+    \b
+    Example:
+      dicetray score bones 4 4 4 1 2
+    """
+    from dicetray_scorer import find_game
+    from dicetray_scorer.moves import split_faces
+
+    chosen = find_game(game)
+    worth = chosen.score(split_faces(" ".join(faces)), chosen_rules(chosen, rules_file, settings))
+    if as_json:
+        print_json({"points": worth.points, "name": worth.name})
+    else:
+        click.echo(worth)

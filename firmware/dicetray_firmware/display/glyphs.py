@@ -1,0 +1,81 @@
+"""Letters and dice faces as small bitmaps."""
+
+from functools import lru_cache
+
+import numpy as np
+from anyascii import anyascii
+from luma.core.legacy.font import LCD_FONT, TINY_FONT
+from numpy.typing import NDArray
+
+Leds = NDArray[np.bool_]
+
+
+def bitmap(rows: str) -> Leds:
+    return np.array([[dot == "#" for dot in row] for row in rows.split()])
+
+
+# In luma's fonts these are hard to tell from others across a table.
+_SMALL = {
+    " ": bitmap(". . . . ."),
+    "0": bitmap("### #.# #.# #.# ###"),
+    "2": bitmap("### ..# ### #.. ###"),
+    "3": bitmap("### ..# .## ..# ###"),
+    "5": bitmap("### #.. ### ..# ###"),
+    "M": bitmap("#...# ##.## #.#.# #...# #...#"),
+    "N": bitmap("#..# ##.# #.## #..# #..#"),
+    "O": bitmap(".#. #.# #.# #.# .#."),
+    "S": bitmap(".## #.. .#. ..# ##."),
+    "W": bitmap("#...# #...# #.#.# ##.## #...#"),
+}
+_LARGE = {
+    " ": bitmap(". . . . . . ."),
+    "0": bitmap(".###. #...# #...# #...# #...# #...# .###."),
+}
+
+_PIPS = {
+    "1": "... .#. ...",
+    "2": "..# ... #..",
+    "3": "..# .#. #..",
+    "4": "#.# ... #.#",
+    "5": "#.# .#. #.#",
+    "6": "#.# #.# #.#",
+}
+_SYMBOLS = {
+    "green": ".###. #...# #...# #...# .###.",
+    "blue": "##### ##### ##### ##### #####",
+    "black": "..#.. .###. ##### .###. ..#..",
+    "double": ".#... ###.. .#.#. ..### ...#.",
+    "convex": "..... .###. ##### ##### #####",
+    "flat": "..... ..... ..... ##### #####",
+    "concave": "..... #...# #...# ##.## #####",
+    "sinuous": ".#### ##... .###. ...## ####.",
+}
+_NO_DIE = bitmap("#...# ..... ..... ..... #...#")
+
+
+def die(face: str, *, aside: bool = False) -> Leds:
+    """Five by five. Pips are dark on a lit die, or lit alone once it is set aside."""
+    if face in _PIPS:
+        pips = np.pad(bitmap(_PIPS[face]), 1)
+        return pips if aside else ~pips
+    return bitmap(_SYMBOLS[face]) if face in _SYMBOLS else _NO_DIE
+
+
+def latin(words: str) -> str:
+    """Capitals that the fonts have: Ζωή is ZOI, and an emoji its name."""
+    return " ".join("".join(char for char in anyascii(words).upper() if " " <= char <= "~").split())
+
+
+@lru_cache(maxsize=256)
+def text(words: str, *, large: bool = False) -> Leds:
+    """Five rows high, or seven if large."""
+    letters = [np.pad(_letter(char, large), ((0, 0), (1, 0))) for char in latin(words) or " "]
+    return np.hstack(letters)[:, 1:]
+
+
+def _letter(char: str, large: bool) -> Leds:
+    ours, font, rows = (_LARGE, LCD_FONT, slice(0, 7)) if large else (_SMALL, TINY_FONT, slice(1, 6))
+    if char in ours:
+        return ours[char]
+    dots = np.unpackbits(np.array([font[ord(char)]], np.uint8), axis=0, bitorder="little")[rows].astype(bool)
+    return np.asarray(dots[:, dots.any(axis=0)])

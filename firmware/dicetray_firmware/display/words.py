@@ -1,0 +1,58 @@
+"""A view in plain sentences."""
+
+from typing import TYPE_CHECKING
+
+from dicetray_scorer import Game
+from dicetray_scorer.errors import listed
+
+if TYPE_CHECKING:  # `replay` uses this module, and should not wait for the vision libraries.
+    from dicetray_firmware.table.view import Place, View
+
+
+def standing(game: Game) -> list[str]:
+    scores = ", ".join(f"{name} {score}" for name, score in game.scores.items())
+    if game.over:
+        return [scores, winners(game)]
+    return [
+        scores,
+        f"{game.to_play} to play" + (f", {game.turn_points} in this turn" if game.in_turn else ""),
+    ]
+
+
+def winners(game: Game) -> str:
+    return f"{listed(game.winners)} {'wins' if len(game.winners) == 1 else 'win'}"
+
+
+def lines(view: "View") -> list[str]:
+    game = view.game
+    figures = "".join(f", {name} {value}" for name, value in game.status.items())
+    told = [f"{game.name.capitalize()}{figures}: {standing(game)[0]}"]
+    if view.places:
+        told.append("Dice: " + " ".join(map(_place, view.places)))
+    if game.last and not view.prompt:
+        told.append(str(game.last))
+    told.append(view.prompt.text if view.prompt else _next_step(view))
+    if view.waiting:
+        told.append(f"Throws waiting behind this question: {view.waiting}")
+    told += view.troubles.values()
+    if view.message and view.message not in told:
+        told.append(view.message[0].upper() + view.message[1:])
+    return told
+
+
+def _place(place: "Place") -> str:
+    if place.blinking:
+        return f"{place.face}?"
+    return f"[{place.face}]" if place.kept else f"({place.face})" if place.aside else place.face
+
+
+def _next_step(view: "View") -> str:
+    game = view.game
+    if game.over:
+        return f"{winners(game)}! KEEP for a rematch."
+    if game.in_turn:
+        short = f" ({game.par - view.points} short of {game.par})" if view.points < game.par else ""
+        return f"{game.to_play} has {view.points}{short}: {'throw again or ' if game.counts else ''}BANK."
+    return (
+        f"{game.to_play} to throw{' again' if view.again else ''}{f' ({game.phase})' if game.phase else ''}."
+    )

@@ -1,0 +1,71 @@
+"""A game as its start and its moves, so that resuming, undo and redo are all replays."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from dicetray_scorer import Game, IllegalMove, Move, Record
+
+
+class Source(StrEnum):
+    """Where a move came from. Only `REAL` throws say anything about a set of dice."""
+
+    REAL = "real"
+    TYPED = "typed"
+    VIRTUAL = "virtual"
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    move: Move
+    source: Source = Source.TYPED
+    inferred: bool = False
+    """A keep that nobody pressed for. It is undone and redone with the throw that implied it."""
+
+
+class Journal:
+    def __init__(self, start: Game) -> None:
+        self.entries: list[Entry] = []
+        """Those from `played` on were undone, and can be redone."""
+        self.states = [start]
+        """`states[n]` is the game before `entries[n]`."""
+
+    @property
+    def played(self) -> int:
+        return len(self.states) - 1
+
+    @property
+    def game(self) -> Game:
+        return self.states[-1]
+
+    @property
+    def can_redo(self) -> bool:
+        return self.played < len(self.entries)
+
+    def record(self) -> Record:
+        return Record(self.states[0], tuple(entry.move for entry in self.entries[: self.played]))
+
+    def play(self, entry: Entry) -> None:
+        after = self.game.play(entry.move)
+        self.entries[self.played :] = [entry]
+        self.states.append(after)
+
+    def undo(self) -> Entry:
+        if not self.played:
+            raise IllegalMove("there is nothing to undo")
+        undone = self.entries[self.played - 1]
+        self.rewind(self.step_start(self.played - 1))
+        return undone
+
+    def redo(self) -> Entry:
+        if not self.can_redo:
+            raise IllegalMove("there is nothing to redo")
+        entry = self.entries[self.played]
+        self.states.append(self.game.play(entry.move))
+        return self.redo() if entry.inferred and self.can_redo else entry
+
+    def rewind(self, played: int) -> None:
+        del self.states[played + 1 :]
+
+    def step_start(self, number: int) -> int:
+        """Where the step that ends with this entry begins: at its inferred keep, if it has one."""
+        return number - 1 if number and self.entries[number - 1].inferred else number

@@ -1,0 +1,33 @@
+"""The table: events in, effects and a view out. It touches no device, file or clock."""
+
+from dicetray_firmware.table.events import (
+    BUTTONS,
+    Effect,
+    Event,
+    Notice,
+    Preferences,
+    Press,
+    Start,
+    Tick,
+    Toss,
+    Typed,
+)
+from dicetray_firmware.table.held import Question
+from dicetray_firmware.table.table import Table
+from dicetray_firmware.table.view import View
+
+__all__ = [
+    "BUTTONS",
+    "Effect",
+    "Event",
+    "Notice",
+    "Preferences",
+    "Press",
+    "Question",
+    "Start",
+    "Table",
+    "Tick",
+    "Toss",
+    "Typed",
+    "View",
+]

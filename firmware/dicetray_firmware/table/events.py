@@ -1,0 +1,120 @@
+"""What goes into a table, and what comes out. Times are in seconds, on the loop's clock or the video's."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from dicetray_scorer import Game, Move
+from dicetray_vision import Die, Rest, Rolling
+
+PLACES = ("1", "2", "3", "4", "5")
+BUTTONS = (*PLACES, "keep", "bank", "undo")
+
+
+@dataclass(frozen=True)
+class Press:
+    t: float
+    button: str
+    held: bool = False
+
+
+@dataclass(frozen=True)
+class Typed:
+    """A move given outright, as in a record."""
+
+    t: float
+    move: Move
+
+
+@dataclass(frozen=True)
+class Start:
+    t: float
+    game: Game
+
+
+@dataclass(frozen=True)
+class Toss:
+    """Throw the dice that are due, on the virtual tray."""
+
+    t: float
+
+
+@dataclass(frozen=True)
+class Tick:
+    t: float
+
+
+@dataclass(frozen=True)
+class Trouble:
+    """Something is wrong with a part of the tray, until another of these comes with no text."""
+
+    t: float
+    part: str
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Said:
+    """A passing message, such as how teaching went."""
+
+    t: float
+    text: str
+
+
+@dataclass(frozen=True)
+class Shown:
+    """The answer to `Teach("show")`: how many dice were found."""
+
+    t: float
+    count: int
+
+
+Event = Rolling | Rest | Press | Typed | Start | Toss | Tick | Trouble | Said | Shown
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something happened that tunes, `--json` and other listeners may want to know."""
+
+    event: str
+    details: Mapping[str, object] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Learn:
+    die: Die
+    face: str
+
+
+@dataclass(frozen=True)
+class Teach:
+    step: Literal["show", "finish", "cancel", "undo"]
+    face: str = ""
+
+
+@dataclass(frozen=True)
+class Calibrate:
+    pass
+
+
+@dataclass(frozen=True)
+class ThrowDice:
+    """For the virtual tray: throw one of `counts`, leaving the dice with these ids where they lie."""
+
+    counts: tuple[int, ...]
+    leave: frozenset[int]
+    chances: Mapping[str, float]
+
+
+@dataclass(frozen=True)
+class Preferences:
+    """The tray's settings that a table needs. It gives them out again when the menu changes one."""
+
+    sound: bool = True
+    brightness: int = 3
+    kiosk: bool = False
+    idle_minutes: float = 5
+
+
+Job = Learn | Teach | Calibrate | ThrowDice
+Effect = Notice | Preferences | Job

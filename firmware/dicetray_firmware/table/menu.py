@@ -1,0 +1,145 @@
+"""The menu: pages of options, walked with the buttons."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import partial
+from itertools import count
+
+from dicetray_firmware.table.events import Calibrate, Preferences, Teach
+from dicetray_firmware.table.view import Prompt
+from dicetray_scorer import GAMES, Game, Join, Leave, Rules
+from dicetray_scorer.seats import MAX_PLAYERS, find_name
+
+_STEPS = {"1": -1, "2": -1, "4": 1, "5": 1}
+_TEAMS = ("Red", "Blue", "Gold", "Green", "Pink", "Grey")
+
+
+class Action(Enum):
+    REDO = auto()
+    LAST_GAME = auto()
+    TEACH = auto()
+
+
+Choice = Game | Join | Leave | Preferences | Teach | Calibrate | Action
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    options: "Mapping[str, Page | Choice | Callable[[], Page | Choice]]"
+    """A function stands for what is too slow to make until it is chosen."""
+    at: int = 0
+
+    @property
+    def label(self) -> str:
+        return list(self.options)[self.at]
+
+    def opened_at(self, label: object) -> "Page":
+        return replace(self, at=list(self.options).index(str(label))) if str(label) in self.options else self
+
+
+class Menu:
+    def __init__(self, page: Page) -> None:
+        self._pages = [page]
+
+    @property
+    def closed(self) -> bool:
+        return not self._pages
+
+    def press(self, button: str) -> Choice | None:
+        page = self._pages[-1]
+        if button in _STEPS:
+            self._pages[-1] = replace(page, at=(page.at + _STEPS[button]) % len(page.options))
+        elif button == "undo":
+            self._pages.pop()
+        elif button == "bank":
+            self._pages.clear()
+        else:
+            option = page.options[page.label]
+            chosen = option() if callable(option) else option
+            if not isinstance(chosen, Page):
+                self._pages.clear()
+                return chosen
+            self._pages.append(chosen)
+        return None
+
+    def prompt(self) -> Prompt:
+        page = self._pages[-1]
+        text = f"{page.title}: {page.label}. 1 and 5 move, KEEP chooses, UNDO goes back."
+        return Prompt(page.label, text, page.title, arrows=len(page.options) > 1)
+
+
+def main_page(game: Game, preferences: Preferences, *, redo: bool, last_game: bool, camera: bool) -> Page:
+    length, _ = game.lengths
+    options: dict[str, Page | Choice | Callable[[], Page | Choice] | None] = {
+        "Redo": Action.REDO if redo else None,
+        "Game": game_page(game),
+        "Players": _players_page(type(game), game.rules, game.members),
+        "Teams": _teams_page(game) if game.has_teams and len(game.members) > 2 else None,
+        length.capitalize(): _length_page(game),
+        "Rematch": game.rematch,
+        "Last game": Action.LAST_GAME if last_game else None,
+        "Join": None if game.over else Join(_names(game.members, len(game.members) + 1)[-1]),
+        "Leave": None if game.over else Page("Who?", {name: Leave(name) for name in game.members}),
+        "Sound": Page(
+            "Sound", {"On": replace(preferences, sound=True), "Off": replace(preferences, sound=False)}
+        ).opened_at("On" if preferences.sound else "Off"),
+        "Bright": Page(
+            "Bright", {str(level): replace(preferences, brightness=level) for level in range(16)}
+        ).opened_at(preferences.brightness),
+        "Teach": Page("Teach", {"Begin": Action.TEACH, "Forget": Teach("undo")}) if camera else None,
+        "Calibrate": Calibrate() if camera else None,
+    }
+    page = Page("Menu", {label: option for label, option in options.items() if option is not None})
+    return page.opened_at("Rematch") if game.over and not redo else page
+
+
+def game_page(game: Game) -> Page:
+    """A game chosen here begins with its default settings."""
+    options = {}
+    for each in GAMES.values():
+        for style in each.styles or ("",):
+            rules = each.defaults.changed({"style": style} if style else {})
+            options[f"{each.name.capitalize()} {style}".strip()] = partial(
+                _players_page, each, rules, game.members
+            )
+    return Page("Game", options)
+
+
+def _players_page(game: type[Game], rules: Rules, present: tuple[str, ...]) -> Page:
+    def start(size: int) -> Game:
+        return game.start(_names(present, size), rules)
+
+    sizes = range(game.fewest_players, MAX_PLAYERS + 1)
+    return Page("Players", {str(size): partial(start, size) for size in sizes}).opened_at(len(present))
+
+
+def _teams_page(game: Game) -> Page:
+    def start(teams: int) -> Game:
+        # Team-mates sit apart, so dealing them out in seating order gives the teams back.
+        seated = [
+            member for turn in range(MAX_PLAYERS) for seat in game.seats for member in seat.members[turn:][:1]
+        ]
+        return game.start({_TEAMS[n]: seated[n::teams] for n in range(teams)} or seated, game.rules)
+
+    sizes = range(2, (len(game.members) + 1) // 2 + 1)
+    return Page("Teams", {str(size or "None"): partial(start, size) for size in (*sizes, 0)})
+
+
+def _length_page(game: Game) -> Page:
+    def start(value: int) -> Game:
+        return game.start(game.players, game.rules.changed({setting: value}))
+
+    setting, values = game.lengths
+    page = Page(setting.capitalize(), {str(value): partial(start, value) for value in values})
+    return page.opened_at(getattr(game.rules, setting))
+
+
+def _names(present: Iterable[str], size: int) -> list[str]:
+    """Those present, and numbered players for the rest."""
+    names = list(present)[:size]
+    while len(names) < size:
+        numbered = (f"P{number}" for number in count(len(names) + 1))
+        names.append(next(name for name in numbered if not find_name(name, names)))
+    return names

@@ -1,0 +1,289 @@
+"""Sends each event to the turn flow, the menu or the teaching, and sees to all that depends on time."""
+
+import math
+
+from dicetray_firmware.journal import Journal, Source
+from dicetray_firmware.table import events as e
+from dicetray_firmware.table.held import expected_counts, is_unannounced
+from dicetray_firmware.table.menu import Action, Choice, Menu, game_page, main_page
+from dicetray_firmware.table.teaching import Teaching
+from dicetray_firmware.table.turns import Turns
+from dicetray_firmware.table.view import View, places_of, points_of, prompt_of
+from dicetray_scorer import Game, IllegalMove, Join, Leave, ScorerError
+from dicetray_scorer.errors import unknown
+from dicetray_vision import Rest, Rolling
+
+DOUBLE_TAP_SECONDS = 0.8
+LONGEST_ROLL_SECONDS = 10.0
+MENU_SECONDS = 60.0
+MESSAGE_SECONDS = 15.0
+_PLAYS = ("throw", "correction", "bank", "pass")
+
+
+class Table:
+    def __init__(
+        self,
+        journal: Journal,
+        source: Source = Source.REAL,
+        preferences: e.Preferences | None = None,
+        previous: Journal | None = None,
+    ) -> None:
+        """`source` is what the camera sees: real dice, virtual ones, or `TYPED` if there is no camera."""
+        self.preferences = preferences or e.Preferences()
+        self._source = source
+        self._previous = previous
+        self._effects: list[e.Effect] = []
+        self._turns = Turns(journal, source, self._effects)
+        self._menu: Menu | None = None
+        self._teaching: Teaching | None = None
+        self._troubles: dict[str, str] = {}
+        self._message = ""
+        self._rolling_since: float | None = None
+        self._deferred: list[e.Press] = []
+        self._now = self._played_at = self._changed_at = self._message_at = self._banked_at = -math.inf
+
+    @property
+    def journal(self) -> Journal:
+        return self._turns.sheet.journal
+
+    @property
+    def game(self) -> Game:
+        return self.journal.game
+
+    @property
+    def expected_counts(self) -> frozenset[int]:
+        """How many dice may land next; empty when the table cannot tell."""
+        return frozenset() if self._turns.held else expected_counts(self.game)
+
+    def offer_games(self) -> None:
+        """Open the menu at the choice of game. A throw closes it and plays the game that is on the table."""
+        if not self.preferences.kiosk:
+            self._menu = Menu(game_page(self.game))
+
+    def handle(self, event: e.Event) -> list[e.Effect]:
+        """An event that is not legal changes nothing, and gives a "refused" notice with the reason."""
+        if self._now == -math.inf:
+            self._changed_at = event.t
+        self._now = max(self._now, event.t)
+        if isinstance(event, e.Press | e.Typed | e.Start | e.Toss) or (
+            isinstance(event, Rest) and event.landed
+        ):
+            self._changed_at, self._message = self._now, ""
+        try:
+            self._dispatch(event)
+        except ScorerError as error:
+            self._effects.append(e.Notice("refused", {"text": str(error)}))
+        effects = [
+            each for each in self._effects if not (self.preferences.kiosk and isinstance(each, e.Learn))
+        ]
+        self._effects.clear()
+        for notice in (each for each in effects if isinstance(each, e.Notice)):
+            if notice.event in _PLAYS:
+                self._played_at = self._now
+            elif notice.event in ("undo", "redo", "start", "join", "leave"):
+                self._played_at = -math.inf
+            elif notice.event in ("refused", "message", "warning"):
+                self._message, self._message_at = str(notice.details["text"]), self._now
+        return effects
+
+    def view(self) -> View:
+        turns = self._turns
+        mode = self._teaching or self._menu
+        return View(
+            game=self.game,
+            places=self._teaching.places() if self._teaching else () if self._menu else places_of(turns),
+            points=points_of(turns),
+            question=turns.question,
+            waiting=sum(isinstance(each, Rest) and bool(each.landed) for each in turns.waiting),
+            prompt=mode.prompt() if mode else prompt_of(turns),
+            message=self._message,
+            troubles=dict(self._troubles),
+            played_at=self._played_at,
+            changed_at=max(self._changed_at, 0.0),
+            message_at=self._message_at,
+        )
+
+    def _dispatch(self, event: e.Event) -> None:
+        match event:
+            case e.Press():
+                self._press(event)
+            case Rolling():
+                self._rolling_since = self._now
+            case Rest():
+                self._rest(event)
+            case e.Typed(move=move):
+                self._turns.play(move)
+                self._menu, self._banked_at = None, -math.inf
+            case e.Start(game=game):
+                self._switch(Journal(game))
+            case e.Toss():
+                self._toss()
+            case e.Tick():
+                self._tick()
+            case e.Trouble(part=part, text=text) if text != self._troubles.get(part, ""):
+                self._troubles.pop(part, None)
+                if text:
+                    self._troubles[part] = text
+                    self._effects.append(e.Notice("warning", {"part": part, "text": text}))
+            case e.Said(text=text):
+                self._say(text)
+            case e.Shown(count=count) if self._teaching:
+                if not count:
+                    self._say("no dice seen")
+                self._teach(self._teaching.shown(count))
+
+    def _press(self, press: e.Press) -> None:
+        if press.button not in e.BUTTONS:
+            raise IllegalMove(unknown("button", press.button, e.BUTTONS))
+        banked_at, self._banked_at = self._banked_at, press.t if press.button == "bank" else -math.inf
+        if press.button == "bank" and not press.held and press.t - banked_at < DOUBLE_TAP_SECONDS:
+            raise IllegalMove("BANK once is enough")
+        if self._teaching:
+            self._teach(self._teaching.press(press.button))
+        elif self._menu:
+            menu = self._menu
+            choice = menu.press(press.button)
+            self._menu = None if menu.closed else menu
+            if choice is not None:
+                self._choose(choice)
+        elif self._may_mean_rolling_dice(press):
+            self._deferred.append(press)
+        else:
+            self._play(press)
+
+    def _play(self, press: e.Press, *, saw_question: bool = True) -> None:
+        turns = self._turns
+        match press.button, press.held:
+            case "undo", True:
+                self._open_menu()
+            case "undo", False:
+                turns.undo()
+            case "bank", _:
+                turns.bank(press, saw_question=saw_question)
+            case "keep", _ if self.game.over and not turns.held:
+                self._after_the_game()
+            case "keep", True if not turns.held:
+                turns.enter()
+            case "keep", _:
+                turns.keep()
+            case place, True:
+                turns.correct(e.PLACES.index(place))
+            case place, False:
+                turns.tap(e.PLACES.index(place))
+
+    # A press made while dice roll may be late for the last throw or early for this one: the rest tells.
+
+    def _may_mean_rolling_dice(self, press: e.Press) -> bool:
+        if self._rolling_since is None or self._turns.blocked or press.held or press.button == "undo":
+            return False
+        return press.button not in e.PLACES or not self.game.choosing
+
+    def _rest(self, rest: Rest) -> None:
+        presses, self._deferred, self._rolling_since = self._deferred, [], None
+        if self._teaching:
+            return
+        turns, was_choosing = self._turns, bool(self.game.choosing)
+        if rest.landed:
+            self._menu = None
+        if is_unannounced(len(rest.landed), self.game):
+            for press in presses[-1:]:
+                turns.announce(press, len(rest.landed))
+            presses = []
+        turns.see(rest)
+        for press in presses:
+            if rest.landed and not self._follows_throw(press, was_choosing):
+                continue
+            try:
+                self._play(press, saw_question=False)
+            except ScorerError as error:
+                self._say(str(error))
+
+    def _follows_throw(self, press: e.Press, was_choosing: bool) -> bool:
+        """Whether a press made before the dice were read still means something now that they are."""
+        if press.button == "bank":
+            return self._turns.blocked or (self.game.in_turn and not self._turns.held)
+        # KEEP for the throw before has done its work: the keep was inferred.
+        return bool(self.game.choosing) and not self._turns.held and not was_choosing
+
+    def _tick(self) -> None:
+        idle = self._now - self._changed_at
+        if self._rolling_since is not None and self._now - self._rolling_since > LONGEST_ROLL_SECONDS:
+            self._rest(Rest(self._now))
+        if self._now - self._message_at > MESSAGE_SECONDS:
+            self._message = ""
+        if idle > MENU_SECONDS:
+            self._menu = None
+        begun = self.journal.entries or self._turns.held
+        if self.preferences.kiosk and begun and idle > 60 * self.preferences.idle_minutes:
+            self._switch(Journal(self.journal.states[0]))
+
+    def _toss(self) -> None:
+        turns = self._turns
+        if self._source is not Source.VIRTUAL:
+            raise IllegalMove("only the virtual tray throws by itself")
+        if self._rolling_since is not None:
+            raise IllegalMove("the dice are still rolling")
+        turns.require_free()
+        self._menu = turns.held = turns.question = None
+        if self.game.choosing:
+            turns.keep()
+        if not self.game.counts:
+            raise IllegalMove("no dice are left to throw: bank")
+        shown, leave = turns.sheet.shown(), frozenset[int]()
+        if shown and self.game.in_turn and self.game.dice.count not in self.game.counts:
+            leave = shown.lying | {shown.dice[place].id for place in turns.sheet.selection()}
+        self._rolling_since = self._now
+        self._effects.append(e.ThrowDice(self.game.counts, leave, self.game.chances))
+
+    def _after_the_game(self) -> None:
+        if self.preferences.kiosk:
+            self._switch(Journal(self.journal.states[0]))
+        else:
+            self._open_menu()
+
+    def _open_menu(self) -> None:
+        if self.preferences.kiosk:
+            raise IllegalMove("the menu is locked")
+        camera = self._source is not Source.TYPED and "camera" not in self._troubles
+        redo, last_game = self.journal.can_redo, self._previous is not None
+        self._menu = Menu(
+            main_page(self.game, self.preferences, redo=redo, last_game=last_game, camera=camera)
+        )
+
+    def _choose(self, choice: Choice) -> None:
+        match choice:
+            case Game():
+                self._switch(Journal(choice))
+            case Join() | Leave():
+                self._turns.play(choice)
+                self._say(f"{choice.name} {'joins' if isinstance(choice, Join) else 'leaves'}")
+            case e.Preferences():
+                self.preferences = choice
+                self._effects.append(choice)
+            case e.Teach() | e.Calibrate():
+                self._effects.append(choice)
+            case Action.REDO:
+                self._turns.redo()
+                if self.journal.can_redo:
+                    self._open_menu()
+            case Action.LAST_GAME if self._previous:
+                self._switch(self._previous)
+            case Action.TEACH:
+                self._teaching = Teaching(self.game.dice)
+
+    def _switch(self, journal: Journal) -> None:
+        if self.journal.entries or journal is self._previous:
+            self._previous = self.journal
+        if self._teaching:
+            self._teach(self._teaching.press("undo"))
+        self._turns = Turns(journal, self._source, self._effects)
+        self._menu, self._deferred, self._changed_at = None, [], self._now
+        self._effects.append(e.Notice("start", journal.game.summary()))
+
+    def _teach(self, steps: list[e.Teach]) -> None:
+        self._effects += steps
+        if self._teaching and self._teaching.done:
+            self._teaching = None
+
+    def _say(self, text: str) -> None:
+        self._effects.append(e.Notice("message", {"text": text}))

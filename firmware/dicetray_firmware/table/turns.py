@@ -1,0 +1,327 @@
+"""Turn flow: from dice at rest and presses to moves. It names no game, and knows no time.
+
+A throw is held until nothing is left to ask about it. While it is, whatever else happens waits in line.
+A press that is not legal raises `IllegalMove`.
+"""
+
+from dataclasses import replace
+
+from dicetray_firmware.journal import Entry, Journal, Source
+from dicetray_firmware.table.events import Effect, Learn, Notice, Press
+from dicetray_firmware.table.held import Held, Question, expected_counts, fits, ids, made_up
+from dicetray_firmware.table.sheet import Sheet
+from dicetray_scorer import Bank, Game, IllegalMove, Keep, Move, Pass
+from dicetray_scorer.errors import listed
+from dicetray_vision import NO_DIE, Rest
+
+
+class Turns:
+    def __init__(self, journal: Journal, source: Source, effects: list[Effect]) -> None:
+        self.sheet = Sheet(journal, effects)
+        self.held: Held | None = None
+        self.question: Question | None = None
+        self.waiting: list[Rest | Press] = []
+        self._source = source
+        self._effects = effects
+        self._open_to_stragglers: int | None = None
+        """How many moves were played when the last throw was scored, if no die has been lifted since."""
+        self._answered: tuple[Held, int, Entry] | None = None
+        """A throw that was asked about, the moves before the answer, and its entry: UNDO asks again."""
+
+    @property
+    def game(self) -> Game:
+        return self.sheet.game
+
+    @property
+    def blocked(self) -> bool:
+        return self.held is not None and self.question is not Question.COUNT and not self.held.being_entered
+
+    def see(self, rest: Rest) -> None:
+        self._see(rest)
+        self._advance()
+
+    def tap(self, place: int) -> None:
+        shown = self.sheet.shown()
+        thrown = len(shown.dice) if shown else 0
+        if self.question is Question.WHOSE:
+            raise IllegalMove("answer first: whose throw is it?")
+        if self.held and self.question is not Question.WHICH:
+            self.held = self.held.stepped(place, self.game)
+        elif place < thrown and self.game.choosing:
+            self.sheet.toggle(place)
+        elif shown and shown.source is not Source.TYPED and place < thrown and self._just_kept():
+            selection = self.sheet.selection()
+            self.sheet.journal.undo()
+            self.sheet.picked = selection ^ {place}
+        elif shown and place >= thrown and self._could_have_had(thrown + 1) and not self.held:
+            self.correct(place)
+        elif self.game.choosing:
+            raise IllegalMove("no die to choose there")
+        else:
+            self.enter()
+            self.tap(place)
+        self._advance()
+
+    def correct(self, place: int) -> None:
+        if self.held is None:
+            shown = self.sheet.shown()
+            if shown is None:
+                raise IllegalMove("there is no throw to correct")
+            self.held = replace(shown, corrects=self.sheet.shown_number())
+        self.held = self.held.stepped(place, self.game)
+        self._advance()
+
+    def enter(self) -> None:
+        """Begin a throw by button."""
+        self.require_free()
+        blanks = range(
+            max(expected_counts(self.game)) if self.game.choosing else max(self.game.counts, default=0)
+        )
+        if not blanks:
+            raise IllegalMove("no dice are left to throw: bank")
+        self.held = Held(tuple(made_up(NO_DIE, -1 - n) for n in blanks), Source.TYPED, editing=True)
+        self._advance()
+
+    def keep(self) -> None:
+        held = self.held
+        if held is None:
+            self.sheet.play(Entry(Keep(self.sheet.selected_faces())))
+        elif self.question is Question.COUNT:
+            raise IllegalMove(wanted(self.game))
+        elif self.question in (Question.WHOSE, Question.WHICH):
+            self._answer_with_keep(held)
+        else:
+            self._accept(held)
+        self._advance()
+
+    def bank(self, press: Press, *, saw_question: bool = True) -> None:
+        if self.question is Question.WHOSE:
+            self._hand_on(passing=press.held)
+        elif not self.blocked and not (self.held and self.held.editing and self.held.faces):
+            self.sheet.play(Entry(Pass() if press.held else Bank()))
+            self.held = self.held if self.question is Question.COUNT else None
+        elif self.question is Question.WHICH or self._dice_waiting() or not saw_question:
+            self.waiting.append(press)
+            self._effects.append(Notice("waiting", {"button": press.button}))
+        else:  # The faces on show are what the player means to bank.
+            assert self.held
+            self._accept(self.held)
+            self._advance()
+            if self.game.in_turn and self.question in (None, Question.WHOSE):
+                self.bank(press)
+        self._advance()
+
+    def announce(self, press: Press, count: int) -> None:
+        """Say whose the full handful is that is about to be seen, so that there is no need to ask."""
+        if self.blocked:
+            return
+        if press.button == "bank":
+            self.sheet.play(Entry(Bank() if self.game.allows(Bank()) else Pass()))
+        elif press.button == "keep" and (keeps := self.game.keeps(count)):
+            self.sheet.play(Entry(Keep(keeps[0])))
+
+    def undo(self) -> None:
+        journal = self.sheet.journal
+        undone = None
+        if self.held and self.question is Question.COUNT and self._fits_without_keep(self.held):
+            undone = journal.undo()
+        elif self.held:
+            while journal.played < self.held.taken_back_from and journal.can_redo:
+                journal.redo()
+            self.held = None
+        elif self._answered and journal.entries[: journal.played][-1:] == [self._answered[2]]:
+            self.held, played, undone = self._answered
+            self.held = replace(self.held, announced=True, taken_back_from=0)
+            journal.rewind(played)
+        else:
+            undone = journal.undo()
+        self.sheet.picked = self._open_to_stragglers = self._answered = None
+        self._effects.append(Notice("undo", {"move": undone and str(undone.move)}))
+        self._advance()
+
+    def redo(self) -> None:
+        if self.blocked:
+            self.require_free()
+        redone = self.sheet.journal.redo()
+        self.held = self.question = self.sheet.picked = None
+        self._effects.append(Notice("redo", {"move": str(redone.move)}))
+
+    def play(self, move: Move) -> None:
+        self.require_free()
+        self.sheet.play(Entry(move))
+        self.held = self.question = None
+        if isinstance(move, Keep):
+            self.sheet.picked = None
+
+    def require_free(self) -> None:
+        if self.blocked:
+            raise IllegalMove("answer the tray's question first, or UNDO it")
+        if self.game.over:
+            raise IllegalMove("the game is over")
+
+    # Dice.
+
+    def _see(self, rest: Rest) -> None:
+        if self.held and self.held.being_entered:
+            if not rest.landed:
+                return
+            self.held = None  # Real dice overrule a half-entered throw.
+        if self.held and self.question is Question.COUNT:
+            self._add_to_miscount(self.held, rest)
+        elif self.held:
+            self._see_while_asking(self.held, rest)
+        elif rest.lifted or rest.landed:
+            shown, number = self.sheet.shown(), self.sheet.shown_number()
+            if shown and number is not None and not rest.lifted and self._is_straggler(shown, rest):
+                self.held = self.sheet.reopened(shown.plus(rest.landed), number)
+            elif rest.landed:
+                self.held = Held.landing(rest, self._source)
+            self._open_to_stragglers = None
+
+    def _is_straggler(self, shown: Held, rest: Rest) -> bool:
+        undisturbed = self._open_to_stragglers == self.sheet.journal.played
+        return undisturbed and self._could_have_had(len(shown.dice) + len(rest.landed))
+
+    def _could_have_had(self, count: int) -> bool:
+        """Whether the camera's latest throw, which nothing has followed, could have been of this many."""
+        journal, shown = self.sheet.journal, self.sheet.shown()
+        if not shown or shown.source is Source.TYPED or self.sheet.shown_number() != journal.played - 1:
+            return False
+        before = journal.states[journal.step_start(journal.played - 1)]
+        # It may be the next player's handful, unless these are just kept dice tossed back after the turn.
+        one_more = count == len(shown.dice) + 1
+        next_players = bool(before.choosing) and not shown.lying and (one_more or self.game.in_turn)
+        return count in (expected_counts(before) if next_players else before.counts)
+
+    def _add_to_miscount(self, held: Held, rest: Rest) -> None:
+        held = held.without(ids(rest.lifted)).seen_again(rest)
+        held = replace(held, disturbed=held.disturbed or bool(rest.lifted))
+        counts, landed = expected_counts(self.game), len(rest.landed)
+        together = len(held.faces) + landed
+        if not landed:
+            # What is left when dice are picked out one by one is no throw, even if the number is right.
+            self.held = held if held.faces and together not in counts else None
+        elif landed in counts and (held.disturbed or together not in counts):
+            self.held = Held.landing(rest, self._source)
+        elif together <= max(counts, default=0):
+            self.held = replace(held.plus(rest.landed), disturbed=False)
+        else:
+            self.held = Held.landing(rest, self._source)
+        if landed:
+            self.question = None
+
+    def _see_while_asking(self, held: Held, rest: Rest) -> None:
+        if not self._dice_waiting() and held.corrects is None:
+            held = self.held = held.seen_again(rest)
+            gone = ids(held.dice) - ids(rest.lying) - {die.id for die in held.dice if die.id < 0}
+            cocked = ids(die for die in held.dice if die.cocked)
+            if gone and gone <= cocked and len(rest.landed) == len(gone):
+                self.held = replace(held.without(gone).plus(rest.landed), disturbed=True)
+                self.question = None
+                self.waiting = [each for each in self.waiting if isinstance(each, Press)]
+                return
+            if rest.lifted:
+                self.held = replace(held, disturbed=True)
+            elif not held.disturbed and len(held.dice) + len(rest.landed) in expected_counts(self.game):
+                self.held = held.plus(rest.landed)
+                return
+        if rest.landed or rest.lifted:
+            self.waiting.append(rest)
+        if rest.landed:
+            self._effects.append(Notice("waiting", {"dice": len(rest.landed)}))
+
+    def _dice_waiting(self) -> bool:
+        return any(isinstance(each, Rest) and each.landed for each in self.waiting)
+
+    def _advance(self) -> None:
+        """Score the held throw and those behind it, as far as that needs no answer."""
+        self._score_or_ask()
+        if self.blocked:
+            return
+        line, self.waiting = self.waiting, []
+        for each in line:
+            if isinstance(each, Rest):
+                self.see(each)
+            elif self.blocked:
+                self.waiting.append(each)
+            else:
+                try:
+                    self.bank(each)
+                except IllegalMove as error:
+                    self._effects.append(Notice("message", {"text": str(error)}))
+
+    def _score_or_ask(self) -> None:
+        held, game, asked = self.held, self.game, self.question
+        self.question = held.question(game) if held else None
+        if held is None:
+            return
+        if self.question in (None, Question.COUNT) and (game.over or not held.faces):
+            if held.faces:
+                self._effects.append(Notice("message", {"text": "the game is over: KEEP for a rematch"}))
+            self.held = self.question = None
+        elif self.question is None:
+            keep = self.sheet.keep_before(held) if game.choosing else None
+            if game.choosing and keep is None:
+                self.question = Question.WHICH
+                if asked is not Question.WHICH:
+                    self.sheet.picked = self.sheet.places_lying(held)
+            else:
+                self.sheet.score(held, keep)
+                self.held = None
+                self._open_to_stragglers = None if held.disturbed else self.sheet.journal.played
+        if self.question not in (None, asked) and not held.editing:
+            self._effects.append(Notice("question", {"about": self.question, "faces": list(held.faces)}))
+
+    # Answers.
+
+    def _accept(self, held: Held) -> None:
+        journal, accepted = self.sheet.journal, held.accepted()
+        game = self.game if held.corrects is None else journal.states[journal.step_start(held.corrects)]
+        must_fit = held.corrects is not None or held.source is Source.TYPED
+        if must_fit and accepted.faces and len(accepted.faces) not in expected_counts(game):
+            raise IllegalMove(wanted(game))
+        for die in held.dice:
+            if die.id in held.touched and die.crop is not None and not die.cocked:
+                self._effects.append(Learn(die, die.face))
+        if held.corrects is not None:
+            accepted = replace(
+                self.sheet.reopened(accepted, held.corrects), disturbed=not self._open_to_stragglers
+            )
+        self.held = accepted
+
+    def _answer_with_keep(self, held: Held) -> None:
+        count = len(held.faces)
+        if self.question is Question.WHOSE:
+            keep = next(iter(self.game.keeps(count)), None)
+            if not fits(keep, count, self.game):
+                raise IllegalMove(f"{self.game.to_play} cannot throw {count}: BANK or UNDO")
+        else:
+            keep = self.sheet.selected_faces()
+            if not fits(keep, count, self.game):
+                raise IllegalMove(f"choose the {len(self.game.choosing) - count} kept")
+        self._score_answered(replace(held, keep=keep), held, self.sheet.journal.played)
+
+    def _hand_on(self, *, passing: bool) -> None:
+        assert self.held
+        played = self.sheet.journal.played
+        self.sheet.play(Entry(Pass() if passing or not self.game.allows(Bank()) else Bank()))
+        self._score_answered(replace(self.held, keep=None, followed_by=()), self.held, played)
+
+    def _score_answered(self, answered: Held, asked: Held, played: int) -> None:
+        self.held = answered
+        self._score_or_ask()
+        journal = self.sheet.journal
+        self._answered = (asked, played, journal.entries[journal.played - 1])
+
+    def _just_kept(self) -> bool:
+        journal = self.sheet.journal
+        return self.game.in_turn and isinstance(journal.entries[journal.played - 1].move, Keep)
+
+    def _fits_without_keep(self, held: Held) -> bool:
+        return self._just_kept() and len(held.faces) in self.sheet.journal.states[-2].counts
+
+
+def wanted(game: Game) -> str:
+    if not game.counts:
+        return "no dice are left to throw: bank"
+    return f"throw {listed(game.counts, 'or')} {'die' if game.counts == (1,) else 'dice'}"

@@ -1,0 +1,105 @@
+"""All that there is to show at one moment. LEDs, terminal and any other screen draw this."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from dicetray_firmware.table.held import Question, fits
+from dicetray_firmware.table.turns import Turns, wanted
+from dicetray_scorer import Game, Keep
+
+
+@dataclass(frozen=True)
+class Place:
+    """A die above its button."""
+
+    face: str
+    kept: bool = False
+    aside: bool = False
+    """Kept from an earlier throw of the turn."""
+    blinking: bool = False
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """A question, a menu item or a step of teaching, in words for the LEDs and in a sentence."""
+
+    short: str
+    text: str
+    title: str = ""
+    """If given, it replaces the player and total."""
+    arrows: bool = False
+
+
+@dataclass(frozen=True)
+class View:
+    game: Game
+    places: tuple[Place, ...] = ()
+    points: int = 0
+    """The turn's, with the dice that are selected now."""
+    question: Question | None = None
+    waiting: int = 0
+    """Throws in line behind the question."""
+    prompt: Prompt | None = None
+    message: str = ""
+    troubles: Mapping[str, str] = field(default_factory=dict)
+    """What is wrong, by part of the tray."""
+    played_at: float = -math.inf
+    """When the last throw, bank or pass was made, for animations. Undo and resuming replay none."""
+    changed_at: float = 0.0
+    """When the players last did something. Scrolling and blinking count from here."""
+    message_at: float = 0.0
+
+    @property
+    def again(self) -> bool:
+        """The player who has just finished has the next turn too."""
+        game = self.game
+        finished = game.last is not None and not game.in_turn and game.last.player == game.to_play
+        return finished and len(game.seats) > 1
+
+    def summary(self) -> dict[str, object]:
+        """The game's state and what is holding it up, ready for JSON."""
+        return {**self.game.summary(), "question": self.question, "waiting": self.waiting}
+
+
+def places_of(turns: Turns) -> tuple[Place, ...]:
+    held, game = turns.held, turns.game
+    if held and turns.question is not Question.WHICH:
+        changed = frozenset() if held.being_entered else held.touched
+        return tuple(
+            Place(die.face, blinking=die.id in changed or held.doubts(die, game)) for die in held.dice
+        )
+    hand = game.last.hand if game.last else ()
+    shown, selection = turns.sheet.shown(), turns.sheet.selection()
+    thrown = len(shown.dice) if shown else len(hand)
+    return tuple(Place(face, place in selection, aside=place >= thrown) for place, face in enumerate(hand))
+
+
+def points_of(turns: Turns) -> int:
+    game, selected = turns.game, turns.sheet.selected_faces()
+    if any(fits(selected, count, game) for count in game.counts):
+        return game.play(Keep(selected)).turn_points
+    return game.turn_points
+
+
+def prompt_of(turns: Turns) -> Prompt | None:
+    held, game = turns.held, turns.game
+    if held is None:
+        return None
+    count = len(held.faces)
+    match turns.question:
+        case Question.COUNT:
+            fewest, most = min(game.counts, default=0), max(game.counts, default=0)
+            short = "BANK" if not most else f"NEED {most}" if fewest == most else f"NEED {fewest}-{most}"
+            return Prompt(short, f"{count} landed: {wanted(game)}. A die's button corrects or adds one.")
+        case Question.COCKED:
+            return Prompt("COCKED", "The blinking die is cocked: throw it again, or KEEP accepts it.")
+        case Question.WHICH:
+            return Prompt("KEPT?", f"Which were kept? Choose {len(game.choosing) - count}, then KEEP.")
+        case Question.WHOSE if count in game.counts:
+            return Prompt("WHOSE?", f"Whose throw? KEEP if {game.to_play}'s, BANK if the next player's.")
+        case Question.WHOSE:
+            return Prompt("BANK?", f"{game.to_play} has not banked. BANK hands this throw on; UNDO drops it.")
+    if held.being_entered:
+        return Prompt("ENTER", "Each die's button steps through its faces. KEEP accepts.")
+    return Prompt("RIGHT?", "Is the blinking die right? Its button changes it. KEEP accepts.")

@@ -1,0 +1,88 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from dicetray_firmware.cli import COMMANDS, main
+from dicetray_scorer import GAMES
+
+RECORDS = Path(__file__).parents[2] / "scorer" / "records"
+
+
+def test_score(capsys):
+    assert main(["score", "BONES", "4", "4,4", "2", "3", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out) == {"points": 400, "name": "three 4s"}
+
+
+def test_set_overrides_the_house_rules(tmp_path, capsys):
+    (rules := tmp_path / "house.toml").write_text("one = 200\nfive = 75\n")
+    main(["score", "bones", "1", "5", "--rules", str(rules), "--set", "one=1,000"])
+    assert capsys.readouterr().out == "a 1 + a 5 = 1075\n"
+
+
+def test_a_bad_record_does_not_stop_the_rest(tmp_path, capsys):
+    (bad := tmp_path / "bad.txt").write_text("game bones\nplayers Ann\nbank\n")
+    assert main(["replay", str(bad), str(tmp_path), str(RECORDS / "tali.txt"), "--json"]) == 2
+    out, err = capsys.readouterr()
+    assert json.loads(out)["winners"] == ["Bo"]
+    assert err.splitlines() == [
+        f"dicetray: {bad}: line 3: there is nothing to bank: throw first",
+        f"dicetray: {tmp_path}: Is a directory",
+    ]
+
+
+def test_a_file_over_10_mb_is_refused(tmp_path, capsys):
+    with (huge := tmp_path / "huge").open("wb") as file:
+        file.truncate(10_000_001)
+    assert main(["replay", str(huge)]) == main(["rules", "bones", "--rules", str(huge)]) == 2
+    assert capsys.readouterr().err.count("the limit is 10 MB") == 2
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_rules_show_the_settings_in_force(game, capsys):
+    setting, _ = GAMES[game].lengths
+    assert main(["rules", game, "--set", f"{setting}=77"]) == 0
+    assert capsys.readouterr().out.count("77") == 2
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("score darts 1", "unknown game 'darts'"),
+        ("score bones", "not 0"),
+        ("score bones 1 --set taget=1", "did you mean target?"),
+        ("score bones 1 --set target", "KEY=VALUE"),
+        ("score moguls green green", "throw 3 dice, not 2"),
+        ("score", "Missing argument 'GAME'"),
+        ("replay nowhere.txt", "nowhere.txt: No such file"),
+        ("rules --colour", "No such option"),
+        ("dance", "No such command"),
+    ],
+)
+def test_a_users_fault_is_one_line_and_status_2(line, cause, capsys):
+    assert main(line.split()) == 2
+    out, err = capsys.readouterr()
+    assert (out, err.count("\n")) == ("", 1)
+    assert cause in err
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_has_an_example(command, capsys):
+    assert main([command, "--help"]) == 0
+    assert f"  dicetray {command}" in capsys.readouterr().out.partition("Example")[2]
+
+
+def test_help_loads_nothing_slow():
+    script = "import sys, dicetray_firmware.cli as c; c.main(['--help']); sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
+
+
+def test_a_closed_pipe_ends_quietly():
+    script = "import sys, dicetray_firmware.cli as c; sys.stdin.read(); sys.exit(c.main(['rules', 'bones']))"
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([sys.executable, "-c", script], **pipes) as process:
+        process.stdout.close()
+        process.stdin.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 141)

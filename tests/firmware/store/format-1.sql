@@ -1,0 +1,52 @@
+BEGIN TRANSACTION;
+CREATE TABLE games (
+    id INTEGER PRIMARY KEY,
+    game TEXT NOT NULL,
+    setup TEXT NOT NULL,      -- a record without moves, naming every setting
+    played INTEGER NOT NULL,  -- moves from this number on were undone
+    over INTEGER NOT NULL,
+    recency INTEGER NOT NULL, -- the highest is on the table; a Pi's clock cannot be trusted to order games
+    started_at REAL NOT NULL, -- seconds since 1970
+    played_at REAL NOT NULL
+);
+INSERT INTO "games" VALUES(1,'bones','game bones
+players Ann, Bo
+set target=3000
+set on_board=500
+set roll_off=false
+set hot_dice=true
+set final_round=false
+set one=100
+set five=50
+set triple=100
+set four_kind=200
+set five_kind=500
+set straight=1000
+set triple_ones=auto
+',4,0,2,1800000000.0,1800000000.0);
+CREATE TABLE moves (
+    game_id INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+    number INTEGER NOT NULL,
+    line TEXT NOT NULL,       -- as in a record, so a throw lists only the newly thrown dice
+    player TEXT,              -- whose turn it was
+    source TEXT NOT NULL,     -- real, typed or virtual
+    inferred INTEGER NOT NULL,
+    made_at REAL NOT NULL,
+    PRIMARY KEY (game_id, number)
+) WITHOUT ROWID;
+INSERT INTO "moves" VALUES(1,0,'throw 1 1 5 2 3','Ann','real',0,1800000000.0);
+INSERT INTO "moves" VALUES(1,1,'keep 1 1','Ann','typed',1,1800000000.0);
+INSERT INTO "moves" VALUES(1,2,'throw 6 6 6','Ann','virtual',0,1800000000.0);
+INSERT INTO "moves" VALUES(1,3,'bank','Ann','typed',0,1800000000.0);
+INSERT INTO "moves" VALUES(1,4,'throw 2 2 3 4 6','Bo','typed',0,1800000000.0);
+CREATE TABLE results (        -- of finished games, a row for each player; a team's members share a score
+    game_id INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+    player TEXT NOT NULL,
+    team TEXT,
+    score INTEGER NOT NULL,
+    won INTEGER NOT NULL,
+    PRIMARY KEY (game_id, player)
+) WITHOUT ROWID;
+CREATE INDEX games_by_recency ON games (recency);
+COMMIT;
+PRAGMA user_version = 1;
