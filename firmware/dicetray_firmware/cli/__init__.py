@@ -13,11 +13,15 @@ __all__ = ["main"]
 
 COMMANDS: tuple[str, ...] = (
     # Module NAME defines the click command NAME. `--help` lists them in this order.
-    "read",
-    "teach",
+    "play",
+    "demo",
     "score",
     "replay",
     "rules",
+    "read",
+    "teach",
+    "calibrate",
+    "doctor",
 )
 INTERRUPTED = 130
 BROKEN_PIPE = 141

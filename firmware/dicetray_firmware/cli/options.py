@@ -20,6 +20,12 @@ dice_option = click.option(
     show_default=True,
     help="The kind of dice.",
 )
+scratch_data_option = click.option(
+    "--data",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Save the game in this folder. [default: a temporary one]",
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 
 

@@ -59,6 +59,7 @@ class Said:
 
     t: float
     text: str
+    warning: bool = False
 
 
 @dataclass(frozen=True)

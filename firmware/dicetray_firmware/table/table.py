@@ -36,11 +36,12 @@ class Table:
         self._turns = Turns(journal, source, self._effects)
         self._menu: Menu | None = None
         self._teaching: Teaching | None = None
-        self._troubles: dict[str, str] = {}
+        self.troubles: dict[str, str] = {}
         self._message = ""
         self._rolling_since: float | None = None
+        self._tossed = False
         self._deferred: list[e.Press] = []
-        self._now = self._played_at = self._changed_at = self._message_at = self._banked_at = -math.inf
+        self.now = self._played_at = self._changed_at = self._message_at = self._banked_at = -math.inf
 
     @property
     def journal(self) -> Journal:
@@ -49,6 +50,10 @@ class Table:
     @property
     def game(self) -> Game:
         return self.journal.game
+
+    @property
+    def rolling(self) -> bool:
+        return self._rolling_since is not None
 
     @property
     def expected_counts(self) -> frozenset[int]:
@@ -62,13 +67,13 @@ class Table:
 
     def handle(self, event: e.Event) -> list[e.Effect]:
         """An event that is not legal changes nothing, and gives a "refused" notice with the reason."""
-        if self._now == -math.inf:
+        if self.now == -math.inf:
             self._changed_at = event.t
-        self._now = max(self._now, event.t)
+        self.now = max(self.now, event.t)
         if isinstance(event, e.Press | e.Typed | e.Start | e.Toss) or (
             isinstance(event, Rest) and event.landed
         ):
-            self._changed_at, self._message = self._now, ""
+            self._changed_at, self._message = self.now, ""
         try:
             self._dispatch(event)
         except ScorerError as error:
@@ -79,11 +84,11 @@ class Table:
         self._effects.clear()
         for notice in (each for each in effects if isinstance(each, e.Notice)):
             if notice.event in _PLAYS:
-                self._played_at = self._now
+                self._played_at = self.now
             elif notice.event in ("undo", "redo", "start", "join", "leave"):
                 self._played_at = -math.inf
             elif notice.event in ("refused", "message", "warning"):
-                self._message, self._message_at = str(notice.details["text"]), self._now
+                self._message, self._message_at = str(notice.details["text"]), self.now
         return effects
 
     def view(self) -> View:
@@ -97,7 +102,7 @@ class Table:
             waiting=sum(isinstance(each, Rest) and bool(each.landed) for each in turns.waiting),
             prompt=mode.prompt() if mode else prompt_of(turns),
             message=self._message,
-            troubles=dict(self._troubles),
+            troubles=dict(self.troubles),
             played_at=self._played_at,
             changed_at=max(self._changed_at, 0.0),
             message_at=self._message_at,
@@ -108,7 +113,7 @@ class Table:
             case e.Press():
                 self._press(event)
             case Rolling():
-                self._rolling_since = self._now
+                self._rolling_since = self.now
             case Rest():
                 self._rest(event)
             case e.Typed(move=move):
@@ -120,13 +125,13 @@ class Table:
                 self._toss()
             case e.Tick():
                 self._tick()
-            case e.Trouble(part=part, text=text) if text != self._troubles.get(part, ""):
-                self._troubles.pop(part, None)
+            case e.Trouble(part=part, text=text) if text != self.troubles.get(part, ""):
+                self.troubles.pop(part, None)
                 if text:
-                    self._troubles[part] = text
+                    self.troubles[part] = text
                     self._effects.append(e.Notice("warning", {"part": part, "text": text}))
-            case e.Said(text=text):
-                self._say(text)
+            case e.Said(text=text, warning=warning):
+                self._effects.append(e.Notice("warning" if warning else "message", {"text": text}))
             case e.Shown(count=count) if self._teaching:
                 if not count:
                     self._say("no dice seen")
@@ -174,12 +179,15 @@ class Table:
     # A press made while dice roll may be late for the last throw or early for this one: the rest tells.
 
     def _may_mean_rolling_dice(self, press: e.Press) -> bool:
-        if self._rolling_since is None or self._turns.blocked or press.held or press.button == "undo":
+        if not self.rolling or self._turns.blocked or press.held or press.button == "undo":
             return False
         return press.button not in e.PLACES or not self.game.choosing
 
     def _rest(self, rest: Rest) -> None:
-        presses, self._deferred, self._rolling_since = self._deferred, [], None
+        if self._tossed and not rest.landed:  # The virtual tray is still taking the last dice out.
+            self._turns.see(rest)
+            return
+        presses, self._deferred, self._rolling_since, self._tossed = self._deferred, [], None, False
         if self._teaching:
             return
         turns, was_choosing = self._turns, bool(self.game.choosing)
@@ -206,10 +214,11 @@ class Table:
         return bool(self.game.choosing) and not self._turns.held and not was_choosing
 
     def _tick(self) -> None:
-        idle = self._now - self._changed_at
-        if self._rolling_since is not None and self._now - self._rolling_since > LONGEST_ROLL_SECONDS:
-            self._rest(Rest(self._now))
-        if self._now - self._message_at > MESSAGE_SECONDS:
+        idle = self.now - self._changed_at
+        if self._rolling_since is not None and self.now - self._rolling_since > LONGEST_ROLL_SECONDS:
+            self._tossed = False
+            self._rest(Rest(self.now))
+        if self.now - self._message_at > MESSAGE_SECONDS:
             self._message = ""
         if idle > MENU_SECONDS:
             self._menu = None
@@ -221,7 +230,7 @@ class Table:
         turns = self._turns
         if self._source is not Source.VIRTUAL:
             raise IllegalMove("only the virtual tray throws by itself")
-        if self._rolling_since is not None:
+        if self.rolling:
             raise IllegalMove("the dice are still rolling")
         turns.require_free()
         self._menu = turns.held = turns.question = None
@@ -232,7 +241,7 @@ class Table:
         shown, leave = turns.sheet.shown(), frozenset[int]()
         if shown and self.game.in_turn and self.game.dice.count not in self.game.counts:
             leave = shown.lying | {shown.dice[place].id for place in turns.sheet.selection()}
-        self._rolling_since = self._now
+        self._rolling_since, self._tossed = self.now, True
         self._effects.append(e.ThrowDice(self.game.counts, leave, self.game.chances))
 
     def _after_the_game(self) -> None:
@@ -244,7 +253,7 @@ class Table:
     def _open_menu(self) -> None:
         if self.preferences.kiosk:
             raise IllegalMove("the menu is locked")
-        camera = self._source is not Source.TYPED and "camera" not in self._troubles
+        camera = self._source is Source.REAL and "camera" not in self.troubles
         redo, last_game = self.journal.can_redo, self._previous is not None
         self._menu = Menu(
             main_page(self.game, self.preferences, redo=redo, last_game=last_game, camera=camera)
@@ -277,7 +286,7 @@ class Table:
         if self._teaching:
             self._teach(self._teaching.press("undo"))
         self._turns = Turns(journal, self._source, self._effects)
-        self._menu, self._deferred, self._changed_at = None, [], self._now
+        self._menu, self._deferred, self._changed_at = None, [], self.now
         self._effects.append(e.Notice("start", journal.game.summary()))
 
     def _teach(self, steps: list[e.Teach]) -> None:

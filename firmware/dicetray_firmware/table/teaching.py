@@ -23,7 +23,7 @@ class Teaching:
         if button == "undo":
             self._faces.clear()
             return [Teach("cancel")]
-        if self._looking:
+        if self._looking and button == "keep":
             return []
         if button == "bank":
             return self._next_face()
@@ -33,8 +33,8 @@ class Teaching:
         return [Teach("show", self._faces[0])]
 
     def shown(self, dice_found: int) -> list[Teach]:
+        self._showings += self._looking and dice_found > 0
         self._looking = False
-        self._showings += dice_found > 0
         return self._next_face() if self._showings == SHOWINGS else []
 
     def places(self) -> tuple[Place, ...]:
@@ -49,5 +49,5 @@ class Teaching:
 
     def _next_face(self) -> list[Teach]:
         self._faces.pop(0)
-        self._showings = 0
+        self._showings, self._looking = 0, False
         return [] if self._faces else [Teach("finish")]

@@ -1,0 +1,121 @@
+"""The vision worker: frames to sights, and the slow jobs that need the reader or a picture."""
+
+import queue
+import random
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from dicetray_firmware.appliance.loop import Loop, Update
+from dicetray_firmware.calibration import Area
+from dicetray_firmware.checkup.advice import examine
+from dicetray_firmware.devices import DeviceError
+from dicetray_firmware.devices.cameras import Camera, CameraLost
+from dicetray_firmware.table import Event, Table
+from dicetray_firmware.table.events import Calibrate, Job, Learn, Said, Shown, Teach, ThrowDice, Trouble
+from dicetray_firmware.virtual import VirtualTray
+from dicetray_vision import Die, Picture, Reader, Rest, Teacher, VisionError, Watcher, undo_teaching
+
+
+class Eyes:
+    """`follow` is a listener, on the loop's thread. `look` and `run` are for the worker."""
+
+    def __init__(
+        self,
+        camera: Camera,
+        table: Table,
+        data: Path,
+        area: Area | None = None,
+        save_area: Callable[[Area], object] = lambda _: None,
+    ) -> None:
+        self.picture: Picture | None = None
+        """The latest frame."""
+        self.dice: tuple[Die, ...] = ()
+        """All that lay in the tray at the latest rest."""
+        self._camera, self._table, self._data = camera, table, data
+        self._area, self._save_area = area, save_area
+        self._wanted = table.game.dice.kind, table.expected_counts
+        self._jobs: queue.SimpleQueue[Job] = queue.SimpleQueue()
+        self._watcher = Watcher(self._new_reader())
+        self._teacher: Teacher | None = None
+        self._warning: str | None = None
+        self._lost = True  # So that the first frame clears any trouble left by an earlier camera.
+
+    def follow(self, update: Update) -> None:
+        self._wanted = update.view.game.dice.kind, self._table.expected_counts
+        for effect in update.effects:
+            if isinstance(effect, Job):
+                self._jobs.put(effect)
+
+    def run(self, loop: Loop) -> None:
+        """Until the camera is closed."""
+        try:
+            for seen in self._camera.frames():
+                if isinstance(seen, CameraLost):
+                    self._lost = True
+                    loop.post(Trouble(loop.clock(), "camera", seen.reason))
+                else:
+                    for event in self.look(*seen):
+                        loop.post(event)
+        except Exception as failure:  # A tray that has gone blind must not seem to play on.
+            loop.stop(failure)
+
+    def look(self, t: float, picture: Picture) -> Iterator[Event]:
+        self.picture = picture
+        if self._lost:
+            self._lost = False
+            yield Trouble(t, "camera")
+        kind, counts = self._wanted
+        if kind != self._watcher.reader.kind:
+            self._watcher.reader = self._new_reader()
+            if isinstance(self._camera, VirtualTray):
+                self._camera.clear()
+        if self._watcher.reader.warning != self._warning:
+            self._warning = self._watcher.reader.warning
+            if self._warning:
+                yield Said(t, self._warning, warning=True)
+        self._watcher.expect(counts)
+        for sight in self._watcher.see(picture, t):
+            if isinstance(sight, Rest):
+                self.dice = sight.dice
+            yield sight
+        while not self._jobs.empty():
+            job = self._jobs.get()
+            try:
+                yield from self._do(job, t, picture)
+            except (VisionError, DeviceError) as error:
+                yield Said(t, str(error), warning=True)
+
+    def _do(self, job: Job, t: float, picture: Picture) -> Iterator[Event]:
+        kind = self._watcher.reader.kind
+        match job:
+            case Learn(die, face):
+                self._watcher.reader.learn(die, face)
+            case ThrowDice(counts, leave, chances) if isinstance(self._camera, VirtualTray):
+                keep = [place for place, die in enumerate(self.dice) if die.id in leave]
+                self._camera.throw(kind, random.choice(counts), keep=keep, chances=chances)
+            case Teach("show", face):
+                self._teacher = self._teacher or Teacher(kind, self._data)
+                yield Shown(t, self._teacher.show(picture, face))
+            case Teach("finish"):
+                teacher, self._teacher = self._teacher or Teacher(kind, self._data), None
+                yield Said(t, teacher.finish().summary)
+                self._watcher.reader = self._new_reader()
+            case Teach("cancel"):
+                self._teacher = None
+            case Teach("undo"):
+                forgot = undo_teaching(kind, self._data)
+                yield Said(t, "the last lesson is forgotten" if forgot else "nothing has been taught")
+                self._watcher.reader = self._new_reader()
+            case Calibrate():
+                found = examine(picture, Reader(kind, self._data).read(picture))
+                if found.area:
+                    self._save_area(found.area)
+                    self._area = found.area
+                    self._watcher.reader = self._new_reader()
+                faults = [f"{each.check}: {each.words}" for each in found.findings if each.ok is False]
+                yield Said(t, faults[0] if faults else "calibrated: all is well")
+
+    def _new_reader(self) -> Reader:
+        # What was learnt about the owner's dice does not apply to drawn ones.
+        data = None if isinstance(self._camera, VirtualTray) else self._data
+        return Reader(self._wanted[0], data, area=self._area)

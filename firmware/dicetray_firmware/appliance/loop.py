@@ -1,0 +1,102 @@
+"""The one loop that owns the game. Other threads only put stamped events on its queue."""
+
+import queue
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import dataclass
+
+from dicetray_firmware.appliance.presses import Edge, Fingers
+from dicetray_firmware.store import Store
+from dicetray_firmware.table import Effect, Event, Notice, Table, Tick, View
+from dicetray_firmware.table.events import Said, Trouble
+
+TICK_SECONDS = 0.04
+
+
+@dataclass(frozen=True)
+class Update:
+    """What one event came to. By the time that anyone sees this, its moves are on disk."""
+
+    t: float
+    view: View
+    effects: Sequence[Effect]
+
+    @property
+    def notices(self) -> list[Notice]:
+        return [effect for effect in self.effects if isinstance(effect, Notice)]
+
+    @property
+    def refusal(self) -> str | None:
+        return next(
+            (str(notice.details["text"]) for notice in self.notices if notice.event == "refused"), None
+        )
+
+
+Listener = Callable[[Update], object]
+"""Called on the loop's thread after every event and tick, so it must not wait for anything."""
+
+
+class Loop:
+    """`post`, `request` and `stop` are for any thread. The rest is for the one that runs the loop."""
+
+    def __init__(self, table: Table, store: Store, clock: Callable[[], float] = time.monotonic) -> None:
+        self.table = table
+        self.clock = clock
+        self.listeners: list[Listener] = []
+        self.stopped = False
+        self._store = store
+        self._fingers = Fingers()
+        self._queue: queue.SimpleQueue[tuple[Event | Edge, Future[Update] | None]] = queue.SimpleQueue()
+        self._failure: BaseException | None = None
+        self._told_warning = self._told_damage = ""
+
+    def post(self, event: Event | Edge) -> None:
+        self._queue.put((event, None))
+
+    def request(self, event: Event) -> Future[Update]:
+        """Post an event, and get its result once it has been applied and saved."""
+        answer: Future[Update] = Future()
+        self._queue.put((event, answer))
+        return answer
+
+    def stop(self, failure: BaseException | None = None) -> None:
+        """A worker that fails passes its exception, which `step` then raises."""
+        self._failure = self._failure or failure
+        self.stopped = True
+
+    def step(self, patience: float = TICK_SECONDS) -> None:
+        """Wait this long at most for events, apply all that have come in time order, and tick."""
+        batch = []
+        with suppress(queue.Empty):
+            batch.append(self._queue.get(timeout=patience))
+            while True:
+                batch.append(self._queue.get_nowait())
+        for event, answer in sorted(batch, key=lambda item: item[0].t):
+            if answer is not None and not answer.set_running_or_notify_cancel():
+                continue
+            for each in self._fingers.edge(event) if isinstance(event, Edge) else [event]:
+                update = self.apply(each)
+                if answer is not None:
+                    answer.set_result(update)
+        now = self.clock()
+        for hold in self._fingers.holds(now):
+            self.apply(hold)
+        self.apply(Tick(now))
+        if self._failure:
+            raise self._failure
+
+    def apply(self, event: Event) -> Update:
+        effects = self.table.handle(event)
+        self._store.save(self.table.journal)
+        if self._store.damage != self._told_damage:
+            self._told_damage = self._store.damage
+            effects += self.table.handle(Said(event.t, self._store.damage, warning=True))
+        if self._store.warning != self._told_warning:
+            self._told_warning = self._store.warning
+            effects += self.table.handle(Trouble(event.t, "store", self._store.warning))
+        update = Update(self.table.now, self.table.view(), effects)
+        for listener in list(self.listeners):
+            listener(update)
+        return update

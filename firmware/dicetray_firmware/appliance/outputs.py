@@ -1,0 +1,101 @@
+"""Listeners that show the game: on the tray's own panel, in a terminal, and as JSON."""
+
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
+from typing import Self, TypeVar
+
+from dicetray_firmware.appliance.loop import Loop, Update
+from dicetray_firmware.appliance.presses import Edge
+from dicetray_firmware.devices import DeviceError
+from dicetray_firmware.devices.buttons import Buttons
+from dicetray_firmware.devices.buzzer import Buzzer
+from dicetray_firmware.devices.device import Device
+from dicetray_firmware.devices.gpio import PinFactory
+from dicetray_firmware.devices.light import Light
+from dicetray_firmware.devices.matrix import Matrix
+from dicetray_firmware.devices.terminal import Terminal
+from dicetray_firmware.display import words
+from dicetray_firmware.display.frames import render
+from dicetray_firmware.display.tunes import tune_for
+from dicetray_firmware.settings import Settings
+from dicetray_firmware.table.events import Trouble
+
+Part = TypeVar("Part", bound=Device)
+
+
+class Panel:
+    """LEDs, buttons, buzzer and light. A part that fails is reported, and the game goes on without it."""
+
+    def __init__(
+        self, loop: Loop, settings: Settings, pin_factory: PinFactory = None, spi: object = None
+    ) -> None:
+        self._loop = loop
+        self._parts = ExitStack()
+
+        def on_edge(button: str, down: bool) -> None:
+            loop.post(Edge(loop.clock(), button, down))
+
+        self._matrix = self._open("LEDs", lambda: Matrix(settings, spi, loop.clock))
+        self._buzzer = self._open("buzzer", lambda: Buzzer(settings, pin_factory))
+        self._open("buttons", lambda: Buttons(settings, on_edge, pin_factory))
+        self._open("light", lambda: Light(settings, pin_factory))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._parts.close()
+
+    def __call__(self, update: Update) -> None:
+        preferences = self._loop.table.preferences
+        if self._matrix:
+            try:
+                self._matrix.brightness(preferences.brightness)
+                self._matrix.show(render(update.view, update.t))
+                self._matrix.refresh()
+            except DeviceError as error:
+                self._report("LEDs", str(error))
+        if self._buzzer and preferences.sound and (tune := tune_for(update.effects)):
+            self._buzzer.play(tune)
+
+    def _open(self, part: str, device: Callable[[], Part]) -> Part | None:
+        try:
+            opened = device()
+        except DeviceError as error:
+            self._report(part, str(error))
+            return None
+        self._parts.callback(opened.close)
+        self._report(part, "")
+        return opened
+
+    def _report(self, part: str, text: str) -> None:
+        if text != self._loop.table.troubles.get(part, ""):
+            self._loop.post(Trouble(self._loop.clock(), part, text))
+
+
+class Screen:
+    """The LEDs and the same news in words."""
+
+    def __init__(self, terminal: Terminal, footer: Sequence[str] = ()) -> None:
+        self._terminal, self._footer = terminal, footer
+
+    def __call__(self, update: Update) -> None:
+        self._terminal.show(render(update.view, update.t), [*words.lines(update.view), *self._footer])
+
+
+class Events:
+    """Every notice as a JSON-ready object, timed in seconds from `origin`."""
+
+    def __init__(self, write: Callable[[Mapping[str, object]], object], origin: float = 0.0) -> None:
+        self._write, self._origin = write, origin
+
+    def __call__(self, update: Update) -> None:
+        for notice in update.notices:
+            self._write({"event": notice.event, "t": round(update.t - self._origin, 3), **notice.details})
+
+
+def log_warnings(update: Update) -> None:
+    for notice in update.notices:
+        if notice.event == "warning":
+            print(f"dicetray: warning: {notice.details['text']}", file=sys.stderr)

@@ -1,0 +1,75 @@
+"""Presses from buttons, keys and files."""
+
+import re
+from dataclasses import dataclass
+
+from dicetray_firmware.table import BUTTONS, Press, Toss
+from dicetray_scorer import ScorerError
+from dicetray_scorer.errors import quoted, unknown
+from dicetray_scorer.text import at_line, numbered_lines
+
+HOLD_SECONDS = 0.7
+QUIT_KEY = "q"
+KEYS_HELP = "1-5 choose dice, k KEEP, b BANK, u UNDO, p pass, m menu, h then 1-5 correct, q quit"
+
+_TAPS = {button[0]: button for button in BUTTONS} | {"\n": "keep"}
+_HOLDS = {"p": "bank", "m": "undo", "e": "keep"}
+_LINE = re.compile(r"([0-9]{1,9}(?:[.,][0-9]+)?|\.[0-9]+) ?s?[\s,;:]+(.+)")
+
+
+@dataclass(frozen=True)
+class Edge:
+    t: float
+    button: str
+    down: bool
+
+
+class Fingers:
+    """A button let go soon is a tap. One kept down is a hold at once, and its release is nothing."""
+
+    def __init__(self) -> None:
+        self._down_since: dict[str, float] = {}
+
+    def edge(self, edge: Edge) -> list[Press]:
+        presses = self.holds(edge.t)
+        if edge.down:
+            self._down_since[edge.button] = edge.t
+        elif self._down_since.pop(edge.button, None) is not None:
+            presses.append(Press(edge.t, edge.button))
+        return presses
+
+    def holds(self, t: float) -> list[Press]:
+        held = [button for button, since in self._down_since.items() if t - since >= HOLD_SECONDS]
+        return [Press(self._down_since.pop(button) + HOLD_SECONDS, button, held=True) for button in held]
+
+
+class Keyboard:
+    """A terminal cannot tell a held key, so `h` before a key stands for holding its button."""
+
+    def __init__(self) -> None:
+        self._holding = False
+
+    def event(self, key: str, t: float) -> Press | Toss | None:
+        key = key.lower()
+        held, self._holding = self._holding, key == "h"
+        if key in _TAPS:
+            return Press(t, _TAPS[key], held)
+        if key in _HOLDS:
+            return Press(t, _HOLDS[key], held=True)
+        return Toss(t) if key == " " else None
+
+
+def parse_presses(text: str | bytes) -> list[Press]:
+    """Lines like `12.40 bank` or `15 hold 3`, in time order whatever their order in the file."""
+    presses = []
+    for number, line in numbered_lines(text):
+        with at_line(number):
+            match = _LINE.fullmatch(line.lower())
+            words = re.findall(r"[^\s,;]+", match[2]) if match else []
+            buttons = [word for word in words if word != "hold"]
+            if not match or len(buttons) != 1:
+                raise ScorerError(f'a press is written like "12.40 bank", not {quoted(line)}')
+            if buttons[0] not in BUTTONS:
+                raise ScorerError(unknown("button", buttons[0], BUTTONS))
+            presses.append(Press(float(match[1].replace(",", ".")), buttons[0], held="hold" in words))
+    return sorted(presses, key=lambda press: press.t)

@@ -1,0 +1,161 @@
+"""Puts the parts together and runs them. Pi, webcam, video and virtual tray differ only in their devices."""
+
+import sys
+import threading
+from collections import deque
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from dicetray_firmware.appliance.eyes import Eyes
+from dicetray_firmware.appliance.loop import Listener, Loop, Update
+from dicetray_firmware.appliance.outputs import Panel, Screen, log_warnings
+from dicetray_firmware.appliance.presses import KEYS_HELP, QUIT_KEY, Keyboard
+from dicetray_firmware.calibration import Area, load_area, save_area
+from dicetray_firmware.devices import DeviceError, is_pi
+from dicetray_firmware.devices.cameras import Camera, CameraLost, open_camera
+from dicetray_firmware.devices.sharing import Loan
+from dicetray_firmware.devices.terminal import Terminal
+from dicetray_firmware.devices.watchdog import Watchdog
+from dicetray_firmware.journal import Source
+from dicetray_firmware.settings import Settings, load_settings, save_settings
+from dicetray_firmware.table import Preferences, Press
+from dicetray_firmware.table.events import Said, Trouble
+from dicetray_firmware.virtual import VirtualTray
+from dicetray_vision import Rest
+
+
+def dice_source(source: str) -> Source:
+    return {"none": Source.TYPED, "virtual": Source.VIRTUAL}.get(source, Source.REAL)
+
+
+def open_source(source: str, settings: Settings) -> Camera | None:
+    if source == "none":
+        return None
+    return VirtualTray() if source == "virtual" else open_camera(source, settings)
+
+
+def preferences_of(settings: Settings) -> Preferences:
+    return Preferences(settings.sound, settings.brightness, settings.kiosk, settings.idle_minutes)
+
+
+class Tray:
+    def __init__(self, loop: Loop, source: str, data: Path, *, draw: bool = True) -> None:
+        self.eyes: Eyes | None = None
+        self._loop, self._source, self._data, self._draw = loop, source, data, draw
+        self._keyboard = Keyboard()
+
+    def run(self, camera: Camera | None, presses: Sequence[Press] = ()) -> None:
+        """Play until the loop is stopped or the video ends. `camera` is the source, already open."""
+        live = camera is None or camera.live
+        with Terminal(self._on_key if live else None) as terminal, ExitStack() as listening:
+            self._listen(listening, self._save_preferences)
+            if self._draw:
+                throw = ["Press SPACE to throw."] if self._source == "virtual" else []
+                self._listen(listening, Screen(terminal, ["", *throw, KEYS_HELP] if live else []))
+            if not (self._draw and sys.stdout.isatty()):
+                self._listen(listening, log_warnings)
+            if camera is None or camera.live:
+                self._play_live(camera, presses)
+            else:
+                self._play_video(camera, presses)
+
+    def _play_video(self, camera: Camera, presses: Iterable[Press]) -> None:
+        """On one thread and the video's own clock, so that every run is the same."""
+        loop, due, now = self._loop, deque(presses), 0.0
+        loop.clock = lambda: now
+        with ExitStack() as devices:
+            eyes = self._open_eyes(devices, camera, self._settings())
+            for seen in camera.frames():
+                if loop.stopped or isinstance(seen, CameraLost):
+                    return
+                now, picture = seen
+                while due and due[0].t <= now:
+                    loop.post(due.popleft())
+                loop.step(0)
+                for event in eyes.look(now, picture):
+                    loop.apply(event)
+            loop.apply(Rest(now, lying=eyes.dice))  # Presses may be waiting for dice that never came to rest.
+            for press in due:
+                loop.apply(press)
+
+    def _play_live(self, camera: Camera | None, presses: Iterable[Press]) -> None:
+        """Now and then another command borrows the devices. They are opened afresh when it is done."""
+        loop, loan, watchdog = self._loop, Loan(self._data), Watchdog()
+        began = loop.clock()
+        due = deque(replace(press, t=began + press.t) for press in presses)
+        while not loop.stopped:
+            with loan.holding(lambda: self._wait_for_devices(watchdog)), ExitStack() as devices:
+                settings = self._settings()
+                camera = camera or self._reopen(settings)
+                if is_pi():
+                    self._listen(devices, devices.enter_context(Panel(loop, settings)))
+                if camera:
+                    eyes = self._open_eyes(devices, camera, settings)
+                    worker = threading.Thread(target=eyes.run, args=[loop], name="vision", daemon=True)
+                    worker.start()
+                    devices.callback(worker.join, 5)
+                    devices.callback(camera.close)
+                while not (loop.stopped or loan.asked()):
+                    while due and due[0].t <= loop.clock():
+                        loop.post(due.popleft())
+                    loop.step()
+                    watchdog.feed(camera)
+            camera = None
+        loop.step(0)
+
+    def _wait_for_devices(self, watchdog: Watchdog) -> None:
+        if self._loop.stopped:
+            raise KeyboardInterrupt
+        self._loop.step(0)
+        watchdog.feed()
+
+    def _reopen(self, settings: Settings) -> Camera | None:
+        try:
+            return open_source(self._source, settings)
+        except DeviceError as error:
+            self._loop.post(Trouble(self._loop.clock(), "camera", str(error)))
+            return None
+
+    def _open_eyes(self, devices: ExitStack, camera: Camera, settings: Settings) -> Eyes:
+        area: Area | None = None
+        try:
+            area = load_area(self._data, self._source, settings)
+        except DeviceError as error:
+            self._warn(str(error))
+        self.eyes = Eyes(
+            camera, self._loop.table, self._data, area, partial(save_area, self._data, self._source, settings)
+        )
+        self._listen(devices, self.eyes.follow)
+        return self.eyes
+
+    def _settings(self) -> Settings:
+        settings = load_settings(self._data, self._warn)
+        self._loop.table.preferences = preferences_of(settings)
+        return settings
+
+    def _save_preferences(self, update: Update) -> None:
+        for chosen in update.effects:
+            if isinstance(chosen, Preferences):
+                settings = load_settings(self._data, warn=lambda _: None)
+                try:
+                    save_settings(
+                        self._data, replace(settings, sound=chosen.sound, brightness=chosen.brightness)
+                    )
+                except DeviceError as error:
+                    self._warn(str(error))
+
+    def _on_key(self, key: str) -> None:
+        if key.lower() == QUIT_KEY:
+            self._loop.stop()
+        elif event := self._keyboard.event(key, self._loop.clock()):
+            self._loop.post(event)
+
+    def _listen(self, until: ExitStack, listener: Listener) -> None:
+        self._loop.listeners.append(listener)
+        until.callback(self._loop.listeners.remove, listener)
+
+    def _warn(self, text: str) -> None:
+        self._loop.post(Said(self._loop.clock(), text, warning=True))

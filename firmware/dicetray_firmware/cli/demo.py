@@ -1,0 +1,48 @@
+import sys
+import time
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from dicetray_firmware.cli.options import json_option, print_json, scratch_data_option
+
+PAUSE_SECONDS = 1.0
+
+
+@click.command()
+@click.argument("game", default="bones")
+@click.option(
+    "--seed", type=click.IntRange(min=0), default=1, show_default=True, help="Another gives other throws."
+)
+@scratch_data_option
+@json_option
+def demo(game: str, seed: int, data: Path | None, as_json: bool) -> None:
+    """Watch a short game play itself on the virtual tray.
+
+    \b
+    Example:
+      dicetray demo moguls
+    """
+    from dicetray_firmware.appliance.demo import play_by_itself, short_game
+    from dicetray_firmware.appliance.loop import Loop
+    from dicetray_firmware.appliance.outputs import Events, Screen, log_warnings
+    from dicetray_firmware.devices.terminal import Terminal
+    from dicetray_firmware.journal import Journal, Source
+    from dicetray_firmware.store import Store
+    from dicetray_firmware.table import Table
+    from dicetray_scorer import find_game
+
+    table = Table(Journal(short_game(find_game(game))), Source.VIRTUAL)
+    with ExitStack() as stack:
+        folder = data or Path(stack.enter_context(TemporaryDirectory()))
+        loop = Loop(table, stack.enter_context(Store(folder)))
+        loop.listeners += [log_warnings, Events(print_json)] if as_json else [log_warnings]
+        screen = Screen(stack.enter_context(Terminal(None)))
+        for update in play_by_itself(loop, folder, seed):
+            if not as_json:
+                screen(update)
+                time.sleep(PAUSE_SECONDS if sys.stdout.isatty() else 0)
+    if as_json:
+        print_json({"event": "end", **table.view().summary()})

@@ -1,0 +1,146 @@
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+
+import click
+from click.core import ParameterSource
+
+from dicetray_firmware.cli.house_rules import chosen_rules, rules_option, set_option
+from dicetray_firmware.cli.options import data_folder, data_option, json_option, print_json
+
+if TYPE_CHECKING:
+    from dicetray_scorer import Game
+    from dicetray_scorer.seats import Players
+
+FIRST_GAME = "bones"
+NOBODY_NAMED = ("P1", "P2")
+
+
+@click.command()
+@click.argument("game", required=False)
+@click.option("--players", metavar="NAMES", help="In seating order, with commas between. [default: P1,P2]")
+@click.option(
+    "--team", "teams", multiple=True, metavar="TEAM:NAMES", help="In place of --players, once a team."
+)
+@set_option
+@rules_option
+@click.option(
+    "--camera",
+    "source",
+    metavar="SOURCE",
+    help="pi, virtual, none, a webcam's number or a video. [default: pi if there is one, else virtual]",
+)
+@click.option(
+    "--presses",
+    "presses_file",
+    type=click.Path(path_type=Path, readable=False),
+    metavar="FILE",
+    help='Buttons to press, in lines like "12.40 bank".',
+)
+@data_option
+@json_option
+@click.pass_context
+def play(
+    context: click.Context,
+    game: str | None,
+    players: str | None,
+    teams: tuple[str, ...],
+    settings: tuple[str, ...],
+    rules_file: Path | None,
+    source: str | None,
+    presses_file: Path | None,
+    data: Path | None,
+    as_json: bool,
+) -> None:
+    """Keep score. Without a GAME, resume the unfinished one.
+
+    \b
+    Examples:
+      dicetray play bones --players Ann,Bo --set target=5000
+      dicetray play bones --team Red:Ann,Cy --team Blue:Bo,Di
+      dicetray play moguls --camera evening.mp4 --presses evening.presses --json
+    """
+    from dicetray_firmware.appliance.loop import Loop
+    from dicetray_firmware.appliance.outputs import Events
+    from dicetray_firmware.appliance.presses import parse_presses
+    from dicetray_firmware.appliance.tray import Tray, dice_source, open_source, preferences_of
+    from dicetray_firmware.devices.cameras import has_pi_camera
+    from dicetray_firmware.journal import Journal
+    from dicetray_firmware.settings import load_settings
+    from dicetray_firmware.store import Store
+    from dicetray_firmware.table import Table
+    from dicetray_firmware.text_files import parse_file
+    from dicetray_scorer import find_game
+
+    seated = _seating(players, teams)
+
+    def as_asked(kind: "type[Game]", otherwise: "Players" = NOBODY_NAMED) -> "Game":
+        return kind.start(otherwise if seated is None else seated, chosen_rules(kind, rules_file, settings))
+
+    def suits(start: "Game") -> bool:
+        """Options that describe another game ask for a new one, even though none is named."""
+        asked = as_asked(type(start), start.players)
+        return asked.seats == start.seats and (asked.rules == start.rules or not (settings or rules_file))
+
+    named = as_asked(find_game(game)) if game is not None else None
+    presses = parse_file(presses_file, parse_presses) if presses_file else []
+    source = source or ("pi" if has_pi_camera() else "virtual")
+    folder = data_folder(data)
+    is_video = source not in ("pi", "virtual", "none") and not source.isdigit()
+    with ExitStack() as stack:
+        if is_video and context.get_parameter_source("data") is not ParameterSource.COMMANDLINE:
+            folder = Path(stack.enter_context(TemporaryDirectory()))
+        store = stack.enter_context(Store(folder))
+        tray_settings = load_settings(
+            folder, warn=lambda _: None
+        )  # The tray tells of any fault, once it runs.
+        latest = store.latest()
+        unfinished = latest if latest and not latest.game.over and not named else None
+        if unfinished and suits(unfinished.states[0]):
+            journal, previous = unfinished, store.latest(back=1)
+        else:
+            kind = type(unfinished.game) if unfinished else find_game(FIRST_GAME)
+            journal, previous = Journal(named or as_asked(kind)), latest
+        camera = open_source(source, tray_settings)
+        if camera:
+            stack.enter_context(camera)
+        table = Table(journal, dice_source(source), preferences_of(tray_settings), previous)
+        if not (named or journal is unfinished or seated or settings or rules_file or is_video):
+            table.offer_games()
+        loop = Loop(table, store)
+        if as_json:
+            print_json({"event": "start", "t": 0.0, **journal.game.summary()})
+            loop.listeners.append(Events(print_json, origin=0.0 if is_video else loop.clock()))
+        with _stopping_on_signals(loop.stop):
+            Tray(loop, source, folder, draw=not as_json).run(camera, presses)
+    if as_json:
+        print_json({"event": "end", **table.view().summary()})
+    if is_video and loop.stopped:
+        raise KeyboardInterrupt
+
+
+def _seating(players: str | None, teams: tuple[str, ...]) -> "Players | None":
+    from dicetray_scorer.seats import split_names
+
+    if players is not None and teams:
+        raise click.UsageError("give --players or --team, not both")
+    if not teams:
+        return None if players is None else split_names(players)
+    named = {name: split_names(members) for name, _, members in (team.partition(":") for team in teams)}
+    if len(named) < len(teams) or not all(named.values()):
+        raise click.UsageError("give each team once, as in --team Red:Ann,Cy")
+    return named
+
+
+@contextmanager
+def _stopping_on_signals(stop: Callable[[], object]) -> Iterator[None]:
+    """Ctrl-C and a service's stop end the game between two events, never in the middle of one."""
+    with ExitStack() as restore:
+        if threading.current_thread() is threading.main_thread():
+            for number in (signal.SIGINT, signal.SIGTERM):
+                restore.callback(signal.signal, number, signal.signal(number, lambda *_: stop()))
+        yield

@@ -1,0 +1,129 @@
+"""Doubts, corrections, and faces entered by button."""
+
+from tests.firmware.table.players import Players
+
+from dicetray_firmware.journal import Source
+from dicetray_firmware.table import Preferences, Question
+from dicetray_firmware.table.events import Learn
+
+BUST = "2 2 3 4 6"
+
+
+def learnt(players):
+    return [effect.face for effect in players.effects if isinstance(effect, Learn)]
+
+
+def test_an_unsure_die_blinks_and_nothing_is_scored_until_keep():
+    players = Players().throw("2?5 2 3 4 6")
+    assert [place.blinking for place in players.view.places] == [True, False, False, False, False]
+    assert players.moves == ""
+    assert players.press("1 keep").throws == ["5 2 3 4 6"]
+    assert learnt(players) == ["5"]
+
+
+def test_bank_accepts_the_faces_on_show():
+    assert Players().throw("1?6 2 3 4 5").press("bank").state == ("Bo", 0, 1000, 0)
+
+
+def test_bank_pressed_before_the_doubt_was_shown_accepts_nothing():
+    players = Players().roll().press("bank").rest("1?6 2 3 4 5")
+    assert players.moves == ""
+    assert players.press("keep").state == ("Bo", 0, 1000, 0)
+
+
+def test_a_better_look_settles_a_doubt():
+    assert Players().throw("2?5 2 3 4 6").turn_over(1, "5").rest().throws == ["5 2 3 4 6"]
+
+
+def test_throws_and_banks_wait_in_order_behind_a_question():
+    players = (
+        Players().throw("6?2 6 6 2 3").throw("1 4").press("bank").throw("1 1 2 3 4").throw("5 2").add("3")
+    )
+    assert (players.moves, players.view.waiting) == ("", 4)
+    assert len(players.told("waiting")) >= 5
+    players.press("keep")
+    assert players.throws == ["6 6 6 2 3", "1 4", "1 1 2 3 4", "5 2 3"]
+    assert players.state == ("Bo", 250, 700, 0)
+
+
+def test_a_second_question_in_the_line_is_asked_in_its_turn():
+    players = Players().throw("1?2 2 3 4 5").throw("6 6 6 2 3").press("bank").press("keep")
+    assert players.view.question is Question.WHOSE
+    assert players.press("bank").state == ("Ann", 0, 1000, 600)
+
+
+def test_a_cocked_die_alone_is_thrown_again_or_accepted():
+    def cocked():
+        players = Players().throw("1 2 3/ 4 4")
+        assert players.view.question is Question.COCKED
+        return players
+
+    assert cocked().lift([3]).add("4").throws == ["1 2 4 4 4"]
+    assert cocked().throw("5", leave=[1, 2, 4, 5]).throws == ["1 2 4 4 5"]
+    assert cocked().throw("5 2 3 3", leave=[1]).press("keep").throws == ["1 2 3 4 4", "5 2 3 3"]
+
+
+def test_a_thing_that_is_no_die_can_be_struck_out():
+    players = Players().throw("1 2 3 4 5 6?none")
+    assert players.view.places[4].blinking
+    assert players.press("5 keep").throws == ["1 2 3 4 5"]
+    assert learnt(players) == ["none"]
+
+
+def test_an_empty_places_button_adds_a_missed_die():
+    assert Players().throw("2 3 4 5").press("5 keep").throws == ["2 3 4 5 1"]
+    assert Players().throw("1 1 2 3 4").throw("2 3 4").press("4 keep").state == ("Ann", 200, 0, 0)
+
+
+def test_a_correction_that_leaves_nothing_to_score_is_a_bust():
+    players = Players().throw("1 2 3 4 4").press("1! keep")
+    assert (players.moves, players.state) == ("throw 2 2 3 4 4", ("Bo", 0, 0, 0))
+
+
+def test_a_correction_reverses_a_bust():
+    assert Players().throw(BUST).press("1! keep").state == ("Ann", 100, 0, 0)
+
+
+def test_a_correction_after_the_bank_leaves_no_old_total_showing():
+    players = Players().throw("6 6 6 2 3").press("bank 4! keep")
+    assert (players.view.game.scores["Ann"], players.game.to_play, players.throws) == (
+        700,
+        "Bo",
+        ["6 6 6 2 3"],
+    )
+
+
+def test_a_correction_into_a_bust_does_not_pass_a_second_turn():
+    assert Players(names="Ann, Bo, Cy").throw("1 2 3 4 4").press("bank! 1! keep").game.to_play == "Bo"
+
+
+def test_a_correction_keeps_the_answer_about_whose_throw_it_was():
+    players = Players().throw("1 2 3 4 5").throw("2 2 3 4 5").press("keep 1! keep")
+    assert players.state == ("Ann", 2000, 0, 0)
+
+
+def test_undo_gives_up_a_correction():
+    players = Players().throw("1 2 3 4 4").press("1! undo")
+    assert (players.moves, learnt(players)) == ("throw 1 2 3 4 4", [])
+
+
+def test_a_kiosk_learns_nothing():
+    players = Players(preferences=Preferences(kiosk=True)).throw(BUST).press("1! keep")
+    assert (players.view.points, learnt(players)) == (100, [])
+
+
+def test_a_typed_move_does_not_jump_a_question():
+    players = Players().throw("2?5 2 3 4 6").type("pass")
+    assert (players.moves, len(players.told("refused"))) == ("", 1)
+
+
+def test_without_a_camera_faces_are_entered_by_button():
+    players = Players(source=Source.TYPED, on_board=0).press("1 2 2 3 3 3 4 4 4 keep")
+    assert players.view.message == "throw 5 dice"
+    players.press("5 5 keep keep 1 2 3 4 4 keep bank")
+    assert players.moves == "throw 1 2 3 3 2; keep 1; throw 1 1 1 2; bank"
+    assert {entry.source for entry in players.table.journal.entries} == {Source.TYPED}
+
+
+def test_real_dice_overrule_a_stray_press_that_began_an_entry():
+    assert Players().press("3").throw(BUST).throws == [BUST]
