@@ -43,10 +43,11 @@ def view(points: Floats, normals: Floats, up: Floats) -> Floats:
     image[row[seen], column[seen], :2] = normals[seen] @ axes[:2].T
     image[..., 2], image[..., 3] = openness(height), 1
     image[height == -99] = 0
-    small = cv2.resize(cv2.medianBlur(image, 3), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    halved = cv2.resize(cv2.medianBlur(image, 3), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    small = np.asarray(halved, np.float32)
     small[..., :3] /= np.maximum(small[..., 3:], 1e-6)
     small[..., :2] = (small[..., :2] + 1) / 2
-    return np.asarray(small, np.float32)
+    return small
 
 
 def openness(height: Floats) -> Floats:

@@ -10,6 +10,7 @@ from dicetray_firmware.devices.pi_camera import PiCamera, has_pi_camera
 from dicetray_firmware.devices.video import Video
 from dicetray_firmware.devices.webcam import Webcam
 from dicetray_firmware.settings import Settings
+from dicetray_firmware.virtual import VirtualTray
 from dicetray_vision import Picture
 
 __all__ = ["Camera", "CameraLost", "has_pi_camera", "open_camera", "still_picture"]
@@ -19,12 +20,14 @@ PATIENCE_SECONDS = 10.0
 
 
 def open_camera(source: str, settings: Settings) -> Camera:
-    """Open "pi", a webcam by its number, or a video by its path. Raises `DeviceError`.
+    """Open "pi", "virtual", a webcam by its number, or a video by its path. Raises `DeviceError`.
 
     A Pi camera that is unplugged opens as lost, so that an appliance still boots into a game by button.
     """
     if source == "pi":
         return PiCamera(settings.camera)
+    if source == "virtual":
+        return VirtualTray()
     if source.isascii() and source.isdigit() and len(source) <= 3:
         return Webcam(int(source), settings.camera)
     return Video(Path(source))

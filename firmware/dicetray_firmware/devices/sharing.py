@@ -73,11 +73,16 @@ def borrow_devices(data_dir: Path) -> Iterator[None]:
 @contextlib.contextmanager
 def borrow_camera(data_dir: Path, source: str, settings: Settings) -> Iterator[Camera]:
     """The camera, with the tray's light on as it is in play. Raises `DeviceError`."""
-    with borrow_devices(data_dir), contextlib.ExitStack() as devices:
+    with borrow_devices(data_dir), lit(settings), open_camera(source, settings) as camera:
+        yield camera
+
+
+def lit(settings: Settings) -> contextlib.AbstractContextManager[object]:
+    """The tray's light, where there is one that works."""
+    with contextlib.suppress(DeviceError):
         if is_pi():
-            with contextlib.suppress(DeviceError):  # A tray without its light still plays.
-                devices.enter_context(Light(settings))
-        yield devices.enter_context(open_camera(source, settings))
+            return Light(settings)
+    return contextlib.nullcontext()
 
 
 def _locks(data_dir: Path) -> tuple[FileLock, FileLock]:

@@ -4,9 +4,9 @@ import itertools
 from collections.abc import Iterator
 from pathlib import Path
 
-import dicetray_vision
 from dicetray_firmware.devices.camera import Camera, Frame
 from dicetray_firmware.devices.device import DeviceError
+from dicetray_vision import VisionError, video_frames
 
 
 class Video(Camera):
@@ -27,6 +27,6 @@ class Video(Camera):
 
 def _decode(path: Path) -> Iterator[Frame]:
     try:
-        yield from dicetray_vision.video_frames(path)
-    except dicetray_vision.VisionError as error:
+        yield from video_frames(path)
+    except VisionError as error:
         raise DeviceError(str(error)) from error

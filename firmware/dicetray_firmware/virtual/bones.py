@@ -33,7 +33,8 @@ def draw_bone(face: str, pose: Pose) -> tuple[Layer, Layer]:
     centre = np.array([pose.x, pose.y, _HEIGHT + pose.lift], np.float32)
     zoom = stage.SCALE * VIEW_MM / VIEW_PIXELS * float(stage.EYE[2] / (stage.EYE[2] - centre[2]))
     size = round(VIEW_PIXELS * zoom)
-    turn = cv2.getRotationMatrix2D((VIEW_PIXELS / 2, VIEW_PIXELS / 2), -math.degrees(pose.yaw), zoom)
+    middle = (VIEW_PIXELS / 2, VIEW_PIXELS / 2)
+    turn = np.asarray(cv2.getRotationMatrix2D(middle, -math.degrees(pose.yaw), zoom), float)
     turn[:, 2] += (size - VIEW_PIXELS) / 2
     patch = cv2.warpAffine(view, turn, (size, size))
     cover = np.asarray(patch[..., 3], np.float32)
@@ -69,4 +70,4 @@ def _views() -> Floats:
     sheet[..., :2] = 2 * sheet[..., :2] - 1
     sheet[..., :3] *= sheet[..., 3:]
     tiles = sheet.reshape(len(SIDES), VIEW_PIXELS, VIEWS_A_SIDE, VIEW_PIXELS, 4).swapaxes(1, 2)
-    return tiles.reshape(-1, VIEW_PIXELS, VIEW_PIXELS, 4)
+    return np.asarray(tiles.reshape(-1, VIEW_PIXELS, VIEW_PIXELS, 4), np.float32)

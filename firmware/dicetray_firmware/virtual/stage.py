@@ -2,6 +2,7 @@
 
 import functools
 from dataclasses import dataclass
+from typing import Any
 
 import cv2
 import numpy as np
@@ -114,7 +115,7 @@ def empty_tray() -> Picture:
     return np.asarray(cv2.convertScaleAbs(mixed), np.uint8)
 
 
-def _outside(x: Floats, y: Floats) -> Floats:
+def _outside(x: NDArray[np.floating[Any]], y: NDArray[np.floating[Any]]) -> Floats:
     """The distance beyond the floor's edge; negative on the floor."""
     dx, dy = np.abs(x) - (FLOOR[0] - _CORNER), np.abs(y) - (FLOOR[1] - _CORNER)
     beyond = np.sqrt(np.maximum(dx, 0) ** 2 + np.maximum(dy, 0) ** 2)

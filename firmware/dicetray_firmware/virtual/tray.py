@@ -75,6 +75,9 @@ class VirtualTray(Camera):
     def clear(self) -> None:
         self._take_out([])
 
+    def wait_until_still(self) -> None:
+        self._closed.wait(max(0, self.still_from - self._clock()))
+
     def frame_at(self, t: float) -> Picture:
         """Read-only, and the very same array for as long as nothing moves."""
         self._first_frame = min(self._first_frame, t)

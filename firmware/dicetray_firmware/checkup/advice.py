@@ -1,0 +1,163 @@
+"""Judge a picture of dice in the tray, and say in plain words what would make it better."""
+
+import itertools
+import statistics
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from dicetray_firmware.calibration import Area, save_area
+from dicetray_firmware.checkup.finding import Finding
+from dicetray_firmware.checkup.floor import find_floor, is_inside
+from dicetray_firmware.devices import DeviceError
+from dicetray_firmware.devices.cameras import Camera, CameraLost
+from dicetray_firmware.devices.pi_camera import PiCamera
+from dicetray_firmware.settings import Settings
+from dicetray_vision import Die, Picture, Reader, Reading
+
+LEAST_PIXELS = 32
+MOST_BLUR = 0.09
+"""The width of an edge, as a share of the die's."""
+MOST_FLICKER = 0.04
+LENS_POSITIONS = np.arange(1.0, 8.01, 0.2)
+"""From a metre down to 12 cm."""
+
+_BOX_TO_DIE = 0.8
+
+
+@dataclass(frozen=True)
+class Examination:
+    area: Area | None
+    findings: list[Finding]
+
+
+def examine(picture: Picture, reading: Reading, area: Area | None = None) -> Examination:
+    """`reading` is of the whole picture. The floor's outline is looked for unless `area` gives it."""
+    area = area or find_floor(picture, reading.dice)
+    dice = [die for die in reading.dice if area is None or is_inside(area, die, picture)]
+    outside = len(reading.dice) - len(dice)
+    findings = [_edge(area, outside, len(dice))]
+    if outside > len(dice):
+        return Examination(None, findings)
+    if dice:
+        findings += [_size(dice), _focus(picture, dice), _light(picture, dice), _faces(dice)]
+    else:
+        why = "it is too dark: add light" if np.percentile(picture, 99) < 40 else "lay five in the tray"
+        findings.append(Finding("dice", False, f"none seen, so focus and size are unchecked; {why}"))
+    return Examination(area, findings)
+
+
+def calibrate_from(
+    picture: Picture, kind: str, *, data: Path, source: str, settings: Settings
+) -> tuple[Area | None, str]:
+    """Find and store the tray's outline, and give the first piece of advice, if any."""
+    found = examine(picture, Reader(kind, data).read(picture))
+    if found.area:
+        save_area(data, source, settings, found.area)
+    advice = (finding.words for finding in found.findings if not finding.ok)
+    return found.area, next(advice, "the tray's edge is saved, and the picture is good")
+
+
+def check_flicker(camera: Camera) -> Finding:
+    """Lamps on mains pulse, which a rolling shutter turns into bands that move from frame to frame."""
+    rows = np.array([picture.mean(axis=(1, 2)) for picture in itertools.islice(_pictures(camera), 12)])
+    if len(rows) < 3:
+        return Finding("flicker", None, "too few frames to tell")
+    if np.median(rows.std(axis=0) / (rows.mean(axis=0) + 5)) > MOST_FLICKER:
+        fix = "set mains_hz under [camera] to 50 or 60, whichever it is not; turn dimmers fully up"
+        return Finding("flicker", False, f"the light pulses: {fix}")
+    return Finding("flicker", True, "the light is steady")
+
+
+def focus_lens(camera: PiCamera, start: float) -> float | None:
+    """Leave the lens where the picture is sharpest, and say where. None if it has no motor."""
+    if not camera.focus(start):
+        return None
+    pictures = _pictures(camera)
+
+    def sharpness(position: float) -> float:
+        camera.focus(position)
+        *_, picture = itertools.islice(pictures, 8)  # The lens follows some frames late.
+        height, width = picture.shape[:2]
+        return float(np.square(_slopes(picture[height // 6 : -height // 6, width // 4 : -width // 4])).mean())
+
+    scores = {round(float(position), 1): sharpness(float(position)) for position in LENS_POSITIONS}
+    best = max(scores, key=scores.__getitem__)
+    if scores[best] <= 1.2 * min(scores.values()):  # There is nothing in the tray to focus on.
+        best = start
+    sharpness(best)
+    return best
+
+
+def _pictures(camera: Camera) -> Iterator[Picture]:
+    for seen in camera.frames():
+        if isinstance(seen, CameraLost):
+            raise DeviceError(seen.reason)
+        yield seen[1]
+
+
+def _edge(area: Area | None, outside: int, inside: int) -> Finding:
+    if area is None or outside > inside:
+        fix = (
+            "line it with plain felt unlike its walls, put the dice in it, or give its corners with --corners"
+        )
+        return Finding("tray", False, f"cannot tell the floor from its surroundings: {fix}")
+    xs, ys = zip(*area, strict=True)
+    sides = {"left": min(xs), "right": 1 - max(xs), "top": min(ys), "bottom": 1 - max(ys)}
+    if cut := [side for side, margin in sides.items() if margin < 0.002]:
+        fix = "raise or shift the camera until it sees every wall"
+        return Finding("tray", False, f"the floor runs off the picture ({', '.join(cut)}): {fix}")
+    share = cv2.contourArea(np.array(area, np.float32))
+    beside = f"; {outside} lying beside it will not count" if outside else ""
+    return Finding("tray", True, f"the floor fills {share:.0%} of the picture{beside}")
+
+
+def _size(dice: Sequence[Die]) -> Finding:
+    pixels = _BOX_TO_DIE * statistics.median(die.size for die in dice)
+    words = f"a die is {pixels:.0f} pixels wide"
+    if pixels < LEAST_PIXELS:
+        return Finding("die size", False, f"{words}, and {LEAST_PIXELS} are wanted: lower the camera")
+    return Finding("die size", True, words)
+
+
+def _focus(picture: Picture, dice: Sequence[Die]) -> Finding:
+    def blur(die: Die) -> float:
+        patch = _patch(picture, die, 1.0)
+        darkest, lightest = np.percentile(cv2.cvtColor(patch, cv2.COLOR_BGR2GRAY), (2, 98))
+        return float((lightest - darkest) / (np.percentile(_slopes(patch), 99) + 1e-3) / die.size)
+
+    if statistics.median(map(blur, dice)) > MOST_BLUR:
+        return Finding(
+            "focus", False, "the dice are blurred: wipe the lens, and turn it if it focuses by hand"
+        )
+    return Finding("focus", True, "the dice are sharp")
+
+
+def _light(picture: Picture, dice: Sequence[Die]) -> Finding:
+    tops = np.concatenate([_patch(picture, die, 0.55).max(axis=2).ravel() for die in dice])
+    if np.percentile(tops, 97) < 80:
+        return Finding("light", False, "the dice are dim: add light, or raise exposure under [camera]")
+    if (tops > 252).mean() > 0.5:
+        fix = "put tracing paper over the lamp, or lower exposure under [camera]"
+        return Finding("light", False, f"the dice are burnt out: {fix}")
+    return Finding("light", True, "neither dim nor glaring")
+
+
+def _faces(dice: Sequence[Die]) -> Finding:
+    faces = " ".join(die.face + ("" if die.sure else "?") for die in dice)
+    if not all(die.sure for die in dice):
+        return Finding("reading", False, f"{faces}, with doubts: if all else is well, run dicetray teach")
+    return Finding("reading", True, f"{faces} from left to right; if not for you, set rotate under [camera]")
+
+
+def _patch(picture: Picture, die: Die, share: float) -> Picture:
+    (x, y), half = die.centre, max(2.0, share * die.size / 2)
+    return picture[max(0, round(y - half)) : round(y + half), max(0, round(x - half)) : round(x + half)]
+
+
+def _slopes(patch: Picture) -> np.ndarray:
+    grey = cv2.GaussianBlur(cv2.cvtColor(patch, cv2.COLOR_BGR2GRAY).astype(np.float32), (3, 3), 0.6)
+    return np.asarray(np.hypot(*np.gradient(grey)))

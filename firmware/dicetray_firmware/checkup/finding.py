@@ -1,0 +1,14 @@
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Finding:
+    check: str
+    ok: bool | None
+    """None when it could not be tried here."""
+    words: str
+    """What was found and, for a failure, the fix."""
+
+    def __str__(self) -> str:
+        verdict = {True: "ok", False: "FIX", None: "-"}[self.ok]
+        return f"{verdict:<4}{self.check:<12} {self.words}"

@@ -1,0 +1,119 @@
+"""The doctor's checks of camera, LEDs, buttons, buzzer and light. The last three need a person."""
+
+import itertools
+import queue
+import time
+from collections.abc import Callable, Iterator
+from typing import Any, Protocol
+
+from dicetray_firmware.checkup.finding import Finding
+from dicetray_firmware.devices import DeviceError
+from dicetray_firmware.devices.buttons import Buttons
+from dicetray_firmware.devices.buzzer import Buzzer
+from dicetray_firmware.devices.cameras import CameraLost, open_camera
+from dicetray_firmware.devices.gpio import PinFactory
+from dicetray_firmware.devices.light import Light
+from dicetray_firmware.devices.matrix import Matrix, numbered_blocks
+from dicetray_firmware.settings import Settings
+
+LEAST_FRAME_RATE = 12
+PRESS_SECONDS = 15.0
+
+
+class Person(Protocol):
+    def tell(self, words: str) -> None: ...
+    def confirms(self, question: str) -> bool: ...
+
+
+def check_camera(source: str, settings: Settings) -> Finding:
+    times, picture = [], None
+    try:
+        with open_camera(source, settings) as camera:
+            for seen in itertools.islice(camera.frames(), 16):
+                if isinstance(seen, CameraLost):
+                    raise DeviceError(seen.reason)
+                times.append(seen[0])
+                picture = seen[1]
+    except DeviceError as error:
+        return Finding("camera", False, str(error))
+    if picture is None or picture.max() < 30:
+        return Finding("camera", False, "the picture is black: take the film off the lens, and add light")
+    rate = (len(times) - 1) / max(times[-1] - times[0], 1e-6)
+    words = f"{picture.shape[1]}×{picture.shape[0]} at {rate:.0f} frames a second"
+    if rate < LEAST_FRAME_RATE:
+        return Finding("camera", False, f"{words} is too slow: add light, so that it needs less exposure")
+    return Finding("camera", True, words)
+
+
+def check_leds(settings: Settings, person: Person | None, spi: Any = None) -> Finding:
+    def show() -> Matrix:
+        matrix = Matrix(settings, spi)
+        matrix.show(numbered_blocks())
+        return matrix
+
+    question = "Do the LEDs show 1 to 12 in reading order, upright, each over a line?"
+    fix = "if dark, check their 5 V and the shifter; if jumbled, change [display] in settings.toml"
+    return _try("SPI and LEDs", show, person, question, fix)
+
+
+def check_buzzer(settings: Settings, person: Person | None, pins: PinFactory = None) -> Finding:
+    def beep() -> Buzzer:
+        buzzer = Buzzer(settings, pins)
+        buzzer.play([(880, 0.15), (1320, 0.15), (0, 0.7)] * 10)
+        return buzzer
+
+    fix = f"check GPIO{settings.pins.buzzer} and its transistor, and that the piezo is a passive one"
+    return _try("buzzer", beep, person, "Do you hear two rising notes?", fix)
+
+
+def check_light(settings: Settings, person: Person | None, pins: PinFactory = None) -> Finding:
+    fix = f"check GPIO{settings.pins.light}, the MOSFET, and which way round the strips are"
+    return _try("light", lambda: Light(settings, pins), person, "Is the light over the tray on?", fix)
+
+
+def check_buttons(settings: Settings, person: Person | None, pins: PinFactory = None) -> Iterator[Finding]:
+    presses: queue.SimpleQueue[str] = queue.SimpleQueue()
+    try:
+        buttons = Buttons(settings, lambda name, down: presses.put(name) if down else None, pins)
+    except DeviceError as error:
+        yield Finding("buttons", False, str(error))
+        return
+    with buttons:
+        time.sleep(0.05)  # The pull-ups need a moment to charge the wires.
+        stuck = buttons.down
+        for name, pin in settings.pins.buttons.items():
+            check = f"button {name}"
+            if name in stuck:
+                yield Finding(check, False, f"stuck down: look for a short from GPIO{pin} to ground")
+            elif person is None:
+                yield Finding(check, None, "not stuck; run the doctor in a terminal to try it")
+            else:
+                while not presses.empty():
+                    presses.get()
+                person.tell(
+                    f"Press {name.upper()}" + (", counting from the left." if name.isdigit() else ".")
+                )
+                yield Finding(check, *_await_press(presses, name, pin))
+
+
+def _await_press(presses: "queue.SimpleQueue[str]", name: str, pin: int) -> tuple[bool, str]:
+    try:
+        pressed = presses.get(timeout=PRESS_SECONDS)
+    except queue.Empty:
+        return False, f"no press seen: check its wires to GPIO{pin} and to ground"
+    if pressed != name:
+        return False, f"it acts as {pressed.upper()}: move its wire to GPIO{pin}"
+    return True, "works"
+
+
+def _try(
+    check: str, start: Callable[[], Matrix | Buzzer | Light], person: Person | None, question: str, fix: str
+) -> Finding:
+    """These give no answer on their wires, so only a person can tell that they work."""
+    try:
+        with start():
+            if person is None:
+                return Finding(check, None, "can be driven; run the doctor in a terminal to see it work")
+            return Finding(check, True, "works") if person.confirms(question) else Finding(check, False, fix)
+    except DeviceError as error:
+        return Finding(check, False, str(error))

@@ -1,0 +1,104 @@
+import re
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import click
+
+from dicetray_firmware.cli.options import data_folder, data_option, dice_option, json_option, print_json
+
+
+def _corners(
+    _: click.Context, __: click.Parameter, text: str | None
+) -> tuple[tuple[float, float], ...] | None:
+    if text is None:
+        return None
+    try:
+        numbers = [float(number) / 100 for number in re.split(r"[\s,;%]+", text.strip(" %"))]
+        corners = tuple(zip(numbers[0::2], numbers[1::2], strict=True))
+    except ValueError:
+        corners = ()
+    if not 3 <= len(corners) <= 64 or not all(0 <= share <= 1 for corner in corners for share in corner):
+        raise click.BadParameter('give x,y of each corner in percent, like "20,5 80,5 80,95 20,95"')
+    return corners
+
+
+@click.command()
+@click.option("--camera", metavar="SOURCE", help="pi, virtual, a webcam's number or a video. [default: pi]")
+@dice_option
+@click.option(
+    "--corners",
+    metavar='"X,Y ..."',
+    callback=_corners,
+    help="The floor's corners in percent from the picture's top left, if its edge cannot be found.",
+)
+@click.option(
+    "--picture",
+    "picture_file",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Save what the camera sees, with the edge drawn on it, as a JPEG or PNG.",
+)
+@data_option
+@json_option
+def calibrate(
+    camera: str | None,
+    dice: str,
+    corners: tuple[tuple[float, float], ...] | None,
+    picture_file: Path | None,
+    data: Path | None,
+    as_json: bool,
+) -> int:
+    """Find the tray's edge, and check focus, light and die size.
+
+    Spread five dice in the tray first. Afterwards, dice beside the tray do not count. A game in progress
+    pauses meanwhile. The status is 1 if something needs fixing.
+
+    \b
+    Example:
+      dicetray calibrate --camera 0 --picture tray.jpg
+    """
+    import cv2
+
+    from dicetray_firmware.calibration import save_area
+    from dicetray_firmware.checkup import advice
+    from dicetray_firmware.checkup.floor import convex, in_pixels
+    from dicetray_firmware.devices import is_pi
+    from dicetray_firmware.devices.cameras import has_pi_camera, still_picture
+    from dicetray_firmware.devices.pi_camera import PiCamera
+    from dicetray_firmware.devices.sharing import borrow_camera
+    from dicetray_firmware.settings import load_settings, save_settings
+    from dicetray_firmware.virtual import VirtualTray
+    from dicetray_vision import Reader, draw_reading
+
+    if camera is None and not (is_pi() or has_pi_camera()):
+        raise click.UsageError("there is no Pi camera: give --camera 0 for a webcam, or --camera virtual")
+    data, source = data_folder(data), camera or "pi"
+    settings = load_settings(data)
+    with borrow_camera(data, source, settings) as lens:
+        if isinstance(lens, VirtualTray):
+            lens.throw(dice, 5)
+            lens.wait_until_still()
+        picture = still_picture(lens)
+        if isinstance(lens, PiCamera):
+            click.echo("Focusing, for about ten seconds.", err=True)
+            if (focus := advice.focus_lens(lens, settings.camera.focus)) is not None:
+                save_settings(data, replace(settings, camera=replace(settings.camera, focus=focus)))
+                picture = still_picture(lens)
+        reading = Reader(dice, data).read(picture)
+        found = advice.examine(picture, reading, convex(corners) if corners else None)
+        findings = [*found.findings, advice.check_flicker(lens)]
+        if found.area:
+            save_area(data, source, settings, found.area)
+
+    if as_json:
+        print_json({"area": found.area, "findings": [asdict(finding) for finding in findings]})
+    else:
+        click.echo("\n".join(map(str, findings)))
+        click.echo("The tray's edge is saved." if found.area else "No edge was saved.")
+    if picture_file:
+        drawn = draw_reading(picture, reading)
+        if found.area:
+            cv2.polylines(drawn, [in_pixels(found.area, picture)], True, (255, 255, 0), 2, cv2.LINE_AA)
+        encoded = cv2.imencode(".png" if picture_file.suffix.lower() == ".png" else ".jpg", drawn)[1]
+        picture_file.write_bytes(encoded.tobytes())
+    return int(any(finding.ok is False for finding in findings))
