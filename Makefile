@@ -15,12 +15,27 @@ lint: .venv/test
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+.PHONY: hardware check-camera check-arm check-installer
+
+hardware: .venv/hardware  ## Export the meshes, pictures and wiring diagrams (needs Graphviz)
+	$(BIN)/python -m hardware.cad
+	$(BIN)/wireviz --format s --output-dir hardware/pictures hardware/wiring/*.yml
+
+check-camera:  ## The camera code on the real picamera2 (needs root and debootstrap)
+	hardware/checks/camera.sh
+
+check-arm: .venv/product  ## The wheel on an emulated Pi 4 (needs qemu-user-static too)
+	hardware/checks/arm.sh
+
+check-installer:  ## The installer, twice in each of two Debian chroots
+	hardware/checks/installer.sh bookworm trixie
+
 .venv/product: pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet "pip>=25.1"
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
-.venv/test .venv/train: .venv/product
+.venv/test .venv/train .venv/hardware: .venv/product
 	$(BIN)/pip install --quiet --group $(@F)
 	touch $@

@@ -1,0 +1,34 @@
+"""Every size that a maker might change, in millimetres and degrees."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Dimensions:
+    bed: float = 220
+    clearance: float = 0.2
+    """The gap between parts that slide together. Raise it if your printer runs tight."""
+
+    floor_length: float = 260
+    floor_width: float = 200
+    base: float = 4
+    wall: float = 5
+    wall_height: float = 35
+
+    lens_height: float = 320
+    """Above the floor. 320 suits Camera Module 3, and 260 Module 2."""
+    lens_to_board: float = 10
+    """From the front of the lens to the back of the camera's board."""
+    mast_width: float = 36
+    mast_depth: float = 20
+    mast_wall: float = 4
+    light_length: float = 200
+
+    panel_tilt: float = 55
+    led_pitch: float = 4
+    led_board_depth: float = 14
+    """From the face of the LEDs to the back of their board."""
+    die_button: float = 12
+    big_button: float = 16
+    die_columns: tuple[float, ...] = (2, 9, 16, 23, 29)
+    """The LED column at the middle of each die on the display; its button is beneath."""

@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# In a Debian chroot of each suite named: install, play, install again, fail an upgrade, uninstall.
+# shellcheck disable=SC2016  # The quoted commands are for the chroot's shell to expand.
+# shellcheck source=hardware/checks/common.sh
+source "$(dirname "$0")/common.sh"
+root=$CHROOTS/installer
+
+expect() {
+    echo "check: $1"
+    inside "$root" bash -ec "$2"
+}
+
+for suite in "$@"; do
+    fresh_debian "$suite" "$root"
+    copy_checkout "$root/src"
+    mkdir -p "$root/boot/firmware"
+    printf '[cm4]\notg_mode=1\n' | tee "$root/boot/firmware/config.txt" >"$root/config-before.txt"
+
+    expect "$suite installs" '/src/hardware/install.sh >/install.log; cp /boot/firmware/config.txt /config-once.txt'
+    expect "systemd accepts the unit" 'systemd-analyze verify --recursive-errors=no dicetray.service
+        systemctl is-enabled dicetray'
+    expect "numpy is the system's" '/opt/dicetray/current/bin/python -c "import numpy; print(numpy.__file__)" |
+        grep ^/usr/lib/'
+    expect "the service's command starts, feeds the watchdog and lends its devices" \
+        'runuser -u dicetray -- /opt/dicetray/current/bin/python /src/hardware/checks/service.py'
+    expect "calibrate runs as the service's user" 'dicetray calibrate --camera virtual >/dev/null
+        [[ $(stat -c %U /var/lib/dicetray/calibration.json) == dicetray ]]
+        echo "# mine" >>/var/lib/dicetray/settings.toml; cp -a /var/lib/dicetray /data-before'
+    expect "a second run changes neither data nor boot settings" '/src/hardware/install.sh >>/install.log
+        diff -r /data-before /var/lib/dicetray; cmp /config-once.txt /boot/firmware/config.txt
+        grep -x dtparam=spi=on /boot/firmware/config.txt; [[ $(ls /opt/dicetray | wc -l) == 2 ]]'
+    expect "a failed upgrade leaves the old version" 'echo broken >/src/pyproject.toml
+        if /src/hardware/install.sh &>>/install.log; then exit 1; fi
+        dicetray --version; [[ $(ls /opt/dicetray | wc -l) == 2 ]]'
+    expect "uninstalling keeps the games" '/src/hardware/install.sh --uninstall; /src/hardware/install.sh --uninstall
+        diff -r /data-before /var/lib/dicetray; cmp /config-before.txt /boot/firmware/config.txt
+        [[ -z $(find /opt /usr/local/bin /etc/systemd -name "*dicetray*") ]]'
+done
+echo "The installer passed on: $*"

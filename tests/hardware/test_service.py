@@ -1,0 +1,76 @@
+import ast
+import configparser
+import os
+import shutil
+import subprocess
+import tomllib
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from packaging.requirements import Requirement
+
+from dicetray_firmware.settings import CameraSettings, Settings, load_settings
+
+REPO = Path(__file__).parents[2]
+HARDWARE = REPO / "hardware"
+UNIT = configparser.ConfigParser(interpolation=None)
+UNIT.read(HARDWARE / "dicetray.service")
+SERVICE = UNIT["Service"]
+
+
+def tool(name):
+    return shutil.which(name) or pytest.skip(f"{name} is not installed")
+
+
+def test_systemd_accepts_the_unit(tmp_path):
+    unit = (HARDWARE / "dicetray.service").read_text()
+    (tmp_path / "dicetray.service").write_text(unit.replace(SERVICE["ExecStart"].split()[0], "/bin/true"))
+    command = [tool("systemd-analyze"), "verify", "--recursive-errors=no", tmp_path / "dicetray.service"]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+
+
+def test_shellcheck_passes():
+    scripts = sorted(HARDWARE.rglob("*.sh"))
+    result = subprocess.run([tool("shellcheck"), "-x", *scripts], capture_output=True, text=True, cwd=REPO)
+    assert (result.returncode, result.stdout) == (0, "")
+
+
+def test_the_service_is_unprivileged_and_always_comes_back():
+    assert (SERVICE["User"], SERVICE["CapabilityBoundingSet"]) == ("dicetray", "")
+    assert (SERVICE["Restart"], UNIT["Unit"]["StartLimitIntervalSec"]) == ("always", "0")
+    assert (SERVICE["Type"], SERVICE["WatchdogSec"]) == ("notify", "30")
+    assert not {"privatedevices", "protectclock"} & set(SERVICE)
+
+
+def test_the_installed_settings_are_the_defaults_for_the_printed_head():
+    assert load_settings(HARDWARE) == replace(Settings(), camera=CameraSettings(rotate=180))
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs bash")
+def test_the_installer_refuses_an_unknown_option_before_doing_anything():
+    result = subprocess.run([HARDWARE / "install.sh", "--uninstal"], capture_output=True, text=True)
+    assert (result.returncode, result.stdout, result.stderr.count("\n")) == (2, "", 1)
+
+
+def test_r1_r11_the_dependencies_suit_a_pi():
+    listed = tomllib.loads((REPO / "pyproject.toml").read_text(encoding="utf-8"))["project"]["dependencies"]
+    wanted = {requirement.name: requirement.specifier for requirement in map(Requirement, listed)}
+    assert "1.21.0" not in wanted["onnxruntime"]
+    assert all(version in wanted["numpy"] for version in ("1.24.2", "2.2.4"))  # Bookworm's and Trixie's
+    assert "4.11.0.86" in wanted["opencv-python-headless"]  # the last to accept numpy 1
+    assert not {"opencv-python", "lgpio", "picamera2"} & wanted.keys()
+
+
+def test_r12_only_the_store_reads_the_calendar_clock():
+    """It stamps games for the history. Nothing is timed by a clock that jumps when a Pi gets online."""
+    calendar = {"time.time", "time.time_ns", "datetime.now", "datetime.datetime.now"}
+    readers = {
+        path.relative_to(REPO).parts[2]
+        for package in ("firmware/dicetray_firmware", "vision/dicetray_vision")
+        for path in (REPO / package).rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.Attribute) and ast.unparse(node) in calendar
+    }
+    assert readers == {"store"}
