@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import count
 
-from dicetray_vision.activity import Hands
 from dicetray_vision.finder import Spot
+from dicetray_vision.hands import Hands
 from dicetray_vision.reading import Die, Picture
 from dicetray_vision.sights import Rest
 from dicetray_vision.tracks import Stamp, Track
@@ -60,6 +60,9 @@ class Ledger:
     def lying(self) -> list[Entry]:
         return [entry for entry in self._entries if entry.fate is not Fate.LIFTED]
 
+    def unchanged(self, t: float) -> Rest:
+        return Rest(t, lying=_in_order(self.lying))
+
     def forget(self) -> None:
         self._entries = []
 
@@ -72,7 +75,7 @@ class Ledger:
                 continue
             if entry.fate is Fate.IN_PLACE:
                 entry.fate, entry.since = Fate.VANISHED, t
-            if hands.near(place, 0.8) and t - entry.since < 0.3:
+            if hands.near(place, 1.2) and t - entry.since < 0.3:
                 entry.fate = Fate.HANDLED
             elif (
                 entry.fate is Fate.VANISHED

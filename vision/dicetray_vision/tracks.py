@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from dicetray_vision.activity import Hands
 from dicetray_vision.closeups import close_up
 from dicetray_vision.finder import Spot
+from dicetray_vision.hands import Hands
 from dicetray_vision.reading import Picture
 
 PATCH, SLACK, SPAN = 24, 2, 1.3
@@ -44,6 +44,8 @@ class Track:
     step: tuple[float, float] = (0, 0)
     rolled: float = 0
     """Die edges travelled with no hand beside it, since the last rest."""
+    freed: bool = False
+    """It has been seen clear of all hands."""
     was: int | None = None
     """The id of the die that it began as."""
 
@@ -67,7 +69,7 @@ class Tracker:
         for miss, track, spot in sorted(pairs, key=lambda pair: pair[0]):
             if miss < reach and track.seen < t and spot in spots:
                 spots = [other for other in spots if other is not spot]
-                if not hands.near(spot, 1) and not hands.near(track.spot, 1):
+                if not hands.near(spot, 1.3) and not hands.near(track.spot, 1.3):
                     gone = spot.apart(track.spot)
                     track.rolled += gone if gone > 0.15 else 0  # less is the finder's own jitter
                 track.step = (spot.x - track.spot.x, spot.y - track.spot.y)
@@ -75,8 +77,10 @@ class Tracker:
         self.tracks = [
             *(track for track in still if t - track.seen < 5),
             *(track for track in loose if t - track.seen < 0.08),  # blur hides a die for a frame or two
-            *(Track(spot, Stamp(frame, spot), t, t, hands.near(spot, 1.2)) for spot in spots),
+            *(Track(spot, Stamp(frame, spot), t, t, hands.near(spot, 1.5)) for spot in spots),
         ]
+        for track in self.tracks:
+            track.freed |= not hands.near(track.spot, 1.5)
 
     def at(self, spot: Spot) -> Track | None:
         near = [track for track in self.tracks if track.spot.apart(spot) < 0.5]

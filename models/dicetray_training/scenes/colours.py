@@ -21,7 +21,7 @@ def hsv(rng: Rng, hue: Range = (0, 1), saturation: Range = (0, 1), value: Range 
 
 
 def white(rng: Rng) -> Array:
-    return hsv(rng, (0.08, 0.17), (0, rng.choice([0.06, 0.32])), (0.82, 0.97))
+    return hsv(rng, (0.08, 0.17), (0, rng.choice([0.06, 0.32, 0.45], p=[0.5, 0.3, 0.2])), (0.8, 0.97))
 
 
 def black(rng: Rng) -> Array:

@@ -137,7 +137,7 @@ def empty_tray(rng: Rng, width: int = 1152, harsh: bool = False) -> Scene:
     camera = Camera.aimed(320, 0, 0, width / 2 / np.tan(np.radians(33)), width, width * 9 // 16)
     floor, colouring = floors.random_floor(rng, "felt" if rng.random() < 0.8 else "wood")
     stage = light(rng, colouring, 300, harsh)
-    scene = Scene(stage, floor, camera, between(rng, 0.6, 1.3), rng.uniform(0, 1))
+    scene = Scene(stage, floor, camera, between(rng, 0.55, 1.15), rng.uniform(0, 1))
     scene.props = things.walls(rng, *TRAY)
     return scene
 
@@ -152,7 +152,7 @@ def tray_throw(rng: Rng, stock: Stock, kind: str, tray: Scene) -> Scene:
 def any_table(rng: Rng, stock: Stock, kind: str, width: int, height: int) -> Scene:
     """Any dice, table, light and viewpoint, with everything that gets in the way."""
     is_bone = kind == "astragali"
-    die_pixels = between(rng, 7.5, 30) if rng.random() < 0.7 else between(rng, 25, 70 if is_bone else 125)
+    die_pixels = between(rng, 7.5, 30) if rng.random() < 0.66 else between(rng, 25, 70 if is_bone else 125)
     span = width * 16 / die_pixels
     distance = max(span * between(rng, 0.75, 2), 110)
     slanted = rng.random() < (0.4 if kind == "pips" else 0.15)
@@ -180,6 +180,9 @@ def any_table(rng: Rng, stock: Stock, kind: str, width: int, height: int) -> Sce
         pieces += dice_set(rng, scene, stock, kind, -(-(count + 3) // sets), edge)
     pieces = [pieces[n] for n in rng.permutation(len(pieces))]
     scatter(rng, scene, pieces[:count], rng.choice([0.05, 0.4, 0.95], p=[0.45, 0.35, 0.2]), tray)
+    if scene.pieces and not is_bone and rng.random() < 0.12:  # dice that nearly match the table
+        match = np.sqrt(scene.pieces[0].solid["colour"]) * rng.uniform(0.8, 1.15) + rng.normal(0, 0.04, 3)
+        scene.stage[0]["floor_colours"] = np.vstack([match, 0.15 * colouring[1:]])
     if scene.pieces and not is_bone and not slanted and rng.random() < 0.3:
         upset(rng, scene, pieces[count], tray)
     if span > 120 and rng.random() < 0.25:

@@ -53,9 +53,9 @@ def _decal(ink: NDArray[np.floating], cover: Floats, height: NDArray[np.floating
 def _body_and_ink(rng: Rng, dark: bool = False) -> tuple[Array, Array]:
     bodies = [colours.white, colours.vivid, colours.black, colours.wood, colours.hsv]
     body = colours.vivid(rng) if dark else bodies[rng.choice(5, p=[0.36, 0.34, 0.14, 0.05, 0.11])](rng)
-    inks = [colours.black, colours.white, colours.vivid, colours.hsv]
+    inks = [colours.black, colours.white, colours.vivid, colours.wood]
     while True:
-        ink = inks[rng.choice(4, p=[0.1, 0.8, 0.05, 0.05] if dark else [0.35, 0.45, 0.12, 0.08])](rng)
+        ink = inks[rng.choice(4, p=[0.1, 0.8, 0.05, 0.05] if dark else [0.35, 0.42, 0.12, 0.11])](rng)
         contrast = abs(colours.lightness(ink) - colours.lightness(body))
         if contrast > 0.24 or (contrast > 0.1 and abs(ink - body).max() > 0.45):  # such as red on black
             return body, ink
@@ -102,7 +102,8 @@ def moguls(rng: Rng) -> Design:
     body = bodies[rng.choice(5, p=[0.55, 0.12, 0.1, 0.06, 0.17])](rng)
     if rng.random() < 0.12:
         body = colours.hsv(rng, saturation=(0, 0.4), value=(0.6, 0.95))
-    dark = colours.lightness(body) < 0.42
+    # A maker would put a pale backing under a symbol that the body would swallow.
+    dark = colours.lightness(body) < 0.42 or body[2] < 0.55 * body.max()
     backing = rng.choice(["outline", "plate", "disc"]) if dark or rng.random() < 0.1 else None
     size = rng.uniform(0.33, 0.7)
     tall = min(0.85, size * rng.uniform(1, 1.35))

@@ -59,6 +59,22 @@ def _dots(rng: Rng) -> Layer:
     return layer / np.float32(255)
 
 
+def _specks(rng: Rng) -> Layer:
+    layer = np.zeros((SIDE, SIDE), np.uint8)
+    for x, y, across, down, turn in rng.integers((0, 0, 1, 1, 0), (SIDE, SIDE, 4, 4, 180), (60, 5)).tolist():
+        cv2.ellipse(layer, (x, y), (across, down), turn, 0, 360, int(rng.integers(40, 256)), -1, cv2.LINE_AA)
+    return layer / np.float32(255)
+
+
+def _tweed(rng: Rng) -> Layer:
+    """Loops of yarn in wavering rows, some light and some dark."""
+    pace = between(rng, 0.15, 0.9)
+    cells = int(SIDE * pace / 3)
+    y, x = np.mgrid[:SIDE, :SIDE] + 1.5 / pace * np.stack([clouds(rng, cells // 3), clouds(rng, cells // 3)])
+    loops = abs(np.sin(x * pace / 2) * np.sin(y * pace * rng.uniform(0.25, 0.5)))
+    return np.asarray(loops * np.clip(rng.uniform(1, 4) * (clouds(rng, cells) - 0.3), 0, 1), np.float32)
+
+
 def _ruled(rng: Rng) -> Layer:
     layer = np.zeros((SIDE, SIDE), np.float32)
     pitch = int(between(rng, 12, 130))
@@ -93,10 +109,12 @@ MAKERS: dict[str, Callable[[Rng], Layer]] = {
     "weave": _weave,
     "flecks": _flecks,
     "dots": _dots,
+    "specks": _specks,
+    "tweed": _tweed,
     "ruled": _ruled,
     "print": _print,
 }
-SHARES = (0.3, 0.2, 0.1, 0.13, 0.1, 0.04, 0.13)
+SHARES = (0.25, 0.17, 0.07, 0.09, 0.08, 0.1, 0.1, 0.04, 0.1)
 VARIANTS = 60
 
 

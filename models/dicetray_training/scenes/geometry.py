@@ -33,6 +33,7 @@ SOLID = np.dtype(
         ("gloss", "f8"),
         ("polish", "f8"),
         ("metal", "f8"),
+        ("gilt", "f8"),  # how metallic its ink is
         ("clear", "f8"),
         ("wax", "f8"),  # how far light wraps round it
         ("look", "i4"),  # index of its decals or its bone's field; -1 for neither
@@ -145,7 +146,9 @@ def distance(solid: Any, fields: Floats, p: Vec) -> float:
         x, y = abs(p[0]) - solid.half[0] + bevel, abs(p[1]) - solid.half[1] + bevel
     z = abs(p[2]) - solid.half[2] + bevel
     outside = math.sqrt(max(x, 0.0) ** 2 + max(y, 0.0) ** 2 + max(z, 0.0) ** 2)
-    return max(outside + min(max(x, y, z), 0.0) - bevel, math.sqrt(dot(p, p)) - float(solid.ball))
+    box, ball = outside + min(max(x, y, z), 0.0) - bevel, math.sqrt(dot(p, p)) - float(solid.ball)
+    blend = 0.1 + 0.5 * min(bevel, 2.0)  # tumbled dice have no sharp rim
+    return max(box, ball) + max(blend - abs(box - ball), 0.0) ** 2 / (4 * blend)
 
 
 @compiled
@@ -231,5 +234,5 @@ def openness(solids: Any, fields: Floats, point: Vec, normal: Vec, own: int) -> 
         shut = 0.0
         for height in (1.5, 4.5, 11.0):
             shut += clamp(1 - distance(solid, fields, along(start, way, height)) / height) / 3
-        result *= 1 - 0.85 * shut
+        result *= 1 - min((1.5 if index == own else 0.85) * shut, 0.9)
     return result

@@ -141,7 +141,7 @@ def light(rng: Rng, floor_colours: Array, span: float, harsh: bool) -> Any:
         warmth, green = rng.normal(0, 0.6), rng.normal(0, 0.35)
     tint = np.exp([-warmth, green, warmth])
     tint /= tint.mean()
-    sky = between(rng, 0.04 if harsh else 0.18, 0.95)
+    sky = between(rng, 0.04 if harsh else 0.15, 0.95 if harsh else 0.7)
     shares = (1 - sky) * (np.array([1, 0]) if rng.random() < 0.6 else rng.dirichlet([3, 2]))
     for lamp, share in enumerate(shares):
         slant, bearing = np.radians(rng.uniform(0, 68 if harsh else 55)), rng.uniform(0, 7)
@@ -150,7 +150,8 @@ def light(rng: Rng, floor_colours: Array, span: float, harsh: bool) -> Any:
         stage["lamp_colour"][lamp] = tint * np.exp(rng.normal(0, 0.07, 3)) * share / way[2] ** 0.7
         stage["lamp_size"][lamp] = between(rng, 0.03, 0.5)
     stage["sky"] = tint * sky * np.exp(rng.normal(0, 0.1) * np.array([1, 0, -1]))
-    stage["occlusion"] = rng.uniform(0.4, 1)
+    stage["occlusion"] = rng.uniform(0.6, 1)
+    stage["windows"] = between(rng, 0.3, 3 if harsh else 1) * (rng.random() < 0.5)
     edge, angle = rng.uniform(0, 7, 2)
     depth = rng.uniform(0.5, 1) * (rng.random() < (0.3 if harsh else 0.1))
     stage["shade"] = np.cos(edge), np.sin(edge), rng.uniform(-0.4, 0.1) * span, between(rng, 3, 60), depth

@@ -111,6 +111,7 @@ def die(rng: Rng, design: Design, look: int, edge: float = 16, clear: float = 0)
         ball=ball,
         look=look,
         clear=clear,
+        gilt=rng.random() * (design.kind != "moguls" and rng.random() < 0.25),
         dirt=rng.random() ** 2,
         gloss=between(rng, 0.15, 1.6),
         polish=between(rng, 15, 500),
@@ -132,7 +133,7 @@ def bone_finish(rng: Rng) -> dict[str, Any]:
     return {
         "colour": colour,
         "stain": stain**2,
-        "mottle": between(rng, 0.08, 0.9) * (rng.random() < 0.65),
+        "mottle": between(rng, 0.06, 0.7) * (rng.random() < 0.6),
         "grain": between(rng, 0.06, 0.6),
         "dirt": rng.uniform(0, 0.8) * (rng.random() < 0.4),
         "metal": float(style == 2),

@@ -38,6 +38,7 @@ STAGE = np.dtype(
         ("lamp_size", "f8", 2),
         ("sky", "f8", 3),
         ("occlusion", "f8"),
+        ("windows", "f8"),
         ("shade", "f8", 5),  # a shadow from out of view: its edge (x, y, offset), blur and depth
         ("floor_map", "f8", (2, 3)),
         ("floor_colours", "f8", (4, 3)),  # an offset, and what each channel of the pattern adds
@@ -143,12 +144,14 @@ def shade(
     point = along(eye, ray, t)
     ground = floor_colour(stage, floor, point)
     colour, normal, sheen, wax = ground, (0.0, 0.0, 1.0), WHITE, 0.0
+    metal = 0.0
     gloss, polish = stage.floor_gloss * (0.5 + 2 * ground[1]), stage.floor_polish
     if index >= 0:
         solid = solids[index]
         p = local(solid, point)
         bump = gradient(solid, fields, p)
         colour, gloss, polish, wax = vec(solid.colour), solid.gloss, solid.polish, solid.wax
+        metal = solid.metal
         if solid.mottle > 0:
             q = along(p, vec(solid.stain), 300.0)
             blotch = 0.7 * noise(q, solid.grain) + 0.3 * noise(q, 3.7 * solid.grain)
@@ -159,18 +162,25 @@ def shade(
         if solid.shape != BONE and solid.look >= 0:
             ink, cover, slope, _ = decal(solid, decals, p)
             colour, bump = mix(colour, ink, cover), along(bump, slope, 1.0)
+            metal = solid.gilt * cover
+            gloss, polish = gloss + 2 * metal, polish + (25 - polish) * metal
         normal = outward(solid, bump)
-        sheen = mix(WHITE, scaled(colour, 2.0), solid.metal)
+        sheen = mix(WHITE, scaled(colour, 2.0), metal)
     open_sky = openness(solids, fields, point, normal, index)
     if index >= 0:
         if solids[index].shape == BONE:
             dirt = clamp(3 * (1 - open_sky)) * solids[index].dirt
             colour = mix(colour, vec(solids[index].stain), dirt)
-        colour = scaled(colour, 1 - 0.75 * solids[index].metal)
+        colour = scaled(colour, 1 - 0.7 * metal)
     sky = scaled(vec(stage.sky), 1 - stage.occlusion * (1 - open_sky))
     light = times(sky, mix(along((0.08, 0.08, 0.08), ground, 1.2), WHITE, 0.5 + 0.5 * normal[2]))
     grazing = (1 - clamp(-dot(normal, ray))) ** 4
     glare = scaled(sky, gloss * (0.025 + 0.3 * grazing))
+    if index >= 0:
+        light = scaled(light, 1 + 0.5 * dot(unit(vec(stage.lamp_at[0])), (normal[0], normal[1], 0.0)))
+        mirrored = along(ray, normal, -2 * dot(normal, ray))
+        room = clamp(6 * noise(along(mirrored, vec(stage.lamp_at[1]), 1.0), 2.5) - 3.6)  # windows and lights
+        glare = along(glare, WHITE, stage.windows * room * gloss * open_sky * (0.1 + grazing))
     for lamp in range(2):
         if stage.lamp_colour[lamp, 1] == 0:
             continue

@@ -1,0 +1,103 @@
+"""Reading a tray at rest, with what the frames before it showed of each die's arrival."""
+
+from collections.abc import Sequence
+
+from dicetray_models import Pose
+from dicetray_vision.activity import Thumbnail
+from dicetray_vision.finder import Spot
+from dicetray_vision.hands import Hands
+from dicetray_vision.ledger import Account, Fate, Ledger, Sighting
+from dicetray_vision.reader import Reader
+from dicetray_vision.reading import Picture
+from dicetray_vision.sights import Rest
+from dicetray_vision.survey import Candidate, survey
+from dicetray_vision.tracks import Tracker
+
+OPEN_TO_DOUBT = 0.02
+"""Something less certain than this to be, or not to be, a die may be counted as the game expects."""
+
+
+class Stocktaker:
+    def __init__(self, ledger: Ledger, tracker: Tracker, hands: Hands, first: Thumbnail, t: float) -> None:
+        self._ledger, self._tracker, self._hands = ledger, tracker, hands
+        self._closed = t
+        self._light = self._light_then = float(first.mean()) + 4
+        self._hand_seen = False
+        self.more_in_hand = False
+        """At the last stocktaking, a new die lay too near a hand to be counted yet."""
+        self._surveyed: list[Spot] = []
+        self._clutter: list[Spot] = []
+
+    def notice(self, small: Thumbnail) -> None:
+        self._light = float(small.mean()) + 4
+        self._hand_seen |= self._hands.in_view
+
+    def is_fresh(self, spot: Spot) -> bool:
+        unmoved = [entry.stamp.spot for entry in self._ledger.lying if entry.fate is Fate.IN_PLACE]
+        return all(spot.apart(other) > 0.5 for other in unmoved) and not self._hands.round(spot)
+
+    def take(
+        self, frames: Sequence[Picture], spots: list[Spot], reader: Reader, expected: frozenset[int], t: float
+    ) -> Account:
+        """If the count is not one that the game allows, a doubtful die may be brought in or left out."""
+        self._surveyed = [spot for spot in spots if not self._hands.near(spot, 1.5)]
+        found = survey(frames, spots, reader._look)
+        candidates = [each for each in found if not self._is_held(each)]
+        self.more_in_hand = any(
+            each.is_die > 0.5 and self._is_held(each) and self.is_fresh(each.spot) for each in found
+        )
+        candidates.sort(key=lambda each: -each.is_die)
+        sightings = [self._sighting(each, reader, frames[-1]) for each in candidates]
+        fewest, likely, most = (
+            sum(each.is_die > bar for each in candidates) for bar in (1 - OPEN_TO_DOUBT, 0.5, OPEN_TO_DOUBT)
+        )
+        counts = sorted(range(fewest, most + 1), key=lambda number: abs(number - likely))
+        accounts = [self._ledger.account(sightings[:number], t, expected) for number in counts]
+        if not accounts[0].landed:
+            return accounts[0]
+        return next((account for account in accounts if len(account.landed) in expected), accounts[0])
+
+    def close(self, account: Account, frame: Picture, t: float) -> Rest | None:
+        rest = self._ledger.close(account, frame, t, self._hands)
+        lying = self._ledger.lying
+        for track in self._tracker.tracks:
+            track.rolled, track.uncovered = 0, False
+            track.was = next(
+                (entry.die.id for entry in lying if entry.stamp.spot.apart(track.spot) < 0.5), None
+            )
+        self._clutter = [
+            spot for spot in self._surveyed if all(spot.apart(e.stamp.spot) > 0.5 for e in lying)
+        ]
+        self._closed, self._light_then, self._hand_seen = t, self._light, False
+        return rest
+
+    def _rolled(self, spot: Spot) -> float:
+        track = self._tracker.at(spot)
+        return track.rolled if track else 0
+
+    def _is_held(self, candidate: Candidate) -> bool:
+        spot, looks_held = candidate.spot, bool(candidate.pose[Pose.HELD] > 0)
+        track = self._tracker.at(spot)
+        if self._hands.near(spot, 1.5):
+            return looks_held or self._hands.round(spot) or not (track and track.freed)
+        return (
+            looks_held and self._rolled(spot) < 1
+        )  # dice that rolled over a skin-coloured table only look it
+
+    def _sighting(self, candidate: Candidate, reader: Reader, frame: Picture) -> Sighting:
+        spot = candidate.spot
+        track, rolled = self._tracker.at(spot), self._rolled(spot)
+        there_before = (
+            (not self._hand_seen and not 0.7 < self._light / self._light_then < 1.4)  # a lamp revealed it
+            or max((each.moved for each in ([track] if track else self._tracker.tracks)), default=0)
+            <= self._closed
+            or any(spot.apart(other) < 0.3 for other in self._clutter)
+        )
+        return Sighting(
+            reader._die(candidate, frame),
+            spot,
+            rolled,
+            uncovered=track.uncovered if track else self._hand_seen,
+            was=track.was if track else None,
+            arrived=rolled > 1 or not there_before,
+        )
