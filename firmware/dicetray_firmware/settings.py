@@ -188,7 +188,7 @@ def _parse(path: Path) -> dict[str, Any]:
         entries = tomllib.loads(_read_text(path))
     except (ValueError, RecursionError) as error:
         raise SettingsError(f"{path} is not valid TOML: {error}") from error
-    if (version := entries.pop("version", VERSION)) != VERSION:
+    if (version := entries.pop("version", VERSION)) not in (VERSION, str(VERSION)):
         raise SettingsError(f"{path} has format version {version!a}, and this dicetray reads {VERSION}")
     return entries
 

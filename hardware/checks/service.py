@@ -1,4 +1,4 @@
-"""Run the unit's own command as systemd would, on the virtual tray. `installer.sh` runs this in its chroot."""
+"""Run the unit's command as systemd would, on the virtual tray. `installer.sh` runs this in its chroot."""
 
 import configparser
 import os

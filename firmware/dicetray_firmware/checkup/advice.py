@@ -11,7 +11,7 @@ import numpy as np
 
 from dicetray_firmware.calibration import Area, save_area
 from dicetray_firmware.checkup.finding import Finding
-from dicetray_firmware.checkup.floor import find_floor, is_inside
+from dicetray_firmware.checkup.floor import find_floor, is_inside, sides_cut
 from dicetray_firmware.devices import DeviceError
 from dicetray_firmware.devices.cameras import Camera, CameraLost
 from dicetray_firmware.devices.pi_camera import PiCamera
@@ -105,9 +105,7 @@ def _edge(area: Area | None, outside: int, inside: int) -> Finding:
             "line it with plain felt unlike its walls, put the dice in it, or give its corners with --corners"
         )
         return Finding("tray", False, f"cannot tell the floor from its surroundings: {fix}")
-    xs, ys = zip(*area, strict=True)
-    sides = {"left": min(xs), "right": 1 - max(xs), "top": min(ys), "bottom": 1 - max(ys)}
-    if cut := [side for side, margin in sides.items() if margin < 0.002]:
+    if cut := sides_cut(area):
         fix = "raise or shift the camera until it sees every wall"
         return Finding("tray", False, f"the floor runs off the picture ({', '.join(cut)}): {fix}")
     share = cv2.contourArea(np.array(area, np.float32))

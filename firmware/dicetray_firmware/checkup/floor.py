@@ -38,9 +38,26 @@ def find_floor(picture: Picture, dice: Sequence[Die]) -> Area | None:
     same_hue = np.abs(change - lightness[..., None]).max(axis=2) < 0.22
     slope = np.hypot(*np.gradient(logs, axis=(0, 1))).max(axis=2)
     smooth = slope < max(0.06, 3 * float(np.median(slope[sample])))
-    plain = (same_hue & smooth & (np.abs(lightness) < 0.9)).astype(np.uint8)
 
-    _, patches = cv2.connectedComponents(cv2.morphologyEx(plain, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8)))
+    # Hue alone sees through the hardest shadow, but runs off the picture where the walls share it.
+    by_hue = _outline(same_hue & (np.abs(lightness) < 1.5), sample)
+    if by_hue and not sides_cut(by_hue):
+        return by_hue
+    by_edges = _outline(same_hue & smooth & (np.abs(lightness) < 0.9), sample)
+    return by_edges if by_edges and not sides_cut(by_edges) else by_hue or by_edges
+
+
+def sides_cut(area: Area) -> list[str]:
+    """The sides of the picture off which the floor runs."""
+    xs, ys = zip(*area, strict=True)
+    margins = {"left": min(xs), "right": 1 - max(xs), "top": min(ys), "bottom": 1 - max(ys)}
+    return [side for side, margin in margins.items() if margin < 0.002]
+
+
+def _outline(plain: np.ndarray, sample: np.ndarray) -> Area | None:
+    """Of the patch that holds most of the sample."""
+    opened = cv2.morphologyEx(plain.astype(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+    _, patches = cv2.connectedComponents(opened)
     votes = np.bincount(np.asarray(patches[sample], int), minlength=2)[1:]
     floor = (patches == 1 + votes.argmax()).astype(np.uint8)
     if floor.mean() < _LEAST_SHARE:
@@ -50,7 +67,7 @@ def find_floor(picture: Picture, dice: Sequence[Die]) -> Area | None:
     hull = cv2.convexHull(edge)
     if cv2.contourArea(edge) < _LEAST_FILL * cv2.contourArea(hull):
         return None
-    corners = cv2.approxPolyDP(hull, 1.0, closed=True).reshape(-1, 2) / (width - 1, height - 1)
+    corners = cv2.approxPolyDP(hull, 1.0, closed=True).reshape(-1, 2) / np.subtract(plain.shape[::-1], 1)
     return tuple((round(x, 4), round(y, 4)) for x, y in corners.tolist())
 
 

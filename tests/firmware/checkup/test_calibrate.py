@@ -50,6 +50,14 @@ def test_the_outline_is_the_floors_whatever_its_colour(scene, colours):
     assert [outline.min(axis=0), outline.max(axis=0)] == pytest.approx(corners, abs=20)
 
 
+def test_a_hard_shadow_does_not_cut_the_floor(scene):
+    picture, reading = scene
+    shaded = picture.copy()
+    shaded[:, :260] //= 2
+    whole, found = (cv2.contourArea(np.float32(find_floor(each, reading.dice))) for each in (picture, shaded))
+    assert found == pytest.approx(whole, rel=0.03)
+
+
 def test_a_good_picture_needs_no_fix_and_the_die_beside_the_tray_is_told(scene):
     assert faults(*scene) == {}
     assert "1 lying beside it" in advice.examine(*scene).findings[0].words

@@ -9,6 +9,7 @@ import pytest
 from dicetray_firmware.virtual import VirtualTray, stage
 from dicetray_firmware.virtual.motion import plan_throw
 from dicetray_firmware.virtual.tray import pick_faces
+from dicetray_vision import Reader, Rest, Watcher
 
 RATES = {
     "pips": dict.fromkeys("123456", 1 / 6),
@@ -100,3 +101,16 @@ def test_it_is_a_camera_that_ends_when_closed():
 def test_an_impossible_throw_is_refused():
     with pytest.raises(ValueError, match="green"):
         VirtualTray().throw("pips", 1, faces=["green"])
+
+
+@pytest.mark.parametrize("kind", RATES)
+def test_the_real_model_sees_every_face_thrown_and_then_a_rethrow(kind):
+    now, faces = 0.0, tuple(RATES[kind])
+    tray, watcher, landed = VirtualTray(6, lambda: now), Watcher(Reader(kind)), []
+    for thrown, keep in ((faces, ()), (faces[:2], (1,))):
+        tray.throw(kind, len(thrown), keep=keep, faces=thrown)
+        while now < tray.still_from + 1.2:
+            rests = [sight for sight in watcher.see(tray.frame_at(now), now) if isinstance(sight, Rest)]
+            landed += [tuple(die.face for die in rest.landed) for rest in rests if rest.landed]
+            now += 1 / 15
+    assert landed == [faces, faces[:2]]
