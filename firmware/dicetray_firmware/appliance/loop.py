@@ -29,9 +29,9 @@ class Update:
 
     @property
     def refusal(self) -> str | None:
-        return next(
-            (str(notice.details["text"]) for notice in self.notices if notice.event == "refused"), None
-        )
+        """Why the event changed nothing, if it was not legal."""
+        refusals = (notice for notice in self.notices if notice.event in ("refused", "ignored"))
+        return next((str(notice.details["text"]) for notice in refusals), None)
 
 
 Listener = Callable[[Update], object]

@@ -14,7 +14,7 @@ PAUSE_SECONDS = 1.0
 @click.command()
 @click.argument("game", default="bones")
 @click.option(
-    "--seed", type=click.IntRange(min=0), default=1, show_default=True, help="Another gives other throws."
+    "--seed", type=click.IntRange(min=0), default=0, show_default=True, help="Another gives other throws."
 )
 @scratch_data_option
 @json_option

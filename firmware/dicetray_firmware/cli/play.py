@@ -9,15 +9,11 @@ from typing import TYPE_CHECKING
 import click
 from click.core import ParameterSource
 
-from dicetray_firmware.cli.house_rules import chosen_rules, rules_option, set_option
+from dicetray_firmware.cli.house_rules import rules_option, set_option
 from dicetray_firmware.cli.options import data_folder, data_option, json_option, print_json
 
 if TYPE_CHECKING:
-    from dicetray_scorer import Game
     from dicetray_scorer.seats import Players
-
-FIRST_GAME = "bones"
-NOBODY_NAMED = ("P1", "P2")
 
 
 @click.command()
@@ -68,25 +64,14 @@ def play(
     from dicetray_firmware.appliance.outputs import Events
     from dicetray_firmware.appliance.presses import parse_presses
     from dicetray_firmware.appliance.tray import Tray, dice_source, open_source, preferences_of
+    from dicetray_firmware.cli.wish import Wish
     from dicetray_firmware.devices.cameras import has_pi_camera
-    from dicetray_firmware.journal import Journal
     from dicetray_firmware.settings import load_settings
     from dicetray_firmware.store import Store
     from dicetray_firmware.table import Table
     from dicetray_firmware.text_files import parse_file
-    from dicetray_scorer import find_game
 
-    seated = _seating(players, teams)
-
-    def as_asked(kind: "type[Game]", otherwise: "Players" = NOBODY_NAMED) -> "Game":
-        return kind.start(otherwise if seated is None else seated, chosen_rules(kind, rules_file, settings))
-
-    def suits(start: "Game") -> bool:
-        """Options that describe another game ask for a new one, even though none is named."""
-        asked = as_asked(type(start), start.players)
-        return asked.seats == start.seats and (asked.rules == start.rules or not (settings or rules_file))
-
-    named = as_asked(find_game(game)) if game is not None else None
+    wish = Wish(game, _seating(players, teams), rules_file, settings)
     presses = parse_file(presses_file, parse_presses) if presses_file else []
     source = source or ("pi" if has_pi_camera() else "virtual")
     folder = data_folder(data)
@@ -98,18 +83,12 @@ def play(
         tray_settings = load_settings(
             folder, warn=lambda _: None
         )  # The tray tells of any fault, once it runs.
-        latest = store.latest()
-        unfinished = latest if latest and not latest.game.over and not named else None
-        if unfinished and suits(unfinished.states[0]):
-            journal, previous = unfinished, store.latest(back=1)
-        else:
-            kind = type(unfinished.game) if unfinished else find_game(FIRST_GAME)
-            journal, previous = Journal(named or as_asked(kind)), latest
+        journal, previous = wish.journals(store, kiosk=tray_settings.kiosk)
         camera = open_source(source, tray_settings)
         if camera:
             stack.enter_context(camera)
         table = Table(journal, dice_source(source), preferences_of(tray_settings), previous)
-        if not (named or journal is unfinished or seated or settings or rules_file or is_video):
+        if wish.undecided and not is_video:
             table.offer_games()
         loop = Loop(table, store)
         if as_json:

@@ -4,9 +4,9 @@ import numpy as np
 
 from dicetray_firmware.display import glyphs
 from dicetray_firmware.display.glyphs import Leds, bitmap, text
-from dicetray_firmware.display.words import winners
 from dicetray_firmware.table.view import View
 from dicetray_scorer import Cue, Game
+from dicetray_scorer.errors import listed
 
 HEIGHT, WIDTH = 24, 32
 TOP, MIDDLE, DICE = 0, 8, 17
@@ -23,6 +23,7 @@ _DOTS_A_SECOND = 22
 _BANNERS = {Cue.HOT_DICE: "HOT DICE", Cue.MOGUL: "MOGUL", Cue.MAGIC_CARPET: "CARPET", Cue.VENUS: "VENUS"}
 _TROUBLES = {"camera": "NO CAMERA", "store": "NOT SAVING"}
 _ARROW = bitmap("..# .## ### .## ..#")
+_POINTER = bitmap("..#.. .###. #####")
 
 Card = str | tuple[str, int]
 """Words, or a name with its figure."""
@@ -45,7 +46,7 @@ def _who(frame: Leds, view: View, t: float) -> None:
         _line(frame, TOP, text(_BANNERS[last.score.cue]), 0)
         _chasing_lights(frame, TOP + 6, since_play)
     elif game.over:
-        _line(frame, TOP, text(winners(game)), since_change)
+        _figure(frame, TOP, listed(game.winners), game.scores[game.winners[0]], since_change)
         if since_play < WIN_SECONDS:
             _chasing_lights(frame, TOP + 6, since_play)
     elif last and not game.in_turn and since_play < RESULT_SECONDS and last.player in game.members:
@@ -64,6 +65,8 @@ def _how_much(frame: Leds, view: View, t: float) -> None:
         _words(frame, view.prompt.short, t - view.changed_at)
     elif game.in_turn:
         _points(frame, view.points, game.par)
+    elif game.over:
+        _cycle(frame, _cards(view), min(since_play, t - view.changed_at))
     elif game.last and since_play < RESULT_SECONDS:
         score = game.last.score
         result = (
@@ -80,17 +83,17 @@ def _dice(frame: Leds, view: View, t: float) -> None:
         _put(frame, DICE, PLACE_COLUMNS[-1] + 1, _ARROW[:, ::-1])
     since_play, last = t - view.played_at, view.game.last
     shaking = last and last.score.cue is Cue.BUST and since_play < BANNER_SECONDS / 2 and not view.prompt
-    dark = (t - view.changed_at) % 0.6 > 0.4
+    dark = (t - view.changed_at) % 0.7 > 0.45
     for number, (place, left) in enumerate(zip(view.places, PLACE_COLUMNS, strict=False)):
         jolt = (number + int(since_play * 12)) % 2 if shaking else 0
         if not (place.blinking and dark):
-            _put(frame, DICE + jolt, left, glyphs.die(place.face, aside=place.aside))
+            _put(frame, DICE + jolt, left, glyphs.die(place.face))
+        else:
+            _put(frame, DICE + 4, left, _POINTER)
         if place.kept:
             frame[DICE + 6, left : left + 5] = True
         elif place.aside:
             frame[DICE + 6, left : left + 5 : 2] = True
-        elif place.blinking:
-            frame[DICE + 6, left + 2] = True
 
 
 def _cards(view: View) -> list[Card]:
@@ -102,7 +105,7 @@ def _cards(view: View) -> list[Card]:
     cards += [] if game.over else list(game.status.items())
     cards += sorted(game.scores.items(), key=lambda standing: -standing[1])
     if game.over:
-        return cards
+        return ["WINS" if len(game.winners) == 1 else "TIE", *cards]
     if (
         view.again or game.phase
     ):  # These change who throws, or how many dice, so they come back every other time.

@@ -32,33 +32,22 @@ _LARGE = {
     "0": bitmap(".###. #...# #...# #...# #...# #...# .###."),
 }
 
-_PIPS = {
-    "1": "... .#. ...",
-    "2": "..# ... #..",
-    "3": "..# .#. #..",
-    "4": "#.# ... #.#",
-    "5": "#.# .#. #.#",
-    "6": "#.# #.# #.#",
-}
 _SYMBOLS = {
     "green": ".###. #...# #...# #...# .###.",
     "blue": "##### ##### ##### ##### #####",
     "black": "..#.. .###. ##### .###. ..#..",
-    "double": ".#... ###.. .#.#. ..### ...#.",
+    "double": "..... .#.#. ##### .#.#. .....",
     "convex": "..... .###. ##### ##### #####",
     "flat": "..... ..... ..... ##### #####",
     "concave": "..... #...# #...# ##.## #####",
     "sinuous": ".#### ##... .###. ...## ####.",
 }
-_NO_DIE = bitmap("#...# ..... ..... ..... #...#")
+_NO_DIE = "..... ..... .###. ..... ....."
 
 
-def die(face: str, *, aside: bool = False) -> Leds:
-    """Five by five. Pips are dark on a lit die, or lit alone once it is set aside."""
-    if face in _PIPS:
-        pips = np.pad(bitmap(_PIPS[face]), 1)
-        return pips if aside else ~pips
-    return bitmap(_SYMBOLS[face]) if face in _SYMBOLS else _NO_DIE
+def die(face: str) -> Leds:
+    """Five by five. Pips become numerals: at this size they run into the next die's."""
+    return np.pad(text(face), ((0, 0), (1, 1))) if face.isdigit() else bitmap(_SYMBOLS.get(face, _NO_DIE))
 
 
 def latin(words: str) -> str:

@@ -142,8 +142,8 @@ class Table:
             raise IllegalMove(unknown("button", press.button, e.BUTTONS))
         banked_at, self._banked_at = self._banked_at, press.t if press.button == "bank" else -math.inf
         if press.button == "bank" and not press.held and press.t - banked_at < DOUBLE_TAP_SECONDS:
-            raise IllegalMove("BANK once is enough")
-        if self._teaching:
+            self._effects.append(e.Notice("ignored", {"text": "two quick taps on BANK count as one"}))
+        elif self._teaching:
             self._teach(self._teaching.press(press.button))
         elif self._menu:
             menu = self._menu
@@ -215,7 +215,8 @@ class Table:
 
     def _tick(self) -> None:
         idle = self.now - self._changed_at
-        if self._rolling_since is not None and self.now - self._rolling_since > LONGEST_ROLL_SECONDS:
+        patience = 0 if "camera" in self.troubles else LONGEST_ROLL_SECONDS
+        if self._rolling_since is not None and self.now - self._rolling_since >= patience:
             self._tossed = False
             self._rest(Rest(self.now))
         if self.now - self._message_at > MESSAGE_SECONDS:

@@ -251,6 +251,8 @@ class Turns:
                     self._effects.append(Notice("message", {"text": str(error)}))
 
     def _score_or_ask(self) -> None:
+        if self.held and self._kept_by_leaving(self.held):
+            self.sheet.journal.undo()
         held, game, asked = self.held, self.game, self.question
         self.question = held.question(game) if held else None
         if held is None:
@@ -316,6 +318,12 @@ class Turns:
     def _just_kept(self) -> bool:
         journal = self.sheet.journal
         return self.game.in_turn and isinstance(journal.entries[journal.played - 1].move, Keep)
+
+    def _kept_by_leaving(self, held: Held) -> bool:
+        """KEEP was pressed with no die chosen, but the dice that were not thrown again still lie there."""
+        lying = len(self.sheet.places_lying(held))
+        whole = lying and lying + len(held.faces) == self.game.dice.count and held.corrects is None
+        return bool(whole) and self._just_kept() and not self.sheet.selection()
 
     def _fits_without_keep(self, held: Held) -> bool:
         return self._just_kept() and len(held.faces) in self.sheet.journal.states[-2].counts

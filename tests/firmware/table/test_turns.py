@@ -69,6 +69,11 @@ def test_moguls_asks_which_dice_were_kept_only_if_it_is_unclear():
     assert players.press("3 keep").moves == "throw double green blue; keep double blue; throw black"
 
 
+def test_moguls_dice_left_lying_are_kept_even_after_a_bare_keep():
+    players = Players("moguls").throw("double green blue").press("keep").throw("black black", leave=[1])
+    assert players.moves == "throw double green blue; keep double; throw black black"
+
+
 def test_an_unannounced_handful_is_held_until_someone_says_whose_it_is():
     def asked():
         players = Players().throw("1 2 3 4 5").throw("1 2 2 3 3")

@@ -1,0 +1,49 @@
+"""Which game `play` should put on the table."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from dicetray_firmware.cli.house_rules import chosen_rules
+from dicetray_firmware.journal import Journal
+from dicetray_firmware.store import Store
+from dicetray_scorer import GAMES, Game, find_game
+from dicetray_scorer.seats import Players
+
+NOBODY_NAMED = ("P1", "P2")
+
+
+class Wish:
+    """A game that is named is checked at once, before any folder or device is touched."""
+
+    def __init__(
+        self, game: str | None, players: Players | None, rules_file: Path | None, settings: Sequence[str]
+    ) -> None:
+        self.undecided = False
+        """Nothing was asked for, and there was nothing to resume."""
+        self._players, self._rules_file, self._settings = players, rules_file, settings
+        self._named = None if game is None else self._start(find_game(game))
+
+    def journals(self, store: Store, *, kiosk: bool) -> tuple[Journal, Journal | None]:
+        """The game to play, and the one before it."""
+        latest = store.latest()
+        if self._named:
+            return Journal(self._named), latest
+        if latest and (kiosk or not latest.game.over):
+            start = latest.states[0]
+            if not self._describes(start):
+                return Journal(self._start(type(start), start.players)), latest
+            return (Journal(start), latest) if latest.game.over else (latest, store.latest(back=1))
+        self.undecided = self._players is None and not self._changes_rules
+        return Journal(self._start(next(iter(GAMES.values())))), latest
+
+    @property
+    def _changes_rules(self) -> bool:
+        return bool(self._settings or self._rules_file)
+
+    def _describes(self, start: Game) -> bool:
+        asked = self._start(type(start), start.players)
+        return asked.players == start.players and (asked.rules == start.rules or not self._changes_rules)
+
+    def _start(self, game: type[Game], otherwise: Players = NOBODY_NAMED) -> Game:
+        players = otherwise if self._players is None else self._players
+        return game.start(players, chosen_rules(game, self._rules_file, self._settings))

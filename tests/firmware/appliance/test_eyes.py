@@ -1,0 +1,62 @@
+"""The worker's jobs, on the virtual tray's pictures and through the real model."""
+
+from tests.firmware.table.players import Players
+
+from dicetray_firmware.appliance.eyes import Eyes
+from dicetray_firmware.appliance.loop import Loop
+from dicetray_firmware.devices.cameras import Camera, CameraLost
+from dicetray_firmware.journal import Journal
+from dicetray_firmware.store import Store
+from dicetray_firmware.table import Press, Table
+from dicetray_firmware.virtual import VirtualTray
+from dicetray_scorer import new_game
+from dicetray_vision import undo_teaching
+
+
+class Still(Camera):
+    def __init__(self, *seen):
+        self.seen = seen
+
+    def frames(self):
+        yield from self.seen
+
+    def close(self): ...
+
+
+def picture(kind, faces, seed=0):
+    tray = VirtualTray(seed, lambda: 0.0)
+    tray.throw(kind, len(faces), faces=faces)
+    return tray.frame_at(60)
+
+
+def test_a_lost_camera_shows_until_it_is_back(tmp_path):
+    table, troubles = Table(Journal(new_game("bones", "Ann"))), []
+    with Store(tmp_path) as store:
+        loop = Loop(table, store, lambda: 0.0)
+        loop.listeners.append(lambda update: troubles.append(update.view.troubles.get("camera")))
+        Eyes(Still(CameraLost("unplugged"), (1.0, picture("pips", []))), table, tmp_path).run(loop)
+        loop.step(0)
+    assert (troubles[0], troubles[-1]) == ("unplugged", None)
+
+
+def test_the_menu_teaches_and_calibrates(tmp_path):
+    table, areas = Players("moguls").choose("Teach", "Begin").table, []
+    with Store(tmp_path) as store:
+        loop, eyes = Loop(table, store), Eyes(Still(), table, tmp_path, save_area=areas.append)
+        loop.listeners.append(eyes.follow)
+
+        def press(button, frame, held=False):
+            loop.apply(Press(table.now + 1, button, held))
+            for _ in range(2):  # The last showing's answer orders the lesson, which the next frame learns.
+                for event in eyes.look(table.now, frame):
+                    loop.apply(event)
+
+        for face in table.game.dice.faces:
+            frame = picture("moguls", [face] * 2)
+            for _ in range(5):
+                press("keep", frame)
+        assert table.view().message.startswith("Learnt")
+        assert undo_teaching("moguls", tmp_path)
+        for button, held in (("undo", True), ("1", False), ("keep", False)):
+            press(button, frame, held)
+    assert len(areas) == 1
