@@ -5,7 +5,7 @@ program=/opt/dicetray/current/bin/dicetray
 
 case "${1-}" in
 calibrate | doctor | teach | history)
-    set -- env DICETRAY_DATA=/var/lib/dicetray $program "$@"
+    set -- env ORT_DISABLE_TELEMETRY=1 DICETRAY_DATA=/var/lib/dicetray $program "$@"
     case "$(id -un)" in
     dicetray) exec "$@" ;;
     root) exec runuser -u dicetray -- "$@" ;;
@@ -13,4 +13,4 @@ calibrate | doctor | teach | history)
     esac
     ;;
 esac
-exec $program "$@"
+exec env ORT_DISABLE_TELEMETRY=1 $program "$@"

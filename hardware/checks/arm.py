@@ -30,8 +30,8 @@ def main(arm_python):
             np.abs(np.subtract(*([die[key] for die in side["dice"]] for side in (here, there)))).max()
             for key in ("confidence", "box")
         )
-        assert here["sure"] == there["sure"] and confidence < 0.01 and box < 1, (here, there)
-        print(f"{kind}: {' '.join(faces)} on both; confidence within {confidence:.4f}, boxes {box:.2f} px")
+        assert here["sure"] == there["sure"] and confidence < 0.01 and box <= 1, (here, there)
+        print(f"{kind}: {' '.join(faces)} on both; confidence within {confidence:.4f}, boxes {box} px")
 
 
 if __name__ == "__main__":

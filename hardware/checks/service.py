@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-unit = configparser.ConfigParser(interpolation=None)
+unit = configparser.ConfigParser(interpolation=None, strict=False)
 unit.read("/etc/systemd/system/dicetray.service")
 service = unit["Service"]
 instead = {"pi": "virtual", "0.0.0.0": "127.0.0.1", "8080": "0"}

@@ -14,7 +14,7 @@ from dicetray_firmware.settings import CameraSettings, Settings, load_settings
 
 REPO = Path(__file__).parents[2]
 HARDWARE = REPO / "hardware"
-UNIT = configparser.ConfigParser(interpolation=None)
+UNIT = configparser.ConfigParser(interpolation=None, strict=False)
 UNIT.read(HARDWARE / "dicetray.service")
 SERVICE = UNIT["Service"]
 
