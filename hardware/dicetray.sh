@@ -5,12 +5,13 @@ program=/opt/dicetray/current/bin/dicetray
 
 case "${1-}" in
 calibrate | doctor | teach | history)
-    set -- env ORT_DISABLE_TELEMETRY=1 DICETRAY_DATA=/var/lib/dicetray $program "$@"
     case "$(id -un)" in
-    dicetray) exec "$@" ;;
-    root) exec runuser -u dicetray -- "$@" ;;
-    *) exec sudo -u dicetray -- "$@" ;;
+    dicetray) export DICETRAY_DATA=/var/lib/dicetray ;;
+    root) exec runuser -u dicetray -- "$0" "$@" ;;
+    *) exec sudo -u dicetray -- "$0" "$@" ;;
     esac
+    # That user cannot enter a home folder, and opening the pins needs a working directory to return to.
+    cd "$PWD" 2>/dev/null || cd /tmp || exit
     ;;
 esac
 exec env ORT_DISABLE_TELEMETRY=1 $program "$@"

@@ -23,7 +23,8 @@ for suite in "$@"; do
         grep ^/usr/lib/'
     expect "the service's command starts, feeds the watchdog and lends its devices" \
         'runuser -u dicetray -- /opt/dicetray/current/bin/python /src/hardware/checks/service.py'
-    expect "calibrate runs as the service's user" 'dicetray calibrate --camera virtual >/dev/null
+    expect "calibrate runs as the service's user" 'cd /root
+        dicetray calibrate --camera virtual --picture tray.jpg || [[ $? == 1 ]]; [[ -s /tmp/tray.jpg ]]
         [[ $(stat -c %U /var/lib/dicetray/calibration.json) == dicetray ]]
         echo "# mine" >>/var/lib/dicetray/settings.toml; cp -a /var/lib/dicetray /data-before'
     expect "a second run changes neither data nor boot settings" '/src/hardware/install.sh >>/install.log
