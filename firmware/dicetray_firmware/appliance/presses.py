@@ -10,7 +10,10 @@ from dicetray_scorer.text import at_line, numbered_lines
 
 HOLD_SECONDS = 0.7
 QUIT_KEY = "q"
-KEYS_HELP = "1-5 choose dice, k KEEP, b BANK, u UNDO, p pass, m menu, h then 1-5 correct, q quit"
+KEYS_HELP = (
+    "b BANK   1-5 choose dice   k KEEP   u UNDO",
+    "p pass   h then 1-5 correct a die   e enter a throw   m menu   q quit",
+)
 
 _TAPS = {button[0]: button for button in BUTTONS} | {"\n": "keep"}
 _HOLDS = {"p": "bank", "m": "undo", "e": "keep"}

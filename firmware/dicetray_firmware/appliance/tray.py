@@ -53,8 +53,8 @@ class Tray:
         with Terminal(self._on_key if live else None) as terminal, ExitStack() as listening:
             self._listen(listening, self._save_preferences)
             if self._draw:
-                throw = ["Press SPACE to throw."] if self._source == "virtual" else []
-                self._listen(listening, Screen(terminal, ["", *throw, KEYS_HELP] if live else []))
+                throw = ["SPACE throws the dice that are due."] if self._source == "virtual" else []
+                self._listen(listening, Screen(terminal, ["", *throw, *KEYS_HELP] if live else []))
             if not (self._draw and sys.stdout.isatty()):
                 self._listen(listening, log_warnings)
             if camera is None or camera.live:

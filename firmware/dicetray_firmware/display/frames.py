@@ -103,13 +103,14 @@ def _cards(view: View) -> list[Card]:
     if game.last and game.last.news:
         cards.append(game.last.news.rstrip("."))
     cards += [] if game.over else list(game.status.items())
-    cards += sorted(game.scores.items(), key=lambda standing: -standing[1])
+    others = [standing for standing in game.scores.items() if standing[0] != game.to_play]
+    cards += sorted(others, key=lambda standing: -standing[1])
     if game.over:
         return ["WINS" if len(game.winners) == 1 else "TIE", *cards]
     if (
         view.again or game.phase
     ):  # These change who throws, or how many dice, so they come back every other time.
-        return [each for card in cards for each in ("AGAIN" if view.again else game.phase, card)]
+        return [each for card in cards or ["THROW"] for each in ("AGAIN" if view.again else game.phase, card)]
     return ["THROW", *cards]
 
 

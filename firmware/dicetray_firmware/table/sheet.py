@@ -3,9 +3,9 @@
 from collections import Counter, deque
 from dataclasses import replace
 
-from dicetray_firmware.journal import Entry, Journal
+from dicetray_firmware.journal import Entry, Journal, Source
 from dicetray_firmware.table.events import Effect, Notice
-from dicetray_firmware.table.held import Held, fits, made_up
+from dicetray_firmware.table.held import Held, expected_counts, fits, made_up
 from dicetray_scorer import Bank, Game, IllegalMove, Join, Keep, Leave, Pass, Throw
 from dicetray_scorer.moves import Faces
 
@@ -132,6 +132,30 @@ class Sheet:
         self.journal.rewind(start)
         self.picked = None
         return replace(held, keep=first.faces if isinstance(first, Keep) else None)
+
+    def could_have_had(self, count: int) -> bool:
+        """Whether the camera's latest throw, which nothing has followed, could have been of this many."""
+        journal, shown = self.journal, self.shown()
+        if not shown or shown.source is Source.TYPED or self.shown_number() != journal.played - 1:
+            return False
+        before = journal.states[journal.step_start(journal.played - 1)]
+        # It may be the next player's handful, unless these are just kept dice tossed back after the turn.
+        one_more = count == len(shown.dice) + 1
+        next_players = bool(before.choosing) and not shown.lying and (one_more or self.game.in_turn)
+        return count in (expected_counts(before) if next_players else before.counts)
+
+    def just_kept(self) -> bool:
+        journal = self.journal
+        return self.game.in_turn and isinstance(journal.entries[journal.played - 1].move, Keep)
+
+    def kept_by_leaving(self, held: Held) -> bool:
+        """KEEP was pressed with no die chosen, but the dice that were not thrown again still lie there."""
+        lying = len(self.places_lying(held))
+        whole = lying and lying + len(held.faces) == self.game.dice.count and held.corrects is None
+        return bool(whole) and self.just_kept() and not self.selection()
+
+    def fits_without_keep(self, held: Held) -> bool:
+        return self.just_kept() and len(held.faces) in self.journal.states[-2].counts
 
     def _kept(self) -> Faces:
         since = self.journal.entries[self.shown_number() : self.journal.played]

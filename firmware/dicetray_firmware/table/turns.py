@@ -49,11 +49,11 @@ class Turns:
             self.held = self.held.stepped(place, self.game)
         elif place < thrown and self.game.choosing:
             self.sheet.toggle(place)
-        elif shown and shown.source is not Source.TYPED and place < thrown and self._just_kept():
+        elif shown and shown.source is not Source.TYPED and place < thrown and self.sheet.just_kept():
             selection = self.sheet.selection()
             self.sheet.journal.undo()
             self.sheet.picked = selection ^ {place}
-        elif shown and place >= thrown and self._could_have_had(thrown + 1) and not self.held:
+        elif shown and place >= thrown and self.sheet.could_have_had(thrown + 1) and not self.held:
             self.correct(place)
         elif self.game.choosing:
             raise IllegalMove("no die to choose there")
@@ -123,7 +123,7 @@ class Turns:
     def undo(self) -> None:
         journal = self.sheet.journal
         undone = None
-        if self.held and self.question is Question.COUNT and self._fits_without_keep(self.held):
+        if self.held and self.question is Question.COUNT and self.sheet.fits_without_keep(self.held):
             undone = journal.undo()
         elif self.held:
             while journal.played < self.held.taken_back_from and journal.can_redo:
@@ -180,18 +180,7 @@ class Turns:
 
     def _is_straggler(self, shown: Held, rest: Rest) -> bool:
         undisturbed = self._open_to_stragglers == self.sheet.journal.played
-        return undisturbed and self._could_have_had(len(shown.dice) + len(rest.landed))
-
-    def _could_have_had(self, count: int) -> bool:
-        """Whether the camera's latest throw, which nothing has followed, could have been of this many."""
-        journal, shown = self.sheet.journal, self.sheet.shown()
-        if not shown or shown.source is Source.TYPED or self.sheet.shown_number() != journal.played - 1:
-            return False
-        before = journal.states[journal.step_start(journal.played - 1)]
-        # It may be the next player's handful, unless these are just kept dice tossed back after the turn.
-        one_more = count == len(shown.dice) + 1
-        next_players = bool(before.choosing) and not shown.lying and (one_more or self.game.in_turn)
-        return count in (expected_counts(before) if next_players else before.counts)
+        return undisturbed and self.sheet.could_have_had(len(shown.dice) + len(rest.landed))
 
     def _add_to_miscount(self, held: Held, rest: Rest) -> None:
         held = held.without(ids(rest.lifted)).seen_again(rest)
@@ -251,7 +240,7 @@ class Turns:
                     self._effects.append(Notice("message", {"text": str(error)}))
 
     def _score_or_ask(self) -> None:
-        if self.held and self._kept_by_leaving(self.held):
+        if self.held and self.sheet.kept_by_leaving(self.held):
             self.sheet.journal.undo()
         held, game, asked = self.held, self.game, self.question
         self.question = held.question(game) if held else None
@@ -314,19 +303,6 @@ class Turns:
         self._score_or_ask()
         journal = self.sheet.journal
         self._answered = (asked, played, journal.entries[journal.played - 1])
-
-    def _just_kept(self) -> bool:
-        journal = self.sheet.journal
-        return self.game.in_turn and isinstance(journal.entries[journal.played - 1].move, Keep)
-
-    def _kept_by_leaving(self, held: Held) -> bool:
-        """KEEP was pressed with no die chosen, but the dice that were not thrown again still lie there."""
-        lying = len(self.sheet.places_lying(held))
-        whole = lying and lying + len(held.faces) == self.game.dice.count and held.corrects is None
-        return bool(whole) and self._just_kept() and not self.sheet.selection()
-
-    def _fits_without_keep(self, held: Held) -> bool:
-        return self._just_kept() and len(held.faces) in self.sheet.journal.states[-2].counts
 
 
 def wanted(game: Game) -> str:

@@ -4,6 +4,7 @@ import subprocess
 import sys
 from contextlib import closing
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -137,13 +138,22 @@ def test_a_folder_that_cannot_be_made_warns(tmp_path):
         assert store.latest() is None
 
 
-@pytest.mark.skipif(os.getuid() == 0, reason="no folder is read-only to root")
-def test_a_read_only_folder_still_resumes(tmp_path):
-    with Store(tmp_path) as store:
+@pytest.fixture
+def users_folder():
+    """No folder is read-only to root, so root steps down for a while."""
+    user = os.geteuid()
+    os.seteuid(user or 65534)
+    with TemporaryDirectory() as folder:
+        yield Path(folder)
+    os.seteuid(user)
+
+
+def test_a_read_only_folder_warns_and_still_resumes(users_folder):
+    with Store(users_folder) as store:
         store.save(journal_of("pass"))
-    for path in (*tmp_path.iterdir(), tmp_path):
+    for path in (*users_folder.iterdir(), users_folder):
         path.chmod(0o555)
-    with Store(tmp_path) as store:
+    with Store(users_folder) as store:
         journal = store.latest()
         store.save(journal)
         assert (journal.played, store.warning[:10], store.damage) == (1, "Not saving", "")
