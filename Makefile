@@ -1,4 +1,5 @@
 PYTHON ?= python3
+OUTSIDE ?= ../shared
 BIN := .venv/bin
 
 .PHONY: run test lint
@@ -14,6 +15,22 @@ lint: .venv/test
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+.PHONY: train evaluate benchmark soak
+
+train: .venv/train  ## Train both networks; run it again to resume
+	$(BIN)/python -m dicetray_training.train "$(OUTSIDE)"
+
+evaluate: .venv/test  ## How well it reads. PICTURES=DIR for your own, MODELS=DIR for new weights
+	$(BIN)/python -m dicetray_training.evaluate --outside "$(OUTSIDE)" \
+		$(if $(PICTURES),--pictures "$(PICTURES)") $(if $(MODELS),--models "$(MODELS)") \
+		$(if $(THROWS),--throws $(THROWS)) $(if $(DATA),--data "$(DATA)")
+
+benchmark: .venv/test  ## Speed and memory
+	set -e; for script in benchmarks/*.py; do echo "== $$script"; $(BIN)/python $$script; done
+
+soak: .venv/test  ## The long checks
+	set -e; for script in soak/[a-z]*.py; do echo "== $$script"; $(BIN)/python -m soak.$$(basename $$script .py); done
 
 .PHONY: hardware check-camera check-arm check-installer
 

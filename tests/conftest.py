@@ -11,3 +11,10 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("the outside data (photos, films, bones) is not in ../shared")
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def flock(shared):
+    from dicetray_training.scenes.bones import load_flock
+
+    return load_flock(shared / "bones", Path(__file__).resolve().parents[1] / "build" / "training")

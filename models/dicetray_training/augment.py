@@ -27,14 +27,15 @@ def recolour(rng: Rng, picture: Pixels, any_hue: bool) -> Pixels:
     return np.asarray(cv2.LUT(cv2.transform(picture, matrix), table), np.uint8)
 
 
-def sensor(rng: Rng, picture: Pixels, blur: float, noise: float, quality: int | None) -> Pixels:
+def sensor(
+    rng: Rng, picture: Pixels, blur: float, noise: float, sharpen: float = 0, quality: int | None = None
+) -> Pixels:
     result: np.ndarray = picture
     height, width = picture.shape[:2]
     if blur > 0.3:
         result = cv2.GaussianBlur(result, (0, 0), blur, sigmaY=blur * between(rng, 0.7, 1.4))
-    if rng.random() < 0.25:
-        amount = rng.uniform(0.3, 1.3)
-        result = cv2.addWeighted(result, 1 + amount, cv2.blur(result, (3, 3)), -amount, 0)
+    if sharpen:
+        result = cv2.addWeighted(result, 1 + sharpen, cv2.blur(result, (3, 3)), -sharpen, 0)
     if noise > 0.7:
         y, x = rng.integers(len(_NOISE) - height), rng.integers(len(_NOISE) - width)
         result = cv2.addWeighted(result, 1, _NOISE[y : y + height, x : x + width], noise, 0, dtype=cv2.CV_8U)
@@ -53,5 +54,6 @@ def degrade(rng: Rng, picture: Pixels, coarsest: float) -> Pixels:
         picture = np.asarray(cv2.resize(smooth, None, fx=1 / coarse, fy=1 / coarse), np.uint8)
     quality = int(rng.integers(45 if coarse > 1.6 else 30, 95)) if rng.random() < 0.45 else None
     noise = between(rng, 0.4, 1.5 + float(picture[::4, ::4].std()) / 6)
-    picture = sensor(rng, picture, rng.uniform(0, 1.2) * (rng.random() < 0.5) / coarse, noise, quality)
+    blur = rng.uniform(0, 1.2) * (rng.random() < 0.5) / coarse
+    picture = sensor(rng, picture, blur, noise, rng.uniform(0.3, 1.3) * (rng.random() < 0.25), quality)
     return np.asarray(cv2.resize(picture, size), np.uint8)

@@ -15,10 +15,12 @@ from tqdm import tqdm
 
 from dicetray_models import FINDER
 from dicetray_training.labels import LabelError, Labelled, kind_of, read_labels
+from dicetray_training.strangers import before_and_after
 from dicetray_training.throws import generated_throws
 from dicetray_vision import Picture, Reader, Reading, VisionError, draw_reading, load_picture
 
 TILE, COLUMNS, MOST_TILES = 400, 5, 40
+STRANGE_SETS = 12
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
@@ -97,7 +99,7 @@ def calibration(results: Iterable[Outcome]) -> Iterable[str]:
         band = pairs[(low <= pairs[:, 0]) & (pairs[:, 0] < high)]
         if len(band):
             said, right = band.mean(0)
-            yield f"confidence {low:.3f} to {min(high, 1):.3f}: {len(band)} pictures, {said:.2%} said, {right:.2%} exact"
+            yield f"confidence from {low:.3f}: {len(band)} pictures, {said:.2%} claimed, {right:.2%} exact"
 
 
 def _tile(result: Outcome) -> Picture:
@@ -107,7 +109,8 @@ def _tile(result: Outcome) -> Picture:
     tile = np.zeros((TILE + 40, TILE, 3), np.uint8)
     tile[40 : 40 + small.shape[0], : small.shape[1]] = small
     truth, read = Counter(result.picture.faces), Counter(result.reading.faces)
-    fault = f"missed {' '.join((truth - read).elements()) or '-'}, extra {' '.join((read - truth).elements()) or '-'}"
+    missed, extra = (" ".join(faces.elements()) or "-" for faces in (truth - read, read - truth))
+    fault = f"missed {missed}, extra {extra}"
     name = "/".join(result.picture.path.parts[-2:])[-40:] + " SURE" * result.reading.sure
     for line, text in enumerate((name, fault)):
         cv2.putText(
@@ -169,6 +172,10 @@ def main(
         raise SystemExit(2) from None
     unseen = [result for result in results if result.picture.split != "train"]
     click.echo("\n".join([*table(results), "", *calibration(unseen or results)]))
+    if throws and not pictures:
+        before, after = np.array([before_and_after(100 * seed + number) for number in range(STRANGE_SETS)]).T
+        click.echo(f"\nTeaching {STRANGE_SETS} sets of new symbols, five showings a face, 100 dice each:")
+        click.echo(f"{before.mean():.1%} before, {after.mean():.1%} after; the worst set {after.min():.0%}")
     # The test photos and renders only give figures: studying their misses would spoil them.
     sealed = (
         [] if pictures else [each for each in labelled if each.split == "test" and "tray/" not in each.source]

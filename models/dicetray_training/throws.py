@@ -1,4 +1,4 @@
-"""Generated throws in our own tray, from seeds and sheep that training never used, cached as labelled folders."""
+"""Generated throws in our own tray, from seeds and sheep that training never used. They are cached."""
 
 import json
 from concurrent.futures import ProcessPoolExecutor
@@ -24,7 +24,7 @@ def photograph(rng: Rng, scene: Scene, empty: Pixels) -> Pixels:
     picture = empty.copy()
     reach = 0.9 * max(piece.size for piece in scene.pieces)
     scene.redraw(picture, np.array([piece.solid["centre"] for piece in scene.pieces]), reach)
-    return sensor(rng, picture, blur=rng.uniform(0.4, 0.9), noise=rng.uniform(1, 4), quality=None)
+    return sensor(rng, picture, blur=rng.uniform(0.4, 0.9), noise=rng.uniform(1, 4))
 
 
 @cache

@@ -6,8 +6,6 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-import onnxruntime
-
 from dicetray_vision.reading import VisionError
 
 
@@ -26,6 +24,9 @@ def load_model(path: Path, outputs: Sequence[str], threads: int | None = None) -
 
 @lru_cache(maxsize=4)
 def _session(path: Path, outputs: tuple[str, ...], threads: int) -> Any:
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # it is read on import; a dice tray reports to nobody
+    import onnxruntime
+
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # or an idle tray runs hot

@@ -97,7 +97,7 @@ def _distinct(candidates: list[Candidate]) -> list[Candidate]:
     for candidate in sorted(candidates, key=lambda each: -each.is_die * each.spot.score):
         spot = candidate.spot
         if all(
-            spot.apart(other.spot) > (0.75 if spot.score < 0.4 * other.spot.score else 0.5) for other in kept
+            spot.apart(other.spot) > (0.75 if spot.score < 0.4 * other.spot.score else 0.55) for other in kept
         ):
             kept.append(candidate)
     return kept

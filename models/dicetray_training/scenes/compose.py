@@ -55,14 +55,19 @@ def _fits(extent: Array, taken: list[Array], tray: tuple[float, float] | None) -
 
 
 def scatter(
-    rng: Rng, scene: Scene, pieces: list[Piece], huddle: float, tray: tuple[float, float] | None
+    rng: Rng,
+    scene: Scene,
+    pieces: list[Piece],
+    huddle: float,
+    tray: tuple[float, float] | None,
+    face: str | None = None,
 ) -> None:
     """Lays pieces in view. `huddle` is the chance that one comes to rest against another."""
     camera = scene.camera
     taken = [_extent(piece) for piece in scene.pieces]
     aligned = rng.random() < 0.3 * huddle
     for piece in pieces:
-        things.lay(rng, piece)
+        things.lay(rng, piece, face)
         if aligned and not piece.is_bone:
             side = next(axis for axis in piece.solid["axes"] if abs(axis[2]) < 0.5)
             piece.turn(things.yaw(rng.normal(0, 0.05) - np.arctan2(side[1], side[0])))

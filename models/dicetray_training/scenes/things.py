@@ -88,13 +88,27 @@ def solid(centre: ArrayLike, half: ArrayLike, colour: Array, bevel: float, **mor
     return record
 
 
+def _rock_to_rest(rng: Rng, piece: Piece) -> None:
+    """Tips it until its centre of mass can sink no further."""
+    points = piece.points()[::3]
+    points, up = points - points.mean(0), UPWARD
+    for reach in np.geomspace(0.1, 0.02, 10):
+        tries = np.vstack([up, up + rng.normal(0, reach, (10, 3))])
+        tries /= np.linalg.norm(tries, axis=1, keepdims=True)
+        up = tries[(points @ tries.T).min(0).argmax()]
+    if up @ piece.up > 0.8:  # or it would have rolled on to another side
+        piece.turn(tip(-np.arccos(up[2]), np.arctan2(up[1], up[0])))
+
+
 def lay(rng: Rng, piece: Piece, face: str | None = None) -> None:
     """Turns a face up, at any bearing."""
     side = rng.choice([n for n, name in enumerate(piece.faces) if face in (None, name)])
     normal = piece.normals[side] @ piece.solid["axes"]
     piece.turn(tip(-np.arccos(normal[2] / np.linalg.norm(normal)), np.arctan2(normal[1], normal[0])))
     if piece.is_bone:
-        piece.turn(tip(np.radians(min(abs(rng.normal(0, 9)), 20)), rng.uniform(0, 7)))
+        piece.turn(tip(np.radians(min(abs(rng.normal(0, 11)), 25)), rng.uniform(0, 7)))
+        if rng.random() < 0.5:  # the rest are propped up by felt or a neighbour
+            _rock_to_rest(rng, piece)
     piece.turn(yaw(rng.uniform(0, 2 * np.pi)))
 
 

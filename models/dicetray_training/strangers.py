@@ -1,0 +1,59 @@
+"""Sets of dice with symbols that the model has never seen, to measure teaching."""
+
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from dicetray_models import FACES
+from dicetray_training.scenes import compose
+from dicetray_training.scenes.decals import GLYPHS
+from dicetray_training.scenes.scene import Pixels
+from dicetray_training.throws import photograph
+from dicetray_vision import Reader, Teacher
+
+
+class StrangeSet:
+    """Five dice in one tray. Each new symbol stands for one of the faces 1 to 6."""
+
+    def __init__(self, seed: int, width: int = 1152) -> None:
+        self._rng = np.random.default_rng([4, seed])
+        self._tray = compose.empty_tray(self._rng, width)
+        stock = compose.Stock(glyphs=range(GLYPHS, 2 * GLYPHS))
+        self._dice = compose.dice_set(self._rng, self._tray, stock, "glyphs", 5)
+        for die in self._dice:
+            die.faces = FACES["pips"]
+        self._empty = self._tray.render()[0]
+
+    def throw(self, face: str | None = None, count: int = 5) -> tuple[Pixels, tuple[str, ...]]:
+        """A picture, and its faces from left to right."""
+        scene = replace(self._tray, pieces=[])
+        compose.scatter(self._rng, scene, self._dice[:count], 0.15, compose.TRAY, face)
+        scene.pieces.sort(key=lambda die: scene.camera.project(die.top)[0])
+        return photograph(self._rng, scene, self._empty), tuple(die.face for die in scene.pieces)
+
+    def show(self, teacher: Teacher) -> None:
+        """Five showings of each face."""
+        for face in FACES["pips"]:
+            for _ in range(5):
+                teacher.show(self.throw(face, count=1)[0], face)
+
+
+def dice_right(reader: Reader, throws: list[tuple[Pixels, tuple[str, ...]]]) -> float:
+    """The share of dice read right. A picture with a die too many or too few counts as all wrong."""
+    right = 0
+    for picture, faces in throws:
+        read = reader.read(picture).faces
+        right += sum(a == b for a, b in zip(read, faces, strict=True)) if len(read) == len(faces) else 0
+    return right / sum(len(faces) for _, faces in throws)
+
+
+def before_and_after(seed: int, throws: int = 20) -> tuple[float, float]:
+    dice = StrangeSet(seed)
+    with tempfile.TemporaryDirectory() as folder:
+        teacher = Teacher("pips", Path(folder))
+        dice.show(teacher)
+        teacher.finish()
+        exam = [dice.throw() for _ in range(throws)]
+        return dice_right(Reader("pips"), exam), dice_right(Reader("pips", Path(folder)), exam)

@@ -1,0 +1,1 @@
+"""A simulated table: physics, a hand, a moody camera, and players with bad habits."""

@@ -1,0 +1,36 @@
+import json
+
+import cv2
+import numpy as np
+import pytest
+
+from dicetray_firmware.cli import main
+from dicetray_training.scenes import compose
+
+
+@pytest.fixture(scope="module")
+def scene():
+    rng = np.random.default_rng([99, 0])
+    return compose.tray_throw(rng, compose.Stock(), "pips", compose.empty_tray(rng, 768))
+
+
+def test_a_bad_file_does_not_stop_the_rest_and_no_input_is_drawn_over(tmp_path, scene, capsys):
+    good, bad = tmp_path / "throw.jpg", tmp_path / "gone.jpg"
+    cv2.imwrite(str(good), scene.render()[0])
+    before = good.read_bytes()
+    folders = ["--draw", str(tmp_path), "--data", str(tmp_path)]
+    assert main(["read", str(bad), str(good), "--json", *folders]) == 2
+    said = capsys.readouterr()
+    assert said.err == f"dicetray: {bad}: no such file or directory\n"
+    reading = json.loads(said.out)
+    assert (reading["file"], reading["sure"]) == (str(good), True)
+    assert sorted(die["face"] for die in reading["dice"]) == sorted(piece.face for piece in scene.pieces)
+    assert good.read_bytes() == before
+    assert cv2.imread(str(tmp_path / "throw-2.jpg")).shape == (432, 768, 3)
+
+
+def test_a_video_lists_all_dice_lying_at_each_throw(shared, tmp_path, capsys):
+    assert main(["read", str(shared / "clips" / "dim-webcam.mp4"), "--json", "--data", str(tmp_path)]) == 0
+    throws = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+    assert [len(throw["dice"]) for throw in throws] == [1, 2, 2]
+    assert [throw["t"] for throw in throws] == pytest.approx([1.54, 3.17, 8.86], abs=0.3)

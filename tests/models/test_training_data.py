@@ -1,0 +1,80 @@
+import cv2
+import numpy as np
+import pytest
+
+from dicetray_models import CLOSE_UP_PIXELS, CLOSE_UP_SPAN, FINDER_STRIDE, Map, Pose
+from dicetray_training import batches, samples
+from dicetray_training.evaluate import main as evaluate
+from dicetray_training.labels import LabelError, read_labels
+from dicetray_training.photos import training_photos
+from dicetray_training.scenes import bones, compose
+
+
+def middle_of_light(picture):
+    grey = picture.sum(axis=2, dtype=float)
+    rows, columns = np.nonzero(grey > (grey.max() + np.median(grey)) / 2)
+    return np.array([columns.mean(), rows.mean()])
+
+
+def test_a_seed_gives_one_picture():
+    pictures = [
+        compose.any_table(np.random.default_rng(seed), compose.Stock(), "pips", 96, 64).render()[0]
+        for seed in (1, 1, 2)
+    ]
+    assert (pictures[0] == pictures[1]).all()
+    assert (pictures[0] != pictures[2]).any()
+
+
+def test_a_close_ups_target_follows_its_augmentation():
+    pixels = np.zeros((80, 80, 3), np.uint8)
+    pixels[35:45, 35:45] = 200
+    batch = batches.close_up_batch(
+        np.random.default_rng(0), samples.labelled(pixels, "1", posed=True).repeat(20)
+    )
+    for picture, pose in zip(batch["pictures"], batch["pose"], strict=True):
+        offset = (middle_of_light(picture) - (CLOSE_UP_PIXELS - 1) / 2) * CLOSE_UP_SPAN / CLOSE_UP_PIXELS
+        assert offset == pytest.approx(pose[: Pose.SIZE], abs=0.03)
+
+
+def test_a_windows_target_follows_its_augmentation():
+    pixels = np.zeros((240, 320, 3), np.uint8)
+    pixels[116:125, 156:165] = 255
+    spots = np.array([(160, 120, 12, False, False)], samples.SPOT)
+    view = samples.View(pixels, spots, np.zeros((60, 80), np.uint8), upright=False, posed=True)
+    batch = batches.window_batch(np.random.default_rng(0), [view] * 10)
+    peaks = np.argwhere(batch["target"][:, Map.CUBE] == 1)
+    assert len(peaks) > 5
+    for number, row, column in peaks:
+        cell = batch["target"][number, :, row, column]
+        x, y = ((at + 0.5) * FINDER_STRIDE - 0.5 for at in (column + cell[Map.X], row + cell[Map.Y]))
+        around = batch["pictures"][
+            number, max(round(y) - 2, 0) : round(y) + 3, max(round(x) - 2, 0) : round(x) + 3
+        ]
+        assert around.mean() > 100
+
+
+def test_nothing_kept_for_testing_is_trained_on(shared):
+    assert not set(bones.TRAINING_SHEEP) & set(bones.LEFT_OUT_SHEEP)
+    assert len(training_photos(shared)) == sum(
+        each.split == "train" for each in read_labels(shared / "photos")
+    )
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_labels_read_as_windows_saves_them(tmp_path, encoding):
+    text = '{"image": "a.jpg", "faces": [1, "5"]}\r\n\r\n'
+    (tmp_path / "labels.jsonl").write_bytes(text.encode(encoding))
+    assert [each.faces for each in read_labels(tmp_path)] == [("1", "5")]
+    (tmp_path / "labels.jsonl").write_bytes((text + "{}").encode(encoding))
+    with pytest.raises(LabelError, match="line 3"):
+        read_labels(tmp_path)
+
+
+def test_evaluating_ones_own_pictures_counts_a_miss_and_draws_it(tmp_path, capsys):
+    cv2.imwrite(str(tmp_path / "empty.png"), np.full((90, 120, 3), 99, np.uint8))
+    lines = ['{"image": "empty.png", "faces": []}', '{"image": "empty.png", "faces": ["4"]}']
+    (tmp_path / "labels.jsonl").write_text("\n".join(lines))
+    evaluate(["--pictures", str(tmp_path), "--work", str(tmp_path)], standalone_mode=False)
+    row = next(line for line in capsys.readouterr().out.splitlines() if tmp_path.name[:20] in line)
+    assert [cell.strip() for cell in row.split("|")[2:6]] == ["2", "1 (50.00%)", "1 (50.00%)", "0 (0.00%)"]
+    assert cv2.imread(str(tmp_path / "misses.jpg")).any()

@@ -1,0 +1,81 @@
+import io
+import struct
+import zlib
+
+import cv2
+import numpy as np
+import pytest
+from PIL import Image
+
+from dicetray_vision import VisionError, load_picture, video_frames
+
+PICTURE = np.zeros((40, 60, 3), np.uint8)
+PICTURE[:20, :30] = (250, 120, 20)
+
+
+def saved(image, kind="PNG", **options):
+    file = io.BytesIO()
+    image.save(file, kind, **options)
+    return file.getvalue()
+
+
+def rgb():
+    return Image.fromarray(PICTURE[..., ::-1])
+
+
+def test_exif_rotation_is_applied():
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    loaded = load_picture(saved(rgb().rotate(90, expand=True), exif=exif))
+    assert (loaded == PICTURE).all()
+
+
+@pytest.mark.parametrize("mode, kind", [("RGBA", "PNG"), ("P", "GIF"), ("CMYK", "TIFF"), ("RGB", "BMP")])
+def test_other_modes_give_the_same_picture(mode, kind):
+    image = rgb().quantize() if mode == "P" else rgb().convert(mode)
+    assert (load_picture(saved(image, kind)) == PICTURE).all()
+
+
+def test_sixteen_bits_in_colour_and_grey():
+    assert (load_picture(cv2.imencode(".png", PICTURE.astype(np.uint16) * 257)[1].tobytes()) == PICTURE).all()
+    ramp = np.tile(np.arange(0, 4096, 64, dtype=np.uint16), (4, 1))
+    assert len(np.unique(load_picture(cv2.imencode(".png", ramp)[1].tobytes()))) == 64
+
+
+@pytest.mark.parametrize("side", [7100, 60_000])
+def test_a_huge_picture_is_refused_from_its_header(side):
+    data = bytearray(saved(rgb()))
+    data[16:24] = struct.pack(">II", side, side)
+    data[29:33] = struct.pack(">I", zlib.crc32(data[12:29]))
+    with pytest.raises(VisionError, match="50 megapixels"):
+        load_picture(bytes(data))
+
+
+@pytest.mark.parametrize("load", [load_picture, video_frames])
+@pytest.mark.parametrize(
+    "content, cause", [(None, "no such file"), (b"", "empty"), (b"dice" * 99, "damaged")]
+)
+def test_a_bad_file_is_named(tmp_path, load, content, cause):
+    path = tmp_path / "bad.mp4"
+    if content is not None:
+        path.write_bytes(content)
+    with pytest.raises(VisionError, match=rf"bad\.mp4.*{cause}"):
+        load(path)
+
+
+def test_a_picture_cut_short_is_refused():
+    noise = Image.fromarray(np.random.default_rng(0).integers(0, 255, (99, 99, 3), np.uint8))
+    with pytest.raises(VisionError, match="cut short"):
+        load_picture(saved(noise, "JPEG")[:2000])
+
+
+def test_a_video_has_its_own_times_and_says_when_it_breaks_off(tmp_path):
+    path, rng = tmp_path / "film.avi", np.random.default_rng(0)
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), 10, (64, 48))
+    for _ in range(80):
+        writer.write(rng.integers(0, 255, (48, 64, 3), np.uint8))
+    writer.release()
+    assert [t for t, _ in video_frames(path)] == pytest.approx(np.arange(80) / 10)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    with pytest.raises(VisionError, match="cut short"):
+        list(video_frames(path))

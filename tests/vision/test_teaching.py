@@ -1,0 +1,112 @@
+import json
+import shutil
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+
+from dicetray_firmware.cli import main
+from dicetray_training.strangers import StrangeSet, dice_right
+from dicetray_vision import NO_DIE, Reader, Teacher, VisionError, undo_teaching
+from dicetray_vision.examples import Shelf
+
+SAMPLE = Path(__file__).with_name("samples") / "format-1"
+
+
+@pytest.fixture(scope="module")
+def strange():
+    return StrangeSet(0, width=768)
+
+
+@pytest.fixture(scope="module")
+def exam(strange):
+    return [strange.throw() for _ in range(6)]
+
+
+@pytest.fixture(scope="module")
+def showings(strange, exam):
+    return {face: strange.throw(face)[0] for face in "123456"}
+
+
+@pytest.fixture
+def taught(tmp_path):
+    """Taught that same strange set by format 1, with no cache: as after a model upgrade."""
+    return shutil.copytree(SAMPLE, tmp_path / "data")
+
+
+def test_the_command_teaches_new_symbols_from_folders_and_undoes_it(tmp_path, showings, exam, capsys):
+    for face, picture in showings.items():
+        (tmp_path / face).mkdir()
+        (tmp_path / face / "Thumbs.db").write_text("not a picture")
+        cv2.imwrite(str(tmp_path / face / "five.png"), picture)
+    data = tmp_path / "data"
+    assert main(["teach", str(tmp_path), "--data", str(data), "--json"]) == 0
+    said = capsys.readouterr()
+    assert json.loads(said.out)["after"] > 0.9
+    assert not said.err
+    assert dice_right(Reader("pips", data), exam) == 1
+    assert main(["teach", "--undo", "--data", str(data)]) == 0
+    assert dice_right(Reader("pips", data), exam) < 0.6
+    assert not undo_teaching("pips", data)
+
+
+def test_a_stored_set_opens_and_ordinary_dice_still_read(taught, exam, throw):
+    reader = Reader("pips", taught)
+    assert dice_right(reader, exam) == 1
+    picture, faces = throw("pips", 2)
+    assert reader.read(picture).faces == faces
+
+
+def test_a_muddled_lesson_is_rejected_and_changes_nothing(taught, exam):
+    before = Shelf(taught, "pips").path.read_bytes()
+    teacher = Teacher("pips", taught)
+    for face, (picture, _) in zip("123456", exam, strict=True):
+        teacher.show(picture, face)
+    assert not teacher.finish().accepted
+    assert Shelf(taught, "pips").path.read_bytes() == before
+
+
+def test_every_face_must_be_shown(tmp_path, showings):
+    teacher = Teacher("pips", tmp_path)
+    teacher.show(showings["1"], "1")
+    with pytest.raises(VisionError, match="too few showings of 2, 3, 4, 5, 6"):
+        teacher.finish()
+
+
+def test_corrections_are_learnt_and_undone_together(tmp_path, showings):
+    reader = Reader("pips", tmp_path)
+    dice = reader.read(showings["1"]).dice
+    face = next(face for face in "123456" if face not in {die.face for die in dice})
+    for die in dice:
+        reader.learn(die, face)
+    assert Reader("pips", tmp_path).read(showings["1"]).faces == (face,) * 5
+    assert undo_teaching("pips", tmp_path)
+    assert face not in Reader("pips", tmp_path).read(showings["1"]).faces
+
+
+@pytest.mark.parametrize("slip", ["6", NO_DIE])
+def test_one_slip_of_the_finger_makes_nothing_surely_wrong(tmp_path, throw, slip):
+    picture, faces = throw("pips", 1)
+    reader = Reader("pips", tmp_path)
+    reader.learn(next(die for die in reader.read(picture).dice if die.face != slip), slip)
+    reading = reader.read(picture)
+    assert reading.faces == faces or not reading.sure
+
+
+def test_a_damaged_set_is_set_aside_and_a_damaged_cache_made_again(taught, exam):
+    path = Shelf(taught, "pips").path
+    path.with_suffix(".lessons.cache").write_bytes(b"PK\x03\x04 noise")
+    assert dice_right(Reader("pips", taught), exam) == 1
+    damaged = path.read_bytes()[:5000]
+    path.write_bytes(damaged)
+    assert "set aside" in Reader("pips", taught).warning
+    assert path.with_suffix(".damaged-1").read_bytes() == damaged
+
+
+def test_a_newer_format_is_refused_and_left_alone(taught):
+    path = Shelf(taught, "pips").path
+    np.savez(path, version=2)
+    with pytest.raises(VisionError, match="newer dicetray"):
+        Reader("pips", taught)
+    assert path.exists()

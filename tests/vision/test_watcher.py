@@ -1,0 +1,122 @@
+"""Frames of a simulated table, through the real models."""
+
+import json
+
+import numpy as np
+import pytest
+from soak.simulation.stage import Stage
+
+from dicetray_training.scenes.compose import Stock
+from dicetray_vision import Reader, Rest, Rolling, Watcher, video_frames
+
+
+class Watched:
+    def __init__(self, seed=0):
+        self.watcher, self.sights, self.frames = Watcher(Reader()), [], []
+        self.stage = Stage(np.random.default_rng([8, seed]), Stock(), "pips", 5, self.see)
+
+    def see(self, t, frame):
+        self.frames.append((t, frame))
+        self.sights += self.watcher.see(frame, t)
+
+    def throw(self, numbers, wait=0.6):
+        self.stage.wait(0.3)
+        self.stage.launch(numbers)
+        self.stage.settle()
+        self.stage.wait(wait)
+        return sorted(self.stage.face(number) for number in numbers)
+
+    @property
+    def rests(self):
+        return [sight for sight in self.sights if isinstance(sight, Rest)]
+
+    @property
+    def throws(self):
+        return [sorted(die.face for die in rest.landed) for rest in self.rests if rest.landed]
+
+
+@pytest.fixture
+def tray():
+    return Watched()
+
+
+def test_a_throw_is_announced_and_then_read_once_and_soon(tray):
+    faces = tray.throw([0, 1, 2, 3, 4])
+    assert tray.throws == [faces]
+    assert isinstance(tray.sights[0], Rolling)
+    assert tray.rests[-1].t <= tray.stage.stopped + 0.3
+
+
+def test_fidgeting_is_no_throw_and_dice_keep_their_ids(tray):
+    faces, stage = tray.throw([0, 1, 2]), tray.stage
+    ids = {die.id for die in tray.rests[-1].landed}
+    for fidget in (
+        stage.pass_shadow,
+        stage.bump,
+        stage.switch_lamp,
+        stage.rest_hand,
+        lambda: stage.slide_aside(0),
+    ):
+        fidget()
+        stage.withdraw()
+        stage.wait(0.5)
+    assert tray.throws == [faces]
+    assert {die.id for die in tray.rests[-1].dice} == ids
+
+
+def test_dice_on_an_open_palm_do_not_count(tray):
+    tray.stage.wait(0.3)
+    tray.stage.rest_hand(palm_up=True)
+    tray.stage.wait(0.5)
+    assert tray.throws == []
+
+
+@pytest.mark.parametrize("hand_is_filmed", [True, False])
+def test_lifted_dice_are_no_throw_and_only_new_ones_land(tray, hand_is_filmed):
+    first, stage = tray.throw([0, 1, 2, 3]), tray.stage
+    stage.filming = hand_is_filmed
+    stage.lift([0, 1])
+    stage.withdraw()
+    stage.filming = True
+    second = tray.throw([0, 1])
+    assert tray.throws == [first, second]
+    assert sum(len(rest.lifted) for rest in tray.rests) == len(tray.rests[-1].lying) == 2
+
+
+def test_dice_scooped_up_at_once_still_count(tray):
+    faces = tray.throw([0, 1, 2], wait=0)
+    tray.stage.lift([0, 1, 2], hurried=True)
+    tray.stage.withdraw()
+    tray.stage.wait(0.5)
+    assert tray.throws == [faces]
+
+
+def test_the_very_same_throw_twice_is_two_throws(tray):
+    faces = tray.throw([0, 1, 2])
+    for t, frame in list(tray.frames):
+        tray.see(tray.stage.t + t, frame)
+    assert tray.throws == [faces, faces]
+
+
+@pytest.mark.parametrize("dark_frames", [0, 10])
+def test_dice_lying_there_at_start_up_are_no_throw(tray, dark_frames):
+    tray.stage.filming = False
+    tray.throw([0, 1])
+    tray.stage.filming = True
+    for number in range(dark_frames):
+        tray.see(number / 10, np.zeros((432, 768, 3), np.uint8))
+    tray.stage.wait(0.6)
+    assert tray.throws == []
+    assert len(tray.rests[-1].lying) == 2
+
+
+@pytest.mark.parametrize("name", ["red-1.mp4", "red-2.mp4", "dim-webcam.mp4"])
+def test_real_clips_give_each_throw_once_and_soon(shared, name):
+    labels = map(json.loads, (shared / "clips" / "labels.jsonl").read_text().splitlines())
+    throws = next(label["throws"] for label in labels if label["video"] == name)
+    watcher = Watcher(Reader())
+    sights = [sight for t, frame in video_frames(shared / "clips" / name) for sight in watcher.see(frame, t)]
+    rests = [sight for sight in sights if isinstance(sight, Rest) and sight.landed]
+    assert [sorted(die.face for die in rest.dice) for rest in rests] == [throw["faces"] for throw in throws]
+    assert all(die.sure and not die.cocked for rest in rests for die in rest.landed)
+    assert all(rest.t <= throw["rest_s"] + 0.3 for rest, throw in zip(rests, throws, strict=True))
