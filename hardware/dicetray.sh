@@ -14,4 +14,4 @@ calibrate | doctor | teach | history)
     cd "$PWD" 2>/dev/null || cd /tmp || exit
     ;;
 esac
-exec env ORT_DISABLE_TELEMETRY=1 $program "$@"
+exec $program "$@"

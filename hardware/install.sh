@@ -72,7 +72,7 @@ build_program() {
     "$fresh/bin/pip" install --quiet --no-cache-dir --only-binary=:all: \
         --constraint "$fresh/constraints.txt" "$HERE/.."
     step "Playing a trial game"
-    runuser -u dicetray -- env --chdir=$DATA ORT_DISABLE_TELEMETRY=1 "$fresh/bin/dicetray" demo >/dev/null ||
+    runuser -u dicetray -- env --chdir=$DATA "$fresh/bin/dicetray" demo >/dev/null ||
         fail "the new version does not run here, so nothing was replaced"
 }
 

@@ -5,7 +5,6 @@ set -euo pipefail
 REPO=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 CHROOTS=${CHROOTS:-/var/tmp/dicetray-chroots}
 mkdir -p "$CHROOTS"
-export ORT_DISABLE_TELEMETRY=1
 
 # fresh_debian SUITE DIR: a new minimal Debian, copied from one that is bootstrapped only once.
 fresh_debian() {
@@ -27,8 +26,7 @@ inside() {
         mount -t proc proc "$0/proc"
         mount -t sysfs -o ro sysfs "$0/sys"
         exec chroot "$0" env -i HOME=/root LANG=C.UTF-8 PATH=/usr/local/bin:/usr/sbin:/usr/bin \
-            DEBIAN_FRONTEND=noninteractive ORT_DISABLE_TELEMETRY=1 \
-            PIP_CERT=/etc/host-certificates.crt "$@"' "$@"
+            DEBIAN_FRONTEND=noninteractive PIP_CERT=/etc/host-certificates.crt "$@"' "$@"
 }
 
 # copy_checkout DIR: all that git does not ignore.

@@ -8,12 +8,15 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-unit = configparser.ConfigParser(interpolation=None, strict=False)
+unit = configparser.ConfigParser(interpolation=None)
 unit.read("/etc/systemd/system/dicetray.service")
 service = unit["Service"]
 instead = {"pi": "virtual", "0.0.0.0": "127.0.0.1", "8080": "0"}
 command = [instead.get(word, word) for word in shlex.split(service["ExecStart"])]
 os.chdir(service["WorkingDirectory"])
+
+splash = subprocess.run(shlex.split(service["ExecStartPre"].lstrip("-")), capture_output=True, text=True)
+assert "spidev" in splash.stderr, splash  # It gets as far as the bus, which a chroot lacks.
 
 with tempfile.TemporaryDirectory() as folder, socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
     systemd.bind(f"{folder}/notify")

@@ -7,14 +7,16 @@ import tomllib
 from dataclasses import replace
 from pathlib import Path
 
+import click
 import pytest
 from packaging.requirements import Requirement
 
+from dicetray_firmware.cli.play import play
 from dicetray_firmware.settings import CameraSettings, Settings, load_settings
 
 REPO = Path(__file__).parents[2]
 HARDWARE = REPO / "hardware"
-UNIT = configparser.ConfigParser(interpolation=None, strict=False)
+UNIT = configparser.ConfigParser(interpolation=None)
 UNIT.read(HARDWARE / "dicetray.service")
 SERVICE = UNIT["Service"]
 
@@ -35,6 +37,13 @@ def test_shellcheck_passes():
     scripts = sorted(HARDWARE.rglob("*.sh"))
     result = subprocess.run([tool("shellcheck"), "-x", *scripts], capture_output=True, text=True, cwd=REPO)
     assert (result.returncode, result.stdout) == (0, "")
+
+
+@pytest.mark.xfail(raises=click.NoSuchOption, strict=True, reason="remove once play has --host and --port")
+def test_the_services_command_is_one_that_play_takes():
+    _, command, *arguments = shlex.split(SERVICE["ExecStart"])
+    options = play.make_context(command, arguments).params
+    assert (command, options["data"]) == ("play", Path("/var/lib", SERVICE["StateDirectory"]))
 
 
 def test_the_service_is_unprivileged_and_always_comes_back():

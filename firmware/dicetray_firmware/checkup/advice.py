@@ -4,19 +4,17 @@ import itertools
 import statistics
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import cv2
 import numpy as np
 
-from dicetray_firmware.calibration import Area, save_area
+from dicetray_firmware.calibration import Area
 from dicetray_firmware.checkup.finding import Finding
 from dicetray_firmware.checkup.floor import find_floor, is_inside, sides_cut
 from dicetray_firmware.devices import DeviceError
 from dicetray_firmware.devices.cameras import Camera, CameraLost
 from dicetray_firmware.devices.pi_camera import PiCamera
-from dicetray_firmware.settings import Settings
-from dicetray_vision import Die, Picture, Reader, Reading
+from dicetray_vision import Die, Picture, Reading
 
 LEAST_PIXELS = 32
 MOST_BLUR = 0.09
@@ -48,17 +46,6 @@ def examine(picture: Picture, reading: Reading, area: Area | None = None) -> Exa
         why = "it is too dark: add light" if np.percentile(picture, 99) < 40 else "lay five in the tray"
         findings.append(Finding("dice", False, f"none seen, so focus and size are unchecked; {why}"))
     return Examination(area, findings)
-
-
-def calibrate_from(
-    picture: Picture, kind: str, *, data: Path, source: str, settings: Settings
-) -> tuple[Area | None, str]:
-    """Find and store the tray's outline, and give the first piece of advice, if any."""
-    found = examine(picture, Reader(kind, data).read(picture))
-    if found.area:
-        save_area(data, source, settings, found.area)
-    advice = (finding.words for finding in found.findings if not finding.ok)
-    return found.area, next(advice, "the tray's edge is saved, and the picture is good")
 
 
 def check_flicker(camera: Camera) -> Finding:

@@ -2,18 +2,17 @@
 
 import threading
 from abc import abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from dicetray_firmware.devices.device import Device, DeviceError
+from dicetray_firmware.devices.device import Clock, Device, DeviceError
 from dicetray_vision import Picture
 
 RETRY_SECONDS = 1.0
 STUCK_SECONDS = 20.0
 
-Clock = Callable[[], float]
 Frame = tuple[float, Picture]
 
 

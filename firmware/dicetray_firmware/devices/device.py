@@ -1,8 +1,11 @@
 """What all devices share."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from pathlib import Path
 from typing import Self
+
+Clock = Callable[[], float]
 
 _MODEL = Path("/proc/device-tree/model")
 

@@ -14,8 +14,7 @@ from luma.led_matrix.device import max7219
 from numpy.typing import NDArray
 from PIL import Image
 
-from dicetray_firmware.devices.camera import Clock
-from dicetray_firmware.devices.device import Device, DeviceError
+from dicetray_firmware.devices.device import Clock, Device, DeviceError
 from dicetray_firmware.settings import Display, Settings
 
 Leds = NDArray[np.bool_]
@@ -66,6 +65,10 @@ class Matrix(Device):
             self._send(register.INTENSITY, self._level)
             self._send_frame()
             self._send(register.SHUTDOWN, 1)
+
+    def stay_lit(self) -> None:
+        """Leave the picture up after closing, for the next program to replace."""
+        self._chain.persist = True
 
     def close(self) -> None:
         """Go dark: the chips have their own supply, and would show a stale score all night."""

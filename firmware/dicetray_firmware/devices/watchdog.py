@@ -6,7 +6,8 @@ import os
 import socket
 import time
 
-from dicetray_firmware.devices.camera import Camera, Clock
+from dicetray_firmware.devices.camera import Camera
+from dicetray_firmware.devices.device import Clock
 
 FEED_SECONDS = 2.0
 

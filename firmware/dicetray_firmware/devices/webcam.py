@@ -8,8 +8,8 @@ from typing import Any, cast
 
 import cv2
 
-from dicetray_firmware.devices.camera import Clock, RealCamera
-from dicetray_firmware.devices.device import DeviceError
+from dicetray_firmware.devices.camera import RealCamera
+from dicetray_firmware.devices.device import Clock, DeviceError
 from dicetray_firmware.settings import CameraSettings
 from dicetray_vision import Picture
 

@@ -9,7 +9,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dicetray_firmware.devices.camera import Camera, Clock, Frame
+from dicetray_firmware.devices.camera import Camera, Frame
+from dicetray_firmware.devices.device import Clock
 from dicetray_firmware.virtual import stage
 from dicetray_firmware.virtual.bones import draw_bone
 from dicetray_firmware.virtual.cubes import draw_cube

@@ -7,6 +7,7 @@ from tests.firmware.devices.stand_ins import Chain
 
 from dicetray_firmware.devices import DeviceError
 from dicetray_firmware.devices.matrix import Matrix, numbered_blocks
+from dicetray_firmware.devices.splash import SPLASH, show_splash
 from dicetray_firmware.settings import Display, Settings
 
 PICTURE = np.random.default_rng(7).random((24, 32)) < 0.5
@@ -95,6 +96,14 @@ def test_closing_goes_dark():
     with Matrix(Settings(), chain) as matrix:
         matrix.show(PICTURE)
     assert not chain.picture().any()
+
+
+def test_the_splash_stays_up_the_way_round_that_the_settings_say(tmp_path):
+    chain = Chain()
+    (tmp_path / "settings.toml").write_text("[display]\nupside_down = true")
+    show_splash(tmp_path, chain)
+    assert SPLASH.any()
+    assert np.array_equal(np.rot90(chain.picture(), 2), SPLASH)
 
 
 def test_the_test_pattern_looks_different_under_every_wrong_turn():
