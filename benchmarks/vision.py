@@ -42,9 +42,7 @@ def against_blobs(photos: Path) -> None:
     ]
     for name, middle in (("median", statistics.median), ("mean", statistics.mean)):
         ours, blobs = (middle(times) for times in zip(*pairs, strict=True))
-        print(
-            f"{len(pairs)} photos, {name}: {ours:.1f} ms against the blobs' {blobs:.1f} ms: {ours / blobs:.2f}"
-        )
+        print(f"{len(pairs)} photos, {name}: {ours:.1f} ms, blobs {blobs:.1f} ms: {ours / blobs:.2f}")
 
 
 def multiply_adds(model: Path, height: int, width: int) -> int:

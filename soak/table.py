@@ -38,15 +38,16 @@ def evenings(stock: Stock, seed: int, tally: Tally, first: int = 0) -> Iterator[
 @click.command()
 @click.option("--throws", default=1000)
 @click.option("--seed", default=1)
+@click.option("--first", default=0, help="The number of the first game, to play a faulty one again.")
 @click.option("--outside", type=click.Path(path_type=Path), default="../shared", help="Holds bones/.")
-def main(throws: int, seed: int, outside: Path) -> None:
+def main(throws: int, seed: int, first: int, outside: Path) -> None:
     if (outside / "bones").is_dir():
         stock = Stock(bones.load_flock(outside / "bones", Path("build/training")), bones.LEFT_OUT_SHEEP)
     else:
         click.echo(f"No knucklebone games: {outside / 'bones'} is absent.")
         stock = Stock()
     tally, thrown = Tally(), 0
-    for number, evening in enumerate(evenings(stock, seed, tally)):
+    for number, evening in enumerate(evenings(stock, seed, tally, first), first):
         evening.play(min(THROWS_PER_GAME, throws - thrown))
         thrown += len(evening.thrown)
         click.echo(
@@ -56,9 +57,7 @@ def main(throws: int, seed: int, outside: Path) -> None:
             break
     click.echo("\n".join([*tally.faults, *(f"{n:5} {name}" for name, n in sorted(tally.counts.items()))]))
     middle, most = np.percentile(tally.delays, [50, 99])
-    click.echo(
-        f"{thrown} throws, {len(tally.faults)} faults; scored {middle:.2f} s after rest, 99% within {most:.2f} s"
-    )
+    click.echo(f"{thrown} throws, {len(tally.faults)} faults; delay {middle:.2f} s, 99% within {most:.2f} s")
     raise SystemExit(bool(tally.faults))
 
 

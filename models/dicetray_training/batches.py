@@ -47,7 +47,7 @@ def _close_up(rng: Rng, sample: np.void) -> tuple[Pixels, list[float]]:
     if rng.random() < 0.04:  # at the picture's edge
         cut = int(STORED_PIXELS / 2 + edge * rng.uniform(0.5, 0.9))
         pixels = pixels.copy()
-        side = np.rot90(pixels, rng.integers(4))
+        side = np.rot90(pixels, int(rng.integers(4)))
         side[cut:] = side[cut]
     x, y = (STORED_PIXELS - 1) / 2 + shift * edge
     picture = close_up(pixels, x, y, edge * CLOSE_UP_SPAN * zoom, CLOSE_UP_PIXELS, turn, mirror)

@@ -69,7 +69,7 @@ class Film:
         if self.hand is not None:
             picture = cv2.copyTo(hand, mask, picture.copy())
         picture = cv2.transform(picture, np.diag(self.gain * (1 + self._flicker * self._rng.uniform(-1, 1))))
-        return sensor(self._rng, picture, blur=0.5, noise=self._noise)
+        return sensor(self._rng, np.asarray(picture, np.uint8), blur=0.5, noise=self._noise)
 
     def _redraw(self, lying: dict[int, Piece]) -> None:
         now = {number: piece.points()[:8] for number, piece in lying.items()}

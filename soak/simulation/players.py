@@ -8,10 +8,10 @@ import numpy as np
 from dicetray_firmware.journal import Journal
 from dicetray_firmware.table import Notice, Press, Question, Table, Tick
 from dicetray_scorer import Bank, Game, Keep, Move, Pass, Throw
-from dicetray_training.scenes.colours import Rng
+from dicetray_training.scenes.colours import Array, Rng
 from dicetray_training.scenes.compose import Stock
 from dicetray_training.scenes.scene import Pixels
-from dicetray_vision import Reader, Rest, Watcher
+from dicetray_vision import NO_DIE, Reader, Rest, Watcher
 from soak.simulation.stage import Stage
 
 
@@ -35,6 +35,8 @@ class Evening:
         """Who threw, and how many."""
         self.log: list[str] = []
         self._true: dict[int, str] = {}
+        self._seen: dict[int, tuple[Array, str]] = {}
+        """Where each piece last lay in the picture, and its face."""
         self._last: list[int] = []
         self._faces: list[str] = []
         """What the dice of the last throw showed when they landed."""
@@ -58,11 +60,11 @@ class Evening:
                 if not self._agree():
                     return
             self._fidget()
-            self._decide()
+            if len(self.thrown) < throws:
+                self._decide()
         self.stage.wait(1.2)
         self._answer()
-        if not self._late_press and not self._owed:
-            self._agree()
+        self._agree()
 
     def _habit(self, name: str, chance: float) -> bool:
         happens = self.rng.random() < chance
@@ -72,6 +74,10 @@ class Evening:
         return happens
 
     def _film(self, t: float, frame: Pixels) -> None:
+        stage = self.stage
+        self._seen |= {
+            n: (stage.scene.camera.project(stage.pieces[n].top), stage.face(n)) for n in stage.lying
+        }
         self.watcher.expect(self.table.expected_counts)
         effects = self.table.handle(Tick(t))
         for sight in self.watcher.see(frame, t):
@@ -85,11 +91,11 @@ class Evening:
 
     def _note(self, rest: Rest) -> None:
         """What each die that the tray saw really shows, for answering it."""
-        stage = self.stage
-        for die in rest.landed:
-            places = {n: stage.scene.camera.project(stage.pieces[n].top) for n in stage.lying}
-            near = [n for n, place in places.items() if np.linalg.norm(place - die.centre) < 0.5 * die.size]
-            self._true[die.id] = stage.face(near[0]) if near else die.face
+        self._true |= {die.id: NO_DIE for die in rest.landed}
+        for place, face in self._seen.values():
+            nearest = min(rest.dice, key=lambda die: np.linalg.norm(place - die.centre), default=None)
+            if nearest in rest.landed and np.linalg.norm(place - nearest.centre) < 0.6 * nearest.size:
+                self._true[nearest.id] = face
         parts = {"landed": rest.landed, "lying": rest.lying, "lifted": rest.lifted}
         told = [
             f"{name} {' '.join(f'{d.face}#{d.id}' for d in dice)}" for name, dice in parts.items() if dice
@@ -110,6 +116,7 @@ class Evening:
         self._clear([n for n in stage.lying if n not in self._kept])
         self._last = spare[:count]
         late = count > 1 and not self._late_press and self._habit("a die comes late", 0.08)
+        self._seen = {}
         stage.launch(self._last[: count - late])
         if self._late_press:
             self._press(self._late_press)
@@ -269,5 +276,5 @@ class Evening:
         else:
             return True
         self.tally.counts[fault] += 1
-        self.tally.faults.append("\n  ".join([fault, *self.log[-22:]]))
+        self.tally.faults.append("\n  ".join([fault, *self.log[-14:]]))
         return False

@@ -78,7 +78,7 @@ class Stage:
             self.reach(np.array([x, -115.0]), 0.2)
         for place, number in enumerate(numbers):
             at = np.array([x + 30 * (place % 3 - 1), -76 + 30 * (place // 3), rng.uniform(38, 55)])
-            self._world.launch(rng, number, at, np.array([rng.normal(0, 200), rng.uniform(300, 650), 0]))
+            self._world.launch(rng, number, at, np.array([rng.normal(0, 200), rng.uniform(400, 900), 0]))
             self.lying.append(number)
         self._live, self.stopped = True, self.t
         self.wait(0.08)

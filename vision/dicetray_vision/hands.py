@@ -42,7 +42,7 @@ class Hands:
         for die in dice:
             centre = round(die.x * self._scale), round(die.y * self._scale)
             cv2.circle(new, centre, round(0.8 * die.size * self._scale), 0, cv2.FILLED)
-        found = np.zeros_like(new)
+        found: np.ndarray = np.zeros_like(new)
         if new.mean() > SMALLEST:
             found = new * cv2.resize(
                 seen.astype(np.uint8), small.shape[1::-1], interpolation=cv2.INTER_NEAREST

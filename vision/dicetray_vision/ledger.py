@@ -19,6 +19,7 @@ class Fate(Enum):
     IN_PLACE = auto()
     STRUCK = auto()  # left its place with dice moving nearby: struck, or the table was bumped
     HANDLED = auto()  # left its place, or was hidden, with a hand over it
+    THROWN_OVER = auto()  # as HANDLED, but just as that hand was throwing
     VANISHED = auto()
     LIFTED = auto()  # reported gone
 
@@ -37,7 +38,7 @@ class Sighting:
 
     die: Die
     spot: Spot
-    rolled: float
+    flew: bool
     uncovered: bool
     was: int | None
     arrived: bool
@@ -84,6 +85,12 @@ class Ledger:
             ):
                 entry.fate = Fate.STRUCK
 
+    def blame_throw(self, began: float) -> None:
+        """Nobody lifts dice in the act of throwing: what left its place only then was probably struck."""
+        for entry in self._entries:
+            if entry.fate is Fate.HANDLED and entry.since > began - 0.3:
+                entry.fate = Fate.THROWN_OVER
+
     def account(self, sightings: Sequence[Sighting], t: float, expected: Collection[int]) -> Account:
         """Pairs sightings with earlier dice. In a close call, a count that the game allows wins."""
         options = [
@@ -102,7 +109,7 @@ class Ledger:
         def cost(number: int) -> float:
             landed = len(taking(number).landed)
             unexpected = bool(landed and expected and landed not in expected)
-            return sum(pair[0] for pair in pairs[:number]) + 2 * unexpected
+            return sum(pair[0] for pair in pairs[:number]) + 3.5 * unexpected
 
         return taking(min(range(len(pairs) + 1), key=cost))
 
@@ -123,12 +130,16 @@ class Ledger:
         lying += [entered(each, next(self._ids)) for each in account.noticed] + hidden
         landed = [entered(each, next(self._ids)) for each in account.landed]
         self._entries = lying + landed + (ghosts + lifted)[-30:]
-        moved = any(
-            old.fate is Fate.LIFTED or old.stamp.spot.apart(each.spot) > 0.3 for old, each in account.same
-        )
+        moved = any(_is_news(old, each) for old, each in account.same)
         if landed or lifted or moved or account.noticed:
             return Rest(t, _in_order(landed), _in_order(lying), _in_order(lifted))
         return None
+
+
+def _is_news(old: Entry, now: Sighting) -> bool:
+    """It is back, it has moved, or a second look has settled a doubt."""
+    clearer = now.die.sure > old.die.sure or now.die.cocked < old.die.cocked
+    return old.fate is Fate.LIFTED or old.stamp.spot.apart(now.spot) > 0.3 or clearer
 
 
 def _in_order(entries: list[Entry]) -> tuple[Die, ...]:
@@ -139,7 +150,7 @@ def _unlikeliness(entry: Entry, sighting: Sighting, t: float) -> float:
     """That these are one die, never thrown in between. Below zero, they probably are."""
     apart = entry.stamp.spot.apart(sighting.spot)
     same_face = entry.die.face == sighting.die.face
-    flew = sighting.rolled > 1
+    flew = sighting.flew
     if entry.fate is Fate.IN_PLACE:
         return -20 if apart < 0.4 else 20
     if entry.fate is Fate.LIFTED:
@@ -150,6 +161,8 @@ def _unlikeliness(entry: Entry, sighting: Sighting, t: float) -> float:
     followed = sighting.was == entry.die.id
     if entry.fate is Fate.STRUCK:
         return -5 + min(0.5 * apart, 3.5) - 1.5 * same_face - 1.5 * followed
+    if entry.fate is Fate.THROWN_OVER:
+        return -2 + min(0.5 * apart, 1.5) - 1.5 * same_face - 1.5 * followed
     if entry.fate is Fate.HANDLED and sighting.uncovered and not flew:
         return -1 + min(0.05 * apart, 0.5) - 2 * same_face - followed
     return 1 + 1.5 * flew + min(0.1 * apart, 0.5) - same_face * (3 if apart < 1.5 else 1.7) - 1.5 * followed

@@ -7,11 +7,11 @@ from dicetray_vision.activity import Thumbnail
 from dicetray_vision.finder import Spot
 from dicetray_vision.hands import Hands
 from dicetray_vision.ledger import Account, Fate, Ledger, Sighting
-from dicetray_vision.reader import Reader
+from dicetray_vision.reader import CLEAR_SPOT, Reader
 from dicetray_vision.reading import Picture
 from dicetray_vision.sights import Rest
 from dicetray_vision.survey import Candidate, survey
-from dicetray_vision.tracks import Tracker
+from dicetray_vision.tracks import FLEW, Stamp, Tracker
 
 OPEN_TO_DOUBT = 0.02
 """Something less certain than this to be, or not to be, a die may be counted as the game expects."""
@@ -26,7 +26,7 @@ class Stocktaker:
         self.more_in_hand = False
         """At the last stocktaking, a new die lay too near a hand to be counted yet."""
         self._surveyed: list[Spot] = []
-        self._clutter: list[Spot] = []
+        self._clutter: list[Stamp] = []
 
     def notice(self, small: Thumbnail) -> None:
         self._light = float(small.mean()) + 4
@@ -41,7 +41,11 @@ class Stocktaker:
     ) -> Account:
         """If the count is not one that the game allows, a doubtful die may be brought in or left out."""
         self._surveyed = [spot for spot in spots if not self._hands.near(spot, 1.5)]
+        if (began := self._tracker.throw_began()) is not None:
+            self._ledger.blame_throw(began)
         found = survey(frames, spots, reader._look)
+        for each in found:
+            each.weigh(4 * (self._rolled(each.spot) > FLEW))  # what rolls in and stops is a die
         candidates = [each for each in found if not self._is_held(each)]
         self.more_in_hand = any(
             each.is_die > 0.5 and self._is_held(each) and self.is_fresh(each.spot) for each in found
@@ -66,7 +70,9 @@ class Stocktaker:
                 (entry.die.id for entry in lying if entry.stamp.spot.apart(track.spot) < 0.5), None
             )
         self._clutter = [
-            spot for spot in self._surveyed if all(spot.apart(e.stamp.spot) > 0.5 for e in lying)
+            Stamp(frame, spot)
+            for spot in self._surveyed
+            if all(spot.apart(e.stamp.spot) > 0.5 for e in lying)
         ]
         self._closed, self._light_then, self._hand_seen = t, self._light, False
         return rest
@@ -81,23 +87,26 @@ class Stocktaker:
         if self._hands.near(spot, 1.5):
             return looks_held or self._hands.round(spot) or not (track and track.freed)
         return (
-            looks_held and self._rolled(spot) < 1
+            looks_held and self._rolled(spot) < FLEW
         )  # dice that rolled over a skin-coloured table only look it
 
     def _sighting(self, candidate: Candidate, reader: Reader, frame: Picture) -> Sighting:
         spot = candidate.spot
-        track, rolled = self._tracker.at(spot), self._rolled(spot)
+        track, began = self._tracker.at(spot), self._tracker.throw_began()
+        # A die that the hand hid while it rolled belongs with those that were seen to.
+        with_others = began is not None and (track is None or (track.was is None and track.moved >= began))
+        flew = self._rolled(spot) > FLEW or (with_others and candidate.spot.score > CLEAR_SPOT)
         there_before = (
             (not self._hand_seen and not 0.7 < self._light / self._light_then < 1.4)  # a lamp revealed it
             or max((each.moved for each in ([track] if track else self._tracker.tracks)), default=0)
             <= self._closed
-            or any(spot.apart(other) < 0.3 for other in self._clutter)
+            or any(spot.apart(stamp.spot) < 0.3 and stamp.matches(frame) for stamp in self._clutter)
         )
         return Sighting(
             reader._die(candidate, frame),
             spot,
-            rolled,
+            flew,
             uncovered=track.uncovered if track else self._hand_seen,
             was=track.was if track else None,
-            arrived=rolled > 1 or not there_before,
+            arrived=flew or not there_before,
         )

@@ -51,9 +51,14 @@ class Candidate:
         self.poses.append(pose)
         self.pose = sum(self.poses[1:], self.poses[0]) / len(self.poses)
         logits = sum(self.looks[1:], self.looks[0]) / (len(self.looks) * TEMPERATURE)
-        score = min(self.spot.score, 0.9)
-        logits[NOTHING] -= 1.5 * (math.log(score / (1 - score)) + 0.5)  # the finder's opinion counts too
         self.chances = np.exp(normalised(logits))
+        score = min(self.spot.score, 0.9)
+        self.weigh(1.5 * (math.log(score / (1 - score)) + 0.5))  # the finder's opinion counts too
+
+    def weigh(self, log_odds: float) -> None:
+        """Takes in other evidence that this is a die, or against it."""
+        self.chances[NOTHING] *= math.exp(-log_odds)
+        self.chances /= self.chances.sum()
 
     def recentre(self) -> None:
         spot, (x, y, size) = self.spot, self.pose[: Pose.LEAN_X].clip(-0.3, 0.3).tolist()
@@ -83,6 +88,7 @@ def survey(
     examine(candidates, range(1, 2))
     candidates = _distinct(candidates)
     examine([candidate for candidate in candidates if not candidate.settled], range(2, len(VIEWS)))
+    _doubt_odd_sizes(candidates)
     return [candidate for candidate in candidates if candidate.is_die > DISMISSED]
 
 
@@ -92,12 +98,22 @@ def _view(picture: Picture, spot: Spot, view: int) -> Picture:
 
 
 def _distinct(candidates: list[Candidate]) -> list[Candidate]:
-    """Two top faces cannot overlap, and a faint spot just beside a clear one is that die's side."""
     kept: list[Candidate] = []
     for candidate in sorted(candidates, key=lambda each: -each.is_die * each.spot.score):
-        spot = candidate.spot
-        if all(
-            spot.apart(other.spot) > (0.75 if spot.score < 0.4 * other.spot.score else 0.55) for other in kept
-        ):
+        if not any(_is_part_of(candidate.spot, other.spot) for other in kept):
             kept.append(candidate)
     return kept
+
+
+def _is_part_of(spot: Spot, clearer: Spot) -> bool:
+    """Two top faces cannot overlap, and a faint spot just beside a clear one is that die's side."""
+    apart = math.hypot(spot.x - clearer.x, spot.y - clearer.y) / max(spot.size, clearer.size)
+    return apart < (0.75 if spot.score < 0.4 * clearer.score else 0.52)
+
+
+def _doubt_odd_sizes(candidates: list[Candidate]) -> None:
+    """Dice thrown together are much of a size, and specks and weaves are not."""
+    sizes = [each.spot.size for each in candidates if each.settled]
+    for candidate in candidates if sizes else ():
+        if not 0.55 * min(sizes) < candidate.spot.size < 1.8 * max(sizes):
+            candidate.weigh(-4)

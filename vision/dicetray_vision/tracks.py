@@ -12,6 +12,8 @@ from dicetray_vision.reading import Picture
 
 PATCH, SLACK, SPAN = 24, 2, 1.3
 ALIKE = 0.9
+FLEW = 1.0
+"""Die edges of free travel that show a die was thrown, not put down."""
 FASTEST = 90.0
 """Die edges a second."""
 
@@ -36,6 +38,7 @@ class Stamp:
 class Track:
     spot: Spot
     stamp: Stamp
+    born: float
     seen: float
     moved: float
     """When it was last seen to move, turn or appear."""
@@ -69,7 +72,7 @@ class Tracker:
         for miss, track, spot in sorted(pairs, key=lambda pair: pair[0]):
             if miss < reach and track.seen < t and spot in spots:
                 spots = [other for other in spots if other is not spot]
-                if not hands.near(spot, 1.3) and not hands.near(track.spot, 1.3):
+                if not hands.near(spot, 1.3):
                     gone = spot.apart(track.spot)
                     track.rolled += gone if gone > 0.15 else 0  # less is the finder's own jitter
                 track.step = (spot.x - track.spot.x, spot.y - track.spot.y)
@@ -77,10 +80,16 @@ class Tracker:
         self.tracks = [
             *(track for track in still if t - track.seen < 5),
             *(track for track in loose if t - track.seen < 0.08),  # blur hides a die for a frame or two
-            *(Track(spot, Stamp(frame, spot), t, t, hands.near(spot, 1.5)) for spot in spots),
+            *(Track(spot, Stamp(frame, spot), t, t, t, hands.near(spot, 1.5)) for spot in spots),
         ]
         for track in self.tracks:
             track.freed |= not hands.near(track.spot, 1.5)
+
+    def throw_began(self) -> float | None:
+        """When the first die appeared that has since been seen to roll."""
+        return min(
+            (track.born for track in self.tracks if track.was is None and track.rolled > FLEW), default=None
+        )
 
     def at(self, spot: Spot) -> Track | None:
         near = [track for track in self.tracks if track.spot.apart(spot) < 0.5]

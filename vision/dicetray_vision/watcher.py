@@ -80,7 +80,7 @@ class _Watch:
         self, frame: Picture, small: Thumbnail, t: float, reader: Reader, expected: frozenset[int]
     ) -> list[Sight]:
         change = changed(self._small, small)
-        stirred = np.count_nonzero(change) > 2
+        stirred = bool(np.count_nonzero(change) > 2)
         if not (stirred or self._awake or t - self.t > GLANCE):
             return []
         repeated = float(np.abs(small - self._small).max()) < 2
@@ -129,7 +129,7 @@ class _Watch:
             return []
         self._pending = None
         lay_a_while = pending.t - self._dice_moved >= PROMPT
-        if not (lay_a_while or all(each.die.sure for each in pending.account.landed)):
+        if not (lay_a_while or all(each.die.sure or each.flew for each in pending.account.landed)):
             return []
         if any(self._hands.near(spot, 1.5) for spot in disturbed) or (
             lay_a_while and len(disturbed) == len(pending.stamps) and not self._frozen

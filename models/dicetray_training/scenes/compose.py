@@ -137,11 +137,11 @@ def _reach_in(rng: Rng, scene: Scene, held: list[Piece]) -> None:
         scene.pieces.append(piece)
 
 
-def empty_tray(rng: Rng, width: int = 1152, harsh: bool = False) -> Scene:
+def empty_tray(rng: Rng, width: int = 1152) -> Scene:
     """The tray as we build it: Camera Module 3 (66° by 41°), 320 mm above a 260 × 200 mm floor."""
     camera = Camera.aimed(320, 0, 0, width / 2 / np.tan(np.radians(33)), width, width * 9 // 16)
     floor, colouring = floors.random_floor(rng, "felt" if rng.random() < 0.8 else "wood")
-    stage = light(rng, colouring, 300, harsh)
+    stage = light(rng, colouring, 300, harsh=False, least_slant=35)  # no lamp mirrored in a top face
     scene = Scene(stage, floor, camera, between(rng, 0.55, 1.15), rng.uniform(0, 1))
     scene.props = things.walls(rng, *TRAY)
     return scene
@@ -166,7 +166,7 @@ def any_table(rng: Rng, stock: Stock, kind: str, width: int, height: int) -> Sce
     camera = Camera.aimed(distance, tilt, roll, distance * width / span, width, height)
     floor, colouring = floors.random_floor(rng)
     if stock.backdrops and rng.random() < 0.12:
-        floor = stock.backdrops[rng.integers(len(stock.backdrops))]
+        floor = stock.backdrops[int(rng.integers(len(stock.backdrops)))]
         colouring = np.vstack([np.zeros(3), np.eye(3)[rng.permutation(3)] * rng.uniform(0.6, 1.2)])
     harsh = rng.random() < 0.6
     exposure = between(rng, 0.25, 1.6 if is_bone else 2.8) if harsh else between(rng, 0.6, 1.4)

@@ -150,7 +150,7 @@ def _glyph(number: int) -> Floats:
         radii = 80 * (1 - rng.uniform(0.35, 0.75) * wave) * (1 + rng.uniform(0, 0.3) * np.sin(angles)) / 1.3
         outline = np.stack([np.cos(angles) * radii, np.sin(angles) * radii], axis=1) + 96
         cv2.fillPoly(canvas, [outline.astype(np.int32)], 255)
-        cv2.circle(canvas, (96, 96), int(rng.choice([0, rng.integers(8, 25)])), 0, -1)
+        cv2.circle(canvas, (96, 96), int(rng.choice([0, int(rng.integers(8, 25))])), 0, -1)
     else:
         for _ in range(rng.integers(2, 5)):
             corners = rng.integers(25, 167, (3, 2)).astype(np.int32)
@@ -169,7 +169,7 @@ def _glyph(number: int) -> Floats:
     x, y, width, height = cv2.boundingRect(canvas)
     side = max(width, height, 8) + 4
     middle = (x + width / 2, y + height / 2)
-    return cv2.getRectSubPix(canvas, (side, side), middle).astype(np.float32) / 255
+    return np.asarray(cv2.getRectSubPix(canvas, (side, side), middle) / 255, np.float32)
 
 
 def glyphs(rng: Rng, numbers: Sequence[int]) -> Design:

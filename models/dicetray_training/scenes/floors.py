@@ -56,14 +56,14 @@ def _dots(rng: Rng) -> Layer:
             if rng.random() < kept:
                 dx, dy = rng.normal(0, stray * pitch, 2)
                 cv2.circle(layer, (int(x + dx), int(y + dy)), radius, 255, -1, cv2.LINE_AA)
-    return layer / np.float32(255)
+    return np.asarray(layer / 255, np.float32)
 
 
 def _specks(rng: Rng) -> Layer:
     layer = np.zeros((SIDE, SIDE), np.uint8)
     for x, y, across, down, turn in rng.integers((0, 0, 1, 1, 0), (SIDE, SIDE, 4, 4, 180), (60, 5)).tolist():
         cv2.ellipse(layer, (x, y), (across, down), turn, 0, 360, int(rng.integers(40, 256)), -1, cv2.LINE_AA)
-    return layer / np.float32(255)
+    return np.asarray(layer / 255, np.float32)
 
 
 def _tweed(rng: Rng) -> Layer:
@@ -87,7 +87,7 @@ def _print(rng: Rng) -> Layer:
     layer = np.zeros((SIDE, SIDE), np.uint8)
     for _ in range(int(between(rng, 8, 150))):
         x, y = (int(n) for n in rng.integers(-30, SIDE, 2))
-        size, ink = int(between(rng, 5, 110)), int(rng.choice([0, 255, 255, rng.integers(256)]))
+        size, ink = int(between(rng, 5, 110)), int(rng.choice([0, 255, 255, int(rng.integers(256))]))
         width = int(rng.choice([-1, -1, 1, 2, 4]))
         match rng.integers(4):
             case 0:
@@ -100,7 +100,7 @@ def _print(rng: Rng) -> Layer:
             case _:
                 points = (rng.normal(0, size, (4, 2)) + np.array([x, y])).astype(np.int32)
                 cv2.polylines(layer, [points], False, ink, abs(width), cv2.LINE_AA)
-    return layer / np.float32(255)
+    return np.asarray(layer / 255, np.float32)
 
 
 MAKERS: dict[str, Callable[[Rng], Layer]] = {

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import mujoco
+import numpy as np
 from scipy.spatial.transform import Rotation
 
 from dicetray_training.scenes.colours import Array, Rng
@@ -10,8 +11,8 @@ from dicetray_training.scenes.compose import TRAY
 from dicetray_training.scenes.things import Piece
 
 STEP = 0.001
-STOPPED = 0.6
-"""Centimetres, or radians, a second."""
+STOPPED = 0.25
+"""Centimetres, or half radians, a second."""
 
 
 def _geom(number: int, piece: Piece) -> tuple[str, str]:
@@ -34,14 +35,15 @@ class World:
         walls = "".join(f'<geom type="box" pos="{a} {b} 15" size="{c} {d} 15"/>' for a, b, c, d in places)
         self._model = mujoco.MjModel.from_xml_string(f"""<mujoco>
             <option timestep="{STEP}" gravity="0 0 -981" cone="elliptic"/>
-            <default><geom friction="0.45 0.01 0.001" solref="0.006 0.35" density="1.2"/></default>
+            <default><geom friction="0.3 0.01 0.001" solref="0.008 0.27" density="1.2"/></default>
             <asset>{"".join(meshes)}</asset>
             <worldbody><geom type="plane" size="0 0 1"/>{walls}
-            {"".join(f'<body><joint type="free" damping="0.4"/>{geom}</body>' for geom in geoms)}
+            {"".join(f'<body><joint type="free" damping="0.05"/>{geom}</body>' for geom in geoms)}
             </worldbody></mujoco>""")
         self._data = mujoco.MjData(self._model)
         self._poses = self._data.qpos.reshape(-1, 7)
         self._speeds = self._data.qvel.reshape(-1, 6)
+        self._paces = np.zeros(len(pieces))
         for number in range(len(pieces)):
             self.remove(number)
 
@@ -63,10 +65,12 @@ class World:
         self._speeds[number, :3] += speed / 10
 
     def moving(self, number: int) -> bool:
-        return bool(abs(self._speeds[number]).max() > STOPPED)
+        return bool(self._paces[number] > STOPPED)
 
     def run(self, seconds: float) -> None:
+        before = self._poses.copy()
         mujoco.mj_step(self._model, self._data, max(1, round(seconds / STEP)))
+        self._paces = abs(self._poses - before).max(1) / seconds  # speeds would include contact's buzz
         self._show()
 
     def _show(self) -> None:

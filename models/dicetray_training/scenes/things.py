@@ -178,7 +178,12 @@ def rod(start: Array, end: Array, radius: float, colour: Array, **more: Any) -> 
 def hand(rng: Rng, at: Array, bearing: float, curl: float) -> list[Solid]:
     """A palm centred `at`, fingers towards the bearing and curled down (up if negative), and an arm."""
     colour, size, frame = colours.skin(rng), rng.uniform(0.75, 1.1), yaw(bearing)
-    look = {"wax": 0.35, "gloss": between(rng, 0.05, 0.6), "polish": 12, "grain": between(rng, 0.04, 0.3)}
+    look: dict[str, Any] = {
+        "wax": 0.35,
+        "gloss": between(rng, 0.05, 0.6),
+        "polish": 12,
+        "grain": between(rng, 0.04, 0.3),
+    }
     look |= {"mottle": rng.random(), "stain": (colour * (0.72, 0.72, 0.92)) ** 2}
 
     def place(point: ArrayLike) -> Array:
