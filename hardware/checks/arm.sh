@@ -26,7 +26,7 @@ rm -rf "$work"
 # The numpy of Raspberry Pi OS Bookworm, to which the installer holds pip.
 "$python" -m pip install --quiet --no-compile --target "$work/site" --only-binary=:all: --python-version 3.11 \
     --platform manylinux_2_28_aarch64 --platform manylinux_2_27_aarch64 --platform manylinux2014_aarch64 \
-    numpy==1.24.2 "$work"/dicetray-*.whl
+    --no-warn-conflicts numpy==1.24.2 "$work"/dicetray-*.whl
 cd "$work"
 "$python" "$REPO/hardware/checks/arm.py" env PYTHONPATH="$work/site" \
     qemu-aarch64-static -cpu cortex-a72 -L "$root" "$root/usr/bin/python3.11"

@@ -1,6 +1,7 @@
 import ast
 import configparser
 import os
+import shlex
 import shutil
 import subprocess
 import tomllib
