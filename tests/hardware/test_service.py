@@ -8,7 +8,6 @@ import tomllib
 from dataclasses import replace
 from pathlib import Path
 
-import click
 import pytest
 from packaging.requirements import Requirement
 
@@ -40,7 +39,6 @@ def test_shellcheck_passes():
     assert (result.returncode, result.stdout) == (0, "")
 
 
-@pytest.mark.xfail(raises=click.NoSuchOption, strict=True, reason="remove once play has --host and --port")
 def test_the_services_command_is_one_that_play_takes():
     _, command, *arguments = shlex.split(SERVICE["ExecStart"])
     options = play.make_context(command, arguments).params
