@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any, TypeVar
 
 from dicetray_firmware.appliance.presses import Edge, Fingers
 from dicetray_firmware.store import Store
@@ -13,6 +14,7 @@ from dicetray_firmware.table import Effect, Event, Notice, Table, Tick, View
 from dicetray_firmware.table.events import Said, Trouble
 
 TICK_SECONDS = 0.04
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,14 @@ Listener = Callable[[Update], object]
 """Called on the loop's thread after every event and tick, so it must not wait for anything."""
 
 
+@dataclass(frozen=True)
+class _Call:
+    t: float
+    work: Callable[[], object]
+
+
 class Loop:
-    """`post`, `request` and `stop` are for any thread. The rest is for the one that runs the loop."""
+    """`post`, `request`, `call` and `stop` are for any thread. The rest is for the one that runs the loop."""
 
     def __init__(self, table: Table, store: Store, clock: Callable[[], float] = time.monotonic) -> None:
         self.table = table
@@ -48,7 +56,7 @@ class Loop:
         self.stopped = False
         self._store = store
         self._fingers = Fingers()
-        self._queue: queue.SimpleQueue[tuple[Event | Edge, Future[Update] | None]] = queue.SimpleQueue()
+        self._queue: queue.SimpleQueue[tuple[Event | Edge | _Call, Future[Any] | None]] = queue.SimpleQueue()
         self._failure: BaseException | None = None
         self._told_warning = self._told_damage = ""
 
@@ -59,6 +67,12 @@ class Loop:
         """Post an event, and get its result once it has been applied and saved."""
         answer: Future[Update] = Future()
         self._queue.put((event, answer))
+        return answer
+
+    def call(self, work: Callable[[], Result]) -> Future[Result]:
+        """Have the loop's thread do `work`, which can so look at the game and `apply` events in one go."""
+        answer: Future[Result] = Future()
+        self._queue.put((_Call(self.clock(), work), answer))
         return answer
 
     def stop(self, failure: BaseException | None = None) -> None:
@@ -75,6 +89,10 @@ class Loop:
                 batch.append(self._queue.get_nowait())
         for event, answer in sorted(batch, key=lambda item: item[0].t):
             if answer is not None and not answer.set_running_or_notify_cancel():
+                continue
+            if isinstance(event, _Call):
+                assert answer is not None
+                answer.set_result(event.work())
                 continue
             for each in self._fingers.edge(event) if isinstance(event, Edge) else [event]:
                 update = self.apply(each)

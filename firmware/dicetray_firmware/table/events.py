@@ -40,6 +40,14 @@ class Toss:
 
 
 @dataclass(frozen=True)
+class Pick:
+    """Choose from the menu outright, by its labels: `("Teach", "Begin")`."""
+
+    t: float
+    labels: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Tick:
     t: float
 
@@ -70,7 +78,7 @@ class Shown:
     count: int
 
 
-Event = Rolling | Rest | Press | Typed | Start | Toss | Tick | Trouble | Said | Shown
+Event = Rolling | Rest | Press | Typed | Start | Toss | Pick | Tick | Trouble | Said | Shown
 
 
 @dataclass(frozen=True)

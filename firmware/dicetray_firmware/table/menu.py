@@ -8,7 +8,7 @@ from itertools import count
 
 from dicetray_firmware.table.events import Calibrate, Preferences, Teach
 from dicetray_firmware.table.view import Prompt
-from dicetray_scorer import GAMES, Game, Join, Leave, Rules
+from dicetray_scorer import GAMES, Game, IllegalMove, Join, Leave, Rules
 from dicetray_scorer.seats import MAX_PLAYERS, find_name
 
 _STEPS = {"1": -1, "2": -1, "4": 1, "5": 1}
@@ -63,6 +63,15 @@ class Menu:
                 return chosen
             self._pages.append(chosen)
         return None
+
+    def pick(self, labels: Iterable[str]) -> Choice | None:
+        choice = None
+        for label in labels:
+            if label not in self._pages[-1].options:
+                raise IllegalMove(f"{label.lower()} is not on offer now")
+            self._pages[-1] = self._pages[-1].opened_at(label)
+            choice = self.press("keep")
+        return choice
 
     def prompt(self) -> Prompt:
         page = self._pages[-1]

@@ -56,6 +56,10 @@ class Table:
         return self._rolling_since is not None
 
     @property
+    def teaching(self) -> bool:
+        return self._teaching is not None
+
+    @property
     def expected_counts(self) -> frozenset[int]:
         """How many dice may land next; empty when the table cannot tell."""
         return frozenset() if self._turns.held else expected_counts(self.game)
@@ -70,7 +74,7 @@ class Table:
         if self.now == -math.inf:
             self._changed_at = event.t
         self.now = max(self.now, event.t)
-        if isinstance(event, e.Press | e.Typed | e.Start | e.Toss) or (
+        if isinstance(event, e.Press | e.Typed | e.Start | e.Toss | e.Pick) or (
             isinstance(event, Rest) and event.landed
         ):
             self._changed_at, self._message = self.now, ""
@@ -123,6 +127,8 @@ class Table:
                 self._switch(Journal(game))
             case e.Toss():
                 self._toss()
+            case e.Pick(labels=labels):
+                self._pick(labels)
             case e.Tick():
                 self._tick()
             case e.Trouble(part=part, text=text) if text != self.troubles.get(part, ""):
@@ -259,6 +265,13 @@ class Table:
         self._menu = Menu(
             main_page(self.game, self.preferences, redo=redo, last_game=last_game, camera=camera)
         )
+
+    def _pick(self, labels: tuple[str, ...]) -> None:
+        self._open_menu()
+        menu, self._menu = self._menu, None
+        if menu and (choice := menu.pick(labels)) is not None:
+            self._choose(choice)
+        self._menu = None
 
     def _choose(self, choice: Choice) -> None:
         match choice:

@@ -18,6 +18,8 @@ class Place:
     aside: bool = False
     """Kept from an earlier throw of the turn."""
     blinking: bool = False
+    die: int | None = field(default=None, compare=False)
+    """Its id, to find it in the camera's picture."""
 
 
 @dataclass(frozen=True)
@@ -67,12 +69,17 @@ def places_of(turns: Turns) -> tuple[Place, ...]:
     if held and turns.question is not Question.WHICH:
         changed = frozenset() if held.being_entered else held.touched
         return tuple(
-            Place(die.face, blinking=die.id in changed or held.doubts(die, game)) for die in held.dice
+            Place(die.face, blinking=die.id in changed or held.doubts(die, game), die=die.id)
+            for die in held.dice
         )
     hand = game.last.hand if game.last else ()
     shown, selection = turns.sheet.shown(), turns.sheet.selection()
     thrown = len(shown.dice) if shown else len(hand)
-    return tuple(Place(face, place in selection, aside=place >= thrown) for place, face in enumerate(hand))
+    ids = {place: die.id for place, die in enumerate(shown.dice if shown else ())}
+    return tuple(
+        Place(face, place in selection, aside=place >= thrown, die=ids.get(place))
+        for place, face in enumerate(hand)
+    )
 
 
 def points_of(turns: Turns) -> int:
