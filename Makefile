@@ -5,7 +5,7 @@ BIN := .venv/bin
 .PHONY: run test lint
 
 run: .venv/product  ## Play Bones for two on the virtual tray
-	$(BIN)/dicetray play bones --players Ann,Bo --set roll_off=false --camera virtual
+	$(BIN)/dicetray play bones --players Ann,Bo --set roll_off=false --camera virtual --open
 
 test: lint  ## Everything that CI checks
 	$(BIN)/pytest

@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from dicetray_firmware.appliance.eyes import Eyes
 from dicetray_firmware.appliance.loop import Listener, Loop, Update
@@ -19,12 +20,16 @@ from dicetray_firmware.devices.cameras import Camera, CameraLost, open_camera
 from dicetray_firmware.devices.sharing import Loan
 from dicetray_firmware.devices.terminal import Terminal
 from dicetray_firmware.devices.watchdog import Watchdog
+from dicetray_firmware.display.signs import Signboard
 from dicetray_firmware.journal import Source
 from dicetray_firmware.settings import Settings, load_settings, save_settings
 from dicetray_firmware.table import Preferences, Press
 from dicetray_firmware.table.events import Said, Trouble
 from dicetray_firmware.virtual import VirtualTray
 from dicetray_vision import Rest
+
+if TYPE_CHECKING:  # A video seldom needs the server, so it is not loaded for one.
+    from dicetray_firmware.web import WebServer
 
 
 def dice_source(source: str) -> Source:
@@ -42,20 +47,29 @@ def preferences_of(settings: Settings) -> Preferences:
 
 
 class Tray:
-    def __init__(self, loop: Loop, source: str, data: Path, *, draw: bool = True) -> None:
+    def __init__(
+        self, loop: Loop, source: str, data: Path, *, draw: bool = True, web: "WebServer | None" = None
+    ) -> None:
         self.eyes: Eyes | None = None
         self._loop, self._source, self._data, self._draw = loop, source, data, draw
-        self._keyboard = Keyboard()
+        self._keyboard, self._web = Keyboard(), web
+        self._signs = Signboard(lambda: loop.clock(), self._log_sign)
 
     def run(self, camera: Camera | None, presses: Sequence[Press] = ()) -> None:
         """Play until the loop is stopped or the video ends. `camera` is the source, already open."""
         live = camera is None or camera.live
         with Terminal(self._on_key if live else None) as terminal, ExitStack() as listening:
             self._listen(listening, self._save_preferences)
+            if self._web:
+                self._web.serve(
+                    self._loop, dice_source(self._source), self._data, self._signs, lambda: self.eyes
+                )
             if self._draw:
                 throw = ["SPACE throws the dice that are due."] if self._source == "virtual" else []
-                self._listen(listening, Screen(terminal, ["", *throw, *KEYS_HELP] if live else []))
-            if not (self._draw and sys.stdout.isatty()):
+                page = [f"The page is at {self._web.url}"] if self._web else []
+                screen = Screen(terminal, ["", *page, *throw, *KEYS_HELP] if live else page)
+                self._listen(listening, self._with_signs(screen))
+            if not self._has_screen:
                 self._listen(listening, log_warnings)
             if camera is None or camera.live:
                 self._play_live(camera, presses)
@@ -91,13 +105,14 @@ class Tray:
                 settings = self._settings()
                 camera = camera or self._reopen(settings)
                 if is_pi():
-                    self._listen(devices, devices.enter_context(Panel(loop, settings)))
+                    self._listen(devices, self._with_signs(devices.enter_context(Panel(loop, settings))))
                 if camera:
                     eyes = self._open_eyes(devices, camera, settings)
                     worker = threading.Thread(target=eyes.run, args=[loop], name="vision", daemon=True)
                     worker.start()
                     devices.callback(worker.join, 5)
                     devices.callback(camera.close)
+                self._show_address()
                 while not (loop.stopped or loan.asked()):
                     while due and due[0].t <= loop.clock():
                         loop.post(due.popleft())
@@ -105,6 +120,23 @@ class Tray:
                     watchdog.feed(camera)
             camera = None
         loop.step(0)
+
+    @property
+    def _has_screen(self) -> bool:
+        return self._draw and sys.stdout.isatty()
+
+    def _with_signs(self, display: Listener) -> Listener:
+        return lambda update: display(replace(update, view=self._signs.over(update.view, update.t)))
+
+    def _log_sign(self, text: str) -> None:
+        if not self._has_screen:
+            print(f"dicetray: {text}", file=sys.stderr)
+
+    def _show_address(self) -> None:
+        if self._web and self._web.public:
+            self._loop.step(0)  # The table's first event counts as a change, which would take the sign down.
+            address = self._web.url.removeprefix("http://")
+            self._signs.show("Web", address, f"Phones can follow the game at {self._web.url}", seconds=10)
 
     def _wait_for_devices(self, watchdog: Watchdog) -> None:
         if self._loop.stopped:

@@ -1,4 +1,6 @@
+import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -9,10 +11,12 @@ from typing import TYPE_CHECKING
 import click
 from click.core import ParameterSource
 
+from dicetray_firmware.cli.faults import complain
 from dicetray_firmware.cli.house_rules import rules_option, set_option
 from dicetray_firmware.cli.options import data_folder, data_option, json_option, print_json
 
 if TYPE_CHECKING:
+    from dicetray_firmware.web import WebServer
     from dicetray_scorer.seats import Players
 
 
@@ -37,6 +41,18 @@ if TYPE_CHECKING:
     metavar="FILE",
     help='Buttons to press, in lines like "12.40 bank".',
 )
+@click.option(
+    "--host",
+    metavar="ADDRESS",
+    help="Where the page listens; 0.0.0.0 for the home network. [default: 127.0.0.1]",
+)
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="N",
+    help="The page's port; 0 for any. [default: 8080, or another if that is taken]",
+)
+@click.option("--open", "open_page", is_flag=True, help="Open the page, where there is a browser.")
 @data_option
 @json_option
 @click.pass_context
@@ -49,6 +65,9 @@ def play(
     rules_file: Path | None,
     source: str | None,
     presses_file: Path | None,
+    host: str | None,
+    port: int | None,
+    open_page: bool,
     data: Path | None,
     as_json: bool,
 ) -> None:
@@ -91,15 +110,42 @@ def play(
         if wish.undecided and not is_video:
             table.offer_games()
         loop = Loop(table, store)
+        wants_page = not is_video or open_page or (host, port) != (None, None)
+        web = _listening(stack, host, port) if wants_page else None
+        if web and open_page:
+            _open_in_browser(web.url)
         if as_json:
-            print_json({"event": "start", "t": 0.0, **journal.game.summary()})
+            print_json(
+                {"event": "start", "t": 0.0, **journal.game.summary(), **({"url": web.url} if web else {})}
+            )
             loop.listeners.append(Events(print_json, origin=0.0 if is_video else loop.clock()))
         with _stopping_on_signals(loop.stop):
-            Tray(loop, source, folder, draw=not as_json).run(camera, presses)
+            Tray(loop, source, folder, draw=not as_json, web=web).run(camera, presses)
     if as_json:
         print_json({"event": "end", **table.view().summary()})
     if is_video and loop.stopped:
         raise KeyboardInterrupt
+
+
+def _listening(until: ExitStack, host: str | None, port: int | None) -> "WebServer | None":
+    """Only an address that was asked for by name is worth stopping for."""
+    from dicetray_firmware.web import WebError, WebServer
+
+    try:
+        return until.enter_context(WebServer(host, port))
+    except WebError as error:
+        if (host, port) != (None, None):
+            raise click.UsageError(str(error)) from None
+        complain(f"warning: playing without the page: {error}")
+        return None
+
+
+def _open_in_browser(url: str) -> None:
+    """Without a desktop, Python would start a text browser in the game's own terminal."""
+    import webbrowser
+
+    if sys.platform in ("darwin", "win32") or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():
+        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
 
 
 def _seating(players: str | None, teams: tuple[str, ...]) -> "Players | None":

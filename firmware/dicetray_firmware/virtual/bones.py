@@ -14,6 +14,7 @@ import numpy as np
 from dicetray_firmware.virtual import stage
 from dicetray_firmware.virtual.motion import Pose
 from dicetray_firmware.virtual.stage import Floats, Layer
+from dicetray_vision import Picture
 
 SIDES = ("concave", "sinuous", "flat", "convex")
 """In the order of rolling. Each has a row of views in `bones.png`, the first with the bone at rest."""
@@ -49,6 +50,15 @@ def draw_bone(face: str, pose: Pose) -> tuple[Layer, Layer]:
     colour[solid] = (stage.shade(normals, albedo, 0.07, 0.4 + 0.6 * openness) * cover[solid]).T
     left, top = (round(float(edge) - size / 2) for edge in stage.project(centre))
     return _shadow(centre, cover, pose.lift), Layer(left, top, 1 - cover, colour)
+
+
+def portrait(face: str) -> Picture:
+    """The bone alone with this side up, as large as its views allow: blue, green, red and opacity."""
+    _, body = draw_bone(face, Pose(0, 0, 0, lift=40))
+    cover = 1 - body.through[..., None]
+    return np.asarray(
+        cv2.convertScaleAbs(np.dstack([body.colour / cover.clip(min=0.01), 255 * cover])), np.uint8
+    )
 
 
 def _shadow(centre: Floats, cover: Floats, lift: float) -> Layer:

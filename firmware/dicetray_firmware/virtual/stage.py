@@ -22,6 +22,7 @@ FLOOR = (142.0, 71.0)
 """Half its length and half its width."""
 
 _RIM_HEIGHT, _RIM_WIDTH, _CORNER = 22.0, 12.0, 14.0
+_STRIP_ROWS = 24
 _FELT = np.array([74, 108, 30], np.float32)
 _WOOD = np.array([58, 98, 148], np.float32)
 _TABLE = np.array([34, 31, 33], np.float32)
@@ -76,25 +77,34 @@ def cast_shadow(left: int, top: int, cast: Floats, footprint: Floats, lift: floa
 def empty_tray() -> Picture:
     """Felt in a wooden tray."""
     random = np.random.default_rng(0)
+
+    def grain(*octaves: tuple[float, int, int]) -> Floats:
+        total = np.zeros((HEIGHT, WIDTH), np.float32)
+        for strength, columns, rows in octaves:
+            coarse = strength * random.standard_normal((rows, columns), np.float32)
+            total += cv2.resize(coarse, (WIDTH, HEIGHT), interpolation=cv2.INTER_CUBIC)
+        return total
+
+    felt = grain((0.035, 800, 450), (0.012, 190, 110), (0.007, 20, 12))
+    along, across = grain((0.055, 14, 330), (0.05, 5, 60)), grain((0.055, 580, 8), (0.05, 110, 3))
+    # A strip at a time: the whole picture's workings would take 70 MB, which the process never gives back.
+    strips = (slice(top, top + _STRIP_ROWS) for top in range(0, HEIGHT, _STRIP_ROWS))
+    return np.vstack([_strip(rows, felt[rows], along[rows], across[rows]) for rows in strips])
+
+
+def _strip(rows: slice, nap: Floats, along: Floats, across: Floats) -> Picture:
     x = (np.arange(WIDTH, dtype=np.float32)[None] - WIDTH / 2) / SCALE
-    y = (np.arange(HEIGHT, dtype=np.float32)[:, None] - HEIGHT / 2) / SCALE
+    y = (np.arange(HEIGHT, dtype=np.float32)[rows, None] - HEIGHT / 2) / SCALE
     nearer = float(1 - _RIM_HEIGHT / EYE[2])
     rim_x, rim_y = x * nearer, (y - float(EYE[1])) * nearer + float(EYE[1])
     floor, rim = _outside(x, y), _outside(rim_x, rim_y)
 
-    def noise(columns: int, rows: int) -> Floats:
-        coarse = random.standard_normal((rows, columns), np.float32)
-        return np.asarray(cv2.resize(coarse, (WIDTH, HEIGHT), interpolation=cv2.INTER_CUBIC))
-
     reach = _RIM_HEIGHT * 0.7 / float(LIGHT[2])
     walls_shadow = _step(_outside(x + float(LIGHT[0]) * reach, y + float(LIGHT[1]) * reach), 7)
-    felt = 1 + 0.035 * noise(800, 450) + 0.012 * noise(190, 110) + 0.007 * noise(20, 12)
-    felt *= (1 - 0.3 * walls_shadow) * (1 - 0.4 * np.exp(np.minimum(floor, 0) / 4))
+    felt = (1 + nap) * (1 - 0.3 * walls_shadow) * (1 - 0.4 * np.exp(np.minimum(floor, 0) / 4))
 
     # Four mitred boards, each with its grain along its length.
     mitre = np.abs(rim_x) - FLOOR[0] - (np.abs(rim_y) - FLOOR[1])
-    along = 0.055 * noise(14, 330) + 0.05 * noise(5, 60)
-    across = 0.055 * noise(580, 8) + 0.05 * noise(110, 3)
     wood = (1 + np.where(mitre > 0, across, along)) * (1 - 0.3 * np.exp(-np.abs(mitre) * 4))
     outward_y, outward_x = np.gradient(rim * SCALE)
     facing = outward_x * float(LIGHT[0]) + outward_y * float(LIGHT[1])

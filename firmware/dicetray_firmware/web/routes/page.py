@@ -1,0 +1,34 @@
+"""The page's own files."""
+
+import functools
+from pathlib import Path
+
+import cv2
+from aiohttp import web
+
+from dicetray_firmware.virtual import bones
+
+routes = web.RouteTableDef()
+
+_STATIC = Path(__file__).parents[1] / "static"
+# Not left to `mimetypes`, which on Windows may call a script plain text.
+_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+
+
+@routes.get("/")
+@routes.get(r"/static/{name:[a-z-]{1,40}\.(html|css|js|svg)}")
+async def file(request: web.Request) -> web.Response:
+    path = _STATIC / request.match_info.get("name", "index.html")
+    if not path.is_file():
+        raise web.HTTPNotFound
+    return web.Response(body=path.read_bytes(), content_type=_TYPES[path.suffix], charset="utf-8")
+
+
+@routes.get(f"/static/{{side:{'|'.join(bones.SIDES)}}}.png")
+async def bone(request: web.Request) -> web.Response:
+    return web.Response(body=_portrait(request.match_info["side"]), content_type="image/png")
+
+
+@functools.cache
+def _portrait(side: str) -> bytes:
+    return cv2.imencode(".png", bones.portrait(side))[1].tobytes()

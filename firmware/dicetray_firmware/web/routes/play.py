@@ -1,0 +1,108 @@
+"""The state, and every way to change the game that is being played."""
+
+from typing import Literal
+
+from aiohttp import web
+from pydantic import Field
+
+from dicetray_firmware.appliance.loop import Loop
+from dicetray_firmware.table import BUTTONS, Press, Question, Toss, Typed
+from dicetray_firmware.table.events import PLACES, Pick
+from dicetray_firmware.web.bodies import Body, Refusal, read_json
+from dicetray_firmware.web.site import SITE
+from dicetray_scorer import parse_move
+from dicetray_scorer.errors import unknown
+from dicetray_vision import NO_DIE
+
+routes = web.RouteTableDef()
+
+
+class Tap(Body):
+    version: str | None = None
+
+
+class ButtonTap(Tap):
+    button: str
+    held: bool = False
+
+
+class MoveLine(Tap):
+    move: str
+
+
+class Correction(Tap):
+    place: int = Field(ge=1, le=len(PLACES))
+    face: str
+
+
+class Lesson(Tap):
+    step: Literal["begin", "forget"]
+
+
+@routes.get("/api/state")
+async def state(request: web.Request) -> web.Response:
+    return web.json_response(text=request.app[SITE].hub.moment.text)
+
+
+@routes.post("/api/press")
+async def press(request: web.Request) -> web.Response:
+    site, tap = request.app[SITE], await read_json(request, ButtonTap)
+    if tap.button not in BUTTONS:
+        raise Refusal(400, unknown("button", tap.button, BUTTONS))
+    return await site.change(lambda t: site.loop.apply(Press(t, tap.button, tap.held)).refusal, tap.version)
+
+
+@routes.post("/api/move")
+async def move(request: web.Request) -> web.Response:
+    site, line = request.app[SITE], await read_json(request, MoveLine)
+    parsed = parse_move(line.move)
+    return await site.change(lambda t: site.loop.apply(Typed(t, parsed)).refusal, line.version)
+
+
+@routes.post("/api/throw")
+async def throw(request: web.Request) -> web.Response:
+    site, tap = request.app[SITE], await read_json(request, Tap)
+    return await site.change(lambda t: site.loop.apply(Toss(t)).refusal, tap.version)
+
+
+@routes.post("/api/redo")
+async def redo(request: web.Request) -> web.Response:
+    site, tap = request.app[SITE], await read_json(request, Tap)
+    return await site.change(lambda t: site.loop.apply(Pick(t, ("Redo",))).refusal, tap.version)
+
+
+@routes.post("/api/teach")
+async def teach(request: web.Request) -> web.Response:
+    site, lesson = request.app[SITE], await read_json(request, Lesson)
+    labels = ("Teach", lesson.step.capitalize())
+    return await site.change(lambda t: site.loop.apply(Pick(t, labels)).refusal, lesson.version)
+
+
+@routes.post("/api/correct")
+async def correct(request: web.Request) -> web.Response:
+    site, wanted = request.app[SITE], await read_json(request, Correction)
+    return await site.change(lambda t: _correct(site.loop, t, wanted.place - 1, wanted.face), wanted.version)
+
+
+def _correct(loop: Loop, t: float, place: int, face: str) -> str | None:
+    """As at the tray: hold the die's button until it shows `face`, then KEEP unless another is in doubt."""
+    view = loop.table.view()
+    faces = (*view.game.dice.faces, NO_DIE)
+    if face not in faces:
+        return unknown("face", face, faces)
+    if view.question is Question.WHICH or (view.prompt and view.prompt.title):
+        return "answer the tray's question first"
+    thrown = [each.face for each in view.places if not each.aside]
+    if place > len(thrown):
+        return f"there is no die in place {place + 1}"
+    showing = thrown[place] if place < len(thrown) else NO_DIE
+    while showing != face:
+        update = loop.apply(Press(t, PLACES[place], held=True))
+        if update.refusal:
+            return update.refusal
+        view = update.view
+        showing = view.places[place].face
+    others = view.places[:place] + view.places[place + 1 :]
+    if view.question is Question.FACES and not any(other.blinking for other in others):
+        loop.apply(Press(t, "keep"))
+    return None

@@ -1,0 +1,78 @@
+"""Live news: server-sent events for other programs, and a WebSocket for the page."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from aiohttp import web
+
+from dicetray_firmware.web.bodies import Refusal
+from dicetray_firmware.web.guard import is_trusted, require_trust
+from dicetray_firmware.web.hub import Viewer, jpeg
+from dicetray_firmware.web.site import SITE
+
+routes = web.RouteTableDef()
+
+STALL_SECONDS = 15
+
+
+@routes.get("/api/events", allow_head=False)
+async def events(request: web.Request) -> web.StreamResponse:
+    response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
+
+    async def send(kind: str, content: str | bytes) -> None:
+        heading = "" if kind == "event" else f"event: {kind}\n"
+        await response.write(b": ping\n\n" if kind == "ping" else f"{heading}data: {content!s}\n\n".encode())
+
+    with request.app[SITE].hub.viewer("event", "state") as viewer:
+        await response.prepare(request)
+        await _feed(request, viewer, send)
+    return response
+
+
+@routes.get("/page/live", allow_head=False)
+async def live(request: web.Request) -> web.StreamResponse:
+    """One socket for everything, because a browser allows all its tabs only six HTTP connections."""
+    site = request.app[SITE]
+    trusted = is_trusted(request, site.pairing)
+    socket = web.WebSocketResponse(compress=False, max_msg_size=1024, timeout=1)
+
+    async def send(kind: str, content: str | bytes) -> None:
+        if isinstance(content, bytes):
+            await socket.send_bytes(content)
+        else:
+            await socket.send_str(f'["{kind}",{content}]')
+
+    async def wait_for_goodbye() -> None:
+        async for _ in socket:
+            pass
+        viewer.close()
+
+    with site.hub.viewer("event", "state", "leds", *(["picture"] if trusted else [])) as viewer:
+        await socket.prepare(request)
+        await socket.send_json(["paired", trusted])
+        goodbye = asyncio.create_task(wait_for_goodbye())
+        await _feed(request, viewer, send)
+        goodbye.cancel()
+    return socket
+
+
+@routes.get("/api/camera.jpg")
+async def camera(request: web.Request) -> web.Response:
+    site = request.app[SITE]
+    require_trust(request, site.pairing)
+    picture = site.hub.picture
+    if picture is None:
+        raise Refusal(404, "there is no picture from a camera")
+    return web.Response(body=await asyncio.to_thread(jpeg, picture), content_type="image/jpeg")
+
+
+async def _feed(
+    request: web.Request, viewer: Viewer, send: Callable[[str, str | bytes], Awaitable[None]]
+) -> None:
+    with suppress(ConnectionError, TimeoutError):
+        async for kind, content in viewer.messages():
+            async with asyncio.timeout(STALL_SECONDS):
+                await send(kind, content)
+    if request.transport:
+        request.transport.abort()

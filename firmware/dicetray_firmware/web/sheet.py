@@ -1,0 +1,44 @@
+"""A game's moves, grouped into turns for the score sheet."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from dicetray_scorer import Bank, Game, Keep, Move, Pass, Throw
+
+MOST_TURNS = 300
+MOST_MOVES = 8 * MOST_TURNS
+"""Only the end of a longer game is shown, so that a move costs the same however long it has run."""
+
+
+def turns_of(states: Sequence[Game], moves: Sequence[Move]) -> list[dict[str, Any]]:
+    """`states[n]` is the game before `moves[n]`. A turn still being played has no `result`."""
+    turns: list[dict[str, Any]] = []
+    for move, before, after in zip(moves, states, states[1:], strict=False):
+        scored = after.last if after.last is not before.last else None
+        if turns and before.in_turn:
+            turn = turns[-1]
+        elif scored and isinstance(move, Throw | Bank | Pass):
+            turns.append(turn := _new_turn(before))
+        else:
+            continue
+        worth = {"name": scored.score.name, "points": scored.score.points} if scored else {}
+        if isinstance(move, Throw):
+            turn["throws"].append({"faces": move.faces, "kept": None, **worth})
+        elif isinstance(move, Keep) and turn["throws"]:
+            turn["throws"][-1] |= {"kept": move.faces, **worth}
+        if scored and not after.in_turn and isinstance(move, Throw | Keep | Bank | Pass):
+            turn["result"] = {**worth, "cue": scored.score.cue, "news": scored.news, "scores": after.scores}
+        elif not after.in_turn:  # Its player has left.
+            turns.pop()
+    return turns[-MOST_TURNS:]
+
+
+def _new_turn(game: Game) -> dict[str, Any]:
+    return {
+        "player": game.to_play,
+        "side": game.queue[0],
+        "round": game.status.get("round"),
+        "phase": game.phase,
+        "throws": [],
+        "result": None,
+    }

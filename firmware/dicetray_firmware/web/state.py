@@ -1,0 +1,103 @@
+"""The state that the routes give out. The loop's thread catches it, and the server's turns it into JSON."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+
+from dicetray_firmware.journal import Source
+from dicetray_firmware.table import Question, View
+from dicetray_firmware.table.view import Place
+from dicetray_firmware.web.sheet import turns_of
+from dicetray_scorer import Bank, Game, Move, Pass
+from dicetray_vision import Die
+
+_CAMERAS = {Source.REAL: "real", Source.VIRTUAL: "virtual", Source.TYPED: "none"}
+
+
+@dataclass(frozen=True)
+class Moment:
+    """Two are equal when they would look the same on a page."""
+
+    view: View
+    source: Source
+    rolling: bool
+    teaching: bool
+    kiosk: bool
+    can_redo: bool
+    dice: tuple[Die, ...]
+    picture_size: tuple[int, int] | None
+    version: str = field(default="", compare=False)
+    """Changes whenever a tap would come to mean something else."""
+    states: tuple[Game, ...] = field(default=(), compare=False)
+    moves: tuple[Move, ...] = field(default=(), compare=False)
+
+    @cached_property
+    def text(self) -> str:
+        return json.dumps(self._fields(), separators=(",", ":"))
+
+    def _fields(self) -> dict[str, object]:
+        view, game = self.view, self.view.game
+        turns = turns_of(self.states, self.moves)
+        return {
+            **view.summary(),
+            "version": self.version,
+            "selected_points": view.points,
+            "par": game.par,
+            "phase": game.phase,
+            "status": game.status,
+            "seats": [
+                {"name": seat.name, "members": seat.members, "team": seat.is_team, "score": seat.score}
+                for seat in game.seats
+            ],
+            "settings": {setting.name: setting.value for setting in game.rules.settings()},
+            "rules": game.explain(game.rules).splitlines(),
+            "dice": {"kind": game.dice.kind, "faces": game.dice.faces, "count": game.dice.count},
+            "counts": () if game.over else game.counts,
+            "in_turn": game.in_turn,
+            "choosing": bool(game.choosing),
+            "can": {
+                "bank": game.allows(Bank()),
+                "pass": game.allows(Pass()),
+                "undo": bool(self.moves or view.question),
+                "redo": self.can_redo,
+            },
+            "places": [self._place(place) for place in view.places],
+            "prompt": view.prompt and asdict(view.prompt),
+            "message": view.message,
+            "troubles": view.troubles,
+            "camera": _CAMERAS[self.source],
+            "rolling": self.rolling,
+            "teaching": self.teaching,
+            "kiosk": self.kiosk,
+            "seen": [self._seen(die) for die in self.dice] if self.picture_size else [],
+            "turn": turns[-1] if turns else None,
+            "sheet": [_without_throws(turn) for turn in turns if turn["result"]],
+        }
+
+    def _place(self, place: Place) -> dict[str, object]:
+        game = self.view.game
+        keepable = {face for count in game.counts for keep in game.keeps(count) for face in keep}
+        open_choice = bool(game.choosing) and self.view.question in (None, Question.WHICH)
+        return {
+            "face": place.face,
+            "kept": place.kept,
+            "aside": place.aside,
+            "doubted": place.blinking,
+            "choosable": open_choice and not place.aside and place.face in {*keepable, *game.preselected},
+        }
+
+    def _seen(self, die: Die) -> dict[str, object]:
+        assert self.picture_size
+        places = [place.die for place in self.view.places]
+        place = places.index(die.id) + 1 if die.id in places else None
+        return {**reading_of(die, self.picture_size), "place": place}
+
+
+def reading_of(die: Die, picture_size: tuple[int, int]) -> dict[str, object]:
+    """Its box is in fractions of the picture's width and height."""
+    box = [round(float(side) / whole, 4) for side, whole in zip(die.box, picture_size * 2, strict=True)]
+    return {"face": die.face, "box": box, "sure": bool(die.sure), "cocked": bool(die.cocked)}
+
+
+def _without_throws(turn: dict[str, object]) -> dict[str, object]:
+    return {key: value for key, value in turn.items() if key != "throws"}
