@@ -71,6 +71,12 @@ async def redo(request: web.Request) -> web.Response:
     return await site.change(lambda t: site.loop.apply(Pick(t, ("Redo",))).refusal, tap.version)
 
 
+@routes.post("/api/last-game")
+async def last_game(request: web.Request) -> web.Response:
+    site, tap = request.app[SITE], await read_json(request, Tap)
+    return await site.change(lambda t: site.loop.apply(Pick(t, ("Last game",))).refusal, tap.version)
+
+
 @routes.post("/api/teach")
 async def teach(request: web.Request) -> web.Response:
     site, lesson = request.app[SITE], await read_json(request, Lesson)

@@ -1,0 +1,57 @@
+// A line chart that fills its box. Each line has its own dashes, and its name at its end.
+
+import { fill, seatColour, svg } from "./dom.js";
+
+const DASHES = ["none", "7 4", "2 3", "10 3 2 3"];
+const LONGEST_LABEL = 9;
+const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 }).format;
+
+/** `lines` are `{name, values}`, in seating order. The values begin at 0 or above. */
+export function drawChart(box, lines, description, tickLabel = compact) {
+  const { clientWidth: width, clientHeight: height } = box;
+  const em = 0.72 * parseFloat(getComputedStyle(document.documentElement).fontSize);
+  const labels = lines.map(({ name }) => shortened(name));
+  const right = width - em * (1 + 0.62 * Math.max(...labels.map((label) => label.length)));
+  const [left, top, bottom] = [2.8 * em, 0.6 * em, height - 0.6 * em];
+  const ticks = ticksTo(Math.max(1, ...lines.flatMap((line) => line.values)));
+  const steps = Math.max(1, ...lines.map((line) => line.values.length - 1));
+  const x = (step) => left + ((right - left) * step) / steps;
+  const y = (value) => bottom - ((bottom - top) * value) / ticks.at(-1);
+  const labelHeights = spread(lines.map((line) => y(line.values.at(-1))), Math.min(1.15 * em, height / lines.length), top, bottom);
+
+  const grid = ticks.map((tick) => [
+    svg("line", { class: "grid", x1: left, x2: right, y1: y(tick), y2: y(tick) }),
+    svg("text", { x: left - em / 2, y: y(tick), "text-anchor": "end" }, tickLabel(tick)),
+  ]);
+  const drawn = lines.map(({ values }, index) =>
+    svg(
+      "g",
+      { style: seatColour(index) },
+      svg("polyline", { points: values.map((value, step) => `${x(step)},${y(value)}`).join(" "), "stroke-dasharray": DASHES[index % DASHES.length] }),
+      svg("circle", { cx: x(values.length - 1), cy: y(values.at(-1)), r: em / 3.5 }),
+      svg("text", { class: "label", x: right + 0.7 * em, y: labelHeights[index] }, labels[index]),
+    ),
+  );
+  fill(box, svg("svg", { width, height, role: "img", "aria-label": description }, grid, drawn));
+}
+
+function shortened(name) {
+  const letters = [...name];
+  return letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join("")}…` : name;
+}
+
+/** Round whole numbers from 0 to `most` or just beyond. */
+function ticksTo(most) {
+  const size = 10 ** Math.max(0, Math.floor(Math.log10(most / 4)));
+  const step = size * [1, 2, 5, 10].find((times) => 4 * size * times >= most);
+  return Array.from({ length: Math.ceil(most / step) + 1 }, (_, count) => count * step);
+}
+
+/** The heights, moved apart until they are `gap` from one another. */
+function spread(heights, gap, top, bottom) {
+  const order = heights.map((_, index) => index).sort((a, b) => heights[a] - heights[b]);
+  const moved = [...heights];
+  order.reduce((limit, index) => (moved[index] = Math.max(moved[index], limit)) + gap, top);
+  order.reduceRight((limit, index) => (moved[index] = Math.min(moved[index], limit)) - gap, bottom);
+  return moved;
+}

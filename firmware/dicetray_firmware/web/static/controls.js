@@ -1,0 +1,114 @@
+// The buttons that make sense now, the tray's questions, and the keyboard.
+
+import { $, button, el, figure, fill } from "./dom.js";
+import { faceRow } from "./faces.js";
+import { correct, enterThrow, tapDie } from "./hand.js";
+import { act, ask, mayPlay, on, press, tray } from "./link.js";
+
+const QUESTIONS = {
+  faces: "Are the marked dice right? Tap one to change it.",
+  cocked: "The marked die is not lying flat. Throw it again, or accept it.",
+  which: "Which dice were kept? Tap them.",
+};
+const KEY_NAMES = { " ": "Space" };
+
+/** `open` is false for a button that keeps its place but cannot be used now. */
+const control = (label, key, run, { look, open = true } = {}) => ({ label, key, run, look, open });
+const tap = (label, name, options) => control(label, name[0], () => press(name), options);
+const MAIN = { look: "primary" };
+
+function controlsFor(state) {
+  const drop = tap("Drop this throw", "undo");
+  const fix = control("Correct", "c", () => correct(), { open: state.places.length > 0 && !state.rolling });
+  if (state.teaching) return [tap("Take the picture", "keep", MAIN), tap("Skip this face", "bank"), tap("Give up", "undo")];
+  if (state.prompt?.title) return menuControls(state);
+  if (state.question === "whose") {
+    const same = state.counts.includes(state.places.length) && tap("Same player’s", "keep", MAIN);
+    return [same, tap("Next player’s", "bank", { look: "gold" }), drop].filter(Boolean);
+  }
+  if (state.question === "which") return [tap("These were kept", "keep", MAIN), drop];
+  if (state.question === "count") return [throwing(state), fix, drop];
+  if (state.question) return [tap("Yes, score it", "keep", MAIN), fix, drop];
+  const stepping = [tap("Undo", "undo", { open: state.can.undo }), state.can.redo && control("Redo", "y", () => act("/api/redo"))];
+  if (state.over) return [control("Rematch", "k", rematch, MAIN), fix, ...stepping].filter(Boolean);
+  return [...turnControls(state), fix, ...stepping].filter(Boolean);
+}
+
+function menuControls(state) {
+  const moving = state.prompt.arrows ? [tap("Previous", "1"), tap("Next", "5")] : [];
+  return [tap("Choose", "keep", MAIN), ...moving, tap("Back", "undo"), tap("Close", "bank")];
+}
+
+function throwing(state) {
+  const open = state.counts.length > 0 && !state.rolling;
+  if (state.camera === "virtual") return control("Throw", " ", () => act("/api/throw"), { ...MAIN, open });
+  if (state.camera === "none" || state.troubles.camera) return control("Enter a throw", "e", enterThrow, { ...MAIN, open });
+  return state.question ? control("Enter by hand", "e", enterThrow) : tap("Keep", "keep", { ...MAIN, open: state.choosing });
+}
+
+function turnControls(state) {
+  const still = !(state.rolling && state.camera === "virtual");
+  const banks = state.dice.kind !== "astragali" || state.can.bank;
+  const forChips = "pot" in state.status;
+  const bank = forChips ? "Stand" : state.in_turn ? `Bank ${figure(state.turn_points)}` : "Bank";
+  return [
+    throwing(state),
+    banks && tap(bank, "bank", { look: "gold", open: state.can.bank && still }),
+    state.can.pass && control("Pass", "p", () => press("bank", true), { open: still }),
+  ];
+}
+
+function rematch() {
+  if (tray.state.kiosk) return press("keep");
+  return mayPlay() && ask("/api/game", setupOf(tray.state));
+}
+
+/** The game on the table, as POST /api/game takes it. */
+export function setupOf({ game, seats, settings }) {
+  const inTeams = seats.some((seat) => seat.team);
+  const players = inTeams ? Object.fromEntries(seats.map((seat) => [seat.name, seat.members])) : seats.map((seat) => seat.name);
+  return { game, players, settings };
+}
+
+function promptFor(state) {
+  const { prompt, question, waiting } = state;
+  if (!prompt) return [];
+  if (state.teaching) {
+    const face = state.places[0].face;
+    const steps = faceRow(state.dice.faces, (each) => (each === face ? "now" : ""));
+    return [`Lay all the dice out afresh with ${face} up, for picture ${prompt.short.split(" ")[1].replace("/", " of ")}.`, steps];
+  }
+  if (prompt.title) return [`The tray’s menu · ${prompt.title}: ${prompt.short}`];
+  const counted = question === "count" && prompt.text.split(". ")[0] + ".";
+  const whose = question === "whose" && `A full handful came in ${state.to_play}’s turn. Whose throw is it?`;
+  return [QUESTIONS[question] || counted || whose || prompt.text, waiting > 0 && ` More throws waiting: ${waiting}.`];
+}
+
+on("change", (state) => {
+  fill($("#prompt"), promptFor(state));
+  const buttons = controlsFor(state).map(({ label, key, run, look, open }) => {
+    const name = KEY_NAMES[key] ?? key.toUpperCase();
+    const attributes = { class: look, "aria-disabled": !open, "aria-keyshortcuts": name };
+    return button([label, el("kbd", { "aria-hidden": true }, name)], () => open && run(), attributes);
+  });
+  fill($("#controls"), tray.paired && buttons);
+});
+
+// After a click or a touch, Space must throw, and not press that button again.
+addEventListener("click", ({ detail, target }) => detail && !$("dialog[open]") && target.closest("button")?.blur());
+
+addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  const forButton = key === " " && target.matches("button, [tabindex]");
+  if (!tray.state || event.repeat || event.ctrlKey || event.metaKey || event.altKey || forButton || $("dialog[open]")) return;
+  const letter = key.toLowerCase();
+  const found = controlsFor(tray.state).find((each) => each.key === letter);
+  const link = [...document.querySelectorAll("nav button:not([hidden])")].find((each) => each.getAttribute("aria-keyshortcuts") === key.toUpperCase());
+  if (found) found.open && found.run();
+  else if (link) link.click();
+  else if (/^[1-5]$/.test(key)) tapDie(+key);
+  else if (letter === "k") press("keep");
+  else if (letter === "e") enterThrow();
+  else return;
+  event.preventDefault();
+});

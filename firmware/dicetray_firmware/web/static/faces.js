@@ -1,0 +1,48 @@
+// Dice faces, as small pictures.
+
+import { el, svg } from "./dom.js";
+
+const INK = "#1d211f";
+const CORNERS = [[-1, -1], [1, 1], [1, -1], [-1, 1]];
+const PIPS = {
+  1: [[0, 0]],
+  2: CORNERS.slice(2),
+  3: [...CORNERS.slice(2), [0, 0]],
+  4: CORNERS,
+  5: [...CORNERS, [0, 0]],
+  6: [...CORNERS, [-1, 0], [1, 0]],
+};
+const SIGNS = {
+  green: ["circle", { r: 28, fill: "#178a45" }],
+  blue: ["rect", { x: -25, y: -25, width: 50, height: 50, fill: "#1763c6" }],
+  black: ["path", { d: "M0-34 34 0 0 34-34 0Z", fill: INK }],
+  double: ["path", { d: "M-19-29 0 0 19-29 38 0 19 29 0 0-19 29-38 0Z", fill: INK }],
+};
+
+export const NO_DIE = "none";
+export const BONE_SIDES = {
+  convex: "humped, like a small hill",
+  flat: "smooth and nearly level",
+  concave: "with a deep hollow",
+  sinuous: "curled, like an ear or an S",
+};
+
+export const faceName = (face) => (face === NO_DIE ? "no die" : face);
+
+/** Decoration only: whatever holds it says the face in words. */
+export function facePicture(face, extra = "") {
+  const attributes = { class: `face ${extra}`, "aria-hidden": true };
+  if (face in BONE_SIDES) return el("img", { ...attributes, src: `/static/${face}.png`, alt: "" });
+  const body = face === NO_DIE ? { fill: "none", stroke: "currentColor", "stroke-dasharray": 9 } : { fill: "#fffaf0", stroke: "#a39a82" };
+  return svg(
+    "svg",
+    { ...attributes, viewBox: "-50 -50 100 100" },
+    svg("rect", { x: -48, y: -48, width: 96, height: 96, rx: 20, "stroke-width": 3, ...body }),
+    PIPS[face]?.map(([x, y]) => svg("circle", { cx: 24 * x, cy: 25 * y, r: 9.5, fill: INK })),
+    SIGNS[face] && svg(...SIGNS[face]),
+  );
+}
+
+/** A row of them, which a screen reader reads out. `classOf(face, index)` may set some apart. */
+export const faceRow = (faces, classOf = () => "") =>
+  el("div", { class: "faces", role: "img", "aria-label": faces.join(", ") }, faces.map((face, index) => facePicture(face, classOf(face, index))));

@@ -1,0 +1,72 @@
+// What is needed less often: photos, teaching, colours and the list of keys.
+
+import { closeDialog, openDialog } from "./dialog.js";
+import { $, button, el } from "./dom.js";
+import { act, tray } from "./link.js";
+import { readPhoto } from "./photo.js";
+import { teach } from "./teach.js";
+
+const KEYS = {
+  Space: "Throw, on the virtual tray",
+  "1–5": "Keep or drop that die",
+  K: "Keep, or answer yes",
+  B: "Bank",
+  P: "Pass",
+  C: "Correct a die",
+  E: "Enter a throw by hand",
+  U: "Undo",
+  Y: "Redo",
+  N: "New game",
+  R: "Rules",
+};
+
+const dark = matchMedia("(prefers-color-scheme: dark)");
+
+function remembered() {
+  try {
+    return localStorage;
+  } catch {
+    return {}; // The browser is set to store nothing.
+  }
+}
+
+const preferences = remembered();
+
+function applyTheme() {
+  document.documentElement.dataset.theme = preferences.theme || (dark.matches ? "dark" : "light");
+}
+
+function themeChoice() {
+  const option = (value, label) => el("option", { value, selected: value === (preferences.theme ?? "") }, label);
+  const onchange = ({ target }) => {
+    preferences.theme = target.value;
+    applyTheme();
+  };
+  return el("label", { class: "setting" }, "Colours", el("select", { onchange }, option("", "Automatic"), option("light", "Light"), option("dark", "Dark")));
+}
+
+const item = (label, about, run) => button([label, el("small", {}, about)], () => run());
+
+$("#open-more").onclick = () =>
+  openDialog(
+    "More",
+    el(
+      "div",
+      { class: "menu" },
+      item("Read a photo", "See your own dice read and scored", readPhoto),
+      !tray.state?.kiosk && [
+        item("Teach your dice", "For a set that the tray is unsure of", teach),
+        item("Last game", "Swap back to the game before this one", async () => (await act("/api/last-game")) && closeDialog()),
+      ],
+    ),
+    themeChoice(),
+    el(
+      "details",
+      {},
+      el("summary", {}, "Keys"),
+      el("dl", { class: "keys" }, Object.entries(KEYS).map(([key, does]) => [el("dt", {}, el("kbd", {}, key)), el("dd", {}, does)])),
+    ),
+  );
+
+dark.onchange = applyTheme;
+applyTheme();

@@ -1,0 +1,25 @@
+// How each game is played.
+
+import { openDialog } from "./dialog.js";
+import { $, capital, el } from "./dom.js";
+import { BONE_SIDES, facePicture } from "./faces.js";
+import { games, tray } from "./link.js";
+import { gameChooser } from "./setup-form.js";
+
+$("#open-rules").onclick = async () => {
+  const offered = await games();
+  if (!offered || !tray.state) return;
+  const text = el("div", { class: "stack" });
+  const side = (face) => el("figure", {}, facePicture(face), el("figcaption", {}, el("b", {}, capital(face)), el("div", {}, BONE_SIDES[face])));
+  const show = ({ name, dice, rules }) => {
+    const inPlay = name === tray.state.game;
+    text.replaceChildren(
+      el("h3", {}, capital(name), inPlay && ", as it is being played"),
+      ...(inPlay ? tray.state.rules : rules).map((paragraph) => el("p", {}, paragraph)),
+      dice.kind === "pips" ? "" : el("div", { class: `gallery ${dice.kind}` }, dice.faces.map(side)),
+    );
+  };
+  const playing = offered.find(({ name }) => name === tray.state.game);
+  show(playing);
+  openDialog("Rules", gameChooser(offered, playing, show), text);
+};

@@ -1,0 +1,56 @@
+// Who leads, and the turn so far.
+
+import { $, capital, el, figure, fill, named, seatColour } from "./dom.js";
+import { faceRow } from "./faces.js";
+import { on } from "./link.js";
+
+on("change", (state) => {
+  const full = Math.max(1, +state.settings.target || 0, +state.settings.chips || 0, ...state.seats.map((seat) => seat.score));
+  const ranked = state.seats.map((seat, index) => ({ ...seat, index })).sort((a, b) => b.score - a.score);
+  fill($("#standings-title"), "pot" in state.status ? "Chips" : "Standings");
+  fill($("#standings"), ranked.map((seat) => standing(seat, state, full)));
+  fill($("#turn"), turnSoFar(state.turn));
+});
+
+function standing(seat, state, full) {
+  const playing = seat.members.includes(state.to_play);
+  const won = state.winners.includes(seat.name);
+  const atStake = playing && state.settings.target ? state.selected_points : 0;
+  const share = (points) => el("i", { style: { flex: "none", width: `${(100 * points) / full}%` } });
+  return el(
+    "li",
+    { "aria-current": playing || won || null, style: seatColour(seat.index) },
+    el("span", { class: "rank" }, 1 + state.seats.filter((other) => other.score > seat.score).length),
+    el(
+      "span",
+      { class: "who" },
+      named(seat.name),
+      seat.team && el("small", { class: "name" }, seat.members.join(", ")),
+      (playing || won) && el("span", { class: "badge" }, won ? "winner" : "to play"),
+    ),
+    el("span", { class: "score" }, figure(seat.score)),
+    el("span", { class: "bar" }, share(seat.score), share(atStake)),
+  );
+}
+
+function turnSoFar(turn) {
+  if (!turn) return [el("h2", {}, "This turn"), el("p", { class: "soft" }, "Each throw is explained here as it lands.")];
+  const { player, throws, result } = turn;
+  const repeatsThrow = result && result.name === throws.at(-1)?.name;
+  const summing = result && [!repeatsThrow && capital(result.name), result.news].filter(Boolean).join(". ");
+  return [
+    el("h2", {}, result ? "Last turn · " : "This turn · ", named(player)),
+    el(
+      "ol",
+      {},
+      throws.map(explained),
+      summing && el("li", { class: "result" }, el("span", {}, summing), !repeatsThrow && el("b", {}, figure(result.points))),
+    ),
+  ];
+}
+
+function explained({ faces, kept, name, points }) {
+  const unmatched = [...(kept ?? faces)];
+  const leftOut = (face) => (unmatched.includes(face) && unmatched.splice(unmatched.indexOf(face), 1) ? "" : "left");
+  return el("li", {}, faceRow(faces, leftOut), el("span", {}, capital(name)), el("b", {}, figure(points)));
+}
