@@ -118,6 +118,7 @@ def _window(rng: Rng, view: View) -> tuple[Pixels, np.ndarray, np.ndarray]:
         layer = Map.BONE if spot["bone"] else Map.CUBE
         mine = (bell > target[: Map.HAND].max(0)) & (bell > 0.1)
         target[layer] = np.maximum(target[layer], bell)
+        weight[: Map.HAND, bell > 0.02] *= min(1, 2.5 / bell.sum()) ** 0.75  # or large dice would dominate
         scale = np.log(size * FINDER_STRIDE / FINDER_UNIT)
         for index, value in ((Map.X, x - columns), (Map.Y, y - rows), (Map.SIZE, scale)):
             np.copyto(target[index], value, where=mine)

@@ -56,11 +56,9 @@ class Finder(nn.Module):
     def loss(self, batch: dict[str, Tensor]) -> Tensor:
         maps, target, weight = self(batch["pictures"]).float().contiguous(), batch["target"], batch["weight"]
         logits, bell = maps[:, : Map.HAND], target[:, : Map.HAND]
-        peak, chance = bell > 0.999, logits.sigmoid()
-        # The focal loss of CenterNet (Zhou, Wang and Krähenbühl, 2019).
-        missed = (1 - chance).square() * functional.softplus(-logits)
-        imagined = (1 - bell).square().square() * chance.square() * functional.softplus(logits)
-        heat = (torch.where(peak, missed, imagined) * weight[:, : Map.HAND]).sum()
+        # The quality focal loss (Li and others, 2020): a large die's middle is no single cell.
+        surprise = functional.binary_cross_entropy_with_logits(logits, bell, reduction="none")
+        heat = (surprise * (bell - logits.sigmoid()).square() * weight[:, : Map.HAND]).sum()
         place = ((maps[:, Map.X :] - target[:, Map.X :]).abs() * weight[:, Map.X :]).sum()
         hand = functional.binary_cross_entropy_with_logits(maps[:, Map.HAND], target[:, Map.HAND])
         return (heat + 1.5 * place) / (2.5 * len(maps)) + 2 * hand

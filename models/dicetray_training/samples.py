@@ -122,7 +122,7 @@ def is_clear_of(spots: np.ndarray, x: float, y: float, size: float) -> bool:
     """A close-up here would be of no die: it is beside them all, or of a pip or a heap."""
     apart = np.hypot(spots["x"] - x, spots["y"] - y) / spots["size"]
     wrong_scale = abs(np.log(spots["size"] / size)) > 0.75
-    return bool(((apart > 0.62) | wrong_scale).all())
+    return bool(((apart > 0.52) | wrong_scale).all())
 
 
 def decoy(scene: Scene, x: float, y: float, size: float) -> list[np.ndarray]:

@@ -21,7 +21,7 @@ from dicetray_training.scenes.scene import Pixels, Scene
 from dicetray_vision.finder import Finder, Spot
 
 SCENES_PER_SHARD = 250
-KINDS = {"pips": 0.45, "moguls": 0.11, "astragali": 0.32, "glyphs": 0.12}
+KINDS = {"pips": 0.47, "moguls": 0.08, "astragali": 0.38, "glyphs": 0.07}
 TRAINING_SEED = 1
 """Evaluation draws its scenes from other seeds."""
 

@@ -32,7 +32,7 @@ class Round:
 
 
 DRAFT = Round("draft", shards=50, finder_steps=4000, classifier_steps=3000)
-FINAL = Round("final", shards=120, finder_steps=15000, classifier_steps=16000, after=DRAFT)
+FINAL = Round("final", shards=165, finder_steps=18000, classifier_steps=22000, after=DRAFT)
 ROUNDS = (DRAFT, FINAL)
 
 

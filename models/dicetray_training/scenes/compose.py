@@ -181,11 +181,11 @@ def any_table(rng: Rng, stock: Stock, kind: str, width: int, height: int) -> Sce
     sets = int(rng.integers(2, 6)) if rng.random() < 0.75 else 1
     pieces = []
     for number in range(sets):
-        edge = between(rng, 11, 20) if number and rng.random() < 0.3 else 16
+        edge = between(rng, 9, 20) if number and rng.random() < 0.4 else 16
         pieces += dice_set(rng, scene, stock, kind, -(-(count + 3) // sets), edge)
     pieces = [pieces[n] for n in rng.permutation(len(pieces))]
-    scatter(rng, scene, pieces[:count], rng.choice([0.05, 0.4, 0.95], p=[0.45, 0.35, 0.2]), tray)
-    if scene.pieces and not is_bone and rng.random() < 0.12:  # dice that nearly match the table
+    scatter(rng, scene, pieces[:count], rng.choice([0.05, 0.4, 0.95], p=[0.35, 0.35, 0.3]), tray)
+    if scene.pieces and not is_bone and rng.random() < 0.18:  # dice that nearly match the table
         match = np.sqrt(scene.pieces[0].solid["colour"]) * rng.uniform(0.8, 1.15) + rng.normal(0, 0.04, 3)
         scene.stage[0]["floor_colours"] = np.vstack([match, 0.15 * colouring[1:]])
     if scene.pieces and not is_bone and not slanted and rng.random() < 0.3:

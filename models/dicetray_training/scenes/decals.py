@@ -63,20 +63,20 @@ def _body_and_ink(rng: Rng, dark: bool = False) -> tuple[Array, Array]:
 
 def pips(rng: Rng, translucent: bool = False) -> Design:
     body, ink = _body_and_ink(rng, translucent)
-    spread = rng.uniform(0.38, 0.6)
+    spread = rng.uniform(0.35, 0.6)
     radius = min(rng.uniform(0.12, 0.24), spread * 0.49)
     depth = rng.choice([0, rng.uniform(0.1, 0.7)], p=[0.2, 0.8])
     eastern = rng.random() < 0.2 and colours.lightness(body) > 0.6
-    big_one = rng.uniform(1.2, 2.4) if eastern or rng.random() < 0.12 else 1
+    big_one = rng.uniform(1.2, 2.4) if eastern or rng.random() < 0.18 else 1
     rainbow = rng.random() < 0.05 and colours.lightness(body) > 0.7
     ring, upright_two = rng.random() < 0.04, eastern and rng.random() < 0.4
-    six = (rng.uniform(0.8, 1), rng.uniform(1, 1.15)) if rng.random() < 0.5 else (1, 1)
+    six = (rng.uniform(0.58, 1.05), rng.uniform(0.95, 1.2)) if rng.random() < 0.75 else (1, 1)
     wear = rng.choice([0, 0.5], p=[0.8, 0.2])
     counts = (1, 6, 2, 5, 3, 4)
     decals = []
     for count in counts:
         size = min(radius * big_one, 0.5) if count == 1 else radius
-        across, down = six if count == 6 else (1, 1)
+        across, down = six if count == 6 else (rng.uniform(0.88, 1.08),) * 2
         places = [(0, -0.9), (0, 0.9)] if count == 2 and upright_two else _PIPS[count]
         gap = np.full((SIDE, SIDE), 9, np.float32)
         cover = np.zeros((SIDE, SIDE), np.float32)

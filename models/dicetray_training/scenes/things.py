@@ -114,7 +114,7 @@ def lay(rng: Rng, piece: Piece, face: str | None = None) -> None:
 
 def die(rng: Rng, design: Design, look: int, edge: float = 16, clear: float = 0) -> Piece:
     half = edge / 2
-    bevel = half * between(rng, 0.03, 0.4)
+    bevel = half * between(rng, 0.04, 0.5)
     ball = half * (rng.uniform(1.33, 1.6) if rng.random() < 0.45 else 2)
     marbled = rng.random() < 0.15
     body = solid(
@@ -125,13 +125,13 @@ def die(rng: Rng, design: Design, look: int, edge: float = 16, clear: float = 0)
         ball=ball,
         look=look,
         clear=clear,
-        gilt=rng.random() * (design.kind != "moguls" and rng.random() < 0.25),
+        gilt=rng.random() * (design.kind != "moguls" and not clear and rng.random() < 0.25),
         dirt=rng.random() ** 2,
         gloss=between(rng, 0.15, 1.6),
         polish=between(rng, 15, 500),
         wax=rng.uniform(0, 0.4),
         stain=np.clip(design.body + rng.normal(0, 0.2) + rng.normal(0, 0.07, 3), 0, 1) ** 2,
-        mottle=marbled * rng.uniform(0.3, 1),
+        mottle=marbled * rng.uniform(0.3, 0.75),
         grain=between(rng, 0.12, 1.2),
     )
     return Piece(body, design.kind, design.faces, NORMALS, CUBE * half, edge)
