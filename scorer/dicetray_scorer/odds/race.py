@@ -1,0 +1,42 @@
+"""Who ends highest, when each player's result is independent of the others'."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from dicetray_scorer.odds.advice import Chances
+
+Result = tuple[int, int]
+"""A total, and what breaks a tie."""
+
+
+def highest(results: Mapping[str, Mapping[Result, float]]) -> Chances:
+    """From the chance of each result. Those who tie have equal chances."""
+    ordered = sorted({result for chances in results.values() for result in chances})
+    at = np.array([[chances.get(result, 0.0) for result in ordered] for chances in results.values()])
+    below = at.cumsum(axis=1) - at
+    # Break ties by a uniform draw. Gauss's rule integrates over it exactly, as the product is a polynomial.
+    draws, weights = np.polynomial.legendre.leggauss(len(results))
+    beaten = below[:, :, None] + at[:, :, None] * (draws + 1) / 2
+    shares = [at[n] @ np.delete(beaten, n, axis=0).prod(axis=0) @ weights / 2 for n in range(len(results))]
+    return Chances(dict(zip(results, map(float, shares), strict=True)))
+
+
+def highest_normal(results: Mapping[str, tuple[float, float]]) -> Chances:
+    """An estimate, from the mean and standard deviation of each result."""
+    draws = np.linspace(-4, 4, 33)
+    normal = np.vectorize(lambda z: math.erfc(-z / math.sqrt(2)) / 2)
+    shares = {}
+    for name, (mean, spread) in results.items():
+        wins = np.exp(-(draws**2) / 2)
+        for other, (their_mean, their_spread) in results.items():
+            if other != name:
+                wins = wins * normal((mean + spread * draws - their_mean) / max(their_spread, 1e-9))
+        shares[name] = float(wins.sum())
+    return estimate(shares)
+
+
+def estimate(weights: Mapping[str, float]) -> Chances:
+    total = sum(weights.values())
+    return Chances({name: weight / total for name, weight in weights.items()}, exact=False)
