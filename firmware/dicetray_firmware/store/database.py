@@ -6,19 +6,21 @@ from contextlib import ExitStack
 from pathlib import Path
 
 FILE = "games.sqlite"
+LOCK = ".playing"
 VERSION = 1
 
 _SCHEMA = f"""
 BEGIN;
 CREATE TABLE games (
-    id INTEGER PRIMARY KEY,
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
     game TEXT NOT NULL,
     setup TEXT NOT NULL,      -- a record without moves, naming every setting
     played INTEGER NOT NULL,  -- moves from this number on were undone
     over INTEGER NOT NULL,
     recency INTEGER NOT NULL, -- the highest is on the table; a Pi's clock cannot be trusted to order games
     started_at REAL NOT NULL, -- seconds since 1970
-    played_at REAL NOT NULL
+    played_at REAL NOT NULL,
+    counted_from INTEGER NOT NULL -- earlier moves were thrown with another set of dice
 );
 CREATE INDEX games_by_recency ON games (recency);
 CREATE TABLE moves (
@@ -39,13 +41,29 @@ CREATE TABLE results (        -- of finished games, a row for each player; a tea
     won INTEGER NOT NULL,
     PRIMARY KEY (game_id, player)
 ) WITHOUT ROWID;
+CREATE TABLE turns (          -- a row for everyone who was in a game that has begun
+    game_id INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+    player TEXT NOT NULL,
+    taken INTEGER NOT NULL,
+    busts INTEGER NOT NULL,
+    best INTEGER,
+    PRIMARY KEY (game_id, player)
+) WITHOUT ROWID;
+CREATE TABLE faces (          -- how the present set of real dice fell
+    game_id INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+    kind TEXT NOT NULL,
+    face TEXT NOT NULL,
+    count INTEGER NOT NULL,
+    PRIMARY KEY (kind, face, game_id)
+) WITHOUT ROWID;
+CREATE INDEX faces_by_game ON faces (game_id);
 PRAGMA user_version = {VERSION};
 COMMIT;
 """
 
 
 class StoreError(Exception):
-    """The data folder must not be played on. The message is one line, fit for the user."""
+    """The saved games cannot be used as asked. The message is one line, fit for the user."""
 
 
 def open_for_writing(path: Path) -> sqlite3.Connection:
@@ -69,6 +87,16 @@ def open_for_reading(path: Path) -> sqlite3.Connection:
         return _open_uri(path, "mode=ro")
     except sqlite3.OperationalError:  # A read-only folder has no room for the log's index.
         return _open_uri(path, "immutable=1")
+
+
+def is_played_on(folder: Path) -> bool:
+    from filelock import FileLock, Timeout
+
+    try:
+        with FileLock(folder / LOCK, timeout=0):
+            return False
+    except Timeout:
+        return True
 
 
 def is_damage(error: Exception) -> bool:

@@ -9,12 +9,10 @@ from pathlib import Path
 from typing import Self
 from weakref import WeakKeyDictionary
 
-from filelock import FileLock, Timeout
-
-from dicetray_firmware.journal import Entry, Journal, Source
-from dicetray_firmware.store import database
+from dicetray_firmware.journal import Entry, Journal
+from dicetray_firmware.store import database, rows
 from dicetray_firmware.store.database import StoreError
-from dicetray_scorer import Record, parse_move, replay
+from dicetray_scorer import Record, replay
 
 # The last three come of rows that no longer make a game.
 _TROUBLE = (sqlite3.Error, OSError, ValueError, TypeError, AttributeError)
@@ -30,13 +28,15 @@ class Store:
     """Only opening raises, with `StoreError`. Any other trouble is told in `warning` and `damage`."""
 
     def __init__(self, folder: Path, now: Callable[[], float] = time.time) -> None:
+        from filelock import FileLock  # Slow to load, and the history has no need of it.
+
         self.warning = ""
         """Why the game is not being saved, for as long as it is not."""
         self.damage = ""
         """What became of a damaged file."""
         self._path = folder / database.FILE
         self._now = now
-        self._lock = FileLock(folder / ".playing", thread_local=False)
+        self._lock = FileLock(folder / database.LOCK, thread_local=False)
         self._database: sqlite3.Connection | None = None
         self._on_disk: WeakKeyDictionary[Journal, _OnDisk] = WeakKeyDictionary()
         self._latest: object = None
@@ -68,9 +68,7 @@ class Store:
                 games = "SELECT id, setup, played FROM games ORDER BY recency DESC LIMIT 1 OFFSET ?"
                 for game_id, setup, played in saved.execute(games, [back]).fetchall():
                     journal = Journal(replay(setup))
-                    moves = "SELECT line, source, inferred FROM moves WHERE game_id = ? ORDER BY number"
-                    for line, source, inferred in saved.execute(moves, [game_id]):
-                        journal.play(Entry(parse_move(line), Source(source), bool(inferred)))
+                    rows.replay_moves(saved, game_id, journal)
                     journal.rewind(played)
                     self._on_disk[journal] = _OnDisk(game_id, list(journal.entries))
         except _TROUBLE as error:
@@ -98,7 +96,7 @@ class Store:
             if not self._lock.is_locked:
                 try:
                     self._lock.acquire(timeout=0)
-                except Timeout:
+                except TimeoutError:
                     raise StoreError(
                         f"another dicetray is already playing in {self._path.parent}: stop it, or use --data"
                     ) from None
@@ -136,43 +134,36 @@ class Store:
     def _write(self, journal: Journal) -> None:
         game, now = journal.game, self._now()
         with self._connect() as saved:
-            on_disk = self._on_disk.get(journal) or _OnDisk(self._add_game(saved, journal))
+            saved.execute("BEGIN IMMEDIATE")
+            on_disk = self._on_disk.get(journal)
+            if not (on_disk and saved.execute("SELECT id FROM games WHERE id = ?", [on_disk.id]).fetchall()):
+                on_disk = _OnDisk(
+                    self._add_game(saved, journal)
+                )  # New, or deleted since it was on the table.
             same = min(len(on_disk.entries), len(journal.entries))
             while same and on_disk.entries[same - 1] is not journal.entries[same - 1]:
                 same -= 1
             saved.execute("DELETE FROM moves WHERE game_id = ? AND number >= ?", [on_disk.id, same])
-            for number, entry in enumerate(journal.entries[same:], start=same):
-                player = journal.states[number].to_play if number < journal.played else None
-                saved.execute(
-                    "INSERT INTO moves VALUES (?, ?, ?, ?, ?, ?, ?)",
-                    [on_disk.id, number, str(entry.move), player, entry.source.value, entry.inferred, now],
-                )
+            for number in range(same, len(journal.entries)):
+                rows.add_move(saved, on_disk.id, journal, number, now)
             saved.execute(
-                "UPDATE games SET played = ?, over = ?, played_at = ?,"
+                "UPDATE games SET played = ?, over = ?, played_at = ?, counted_from = min(counted_from, ?),"
                 " recency = (SELECT max(recency) + 1 FROM games) WHERE id = ?",
-                [journal.played, game.over, now, on_disk.id],
+                [journal.played, game.over, now, same, on_disk.id],
             )
-            saved.execute("DELETE FROM results WHERE game_id = ?", [on_disk.id])
-            for seat in game.seats if game.over else ():
-                team, won = seat.name if seat.is_team else None, seat.name in game.winners
-                rows = [(on_disk.id, member, team, seat.score, won) for member in seat.members]
-                saved.executemany("INSERT INTO results VALUES (?, ?, ?, ?, ?)", rows)
+            rows.summarise(saved, on_disk.id, journal)
         on_disk.entries[same:] = journal.entries[same:]
         self._on_disk[journal] = on_disk
 
     def _add_game(self, saved: sqlite3.Connection, journal: Journal) -> int:
         """It takes the place of the game before, if that never had a move."""
-        unplayed = saved.execute(
-            "SELECT id FROM games WHERE recency = (SELECT max(recency) FROM games)"
+        saved.execute(
+            "DELETE FROM games WHERE recency = (SELECT max(recency) FROM games)"
             " AND NOT EXISTS (SELECT * FROM moves WHERE game_id = games.id)"
-        ).fetchall()
-        saved.executemany("DELETE FROM games WHERE id = ?", unplayed)
-        for other, on_disk in list(self._on_disk.items()):
-            if (on_disk.id,) in unplayed:
-                del self._on_disk[other]
+        )
         start = journal.states[0]
         added = saved.execute(
-            "INSERT INTO games VALUES (NULL, ?, ?, 0, 0, 0, ?, 0)",
+            "INSERT INTO games VALUES (NULL, ?, ?, 0, 0, 0, ?, 0, 0)",
             [start.name, Record(start).text(every_setting=True), self._now()],
         )
         assert added.lastrowid is not None

@@ -1,13 +1,25 @@
 BEGIN TRANSACTION;
+CREATE TABLE faces (          -- how the present set of real dice fell
+    game_id INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+    kind TEXT NOT NULL,
+    face TEXT NOT NULL,
+    count INTEGER NOT NULL,
+    PRIMARY KEY (kind, face, game_id)
+) WITHOUT ROWID;
+INSERT INTO "faces" VALUES(1,'pips','1',2);
+INSERT INTO "faces" VALUES(1,'pips','2',1);
+INSERT INTO "faces" VALUES(1,'pips','3',1);
+INSERT INTO "faces" VALUES(1,'pips','5',1);
 CREATE TABLE games (
-    id INTEGER PRIMARY KEY,
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
     game TEXT NOT NULL,
     setup TEXT NOT NULL,      -- a record without moves, naming every setting
     played INTEGER NOT NULL,  -- moves from this number on were undone
     over INTEGER NOT NULL,
     recency INTEGER NOT NULL, -- the highest is on the table; a Pi's clock cannot be trusted to order games
     started_at REAL NOT NULL, -- seconds since 1970
-    played_at REAL NOT NULL
+    played_at REAL NOT NULL,
+    counted_from INTEGER NOT NULL -- earlier moves were thrown with another set of dice
 );
 INSERT INTO "games" VALUES(1,'bones','game bones
 players Ann, Bo
@@ -23,7 +35,7 @@ set four_kind=200
 set five_kind=500
 set straight=1000
 set triple_ones=auto
-',4,0,2,1800000000.0,1800000000.0);
+',4,0,2,1800000000.0,1800000000.0,0);
 CREATE TABLE moves (
     game_id INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
     number INTEGER NOT NULL,
@@ -47,6 +59,19 @@ CREATE TABLE results (        -- of finished games, a row for each player; a tea
     won INTEGER NOT NULL,
     PRIMARY KEY (game_id, player)
 ) WITHOUT ROWID;
+CREATE TABLE turns (          -- a row for everyone who was in a game that has begun
+    game_id INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+    player TEXT NOT NULL,
+    taken INTEGER NOT NULL,
+    busts INTEGER NOT NULL,
+    best INTEGER,
+    PRIMARY KEY (game_id, player)
+) WITHOUT ROWID;
+INSERT INTO "turns" VALUES(1,'Ann',1,0,800);
+INSERT INTO "turns" VALUES(1,'Bo',0,0,NULL);
 CREATE INDEX games_by_recency ON games (recency);
+CREATE INDEX faces_by_game ON faces (game_id);
+DELETE FROM "sqlite_sequence";
+INSERT INTO "sqlite_sequence" VALUES('games',1);
 COMMIT;
 PRAGMA user_version = 1;

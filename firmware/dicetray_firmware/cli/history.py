@@ -1,0 +1,206 @@
+import sys
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from dicetray_firmware.cli.house_rules import set_option
+from dicetray_firmware.cli.options import data_folder, data_option, json_option, print_json
+
+_KINDS = ("pips", "moguls", "astragali")
+_file_argument = click.argument("file", type=click.Path(path_type=Path, dir_okay=False))
+_yes_option = click.option("--yes", is_flag=True, help="Do not ask first.")
+
+
+class _History(click.Group):
+    """With no subcommand it lists the games, and options may come before the subcommand."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        place = 0
+        while place < len(args) and args[place].startswith("-"):
+            place += 2 if args[place] in ("--data", "--last", "--player") else 1
+        if place < len(args):
+            args = [args[place], *args[:place], *args[place + 1 :]]
+        elif args[:1] not in (["-h"], ["--help"]):
+            args = ["games", *args]
+        return super().parse_args(ctx, args)
+
+
+@click.group(cls=_History)
+def history() -> None:
+    """Past games, players' figures, and whether the dice are fair.
+
+    \b
+    Examples:
+      dicetray history
+      dicetray history export 12 > evening.txt
+      dicetray history backup games-backup.sqlite
+    """
+
+
+@history.command()
+@click.option("--last", type=click.IntRange(1), default=20, show_default=True, help="How many to list.")
+@click.option("--player", metavar="NAME", help="Only this player's.")
+@data_option
+@json_option
+def games(last: int, player: str | None, data: Path | None, as_json: bool) -> None:
+    """List past games, the latest first. This is the default."""
+    from dicetray_firmware.history import History
+
+    found = History(data_folder(data)).games(last, player=player)
+    if as_json:
+        for game in found:
+            print_json(asdict(game))
+        return
+    rows = [
+        (
+            game.id,
+            game.started,
+            game.game,
+            ", ".join(game.winners) or "unfinished",
+            ", ".join([f"{name} {score}" for name, score in game.scores.items()] or game.players),
+        )
+        for game in found
+    ]
+    _table(("Id", "Started", "Game", "Won by", "Players"), rows)
+
+
+@history.command()
+@data_option
+@json_option
+def players(data: Path | None, as_json: bool) -> None:
+    """Each player's wins, best turn and bust rate."""
+    from dicetray_firmware.history import History
+
+    tallies = History(data_folder(data)).tallies()
+    if as_json:
+        for each in tallies:
+            print_json(asdict(each))
+        return
+    rows = [
+        (
+            *(each.player, each.game, each.games, each.wins, each.turns),
+            "" if each.best_turn is None else each.best_turn,
+            "" if each.bust_rate is None else f"{each.bust_rate:.0%}",
+        )
+        for each in tallies
+    ]
+    _table(("Player", "Game", "Finished", "Wins", "Turns", "Best turn", "Busts"), rows)
+
+
+@history.command()
+@click.argument("kind", type=click.Choice(_KINDS, case_sensitive=False), required=False)
+@set_option
+@click.option("--reset", is_flag=True, help="Count from nothing again, for a new set of this kind.")
+@_yes_option
+@data_option
+@json_option
+def dice(
+    kind: str | None, settings: tuple[str, ...], reset: bool, yes: bool, data: Path | None, as_json: bool
+) -> None:
+    """Say whether the dice are fair."""
+    from dicetray_firmware.history import History, reset_dice
+    from dicetray_scorer.rules import split_setting
+
+    if (reset or settings) and kind is None:
+        raise click.UsageError(f"name the kind of dice: {', '.join(_KINDS)}")
+    past, changes = History(data_folder(data)), dict(map(split_setting, settings))
+    if reset and kind:
+        _confirm(f"Forget how {past.fairness(kind, changes).dice} dice of the old set fell?", yes)
+        reset_dice(data_folder(data), kind)
+    for found in (past.fairness(each, changes) for each in ([kind] if kind else _KINDS)):
+        if as_json:
+            print_json({**asdict(found), "text": found.text})
+            continue
+        click.echo(f"{found.kind.capitalize()}: {found.text}")
+        rows = [
+            (
+                *(each.face, each.count, f"{each.rate:.1%}"),
+                *(f"{each.low:.1%} to {each.high:.1%}", f"{each.assumed:.1%}"),
+            )
+            for each in found.faces
+        ]
+        if found.dice:
+            _table(("Face", "Count", "Measured", "Could be", "Assumed"), rows)
+
+
+@history.command()
+@click.argument("game_id", type=int, metavar="ID")
+@data_option
+def export(game_id: int, data: Path | None) -> None:
+    """Print a game as a record."""
+    from dicetray_firmware.history import History
+
+    click.echo(History(data_folder(data)).journal(game_id).record().text().encode(), nl=False)
+
+
+@history.command()
+@data_option
+def csv(data: Path | None) -> None:
+    """Print the results of all finished games, for a spreadsheet."""
+    from dicetray_firmware.history import History
+
+    click.echo(History(data_folder(data)).results_csv().encode(), nl=False)
+
+
+@history.command()
+@_file_argument
+@data_option
+def backup(file: Path, data: Path | None) -> None:
+    """Copy all games to a new file."""
+    from dicetray_firmware.history import back_up
+
+    back_up(data_folder(data), file)
+    click.echo(f"Backed up to {file}.")
+
+
+@history.command()
+@_file_argument
+@data_option
+def restore(file: Path, data: Path | None) -> None:
+    """Add a backup's games to those that are here."""
+    from dicetray_firmware.history import keeping
+
+    click.echo(keeping.restore(data_folder(data), file))
+
+
+@history.command()
+@click.argument("game_id", type=int, metavar="[ID]", required=False)
+@click.option("--player", metavar="NAME", help="In place of a game.")
+@_yes_option
+@data_option
+def delete(game_id: int | None, player: str | None, yes: bool, data: Path | None) -> None:
+    """Delete a game, or a player's name and figures."""
+    from dicetray_firmware.history import History, delete_game, delete_player
+
+    folder = data_folder(data)
+    if game_id is not None and player is None:
+        History(folder).require(game_id)
+        _confirm(f"Delete game {game_id} for good?", yes)
+        delete_game(folder, game_id)
+        click.echo(f"Deleted game {game_id}.")
+    elif player is not None and game_id is None:
+        name = History(folder).spellings(player)[0]
+        _confirm(f"Delete {name} for good?", yes)
+        count = delete_player(folder, name)
+        click.echo(f"Deleted {name} from {count} {'game' if count == 1 else 'games'}.")
+    else:
+        raise click.UsageError("name a game by its id, or a player with --player")
+
+
+def _confirm(question: str, yes: bool) -> None:
+    if yes:
+        return
+    if not (sys.stdin and sys.stdin.isatty()):
+        raise click.UsageError("this cannot be undone: add --yes")
+    click.confirm(question, abort=True)
+
+
+def _table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    cells = [headings, *([str(cell) for cell in row] for row in rows)]
+    if len(cells) == 1:
+        click.echo("No games yet.")
+        return
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    click.echo("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells))
