@@ -96,6 +96,7 @@ class Settings:
     sound: bool = True
     brightness: Annotated[int, Field(ge=0, le=15)] = 3
     kiosk: bool = False
+    hints: bool = False
     idle_minutes: Annotated[float, Field(gt=0, le=24 * 60)] = 5
     pins: Pins = dataclasses.field(default_factory=Pins)
     display: Display = dataclasses.field(default_factory=Display)

@@ -43,7 +43,9 @@ def open_source(source: str, settings: Settings) -> Camera | None:
 
 
 def preferences_of(settings: Settings) -> Preferences:
-    return Preferences(settings.sound, settings.brightness, settings.kiosk, settings.idle_minutes)
+    return Preferences(
+        settings.sound, settings.brightness, settings.kiosk, settings.idle_minutes, settings.hints
+    )
 
 
 class Tray:
@@ -174,7 +176,10 @@ class Tray:
                 settings = load_settings(self._data, warn=lambda _: None)
                 try:
                     save_settings(
-                        self._data, replace(settings, sound=chosen.sound, brightness=chosen.brightness)
+                        self._data,
+                        replace(
+                            settings, sound=chosen.sound, brightness=chosen.brightness, hints=chosen.hints
+                        ),
                     )
                 except DeviceError as error:
                     self._warn(str(error))

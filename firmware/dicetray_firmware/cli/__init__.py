@@ -18,6 +18,8 @@ COMMANDS: tuple[str, ...] = (
     "score",
     "replay",
     "rules",
+    "odds",
+    "history",
     "read",
     "teach",
     "calibrate",

@@ -53,6 +53,7 @@ if TYPE_CHECKING:
     help="The page's port; 0 for any. [default: 8080, or another if that is taken]",
 )
 @click.option("--open", "open_page", is_flag=True, help="Open the page, where there is a browser.")
+@click.option("--seed", type=int, metavar="N", help='For the dice of computer players, such as "Hard Bot".')
 @data_option
 @json_option
 @click.pass_context
@@ -68,6 +69,7 @@ def play(
     host: str | None,
     port: int | None,
     open_page: bool,
+    seed: int | None,
     data: Path | None,
     as_json: bool,
 ) -> None:
@@ -84,7 +86,9 @@ def play(
     from dicetray_firmware.appliance.presses import parse_presses
     from dicetray_firmware.appliance.tray import Tray, dice_source, open_source, preferences_of
     from dicetray_firmware.cli.wish import Wish
+    from dicetray_firmware.coach.listener import Coach
     from dicetray_firmware.devices.cameras import has_pi_camera
+    from dicetray_firmware.opponents import Opponents
     from dicetray_firmware.settings import load_settings
     from dicetray_firmware.store import Store
     from dicetray_firmware.table import Table
@@ -109,7 +113,9 @@ def play(
         table = Table(journal, dice_source(source), preferences_of(tray_settings), previous)
         if wish.undecided and not is_video:
             table.offer_games()
+        table.opponents = Opponents(seed)
         loop = Loop(table, store)
+        stack.enter_context(Coach(loop, folder))
         wants_page = not is_video or open_page or (host, port) != (None, None)
         web = _listening(stack, host, port) if wants_page else None
         if web and open_page:

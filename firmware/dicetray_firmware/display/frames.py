@@ -17,6 +17,7 @@ RESULT_SECONDS = 2.0
 """How long a finished turn stays up before the next player's name."""
 CARD_SECONDS = 2.0
 WIN_SECONDS = 4.0
+HINT_SECONDS = 2.4
 _PAUSE_SECONDS = 0.8
 _DOTS_A_SECOND = 22
 
@@ -63,6 +64,8 @@ def _how_much(frame: Leds, view: View, t: float) -> None:
         _line(frame, MIDDLE + 1, text(view.message), t - view.message_at)
     elif view.prompt:
         _words(frame, view.prompt.short, t - view.changed_at)
+    elif view.hint and (t - view.changed_at) % HINT_SECONDS > HINT_SECONDS / 2:
+        _words(frame, f"ROLL {view.hint.throws}" if view.hint.throws else str(view.hint.move), 0)
     elif game.in_turn:
         _points(frame, view.points, game.par)
     elif game.over:
@@ -90,6 +93,8 @@ def _dice(frame: Leds, view: View, t: float) -> None:
             _put(frame, DICE + jolt, left, glyphs.die(place.face))
         else:
             _put(frame, DICE + 4, left, _POINTER)
+        if number in view.hinted:
+            frame[DICE - 1, left + 1 : left + 4] = True
         if place.kept:
             frame[DICE + 6, left : left + 5] = True
         elif place.aside:
@@ -111,7 +116,7 @@ def _cards(view: View) -> list[Card]:
         view.again or game.phase
     ):  # These change who throws, or how many dice, so they come back every other time.
         return [each for card in cards or ["THROW"] for each in ("AGAIN" if view.again else game.phase, card)]
-    return ["THROW", *cards]
+    return ["WAIT" if view.computer_plays else "THROW", *cards]
 
 
 def _cycle(frame: Leds, cards: list[Card], elapsed: float) -> None:

@@ -32,6 +32,11 @@ def lines(view: "View") -> list[str]:
     if game.last and not view.prompt:
         told.append(str(game.last))
     told.append(view.prompt.text if view.prompt else _next_step(view))
+    if view.coaching and view.coaching.game is game and not view.prompt:
+        told += filter(
+            None,
+            [f"Hint. {view.coaching.hint}" if view.hint else "", *view.coaching.review, view.coaching.note],
+        )
     if view.waiting:
         told.append(f"Throws waiting behind this question: {view.waiting}")
     told += view.troubles.values()
@@ -50,6 +55,8 @@ def _next_step(view: "View") -> str:
     game = view.game
     if game.over:
         return f"{winners(game)}! KEEP for a rematch."
+    if view.computer_plays:
+        return f"{game.to_play} is playing" + (f", and has {view.points}." if game.in_turn else ".")
     if game.in_turn:
         short = f" ({game.par - view.points} short of {game.par})" if view.points < game.par else ""
         return f"{game.to_play} has {view.points}{short}: {'throw again or ' if game.counts else ''}BANK."

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from dicetray_firmware.coach.coaching import Coaching
 from dicetray_scorer import Game, Move
 from dicetray_vision import Die, Rest, Rolling
 
@@ -78,7 +79,13 @@ class Shown:
     count: int
 
 
-Event = Rolling | Rest | Press | Typed | Start | Toss | Pick | Tick | Trouble | Said | Shown
+@dataclass(frozen=True)
+class Coached:
+    t: float
+    coaching: Coaching
+
+
+Event = Rolling | Rest | Press | Typed | Start | Toss | Pick | Tick | Trouble | Said | Shown | Coached
 
 
 @dataclass(frozen=True)
@@ -123,6 +130,7 @@ class Preferences:
     brightness: int = 3
     kiosk: bool = False
     idle_minutes: float = 5
+    hints: bool = False
 
 
 Job = Learn | Teach | Calibrate | ThrowDice

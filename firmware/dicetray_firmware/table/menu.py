@@ -6,6 +6,7 @@ from enum import Enum, auto
 from functools import partial
 from itertools import count
 
+from dicetray_firmware.opponents import STRENGTHS, strength_of
 from dicetray_firmware.table.events import Calibrate, Preferences, Teach
 from dicetray_firmware.table.view import Prompt
 from dicetray_scorer import GAMES, Game, IllegalMove, Join, Leave, Rules
@@ -85,12 +86,16 @@ def main_page(game: Game, preferences: Preferences, *, redo: bool, last_game: bo
         "Redo": Action.REDO if redo else None,
         "Game": game_page(game),
         "Players": _players_page(type(game), game.rules, game.members),
+        "Vs bot": _opponents_page(game) if game.name in ("bones", "moguls") else None,
         "Teams": _teams_page(game) if game.has_teams and len(game.members) > 2 else None,
         length.capitalize(): _length_page(game),
         "Rematch": game.rematch,
         "Last game": Action.LAST_GAME if last_game else None,
         "Join": None if game.over else Join(_names(game.members, len(game.members) + 1)[-1]),
         "Leave": None if game.over else Page("Who?", {name: Leave(name) for name in game.members}),
+        "Hints": Page(
+            "Hints", {"On": replace(preferences, hints=True), "Off": replace(preferences, hints=False)}
+        ).opened_at("On" if preferences.hints else "Off"),
         "Sound": Page(
             "Sound", {"On": replace(preferences, sound=True), "Off": replace(preferences, sound=False)}
         ).opened_at("On" if preferences.sound else "Off"),
@@ -122,6 +127,14 @@ def _players_page(game: type[Game], rules: Rules, present: tuple[str, ...]) -> P
 
     sizes = range(game.fewest_players, MAX_PLAYERS + 1)
     return Page("Players", {str(size): partial(start, size) for size in sizes}).opened_at(len(present))
+
+
+def _opponents_page(game: Game) -> Page:
+    """The first person at the table against the computer."""
+    (person,) = _names((name for name in game.members if not strength_of(name)), 1)
+    return Page(
+        "Vs bot", {each: partial(game.start, [person, f"{each} Bot"], game.rules) for each in STRENGTHS}
+    )
 
 
 def _teams_page(game: Game) -> Page:

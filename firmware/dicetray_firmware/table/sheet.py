@@ -4,6 +4,7 @@ from collections import Counter, deque
 from dataclasses import replace
 
 from dicetray_firmware.journal import Entry, Journal, Source
+from dicetray_firmware.opponents import by_computer
 from dicetray_firmware.table.events import Effect, Notice
 from dicetray_firmware.table.held import Held, expected_counts, fits, made_up
 from dicetray_scorer import Bank, Game, IllegalMove, Join, Keep, Leave, Pass, Throw
@@ -138,11 +139,22 @@ class Sheet:
         journal, shown = self.journal, self.shown()
         if not shown or shown.source is Source.TYPED or self.shown_number() != journal.played - 1:
             return False
+        if by_computer(journal, journal.played - 1):
+            return False
         before = journal.states[journal.step_start(journal.played - 1)]
         # It may be the next player's handful, unless these are just kept dice tossed back after the turn.
         one_more = count == len(shown.dice) + 1
         next_players = bool(before.choosing) and not shown.lying and (one_more or self.game.in_turn)
         return count in (expected_counts(before) if next_players else before.counts)
+
+    def take_back_computers_moves(self) -> None:
+        """UNDO is for the moves of people, so it steps over these."""
+        played = self.journal.played
+        while played and by_computer(self.journal, played - 1):
+            played -= 1
+        if not played:
+            raise IllegalMove("there is nothing to undo")
+        self.journal.rewind(played)
 
     def just_kept(self) -> bool:
         journal = self.journal

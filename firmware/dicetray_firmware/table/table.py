@@ -2,7 +2,9 @@
 
 import math
 
+from dicetray_firmware.coach.coaching import Coaching
 from dicetray_firmware.journal import Journal, Source
+from dicetray_firmware.opponents import Opponents, by_computer
 from dicetray_firmware.table import events as e
 from dicetray_firmware.table.held import expected_counts, is_unannounced
 from dicetray_firmware.table.menu import Action, Choice, Menu, game_page, main_page
@@ -17,6 +19,8 @@ DOUBLE_TAP_SECONDS = 0.8
 LONGEST_ROLL_SECONDS = 10.0
 MENU_SECONDS = 60.0
 MESSAGE_SECONDS = 15.0
+COMPUTER_SECONDS = {"first": 2.5, "next": 1.3, "hurried": 0.3}
+"""Its pause before a move. The first is long enough to correct the throw that ended a person's turn."""
 _PLAYS = ("throw", "correction", "bank", "pass")
 
 
@@ -30,6 +34,9 @@ class Table:
     ) -> None:
         """`source` is what the camera sees: real dice, virtual ones, or `TYPED` if there is no camera."""
         self.preferences = preferences or e.Preferences()
+        self.opponents = Opponents()
+        self._coaching: Coaching | None = None
+        self._computer_at = -math.inf
         self._source = source
         self._previous = previous
         self._effects: list[e.Effect] = []
@@ -62,7 +69,7 @@ class Table:
     @property
     def expected_counts(self) -> frozenset[int]:
         """How many dice may land next; empty when the table cannot tell."""
-        return frozenset() if self._turns.held else expected_counts(self.game)
+        return frozenset() if self._turns.held or self._turns.computer_plays else expected_counts(self.game)
 
     def offer_games(self) -> None:
         """Open the menu at the choice of game. A throw closes it and plays the game that is on the table."""
@@ -103,13 +110,15 @@ class Table:
             places=self._teaching.places() if self._teaching else () if self._menu else places_of(turns),
             points=points_of(turns),
             question=turns.question,
-            waiting=sum(isinstance(each, Rest) and bool(each.landed) for each in turns.waiting),
+            waiting=bool(turns.early)
+            + sum(isinstance(each, Rest) and bool(each.landed) for each in turns.waiting),
             prompt=mode.prompt() if mode else prompt_of(turns),
             message=self._message,
             troubles=dict(self.troubles),
             played_at=self._played_at,
             changed_at=max(self._changed_at, 0.0),
             message_at=self._message_at,
+            coaching=self._coaching if self.preferences.hints else None,
         )
 
     def _dispatch(self, event: e.Event) -> None:
@@ -131,6 +140,9 @@ class Table:
                 self._pick(labels)
             case e.Tick():
                 self._tick()
+                self._let_computer_play()
+            case e.Coached(coaching=coaching):
+                self._coaching = coaching
             case e.Trouble(part=part, text=text) if text != self.troubles.get(part, ""):
                 self.troubles.pop(part, None)
                 if text:
@@ -232,6 +244,19 @@ class Table:
         begun = self.journal.entries or self._turns.held
         if self.preferences.kiosk and begun and idle > 60 * self.preferences.idle_minutes:
             self._switch(Journal(self.journal.states[0]))
+
+    def _let_computer_play(self) -> None:
+        turns = self._turns
+        if not turns.computer_plays or self._menu or self._teaching or self.rolling:
+            return
+        awaited = turns.early and (len(turns.early.faces) >= self.game.dice.count or turns.waiting)
+        pause = COMPUTER_SECONDS["hurried" if awaited else "next" if self.game.in_turn else "first"]
+        if self.now - max(self._changed_at, self._computer_at) >= pause:
+            self._computer_at = self.now
+            if self.journal.can_redo and by_computer(self.journal, self.journal.played):
+                turns.redo()
+            else:
+                turns.play_for_computer(self.opponents.play(self.journal))
 
     def _toss(self) -> None:
         turns = self._turns

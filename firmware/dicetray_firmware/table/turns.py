@@ -7,10 +7,11 @@ A press that is not legal raises `IllegalMove`.
 from dataclasses import replace
 
 from dicetray_firmware.journal import Entry, Journal, Source
+from dicetray_firmware.opponents import by_computer, strength_of
 from dicetray_firmware.table.events import Effect, Learn, Notice, Press
 from dicetray_firmware.table.held import Held, Question, expected_counts, fits, ids, made_up
 from dicetray_firmware.table.sheet import Sheet
-from dicetray_scorer import Bank, Game, IllegalMove, Keep, Move, Pass
+from dicetray_scorer import Bank, Game, IllegalMove, Join, Keep, Leave, Move, Pass
 from dicetray_scorer.errors import listed
 from dicetray_vision import NO_DIE, Rest
 
@@ -21,6 +22,8 @@ class Turns:
         self.held: Held | None = None
         self.question: Question | None = None
         self.waiting: list[Rest | Press] = []
+        self.early: Held | None = None
+        """Thrown while the computer plays, and so the next person's."""
         self._source = source
         self._effects = effects
         self._open_to_stragglers: int | None = None
@@ -36,11 +39,21 @@ class Turns:
     def blocked(self) -> bool:
         return self.held is not None and self.question is not Question.COUNT and not self.held.being_entered
 
+    @property
+    def computer_plays(self) -> bool:
+        """It waits while a throw from before its turn is corrected."""
+        return self.held is None and bool(strength_of(self.game.to_play))
+
+    def play_for_computer(self, entry: Entry) -> None:
+        self.sheet.play(entry)
+        self._advance()
+
     def see(self, rest: Rest) -> None:
         self._see(rest)
         self._advance()
 
     def tap(self, place: int) -> None:
+        self._require_person()
         shown = self.sheet.shown()
         thrown = len(shown.dice) if shown else 0
         if self.question is Question.WHOSE:
@@ -67,7 +80,10 @@ class Turns:
             shown = self.sheet.shown()
             if shown is None:
                 raise IllegalMove("there is no throw to correct")
-            self.held = replace(shown, corrects=self.sheet.shown_number())
+            number = self.sheet.shown_number()
+            if number is not None and by_computer(self.sheet.journal, number):
+                raise IllegalMove("that throw is the computer's: UNDO goes back to yours")
+            self.held = replace(shown, corrects=number)
         self.held = self.held.stepped(place, self.game)
         self._advance()
 
@@ -83,6 +99,7 @@ class Turns:
         self._advance()
 
     def keep(self) -> None:
+        self._require_person()
         held = self.held
         if held is None:
             self.sheet.play(Entry(Keep(self.sheet.selected_faces())))
@@ -95,7 +112,12 @@ class Turns:
         self._advance()
 
     def bank(self, press: Press, *, saw_question: bool = True) -> None:
-        if self.question is Question.WHOSE:
+        if self.computer_plays:
+            if not self.early:
+                self._require_person()
+            self.waiting.append(press)
+            self._effects.append(Notice("waiting", {"button": press.button}))
+        elif self.question is Question.WHOSE:
             self._hand_on(passing=press.held)
         elif not self.blocked and not (self.held and self.held.editing and self.held.faces):
             self.sheet.play(Entry(Pass() if press.held else Bank()))
@@ -113,7 +135,7 @@ class Turns:
 
     def announce(self, press: Press, count: int) -> None:
         """Say whose the full handful is that is about to be seen, so that there is no need to ask."""
-        if self.blocked:
+        if self.blocked or self.computer_plays:
             return
         if press.button == "bank":
             self.sheet.play(Entry(Bank() if self.game.allows(Bank()) else Pass()))
@@ -129,11 +151,14 @@ class Turns:
             while journal.played < self.held.taken_back_from and journal.can_redo:
                 journal.redo()
             self.held = None
+        elif self.early:
+            self.early, self.waiting = None, []
         elif self._answered and journal.entries[: journal.played][-1:] == [self._answered[2]]:
             self.held, played, undone = self._answered
             self.held = replace(self.held, announced=True, taken_back_from=0)
             journal.rewind(played)
         else:
+            self.sheet.take_back_computers_moves()
             undone = journal.undo()
         self.sheet.picked = self._open_to_stragglers = self._answered = None
         self._effects.append(Notice("undo", {"move": undone and str(undone.move)}))
@@ -145,15 +170,23 @@ class Turns:
         redone = self.sheet.journal.redo()
         self.held = self.question = self.sheet.picked = None
         self._effects.append(Notice("redo", {"move": str(redone.move)}))
+        self._advance()
 
     def play(self, move: Move) -> None:
-        self.require_free()
+        if not (self.computer_plays and isinstance(move, Join | Leave)):
+            self.require_free()
         self.sheet.play(Entry(move))
         self.held = self.question = None
         if isinstance(move, Keep):
             self.sheet.picked = None
+        self._advance()
+
+    def _require_person(self) -> None:
+        if self.computer_plays:
+            raise IllegalMove(f"wait: {self.game.to_play} is playing")
 
     def require_free(self) -> None:
+        self._require_person()
         if self.blocked:
             raise IllegalMove("answer the tray's question first, or UNDO it")
         if self.game.over:
@@ -170,6 +203,8 @@ class Turns:
             self._add_to_miscount(self.held, rest)
         elif self.held:
             self._see_while_asking(self.held, rest)
+        elif self.early:
+            self.waiting.append(rest)
         elif rest.lifted or rest.landed:
             shown, number = self.sheet.shown(), self.sheet.shown_number()
             if shown and number is not None and not rest.lifted and self._is_straggler(shown, rest):
@@ -224,14 +259,16 @@ class Turns:
 
     def _advance(self) -> None:
         """Score the held throw and those behind it, as far as that needs no answer."""
+        if self.early and not self.held and not self.computer_plays:
+            self.held, self.early = self.early, None
         self._score_or_ask()
-        if self.blocked:
+        if self.blocked or self.early:
             return
         line, self.waiting = self.waiting, []
         for each in line:
             if isinstance(each, Rest):
                 self.see(each)
-            elif self.blocked:
+            elif self.blocked or self.early:
                 self.waiting.append(each)
             else:
                 try:
@@ -240,6 +277,10 @@ class Turns:
                     self._effects.append(Notice("message", {"text": str(error)}))
 
     def _score_or_ask(self) -> None:
+        if self.held and self.held.corrects is None and strength_of(self.game.to_play):
+            self._effects.append(Notice("waiting", {"dice": len(self.held.faces)}))
+            self.early = replace(self.held, keep=None, followed_by=())
+            self.held = None
         if self.held and self.sheet.kept_by_leaving(self.held):
             self.sheet.journal.undo()
         held, game, asked = self.held, self.game, self.question

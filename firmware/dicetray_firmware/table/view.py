@@ -1,12 +1,16 @@
 """All that there is to show at one moment. LEDs, terminal and any other screen draw this."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from dicetray_firmware.coach.coaching import Coaching
+from dicetray_firmware.opponents import strength_of
 from dicetray_firmware.table.held import Question, fits
 from dicetray_firmware.table.turns import Turns, wanted
 from dicetray_scorer import Game, Keep
+from dicetray_scorer.odds import Option
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,29 @@ class View:
     changed_at: float = 0.0
     """When the players last did something. Scrolling and blinking count from here."""
     message_at: float = 0.0
+    coaching: Coaching | None = None
+    """With hints on. For a moment after each move it is still about the game as it was."""
+
+    @property
+    def hint(self) -> Option | None:
+        coaching = self.coaching
+        current = coaching and coaching.game is self.game and not self.prompt
+        return coaching.advice.best if coaching and coaching.advice and current else None
+
+    @property
+    def hinted(self) -> frozenset[int]:
+        """The places of the dice that the hint would keep."""
+        move = self.hint and self.hint.move
+        wanted, places = Counter(move.faces if isinstance(move, Keep) else ()), set()
+        for place, face in enumerate(self.game.choosing):
+            if wanted[face]:
+                wanted[face] -= 1
+                places.add(place)
+        return frozenset(places)
+
+    @property
+    def computer_plays(self) -> bool:
+        return bool(strength_of(self.game.to_play))
 
     @property
     def again(self) -> bool:

@@ -1,0 +1,98 @@
+"""What the coach has to say about a game so far."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from dicetray_firmware.opponents import strength_of
+from dicetray_scorer import Bank, Game, Keep, Move, Pass, Throw, odds
+from dicetray_scorer.odds import Advice, Chances, Duel, Measure, Option
+
+MOST_CHANCES = 400
+"""The chart of a longer game shows its latest turns."""
+_SLIGHT = {Measure.WIN: 0.0005, Measure.SAFE: 0.0005, Measure.POINTS: 0.5}
+
+_advise = lru_cache(maxsize=1024)(odds.advise)
+_win_chances = lru_cache(maxsize=1024)(odds.win_chances)
+
+
+@dataclass(frozen=True)
+class Regret:
+    player: str
+    before: Game
+    made: Option
+    advice: Advice
+
+    @property
+    def cost(self) -> float:
+        return self.advice.best.worth - self.made.worth
+
+    def __str__(self) -> str:
+        scores = ", ".join(f"{name} {score}" for name, score in self.before.scores.items())
+        best, measure = self.advice.best, self.advice.measure
+        return (
+            f"{self.player} threw {' '.join(self.before.choosing)} at {scores}, and chose to {self.made} "
+            f"({measure.says(self.made.worth)}). Better: {best} ({measure.says(best.worth)})"
+            + ("." if self.advice.exact else ", by an estimate.")
+        )
+
+
+@dataclass(frozen=True)
+class Coaching:
+    game: Game
+    advice: Advice | None = None
+    chances: tuple[Chances, ...] = ()
+    """At the start of each turn, and now."""
+    review: tuple[str, ...] = ()
+    """Once the game is over, each player's costliest decision."""
+    note: str = ""
+
+    @property
+    def hint(self) -> str:
+        if self.advice is None:
+            return ""
+        best, about = self.advice.best, "" if self.advice.exact else "about "
+        risk = f", with a {best.bust:.0%} risk of a bust" if best.bust else ""
+        return f"{str(best).capitalize()}: {about}{self.advice.measure.says(best.worth)}{risk}."
+
+
+def coach(states: Sequence[Game], moves: Sequence[Move], duel: Duel | None, note: str = "") -> Coaching:
+    """`states[n]` is the game before `moves[n]`, and the last is the game now."""
+    game = states[-1]
+    turns = [state for state in states[:-1] if not state.in_turn and state.phase != "roll-off"]
+    chances = [_win_chances(state, duel) for state in (*turns, game)[-MOST_CHANCES:]]
+    return Coaching(
+        game,
+        None if strength_of(game.to_play) else _advise(game, duel),
+        tuple(filter(None, chances)) if chances[-1] else (),
+        review(states, moves, duel) if game.over else (),
+        note,
+    )
+
+
+def review(states: Sequence[Game], moves: Sequence[Move], duel: Duel | None) -> tuple[str, ...]:
+    decisions: dict[str, list[Regret]] = {}
+    for number, before in enumerate(states[:-1]):
+        player = before.to_play
+        if player and before.choosing and not strength_of(player) and (advice := _advise(before, duel)):
+            made = _decision(before, moves[number : number + 2])
+            regrets = [Regret(player, before, each, advice) for each in advice.options if each.move == made]
+            decisions.setdefault(player, []).extend(regrets)
+    told = []
+    for player, regrets in decisions.items():
+        costly = [each for each in regrets if each.cost > _SLIGHT[each.advice.measure]]
+        # Without a duel, a last turn is judged by the chance to win, which outweighs any points.
+        worst = max(costly, key=lambda each: (each.advice.measure is Measure.WIN, each.cost), default=None)
+        told.append(str(worst) if worst else f"{player} made no mistake worth a mention.")
+    return tuple(told)
+
+
+def _decision(before: Game, moves: Sequence[Move]) -> Move:
+    match moves:
+        case [Keep(), Bank() | Pass() as ending]:
+            return ending
+        case [Keep(faces), *_]:
+            return Keep(tuple(sorted(faces)))
+        case [Throw(faces), *_]:
+            return Keep(before.keeps(len(faces))[0])
+    return moves[0]

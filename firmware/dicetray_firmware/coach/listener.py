@@ -1,0 +1,71 @@
+"""The coach at a running tray: it follows the game, thinks on its own thread, and posts what it finds."""
+
+import threading
+from pathlib import Path
+from typing import Self
+
+from dicetray_firmware.appliance.loop import Loop, Update
+from dicetray_firmware.coach.coaching import Coaching, coach
+from dicetray_firmware.coach.solver import Solver
+from dicetray_firmware.opponents import strength_of
+from dicetray_firmware.table.events import Coached
+from dicetray_scorer import Game, Move
+from dicetray_scorer.games.bones import Bones
+from dicetray_scorer.odds import Duel
+
+
+class Coach:
+    """It does nothing until hints are on or a hard opponent plays."""
+
+    def __init__(self, loop: Loop, folder: Path) -> None:
+        self._loop, self._folder = loop, folder
+        self._solver: Solver | None = None
+        self._game: Game | None = None
+        self._hints = self._closed = False
+        self._so_far: tuple[list[Game], list[Move]] | None = None
+        self._due = threading.Event()
+        self._thinker = threading.Thread(target=self._think, name="coach", daemon=True)
+
+    def __enter__(self) -> Self:
+        self._loop.listeners.append(self._follow)
+        self._loop.table.opponents.duel_for = self._duel_for
+        self._thinker.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._loop.listeners.remove(self._follow)
+        self._closed = True
+        self._due.set()
+        if self._solver:
+            self._solver.close()
+        self._thinker.join(5)
+
+    def _follow(self, update: Update) -> None:
+        table, game = self._loop.table, update.view.game
+        if game is self._game and table.preferences.hints == self._hints:
+            return
+        self._game, self._hints = game, table.preferences.hints
+        wanted = self._hints or "Hard" in map(strength_of, game.members)
+        rules = game.rules if wanted and isinstance(game, Bones) and len(game.seats) > 1 else None
+        if rules != (self._solver and self._solver.rules):
+            if self._solver:
+                self._solver.close()
+            self._solver = Solver(self._folder, rules, self._due.set) if rules else None
+        journal = table.journal
+        self._so_far = (list(journal.states), list(journal.record().moves)) if self._hints else None
+        self._due.set()
+
+    def _duel_for(self, game: Game) -> Duel | None:
+        solver = self._solver
+        return solver.duel if solver and solver.rules == game.rules else None
+
+    def _think(self) -> None:
+        while self._due.wait() and not self._closed:
+            self._due.clear()
+            if so_far := self._so_far:
+                game, note = so_far[0][-1], self._solver.note if self._solver else ""
+                try:
+                    coaching = coach(*so_far, self._duel_for(game), note)
+                except Exception as error:  # No slip of the coach's is worth a game, or its later hints.
+                    coaching = Coaching(game, note=f"The coach is at a loss: {error!r}")
+                self._loop.post(Coached(self._loop.clock(), coaching))
