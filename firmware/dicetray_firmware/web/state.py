@@ -7,6 +7,7 @@ from functools import cached_property
 from dicetray_firmware.journal import Source
 from dicetray_firmware.table import Question, View
 from dicetray_firmware.table.view import Place
+from dicetray_firmware.web.coach import coach_of
 from dicetray_firmware.web.sheet import turns_of
 from dicetray_scorer import Bank, Game, Move, Pass
 from dicetray_vision import Die
@@ -69,6 +70,8 @@ class Moment:
             "rolling": self.rolling,
             "teaching": self.teaching,
             "kiosk": self.kiosk,
+            "coach": coach_of(view),
+            "computer_plays": view.computer_plays,
             "seen": [self._seen(die) for die in self.dice] if self.picture_size else [],
             "turn": turns[-1] if turns else None,
             "sheet": [_without_throws(turn) for turn in turns if turn["result"]],

@@ -1,5 +1,5 @@
 """One module a subject, each with a table of `routes`."""
 
-from dicetray_firmware.web.routes import games, page, pairing, photos, play, streams
+from dicetray_firmware.web.routes import games, history, page, pairing, photos, play, streams
 
-ROUTES = tuple(module.routes for module in (page, play, games, streams, photos, pairing))
+ROUTES = tuple(module.routes for module in (page, play, games, history, streams, photos, pairing))

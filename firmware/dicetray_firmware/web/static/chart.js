@@ -7,13 +7,13 @@ const LONGEST_LABEL = 9;
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 }).format;
 
 /** `lines` are `{name, values}`, in seating order. The values begin at 0 or above. */
-export function drawChart(box, lines, description, tickLabel = compact) {
+export function drawChart(box, lines, description, tickLabel = compact, most = 1) {
   const { clientWidth: width, clientHeight: height } = box;
   const em = 0.72 * parseFloat(getComputedStyle(document.documentElement).fontSize);
   const labels = lines.map(({ name }) => shortened(name));
   const right = width - em * (1 + 0.62 * Math.max(...labels.map((label) => label.length)));
   const [left, top, bottom] = [2.8 * em, 0.6 * em, height - 0.6 * em];
-  const ticks = ticksTo(Math.max(1, ...lines.flatMap((line) => line.values)));
+  const ticks = ticksTo(Math.max(most, ...lines.flatMap((line) => line.values)));
   const steps = Math.max(1, ...lines.map((line) => line.values.length - 1));
   const x = (step) => left + ((right - left) * step) / steps;
   const y = (value) => bottom - ((bottom - top) * value) / ticks.at(-1);

@@ -31,17 +31,19 @@ function controlsFor(state) {
   if (state.question) return [tap("Yes, score it", "keep", MAIN), fix, drop];
   const stepping = [tap("Undo", "undo", { open: state.can.undo }), state.can.redo && control("Redo", "y", () => act("/api/redo"))];
   if (state.over) return [control("Rematch", "k", rematch, MAIN), fix, ...stepping].filter(Boolean);
-  return [...turnControls(state), fix, ...stepping].filter(Boolean);
+  const turn = turnControls(state).map((each) => each && { ...each, open: each.open && !state.computer_plays });
+  return [...turn, fix, ...stepping].filter(Boolean);
 }
 
 function menuControls(state) {
-  const moving = state.prompt.arrows ? [tap("Previous", "1"), tap("Next", "5")] : [];
-  return [tap("Choose", "keep", MAIN), ...moving, tap("Back", "undo"), tap("Close", "bank")];
+  const setUp = control("New game", "n", () => $("#open-new-game").click(), { look: "gold" });
+  return [state.camera !== "real" && !state.over && throwing(state), setUp, tap("Close the menu", "bank")].filter(Boolean);
 }
 
 function throwing(state) {
   const open = state.counts.length > 0 && !state.rolling;
-  if (state.camera === "virtual") return control("Throw", " ", () => act("/api/throw"), { ...MAIN, open });
+  const left = state.choosing && !state.question && state.places.filter((place) => !place.kept && !place.aside).length;
+  if (state.camera === "virtual") return control(left ? `Throw ${left}` : "Throw", " ", () => act("/api/throw"), { ...MAIN, open });
   if (state.camera === "none" || state.troubles.camera) return control("Enter a throw", "e", enterThrow, { ...MAIN, open });
   return state.question ? control("Enter by hand", "e", enterThrow) : tap("Keep", "keep", { ...MAIN, open: state.choosing });
 }
@@ -78,7 +80,7 @@ function promptFor(state) {
     const steps = faceRow(state.dice.faces, (each) => (each === face ? "now" : ""));
     return [`Lay all the dice out afresh with ${face} up, for picture ${prompt.short.split(" ")[1].replace("/", " of ")}.`, steps];
   }
-  if (prompt.title) return [`The tray’s menu · ${prompt.title}: ${prompt.short}`];
+  if (prompt.title) return [`The tray’s own menu is open.${state.over ? "" : " A throw closes it."}`];
   const counted = question === "count" && prompt.text.split(". ")[0] + ".";
   const whose = question === "whose" && `A full handful came in ${state.to_play}’s turn. Whose throw is it?`;
   return [QUESTIONS[question] || counted || whose || prompt.text, waiting > 0 && ` More throws waiting: ${waiting}.`];
@@ -95,7 +97,7 @@ on("change", (state) => {
 });
 
 // After a click or a touch, Space must throw, and not press that button again.
-addEventListener("click", ({ detail, target }) => detail && !$("dialog[open]") && target.closest("button")?.blur());
+addEventListener("click", ({ detail, target }) => detail && !$("dialog[open]") && target.closest("button")?.blur(), { capture: true });
 
 addEventListener("keydown", (event) => {
   const { key, target } = event;

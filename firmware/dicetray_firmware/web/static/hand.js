@@ -7,7 +7,7 @@ import { act, choose, mayPlay, on, tray } from "./link.js";
 
 on("change", (state) => {
   const between = state.rolling && state.camera === "virtual";
-  const waiting = state.rolling ? "Rolling…" : state.over || state.prompt ? "" : `Throw ${diceDue(state)}.`;
+  const waiting = state.rolling ? "Rolling…" : state.over || state.prompt || state.computer_plays ? "" : `Throw ${diceDue(state)}.`;
   fill($("#hand"), state.places.length && !between ? state.places.map(placeOf) : el("p", {}, waiting));
 });
 

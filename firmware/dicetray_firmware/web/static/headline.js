@@ -10,7 +10,7 @@ on("change", (state) => {
   const status = Object.entries(state.status).map(([name, value]) => `${name} ${figure(value)}`);
   const target = state.settings.target && `to ${figure(+state.settings.target)}`;
   const who = state.over ? listed(state.winners) : state.to_play;
-  const doing = state.over ? wins(state.winners) : state.in_turn ? "is playing" : "to throw";
+  const doing = state.over ? wins(state.winners) : state.in_turn || state.computer_plays ? "is playing" : "to throw";
   const short = state.par - state.selected_points;
   fill(
     $("#headline"),

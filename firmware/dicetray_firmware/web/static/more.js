@@ -1,7 +1,9 @@
 // What is needed less often: photos, teaching, colours and the list of keys.
 
+import { hintsSwitch } from "./coach.js";
 import { closeDialog, openDialog } from "./dialog.js";
 import { $, button, el } from "./dom.js";
+import { showHistory } from "./history.js";
 import { act, tray } from "./link.js";
 import { readPhoto } from "./photo.js";
 import { teach } from "./teach.js";
@@ -53,12 +55,14 @@ $("#open-more").onclick = () =>
     el(
       "div",
       { class: "menu" },
+      item("History", "Past games, best turns, and whether the dice are fair", showHistory),
       item("Read a photo", "See your own dice read and scored", readPhoto),
       !tray.state?.kiosk && [
         item("Teach your dice", "For a set that the tray is unsure of", teach),
         item("Last game", "Swap back to the game before this one", async () => (await act("/api/last-game")) && closeDialog()),
       ],
     ),
+    !tray.state?.kiosk && hintsSwitch(),
     themeChoice(),
     el(
       "details",

@@ -2,6 +2,7 @@
 
 import { button, capital, el } from "./dom.js";
 import { faceRow } from "./faces.js";
+import { opponentChooser } from "./opponents.js";
 
 const MOST_PLAYERS = 12;
 const TEAMS = ["Red", "Blue"];
@@ -63,8 +64,10 @@ export function playersField(game, players) {
 
   if (Array.isArray(players)) players.forEach((name) => add(name));
   else Object.entries(players).forEach(([team, members]) => members.forEach((name) => add(name, team)));
+  const names = () => [...rows.children].map((row) => row.firstChild.value.trim());
+  const bots = ["bones", "moguls"].includes(game.name) && opponentChooser(names, add);
   const teaming = game.teams && el("label", {}, inTeams, "In teams");
-  return { read, node: el("fieldset", {}, el("legend", {}, "Players, in seating order"), rows, el("div", { class: "row spread" }, adding, teaming)) };
+  return { read, node: el("fieldset", {}, el("legend", {}, "Players, in seating order"), rows, el("div", { class: "row spread wrap" }, adding, bots, teaming)) };
 }
 
 /** The game's length and style are in plain view, and its other settings folded away. */

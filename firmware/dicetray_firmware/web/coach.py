@@ -1,0 +1,28 @@
+"""The coach's part of the state."""
+
+from dicetray_firmware.coach.coaching import Coaching
+from dicetray_firmware.table import View
+
+
+def coach_of(view: View) -> dict[str, object] | None:
+    coaching = view.coaching
+    if coaching is None:
+        return None
+    return {
+        "hint": coaching.hint if view.hint else "",
+        "places": sorted(place + 1 for place in view.hinted),
+        "chances": _chances(coaching),
+        "review": coaching.review,
+        "note": coaching.note,
+    }
+
+
+def _chances(coaching: Coaching) -> dict[str, object] | None:
+    """Each seat with its percentages, at the start of each turn and now."""
+    if not coaching.chances:
+        return None
+    shares = [
+        (seat, [round(100 * turn.shares.get(seat, 0), 1) for turn in coaching.chances])
+        for seat in coaching.game.scores
+    ]
+    return {"exact": all(turn.exact for turn in coaching.chances), "shares": shares}

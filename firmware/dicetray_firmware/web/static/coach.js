@@ -1,0 +1,46 @@
+// The coach: a hint, the chance of winning turn by turn, and after the game the costliest decisions.
+
+import { drawChart } from "./chart.js";
+import { $, el, fill, listed } from "./dom.js";
+import { act, on, tray } from "./link.js";
+
+const chart = el("div", { id: "odds" });
+const title = el("h2", { id: "odds-title" });
+const card = el("section", { id: "odds-card", class: "card", "aria-labelledby": "odds-title", hidden: true }, title, chart);
+const words = el("div", { id: "coach", role: "status", hidden: true });
+$("#race-card").before(card);
+$("#controls").before(words);
+
+const percent = (share) => `${Math.round(share)}%`;
+
+function draw() {
+  const { coach, seats } = tray.state ?? {};
+  card.hidden = !coach?.chances;
+  if (card.hidden) return;
+  const lines = seats.map(({ name }) => ({ name, values: coach.chances.shares.find(([seat]) => seat === name)?.[1] ?? [0] }));
+  fill(title, coach.chances.exact ? "Chance to win" : "Chance to win, estimated");
+  drawChart(chart, lines, `Chance to win: ${listed(lines.map(({ name, values }) => `${name} ${percent(values.at(-1))}`))}`, percent, 100);
+}
+
+on("change", ({ coach, over }) => {
+  words.hidden = !coach;
+  if (coach) {
+    fill(
+      words,
+      coach.hint && el("p", {}, el("b", {}, "Hint "), coach.hint),
+      over && coach.review.length > 0 && [el("h2", {}, "Costliest decisions"), coach.review.map((line) => el("p", {}, line))],
+      coach.note && el("p", { class: "soft" }, coach.note),
+    );
+  }
+  draw();
+});
+
+new ResizeObserver(draw).observe(chart);
+
+export function hintsSwitch() {
+  const onchange = async ({ target }) => {
+    if (!(await act("/api/hints", { on: target.checked }))) target.checked = !target.checked;
+  };
+  const about = el("small", {}, "The best move, the chance to win, and a look back at the game");
+  return el("label", { class: "setting" }, el("span", {}, "Hints", about), el("input", { type: "checkbox", checked: Boolean(tray.state?.coach), onchange }));
+}
