@@ -32,6 +32,11 @@ benchmark: .venv/test  ## Speed and memory
 soak: .venv/test  ## The long checks
 	set -e; for script in soak/[a-z]*.py; do echo "== $$script"; $(BIN)/python -m soak.$$(basename $$script .py); done
 
+.PHONY: pictures
+
+pictures: .venv/test  ## Record the page's animation and screenshot (needs Chromium)
+	$(BIN)/python -m firmware.tools.record_page docs/pictures
+
 .PHONY: hardware check-camera check-arm check-installer
 
 hardware: .venv/hardware  ## Export the meshes, pictures and wiring diagrams (needs Graphviz)

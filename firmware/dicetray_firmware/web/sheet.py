@@ -21,8 +21,11 @@ def turns_of(states: Sequence[Game], moves: Sequence[Move]) -> list[dict[str, An
             turns.append(turn := _new_turn(before))
         else:
             continue
-        worth = {"name": scored.score.name, "points": scored.score.points} if scored else {}
+        worth = _worth(before, after)
         if isinstance(move, Throw):
+            if before.choosing and turn["throws"]:  # A typed throw need not say what was kept.
+                keep = Keep(before.keeps(len(move.faces))[0])
+                turn["throws"][-1] |= {"kept": keep.faces, **_worth(before, before.play(keep))}
             turn["throws"].append({"faces": move.faces, "kept": None, **worth})
         elif isinstance(move, Keep) and turn["throws"]:
             turn["throws"][-1] |= {"kept": move.faces, **worth}
@@ -31,6 +34,12 @@ def turns_of(states: Sequence[Game], moves: Sequence[Move]) -> list[dict[str, An
         elif not after.in_turn:  # Its player has left.
             turns.pop()
     return turns[-MOST_TURNS:]
+
+
+def _worth(before: Game, after: Game) -> dict[str, object]:
+    if after.last is None or after.last is before.last:
+        return {}
+    return {"name": after.last.score.name, "points": after.last.score.points}
 
 
 def _new_turn(game: Game) -> dict[str, Any]:

@@ -59,6 +59,7 @@ on("picture", async (jpeg) => {
 
 on("change", (state) => {
   $("#tray").hidden = state.camera === "none" || !tray.paired;
+  $("main").classList.toggle("scores-only", $("#tray").hidden);
   fill($("#tray .marks"), !state.rolling && state.seen.map((die) => markInPlay(die, state)));
   if (state.rolling) celebrate("");
 });

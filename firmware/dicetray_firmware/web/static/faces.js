@@ -21,10 +21,10 @@ const SIGNS = {
 
 export const NO_DIE = "none";
 export const BONE_SIDES = {
-  convex: "humped, like a small hill",
-  flat: "smooth and nearly level",
-  concave: "with a deep hollow",
-  sinuous: "curled, like an ear or an S",
+  convex: "narrow and full, with no S",
+  flat: "broad and smooth",
+  concave: "broad, with a deep hollow",
+  sinuous: "narrow, curled like an S",
 };
 
 export const faceName = (face) => (face === NO_DIE ? "no die" : face);

@@ -18,21 +18,22 @@ export function roundsOf(sheet) {
   return rounds;
 }
 
-function cell(turn, total) {
-  if (!turn) return el("td", {}, el("span", { class: "unseen" }, "no turn"));
+function cell(turn, total, toCome) {
+  if (!turn) return el("td", {}, !toCome && [el("small", {}, "no turn"), " ", el("b", {}, figure(total))]);
   const { name, points, cue } = turn.result;
   const gain = "pot" in tray.state.status ? figure(points) : `+${figure(points)}`;
   const made = cue === "bust" ? "bust" : name === "pass" ? name : cue && cue !== "bank" ? name : gain;
   return el("td", { title: `${turn.player}: ${capital(name)}` }, el("small", {}, made), " ", el("b", {}, figure(total)));
 }
 
-function drawSheet({ seats, sheet }) {
-  const rows = roundsOf(sheet).map((round, index) =>
+function drawSheet({ seats, sheet, over, status }) {
+  const isOpen = (round, rounds) => !over && round === rounds.at(-1) && round.number === (status.round ?? null);
+  const rows = roundsOf(sheet).map((round, index, rounds) =>
     el(
       "tr",
       {},
       el("th", { scope: "row" }, round.number ?? index + 1),
-      seats.map(({ name }) => cell(round.turns.get(name), round.scores[name] ?? 0)),
+      seats.map(({ name }) => cell(round.turns.get(name), round.scores[name] ?? 0, isOpen(round, rounds))),
     ),
   );
   const heads = el("tr", {}, el("th", { scope: "col", "aria-label": "Round" }, "#"), seats.map(({ name }) => el("th", { scope: "col" }, named(name))));
@@ -44,6 +45,7 @@ function drawSheet({ seats, sheet }) {
 
 function drawRace({ seats, sheet, settings }) {
   const rounds = roundsOf(sheet);
+  if (!rounds.length) return fill($("#race"), el("p", { class: "soft" }, "Everyone is level."));
   const start = +settings.chips || 0;
   const lines = seats.map(({ name }) => ({ name, values: [start, ...rounds.map((round) => round.scores[name] ?? 0)] }));
   drawChart($("#race"), lines, "Each score, round by round. The score sheet has the figures.");

@@ -1,0 +1,28 @@
+"""The Chromium that is on PATH, under Playwright, kept off the network."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from playwright.sync_api import Browser, sync_playwright
+
+PATH = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+]
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    if PATH is None:
+        raise SystemExit("Chromium is not on PATH")
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=PATH, args=_FLAGS) as browser,
+    ):
+        yield browser

@@ -1,0 +1,59 @@
+"""A whole tray on a thread, with its server on a free port of loopback."""
+
+import http.client
+import json
+import threading
+from contextlib import ExitStack
+from pathlib import Path
+
+from dicetray_firmware.appliance.loop import Loop
+from dicetray_firmware.appliance.tray import Tray, dice_source
+from dicetray_firmware.journal import Journal
+from dicetray_firmware.store import Store
+from dicetray_firmware.table import Table
+from dicetray_firmware.web import WebServer
+from dicetray_scorer import new_game
+
+SAMPLES = Path(__file__).parent / "samples"
+PHONE = {"X-Forwarded-For": "a phone"}
+"""The tests stay on loopback, where a request through a proxy counts as another device's."""
+
+
+class Served:
+    def __init__(self, data, source="none", camera=None):
+        with ExitStack() as stack:
+            table = Table(Journal(new_game("bones", "Ann, Bo", roll_off=False)), dice_source(source))
+            self.loop = Loop(table, stack.enter_context(Store(data)))
+            self.web = stack.enter_context(WebServer(port=0))
+            tray = Tray(self.loop, source, data, draw=False, web=self.web)
+            thread = threading.Thread(target=tray.run, args=[camera])
+            thread.start()
+            stack.callback(thread.join)
+            stack.callback(self.loop.stop)
+            self.loop.call(lambda: None).result(60)
+            self.close = stack.pop_all().close
+
+    def open(self, path, body=None, headers=None):
+        """A POST if there is a body."""
+        connection = http.client.HTTPConnection("127.0.0.1", self.web.port, timeout=30)
+        sent = json.dumps(body) if isinstance(body, dict) else body
+        connection.request(
+            "GET" if body is None else "POST", path, sent, {"Connection": "close", **(headers or {})}
+        )
+        return connection.getresponse()
+
+    def ask(self, path, body=None, headers=None):
+        with self.open(path, body, headers) as response:
+            return response.status, json.load(response)
+
+    def post(self, path, **body):
+        status, answer = self.ask(f"/api/{path}", body)
+        assert status == 200, answer
+        return answer
+
+    def play(self, *moves):
+        return [self.post("move", move=move) for move in moves][-1]
+
+    @property
+    def state(self):
+        return self.ask("/api/state")[1]

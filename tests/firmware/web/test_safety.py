@@ -1,0 +1,190 @@
+import asyncio
+import io
+import json
+import re
+import shutil
+import socket
+from contextlib import ExitStack
+
+import aiohttp
+import numpy as np
+import pytest
+from PIL import Image
+from tests.firmware.web.served import PHONE, SAMPLES
+
+from dicetray_firmware.display.frames import render
+from dicetray_firmware.display.signs import Signboard
+from dicetray_firmware.table import Question, View
+from dicetray_firmware.virtual import VirtualTray
+from dicetray_firmware.web import hub, pairing
+from dicetray_firmware.web.bodies import Refusal
+from dicetray_firmware.web.routes import ROUTES, streams
+from dicetray_scorer import new_game
+
+POSTS = [route.path for table in ROUTES for route in table if route.method == "POST"]
+BANK = {"button": "bank"}
+
+
+def huge_png():
+    Image.new("1", (4000, 4000)).save(file := io.BytesIO(), "PNG")
+    return file.getvalue()
+
+
+def shown_code(capsys):
+    return re.findall(r"pairing code is (\d+)", capsys.readouterr().err)[-1]
+
+
+def test_bad_requests_get_a_reason_and_change_nothing(tray, tmp_path):
+    garbled = (
+        b"{",
+        b"[]",
+        b"null",
+        b"\xff\xfe\x00",
+        b"[" * 9000,
+        b'{"button": "\\ud800"}',
+        b'{"surprise": 1}',
+    )
+    bad = [(path, body, {}, 400) for path in POSTS for body in garbled]
+    bad += [(path, b" " * 16_001, {}, 413) for path in POSTS if path != "/api/read"]
+    bad += [
+        ("/api/press", {}, {}, 400),
+        ("/api/press", {"button": 1}, {}, 400),
+        ("/api/press", {"button": ["bank"]}, {}, 400),
+        ("/api/press", {"button": "tilt"}, {}, 400),
+        ("/api/press", {"button": "bank", "held": "yes"}, {}, 400),
+        ("/api/press", iter([b" " * 9000] * 2), {}, 413),
+        ("/api/move", {"move": None}, {}, 400),
+        ("/api/move", {"move": "bank\nbank"}, {}, 400),
+        ("/api/move", {"move": "join \x1b[2J"}, {}, 400),
+        ("/api/correct", {"place": 6, "face": "1"}, {}, 400),
+        ("/api/correct", {"place": 1, "face": "7"}, {}, 409),
+        ("/api/game", {"game": "darts", "players": ["A"]}, {}, 400),
+        ("/api/game", {"game": "bones", "players": ["A", "a"]}, {}, 400),
+        ("/api/game", {"game": "bones", "players": list(map(str, range(1500)))}, {}, 400),
+        ("/api/game", {"game": "bones", "players": ["A"], "settings": {"target": -1}}, {}, 400),
+        ("/api/presets", {"name": "Solo", "setup": {"game": "moguls", "players": ["A"]}}, {}, 400),
+        ("/api/read", b"", {"Content-Length": "20000001"}, 413),
+        ("/api/read", huge_png(), {}, 413),
+        ("/api/press", None, {}, 405),
+        ("/static/../site.py", None, {}, 404),
+        ("/api/state", None, {"Host": "elsewhere.example"}, 403),
+        ("/api/state", None, {"Host": "localhost.elsewhere.example"}, 403),
+        ("/api/state", None, {"Origin": "http://elsewhere.example"}, 403),
+        ("/api/press", BANK, {"Origin": "null"}, 403),
+        ("/api/press", BANK, {"Origin": "http://127.0.0.1:1"}, 403),
+        ("/api/press", BANK, {**PHONE, "Cookie": "dicetray=guess"}, 403),
+        ("/api/camera.jpg", None, PHONE, 403),
+    ]
+    bad += [(path, BANK, PHONE, 403) for path in POSTS if "pair" not in path]
+    before, files = tray.play("throw 1 2 3 4 5"), set(tmp_path.iterdir())
+    for path, body, headers, wanted in bad:
+        status, answer = tray.ask(path, body, headers)
+        assert (status, bool(answer["error"])) == (wanted, True), (path, str(body)[:40], headers, answer)
+    assert (tray.state, set(tmp_path.iterdir())) == (before, files)
+
+
+def test_a_phone_watches_then_pairs_and_stays_paired_after_a_restart(serve, capsys):
+    tray = serve()
+    assert tray.ask("/api/state", headers=PHONE)[1]["to_play"] == "Ann"
+    tray.ask("/api/pairing", {}, PHONE)
+    code = shown_code(capsys)
+    with tray.open("/api/pair", {"code": code}, PHONE) as response:
+        cookie = response.headers["Set-Cookie"]
+    assert "HttpOnly" in cookie and "SameSite=Strict" in cookie
+    assert tray.ask("/api/pair", {"code": code}, PHONE)[0] == 403
+    tray.close()
+    assert serve().ask("/api/move", {"move": "pass"}, {**PHONE, "Cookie": cookie.split(";")[0]})[0] == 200
+
+
+def test_an_unpaired_page_gets_neither_the_code_nor_the_camera(serve, capsys):
+    tray = serve("virtual", VirtualTray(1))
+
+    async def watch(headers, enough):
+        kinds = {}
+        async with (
+            aiohttp.ClientSession() as session,
+            session.ws_connect(f"{tray.web.url}/page/live", headers=headers) as live,
+        ):
+            async for message in live:
+                kind, content = (
+                    ("picture", None) if isinstance(message.data, bytes) else json.loads(message.data)
+                )
+                kinds[kind] = content
+                if enough <= kinds.keys():
+                    break
+        return kinds
+
+    assert asyncio.run(watch({}, {"picture"}))["paired"]
+    tray.ask("/api/pairing", {}, PHONE)
+    assert shown_code(capsys)
+    seen = asyncio.run(watch(PHONE, {"state", "leds"}))
+    assert (seen["paired"], "picture" in seen, seen["state"]["prompt"]) == (False, False, None)
+    top_board = np.packbits(render(tray.loop.table.view(), 0)[:8]).tobytes().hex()
+    assert seen["leds"].startswith(top_board)
+
+
+def test_wrong_codes_lock_pairing_for_longer_each_time(tmp_path):
+    now, told = 0.0, []
+    door = pairing.Pairing(tmp_path, Signboard(lambda: now, told.append), lambda: now)
+    for minutes in (1, 2, 4):
+        for status in (403, 403, 403, 403, 429):
+            door.show_code()
+            with pytest.raises(Refusal) as refused:
+                door.redeem("wrong")
+            assert refused.value.status == status
+        now += 60 * minutes - 1
+        with pytest.raises(Refusal, match="too many"):
+            door.redeem(told[-1][-6:-1])
+        now += 1
+    door.show_code()
+    now += pairing.CODE_SECONDS
+    with pytest.raises(Refusal, match="no code"):
+        door.redeem(told[-1][-6:-1])
+
+
+def test_the_first_format_of_paired_devices_is_read(serve, tmp_path):
+    shutil.copy(SAMPLES / "paired.json", tmp_path)
+    assert serve().ask("/api/move", {"move": "pass"}, {**PHONE, "Cookie": "dicetray=sample-token"})[0] == 200
+
+
+def test_a_sign_gives_way_to_time_to_play_and_to_questions():
+    signs, game = Signboard(lambda: 10.0), new_game("bones", "Ann, Bo")
+    signs.show("Code", "12345", "The code is 12345.", seconds=30)
+    assert signs.over(View(game), 11).prompt.short == "12345"
+    for view, t in [
+        (View(game), 41),
+        (View(game, changed_at=10.5), 11),
+        (View(game, question=Question.FACES), 11),
+    ]:
+        assert signs.over(view, t) is view
+
+
+def test_viewers_are_limited(tray, monkeypatch):
+    monkeypatch.setattr(hub, "MOST_VIEWERS", 3)
+    with ExitStack() as streams:
+        assert [streams.enter_context(tray.open("/api/events")).status for _ in range(4)] == [
+            200,
+            200,
+            200,
+            429,
+        ]
+        assert tray.play("pass")["to_play"] == "Bo"
+
+
+def test_a_viewer_that_stops_reading_is_dropped_while_the_game_goes_on(tray, monkeypatch):
+    monkeypatch.setattr(hub, "MOST_VIEWERS", 1)
+    monkeypatch.setattr(streams, "STALL_SECONDS", 0.05)
+    tray.post(
+        "game", game="bones", players=[f"{n:x}" + "骰" * 63 for n in range(12)], settings={"roll_off": False}
+    )
+    with socket.socket() as stalled:
+        stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
+        stalled.connect(("127.0.0.1", tray.web.port))
+        stalled.sendall(b"GET /api/events HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        assert stalled.recv(12) == b"HTTP/1.1 200"
+        for _ in range(200):
+            tray.play("pass")
+            with tray.open("/api/events") as another:
+                if another.status == 200:
+                    return
+        pytest.fail("the stalled viewer kept its place")
