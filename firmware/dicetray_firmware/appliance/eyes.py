@@ -34,7 +34,8 @@ class Eyes:
         self._camera, self._table, self._data = camera, table, data
         self._area, self._save_area = area, save_area
         self._wanted = table.game.dice.kind, table.expected_counts
-        self._jobs: queue.SimpleQueue[Job] = queue.SimpleQueue()
+        self._jobs: queue.SimpleQueue[tuple[str, Job]] = queue.SimpleQueue()
+        """Each with the kind of dice that it is for."""
         self._watcher = Watcher(self._new_reader())
         self._teacher: Teacher | None = None
         self._warning: str | None = None
@@ -44,7 +45,7 @@ class Eyes:
         self._wanted = update.view.game.dice.kind, self._table.expected_counts
         for effect in update.effects:
             if isinstance(effect, Job):
-                self._jobs.put(effect)
+                self._jobs.put((update.view.game.dice.kind, effect))
 
     def run(self, loop: Loop) -> None:
         """Until the camera is closed."""
@@ -64,9 +65,12 @@ class Eyes:
         if self._lost:
             self._lost = False
             yield Trouble(t, "camera")
+        # First, so that no job is for a newer game than the reader.
+        jobs = [self._jobs.get() for _ in range(self._jobs.qsize())]
         kind, counts = self._wanted
         if kind != self._watcher.reader.kind:
             self._watcher.reader = self._new_reader()
+            self.dice, self._teacher = (), None
             if isinstance(self._camera, VirtualTray):
                 self._camera.clear()
         if self._watcher.reader.warning != self._warning:
@@ -78,10 +82,10 @@ class Eyes:
             if isinstance(sight, Rest):
                 self.dice = sight.dice
             yield sight
-        while not self._jobs.empty():
-            job = self._jobs.get()
+        for job_kind, job in jobs:
             try:
-                yield from self._do(job, t, picture)
+                if job_kind == self._watcher.reader.kind:
+                    yield from self._do(job, t, picture)
             except (VisionError, DeviceError) as error:
                 yield Said(t, str(error), warning=True)
 

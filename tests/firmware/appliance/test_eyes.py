@@ -5,9 +5,9 @@ from tests.firmware.table.players import Players
 from dicetray_firmware.appliance.eyes import Eyes
 from dicetray_firmware.appliance.loop import Loop
 from dicetray_firmware.devices.cameras import Camera, CameraLost
-from dicetray_firmware.journal import Journal
+from dicetray_firmware.journal import Journal, Source
 from dicetray_firmware.store import Store
-from dicetray_firmware.table import Press, Table
+from dicetray_firmware.table import Press, Start, Table, Toss
 from dicetray_firmware.virtual import VirtualTray
 from dicetray_scorer import new_game
 from dicetray_vision import undo_teaching
@@ -37,6 +37,17 @@ def test_a_lost_camera_shows_until_it_is_back(tmp_path):
         Eyes(Still(CameraLost("unplugged"), (1.0, picture("pips", []))), table, tmp_path).run(loop)
         loop.step(0)
     assert (troubles[0], troubles[-1]) == ("unplugged", None)
+
+
+def test_a_throw_asked_for_is_dropped_when_a_game_with_other_dice_overtakes_it(tmp_path):
+    table, tray = Table(Journal(new_game("bones", "Ann")), Source.VIRTUAL), VirtualTray(1, lambda: 0.0)
+    with Store(tmp_path) as store:
+        loop, eyes = Loop(table, store), Eyes(tray, table, tmp_path)
+        loop.listeners.append(eyes.follow)
+        loop.apply(Toss(0))
+        loop.apply(Start(0, new_game("astragali", "Ann")))
+        list(eyes.look(0, tray.frame_at(0)))
+    assert (tray.frame_at(60) == picture("pips", [])).all()
 
 
 def test_the_menu_teaches_and_calibrates(tmp_path):
