@@ -35,7 +35,7 @@ soak: .venv/test  ## The long checks
 .PHONY: pictures
 
 pictures: .venv/test  ## Record the page's animation and screenshot (needs Chromium)
-	$(BIN)/python -m firmware.tools.record_page docs/pictures
+	$(BIN)/python firmware/tools/record_page.py docs/pictures
 
 .PHONY: hardware check-camera check-arm check-installer
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from firmware.tools.chromium import chromium
+from chromium import chromium
 from PIL import Image
 from playwright.sync_api import Page
 
