@@ -154,7 +154,7 @@ def main(folder: Path) -> None:
     first, *rest = film.frames
     path = folder / "playing.webp"
     first.save(
-        path, save_all=True, append_images=rest, duration=film.durations, quality=72, minimize_size=True
+        path, save_all=True, append_images=rest, duration=film.durations, quality=86, minimize_size=True
     )
     size = path.stat().st_size
     print(f"{path}: {len(film.frames)} frames, {sum(film.durations) / 1000:.0f} s, {size / 1e6:.2f} MB")

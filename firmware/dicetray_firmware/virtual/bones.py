@@ -30,7 +30,10 @@ _STAIN = np.array([[0.16], [0.33], [0.52]], np.float32)
 def draw_bone(face: str, pose: Pose) -> tuple[Layer, Layer]:
     """Its shadow and its body."""
     views = _views()
-    view = views[round(SIDES.index(face) * VIEWS_A_SIDE + pose.roll / math.tau * len(views)) % len(views)]
+    number = round(SIDES.index(face) * VIEWS_A_SIDE + pose.roll / math.tau * len(views)) % len(views)
+    view = views[number].astype(np.float32) / 255
+    view[..., :2] = 2 * view[..., :2] - 1
+    view[..., :3] *= view[..., 3:]
     centre = np.array([pose.x, pose.y, _HEIGHT + pose.lift], np.float32)
     zoom = stage.SCALE * VIEW_MM / VIEW_PIXELS * float(stage.EYE[2] / (stage.EYE[2] - centre[2]))
     size = round(VIEW_PIXELS * zoom)
@@ -73,11 +76,9 @@ def _shadow(centre: Floats, cover: Floats, lift: float) -> Layer:
 
 
 @functools.cache
-def _views() -> Floats:
-    """For each view and pixel: the normal's x and y and the openness, each times the cover; the cover."""
+def _views() -> Picture:
+    """For each view and pixel: the normal's x and y, the openness and the cover."""
     encoded = np.frombuffer(resources.files(__package__).joinpath("bones.png").read_bytes(), np.uint8)
-    sheet = np.asarray(cv2.imdecode(encoded, cv2.IMREAD_UNCHANGED), np.float32) / 255
-    sheet[..., :2] = 2 * sheet[..., :2] - 1
-    sheet[..., :3] *= sheet[..., 3:]
+    sheet = np.asarray(cv2.imdecode(encoded, cv2.IMREAD_UNCHANGED), np.uint8)
     tiles = sheet.reshape(len(SIDES), VIEW_PIXELS, VIEWS_A_SIDE, VIEW_PIXELS, 4).swapaxes(1, 2)
-    return np.asarray(tiles.reshape(-1, VIEW_PIXELS, VIEW_PIXELS, 4), np.float32)
+    return np.asarray(tiles.reshape(-1, VIEW_PIXELS, VIEW_PIXELS, 4), np.uint8)

@@ -131,7 +131,7 @@ def _textures(kind: str) -> Floats:
             inside = _symbol(face, u, v)
         inked = np.clip(inside * _TEXELS / 2 + 0.5, 0, 1)[..., None]
         colour = np.array(_BODY[kind]) * (1 - inked) + np.array(_INK.get(face, _BLACK)) * inked
-        sides.append(np.dstack([colour, *slope]))
+        sides.append(np.dstack([colour, *slope]).astype(np.float32))
     return np.array(sides, np.float32)
 
 

@@ -94,10 +94,10 @@ def test_a_game_is_set_up_and_finished_on_the_virtual_tray(page, serve, game, se
     )
     expect(page.locator("#race polyline")).to_have_count(2)
     expect(page.locator("#tray .mark")).to_have_count(len(state["seen"]))
-    felt = page.locator("#tray canvas").evaluate(
-        "canvas => [...canvas.getContext('2d').getImageData(170, 140, 1, 1).data]"
+    wood = page.locator("#tray canvas").evaluate(
+        "canvas => [...canvas.getContext('2d').getImageData(576, 25, 1, 1).data]"
     )
-    assert felt[1] > felt[0] + 20
+    assert wood[0] > wood[2] + 40
 
 
 def test_a_die_is_corrected_in_the_picture_and_undone_by_key(page, serve):

@@ -4,6 +4,8 @@ import json
 import re
 import shutil
 import socket
+import threading
+import urllib.request
 from contextlib import ExitStack
 
 import aiohttp
@@ -12,11 +14,15 @@ import pytest
 from PIL import Image
 from tests.firmware.web.served import PHONE, SAMPLES
 
+from dicetray_firmware.appliance.loop import Loop
+from dicetray_firmware.appliance.tray import Tray
 from dicetray_firmware.display.frames import render
 from dicetray_firmware.display.signs import Signboard
-from dicetray_firmware.table import Question, View
+from dicetray_firmware.journal import Journal
+from dicetray_firmware.store import Store
+from dicetray_firmware.table import Question, Table, View
 from dicetray_firmware.virtual import VirtualTray
-from dicetray_firmware.web import hub, pairing
+from dicetray_firmware.web import WebServer, hub, pairing
 from dicetray_firmware.web.bodies import Refusal
 from dicetray_firmware.web.routes import ROUTES, streams
 from dicetray_scorer import new_game
@@ -45,7 +51,9 @@ def test_bad_requests_get_a_reason_and_change_nothing(tray, tmp_path):
         b'{"surprise": 1}',
     )
     bad = [(path, body, {}, 400) for path in POSTS for body in garbled]
-    bad += [(path, b" " * 16_001, {}, 413) for path in POSTS if path != "/api/read"]
+    bad += [
+        (path, b" " * 16_001, {}, 413) for path in POSTS if path not in ("/api/read", "/api/history/restore")
+    ]
     bad += [
         ("/api/press", {}, {}, 400),
         ("/api/press", {"button": 1}, {}, 400),
@@ -64,6 +72,7 @@ def test_bad_requests_get_a_reason_and_change_nothing(tray, tmp_path):
         ("/api/game", {"game": "bones", "players": ["A"], "settings": {"target": -1}}, {}, 400),
         ("/api/presets", {"name": "Solo", "setup": {"game": "moguls", "players": ["A"]}}, {}, 400),
         ("/api/read", b"", {"Content-Length": "20000001"}, 413),
+        ("/api/history/restore", b"", {"Content-Length": "50000001"}, 413),
         ("/api/read", huge_png(), {}, 413),
         ("/api/press", None, {}, 405),
         ("/static/../site.py", None, {}, 404),
@@ -157,6 +166,27 @@ def test_a_sign_gives_way_to_time_to_play_and_to_questions():
         (View(game, question=Question.FACES), 11),
     ]:
         assert signs.over(view, t) is view
+
+
+def test_the_address_and_the_code_reach_the_trays_own_display(tmp_path, capsys):
+    with Store(tmp_path) as store, WebServer(port=0) as web:
+        web.public = True
+        loop = Loop(Table(Journal(new_game("bones", "Ann, Bo"))), store)
+        thread = threading.Thread(target=Tray(loop, "none", tmp_path, web=web).run, args=[None])
+        thread.start()
+        try:
+            for _ in range(3):  # Each waits for a step of the loop, which ends by drawing the display.
+                loop.call(list).result(30)
+            urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
+                f"{web.url}/api/pairing", b""
+            ).close()
+            loop.call(list).result(30)
+        finally:
+            loop.stop()
+            thread.join()
+    shown = capsys.readouterr().out
+    assert f"follow the game at {web.url}" in shown
+    assert re.search(r"pairing code is \d{5}", shown)
 
 
 def test_viewers_are_limited(tray, monkeypatch):

@@ -103,7 +103,7 @@ async def restore(request: web.Request) -> web.Response:
     _restoring.add(site.data)
     try:
         upload = await read_bytes(request, MOST_BACKUP_BYTES)
-        restored = await _in_folder(request, add)
+        restored = await _in_folder(request, add, refusal=400)
     finally:
         _restoring.remove(site.data)
     return web.json_response({**asdict(restored), "text": str(restored)})
@@ -130,13 +130,13 @@ async def new_dice(request: web.Request) -> web.Response:
     return web.json_response({})
 
 
-async def _in_folder(request: web.Request, work: Callable[[Path], Result]) -> Result:
+async def _in_folder(request: web.Request, work: Callable[[Path], Result], refusal: int = 409) -> Result:
     site = request.app[SITE]
     require_trust(request, site.pairing)
     try:
         return await asyncio.to_thread(work, site.data)
     except StoreError as error:
-        raise Refusal(409, str(error)) from None
+        raise Refusal(refusal, str(error)) from None
     except OSError as error:
         raise Refusal(507, f"the tray's disk failed: {error.strerror}") from None
 

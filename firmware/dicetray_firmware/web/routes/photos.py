@@ -18,6 +18,7 @@ from dicetray_vision.files import FORMATS
 
 routes = web.RouteTableDef()
 
+LONGEST_SIDE = 1600
 MOST_BYTES = 20_000_000
 MOST_PIXELS = 6_000_000
 """As decoded, to spare a Pi's memory. A JPEG can be decoded at as little as an eighth of its width."""
@@ -62,6 +63,7 @@ def _reduced(photo: bytes) -> bytes:
             image.draft("RGB", (image.width // shrink or 1, image.height // shrink or 1))
             if image.width * image.height > MOST_PIXELS:
                 raise too_large
+            image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
             image.save(smaller := io.BytesIO(), "JPEG", quality=95, exif=image.getexif())
             return smaller.getvalue()
     return photo

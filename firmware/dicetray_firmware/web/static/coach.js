@@ -2,21 +2,21 @@
 
 import { drawChart } from "./chart.js";
 import { $, el, fill, listed } from "./dom.js";
-import { act, on, tray } from "./link.js";
+import { ask, mayPlay, on, tray } from "./link.js";
 
 const chart = el("div", { id: "odds" });
 const title = el("h2", { id: "odds-title" });
-const card = el("section", { id: "odds-card", class: "card", "aria-labelledby": "odds-title", hidden: true }, title, chart);
+const part = el("section", { id: "odds-part", "aria-labelledby": "odds-title", hidden: true }, title, chart);
 const words = el("div", { id: "coach", role: "status", hidden: true });
-$("#race-card").before(card);
+$("#race-card").append(part);
 $("#controls").before(words);
 
 const percent = (share) => `${Math.round(share)}%`;
 
 function draw() {
   const { coach, seats } = tray.state ?? {};
-  card.hidden = !coach?.chances;
-  if (card.hidden) return;
+  part.hidden = !coach?.chances;
+  if (part.hidden) return;
   const lines = seats.map(({ name }) => ({ name, values: coach.chances.shares.find(([seat]) => seat === name)?.[1] ?? [0] }));
   fill(title, coach.chances.exact ? "Chance to win" : "Chance to win, estimated");
   drawChart(chart, lines, `Chance to win: ${listed(lines.map(({ name, values }) => `${name} ${percent(values.at(-1))}`))}`, percent, 100);
@@ -39,7 +39,7 @@ new ResizeObserver(draw).observe(chart);
 
 export function hintsSwitch() {
   const onchange = async ({ target }) => {
-    if (!(await act("/api/hints", { on: target.checked }))) target.checked = !target.checked;
+    if (!(mayPlay() && (await ask("/api/hints", { on: target.checked })))) target.checked = !target.checked;
   };
   const about = el("small", {}, "The best move, the chance to win, and a look back at the game");
   return el("label", { class: "setting" }, el("span", {}, "Hints", about), el("input", { type: "checkbox", checked: Boolean(tray.state?.coach), onchange }));

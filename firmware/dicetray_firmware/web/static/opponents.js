@@ -14,5 +14,5 @@ export function opponentChooser(taken, add) {
     add(name);
   };
   const options = STRENGTHS.map((strength) => el("option", {}, `${strength} Bot`));
-  return el("select", { onchange, "aria-label": "Add a computer player" }, el("option", { value: "", hidden: true }, "Add a bot"), options);
+  return el("select", { onchange, class: "bots", "aria-label": "Add a computer player" }, el("option", { value: "", hidden: true }, "Add a bot"), options);
 }

@@ -6,7 +6,7 @@ import { button, capital, el, figure, fill } from "./dom.js";
 import { faceRow } from "./faces.js";
 import { ask, games, mayPlay, tray } from "./link.js";
 
-const LONGEST_SIDE = 2000;
+const LONGEST_SIDE = 1600;
 
 export async function readPhoto(dropped) {
   const offered = mayPlay() && (await games());

@@ -1,0 +1,59 @@
+import re
+
+from playwright.sync_api import expect
+from tests.firmware.web.served import PHONE
+
+from dicetray_firmware.coach.listener import Coach
+from dicetray_scorer import replay
+
+READS = ("/api/history", "/api/history/1.txt", "/api/history/results.csv", "/api/history/backup")
+
+
+def finish_a_game(tray, players=("<b>Ann</b>", "Bo")):
+    tray.post("game", game="bones", players=players, settings={"target": "1000", "roll_off": "false"})
+    tray.play("throw 1 2 3 4 5", "bank")
+    return tray.ask("/api/history")[1]["games"][0]["id"]
+
+
+def test_export_backup_delete_and_restore(tray):
+    game = finish_a_game(tray)
+    assert replay(tray.open(f"/api/history/{game}.txt").read()).winners == ("<b>Ann</b>",)
+    assert b'"Bo"' in tray.open("/api/history/results.csv").read()
+    backup = tray.open("/api/history/backup").read()
+    assert tray.ask("/api/history/delete", {"game": game})[0] == 409
+    tray.post("game", game="moguls", players=["Cy", "Di"])
+    tray.post("history/delete", game=game)
+    assert tray.ask("/api/history")[1]["count"] == 0
+    assert tray.ask("/api/history/restore", backup)[1]["added"] == 1
+    assert [each["wins"] for each in tray.ask("/api/history")[1]["players"]] == [1, 0]
+    assert tray.state["game"] == "moguls"
+
+
+def test_the_history_is_closed_to_strangers_and_fixed_on_a_kiosk(serve, tmp_path):
+    (tmp_path / "settings.toml").write_text("kiosk = true")
+    tray = serve()
+    tray.play("pass")
+    assert {tray.ask(path, headers=PHONE)[0] for path in READS} == {403}
+    changes = ("history/delete", "history/restore", "history/new-dice", "hints")
+    assert [tray.ask(f"/api/{path}", {})[0] for path in changes] == [403] * 4
+
+
+def test_hints_a_bot_and_the_history_in_the_browser(tray, page, tmp_path):
+    finish_a_game(tray)
+    with Coach(tray.loop, tmp_path):
+        page.goto(tray.web.url)
+        page.get_by_role("button", name="New game").click()
+        page.get_by_label("Add a computer player").select_option("Easy Bot")
+        page.get_by_role("button", name="Start").click()
+        expect(page.locator("#standings")).to_contain_text("Easy Bot")
+        page.get_by_role("button", name="More").click()
+        page.get_by_label("Hints").check()
+        page.get_by_role("button", name=re.compile("^History")).click()
+        expect(page.locator(".history li")).to_contain_text("<b>Ann</b> 1,000")
+        page.get_by_role("button", name="Dice", exact=True).click()
+        expect(page.locator(".history")).to_contain_text("Too few throws")
+        page.keyboard.press("Escape")
+        tray.play("throw 1 2 3 4 5")
+        expect(page.locator("#coach")).to_contain_text("Hint Bank")
+        expect(page.locator("#odds polyline")).to_have_count(3)
+    assert "hints = true" in (tmp_path / "settings.toml").read_text()
