@@ -3,7 +3,6 @@
 import random
 import re
 from collections.abc import Callable
-from dataclasses import replace
 
 from dicetray_firmware.journal import Entry, Journal, Source
 from dicetray_scorer import Bank, Game, Join, Keep, Leave, Move, Pass, Throw
@@ -51,11 +50,12 @@ def throw(game: Game, dice: random.Random) -> Throw:
 
 
 def choose(game: Game, strength: str | None, duel: Duel | None) -> Move:
-    """Easy goes by a rule of thumb, Medium plays its own turn well, and Hard plays to the table."""
+    """Only Hard looks at how the others stand."""
     if strength == "Easy":
         return _by_rule_of_thumb(game)
     if strength == "Medium" and isinstance(game, Moguls):
-        game = replace(game, results=(), queue=game.queue + tuple(dict(game.results)))
+        better = tuple(face for face in game.choosing if face != "green")
+        return Keep(better) if "green" in game.choosing else Bank()
     advice = advise(game, duel if strength == "Hard" else None)
     assert advice
     return advice.best.move

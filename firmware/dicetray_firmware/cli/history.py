@@ -22,8 +22,8 @@ class _History(click.Group):
             place += 2 if args[place] in ("--data", "--last", "--player") else 1
         if place < len(args):
             args = [args[place], *args[:place], *args[place + 1 :]]
-        elif args[:1] not in (["-h"], ["--help"]):
-            args = ["games", *args]
+        else:
+            args = ["--help"] if {"-h", "--help"} & set(args) else ["games", *args]
         return super().parse_args(ctx, args)
 
 

@@ -1,4 +1,4 @@
-"""Solves a duel in a process of its own, at the lowest priority. Run as a program, this is that process."""
+"""Solves a duel in a process of its own, at a low priority. Run as a program, this is that process."""
 
 import json
 import os
@@ -69,7 +69,7 @@ class Solver:
 def main(settings: str) -> None:
     """Print percentages, a blank line and the table. If the tray has gone, printing ends the process."""
     if hasattr(os, "nice"):
-        os.nice(19)
+        os.nice(10)
     out, told = sys.stdout.buffer, set()
 
     def tell(done: float) -> None:

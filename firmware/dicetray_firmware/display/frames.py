@@ -17,7 +17,7 @@ RESULT_SECONDS = 2.0
 """How long a finished turn stays up before the next player's name."""
 CARD_SECONDS = 2.0
 WIN_SECONDS = 4.0
-HINT_SECONDS = 2.4
+HINT_SECONDS = 2.8
 _PAUSE_SECONDS = 0.8
 _DOTS_A_SECOND = 22
 
@@ -64,8 +64,8 @@ def _how_much(frame: Leds, view: View, t: float) -> None:
         _line(frame, MIDDLE + 1, text(view.message), t - view.message_at)
     elif view.prompt:
         _words(frame, view.prompt.short, t - view.changed_at)
-    elif view.hint and (t - view.changed_at) % HINT_SECONDS > HINT_SECONDS / 2:
-        _words(frame, f"ROLL {view.hint.throws}" if view.hint.throws else str(view.hint.move), 0)
+    elif hint := _hint(view, t):
+        _words(frame, hint, 0)
     elif game.in_turn:
         _points(frame, view.points, game.par)
     elif game.over:
@@ -88,17 +88,24 @@ def _dice(frame: Leds, view: View, t: float) -> None:
     shaking = last and last.score.cue is Cue.BUST and since_play < BANNER_SECONDS / 2 and not view.prompt
     dark = (t - view.changed_at) % 0.7 > 0.45
     for number, (place, left) in enumerate(zip(view.places, PLACE_COLUMNS, strict=False)):
+        if _hint(view, t) == "KEEP" and number not in view.hinted:
+            continue
         jolt = (number + int(since_play * 12)) % 2 if shaking else 0
         if not (place.blinking and dark):
             _put(frame, DICE + jolt, left, glyphs.die(place.face))
         else:
             _put(frame, DICE + 4, left, _POINTER)
-        if number in view.hinted:
-            frame[DICE - 1, left + 1 : left + 4] = True
         if place.kept:
             frame[DICE + 6, left : left + 5] = True
         elif place.aside:
             frame[DICE + 6, left : left + 5 : 2] = True
+
+
+def _hint(view: View, t: float) -> str:
+    """It takes turns with the points. With KEEP, only the dice to keep are shown."""
+    if view.hint is None or (t - view.changed_at) % HINT_SECONDS < HINT_SECONDS / 2:
+        return ""
+    return "KEEP" if view.hinted else f"ROLL {view.hint.throws}" if view.hint.throws else str(view.hint.move)
 
 
 def _cards(view: View) -> list[Card]:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -134,7 +135,7 @@ class History:
             " JOIN results ON id = results.game_id JOIN turns USING (game_id, player)"
             " ORDER BY recency, player"
         ):
-            sheet.writerow([game_id, _date(started), *map(_inert, row)])
+            sheet.writerow([game_id, _date(started), *map(_inert, row[:3]), *row[3:]])
         return "\ufeff" + text.getvalue()
 
     def fairness(self, kind: str, settings: Mapping[str, object] | None = None) -> Fairness:
@@ -174,10 +175,12 @@ def told_plainly(path: Path) -> Iterator[None]:
         raise StoreError(f"cannot use {path}: {error}") from None
 
 
+@lru_cache(maxsize=16)
 def _date(seconds: float) -> str:
     return datetime.fromtimestamp(seconds).isoformat(" ", "minutes")
 
 
+@lru_cache(maxsize=1024)
 def _inert(cell: object) -> object:
     """Text that a spreadsheet would run as a formula gets an apostrophe, also where ; parts the columns."""
     if isinstance(cell, str):

@@ -103,7 +103,7 @@ class Bones(Game):
 
     @property
     def phase(self) -> str:
-        return "roll-off" if self.roll_off is not None else "last turn" if self.closing else ""
+        return "roll-off" if self.roll_off is not None else "last turn" if self.closing and self.queue else ""
 
     @classmethod
     def _score(cls, faces: Faces, rules: BonesRules) -> Score:

@@ -7,6 +7,8 @@ from typing import Self
 
 from dicetray_scorer.moves import Bank, Keep, Pass
 
+SAME_TO_DIGITS = 13
+
 
 class Measure(StrEnum):
     WIN = "win"
@@ -43,7 +45,9 @@ class Advice:
     @classmethod
     def ranking(cls, options: Iterable[Option], measure: Measure, *, exact: bool = True) -> Self:
         """Options of equal worth stay in their order."""
-        return cls(tuple(sorted(options, key=lambda option: -round(option.worth, 13))), measure, exact)
+        return cls(
+            tuple(sorted(options, key=lambda option: -round(option.worth, SAME_TO_DIGITS))), measure, exact
+        )
 
     @property
     def best(self) -> Option:

@@ -3,14 +3,16 @@
 import math
 from collections import defaultdict
 from functools import lru_cache
-from itertools import combinations, product
+from itertools import combinations, combinations_with_replacement, product
 from typing import NamedTuple
 
 from dicetray_scorer.game import Cue
 from dicetray_scorer.games.moguls import FACES, Moguls, MogulsRules
 from dicetray_scorer.moves import Bank, Faces, Keep
-from dicetray_scorer.odds.advice import Advice, Chances, Measure, Option
+from dicetray_scorer.odds.advice import SAME_TO_DIGITS, Advice, Chances, Measure, Option
 from dicetray_scorer.odds.race import highest_normal
+
+_score = lru_cache(maxsize=256)(Moguls.score)
 
 
 class _Round(NamedTuple):
@@ -26,10 +28,10 @@ class _Round(NamedTuple):
 
 
 def advise(game: Moguls) -> Advice:
-    options = _options(_round_of(game), tuple(sorted(game.hand)))
-    if game.kept is not None:
-        options = [each for each in options if each.move in (Bank(), Keep(tuple(sorted(game.kept))))]
-    return Advice.ranking(options, Measure.SAFE)
+    hand, safeties = tuple(sorted(game.hand)), _safeties(_round_of(game))
+    keeps = _keeps(hand, game.rules) if game.kept is None else [tuple(sorted(game.kept))]
+    throwing = [Option(Keep(keep), safeties[keep], len(hand) - len(keep)) for keep in keeps]
+    return Advice.ranking([Option(Bank(), safeties[hand]), *throwing], Measure.SAFE)
 
 
 def safe_chance(game: Moguls) -> float:
@@ -68,28 +70,35 @@ def _round_of(game: Moguls) -> _Round:
     return _Round(game.rules, len(game.queue), lowest, last_chips and len(set(hands.values())) <= 1)
 
 
-def _options(now: _Round, hand: Faces) -> list[Option]:
-    """Standing comes first, and then the keeps with the best chance of a Mogul."""
-    keeps = sorted({keep for size in range(len(hand)) for keep in combinations(hand, size)})
-    keeps.sort(key=lambda keep: -_mogul_chance(keep, now.rules))
-    throwing = [Option(Keep(keep), _keep_safety(now, keep), len(hand) - len(keep)) for keep in keeps]
-    return [Option(Bank(), _safety(now, hand)), *throwing]
-
-
 @lru_cache(maxsize=256)
-def _mogul_chance(kept: Faces, rules: MogulsRules) -> float:
-    hands = hands_after(kept, rules).items()
-    return sum(chance for hand, chance in hands if Moguls.score(hand, rules).cue is Cue.MOGUL)
+def _keeps(hand: Faces, rules: MogulsRules) -> list[Faces]:
+    """The best chance of a Mogul comes first, which decides between keeps that are equally safe."""
+
+    def mogul_chance(kept: Faces) -> float:
+        hands = hands_after(kept, rules).items()
+        return sum(chance for then, chance in hands if _score(then, rules).cue is Cue.MOGUL)
+
+    keeps = sorted({keep for size in range(len(hand)) for keep in combinations(hand, size)})
+    return sorted(keeps, key=mogul_chance, reverse=True)
 
 
-@lru_cache(maxsize=8192)
-def _keep_safety(now: _Round, kept: Faces) -> float:
-    return sum(chance * _safety(now, hand) for hand, chance in hands_after(kept, now.rules).items())
+@lru_cache(maxsize=1024)
+def _safeties(now: _Round) -> dict[Faces, float]:
+    """The chance not to pay after each keep. To keep all three is to stand."""
+    hands = {hand: _safety(now, hand) for hand in hands_after((), now.rules)}
+    keeps = (
+        keep
+        for size in range(Moguls.dice.count)
+        for keep in combinations_with_replacement(sorted(FACES), size)
+    )
+    return hands | {
+        keep: sum(chance * hands[hand] for hand, chance in hands_after(keep, now.rules).items())
+        for keep in keeps
+    }
 
 
-@lru_cache(maxsize=8192)
 def _safety(now: _Round, hand: Faces) -> float:
-    score = Moguls.score(hand, now.rules)
+    score = _score(hand, now.rules)
     if score.cue:
         return float(score.cue is Cue.MOGUL)
     mogul, lowest_pays = _ending(now.after(score.points))
@@ -103,7 +112,7 @@ def _ending(now: _Round) -> tuple[float, float]:
         return 0.0, float(not now.stalemate)
     mogul = lowest_pays = 0.0
     for hand, chance in _final_hands(now).items():
-        score = Moguls.score(hand, now.rules)
+        score = _score(hand, now.rules)
         if score.cue is Cue.MOGUL:
             mogul += chance
         elif score.cue is None:
@@ -115,8 +124,9 @@ def _ending(now: _Round) -> tuple[float, float]:
 
 def _final_hands(now: _Round) -> dict[Faces, float]:
     finals: dict[Faces, float] = defaultdict(float)
+    safeties = {keep: round(safety, SAME_TO_DIGITS) for keep, safety in _safeties(now).items()}
     for first, chance in hands_after((), now.rules).items():
-        move = Advice.ranking(_options(now, first), Measure.SAFE).best.move
-        for hand, then in hands_after(move.faces if isinstance(move, Keep) else first, now.rules).items():
+        kept = max((first, *_keeps(first, now.rules)), key=safeties.__getitem__)
+        for hand, then in hands_after(kept, now.rules).items():
             finals[hand] += chance * then
     return finals
