@@ -1,0 +1,154 @@
+import json
+import shutil
+import threading
+from pathlib import Path
+
+import pytest
+
+from dicetray_firmware.appliance.loop import Loop
+from dicetray_firmware.cli import main
+from dicetray_firmware.coach import cache
+from dicetray_firmware.coach.coaching import coach
+from dicetray_firmware.coach.listener import Coach
+from dicetray_firmware.coach.solver import Solver
+from dicetray_firmware.display import words
+from dicetray_firmware.display.frames import DICE, render
+from dicetray_firmware.journal import Entry, Journal, Source
+from dicetray_firmware.store import Store
+from dicetray_firmware.table import Table, Typed
+from dicetray_firmware.table.events import Pick
+from dicetray_scorer import new_game, parse_move
+from dicetray_scorer.games.bones_scoring import BonesRules
+from dicetray_scorer.odds import Duel
+
+RULES = BonesRules(target=1000, roll_off=False)
+
+
+def coached(*lines, game="bones", duel=None, **settings):
+    journal = Journal(new_game(game, "Ann, Bo", **settings))
+    for line in lines:
+        journal.play(Entry(parse_move(line)))
+    return coach(journal.states, journal.record().moves, duel)
+
+
+def solved(folder, rules):
+    """The solver once it has finished, and what it said on the way."""
+    notes, done, started = [], threading.Event(), threading.Event()
+
+    def changed():
+        started.wait()
+        notes.append(solver.note)
+        if not solver.note.startswith("Working"):
+            done.set()
+
+    solver = Solver(folder, rules, changed)
+    started.set()
+    assert done.wait(120)
+    return solver, notes
+
+
+def test_a_duel_is_solved_in_another_process_with_progress_and_then_cached(tmp_path):
+    solver, notes = solved(tmp_path, RULES)
+    assert solver.duel.wins == pytest.approx(Duel(RULES).solve().wins)
+    assert any("50%" in note for note in notes)
+    assert solved(tmp_path, BonesRules(target=1000))[1] == [""]
+    assert cache.load(tmp_path, BonesRules(target=1000, hot_dice=False)) is None
+
+
+def test_a_damaged_cache_is_not_believed(tmp_path):
+    cache.save(tmp_path, Duel(RULES).solve())
+    (file,) = (tmp_path / "odds").iterdir()
+    whole = file.read_bytes()
+    for damaged in (b"", whole[:1000], whole[:1000] + b"12345678" + whole[1008:]):
+        file.write_bytes(damaged)
+        assert cache.load(tmp_path, RULES) is None
+
+
+def test_cache_format_1_still_loads(tmp_path):
+    shutil.copytree(Path(__file__).parent / "samples", tmp_path / "odds")
+    rules = BonesRules(target=300)
+    assert cache.load(tmp_path, rules).wins == pytest.approx(Duel(rules).solve().wins)
+
+
+def test_rules_too_large_say_so(tmp_path):
+    solver, _ = solved(tmp_path, BonesRules(target=10**6))
+    assert solver.duel is None
+    assert "too large" in solver.note
+
+
+def test_hints_are_off_until_asked_for_and_never_outlive_their_throw(tmp_path):
+    cache.save(tmp_path, Duel(RULES).solve())
+    table = Table(Journal(new_game("bones", "Ann, Bo", target=1000, roll_off=False)), Source.TYPED)
+    with Store(tmp_path) as store, Coach(loop := Loop(table, store), tmp_path):
+        plain = loop.apply(Typed(loop.clock(), parse_move("throw 5 2 1 3 3"))).view
+        assert plain.coaching is None
+        loop.apply(Pick(loop.clock(), ("Hints", "On")))
+        for _ in range(1000):
+            loop.step()
+            if (view := table.view()).hint and not view.coaching.note:
+                break
+        assert view.hinted == {2}
+        assert "Hint. Keep 1 and throw 4: " in " ".join(words.lines(view))
+        assert set(render(view, view.changed_at + 2)[DICE:].nonzero()[1]) <= set(range(14, 19))
+        assert (render(view, view.changed_at + 2) != render(plain, view.changed_at + 2))[8:15].any()
+        assert loop.apply(Typed(loop.clock(), parse_move("throw 1 1 1 1"))).view.hint is None
+
+
+def test_the_review_names_each_players_costliest_decision():
+    moves = ("throw 1 5 2 3 3", "keep 5", "throw 6 6 6 6", "keep 6 6 6 6", "throw 2 2 3 4 6")
+    moves += ("throw 1 2 3 4 5", "keep 1 2 3 4 5", "bank")
+    coaching = coached(*moves, duel=Duel(RULES).solve(), target=1000, roll_off=False)
+    ann, bo = coaching.review
+    assert ann.startswith("Ann threw 6 6 6 6 at Ann 0, Bo 0, and chose to keep 6 6 6 6 and throw 5")
+    assert ann.endswith("Better: bank (100.0% to win).")
+    assert bo == "Bo made no mistake worth a mention."
+    assert [round(turn.shares["Bo"]) for turn in coaching.chances] == [0, 1, 1]
+
+
+def test_moguls_are_reviewed_too():
+    coaching = coached("throw green green green", "bank", game="moguls", chips=1)
+    assert "chose to bank (0.0% not to pay). Better: throw all 3" in coaching.review[0]
+
+
+@pytest.fixture
+def odds(tmp_path, capsys):
+    def run(*words, status=0):
+        assert main(["odds", *words, "--json", "--data", str(tmp_path)]) == status
+        told = capsys.readouterr()
+        return told.err if status else json.loads(told.out)
+
+    return run
+
+
+def test_the_command(odds, tmp_path):
+    assert odds("bones")["mean_turns"] == pytest.approx(34.664, abs=5e-4)
+    assert odds("astragali")["venus"] == pytest.approx(0.0384)
+    assert odds("moguls", "--against", "blue blue black", "--throw", "green green double")["bank"]
+    expected = Duel(RULES).solve().wins[10, 14]
+    for _ in range(2):
+        assert odds("bones", "--scores", "9500,9700")["win_chance"] == pytest.approx(expected, abs=1e-8)
+    assert not odds("bones", "--set", "target=1000", "--scores", "0,500,600")["exact"]
+    assert "too large" in odds("bones", "--set", "one=101", "--scores", "0,0")["note"]
+    assert 0 < odds("bones", "--set", "final_round=true", "--scores", "9000,10050")["win_chance"] < 0.2
+    (record := tmp_path / "game.txt").write_text("game astragali\nplayers A, B\nthrow flat flat flat flat")
+    assert odds("--record", str(record))["win_chance"] > 0.5
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("", "name a game"),
+        ("tali", "no odds"),
+        ("bones --scores 5000", "two or more"),
+        ("bones --scores 5,000,7,000", "two or more"),
+        ("bones --scores -1,0", "two or more"),
+        ("bones --scores 0,10000", "over"),
+        ("bones --throw 2,3", "bust"),
+        ("bones --throw 7", "unknown face"),
+        ("bones --turn 300", "--throw"),
+        ("moguls --scores 1,2", "--against"),
+        ("moguls --against blue,blue,blue", "ended the round"),
+    ],
+)
+def test_faults_name_their_cause(odds, words, cause):
+    assert cause in odds(*words.split(), status=2)
