@@ -16,8 +16,9 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL)
 
 
-@pytest.mark.parametrize("page", ["rules.md", "commands.md"])
-def test_commands_print_what_is_shown(page, capsys):
+@pytest.mark.parametrize("page", ["rules.md", "commands.md", "odds.md"])
+def test_commands_print_what_is_shown(page, capsys, monkeypatch, tmp_path):
+    monkeypatch.setenv("DICETRAY_DATA", str(tmp_path))
     examples = re.findall(r"^\$ dicetray (.*)\n([^$]*)", "".join(blocks(page, "console")), re.MULTILINE)
     assert examples
     for command, shown in examples:
