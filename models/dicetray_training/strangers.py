@@ -1,6 +1,7 @@
 """Sets of dice with symbols that the model has never seen, to measure teaching."""
 
 import tempfile
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -27,10 +28,8 @@ class StrangeSet:
         self._empty = self._tray.render()[0]
 
     def throw(self, face: str | None = None, count: int = 5) -> tuple[Pixels, tuple[str, ...]]:
-        """A picture, and its faces from left to right."""
         scene = replace(self._tray, pieces=[])
         compose.scatter(self._rng, scene, self._dice[:count], 0.15, compose.TRAY, face)
-        scene.pieces.sort(key=lambda die: scene.camera.project(die.top)[0])
         return photograph(self._rng, scene, self._empty), tuple(die.face for die in scene.pieces)
 
     def show(self, teacher: Teacher) -> None:
@@ -41,12 +40,10 @@ class StrangeSet:
 
 
 def dice_right(reader: Reader, throws: list[tuple[Pixels, tuple[str, ...]]]) -> float:
-    """The share of dice read right. A picture with a die too many or too few counts as all wrong."""
-    right = 0
-    for picture, faces in throws:
-        read = reader.read(picture).faces
-        right += sum(a == b for a, b in zip(read, faces, strict=True)) if len(read) == len(faces) else 0
-    return right / sum(len(faces) for _, faces in throws)
+    """The share of dice read right. A die that is missed or imagined counts as wrong."""
+    pairs = [(Counter(reader.read(picture).faces), Counter(faces)) for picture, faces in throws]
+    right = sum((read & truth).total() for read, truth in pairs)
+    return right / sum(max(read.total(), truth.total()) for read, truth in pairs)
 
 
 def before_and_after(seed: int, throws: int = 20) -> tuple[float, float]:

@@ -32,8 +32,13 @@ class Round:
 
 
 DRAFT = Round("draft", shards=50, finder_steps=4000, classifier_steps=3000)
-FINAL = Round("final", shards=165, finder_steps=18000, classifier_steps=22000, after=DRAFT)
+FINAL = Round("final", shards=150, finder_steps=18000, classifier_steps=21000, after=DRAFT)
 ROUNDS = (DRAFT, FINAL)
+
+
+def _pick(rng: Rng, among: int, count: int) -> np.ndarray:
+    """Favours the later shards, which hold the draft's mistakes."""
+    return np.asarray(rng.triangular(0, among, among, count), int)
 
 
 def _start(network: type[torch.nn.Module], this: Round, work: Path, name: str) -> torch.nn.Module:
@@ -50,7 +55,7 @@ def train_finder(this: Round, photos: list[Photo], work: Path) -> None:
     real = [photo.view() for photo in photos]
 
     def batch(rng: Rng) -> Batch:
-        views = [drawn[n] for n in rng.integers(len(drawn), size=29)]
+        views = [drawn[n] for n in _pick(rng, len(drawn), 29)]
         return window_batch(rng, views + [real[n] for n in rng.integers(len(real), size=3)])
 
     network = _start(Finder, this, work, "finder.pt")
@@ -69,7 +74,7 @@ def train_classifier(this: Round, photos: list[Photo], work: Path) -> None:
     real = np.concatenate(close_ups)
 
     def batch(rng: Rng) -> Batch:
-        samples = [drawn[rng.integers(len(drawn), size=116)], real[rng.integers(len(real), size=12)]]
+        samples = [drawn[_pick(rng, len(drawn), 116)], real[rng.integers(len(real), size=12)]]
         return close_up_batch(rng, np.concatenate(samples))
 
     network = _start(Classifier, this, work, "classifier.pt")

@@ -14,6 +14,9 @@ from dicetray_vision.reading import Picture
 from dicetray_vision.runtime import load_model
 
 USUAL_PIXELS = 320 * 256
+CLEAR_SPOT = 0.3
+BEST_SIZES = (11, 36)
+"""The die edges, in its own pixels, that the finder is best at."""
 MOST_SPOTS = 100
 LONGEST_SIDE = 1600
 
@@ -40,6 +43,30 @@ class Finding:
     """A coarse mask of the whole picture."""
     scale: float
     """How much the picture was shrunk."""
+
+    def better_scales(self) -> list[int]:
+        """After a look at the usual scale, the others that are worth one, in pixels."""
+        sizes = [spot.size * self.scale for spot in self.spots if spot.score > CLEAR_SPOT]
+        smallest, largest = min(sizes, default=0), max(sizes, default=math.inf)
+        crowded = len(sizes) > 8 and smallest < 2 * BEST_SIZES[0]
+        larger = [3 * USUAL_PIXELS] if smallest < BEST_SIZES[0] or crowded else []
+        return larger + ([USUAL_PIXELS // 4] if largest > BEST_SIZES[1] else [])
+
+
+def pixels_for(picture: Picture, die_size: float) -> int:
+    """The scale at which to look for dice of a size that is known."""
+    height, width = picture.shape[:2]
+    least, most = (width * height * (1.25 * size / die_size) ** 2 for size in BEST_SIZES)
+    return int(min(max(USUAL_PIXELS, least), most, 3 * USUAL_PIXELS))
+
+
+def distinct(spots: list[Spot]) -> list[Spot]:
+    """The likeliest first, without those that repeat one."""
+    kept: list[Spot] = []
+    for spot in sorted(spots, key=lambda spot: -spot.score):
+        if all(spot.apart(other) > 0.4 or not 0.6 < spot.size / other.size < 1.7 for other in kept):
+            kept.append(spot)
+    return kept[:MOST_SPOTS]
 
 
 class Finder:
@@ -70,6 +97,5 @@ class Finder:
                 FINDER_UNIT * math.exp(cell[Map.SIZE]) / scale,
                 1 / (1 + math.exp(-heat[row, column])),
             )
-            if all(spot.apart(other) > 0.4 for other in spots):
-                spots.append(spot)
-        return Finding(spots[:MOST_SPOTS], maps[Map.HAND] > 0, scale)
+            spots.append(spot)
+        return Finding(distinct(spots), maps[Map.HAND] > 0, scale)

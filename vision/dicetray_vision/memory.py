@@ -29,7 +29,7 @@ class Recipe:
     turns: int
 
 
-LESSON = Recipe(narrowness=2.5, ridge=0.05, turns=24)
+LESSON = Recipe(narrowness=4, ridge=0.03, turns=24)
 CORRECTION = Recipe(narrowness=14, ridge=1.5, turns=6)
 """A correction may be a slip of the finger, so one alone moves only dice very like it, and not far."""
 

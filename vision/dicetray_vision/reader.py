@@ -1,6 +1,5 @@
 """Pictures to dice."""
 
-import statistics
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,15 +11,12 @@ from dicetray_models import CLASSIFIER, FINDER, Pose
 from dicetray_vision.classifier import NOTHING, UNREADABLE, Classifier, Looks
 from dicetray_vision.closeups import close_up
 from dicetray_vision.examples import EXAMPLE_PIXELS, EXAMPLE_SPAN, Example, Shelf
-from dicetray_vision.finder import USUAL_PIXELS, Finder, Finding, Spot
+from dicetray_vision.finder import USUAL_PIXELS, Finder, Finding, Spot, distinct
 from dicetray_vision.memory import Memory, recall
 from dicetray_vision.reading import NO_DIE, Die, Picture, Reading, VisionError
 from dicetray_vision.survey import Candidate, survey
 
 FAINTEST_SPOT = 0.07
-CLEAR_SPOT = 0.3
-SMALLEST_DIE = 11
-"""Pixels as the finder sees them. Smaller dice are looked for again, in a larger picture."""
 SURE = 0.95
 """A die is read without asking from this confidence up."""
 MAYBE = 0.1
@@ -71,9 +67,8 @@ class Reader:
                 f"a picture must be height × width × 3 of uint8, not {picture.shape} of {picture.dtype}"
             )
         finding = self._find(picture, USUAL_PIXELS)
-        if (pixels := pixels_wanted(finding)) > USUAL_PIXELS:
-            finding = self._find(picture, pixels)
-        return survey([picture], finding.spots, self._look)
+        again = [spot for pixels in finding.better_scales() for spot in self._find(picture, pixels).spots]
+        return survey([picture], distinct(finding.spots + again), self._look)
 
     def _find(self, picture: Picture, pixels: int) -> Finding:
         finding = self._finder.find(picture, self.kind == "astragali", FAINTEST_SPOT, pixels)
@@ -106,14 +101,6 @@ class Reader:
             guesses=(face, *others),
             crop=close_up(picture, spot.x, spot.y, spot.size * EXAMPLE_SPAN, EXAMPLE_PIXELS),
         )
-
-
-def pixels_wanted(finding: Finding) -> int:
-    """How large a picture the finder needs for dice like these."""
-    sizes = [spot.size * finding.scale for spot in finding.spots if spot.score > CLEAR_SPOT]
-    size = statistics.median_low(sizes) if sizes else 0
-    crowded = len(sizes) > 8 and size < 2 * SMALLEST_DIE
-    return USUAL_PIXELS * 3 if size < SMALLEST_DIE or crowded else USUAL_PIXELS
 
 
 def _cut_off(spot: Spot, picture: Picture) -> bool:

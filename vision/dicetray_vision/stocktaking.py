@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from dicetray_models import Pose
 from dicetray_vision.activity import Thumbnail
-from dicetray_vision.finder import Spot
+from dicetray_vision.finder import CLEAR_SPOT, Spot
 from dicetray_vision.hands import Hands
 from dicetray_vision.ledger import Account, Fate, Ledger, Sighting
-from dicetray_vision.reader import CLEAR_SPOT, Reader
+from dicetray_vision.reader import Reader
 from dicetray_vision.reading import Picture
 from dicetray_vision.sights import Rest
 from dicetray_vision.survey import Candidate, survey

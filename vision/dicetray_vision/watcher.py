@@ -8,10 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from dicetray_vision.activity import Thumbnail, changed, thumbnail
-from dicetray_vision.finder import USUAL_PIXELS, Spot
+from dicetray_vision.finder import CLEAR_SPOT, USUAL_PIXELS, Spot, pixels_for
 from dicetray_vision.hands import Hands
 from dicetray_vision.ledger import Account, Ledger
-from dicetray_vision.reader import CLEAR_SPOT, Reader, pixels_wanted
+from dicetray_vision.reader import Reader
 from dicetray_vision.reading import Picture
 from dicetray_vision.sights import Rest, Rolling, Sight
 from dicetray_vision.stocktaking import Stocktaker
@@ -105,8 +105,6 @@ class _Watch:
         self._frozen &= repeated
         self._still.append(frame)
         if self._awake and len(self._still) > 1 and t - self._dice_moved >= GLIMPSE:
-            if clear:
-                self._pixels = max(self._pixels, pixels_wanted(finding))
             sights += self._at_rest(finding.spots, reader, expected)
         return sights
 
@@ -180,6 +178,8 @@ class _Watch:
 
     def _close(self, account: Account, frame: Picture) -> list[Sight]:
         self._pending = None
+        if sizes := [each.spot.size for each in account.landed if each.die.sure]:
+            self._pixels = pixels_for(frame, min(sizes))
         return self._answer(self._stock.close(account, frame, self.t))
 
     def _answer(self, rest: Rest | None) -> list[Sight]:
