@@ -8,6 +8,7 @@ from typing import Self
 from dicetray_firmware.journal import Entry, Source
 from dicetray_firmware.table.events import PLACES
 from dicetray_scorer import Game, Keep
+from dicetray_scorer.errors import listed
 from dicetray_scorer.moves import Faces
 from dicetray_vision import NO_DIE, Die, Rest
 
@@ -114,6 +115,12 @@ def expected_counts(game: Game) -> frozenset[int]:
     if game.over:
         return frozenset()
     return frozenset((*game.counts, game.dice.count) if game.in_turn else game.counts)
+
+
+def wanted(game: Game) -> str:
+    if not game.counts:
+        return "no dice are left to throw: bank"
+    return f"throw {listed(game.counts, 'or')} {'die' if game.counts == (1,) else 'dice'}"
 
 
 def is_unannounced(count: int, game: Game) -> bool:

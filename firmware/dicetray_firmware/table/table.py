@@ -8,6 +8,7 @@ from dicetray_firmware.opponents import Opponents, by_computer
 from dicetray_firmware.table import events as e
 from dicetray_firmware.table.held import expected_counts, is_unannounced
 from dicetray_firmware.table.menu import Action, Choice, Menu, game_page, main_page
+from dicetray_firmware.table.roll import Roll, follows_throw
 from dicetray_firmware.table.teaching import Teaching
 from dicetray_firmware.table.turns import Turns
 from dicetray_firmware.table.view import View, places_of, points_of, prompt_of
@@ -45,9 +46,7 @@ class Table:
         self._teaching: Teaching | None = None
         self.troubles: dict[str, str] = {}
         self._message = ""
-        self._rolling_since: float | None = None
-        self._tossed = False
-        self._deferred: list[e.Press] = []
+        self._roll = Roll()
         self.now = self._played_at = self._changed_at = self._message_at = self._banked_at = -math.inf
 
     @property
@@ -60,7 +59,7 @@ class Table:
 
     @property
     def rolling(self) -> bool:
-        return self._rolling_since is not None
+        return self._roll.since is not None
 
     @property
     def teaching(self) -> bool:
@@ -126,7 +125,7 @@ class Table:
             case e.Press():
                 self._press(event)
             case Rolling():
-                self._rolling_since = self.now
+                self._roll.since = self.now
             case Rest():
                 self._rest(event)
             case e.Typed(move=move):
@@ -169,9 +168,7 @@ class Table:
             self._menu = None if menu.closed else menu
             if choice is not None:
                 self._choose(choice)
-        elif self._may_mean_rolling_dice(press):
-            self._deferred.append(press)
-        else:
+        elif not self._roll.defers(press, self._turns):
             self._play(press)
 
     def _play(self, press: e.Press, *, saw_question: bool = True) -> None:
@@ -194,18 +191,11 @@ class Table:
             case place, False:
                 turns.tap(e.PLACES.index(place))
 
-    # A press made while dice roll may be late for the last throw or early for this one: the rest tells.
-
-    def _may_mean_rolling_dice(self, press: e.Press) -> bool:
-        if not self.rolling or self._turns.blocked or press.held or press.button == "undo":
-            return False
-        return press.button not in e.PLACES or not self.game.choosing
-
     def _rest(self, rest: Rest) -> None:
-        if self._tossed and not rest.landed:  # The virtual tray is still taking the last dice out.
+        if self._roll.tossed and not rest.landed:  # The virtual tray is still taking the last dice out.
             self._turns.see(rest)
             return
-        presses, self._deferred, self._rolling_since, self._tossed = self._deferred, [], None, False
+        presses = self._roll.end()
         if self._teaching:
             return
         turns, was_choosing = self._turns, bool(self.game.choosing)
@@ -217,25 +207,18 @@ class Table:
             presses = []
         turns.see(rest)
         for press in presses:
-            if rest.landed and not self._follows_throw(press, was_choosing):
+            if rest.landed and not follows_throw(press, turns, was_choosing=was_choosing):
                 continue
             try:
                 self._play(press, saw_question=False)
             except ScorerError as error:
                 self._say(str(error))
 
-    def _follows_throw(self, press: e.Press, was_choosing: bool) -> bool:
-        """Whether a press made before the dice were read still means something now that they are."""
-        if press.button == "bank":
-            return self._turns.blocked or (self.game.in_turn and not self._turns.held)
-        # KEEP for the throw before has done its work: the keep was inferred.
-        return bool(self.game.choosing) and not self._turns.held and not was_choosing
-
     def _tick(self) -> None:
         idle = self.now - self._changed_at
         patience = 0 if "camera" in self.troubles else LONGEST_ROLL_SECONDS
-        if self._rolling_since is not None and self.now - self._rolling_since >= patience:
-            self._tossed = False
+        if self._roll.since is not None and self.now - self._roll.since >= patience:
+            self._roll.tossed = False
             self._rest(Rest(self.now))
         if self.now - self._message_at > MESSAGE_SECONDS:
             self._message = ""
@@ -273,7 +256,7 @@ class Table:
         shown, leave = turns.sheet.shown(), frozenset[int]()
         if shown and self.game.in_turn and self.game.dice.count not in self.game.counts:
             leave = shown.lying | {shown.dice[place].id for place in turns.sheet.selection()}
-        self._rolling_since, self._tossed = self.now, True
+        self._roll.since, self._roll.tossed = self.now, True
         self._effects.append(e.ThrowDice(self.game.counts, leave, self.game.chances))
 
     def _after_the_game(self) -> None:
@@ -325,7 +308,8 @@ class Table:
         if self._teaching:
             self._teach(self._teaching.press("undo"))
         self._turns = Turns(journal, self._source, self._effects)
-        self._menu, self._deferred, self._changed_at = None, [], self.now
+        self._menu, self._changed_at = None, self.now
+        self._roll.take_presses()
         self._effects.append(e.Notice("start", journal.game.summary()))
 
     def _teach(self, steps: list[e.Teach]) -> None:

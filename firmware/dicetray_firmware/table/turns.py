@@ -8,11 +8,11 @@ from dataclasses import replace
 
 from dicetray_firmware.journal import Entry, Journal, Source
 from dicetray_firmware.opponents import by_computer, strength_of
+from dicetray_firmware.table.arrivals import recounted, with_cocked_dice_rethrown
 from dicetray_firmware.table.events import Effect, Learn, Notice, Press
-from dicetray_firmware.table.held import Held, Question, expected_counts, fits, ids, made_up
+from dicetray_firmware.table.held import Held, Question, expected_counts, fits, made_up, wanted
 from dicetray_firmware.table.sheet import Sheet
 from dicetray_scorer import Bank, Game, IllegalMove, Join, Keep, Leave, Move, Pass
-from dicetray_scorer.errors import listed
 from dicetray_vision import NO_DIE, Rest
 
 
@@ -200,7 +200,9 @@ class Turns:
                 return
             self.held = None  # Real dice overrule a half-entered throw.
         if self.held and self.question is Question.COUNT:
-            self._add_to_miscount(self.held, rest)
+            self.held = recounted(self.held, rest, self.game, Held.landing(rest, self._source))
+            if rest.landed:
+                self.question = None
         elif self.held:
             self._see_while_asking(self.held, rest)
         elif self.early:
@@ -217,31 +219,11 @@ class Turns:
         undisturbed = self._open_to_stragglers == self.sheet.journal.played
         return undisturbed and self.sheet.could_have_had(len(shown.dice) + len(rest.landed))
 
-    def _add_to_miscount(self, held: Held, rest: Rest) -> None:
-        held = held.without(ids(rest.lifted)).seen_again(rest)
-        held = replace(held, disturbed=held.disturbed or bool(rest.lifted))
-        counts, landed = expected_counts(self.game), len(rest.landed)
-        together = len(held.faces) + landed
-        if not landed:
-            # What is left when dice are picked out one by one is no throw, even if the number is right.
-            self.held = held if held.faces and together not in counts else None
-        elif landed in counts and (held.disturbed or together not in counts):
-            self.held = Held.landing(rest, self._source)
-        elif together <= max(counts, default=0):
-            self.held = replace(held.plus(rest.landed), disturbed=False)
-        else:
-            self.held = Held.landing(rest, self._source)
-        if landed:
-            self.question = None
-
     def _see_while_asking(self, held: Held, rest: Rest) -> None:
         if not self._dice_waiting() and held.corrects is None:
             held = self.held = held.seen_again(rest)
-            gone = ids(held.dice) - ids(rest.lying) - {die.id for die in held.dice if die.id < 0}
-            cocked = ids(die for die in held.dice if die.cocked)
-            if gone and gone <= cocked and len(rest.landed) == len(gone):
-                self.held = replace(held.without(gone).plus(rest.landed), disturbed=True)
-                self.question = None
+            if mended := with_cocked_dice_rethrown(held, rest):
+                self.held, self.question = mended, None
                 self.waiting = [each for each in self.waiting if isinstance(each, Press)]
                 return
             if rest.lifted:
@@ -344,9 +326,3 @@ class Turns:
         self._score_or_ask()
         journal = self.sheet.journal
         self._answered = (asked, played, journal.entries[journal.played - 1])
-
-
-def wanted(game: Game) -> str:
-    if not game.counts:
-        return "no dice are left to throw: bank"
-    return f"throw {listed(game.counts, 'or')} {'die' if game.counts == (1,) else 'dice'}"

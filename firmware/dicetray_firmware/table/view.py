@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 from dicetray_firmware.coach.coaching import Coaching
 from dicetray_firmware.opponents import strength_of
-from dicetray_firmware.table.held import Question, fits
-from dicetray_firmware.table.turns import Turns, wanted
+from dicetray_firmware.table.held import Question, fits, wanted
+from dicetray_firmware.table.turns import Turns
 from dicetray_scorer import Game, Keep
 from dicetray_scorer.odds import Option
 

@@ -1,0 +1,37 @@
+"""Dice on their way. A press made meanwhile may be late for the last throw or early for this one."""
+
+from dicetray_firmware.table.events import PLACES, Press
+from dicetray_firmware.table.turns import Turns
+
+
+class Roll:
+    def __init__(self) -> None:
+        self.since: float | None = None
+        self.tossed = False
+        """The virtual tray threw them."""
+        self._presses: list[Press] = []
+
+    def defers(self, press: Press, turns: Turns) -> bool:
+        """Keep the press for the rest, if only that can tell which throw it is for."""
+        if self.since is None or turns.blocked or press.held or press.button == "undo":
+            return False
+        if press.button in PLACES and turns.game.choosing:
+            return False
+        self._presses.append(press)
+        return True
+
+    def take_presses(self) -> list[Press]:
+        presses, self._presses = self._presses, []
+        return presses
+
+    def end(self) -> list[Press]:
+        self.since, self.tossed = None, False
+        return self.take_presses()
+
+
+def follows_throw(press: Press, turns: Turns, *, was_choosing: bool) -> bool:
+    """Whether a press made before the dice were read still means something now that they are."""
+    if press.button == "bank":
+        return turns.blocked or (turns.game.in_turn and not turns.held)
+    # KEEP for the throw before has done its work: the keep was inferred.
+    return bool(turns.game.choosing) and not turns.held and not was_choosing
