@@ -7,9 +7,23 @@ from dicetray_firmware.table.turns import Turns
 class Roll:
     def __init__(self) -> None:
         self.since: float | None = None
-        self.tossed = False
-        """The virtual tray threw them."""
+        self.tossed_for: str | None = None
+        """The player for whom the virtual tray threw them."""
+        self.overtaken = False
+        """That player's turn is gone, so the dice count for nobody."""
         self._presses: list[Press] = []
+
+    def begin(self, t: float) -> None:
+        if not self.overtaken:
+            self.since = t
+
+    def toss(self, t: float, player: str | None) -> None:
+        self.since, self.tossed_for, self.overtaken = t, player, False
+
+    def pass_turn_to(self, player: str | None) -> None:
+        if self.tossed_for not in (None, player):
+            self.end()
+            self.overtaken = True
 
     def defers(self, press: Press, turns: Turns) -> bool:
         """Keep the press for the rest, if only that can tell which throw it is for."""
@@ -25,7 +39,7 @@ class Roll:
         return presses
 
     def end(self) -> list[Press]:
-        self.since, self.tossed = None, False
+        self.since = self.tossed_for = None
         return self.take_presses()
 
 

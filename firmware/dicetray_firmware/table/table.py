@@ -88,6 +88,7 @@ class Table:
             self._dispatch(event)
         except ScorerError as error:
             self._effects.append(e.Notice("refused", {"text": str(error)}))
+        self._roll.pass_turn_to(self.game.to_play)
         effects = [
             each for each in self._effects if not (self.preferences.kiosk and isinstance(each, e.Learn))
         ]
@@ -125,7 +126,9 @@ class Table:
             case e.Press():
                 self._press(event)
             case Rolling():
-                self._roll.since = self.now
+                self._roll.begin(self.now)
+            case Rest(landed=landed) if self._roll.overtaken:
+                self._roll.overtaken = not landed
             case Rest():
                 self._rest(event)
             case e.Typed(move=move):
@@ -192,7 +195,7 @@ class Table:
                 turns.tap(e.PLACES.index(place))
 
     def _rest(self, rest: Rest) -> None:
-        if self._roll.tossed and not rest.landed:  # The virtual tray is still taking the last dice out.
+        if self._roll.tossed_for and not rest.landed:  # The virtual tray is still taking the last dice out.
             self._turns.see(rest)
             return
         presses = self._roll.end()
@@ -218,7 +221,7 @@ class Table:
         idle = self.now - self._changed_at
         patience = 0 if "camera" in self.troubles else LONGEST_ROLL_SECONDS
         if self._roll.since is not None and self.now - self._roll.since >= patience:
-            self._roll.tossed = False
+            self._roll.tossed_for = None
             self._rest(Rest(self.now))
         if self.now - self._message_at > MESSAGE_SECONDS:
             self._message = ""
@@ -256,7 +259,7 @@ class Table:
         shown, leave = turns.sheet.shown(), frozenset[int]()
         if shown and self.game.in_turn and self.game.dice.count not in self.game.counts:
             leave = shown.lying | {shown.dice[place].id for place in turns.sheet.selection()}
-        self._roll.since, self._roll.tossed = self.now, True
+        self._roll.toss(self.now, self.game.to_play)
         self._effects.append(e.ThrowDice(self.game.counts, leave, self.game.chances))
 
     def _after_the_game(self) -> None:
@@ -310,6 +313,7 @@ class Table:
         self._turns = Turns(journal, self._source, self._effects)
         self._menu, self._changed_at = None, self.now
         self._roll.take_presses()
+        self._roll.pass_turn_to(None)
         self._effects.append(e.Notice("start", journal.game.summary()))
 
     def _teach(self, steps: list[e.Teach]) -> None:

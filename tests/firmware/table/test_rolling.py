@@ -1,0 +1,33 @@
+"""What is pressed, typed and started while dice are on their way."""
+
+from tests.firmware.table.players import Players
+
+from dicetray_firmware.journal import Source
+from dicetray_firmware.table import Start, Toss
+from dicetray_scorer import new_game
+
+
+def tossing(game="bones"):
+    players = Players(game, source=Source.VIRTUAL)
+    return players.send(Toss(players.t))
+
+
+def test_a_new_game_does_not_wait_for_the_last_ones_virtual_dice():
+    players = tossing()
+    players.send(Start(players.t, new_game("astragali", "Cy, Di"))).roll()
+    assert not players.table.rolling
+    players.send(Toss(players.t)).throw("flat flat convex concave")
+    assert players.state == ("Di", 0, 17, 0)
+
+
+def test_virtual_dice_do_not_land_in_a_new_game():
+    players = tossing()
+    players.send(Start(players.t, players.game.rematch())).throw("1 1 1 2 3")
+    assert players.moves == ""
+
+
+def test_virtual_dice_are_not_handed_to_the_next_player():
+    for move in ("pass", "leave Ann"):
+        players = tossing().type(move).throw("2 2 3 4 6")
+        assert (players.game.to_play, players.moves) == ("Bo", move)
+        assert players.send(Toss(players.t)).throw("1 2 3 4 6").game.turn_points == 100
