@@ -34,6 +34,9 @@ class Roll:
         self._presses.append(press)
         return True
 
+    def withdraw(self) -> Press | None:
+        return self._presses.pop() if self._presses else None
+
     def take_presses(self) -> list[Press]:
         presses, self._presses = self._presses, []
         return presses

@@ -132,6 +132,7 @@ class Table:
             case Rest():
                 self._rest(event)
             case e.Typed(move=move):
+                self._catch_up()
                 self._turns.play(move)
                 self._menu, self._banked_at = None, -math.inf
             case e.Start(game=game):
@@ -171,7 +172,11 @@ class Table:
             self._menu = None if menu.closed else menu
             if choice is not None:
                 self._choose(choice)
+        elif press.button == "undo" and not press.held and (withdrawn := self._roll.withdraw()):
+            self._effects.append(e.Notice("undo", {"move": withdrawn.button}))
         elif not self._roll.defers(press, self._turns):
+            if press.held:
+                self._catch_up()
             self._play(press)
 
     def _play(self, press: e.Press, *, saw_question: bool = True) -> None:
@@ -210,12 +215,19 @@ class Table:
             presses = []
         turns.see(rest)
         for press in presses:
-            if rest.landed and not follows_throw(press, turns, was_choosing=was_choosing):
-                continue
-            try:
-                self._play(press, saw_question=False)
-            except ScorerError as error:
-                self._say(str(error))
+            if not rest.landed or follows_throw(press, turns, was_choosing=was_choosing):
+                self._play_late(press)
+
+    def _catch_up(self) -> None:
+        """What cannot wait for real dice to rest must not overtake the presses that do."""
+        for press in [] if self._roll.tossed_for else self._roll.take_presses():
+            self._play_late(press)
+
+    def _play_late(self, press: e.Press) -> None:
+        try:
+            self._play(press, saw_question=False)
+        except ScorerError as error:
+            self._say(str(error))
 
     def _tick(self) -> None:
         idle = self.now - self._changed_at

@@ -31,3 +31,16 @@ def test_virtual_dice_are_not_handed_to_the_next_player():
         players = tossing().type(move).throw("2 2 3 4 6")
         assert (players.game.to_play, players.moves) == ("Bo", move)
         assert players.send(Toss(players.t)).throw("1 2 3 4 6").game.turn_points == 100
+
+
+def test_undo_takes_back_a_bank_that_still_waits_for_the_dice():
+    players = Players(on_board=0).throw("1 2 3 4 6").throw("1 2 3 4").roll().press("bank undo").rest()
+    assert players.state == ("Ann", 200, 0, 0)
+
+
+def test_a_bank_that_waits_for_the_dice_comes_before_what_is_done_after_it():
+    def banked():
+        return Players(names="Ann, Bo, Cy").throw("5 5 5 2 3").lift().roll().press("bank")
+
+    assert banked().press("bank!").rest("1 2 3 4 6").state == ("Cy", 100, 500, 0, 0)
+    assert banked().type("pass").rest("1 2 3 4 6").state == ("Cy", 100, 500, 0, 0)
