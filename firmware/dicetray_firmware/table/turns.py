@@ -5,6 +5,7 @@ A press that is not legal raises `IllegalMove`.
 """
 
 from dataclasses import replace
+from itertools import dropwhile
 
 from dicetray_firmware.journal import Entry, Journal, Source
 from dicetray_firmware.opponents import by_computer, strength_of
@@ -151,6 +152,7 @@ class Turns:
             while journal.played < self.held.taken_back_from and journal.can_redo:
                 journal.redo()
             self.held = None
+            self.waiting = list(dropwhile(lambda each: not _brings_dice(each), self.waiting))
         elif self.early:
             self.early, self.waiting = None, []
         elif self._answered and journal.entries[: journal.played][-1:] == [self._answered[2]]:
@@ -237,7 +239,7 @@ class Turns:
             self._effects.append(Notice("waiting", {"dice": len(rest.landed)}))
 
     def _dice_waiting(self) -> bool:
-        return any(isinstance(each, Rest) and each.landed for each in self.waiting)
+        return any(map(_brings_dice, self.waiting))
 
     def _advance(self) -> None:
         """Score the held throw and those behind it, as far as that needs no answer."""
@@ -326,3 +328,7 @@ class Turns:
         self._score_or_ask()
         journal = self.sheet.journal
         self._answered = (asked, played, journal.entries[journal.played - 1])
+
+
+def _brings_dice(waiting: Rest | Press) -> bool:
+    return isinstance(waiting, Rest) and bool(waiting.landed)

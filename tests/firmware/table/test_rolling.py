@@ -44,3 +44,8 @@ def test_a_bank_that_waits_for_the_dice_comes_before_what_is_done_after_it():
 
     assert banked().press("bank!").rest("1 2 3 4 6").state == ("Cy", 100, 500, 0, 0)
     assert banked().type("pass").rest("1 2 3 4 6").state == ("Cy", 100, 500, 0, 0)
+
+
+def test_dropping_a_doubted_throw_drops_the_bank_that_went_with_it():
+    players = Players().throw("5 5 5 2 3").lift().roll().press("bank").rest("1?2 3").press("undo")
+    assert players.state == ("Ann", 500, 0, 0)
