@@ -14,6 +14,8 @@ class RoundGame(Game):
 
     round: int = 1
     starter: str = ""
+    starter_left: bool = False
+    """Whoever began this round is gone, and `starter` is the seat after theirs."""
     results: tuple[tuple[str, int], ...] = ()
     """Who has played in this round, with the points that they made."""
 
@@ -28,19 +30,25 @@ class RoundGame(Game):
         game = replace(self, results=(*self.results, (self.queue[0], points)), queue=self.queue[1:])
         return game if game.queue else game._settle()
 
+    @property
+    def _next_order(self) -> tuple[str, ...]:
+        """Every seat, beginning one on from whoever began this round."""
+        return self._from(self.starter) if self.starter_left else self._after(self.starter)
+
     def _new_round(self, starter: str, among: Iterable[str]) -> Self:
         among = set(among)
         queue = tuple(name for name in self._from(starter) if name in among)
-        return replace(self, round=self.round + 1, starter=starter, queue=queue, results=())
+        return replace(
+            self, round=self.round + 1, starter=starter, starter_left=False, queue=queue, results=()
+        )
 
     def _unseated(self, name: str, before: Self) -> Self:
-        starter = self.starter
-        if starter == name:
-            # The next round must still begin one seat on from whoever really began this one.
-            others = omit(before._from(name), name)
-            starter = others[-1] if self.results else next(iter(self.queue), others[0])
-        results = tuple(result for result in self.results if result[0] != name)
-        return replace(self, starter=starter, results=results)._carry_on()
+        game = replace(self, results=tuple(result for result in self.results if result[0] != name))
+        if name == self.starter:
+            had_turn = self.starter_left or before.queue[0] != name
+            heir = before._after(name)[0] if had_turn or not self.queue else self.queue[0]
+            game = replace(game, starter=heir, starter_left=had_turn)
+        return game._carry_on()
 
     def _carry_on(self) -> Self:
         return self if self.queue else self._settle()
@@ -87,7 +95,7 @@ class ChipGame(RoundGame):
         game = self
         for name in self.newcomers:
             game = game._with_seat(name, score=self._fewest_chips())
-        still_in = [name for name in game._after(self.starter) if game.seat(name).score]
+        still_in = [name for name in game._next_order if game.seat(name).score]
         if len(still_in) <= 1 or self.round == last_round:
             finalists = self._in_round or self.newcomers
             return replace(self, winners=leaders({name: self.seat(name).score for name in finalists}))

@@ -228,3 +228,16 @@ def test_the_assumed_chances_cover_the_faces(name):
     game = new_game(name, "Ann, Bo")
     assert tuple(game.chances) == game.dice.faces
     assert sum(game.chances.values()) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("game", "turn"),
+    [("moguls", HIGH), ("astragali", FOURTEEN), ("tali", FOURTEEN), ("astragaloi", FOURTEEN)],
+)
+def test_the_lead_goes_to_the_next_seat_when_the_starter_has_left(game, turn):
+    game = play(new_game(game, "Ann, Bo, Cy, Di"), turn, "leave Ann")
+    for moves in (f"{turn}; join Ed", "leave Di"):
+        later = play(game, moves)
+        while later.round == 1:
+            later = play(later, turn)
+        assert later.to_play == "Bo"

@@ -69,14 +69,14 @@ class Astragali(RoundGame):
 
     def _settle(self) -> Self:
         if self.round < self.rules.rounds:
-            return self._new_round(self._after(self.starter)[0], self.scores)
+            return self._new_round(self._next_order[0], self.scores)
         if self._sudden_death:
             tied = leaders(dict(self.results))
         else:
             tied = leaders({name: dict(self.best_throws)[name] for name in leaders(self.scores)})
         if len(tied) == 1:
             return replace(self, winners=tied)
-        return self._new_round(self._after(self.starter)[0], tied)
+        return self._new_round(self._next_order[0], tied)
 
     def _seated(self, name: str) -> Self:
         if self._sudden_death or self.round > MOST_CATCH_UP:
