@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from dicetray_scorer.errors import ScorerError, quoted
+from dicetray_scorer.text import visible
 
 MAX_PLAYERS = 12
 MAX_NAME = 64
@@ -29,11 +30,13 @@ class Seat:
 
 def clean_name(name: str, *, team: bool = False) -> str:
     """The name with tidy spaces, if a record can hold it and a terminal can show it."""
-    name = " ".join(unicodedata.normalize("NFC", name).split())
+    name = " ".join(unicodedata.normalize("NFC", visible(name)).split())
     if not name:
         raise ScorerError("a name is missing")
     if len(name) > MAX_NAME:
         raise ScorerError(f"the name {quoted(name)} is longer than {MAX_NAME} characters")
+    if name[0] in ":;":  # A record would take it for punctuation after "players" or "leave".
+        raise ScorerError(f"the name {quoted(name)} may not begin with {name[0]!r}")
     for char in name:
         overrides_direction = unicodedata.bidirectional(char) in ("LRO", "RLO")
         if (

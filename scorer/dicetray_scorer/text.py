@@ -22,8 +22,13 @@ def numbered_lines(text: str | bytes) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(re.split(r"\r\n|\r|\n", text.rstrip("\x1a")), start=1):
         if len(line) > MAX_LINE:
             raise ScorerError(f"line {number}: longer than {MAX_LINE:,} characters")
-        if line := line.partition("#")[0].replace("\ufeff", "").replace("\u200b", "").strip():
+        if line := visible(line.partition("#")[0]).strip():
             yield number, line
+
+
+def visible(text: str) -> str:
+    """Without the marks of no width that come along with pasted text."""
+    return text.replace("\ufeff", "").replace("\u200b", "")
 
 
 @contextmanager

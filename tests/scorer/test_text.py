@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from dicetray_scorer import GAMES, ScorerError, read_house_rules, replay
+from dicetray_scorer import GAMES, Leave, Record, ScorerError, new_game, read_house_rules, replay
 
 RECORDS = Path(__file__).parent / "records"
 RECORD = """game bones
@@ -116,3 +116,15 @@ def test_a_bad_record_names_its_line(text, message):
 def test_bad_house_rules_name_their_line(text, message):
     with pytest.raises(ScorerError, match=re.escape(message)):
         read_house_rules(text, GAMES["bones"])
+
+
+@pytest.mark.parametrize("name", [":)", ";-)", ": D", "\u200b"])
+def test_a_name_that_a_record_would_change_is_refused(name):
+    with pytest.raises(ScorerError, match="name"):
+        new_game("bones", ["Ann", name])
+
+
+def test_invisible_marks_pasted_with_a_name_are_dropped():
+    game = new_game("bones", ["\ufeffAnn", "B\u200bo"])
+    assert game.members == ("Ann", "Bo")
+    assert replay(Record(game, (Leave("B\u200bo"),)).text()).members == ("Ann",)
