@@ -26,12 +26,13 @@ class Wish:
     def journals(self, store: Store, *, kiosk: bool) -> tuple[Journal, Journal | None]:
         """The game to play, and the one before it."""
         latest = store.latest()
+        last_played = latest if latest and latest.entries else store.latest(back=1)
         if self._named:
-            return Journal(self._named), latest
+            return Journal(self._named), last_played
         if latest and (kiosk or not latest.game.over):
             start = latest.states[0]
             if not self._describes(start):
-                return Journal(self._start(type(start), start.players)), latest
+                return Journal(self._start(type(start), start.players)), last_played
             return (Journal(start), latest) if latest.game.over else (latest, store.latest(back=1))
         self.undecided = self._players is None and not self._changes_rules
         return Journal(self._start(next(iter(GAMES.values())))), latest

@@ -128,3 +128,13 @@ def test_a_users_fault_is_one_line_and_status_2(line, cause, tmp_path, monkeypat
     out, err = capfd.readouterr()
     assert (out, err.count("\n")) == ("", 1)
     assert cause in err
+
+
+def test_a_game_opened_and_never_played_does_not_hide_the_last_one(tmp_path):
+    with Store(tmp_path) as store:
+        played = Journal(new_game("pentelitha", "Ann, Bo"))
+        played.play(Entry(Bank()))
+        store.save(played)
+        store.save(Journal(new_game("tali", "Cy, Di")))
+        _, previous = Wish("bones", None, None, ()).journals(store, kiosk=False)
+    assert previous.game == played.game
