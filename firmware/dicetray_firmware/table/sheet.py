@@ -96,8 +96,12 @@ class Sheet:
         entry = Entry(Throw(held.faces), held.source)
         self.play(entry, "correction" if held.announced else "throw")
         self._throws.append((entry, Held(held.dice, held.source, held.lying)))
+        self.play_again_after(held)
+
+    def play_again_after(self, held: Held) -> None:
+        """Make the moves that followed a corrected throw. If it was none, only comings and goings stand."""
         for later, same_turn in held.followed_by:
-            belongs = isinstance(later.move, Join | Leave) or (same_turn and self.game.in_turn)
+            belongs = isinstance(later.move, Join | Leave) or (same_turn and held.faces and self.game.in_turn)
             if belongs and self.game.allows(later.move):
                 self.play(replace(later))
 

@@ -274,6 +274,7 @@ class Turns:
         if self.question in (None, Question.COUNT) and (game.over or not held.faces):
             if held.faces:
                 self._effects.append(Notice("message", {"text": "the game is over: KEEP for a rematch"}))
+            self.sheet.play_again_after(held)
             self.held = self.question = None
         elif self.question is None:
             keep = self.sheet.keep_before(held) if game.choosing else None

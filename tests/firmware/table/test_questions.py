@@ -127,3 +127,8 @@ def test_without_a_camera_faces_are_entered_by_button():
 
 def test_real_dice_overrule_a_stray_press_that_began_an_entry():
     assert Players().press("3").throw(BUST).throws == [BUST]
+
+
+def test_correcting_a_throw_away_keeps_those_who_joined_since():
+    players = Players(roll_off=True).throw("6").type("join Cy").press("1! 1 1 1 1 1 keep")
+    assert (players.moves, players.game.to_play) == ("join Cy", "Ann")
