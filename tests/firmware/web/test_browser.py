@@ -4,6 +4,8 @@ import json
 import re
 import subprocess
 from contextlib import contextmanager
+from itertools import product
+from unittest.mock import create_autospec
 
 import cv2
 import pytest
@@ -12,6 +14,7 @@ from tests.firmware.cli.test_play import PROGRAM
 from tests.firmware.web.served import PHONE
 
 from dicetray_firmware.virtual import VirtualTray
+from dicetray_vision import Teacher
 
 expect.set_options(timeout=30_000)
 
@@ -190,3 +193,25 @@ def test_rules_a_photo_and_teaching(page, serve, tmp_path):
     click(page, "Take the picture")
     expect(page.locator("#prompt")).to_contain_text("picture 2 of 5")
     assert not tap(page, "Give up")["teaching"]
+
+
+def test_a_lesson_is_finished_on_the_page(page, serve, monkeypatch):
+    """With a teacher who finds dice in any picture, so that this is about the page alone."""
+    teacher = create_autospec(Teacher, instance=True)
+    teacher.show.return_value = 3
+    teacher.finish.return_value.summary = "Learnt the set"
+    monkeypatch.setattr("dicetray_firmware.appliance.eyes.Teacher", lambda *_: teacher)
+    tray = serve("0", VirtualTray(1))
+    tray.post("game", game="moguls", players=["Ann", "Bo"])
+    tray.post("teach", step="begin")
+    page.goto(tray.web.url)
+    faces = tray.state["dice"]["faces"]
+    for face, picture in product(faces, range(1, 6)):
+        expect(page.locator("#prompt")).to_contain_text(re.compile(f"{face}.* picture {picture} of 5"))
+        click(page, "Take the picture")
+    expect(page.locator("body")).to_contain_text("Learnt the set")
+    assert [call.args[1] for call in teacher.show.call_args_list] == [
+        face for face in faces for _ in range(5)
+    ]
+    assert tray.play("throw blue blue blue")["scores"] == {"Ann": 3, "Bo": 2}
+    assert not tray.state["teaching"]
