@@ -132,7 +132,8 @@ class Table:
             case Rest():
                 self._rest(event)
             case e.Typed(move=move):
-                self._catch_up()
+                if not isinstance(move, Join | Leave):
+                    self._catch_up()
                 self._turns.play(move)
                 self._menu, self._banked_at = None, -math.inf
             case e.Start(game=game):
@@ -175,7 +176,7 @@ class Table:
         elif press.button == "undo" and not press.held and (withdrawn := self._roll.withdraw()):
             self._effects.append(e.Notice("undo", {"move": withdrawn.button}))
         elif not self._roll.defers(press, self._turns):
-            if press.held:
+            if press.held and press.button == "bank":
                 self._catch_up()
             self._play(press)
 
@@ -219,7 +220,7 @@ class Table:
                 self._play_late(press)
 
     def _catch_up(self) -> None:
-        """What cannot wait for real dice to rest must not overtake the presses that do."""
+        """A pass or a typed move must not overtake the presses that wait for real dice to rest."""
         for press in [] if self._roll.tossed_for else self._roll.take_presses():
             self._play_late(press)
 

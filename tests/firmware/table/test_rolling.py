@@ -49,3 +49,8 @@ def test_a_bank_that_waits_for_the_dice_comes_before_what_is_done_after_it():
 def test_dropping_a_doubted_throw_drops_the_bank_that_went_with_it():
     players = Players().throw("5 5 5 2 3").lift().roll().press("bank").rest("1?2 3").press("undo")
     assert players.state == ("Ann", 500, 0, 0)
+
+
+def test_a_newcomer_does_not_hurry_a_bank_meant_for_the_rolling_dice():
+    players = Players().throw("5 5 5 2 3").lift().roll().press("bank").type("join Cy").rest("1 2")
+    assert players.state == ("Bo", 0, 600, 0, 0)
