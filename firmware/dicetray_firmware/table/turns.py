@@ -128,10 +128,12 @@ class Turns:
             self._effects.append(Notice("waiting", {"button": press.button}))
         else:  # The faces on show are what the player means to bank.
             assert self.held
+            if press.held:
+                self.game.play(Pass())  # Raises if there is no passing.
             self._accept(self.held)
             self._advance()
             if self.game.in_turn and self.question in (None, Question.WHOSE):
-                self.bank(press)
+                self._bank_or_say(press)
         self._advance()
 
     def announce(self, press: Press, count: int) -> None:
@@ -255,10 +257,14 @@ class Turns:
             elif self.blocked or self.early:
                 self.waiting.append(each)
             else:
-                try:
-                    self.bank(each)
-                except IllegalMove as error:
-                    self._effects.append(Notice("message", {"text": str(error)}))
+                self._bank_or_say(each)
+
+    def _bank_or_say(self, press: Press) -> None:
+        """Something has changed already, so a BANK that fails now is no refusal."""
+        try:
+            self.bank(press)
+        except IllegalMove as error:
+            self._effects.append(Notice("message", {"text": str(error)}))
 
     def _score_or_ask(self) -> None:
         if self.held and self.held.corrects is None and strength_of(self.game.to_play):

@@ -132,3 +132,14 @@ def test_real_dice_overrule_a_stray_press_that_began_an_entry():
 def test_correcting_a_throw_away_keeps_those_who_joined_since():
     players = Players(roll_off=True).throw("6").type("join Cy").press("1! 1 1 1 1 1 keep")
     assert (players.moves, players.game.to_play) == ("join Cy", "Ann")
+
+
+def test_bank_that_accepts_faces_but_is_too_small_is_not_called_refused():
+    players = Players().throw("1?2 2 3 4 6").press("bank")
+    assert (players.state, players.told("refused")) == (("Ann", 100, 0, 0), [])
+    assert "get on board" in players.view.message
+
+
+def test_a_pass_that_the_game_refuses_accepts_no_doubted_die():
+    players = Players("moguls").throw("green?blue blue black").press("bank!")
+    assert (players.moves, players.view.question) == ("", "faces")
