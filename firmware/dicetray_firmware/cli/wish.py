@@ -26,16 +26,18 @@ class Wish:
     def journals(self, store: Store, *, kiosk: bool) -> tuple[Journal, Journal | None]:
         """The game to play, and the one before it."""
         latest = store.latest()
-        last_played = latest if latest and latest.entries else store.latest(back=1)
+        last_played = latest if latest and latest.entries else store.latest(back=1) or latest
         if self._named:
             return Journal(self._named), last_played
-        if latest and (kiosk or not latest.game.over):
+        default = next(iter(GAMES.values()))
+        only_offered = latest and not latest.entries and latest.game == default.start(NOBODY_NAMED)
+        if latest and not only_offered and (kiosk or not latest.game.over):
             start = latest.states[0]
             if not self._describes(start):
                 return Journal(self._start(type(start), start.players)), last_played
             return (Journal(start), latest) if latest.game.over else (latest, store.latest(back=1))
         self.undecided = self._players is None and not self._changes_rules
-        return Journal(self._start(next(iter(GAMES.values())))), latest
+        return Journal(self._start(default)), last_played
 
     @property
     def _changes_rules(self) -> bool:

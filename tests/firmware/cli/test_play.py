@@ -138,3 +138,11 @@ def test_a_game_opened_and_never_played_does_not_hide_the_last_one(tmp_path):
         store.save(Journal(new_game("tali", "Cy, Di")))
         _, previous = Wish("bones", None, None, ()).journals(store, kiosk=False)
     assert previous.game == played.game
+
+
+def test_the_games_are_offered_at_every_start_until_one_is_played(tmp_path):
+    with Store(tmp_path) as store:
+        for _ in range(2):
+            wish = Wish(None, None, None, ())
+            store.save(wish.journals(store, kiosk=False)[0])
+            assert wish.undecided
