@@ -32,7 +32,7 @@ def evenings(stock: Stock, seed: int, tally: Tally, first: int = 0) -> Iterator[
     for number in count(first):
         game = new_game(GAMES[number % len(GAMES)], ["Ann", "Bo", "Cy"])
         if game.dice.kind != "astragali" or stock.flock:
-            yield Evening(np.random.default_rng([seed, number]), stock, game, tally)
+            yield Evening(np.random.default_rng([seed, number]), stock, game, tally, number)
 
 
 @click.command()

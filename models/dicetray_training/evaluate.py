@@ -16,11 +16,11 @@ from tqdm import tqdm
 from dicetray_models import FINDER
 from dicetray_training.labels import LabelError, Labelled, kind_of, read_labels
 from dicetray_training.strangers import before_and_after
-from dicetray_training.throws import generated_throws
+from dicetray_training.throws import generated_throws, upset_throws
 from dicetray_vision import Picture, Reader, Reading, VisionError, draw_reading, load_picture
 
 TILE, COLUMNS, MOST_TILES = 400, 5, 40
-STRANGE_SETS = 12
+STRANGE_SETS, UPSET_THROWS = 12, 200
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
@@ -173,6 +173,9 @@ def main(
     unseen = [result for result in results if result.picture.split != "train"]
     click.echo("\n".join([*table(results), "", *calibration(unseen or results)]))
     if throws and not pictures:
+        reader = Reader("pips", _models=models)
+        noticed = sum(not reader.read(picture).sure for picture, _ in upset_throws(UPSET_THROWS, seed))
+        click.echo(f"\nAsked about {noticed} of {UPSET_THROWS} throws with a cocked or stacked die")
         before, after = np.array([before_and_after(100 * seed + number) for number in range(STRANGE_SETS)]).T
         click.echo(f"\nTeaching {STRANGE_SETS} sets of new symbols, five showings a face, 100 dice each:")
         click.echo(f"{before.mean():.1%} before, {after.mean():.1%} after; the worst set {after.min():.0%}")

@@ -20,7 +20,14 @@ def _flat(weight: torch.Tensor) -> torch.Tensor:
     return weight.permute(0, 2, 3, 1).reshape(len(weight), -1)
 
 
-def fit(network: nn.Module, batch: Callable[[Rng], Batch], steps: int, seed: int, checkpoint: Path) -> None:
+def fit(
+    network: nn.Module,
+    batch: Callable[[Rng], Batch],
+    steps: int,
+    peak_rate: float,
+    seed: int,
+    checkpoint: Path,
+) -> None:
     device = "cuda" if torch.cuda.is_available() else "cpu"
     half = torch.cuda.is_bf16_supported() if device == "cuda" else torch.cpu._is_avx512_bf16_supported()
     network.to(device, memory_format=torch.channels_last).train()
@@ -40,7 +47,7 @@ def fit(network: nn.Module, batch: Callable[[Rng], Batch], steps: int, seed: int
     progress = tqdm(range(start, steps), checkpoint.stem, initial=start, total=steps)
     losses = []
     for step in progress:
-        rate = 0.004 * min((step + 1) / 100, 1, 1.3 * (1 - step / steps))
+        rate = peak_rate * min((step + 1) / 100, 1, 1.3 * (1 - step / steps))
         arrays = batch(np.random.default_rng([seed, step]))
         with torch.autocast(device, torch.bfloat16, enabled=half):
             loss = network.loss({name: torch.from_numpy(array).to(device) for name, array in arrays.items()})

@@ -52,14 +52,16 @@ def training_stock(outside: Path, work: Path) -> compose.Stock:
 
 def training_scene(rng: Rng, stock: compose.Stock) -> Scene:
     kind = str(rng.choice(list(KINDS), p=list(KINDS.values())))
-    if rng.random() < 0.15:
-        return compose.tray_throw(rng, stock, kind, compose.empty_tray(rng, int(rng.choice([320, 384]))))
+    if rng.random() < 0.25:
+        return compose.tray_throw(
+            rng, stock, kind, compose.empty_tray(rng, int(rng.choice([384, 512]))), awkward=True
+        )
     return compose.any_table(rng, stock, kind, 320, 240)
 
 
 def false_leads(finder: Finder, pixels: Pixels, spots: np.ndarray) -> list[Spot]:
     """Where a finder sees a die that is not there: the best lessons in what is no die."""
-    leads = [spot for bones in (False, True) for spot in finder.find(pixels, bones, least=0.04).spots]
+    leads = [spot for bones in (False, True) for spot in finder.find(pixels, bones, least=0.12).spots]
     leads.sort(key=lambda spot: -spot.score)
     return [spot for spot in leads if samples.is_clear_of(spots, spot.x, spot.y, spot.size)]
 
@@ -71,7 +73,7 @@ def _render(outside: Path, work: Path, draft: Path | None, number: int) -> None:
     for index in range(SCENES_PER_SHARD):
         rng = np.random.default_rng([TRAINING_SEED, number, index])
         scene = training_scene(rng, stock)
-        if index % 5 < 2:  # the finder needs fewer scenes than the classifier
+        if index % 2:  # the finder needs fewer scenes than the classifier
             views.append(samples.view_of(scene))
             for spot in false_leads(finder, views[-1].pixels, views[-1].spots)[:5] if finder else ():
                 close_ups += samples.decoy(scene, spot.x, spot.y, spot.size)

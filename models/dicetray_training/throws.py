@@ -1,6 +1,7 @@
 """Generated throws in our own tray, from seeds and sheep that training never used. They are cached."""
 
 import json
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 from pathlib import Path
@@ -25,6 +26,19 @@ def photograph(rng: Rng, scene: Scene, empty: Pixels) -> Pixels:
     reach = 0.9 * max(piece.size for piece in scene.pieces)
     scene.redraw(picture, np.array([piece.solid["centre"] for piece in scene.pieces]), reach)
     return sensor(rng, picture, blur=rng.uniform(0.4, 0.9), noise=rng.uniform(1, 4))
+
+
+def upset_throws(count: int, seed: int) -> Iterator[tuple[Pixels, Scene]]:
+    """Throws of pipped dice in which the last one is cocked, or lies on another."""
+    rng = np.random.default_rng([seed, 0, 1])
+    for number in range(count):
+        if number % THROWS_PER_TRAY == 0:
+            tray = compose.empty_tray(rng)
+            empty = tray.render()[0]
+        scene = compose.tray_throw(rng, compose.Stock(), "pips", tray, awkward=True)
+        while not scene.pieces[-1].cocked:
+            scene = compose.tray_throw(rng, compose.Stock(), "pips", tray, awkward=True)
+        yield photograph(rng, scene, empty), scene
 
 
 @cache

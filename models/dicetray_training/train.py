@@ -1,4 +1,4 @@
-"""`make train`: render, fit drafts, render more with the drafts' mistakes, then fit the final networks."""
+"""`make train`: three rounds of rendering and fitting. Each renders the mistakes of the one before."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,6 +23,9 @@ class Round:
     finder_steps: int
     classifier_steps: int
     after: "Round | None" = None
+    first: int = 0
+    """The first shard that it learns from."""
+    rate: float = 0.004
 
     def path(self, work: Path, file: str) -> Path:
         return work / self.name / file
@@ -32,12 +35,15 @@ class Round:
 
 
 DRAFT = Round("draft", shards=50, finder_steps=4000, classifier_steps=3000)
-FINAL = Round("final", shards=150, finder_steps=18000, classifier_steps=21000, after=DRAFT)
-ROUNDS = (DRAFT, FINAL)
+MAIN = Round("main", shards=150, finder_steps=18000, classifier_steps=21000, after=DRAFT)
+POLISH = Round(
+    "polish", shards=180, finder_steps=7000, classifier_steps=6500, after=MAIN, first=110, rate=0.0015
+)
+ROUNDS = (DRAFT, MAIN, POLISH)
 
 
 def _pick(rng: Rng, among: int, count: int) -> np.ndarray:
-    """Favours the later shards, which hold the draft's mistakes."""
+    """Favours the later shards, which hold the last round's mistakes."""
     return np.asarray(rng.triangular(0, among, among, count), int)
 
 
@@ -51,7 +57,7 @@ def _start(network: type[torch.nn.Module], this: Round, work: Path, name: str) -
 
 
 def train_finder(this: Round, photos: list[Photo], work: Path) -> None:
-    drawn = [view for n in range(this.shards) for view in Shard.load([shard_path(work, n)]).views]
+    drawn = [view for n in range(this.first, this.shards) for view in Shard.load([shard_path(work, n)]).views]
     real = [photo.view() for photo in photos]
 
     def batch(rng: Rng) -> Batch:
@@ -59,12 +65,12 @@ def train_finder(this: Round, photos: list[Photo], work: Path) -> None:
         return window_batch(rng, views + [real[n] for n in rng.integers(len(real), size=3)])
 
     network = _start(Finder, this, work, "finder.pt")
-    fit(network, batch, this.finder_steps, this.shards, this.path(work, "finder.pt"))
+    fit(network, batch, this.finder_steps, this.rate, this.shards, this.path(work, "finder.pt"))
     export(network, this.path(work, "finder.onnx"), any_size=True)
 
 
 def train_classifier(this: Round, photos: list[Photo], work: Path) -> None:
-    drawn = Shard.load(shard_path(work, n) for n in range(this.shards)).close_ups
+    drawn = Shard.load(shard_path(work, n) for n in range(this.first, this.shards)).close_ups
     close_ups = [close_up for photo in photos for close_up in photo.close_ups()]
     if earlier := this.earlier_finder(work):
         draft = finder.Finder(earlier)
@@ -78,7 +84,7 @@ def train_classifier(this: Round, photos: list[Photo], work: Path) -> None:
         return close_up_batch(rng, np.concatenate(samples))
 
     network = _start(Classifier, this, work, "classifier.pt")
-    fit(network, batch, this.classifier_steps, this.shards, this.path(work, "classifier.pt"))
+    fit(network, batch, this.classifier_steps, this.rate, this.shards, this.path(work, "classifier.pt"))
     export(network, this.path(work, "classifier.onnx"), any_size=False)
 
 

@@ -26,7 +26,8 @@ class Tally:
 class Evening:
     """One game at one tray."""
 
-    def __init__(self, rng: Rng, stock: Stock, game: Game, tally: Tally) -> None:
+    def __init__(self, rng: Rng, stock: Stock, game: Game, tally: Tally, number: int) -> None:
+        self.number = number
         self.rng, self.game, self.tally = rng, game, tally
         self.table = Table(Journal(game))
         self.watcher = Watcher(Reader(game.dice.kind))
@@ -244,15 +245,20 @@ class Evening:
 
     def _answer(self) -> None:
         """Truthfully, with the buttons."""
-        for _ in range(12):
+        for _ in range(6):
             question, held = self.table.view().question, self.table._turns.held
-            if held is None or question in (None, Question.COUNT, Question.WHICH):
+            if held is None or question in (None, Question.WHICH):
                 return
             self.tally.counts[f"asked: {question}"] += 1
             self.stage.wait(0.85)
             if question is Question.WHOSE:
                 self._press(self._owed.pop(0) if self._owed else "undo")
                 continue
+            missing = Counter(self._faces) - Counter(self._true.get(die.id, die.face) for die in held.dice)
+            if question is Question.COUNT:
+                for place, face in enumerate(list(missing.elements())[: 5 - len(held.dice)], len(held.dice)):
+                    for _ in range(1 + self.game.dice.faces.index(face)):
+                        self._press(str(place + 1))
             for place, die in enumerate(held.dice[:5]):
                 guesses = die.guesses
                 for _ in range(guesses.index(self._true.get(die.id, die.face))):
@@ -276,5 +282,5 @@ class Evening:
         else:
             return True
         self.tally.counts[fault] += 1
-        self.tally.faults.append("\n  ".join([fault, *self.log[-14:]]))
+        self.tally.faults.append("\n  ".join([f"{fault} in game {self.number}", *self.log[-18:]]))
         return False

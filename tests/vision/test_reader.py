@@ -46,10 +46,9 @@ def test_dice_of_another_kind_are_asked_about(throw):
 
 def test_dice_outside_the_area_do_not_count(throw):
     picture, faces = throw("pips", 1)
-    first, second = Reader().read(picture).dice[-2:]
-    edge = (first.centre[0] + 0.05 * first.size) / picture.shape[1]
-    assert second.centre[0] - first.centre[0] > first.size / 2
-    assert Reader(area=[(0, 0), (edge, 0), (edge, 1), (0, 1)]).read(picture).faces == faces[:-1]
+    two_trays = np.hstack([picture, picture])
+    assert Reader().read(two_trays).faces == faces * 2
+    assert Reader(area=[(0, 0), (0.5, 0), (0.5, 1), (0, 1)]).read(two_trays).faces == faces
 
 
 def test_a_die_cut_by_the_pictures_edge_is_not_sure(throw):

@@ -8,7 +8,7 @@ import pytest
 
 from dicetray_firmware.cli import main
 from dicetray_training.strangers import StrangeSet, dice_right
-from dicetray_vision import NO_DIE, Reader, Teacher, VisionError, undo_teaching
+from dicetray_vision import NO_DIE, Reader, Teacher, VisionError, load_picture, undo_teaching
 from dicetray_vision.examples import Shelf
 
 SAMPLE = Path(__file__).with_name("samples") / "format-1"
@@ -30,9 +30,18 @@ def showings(strange, exam):
 
 
 @pytest.fixture
-def taught(tmp_path):
-    """Taught that same strange set by format 1, with no cache: as after a model upgrade."""
-    return shutil.copytree(SAMPLE, tmp_path / "data")
+def taught(tmp_path, showings):
+    teacher = Teacher("pips", tmp_path)
+    for face, picture in showings.items():
+        teacher.show(picture, face)
+    assert teacher.finish().accepted
+    return tmp_path
+
+
+def test_a_set_stored_in_format_1_is_learnt_again_by_todays_model(tmp_path):
+    data = shutil.copytree(SAMPLE, tmp_path / "data")
+    assert Reader("pips", data).read(load_picture(SAMPLE / "throw.jpg")).faces == tuple("24631")
+    assert [example.corrected for example in Shelf(data, "pips").load()] == [False] * 12 + [True]
 
 
 def test_the_command_teaches_new_symbols_from_folders_and_undoes_it(tmp_path, showings, exam, capsys):
@@ -51,7 +60,7 @@ def test_the_command_teaches_new_symbols_from_folders_and_undoes_it(tmp_path, sh
     assert not undo_teaching("pips", data)
 
 
-def test_a_stored_set_opens_and_ordinary_dice_still_read(taught, exam, throw):
+def test_ordinary_dice_still_read_after_a_lesson(taught, exam, throw):
     reader = Reader("pips", taught)
     assert dice_right(reader, exam) == 1
     picture, faces = throw("pips", 2)

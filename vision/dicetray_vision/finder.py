@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import combinations
 from pathlib import Path
 
 import cv2
@@ -14,7 +15,7 @@ from dicetray_vision.reading import Picture
 from dicetray_vision.runtime import load_model
 
 USUAL_PIXELS = 320 * 256
-CLEAR_SPOT = 0.3
+CLEAR_SPOT = 0.35
 BEST_SIZES = (11, 36)
 """The die edges, in its own pixels, that the finder is best at."""
 MOST_SPOTS = 100
@@ -48,7 +49,9 @@ class Finding:
         """After a look at the usual scale, the others that are worth one, in pixels."""
         sizes = [spot.size * self.scale for spot in self.spots if spot.score > CLEAR_SPOT]
         smallest, largest = min(sizes, default=0), max(sizes, default=math.inf)
-        crowded = len(sizes) > 8 and smallest < 2 * BEST_SIZES[0]
+        likely = [spot for spot in self.spots if spot.score > 0.7 * CLEAR_SPOT]
+        touching = (a for a, b in combinations(likely, 2) if a.apart(b) < 1.4)
+        crowded = any(spot.size * self.scale < 2 * BEST_SIZES[0] for spot in touching)
         larger = [3 * USUAL_PIXELS] if smallest < BEST_SIZES[0] or crowded else []
         return larger + ([USUAL_PIXELS // 4] if largest > BEST_SIZES[1] else [])
 

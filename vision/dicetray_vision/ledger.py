@@ -1,5 +1,6 @@
 """Which of the dice now at rest lay there before, and which have been thrown."""
 
+import math
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -20,6 +21,7 @@ class Fate(Enum):
     STRUCK = auto()  # left its place with dice moving nearby: struck, or the table was bumped
     HANDLED = auto()  # left its place, or was hidden, with a hand over it
     THROWN_OVER = auto()  # as HANDLED, but just as that hand was throwing
+    TAKEN = auto()  # as HANDLED, and plainly gone before the throw began
     VANISHED = auto()
     LIFTED = auto()  # reported gone
 
@@ -30,6 +32,8 @@ class Entry:
     stamp: Stamp
     fate: Fate = Fate.IN_PLACE
     since: float = 0
+    bare: float = math.inf
+    """When its place was first seen empty."""
 
 
 @dataclass(eq=False)
@@ -72,8 +76,10 @@ class Ledger:
         for entry in self.lying:
             place = entry.stamp.spot
             if entry.stamp.matches(frame):
-                entry.fate = Fate.IN_PLACE
+                entry.fate, entry.bare = Fate.IN_PLACE, math.inf
                 continue
+            if not hands.near(place, 0.7):
+                entry.bare = min(entry.bare, t)
             if entry.fate is Fate.IN_PLACE:
                 entry.fate, entry.since = Fate.VANISHED, t
             if hands.near(place, 1.2) and t - entry.since < 0.3:
@@ -88,7 +94,9 @@ class Ledger:
     def blame_throw(self, began: float) -> None:
         """Nobody lifts dice in the act of throwing: what left its place only then was probably struck."""
         for entry in self._entries:
-            if entry.fate is Fate.HANDLED and entry.since > began - 0.3:
+            if entry.fate is Fate.HANDLED and entry.bare < began:
+                entry.fate = Fate.TAKEN
+            elif entry.fate is Fate.HANDLED and entry.since > began - 0.3 and entry.bare >= began:
                 entry.fate = Fate.THROWN_OVER
 
     def account(self, sightings: Sequence[Sighting], t: float, expected: Collection[int]) -> Account:
@@ -112,6 +120,12 @@ class Ledger:
             return sum(pair[0] for pair in pairs[:number]) + 3.5 * unexpected
 
         return taking(min(range(len(pairs) + 1), key=cost))
+
+    def follow_moves(self, account: Account, frame: Picture) -> None:
+        """Notes where dice have been put down, while a hand that may hold others is still in view."""
+        for entry, each in account.same:
+            if entry.fate not in (Fate.IN_PLACE, Fate.LIFTED):
+                entry.stamp, entry.fate, entry.bare = Stamp(frame, each.spot), Fate.IN_PLACE, math.inf
 
     def close(self, account: Account, frame: Picture, t: float, hands: Hands) -> Rest | None:
         """Books the account. None if nothing has changed."""
@@ -139,7 +153,9 @@ class Ledger:
 def _is_news(old: Entry, now: Sighting) -> bool:
     """It is back, it has moved, or a second look has settled a doubt."""
     clearer = now.die.sure > old.die.sure or now.die.cocked < old.die.cocked
-    return old.fate is Fate.LIFTED or old.stamp.spot.apart(now.spot) > 0.3 or clearer
+    return (
+        old.fate is Fate.LIFTED or math.dist(old.die.centre, now.die.centre) > 0.3 * now.spot.size or clearer
+    )
 
 
 def _in_order(entries: list[Entry]) -> tuple[Die, ...]:
@@ -163,6 +179,8 @@ def _unlikeliness(entry: Entry, sighting: Sighting, t: float) -> float:
         return -5 + min(0.5 * apart, 3.5) - 1.5 * same_face - 1.5 * followed
     if entry.fate is Fate.THROWN_OVER:
         return -2 + min(0.5 * apart, 1.5) - 1.5 * same_face - 1.5 * followed
-    if entry.fate is Fate.HANDLED and sighting.uncovered and not flew:
+    if entry.fate is Fate.TAKEN and flew:
+        return 3 - same_face
+    if entry.fate in (Fate.HANDLED, Fate.TAKEN) and sighting.uncovered and not flew:
         return -1 + min(0.05 * apart, 0.5) - 2 * same_face - followed
     return 1 + 1.5 * flew + min(0.1 * apart, 0.5) - same_face * (3 if apart < 1.5 else 1.7) - 1.5 * followed

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from dicetray_models import CLASSIFIER, FINDER, Pose
-from dicetray_vision.classifier import NOTHING, UNREADABLE, Classifier, Looks
+from dicetray_vision.classifier import UNREADABLE, Classifier, Looks
 from dicetray_vision.closeups import close_up
 from dicetray_vision.examples import EXAMPLE_PIXELS, EXAMPLE_SPAN, Example, Shelf
 from dicetray_vision.finder import USUAL_PIXELS, Finder, Finding, Spot, distinct
@@ -16,7 +16,7 @@ from dicetray_vision.memory import Memory, recall
 from dicetray_vision.reading import NO_DIE, Die, Picture, Reading, VisionError
 from dicetray_vision.survey import Candidate, survey
 
-FAINTEST_SPOT = 0.07
+FAINTEST_SPOT = 0.18
 SURE = 0.95
 """A die is read without asking from this confidence up."""
 MAYBE = 0.1
@@ -90,7 +90,7 @@ class Reader:
         face, *others = ((*self.faces, NO_DIE)[n] for n in np.argsort(-chances[:UNREADABLE], kind="stable"))
         if face == NO_DIE:
             face, others[0] = others[0], face
-        confidence = float(chances[:NOTHING].max())
+        confidence = candidate.legible
         half = spot.size * 0.62
         return Die(
             face,

@@ -1,6 +1,7 @@
 """Weighing up everything in a picture that might be a die."""
 
 import math
+import statistics
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
@@ -9,7 +10,7 @@ import numpy as np
 from dicetray_models import CLOSE_UP_PIXELS, CLOSE_UP_SPAN, Pose
 from dicetray_vision.classifier import NOTHING, Floats, Looks, normalised
 from dicetray_vision.closeups import close_up
-from dicetray_vision.finder import Spot
+from dicetray_vision.finder import CLEAR_SPOT, Spot
 from dicetray_vision.reading import Picture
 
 # Turn, mirror and zoom. The turns are small, because from a low viewpoint "up" tells top from side.
@@ -23,8 +24,9 @@ VIEWS = (
 )
 TEMPERATURE = 1.0
 """Fitted on generated scenes and the `tune` photos, so that confidence means what it says."""
-BEYOND_DOUBT = math.log(0.999)
+BEYOND_DOUBT = math.log(0.995)
 DISMISSED = 0.01
+MOST_RETRIES = 6
 
 
 @dataclass
@@ -39,6 +41,10 @@ class Candidate:
     @property
     def is_die(self) -> float:
         return 1 - float(self.chances[NOTHING])
+
+    @property
+    def legible(self) -> float:
+        return float(self.chances[:NOTHING].max())
 
     @property
     def settled(self) -> bool:
@@ -80,16 +86,48 @@ def survey(
         for (candidate, _), evidence, pose in zip(jobs, looks.evidence, looks.pose, strict=True):
             candidate.add(evidence, pose)
 
-    candidates = [Candidate(spot) for spot in spots]
-    examine(candidates, range(1))
-    candidates = [candidate for candidate in candidates if candidate.is_die > DISMISSED / 10]
-    for candidate in candidates:
-        candidate.recentre()
-    examine(candidates, range(1, 2))
-    candidates = _distinct(candidates)
+    def screened(spots: Sequence[Spot]) -> list[Candidate]:
+        candidates = [Candidate(spot) for spot in spots]
+        examine(candidates, range(1))
+        candidates = [candidate for candidate in candidates if candidate.is_die > DISMISSED / 10]
+        for candidate in candidates:
+            candidate.recentre()
+        examine(candidates, range(1, 2))
+        return candidates
+
+    candidates = _distinct(screened(spots))
+    if unexplained := _unexplained(spots, candidates):
+        retried = screened(_second_chances(unexplained, candidates))
+        candidates = _distinct(candidates + [each for each in retried if each.is_die > 0.9])
     examine([candidate for candidate in candidates if not candidate.settled], range(2, len(VIEWS)))
     _doubt_odd_sizes(candidates)
     return [candidate for candidate in candidates if candidate.is_die > DISMISSED]
+
+
+def _unexplained(spots: Sequence[Spot], candidates: list[Candidate]) -> list[Spot]:
+    """Where the finder is clear that there is a die, and the classifier has found none."""
+    dice = [each.spot for each in candidates if each.is_die > 0.5]
+    clear = [spot for spot in spots if spot.score > CLEAR_SPOT]
+    return [spot for spot in clear if all(_apart(spot, die) > 0.65 for die in dice)][:MOST_RETRIES]
+
+
+def _second_chances(spots: list[Spot], candidates: list[Candidate]) -> list[Spot]:
+    """The finder may have been off centre or off scale, or have taken a large die's pips for dice."""
+    sizes = [each.spot.size for each in candidates if each.is_die > 0.9]
+    tries = []
+    for spot in spots:
+        size = statistics.median(sizes) if sizes else spot.size
+        shifts = ((0, 0), (0.25, 0), (-0.25, 0), (0, 0.25), (0, -0.25))
+        tries += [Spot(spot.x + x * size, spot.y + y * size, size, CLEAR_SPOT) for x, y in shifts]
+        pips = [other for other in spots if spot.apart(other) < 4.5]
+        x, y = statistics.fmean(pip.x for pip in pips), statistics.fmean(pip.y for pip in pips)
+        tries.append(Spot(x, y, 5 * spot.size, CLEAR_SPOT))
+    return list(dict.fromkeys(tries))
+
+
+def _apart(spot: Spot, other: Spot) -> float:
+    """In edges of the larger."""
+    return math.hypot(spot.x - other.x, spot.y - other.y) / max(spot.size, other.size)
 
 
 def _view(picture: Picture, spot: Spot, view: int) -> Picture:
@@ -98,17 +136,13 @@ def _view(picture: Picture, spot: Spot, view: int) -> Picture:
 
 
 def _distinct(candidates: list[Candidate]) -> list[Candidate]:
+    """Two top faces cannot overlap, and a doubtful thing just beside a die is that die's side."""
     kept: list[Candidate] = []
-    for candidate in sorted(candidates, key=lambda each: -each.is_die * each.spot.score):
-        if not any(_is_part_of(candidate.spot, other.spot) for other in kept):
+    for candidate in sorted(candidates, key=lambda each: -each.legible * each.spot.score):
+        room = 0.52 if candidate.legible > 0.9 else 0.68
+        if all(_apart(candidate.spot, other.spot) > room for other in kept):
             kept.append(candidate)
     return kept
-
-
-def _is_part_of(spot: Spot, clearer: Spot) -> bool:
-    """Two top faces cannot overlap, and a faint spot just beside a clear one is that die's side."""
-    apart = math.hypot(spot.x - clearer.x, spot.y - clearer.y) / max(spot.size, clearer.size)
-    return apart < (0.75 if spot.score < 0.4 * clearer.score else 0.52)
 
 
 def _doubt_odd_sizes(candidates: list[Candidate]) -> None:

@@ -127,7 +127,7 @@ class _Watch:
             return []
         self._pending = None
         lay_a_while = pending.t - self._dice_moved >= PROMPT
-        if not (lay_a_while or all(each.die.sure or each.flew for each in pending.account.landed)):
+        if not (lay_a_while or all(each.flew for each in pending.account.landed)):
             return []
         if any(self._hands.near(spot, 1.5) for spot in disturbed) or (
             lay_a_while and len(disturbed) == len(pending.stamps) and not self._frozen
@@ -143,7 +143,7 @@ class _Watch:
         calm = t - self._stirred >= PROMPT and not self._hands.in_view
         fresh = any(spot.score > CLEAR_SPOT and self._stock.is_fresh(spot) for spot in spots)
         early = still < PROMPT
-        if early and (self._pending or not (fresh and self._hands.in_view and self.rolling is not None)):
+        if early and (self._pending or not (fresh and self._hands.in_view)):
             return []
         if t < self._next_try:
             return []
@@ -159,7 +159,8 @@ class _Watch:
             if account.landed or calm:
                 self._awake = not calm
                 return self._close(account, frame)
-            self._next_try = t + 0.25
+            self._ledger.follow_moves(account, frame)
+            self._next_try = t + 0.1
         # Nothing has landed, and what was lifted will show when the hand has gone.
         self._awake = t - self._stirred <= PATIENT
         return self._answer(None) if still > DOUBTFUL else []

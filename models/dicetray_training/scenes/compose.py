@@ -147,10 +147,14 @@ def empty_tray(rng: Rng, width: int = 1152) -> Scene:
     return scene
 
 
-def tray_throw(rng: Rng, stock: Stock, kind: str, tray: Scene) -> Scene:
+def tray_throw(rng: Rng, stock: Stock, kind: str, tray: Scene, awkward: bool = False) -> Scene:
+    """If `awkward`, dice huddle and one may be cocked."""
     scene = replace(tray, pieces=[])
     count = HANDFUL[kind] if kind == "astragali" or rng.random() < 0.6 else rng.integers(1, HANDFUL[kind] + 1)
-    scatter(rng, scene, dice_set(rng, scene, stock, kind, int(count)), 0.15, TRAY)
+    pieces = dice_set(rng, scene, stock, kind, int(count) + 1)
+    scatter(rng, scene, pieces[1:], 0.5 if awkward else 0.15, TRAY)
+    if awkward and kind != "astragali" and rng.random() < 0.6:
+        upset(rng, scene, pieces[0], TRAY)
     return scene
 
 
@@ -185,7 +189,7 @@ def any_table(rng: Rng, stock: Stock, kind: str, width: int, height: int) -> Sce
         pieces += dice_set(rng, scene, stock, kind, -(-(count + 3) // sets), edge)
     pieces = [pieces[n] for n in rng.permutation(len(pieces))]
     scatter(rng, scene, pieces[:count], rng.choice([0.05, 0.4, 0.95], p=[0.35, 0.35, 0.3]), tray)
-    if scene.pieces and not is_bone and rng.random() < 0.18:  # dice that nearly match the table
+    if scene.pieces and not is_bone and rng.random() < 0.22:  # dice that nearly match the table
         match = np.sqrt(scene.pieces[0].solid["colour"]) * rng.uniform(0.8, 1.15) + rng.normal(0, 0.04, 3)
         scene.stage[0]["floor_colours"] = np.vstack([match, 0.15 * colouring[1:]])
     if scene.pieces and not is_bone and not slanted and rng.random() < 0.3:

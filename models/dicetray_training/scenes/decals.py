@@ -50,14 +50,21 @@ def _decal(ink: NDArray[np.floating], cover: Floats, height: NDArray[np.floating
     return layers
 
 
-def _body_and_ink(rng: Rng, dark: bool = False) -> tuple[Array, Array]:
+def _body_and_ink(rng: Rng, translucent: bool = False) -> tuple[Array, Array]:
     bodies = [colours.white, colours.vivid, colours.black, colours.wood, colours.hsv]
-    body = colours.vivid(rng) if dark else bodies[rng.choice(5, p=[0.36, 0.34, 0.14, 0.05, 0.11])](rng)
+    body = (
+        colours.vivid(rng) * rng.uniform(0.6, 1)
+        if translucent
+        else bodies[rng.choice(5, p=[0.36, 0.34, 0.14, 0.05, 0.11])](rng)
+    )
     inks = [colours.black, colours.white, colours.vivid, colours.wood]
+    body = body * min(1, 0.62 / colours.lightness(body)) if translucent else body
     while True:
-        ink = inks[rng.choice(4, p=[0.1, 0.8, 0.05, 0.05] if dark else [0.35, 0.42, 0.12, 0.11])](rng)
+        ink = inks[rng.choice(4, p=[0.03, 0.9, 0.02, 0.05] if translucent else [0.35, 0.42, 0.12, 0.11])](rng)
         contrast = abs(colours.lightness(ink) - colours.lightness(body))
-        if contrast > 0.24 or (contrast > 0.1 and abs(ink - body).max() > 0.45):  # such as red on black
+        if translucent and not colours.lightness(ink) - colours.lightness(body) > 0.25:
+            continue  # dark pips would look the same from behind
+        if contrast > 0.3 or (contrast > 0.12 and abs(ink - body).max() > 0.45):  # such as red on black
             return body, ink
 
 
@@ -66,7 +73,7 @@ def pips(rng: Rng, translucent: bool = False) -> Design:
     spread = rng.uniform(0.35, 0.6)
     radius = min(rng.uniform(0.12, 0.24), spread * 0.49)
     depth = rng.choice([0, rng.uniform(0.1, 0.7)], p=[0.2, 0.8])
-    eastern = rng.random() < 0.2 and colours.lightness(body) > 0.6
+    eastern = rng.random() < 0.2 and not translucent and colours.lightness(body) > 0.6
     big_one = rng.uniform(1.2, 2.4) if eastern or rng.random() < 0.18 else 1
     rainbow = rng.random() < 0.05 and colours.lightness(body) > 0.7
     ring, upright_two = rng.random() < 0.04, eastern and rng.random() < 0.4

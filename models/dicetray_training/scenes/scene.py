@@ -144,6 +144,7 @@ def light(rng: Rng, floor_colours: Array, span: float, harsh: bool, least_slant:
     tint = np.exp([-warmth, green, warmth])
     tint /= tint.mean()
     sky = between(rng, 0.04 if harsh else 0.15, 0.95 if harsh else 0.7)
+    sky = rng.uniform(0.8, 1) if harsh and rng.random() < 0.1 else sky  # hardly a shadow
     shares = (1 - sky) * (np.array([1, 0]) if rng.random() < 0.6 else rng.dirichlet([3, 2]))
     for lamp, share in enumerate(shares):
         slant, bearing = np.radians(rng.uniform(least_slant, 68 if harsh else 55)), rng.uniform(0, 7)
@@ -152,7 +153,7 @@ def light(rng: Rng, floor_colours: Array, span: float, harsh: bool, least_slant:
         stage["lamp_colour"][lamp] = tint * np.exp(rng.normal(0, 0.07, 3)) * share / way[2] ** 0.7
         stage["lamp_size"][lamp] = between(rng, 0.03, 0.5)
     stage["sky"] = tint * sky * np.exp(rng.normal(0, 0.1) * np.array([1, 0, -1]))
-    stage["occlusion"] = rng.uniform(0.6, 1)
+    stage["occlusion"] = rng.uniform(0.15 if harsh else 0.6, 1)
     stage["windows"] = between(rng, 0.3, 3 if harsh else 1) * (rng.random() < 0.5)
     edge, angle = rng.uniform(0, 7, 2)
     depth = rng.uniform(0.5, 1) * (rng.random() < (0.3 if harsh else 0.1))

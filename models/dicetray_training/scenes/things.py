@@ -125,12 +125,12 @@ def die(rng: Rng, design: Design, look: int, edge: float = 16, clear: float = 0)
         ball=ball,
         look=look,
         clear=clear,
-        gilt=rng.random() * (design.kind != "moguls" and not clear and rng.random() < 0.25),
+        gilt=rng.uniform(0, 0.6) * (design.kind != "moguls" and not clear and rng.random() < 0.25),
         dirt=rng.random() ** 2,
         gloss=between(rng, 0.15, 1.6),
         polish=between(rng, 15, 500),
         wax=rng.uniform(0, 0.4),
-        stain=np.clip(design.body + rng.normal(0, 0.2) + rng.normal(0, 0.07, 3), 0, 1) ** 2,
+        stain=np.clip(design.body + rng.uniform(-0.2, 0.2) + rng.normal(0, 0.05, 3), 0, 1) ** 2,
         mottle=marbled * rng.uniform(0.3, 0.75),
         grain=between(rng, 0.12, 1.2),
     )
@@ -147,7 +147,7 @@ def bone_finish(rng: Rng) -> dict[str, Any]:
     return {
         "colour": colour,
         "stain": stain**2,
-        "mottle": between(rng, 0.06, 0.7) * (rng.random() < 0.6),
+        "mottle": between(rng, 0.06, 0.5) * (rng.random() < 0.6),
         "grain": between(rng, 0.06, 0.6),
         "dirt": rng.uniform(0, 0.8) * (rng.random() < 0.4),
         "metal": float(style == 2),
