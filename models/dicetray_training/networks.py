@@ -99,6 +99,4 @@ class Classifier(nn.Module):
         glyph = functional.cross_entropy(self.glyph(features).float(), batch["glyph"], reduction="none")
         off = functional.smooth_l1_loss(pose, truth, beta=0.03, reduction="none")[:, : Pose.COCKED]
         flags = functional.binary_cross_entropy_with_logits(pose, truth, reduction="none")[:, Pose.COCKED :]
-        return (
-            total + (0.4 * glyph + off.sum(1) * batch["posed"] + 0.5 * flags.sum(1) * batch["is_die"]).mean()
-        )
+        return total + (0.4 * glyph + off.sum(1) * batch["posed"] + flags.sum(1) * batch["is_die"]).mean()

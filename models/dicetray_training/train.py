@@ -77,10 +77,11 @@ def train_classifier(this: Round, photos: list[Photo], work: Path) -> None:
         for photo in photos:
             leads = false_leads(draft, photo.pixels, photo.spots)[:4]
             close_ups += [photo.close_up(spot.x, spot.y, spot.size, "nothing") for spot in leads]
-    real = np.concatenate(close_ups)
+    real, cocked = np.concatenate(close_ups), np.flatnonzero(drawn["label"]["cocked"])
 
     def batch(rng: Rng) -> Batch:
-        samples = [drawn[_pick(rng, len(drawn), 116)], real[rng.integers(len(real), size=12)]]
+        chosen = np.append(_pick(rng, len(drawn), 106), rng.choice(cocked, 12))  # too rare to learn otherwise
+        samples = [drawn[chosen], real[rng.integers(len(real), size=10)]]
         return close_up_batch(rng, np.concatenate(samples))
 
     network = _start(Classifier, this, work, "classifier.pt")

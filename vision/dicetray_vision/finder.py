@@ -15,7 +15,7 @@ from dicetray_vision.reading import Picture
 from dicetray_vision.runtime import load_model
 
 USUAL_PIXELS = 320 * 256
-CLEAR_SPOT = 0.35
+LIKELY_SPOT, CLEAR_SPOT = 0.25, 0.35
 BEST_SIZES = (11, 36)
 """The die edges, in its own pixels, that the finder is best at."""
 MOST_SPOTS = 100
@@ -49,7 +49,7 @@ class Finding:
         """After a look at the usual scale, the others that are worth one, in pixels."""
         sizes = [spot.size * self.scale for spot in self.spots if spot.score > CLEAR_SPOT]
         smallest, largest = min(sizes, default=0), max(sizes, default=math.inf)
-        likely = [spot for spot in self.spots if spot.score > 0.7 * CLEAR_SPOT]
+        likely = [spot for spot in self.spots if spot.score > LIKELY_SPOT]
         touching = (a for a, b in combinations(likely, 2) if a.apart(b) < 1.4)
         crowded = any(spot.size * self.scale < 2 * BEST_SIZES[0] for spot in touching)
         larger = [3 * USUAL_PIXELS] if smallest < BEST_SIZES[0] or crowded else []

@@ -7,11 +7,12 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from dicetray_models import CLASSIFIER, FINDER, Pose
+from dicetray_models import CLASSIFIER, FINDER
 from dicetray_vision.classifier import UNREADABLE, Classifier, Looks
 from dicetray_vision.closeups import close_up
 from dicetray_vision.examples import EXAMPLE_PIXELS, EXAMPLE_SPAN, Example, Shelf
 from dicetray_vision.finder import USUAL_PIXELS, Finder, Finding, Spot, distinct
+from dicetray_vision.leaning import mark_cocked
 from dicetray_vision.memory import Memory, recall
 from dicetray_vision.reading import NO_DIE, Die, Picture, Reading, VisionError
 from dicetray_vision.survey import Candidate, survey
@@ -68,7 +69,15 @@ class Reader:
             )
         finding = self._find(picture, USUAL_PIXELS)
         again = [spot for pixels in finding.better_scales() for spot in self._find(picture, pixels).spots]
-        return survey([picture], distinct(finding.spots + again), self._look)
+        return self._survey([picture], distinct(finding.spots + again))
+
+    def _survey(
+        self, frames: Sequence[Picture], spots: list[Spot], flat: Sequence[Candidate] = ()
+    ) -> list[Candidate]:
+        candidates = survey(frames, spots, self._look)
+        if self.kind != "astragali":  # bones rest at all sorts of angles
+            mark_cocked(candidates, frames[-1], flat)
+        return candidates
 
     def _find(self, picture: Picture, pixels: int) -> Finding:
         finding = self._finder.find(picture, self.kind == "astragali", FAINTEST_SPOT, pixels)
@@ -97,7 +106,7 @@ class Reader:
             confidence,
             (spot.x - half, spot.y - half, spot.x + half, spot.y + half),
             sure=confidence >= SURE and not _cut_off(spot, picture),
-            cocked=bool(candidate.pose[Pose.COCKED] > 0),
+            cocked=candidate.cocked,
             guesses=(face, *others),
             crop=close_up(picture, spot.x, spot.y, spot.size * EXAMPLE_SPAN, EXAMPLE_PIXELS),
         )

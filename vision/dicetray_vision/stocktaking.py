@@ -1,5 +1,6 @@
 """Reading a tray at rest, with what the frames before it showed of each die's arrival."""
 
+from collections import deque
 from collections.abc import Sequence
 
 from dicetray_models import Pose
@@ -10,7 +11,7 @@ from dicetray_vision.ledger import Account, Fate, Ledger, Sighting
 from dicetray_vision.reader import Reader
 from dicetray_vision.reading import Picture
 from dicetray_vision.sights import Rest
-from dicetray_vision.survey import Candidate, survey
+from dicetray_vision.survey import Candidate
 from dicetray_vision.tracks import FLEW, Stamp, Tracker
 
 OPEN_TO_DOUBT = 0.02
@@ -25,6 +26,8 @@ class Stocktaker:
         self._hand_seen = False
         self.more_in_hand = False
         """At the last stocktaking, a new die lay too near a hand to be counted yet."""
+        self._flat: deque[Candidate] = deque(maxlen=8)
+        self._found: list[Candidate] = []
         self._surveyed: list[Spot] = []
         self._clutter: list[Stamp] = []
 
@@ -43,13 +46,14 @@ class Stocktaker:
         self._surveyed = [spot for spot in spots if not self._hands.near(spot, 1.5)]
         if (began := self._tracker.throw_began()) is not None:
             self._ledger.blame_throw(began)
-        found = survey(frames, spots, reader._look)
+        found = reader._survey(frames, spots, self._flat)
         for each in found:
             each.weigh(4 * (self._rolled(each.spot) > FLEW))  # what rolls in and stops is a die
         candidates = [each for each in found if not self._is_held(each)]
         self.more_in_hand = any(
             each.is_die > 0.5 and self._is_held(each) and self.is_fresh(each.spot) for each in found
         )
+        self._found = candidates
         candidates.sort(key=lambda each: -each.is_die)
         sightings = [self._sighting(each, reader, frames[-1]) for each in candidates]
         fewest, likely, most = (
@@ -63,6 +67,8 @@ class Stocktaker:
 
     def close(self, account: Account, frame: Picture, t: float) -> Rest | None:
         rest = self._ledger.close(account, frame, t, self._hands)
+        if account.landed:
+            self._flat += [each for each in self._found if each.settled and not each.cocked]
         lying = self._ledger.lying
         for track in self._tracker.tracks:
             track.rolled, track.uncovered = 0, False

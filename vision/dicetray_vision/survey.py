@@ -1,5 +1,6 @@
 """Weighing up everything in a picture that might be a die."""
 
+import cmath
 import math
 import statistics
 from collections.abc import Callable, Sequence
@@ -10,7 +11,7 @@ import numpy as np
 from dicetray_models import CLOSE_UP_PIXELS, CLOSE_UP_SPAN, Pose
 from dicetray_vision.classifier import NOTHING, Floats, Looks, normalised
 from dicetray_vision.closeups import close_up
-from dicetray_vision.finder import CLEAR_SPOT, Spot
+from dicetray_vision.finder import CLEAR_SPOT, LIKELY_SPOT, Spot
 from dicetray_vision.reading import Picture
 
 # Turn, mirror and zoom. The turns are small, because from a low viewpoint "up" tells top from side.
@@ -37,6 +38,7 @@ class Candidate:
     chances: Floats = field(default_factory=lambda: np.zeros(0))
     """Of each face, of nothing, and of a die that cannot be read."""
     pose: Floats = field(default_factory=lambda: np.zeros(0))
+    cocked: bool = False
 
     @property
     def is_die(self) -> float:
@@ -83,8 +85,8 @@ def survey(
         if not jobs:
             return
         looks = look([_view(frames[-1 - view % len(frames)], each.spot, view) for each, view in jobs])
-        for (candidate, _), evidence, pose in zip(jobs, looks.evidence, looks.pose, strict=True):
-            candidate.add(evidence, pose)
+        for (candidate, view), evidence, pose in zip(jobs, looks.evidence, looks.pose, strict=True):
+            candidate.add(evidence, _turned_back(pose, view))
 
     def screened(spots: Sequence[Spot]) -> list[Candidate]:
         candidates = [Candidate(spot) for spot in spots]
@@ -98,30 +100,31 @@ def survey(
     candidates = _distinct(screened(spots))
     if unexplained := _unexplained(spots, candidates):
         retried = screened(_second_chances(unexplained, candidates))
-        candidates = _distinct(candidates + [each for each in retried if each.is_die > 0.9])
+        candidates = _distinct(candidates + [each for each in retried if each.legible > 0.7])
     examine([candidate for candidate in candidates if not candidate.settled], range(2, len(VIEWS)))
     _doubt_odd_sizes(candidates)
     return [candidate for candidate in candidates if candidate.is_die > DISMISSED]
 
 
 def _unexplained(spots: Sequence[Spot], candidates: list[Candidate]) -> list[Spot]:
-    """Where the finder is clear that there is a die, and the classifier has found none."""
+    """Where the finder thinks that there is a die, and the classifier has found none."""
     dice = [each.spot for each in candidates if each.is_die > 0.5]
-    clear = [spot for spot in spots if spot.score > CLEAR_SPOT]
+    clear = [spot for spot in spots if spot.score > LIKELY_SPOT]
     return [spot for spot in clear if all(_apart(spot, die) > 0.65 for die in dice)][:MOST_RETRIES]
 
 
 def _second_chances(spots: list[Spot], candidates: list[Candidate]) -> list[Spot]:
     """The finder may have been off centre or off scale, or have taken a large die's pips for dice."""
-    sizes = [each.spot.size for each in candidates if each.is_die > 0.9]
+    dice = [each.spot for each in candidates if each.is_die > 0.9]
     tries = []
     for spot in spots:
-        size = statistics.median(sizes) if sizes else spot.size
+        size = min(dice, key=spot.apart, default=spot).size
         shifts = ((0, 0), (0.25, 0), (-0.25, 0), (0, 0.25), (0, -0.25))
         tries += [Spot(spot.x + x * size, spot.y + y * size, size, CLEAR_SPOT) for x, y in shifts]
         pips = [other for other in spots if spot.apart(other) < 4.5]
         x, y = statistics.fmean(pip.x for pip in pips), statistics.fmean(pip.y for pip in pips)
-        tries.append(Spot(x, y, 5 * spot.size, CLEAR_SPOT))
+        if len(pips) > 1:
+            tries.append(Spot(x, y, 5 * spot.size, CLEAR_SPOT))
     return list(dict.fromkeys(tries))
 
 
@@ -133,6 +136,14 @@ def _apart(spot: Spot, other: Spot) -> float:
 def _view(picture: Picture, spot: Spot, view: int) -> Picture:
     turn, mirror, zoom = VIEWS[view]
     return close_up(picture, spot.x, spot.y, spot.size * CLOSE_UP_SPAN * zoom, CLOSE_UP_PIXELS, turn, mirror)
+
+
+def _turned_back(pose: Floats, view: int) -> Floats:
+    """With its lean in the picture's axes."""
+    turn, mirror, _ = VIEWS[view]
+    lean = complex(pose[Pose.LEAN_X] * (-1 if mirror else 1), pose[Pose.LEAN_Y]) * cmath.rect(1, turn)
+    pose[Pose.LEAN_X], pose[Pose.LEAN_Y] = lean.real, lean.imag
+    return pose
 
 
 def _distinct(candidates: list[Candidate]) -> list[Candidate]:
