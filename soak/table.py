@@ -5,6 +5,7 @@ from itertools import count
 from pathlib import Path
 
 import click
+import cv2
 import numpy as np
 
 from dicetray_scorer import new_game
@@ -46,6 +47,7 @@ def main(throws: int, seed: int, first: int, outside: Path) -> None:
     else:
         click.echo(f"No knucklebone games: {outside / 'bones'} is absent.")
         stock = Stock()
+    cv2.setNumThreads(1)
     tally, thrown = Tally(), 0
     for number, evening in enumerate(evenings(stock, seed, tally, first), first):
         evening.play(min(THROWS_PER_GAME, throws - thrown))

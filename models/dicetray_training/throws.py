@@ -47,6 +47,7 @@ def _stock(outside: Path, work: Path) -> compose.Stock:
 
 
 def _tray_of_throws(outside: Path, work: Path, seed: int, number: int) -> list[Labelled]:
+    cv2.setNumThreads(1)
     folder = work / f"throws-{seed}" / f"{number:04}"
     labels, kinds = folder / "faces.json", KINDS * (THROWS_PER_TRAY // len(KINDS))
     if not labels.exists():

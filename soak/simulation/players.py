@@ -210,7 +210,7 @@ class Evening:
             if not self.game.play(Bank()).over and self._habit("BANK pressed as the next dice roll", 0.1):
                 self._late_press = "bank"
             else:
-                self.stage.wait(0.5)
+                self.stage.wait(0.85)  # any sooner after answering with BANK, it would be a double tap
                 self._press("bank")
                 if self._habit("BANK tapped twice", 0.15):
                     self.stage.wait(0.15)

@@ -173,10 +173,10 @@ def _unlikeliness(entry: Entry, sighting: Sighting, t: float) -> float:
         put_back = t - entry.since < PUT_BACK_WITHIN and sighting.uncovered
         return -3 if same_face and not flew and (apart < 0.25 or put_back) else 20
     if apart < 0.4 and not flew:
-        return -6 - 2 * same_face
+        return -5.5 - 3 * same_face
     followed = sighting.was == entry.die.id
     if entry.fate is Fate.STRUCK:
-        return -5 + min(0.5 * apart, 3.5) - 1.5 * same_face - 1.5 * followed
+        return -5 + min(0.5 * apart, 3.5) - 2.5 * same_face - 1.2 * followed
     if entry.fate is Fate.THROWN_OVER:
         return -2 + min(0.5 * apart, 1.5) - 1.5 * same_face - 1.5 * followed
     if entry.fate is Fate.TAKEN and flew:
