@@ -45,10 +45,12 @@ class Finding:
     scale: float
     """How much the picture was shrunk."""
 
-    def better_scales(self) -> list[int]:
+    def better_scales(self, bones: bool) -> list[int]:
         """After a look at the usual scale, the others that are worth one, in pixels."""
         sizes = [spot.size * self.scale for spot in self.spots if spot.score > CLEAR_SPOT]
         smallest, largest = min(sizes, default=0), max(sizes, default=math.inf)
+        if bones and smallest >= BEST_SIZES[0]:  # seen any larger, a bone's two ends pass for two bones
+            return [USUAL_PIXELS // (4 if largest > BEST_SIZES[1] else 2)]
         likely = [spot for spot in self.spots if spot.score > LIKELY_SPOT]
         touching = (a for a, b in combinations(likely, 2) if a.apart(b) < 1.4)
         crowded = any(spot.size * self.scale < 2 * BEST_SIZES[0] for spot in touching)

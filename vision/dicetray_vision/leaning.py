@@ -15,7 +15,7 @@ USUAL_SPREAD = 0.9
 """Lean for each picture's length off centre, with an ordinary lens."""
 OUT_OF_LINE = 0.3
 """The sine of 17°."""
-LOOKS_COCKED = 1.5
+LOOKS_COCKED = 1.0
 """The classifier's logit, which runs high because it was trained on far more cocked dice than play has."""
 
 

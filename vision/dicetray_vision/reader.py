@@ -68,7 +68,8 @@ class Reader:
                 f"a picture must be height × width × 3 of uint8, not {picture.shape} of {picture.dtype}"
             )
         finding = self._find(picture, USUAL_PIXELS)
-        again = [spot for pixels in finding.better_scales() for spot in self._find(picture, pixels).spots]
+        scales = finding.better_scales(self.kind == "astragali")
+        again = [spot for pixels in scales for spot in self._find(picture, pixels).spots]
         return self._survey([picture], distinct(finding.spots + again))
 
     def _survey(

@@ -28,6 +28,7 @@ TEMPERATURE = 1.0
 BEYOND_DOUBT = math.log(0.995)
 DISMISSED = 0.01
 MOST_RETRIES = 6
+RECENTRINGS = 2
 
 
 @dataclass
@@ -68,11 +69,13 @@ class Candidate:
         self.chances[NOTHING] *= math.exp(-log_odds)
         self.chances /= self.chances.sum()
 
-    def recentre(self) -> None:
+    @property
+    def astray(self) -> bool:
+        return self.is_die > DISMISSED and bool(np.linalg.norm(self.pose[: Pose.LEAN_X]) > 0.16)
+
+    def centred(self) -> Spot:
         spot, (x, y, size) = self.spot, self.pose[: Pose.LEAN_X].clip(-0.3, 0.3).tolist()
-        self.spot = Spot(
-            spot.x + x * spot.size, spot.y + y * spot.size, spot.size * math.exp(size), spot.score
-        )
+        return Spot(spot.x + x * spot.size, spot.y + y * spot.size, spot.size * math.exp(size), spot.score)
 
 
 def survey(
@@ -92,8 +95,12 @@ def survey(
         candidates = [Candidate(spot) for spot in spots]
         examine(candidates, range(1))
         candidates = [candidate for candidate in candidates if candidate.is_die > DISMISSED / 10]
+        for _ in range(RECENTRINGS):  # a look from well off centre misleads, so it is taken again
+            astray = [Candidate(each.centred()) for each in candidates if each.astray]
+            examine(astray, range(1))
+            candidates = [each for each in candidates if not each.astray] + astray
         for candidate in candidates:
-            candidate.recentre()
+            candidate.spot = candidate.centred()
         examine(candidates, range(1, 2))
         return candidates
 
