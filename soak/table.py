@@ -50,14 +50,17 @@ def main(throws: int, seed: int, first: int, outside: Path) -> None:
     cv2.setNumThreads(1)
     tally, thrown = Tally(), 0
     for number, evening in enumerate(evenings(stock, seed, tally, first), first):
+        known = len(tally.faults)
         evening.play(min(THROWS_PER_GAME, throws - thrown))
+        for fault in tally.faults[known:]:
+            click.echo(fault)
         thrown += len(evening.thrown)
         click.echo(
             f"game {number}, {evening.game.name}: {thrown} throws, {len(tally.faults)} faults", err=True
         )
         if thrown >= throws:
             break
-    click.echo("\n".join([*tally.faults, *(f"{n:5} {name}" for name, n in sorted(tally.counts.items()))]))
+    click.echo("\n".join(f"{n:5} {name}" for name, n in sorted(tally.counts.items())))
     middle, most = np.percentile(tally.delays, [50, 99])
     click.echo(f"{thrown} throws, {len(tally.faults)} faults; delay {middle:.2f} s, 99% within {most:.2f} s")
     raise SystemExit(bool(tally.faults))

@@ -57,14 +57,29 @@ def test_a_die_cut_by_the_pictures_edge_is_not_sure(throw):
     assert not Reader().read(picture[:, : int(last.centre[0] + 0.15 * last.size)]).sure
 
 
-def test_a_die_on_top_of_another_is_not_sure():
+def test_a_cocked_die_is_pointed_to():
     rng = np.random.default_rng(3)
     scene = compose.empty_tray(rng, 768)
-    scene.pieces = compose.dice_set(rng, scene, compose.Stock(), "pips", 2)
-    for piece, place in zip(scene.pieces, [(0, 0, 0), (6, 2, 16)], strict=True):
+    scene.pieces = compose.dice_set(rng, scene, compose.Stock(), "pips", 4)
+    for piece in scene.pieces:
         things.lay(rng, piece)
+    scene.pieces[1].turn(things.tip(np.radians(28), np.pi / 2))
+    for piece, place in zip(scene.pieces, [(-70, 10), (-20, 88), (30, -40), (80, 20)], strict=True):
         piece.set_down(*place)
-    assert not Reader().read(scene.render()[0]).sure
+    reading = Reader().read(scene.render()[0])
+    assert [die.cocked for die in reading.dice] == [False, True, False, False]
+    assert not reading.sure
+
+
+def test_dice_on_a_mat_are_not_the_pips_of_a_giant_die():
+    rng = np.random.default_rng(3)
+    scene = compose.empty_tray(rng, 1600)
+    scene.props = [things.solid((0, 0, 0), (50, 50, 0.5), np.full(3, 0.15), 0.4)]
+    scene.pieces = compose.dice_set(rng, scene, compose.Stock(), "pips", 5, edge=12)
+    for piece, place in zip(scene.pieces, [(-26, -26), (-26, 26), (0, 0), (26, -26), (26, 26)], strict=True):
+        things.lay(rng, piece, "3")
+        piece.set_down(*place, 0.5)
+    assert Reader().read(scene.render()[0]).faces == ("3",) * 5
 
 
 def test_real_photos_from_sources_never_trained_on(shared):

@@ -54,7 +54,7 @@ class Finding:
         likely = [spot for spot in self.spots if spot.score > LIKELY_SPOT]
         touching = (a for a, b in combinations(likely, 2) if a.apart(b) < 1.4)
         crowded = any(spot.size * self.scale < 2 * BEST_SIZES[0] for spot in touching)
-        larger = [3 * USUAL_PIXELS] if smallest < BEST_SIZES[0] or crowded else []
+        larger = [3 * USUAL_PIXELS] if smallest < BEST_SIZES[0] or crowded or len(sizes) < 2 else []
         return larger + ([USUAL_PIXELS // 4] if largest > BEST_SIZES[1] else [])
 
 

@@ -88,13 +88,11 @@ class Stocktaker:
         return track.rolled if track else 0
 
     def _is_held(self, candidate: Candidate) -> bool:
-        spot, looks_held = candidate.spot, bool(candidate.pose[Pose.HELD] > 0)
-        track = self._tracker.at(spot)
-        if self._hands.near(spot, 1.5):
-            return looks_held or self._hands.round(spot) or not (track and track.freed)
-        return (
-            looks_held and self._rolled(spot) < FLEW
-        )  # dice that rolled over a skin-coloured table only look it
+        """Only with a hand beside it: on a wooden table, any die may look held."""
+        spot, track = candidate.spot, self._tracker.at(candidate.spot)
+        if not self._hands.near(spot, 1.5):
+            return False
+        return bool(candidate.pose[Pose.HELD] > 0) or self._hands.round(spot) or not (track and track.freed)
 
     def _sighting(self, candidate: Candidate, reader: Reader, frame: Picture) -> Sighting:
         spot = candidate.spot

@@ -23,8 +23,6 @@ VIEWS = (
     (0.2, False, 1.08),
     (0.05, True, 0.9),
 )
-TEMPERATURE = 1.0
-"""Fitted on generated scenes and the `tune` photos, so that confidence means what it says."""
 BEYOND_DOUBT = math.log(0.995)
 DISMISSED = 0.01
 MOST_RETRIES = 6
@@ -59,7 +57,7 @@ class Candidate:
         self.looks.append(evidence)
         self.poses.append(pose)
         self.pose = sum(self.poses[1:], self.poses[0]) / len(self.poses)
-        logits = sum(self.looks[1:], self.looks[0]) / (len(self.looks) * TEMPERATURE)
+        logits = sum(self.looks[1:], self.looks[0]) / len(self.looks)
         self.chances = np.exp(normalised(logits))
         score = min(self.spot.score, 0.9)
         self.weigh(1.5 * (math.log(score / (1 - score)) + 0.5))  # the finder's opinion counts too
@@ -154,13 +152,25 @@ def _turned_back(pose: Floats, view: int) -> Floats:
 
 
 def _distinct(candidates: list[Candidate]) -> list[Candidate]:
-    """Two top faces cannot overlap, and a doubtful thing just beside a die is that die's side."""
     kept: list[Candidate] = []
+    plain = [each.spot for each in candidates if each.legible > 0.95]
+    candidates = [each for each in candidates if not _is_a_mat(each.spot, plain)]
     for candidate in sorted(candidates, key=lambda each: -each.legible * each.spot.score):
-        room = 0.52 if candidate.legible > 0.9 else 0.68
-        if all(_apart(candidate.spot, other.spot) > room for other in kept):
+        if not any(_is_part_of(candidate, other) for other in kept):
             kept.append(candidate)
     return kept
+
+
+def _is_part_of(candidate: Candidate, die: Candidate) -> bool:
+    """Two top faces cannot overlap, and what is just beside one, doubtful or facing away, is a side."""
+    apart = _apart(candidate.spot, die.spot)
+    faces_away = np.linalg.norm((candidate.pose - die.pose)[Pose.LEAN_X : Pose.COCKED]) > 0.9
+    return apart < (0.85 if faces_away else 0.52 if candidate.legible > 0.9 else 0.68)
+
+
+def _is_a_mat(spot: Spot, dice: list[Spot]) -> bool:
+    """Dice laid out on a mat look like the pips of a giant die."""
+    return sum(die.size < 0.35 * spot.size and _apart(die, spot) < 0.6 for die in dice) > 1
 
 
 def _doubt_odd_sizes(candidates: list[Candidate]) -> None:
