@@ -117,7 +117,10 @@ class Ledger:
         def cost(number: int) -> float:
             landed = len(taking(number).landed)
             unexpected = bool(landed and expected and landed not in expected)
-            return sum(pair[0] for pair in pairs[:number]) + 3.5 * unexpected
+            struck_by_nothing = not landed and any(
+                pair[1].fate is Fate.THROWN_OVER for pair in pairs[:number]
+            )
+            return sum(pair[0] for pair in pairs[:number]) + 3.5 * unexpected + 5 * struck_by_nothing
 
         return taking(min(range(len(pairs) + 1), key=cost))
 

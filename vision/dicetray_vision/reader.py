@@ -15,7 +15,7 @@ from dicetray_vision.finder import USUAL_PIXELS, Finder, Finding, Spot, distinct
 from dicetray_vision.leaning import mark_cocked
 from dicetray_vision.memory import Memory, recall
 from dicetray_vision.reading import NO_DIE, Die, Picture, Reading, VisionError
-from dicetray_vision.survey import Candidate, survey
+from dicetray_vision.survey import Candidate, doubt_bone_ends, survey
 
 FAINTEST_SPOT = 0.18
 SURE = 0.95
@@ -76,7 +76,9 @@ class Reader:
         self, frames: Sequence[Picture], spots: list[Spot], flat: Sequence[Candidate] = ()
     ) -> list[Candidate]:
         candidates = survey(frames, spots, self._look)
-        if self.kind != "astragali":  # bones rest at all sorts of angles
+        if self.kind == "astragali":  # they rest at all sorts of angles, so none is called cocked
+            doubt_bone_ends(candidates)
+        else:
             mark_cocked(candidates, frames[-1], flat)
         return candidates
 

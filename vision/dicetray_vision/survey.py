@@ -173,6 +173,15 @@ def _is_a_mat(spot: Spot, dice: list[Spot]) -> bool:
     return sum(die.size < 0.35 * spot.size and _apart(die, spot) < 0.6 for die in dice) > 1
 
 
+def doubt_bone_ends(candidates: list[Candidate]) -> None:
+    """One end of a bone can pass for another bone, though never for a clear one."""
+    bones = [each.spot for each in candidates if each.legible > 0.95]
+    for each in candidates:
+        if each.legible < 0.9 and each.is_die > 0.5 and any(_apart(each.spot, bone) < 0.8 for bone in bones):
+            each.chances *= 0.3 / each.is_die
+            each.chances[NOTHING] = 0.7
+
+
 def _doubt_odd_sizes(candidates: list[Candidate]) -> None:
     """Dice thrown together are much of a size, and specks and weaves are not."""
     sizes = [each.spot.size for each in candidates if each.settled]
