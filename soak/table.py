@@ -38,7 +38,7 @@ def evenings(stock: Stock, seed: int, tally: Tally, first: int = 0) -> Iterator[
 
 @click.command()
 @click.option("--throws", default=1000)
-@click.option("--seed", default=1)
+@click.option("--seed", default=3)
 @click.option("--first", default=0, help="The number of the first game, to play a faulty one again.")
 @click.option("--outside", type=click.Path(path_type=Path), default="../shared", help="Holds bones/.")
 def main(throws: int, seed: int, first: int, outside: Path) -> None:

@@ -186,4 +186,10 @@ def _unlikeliness(entry: Entry, sighting: Sighting, t: float) -> float:
         return 3 - same_face
     if entry.fate in (Fate.HANDLED, Fate.TAKEN) and sighting.uncovered and not flew:
         return -1 + min(0.05 * apart, 0.5) - 2 * same_face - followed
-    return 1 + 1.5 * flew + min(0.1 * apart, 0.5) - same_face * (3 if apart < 1.5 else 1.7) - 1.5 * followed
+    return (
+        1
+        + 1.5 * flew
+        + min(0.1 * apart, 0.5)
+        - same_face * (3 if apart < 1.5 and not flew else 1.7)
+        - 1.5 * followed
+    )
