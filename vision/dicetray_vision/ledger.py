@@ -43,6 +43,8 @@ class Sighting:
     die: Die
     spot: Spot
     flew: bool
+    stirred: bool
+    """It moved a little with no hand seen beside it, as a die at the fingertips may too."""
     uncovered: bool
     was: int | None
     arrived: bool
@@ -169,7 +171,7 @@ def _unlikeliness(entry: Entry, sighting: Sighting, t: float) -> float:
     """That these are one die, never thrown in between. Below zero, they probably are."""
     apart = entry.stamp.spot.apart(sighting.spot)
     same_face = entry.die.face == sighting.die.face
-    flew = sighting.flew
+    flew = sighting.flew or (sighting.stirred and not same_face and entry.fate is Fate.HANDLED)
     if entry.fate is Fate.IN_PLACE:
         return -20 if apart < 0.4 else 20
     if entry.fate is Fate.LIFTED:

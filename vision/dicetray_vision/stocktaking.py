@@ -110,6 +110,7 @@ class Stocktaker:
             reader._die(candidate, frame),
             spot,
             flew,
+            stirred=self._rolled(spot) > 0.3,
             uncovered=track.uncovered if track else self._hand_seen,
             was=track.was if track else None,
             arrived=flew or not there_before,

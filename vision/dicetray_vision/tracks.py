@@ -12,7 +12,7 @@ from dicetray_vision.reading import Picture
 
 PATCH, SLACK, SPAN = 24, 2, 1.3
 ALIKE = 0.9
-FLEW = 0.45
+FLEW = 1.0
 """Die edges of free travel that show a die was thrown, not put down."""
 FASTEST = 90.0
 """Die edges a second."""
