@@ -8,14 +8,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 import trimesh
-from hardware.cad import parts
-from hardware.cad.dimensions import Dimensions
-from hardware.cad.solids import box
 from manifold3d import Manifold, Mesh
 
 from dicetray_firmware.checkup.advice import LEAST_PIXELS
 from dicetray_firmware.devices.pi_camera import FULL_VIEW_MODES, _frame_size
 from dicetray_firmware.display.frames import PLACE_COLUMNS
+from hardware.cad import parts
+from hardware.cad.dimensions import Dimensions
+from hardware.cad.solids import box
 
 HARDWARE = Path(__file__).parents[2] / "hardware"
 D = Dimensions()

@@ -2,10 +2,10 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from hardware.cad import moguls_faces
 
 from dicetray_firmware.virtual import VirtualTray, cubes
 from dicetray_vision import Reader
+from hardware.cad import moguls_faces
 
 SHEET = Path(__file__).parents[2] / "hardware" / "pictures" / "moguls-faces.png"
 

@@ -4,10 +4,10 @@ import json
 
 import numpy as np
 import pytest
-from soak.simulation.stage import Stage
 
 from dicetray_training.scenes.compose import Stock
 from dicetray_vision import Reader, Rest, Rolling, Watcher, video_frames
+from soak.simulation.stage import Stage
 
 
 class Watched:

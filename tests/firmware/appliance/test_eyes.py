@@ -1,7 +1,5 @@
 """The worker's jobs, on the virtual tray's pictures and through the real model."""
 
-from tests.firmware.table.players import Players
-
 from dicetray_firmware.appliance.eyes import Eyes
 from dicetray_firmware.appliance.loop import Loop
 from dicetray_firmware.devices.cameras import Camera, CameraLost
@@ -11,6 +9,7 @@ from dicetray_firmware.table import Press, Start, Table, Toss
 from dicetray_firmware.virtual import VirtualTray
 from dicetray_scorer import new_game
 from dicetray_vision import undo_teaching
+from tests.firmware.table.players import Players
 
 
 class Still(Camera):

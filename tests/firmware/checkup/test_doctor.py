@@ -8,7 +8,6 @@ import cv2
 import numpy as np
 import pytest
 from gpiozero.pins.mock import MockFactory, MockPWMPin
-from tests.firmware.devices.stand_ins import Chain, Clock, Rig
 
 from dicetray_firmware.checkup import advice, hardware, software
 from dicetray_firmware.cli import main
@@ -16,6 +15,7 @@ from dicetray_firmware.devices.matrix import numbered_blocks
 from dicetray_firmware.devices.pi_camera import PiCamera
 from dicetray_firmware.settings import CameraSettings, Settings
 from dicetray_firmware.store import database
+from tests.firmware.devices.stand_ins import Chain, Clock, Rig
 
 
 def run_doctor(capsys, *arguments):

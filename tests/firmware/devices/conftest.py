@@ -3,6 +3,7 @@ import types
 
 import pytest
 from gpiozero.pins.mock import MockFactory, MockPWMPin
+
 from tests.firmware.devices.stand_ins import Clock, Rig
 
 

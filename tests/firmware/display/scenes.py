@@ -1,9 +1,8 @@
 """The moments whose LED frames are in golden.txt. To redraw it, run the tests with UPDATE_GOLDEN=1."""
 
-from tests.firmware.table.players import Players
-
 from dicetray_firmware.journal import Source
 from dicetray_firmware.table.events import Trouble
+from tests.firmware.table.players import Players
 
 VENUS, FOURTEEN = "convex flat concave sinuous", "flat flat concave concave"
 

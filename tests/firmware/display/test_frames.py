@@ -3,13 +3,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from tests.firmware.display.scenes import scenes
-from tests.firmware.table.players import Players
 
 from dicetray_firmware.display import glyphs, words
 from dicetray_firmware.display.frames import render
 from dicetray_firmware.display.tunes import TUNES, tune_for
 from dicetray_scorer import GAMES, Cue
+from tests.firmware.display.scenes import scenes
+from tests.firmware.table.players import Players
 
 GOLDEN = Path(__file__).parent / "golden.txt"
 

@@ -1,7 +1,6 @@
 import random
 
 import pytest
-from tests.firmware.table.players import Players
 
 from dicetray_firmware.display import words
 from dicetray_firmware.display.frames import render
@@ -9,6 +8,7 @@ from dicetray_firmware.journal import Source
 from dicetray_firmware.table import BUTTONS, Preferences, Toss
 from dicetray_firmware.table.events import Calibrate, Shown, Teach, ThrowDice
 from dicetray_scorer import GAMES
+from tests.firmware.table.players import Players
 
 
 def test_power_on_two_presses_throw():

@@ -1,11 +1,11 @@
 import random
 
 import pytest
-from tests.firmware.table.players import Players
 
 from dicetray_firmware.journal import Source
 from dicetray_firmware.opponents import STRENGTHS, Opponents, by_computer, strength_of
 from dicetray_scorer import GAMES
+from tests.firmware.table.players import Players
 
 BUST = "2 2 3 4 6"
 

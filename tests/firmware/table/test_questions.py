@@ -1,10 +1,9 @@
 """Doubts, corrections, and faces entered by button."""
 
-from tests.firmware.table.players import Players
-
 from dicetray_firmware.journal import Source
 from dicetray_firmware.table import Preferences, Question
 from dicetray_firmware.table.events import Learn
+from tests.firmware.table.players import Players
 
 BUST = "2 2 3 4 6"
 

@@ -1,10 +1,9 @@
 """What is pressed, typed and started while dice are on their way."""
 
-from tests.firmware.table.players import Players
-
 from dicetray_firmware.journal import Source
 from dicetray_firmware.table import Start, Toss
 from dicetray_scorer import new_game
+from tests.firmware.table.players import Players
 
 
 def tossing(game="bones"):

@@ -1,8 +1,7 @@
 """Where one throw, and one turn, ends and the next begins."""
 
-from tests.firmware.table.players import Players
-
 from dicetray_firmware.table import Question
+from tests.firmware.table.players import Players
 
 BUST = "2 2 3 4 6"
 

@@ -1,6 +1,7 @@
 from contextlib import ExitStack
 
 import pytest
+
 from firmware.tools import chromium
 from tests.firmware.web.served import Served
 

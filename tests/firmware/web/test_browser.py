@@ -10,11 +10,11 @@ from unittest.mock import create_autospec
 import cv2
 import pytest
 from playwright.sync_api import expect
-from tests.firmware.cli.test_play import PROGRAM
-from tests.firmware.web.served import PHONE
 
 from dicetray_firmware.virtual import VirtualTray
 from dicetray_vision import Teacher
+from tests.firmware.cli.test_play import PROGRAM
+from tests.firmware.web.served import PHONE
 
 expect.set_options(timeout=30_000)
 

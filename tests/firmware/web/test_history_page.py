@@ -1,10 +1,10 @@
 import re
 
 from playwright.sync_api import expect
-from tests.firmware.web.served import PHONE
 
 from dicetray_firmware.coach.listener import Coach
 from dicetray_scorer import replay
+from tests.firmware.web.served import PHONE
 
 READS = ("/api/history", "/api/history/1.txt", "/api/history/results.csv", "/api/history/backup")
 

@@ -6,7 +6,6 @@ import socket
 import cv2
 import pytest
 from PIL import Image
-from tests.firmware.web.served import SAMPLES
 
 from dicetray_firmware.cli import main
 from dicetray_firmware.store import Store
@@ -14,6 +13,7 @@ from dicetray_firmware.virtual import VirtualTray
 from dicetray_firmware.web import WebServer, server
 from dicetray_scorer import GAMES
 from dicetray_vision import Die, Rest
+from tests.firmware.web.served import SAMPLES
 
 
 def land(tray, *faces):

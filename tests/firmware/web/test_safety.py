@@ -12,7 +12,6 @@ import aiohttp
 import numpy as np
 import pytest
 from PIL import Image
-from tests.firmware.web.served import PHONE, SAMPLES
 
 from dicetray_firmware.appliance.loop import Loop
 from dicetray_firmware.appliance.tray import Tray
@@ -26,6 +25,7 @@ from dicetray_firmware.web import WebServer, hub, pairing
 from dicetray_firmware.web.bodies import Refusal
 from dicetray_firmware.web.routes import ROUTES, streams
 from dicetray_scorer import new_game
+from tests.firmware.web.served import PHONE, SAMPLES
 
 POSTS = [route.path for table in ROUTES for route in table if route.method == "POST"]
 BANK = {"button": "bank"}

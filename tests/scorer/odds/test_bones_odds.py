@@ -2,12 +2,12 @@ import math
 import random
 
 import pytest
-from tests.scorer.odds import plain
 
 from dicetray_scorer import Bank, Keep, Pass, ScorerError, Throw, new_game, replay
 from dicetray_scorer.games.bones_scoring import BonesRules
 from dicetray_scorer.odds import Duel, Measure, advise, solo_odds, win_chances
 from dicetray_scorer.odds.duel import smallest_duel
+from tests.scorer.odds import plain
 
 SMALL = {"one": 2, "five": 1, "triple": 1, "four_kind": 2, "five_kind": 3, "straight": 9}
 HOUSES = [
