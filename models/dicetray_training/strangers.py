@@ -25,12 +25,12 @@ class StrangeSet:
         self._dice = compose.dice_set(self._rng, self._tray, stock, "glyphs", 5)
         for die in self._dice:
             die.faces = FACES["pips"]
-        self._empty = self._tray.render()[0]
+        self.empty = self._tray.render()[0]
 
     def throw(self, face: str | None = None, count: int = 5) -> tuple[Pixels, tuple[str, ...]]:
         scene = replace(self._tray, pieces=[])
         compose.scatter(self._rng, scene, self._dice[:count], 0.15, compose.TRAY, face)
-        return photograph(self._rng, scene, self._empty), tuple(die.face for die in scene.pieces)
+        return photograph(self._rng, scene, self.empty), tuple(die.face for die in scene.pieces)
 
     def show(self, teacher: Teacher) -> None:
         """Five showings of each face."""

@@ -119,3 +119,14 @@ def test_a_newer_format_is_refused_and_left_alone(taught):
     with pytest.raises(VisionError, match="newer dicetray"):
         Reader("pips", taught)
     assert path.exists()
+
+
+def test_the_command_teaches_from_a_camera(tmp_path, strange, showings, exam, capsys):
+    film = cv2.VideoWriter(str(tmp_path / "lesson.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 10, (768, 432))
+    for picture in showings.values():
+        for frame in [strange.empty] * 6 + [picture] * 8:
+            film.write(frame)
+    film.release()
+    assert main(["teach", "--camera", str(tmp_path / "lesson.avi"), "--data", str(tmp_path)]) == 0
+    assert "Learnt" in capsys.readouterr().out
+    assert dice_right(Reader("pips", tmp_path), exam) == 1
