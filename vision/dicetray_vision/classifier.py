@@ -38,6 +38,10 @@ class Classifier:
         self.kind, self.faces, self.model = kind, FACES[kind], model
         self._session = load_model(model, [*FACES, "pose", "features"])
 
+    def check(self, face: str) -> None:
+        if face not in self.faces:
+            raise VisionError(f"{face!r} is not a face of these dice: choose from {', '.join(self.faces)}")
+
     def look(self, close_ups: Sequence[Picture]) -> Looks:
         batches = [
             self._session.run([self.kind, "pose", "features"], {"pictures": np.stack(close_ups[n : n + 16])})

@@ -56,8 +56,8 @@ class Reader:
 
     def learn(self, die: Die, face: str) -> None:
         """Remembers that this die showed `face`, or was `NO_DIE`."""
-        if face not in (*self.faces, NO_DIE):
-            raise VisionError(f"{face!r} is not a face of these dice: choose from {', '.join(self.faces)}")
+        if face != NO_DIE:
+            self._classifier.check(face)
         if self._shelf and die.crop is not None:
             self._shelf.add([Example(die.crop, face, corrected=True)])
             self._memory = recall(self._shelf, self._classifier)

@@ -47,12 +47,12 @@ class Stocktaker:
         if (began := self._tracker.throw_began()) is not None:
             self._ledger.blame_throw(began)
         found = reader._survey(frames, spots, self._flat)
+        candidates: list[Candidate] = []
+        held: list[Candidate] = []
         for each in found:
             each.weigh(4 * (self._rolled(each.spot) > FLEW))  # what rolls in and stops is a die
-        candidates = [each for each in found if not self._is_held(each)]
-        self.more_in_hand = any(
-            each.is_die > 0.5 and self._is_held(each) and self.is_fresh(each.spot) for each in found
-        )
+            (held if self._is_held(each) else candidates).append(each)
+        self.more_in_hand = any(each.is_die > 0.5 and self.is_fresh(each.spot) for each in held)
         self._found = candidates
         candidates.sort(key=lambda each: -each.is_die)
         sightings = [self._sighting(each, reader, frames[-1]) for each in candidates]

@@ -41,14 +41,14 @@ class Teacher:
 
     def show(self, picture: Picture, face: str) -> int:
         """Every die in the picture shows `face`. Returns how many were found."""
+        self._classifier.check(face)
         dice = self._reader.read(picture).dice
-        self._check(face)
         for die in dice:
             self.add(die, face)
         return len(dice)
 
     def add(self, die: Die, face: str) -> None:
-        self._check(face)
+        self._classifier.check(face)
         if die.crop is not None and sum(shown.face == face for shown in self._shown) < MOST_SHOWINGS:
             self._shown.append(Example(die.crop, face))
 
@@ -95,12 +95,6 @@ class Teacher:
             )
             read[folds == fold] = _per_showing(patch.applied(exam)).argmax(1)[folds == fold]
         return read
-
-    def _check(self, face: str) -> None:
-        if face not in self._classifier.faces:
-            raise VisionError(
-                f"{face!r} is not a face of these dice: choose from {', '.join(self._classifier.faces)}"
-            )
 
 
 def _per_showing(exam: Looks) -> np.ndarray:
