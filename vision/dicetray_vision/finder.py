@@ -35,6 +35,10 @@ class Spot:
         """In die edges."""
         return 2 * math.hypot(self.x - other.x, self.y - other.y) / (self.size + other.size)
 
+    def off(self, other: "Spot") -> float:
+        """As `apart`, but in edges of the larger: for when one may be only a part of the other."""
+        return math.hypot(self.x - other.x, self.y - other.y) / max(self.size, other.size)
+
 
 @dataclass(frozen=True)
 class Finding:

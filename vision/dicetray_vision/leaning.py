@@ -8,8 +8,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from dicetray_models import Pose
+from dicetray_vision.candidate import Candidate
 from dicetray_vision.reading import Picture
-from dicetray_vision.survey import Candidate
 
 USUAL_SPREAD = 0.9
 """Lean for each picture's length off centre, with an ordinary lens."""

@@ -18,6 +18,13 @@ class VisionError(Exception):
     """A picture, video or taught set cannot be used. The message is one line, fit for the user."""
 
 
+def check_picture(picture: Picture) -> None:
+    if picture.dtype != np.uint8 or picture.ndim != 3 or picture.shape[2] != 3 or not picture.size:
+        raise VisionError(
+            f"a picture must be height × width × 3 of uint8, not {picture.shape} of {picture.dtype}"
+        )
+
+
 @dataclass(frozen=True)
 class Die:
     face: str

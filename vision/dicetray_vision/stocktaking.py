@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from dicetray_models import Pose
 from dicetray_vision.activity import Thumbnail
+from dicetray_vision.candidate import Candidate
 from dicetray_vision.finder import CLEAR_SPOT, Spot
 from dicetray_vision.hands import Hands
 from dicetray_vision.ledger import Account, Fate, Ledger, Sighting
-from dicetray_vision.reader import Reader
 from dicetray_vision.reading import Picture
+from dicetray_vision.scanner import Scanner
 from dicetray_vision.sights import Rest
-from dicetray_vision.survey import Candidate
 from dicetray_vision.tracks import FLEW, Stamp, Tracker
 
 OPEN_TO_DOUBT = 0.02
@@ -40,13 +40,18 @@ class Stocktaker:
         return all(spot.apart(other) > 0.5 for other in unmoved) and not self._hands.round(spot)
 
     def take(
-        self, frames: Sequence[Picture], spots: list[Spot], reader: Reader, expected: frozenset[int], t: float
+        self,
+        frames: Sequence[Picture],
+        spots: list[Spot],
+        scanner: Scanner,
+        expected: frozenset[int],
+        t: float,
     ) -> Account:
         """If the count is not one that the game allows, a doubtful die may be brought in or left out."""
         self._surveyed = [spot for spot in spots if not self._hands.near(spot, 1.5)]
         if (began := self._tracker.throw_began()) is not None:
             self._ledger.blame_throw(began)
-        found = reader._survey(frames, spots, self._flat)
+        found = scanner.survey(frames, spots, self._flat)
         candidates: list[Candidate] = []
         held: list[Candidate] = []
         for each in found:
@@ -55,7 +60,7 @@ class Stocktaker:
         self.more_in_hand = any(each.is_die > 0.5 and self.is_fresh(each.spot) for each in held)
         self._found = candidates
         candidates.sort(key=lambda each: -each.is_die)
-        sightings = [self._sighting(each, reader, frames[-1]) for each in candidates]
+        sightings = [self._sighting(each, scanner, frames[-1]) for each in candidates]
         fewest, likely, most = (
             sum(each.is_die > bar for each in candidates) for bar in (1 - OPEN_TO_DOUBT, 0.5, OPEN_TO_DOUBT)
         )
@@ -94,7 +99,7 @@ class Stocktaker:
             return False
         return bool(candidate.pose[Pose.HELD] > 0) or self._hands.round(spot) or not (track and track.freed)
 
-    def _sighting(self, candidate: Candidate, reader: Reader, frame: Picture) -> Sighting:
+    def _sighting(self, candidate: Candidate, scanner: Scanner, frame: Picture) -> Sighting:
         spot = candidate.spot
         track, began = self._tracker.at(spot), self._tracker.throw_began()
         # A die that the hand hid while it rolled belongs with those that were seen to.
@@ -107,7 +112,7 @@ class Stocktaker:
             or any(spot.apart(stamp.spot) < 0.3 and stamp.matches(frame) for stamp in self._clutter)
         )
         return Sighting(
-            reader._die(candidate, frame),
+            scanner.die(candidate, frame),
             spot,
             flew,
             stirred=self._rolled(spot) > 0.3,

@@ -9,8 +9,9 @@ import numpy as np
 from dicetray_vision.classifier import NOTHING, Classifier, Looks
 from dicetray_vision.examples import Example, Shelf
 from dicetray_vision.memory import LESSON, Patch, recall, study, views
-from dicetray_vision.reader import SURE, Reader
+from dicetray_vision.reader import Reader
 from dicetray_vision.reading import Die, Picture, VisionError
+from dicetray_vision.scanner import SURE
 
 FEWEST_SHOWINGS = 2
 MOST_SHOWINGS = 100

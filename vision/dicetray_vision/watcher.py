@@ -12,7 +12,8 @@ from dicetray_vision.finder import CLEAR_SPOT, USUAL_PIXELS, Spot, pixels_for
 from dicetray_vision.hands import Hands
 from dicetray_vision.ledger import Account, Ledger
 from dicetray_vision.reader import Reader
-from dicetray_vision.reading import Picture
+from dicetray_vision.reading import Picture, check_picture
+from dicetray_vision.scanner import Scanner
 from dicetray_vision.sights import Rest, Rolling, Sight
 from dicetray_vision.stocktaking import Stocktaker
 from dicetray_vision.tracks import Stamp, Track, Tracker
@@ -42,13 +43,14 @@ class Watcher:
         self._expected = frozenset(counts)
 
     def see(self, frame: Picture, t: float) -> list[Sight]:
+        check_picture(frame)
         small, watch = thumbnail(frame), self._watch
         if watch is None or (watch.shape, watch.kind) != (frame.shape, self.reader.kind) or t < watch.t:
             self._ledger.forget()
             self._watch = _Watch(frame, small, t, self.reader.kind, self._ledger)
             self._watch.rolling = watch.rolling if watch else None
             watch = self._watch
-        return watch.see(frame, small, t, self.reader, self._expected)
+        return watch.see(frame, small, t, self.reader._scanner, self._expected)
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,7 @@ class _Watch:
         self._dice_moved = self._stirred = self._unexplained = self._next_try = t
 
     def see(
-        self, frame: Picture, small: Thumbnail, t: float, reader: Reader, expected: frozenset[int]
+        self, frame: Picture, small: Thumbnail, t: float, scanner: Scanner, expected: frozenset[int]
     ) -> list[Sight]:
         change = changed(self._small, small)
         stirred = bool(np.count_nonzero(change) > 2)
@@ -85,7 +87,7 @@ class _Watch:
             return []
         repeated = float(np.abs(small - self._small).max()) < 2
         self._small, self.t = small, t
-        finding = reader._find(frame, self._pixels)
+        finding = scanner.find(frame, self._pixels)
         clear = [spot for spot in finding.spots if spot.score > CLEAR_SPOT]
         self._hands.update(small, finding.hand, clear, t, stirred)
         sights = self._rescue(frame)
@@ -105,7 +107,7 @@ class _Watch:
         self._frozen &= repeated
         self._still.append(frame)
         if self._awake and len(self._still) > 1 and t - self._dice_moved >= GLIMPSE:
-            sights += self._at_rest(finding.spots, reader, expected)
+            sights += self._at_rest(finding.spots, scanner, expected)
         return sights
 
     def _in_motion(self, moving: list[Track]) -> list[Sight]:
@@ -135,7 +137,7 @@ class _Watch:
             return self._close(pending.account, pending.frame)
         return []
 
-    def _at_rest(self, spots: list[Spot], reader: Reader, expected: frozenset[int]) -> list[Sight]:
+    def _at_rest(self, spots: list[Spot], scanner: Scanner, expected: frozenset[int]) -> list[Sight]:
         t, still = self.t, self.t - self._dice_moved
         spots = spots + [
             each.spot for each in self._tracker.tracks if all(each.spot.apart(s) > 0.5 for s in spots)
@@ -149,7 +151,7 @@ class _Watch:
             return []
         self._next_try = t + (0 if early else 0.06)
         if calm or fresh:
-            account = self._stock.take(self._still, spots, reader, expected, t)
+            account = self._stock.take(self._still, spots, scanner, expected, t)
             frame = self._still[-1]
             if account.landed and still < self._wait(account, expected):
                 self._pending = _Pending(
