@@ -7,9 +7,8 @@ from importlib import import_module
 
 import click
 
+from dicetray_firmware.__main__ import INTERRUPTED
 from dicetray_firmware.cli.faults import FAULT, complain, is_users_fault
-
-__all__ = ["main"]
 
 COMMANDS: tuple[str, ...] = (
     # Module NAME defines the click command NAME. `--help` lists them in this order.
@@ -25,7 +24,6 @@ COMMANDS: tuple[str, ...] = (
     "calibrate",
     "doctor",
 )
-INTERRUPTED = 130
 BROKEN_PIPE = 141
 
 
@@ -39,16 +37,6 @@ class _Commands(click.Group):
         command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
         return command
 
-    def invoke(self, ctx: click.Context) -> object:
-        # Left to click, Ctrl-C would print a blank line, and both would end with status 1.
-        try:
-            return super().invoke(ctx)
-        except KeyboardInterrupt:
-            ctx.exit(INTERRUPTED)
-        except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes it at exit
-            ctx.exit(BROKEN_PIPE)
-
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="dicetray", message="dicetray %(version)s")
@@ -56,8 +44,10 @@ def dicetray() -> None:
     """A dice tray that keeps score. With no command, it plays.
 
     \b
-    Example:
+    Examples:
+      dicetray demo
       dicetray play bones --players Ann,Bo
+      dicetray score --help
     """
 
 
@@ -67,9 +57,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
         words.insert(0, "play")
     try:
-        return int(dicetray.main(words, prog_name="dicetray", standalone_mode=False) or 0)
-    except click.Abort:
+        # Not through click's own main, which ends Ctrl-C and a closed pipe alike with status 1.
+        with dicetray.make_context("dicetray", words) as context:
+            return int(dicetray.invoke(context) or 0)
+    except click.exceptions.Exit as end:
+        return end.exit_code
+    except (KeyboardInterrupt, click.Abort):
         return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes it at exit
+        return BROKEN_PIPE
     except Exception as error:
         if not is_users_fault(error):
             raise

@@ -4,7 +4,14 @@ from pathlib import Path
 
 import click
 
-from dicetray_firmware.cli.options import data_folder, data_option, dice_option, json_option, print_json
+from dicetray_firmware.cli.options import (
+    camera_option,
+    data_folder,
+    data_option,
+    dice_option,
+    json_option,
+    print_json,
+)
 
 
 def _corners(
@@ -23,7 +30,7 @@ def _corners(
 
 
 @click.command()
-@click.option("--camera", metavar="SOURCE", help="pi, virtual, a webcam's number or a video. [default: pi]")
+@camera_option
 @dice_option
 @click.option(
     "--corners",

@@ -6,24 +6,28 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from dicetray_firmware.cli.options import json_option, print_json, scratch_data_option
+from dicetray_firmware.cli.options import json_option, print_json
 
 PAUSE_SECONDS = 1.0
 
 
 @click.command()
 @click.argument("game", default="bones")
+@click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="Another gives other throws.")
 @click.option(
-    "--seed", type=click.IntRange(min=0), default=0, show_default=True, help="Another gives other throws."
+    "--data",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Save the game in this folder. [default: a temporary one]",
 )
-@scratch_data_option
 @json_option
 def demo(game: str, seed: int, data: Path | None, as_json: bool) -> None:
     """Watch a short game play itself on the virtual tray.
 
     \b
-    Example:
-      dicetray demo moguls
+    Examples:
+      dicetray demo
+      dicetray demo moguls --seed 3
     """
     from dicetray_firmware.appliance.demo import play_by_itself, short_game
     from dicetray_firmware.appliance.loop import Loop

@@ -1,5 +1,6 @@
 """The one place where a fault of the user's becomes one line on standard error."""
 
+import errno
 import sys
 
 import click
@@ -19,7 +20,7 @@ _USERS_FAULTS = (
 
 def is_users_fault(error: Exception) -> bool:
     if isinstance(error, OSError):
-        return error.filename is not None
+        return error.filename is not None or error.errno in (errno.ENOSPC, errno.EDQUOT)
     return any(
         isinstance(error, getattr(sys.modules.get(module), name, ())) for module, name in _USERS_FAULTS
     )
@@ -28,7 +29,7 @@ def is_users_fault(error: Exception) -> bool:
 def complain(problem: Exception | str) -> None:
     if isinstance(problem, click.ClickException):
         problem = problem.format_message()
-    elif isinstance(problem, OSError) and problem.filename is not None:
-        problem = f"{problem.filename}: {problem.strerror}"
+    elif isinstance(problem, OSError):
+        problem = f"{problem.filename or 'cannot write'}: {problem.strerror}"
     line = " ".join(str(problem).split())
     click.echo("dicetray: " + "".join(char if char.isprintable() else "?" for char in line), err=True)

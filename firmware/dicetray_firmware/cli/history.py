@@ -6,9 +6,8 @@ from pathlib import Path
 import click
 
 from dicetray_firmware.cli.house_rules import set_option
-from dicetray_firmware.cli.options import data_folder, data_option, json_option, print_json
+from dicetray_firmware.cli.options import KINDS, data_folder, data_option, json_option, print_json
 
-_KINDS = ("pips", "moguls", "astragali")
 _file_argument = click.argument("file", type=click.Path(path_type=Path, dir_okay=False))
 _yes_option = click.option("--yes", is_flag=True, help="Do not ask first.")
 
@@ -29,23 +28,28 @@ class _History(click.Group):
 
 @click.group(cls=_History)
 def history() -> None:
-    """Past games, players' figures, and whether the dice are fair.
+    """Past games, players' figures, and whether the dice are fair. With no command, it lists the games.
 
     \b
     Examples:
-      dicetray history
+      dicetray history --last 5
       dicetray history export 12 > evening.txt
-      dicetray history backup games-backup.sqlite
+      dicetray history export --help
     """
 
 
 @history.command()
-@click.option("--last", type=click.IntRange(1), default=20, show_default=True, help="How many to list.")
+@click.option("--last", type=click.IntRange(1), default=20, metavar="N", help="How many. [default: 20]")
 @click.option("--player", metavar="NAME", help="Only this player's.")
 @data_option
 @json_option
 def games(last: int, player: str | None, data: Path | None, as_json: bool) -> None:
-    """List past games, the latest first. This is the default."""
+    """List past games, the latest first. This is the default.
+
+    \b
+    Example:
+      dicetray history games --player Ann --last 5
+    """
     from dicetray_firmware.history import History
 
     found = History(data_folder(data)).games(last, player=player)
@@ -70,7 +74,12 @@ def games(last: int, player: str | None, data: Path | None, as_json: bool) -> No
 @data_option
 @json_option
 def players(data: Path | None, as_json: bool) -> None:
-    """Each player's wins, best turn and bust rate."""
+    """Each player's wins, best turn and bust rate.
+
+    \b
+    Example:
+      dicetray history players
+    """
     from dicetray_firmware.history import History
 
     tallies = History(data_folder(data)).tallies()
@@ -90,7 +99,7 @@ def players(data: Path | None, as_json: bool) -> None:
 
 
 @history.command()
-@click.argument("kind", type=click.Choice(_KINDS, case_sensitive=False), required=False)
+@click.argument("kind", type=click.Choice(KINDS, case_sensitive=False), required=False)
 @set_option
 @click.option("--reset", is_flag=True, help="Count from nothing again, for a new set of this kind.")
 @_yes_option
@@ -99,17 +108,24 @@ def players(data: Path | None, as_json: bool) -> None:
 def dice(
     kind: str | None, settings: tuple[str, ...], reset: bool, yes: bool, data: Path | None, as_json: bool
 ) -> None:
-    """Say whether the dice are fair."""
+    """Say whether the dice are fair.
+
+    \b
+    Examples:
+      dicetray history dice
+      dicetray history dice astragali --set chances=12,38,38,12
+      dicetray history dice pips --reset
+    """
     from dicetray_firmware.history import History, reset_dice
     from dicetray_scorer.rules import split_setting
 
     if (reset or settings) and kind is None:
-        raise click.UsageError(f"name the kind of dice: {', '.join(_KINDS)}")
+        raise click.UsageError(f"name the kind of dice: {', '.join(KINDS)}")
     past, changes = History(data_folder(data)), dict(map(split_setting, settings))
     if reset and kind:
         _confirm(f"Forget how {past.fairness(kind, changes).dice} dice of the old set fell?", yes)
         reset_dice(data_folder(data), kind)
-    for found in (past.fairness(each, changes) for each in ([kind] if kind else _KINDS)):
+    for found in (past.fairness(each, changes) for each in ([kind] if kind else KINDS)):
         if as_json:
             print_json({**asdict(found), "text": found.text})
             continue
@@ -129,7 +145,12 @@ def dice(
 @click.argument("game_id", type=int, metavar="ID")
 @data_option
 def export(game_id: int, data: Path | None) -> None:
-    """Print a game as a record."""
+    """Print a game as a record.
+
+    \b
+    Example:
+      dicetray history export 12 > evening.txt
+    """
     from dicetray_firmware.history import History
 
     click.echo(History(data_folder(data)).journal(game_id).record().text().encode(), nl=False)
@@ -138,7 +159,12 @@ def export(game_id: int, data: Path | None) -> None:
 @history.command()
 @data_option
 def csv(data: Path | None) -> None:
-    """Print the results of all finished games, for a spreadsheet."""
+    """Print the results of all finished games, for a spreadsheet.
+
+    \b
+    Example:
+      dicetray history csv > results.csv
+    """
     from dicetray_firmware.history import History
 
     click.echo(History(data_folder(data)).results_csv().encode(), nl=False)
@@ -148,7 +174,12 @@ def csv(data: Path | None) -> None:
 @_file_argument
 @data_option
 def backup(file: Path, data: Path | None) -> None:
-    """Copy all games to a new file."""
+    """Copy all games to a new file.
+
+    \b
+    Example:
+      dicetray history backup games-backup.sqlite
+    """
     from dicetray_firmware.history import back_up
 
     back_up(data_folder(data), file)
@@ -159,7 +190,12 @@ def backup(file: Path, data: Path | None) -> None:
 @_file_argument
 @data_option
 def restore(file: Path, data: Path | None) -> None:
-    """Add a backup's games to those that are here."""
+    """Add a backup's games to those that are here.
+
+    \b
+    Example:
+      dicetray history restore last-year.sqlite
+    """
     from dicetray_firmware.history import keeping
 
     click.echo(keeping.restore(data_folder(data), file))
@@ -171,7 +207,13 @@ def restore(file: Path, data: Path | None) -> None:
 @_yes_option
 @data_option
 def delete(game_id: int | None, player: str | None, yes: bool, data: Path | None) -> None:
-    """Delete a game, or a player's name and figures."""
+    """Delete a game, or a player's name and figures.
+
+    \b
+    Examples:
+      dicetray history delete 12
+      dicetray history delete --player Ann
+    """
     from dicetray_firmware.history import History, delete_game, delete_player
 
     folder = data_folder(data)

@@ -1,11 +1,16 @@
 import os
-import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from dicetray_firmware.cli.house_rules import chosen_rules, rules_option, set_option
 from dicetray_firmware.cli.options import data_folder, data_option, json_option, print_json
+from dicetray_firmware.cli.progress import progress_line
+
+if TYPE_CHECKING:
+    from dicetray_firmware.coach.reports import Report
+    from dicetray_scorer import Game
 
 
 @click.command()
@@ -63,7 +68,7 @@ def odds(
     if record:
         if game or settings or rules_file or turn or against or (scores, faces) != (None, None):
             raise click.UsageError("--record names the game, its rules and the position: give it alone")
-        report = reports.of_position(parse_file(record, replay), data_folder(data), _show_progress)
+        report = _solve(parse_file(record, replay), data_folder(data))
     elif game is None:
         raise click.UsageError("name a game, as in: dicetray odds bones")
     else:
@@ -71,7 +76,7 @@ def odds(
         rules = chosen_rules(chosen, rules_file, settings)
         if turn or against or (scores, faces) != (None, None):
             position = positions.described(chosen, rules, scores, faces, turn, against)
-            report = reports.of_position(position, data_folder(data), _show_progress)
+            report = _solve(position, data_folder(data))
         else:
             report = reports.of_rules(chosen, rules)
     if as_json:
@@ -80,6 +85,8 @@ def odds(
         click.echo("\n".join(report.lines))
 
 
-def _show_progress(done: float) -> None:
-    if sys.stderr.isatty():
-        click.echo("\r\x1b[K" + (f"Solving: {done:.0%}" if done < 1 else ""), nl=False, err=True)
+def _solve(position: "Game", data: Path) -> "Report":
+    from dicetray_firmware.coach import reports
+
+    with progress_line() as show:
+        return reports.of_position(position, data, lambda done: show(f"Solving: {done:.0%}"))

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import click
 
+KINDS = ("pips", "moguls", "astragali")
+
 data_option = click.option(
     "--data",
     type=click.Path(file_okay=False, path_type=Path),
@@ -15,16 +17,13 @@ data_option = click.option(
 )
 dice_option = click.option(
     "--dice",
-    type=click.Choice(["pips", "moguls", "astragali"], case_sensitive=False),
+    type=click.Choice(KINDS, case_sensitive=False),
     default="pips",
     show_default=True,
     help="The kind of dice.",
 )
-scratch_data_option = click.option(
-    "--data",
-    type=click.Path(file_okay=False, path_type=Path),
-    metavar="DIR",
-    help="Save the game in this folder. [default: a temporary one]",
+camera_option = click.option(
+    "--camera", metavar="SOURCE", help="pi, virtual, a webcam's number or a video. [default: pi]"
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 

@@ -8,6 +8,7 @@ import click
 
 from dicetray_firmware.cli.faults import FAULT, complain, is_users_fault
 from dicetray_firmware.cli.options import data_folder, data_option, dice_option, json_option, print_json
+from dicetray_firmware.cli.progress import progress_line
 
 if TYPE_CHECKING:
     from dicetray_vision import Picture, Reader, Reading
@@ -36,8 +37,9 @@ def read(files: tuple[str, ...], dice: str, data: Path | None, draw: Path | None
     """Read the dice in pictures, or each throw of a video.
 
     \b
-    Example:
+    Examples:
       dicetray read throw.jpg --draw marked
+      dicetray read evening.mp4 --dice moguls
     """
     from dicetray_vision import Reader
 
@@ -71,12 +73,16 @@ def _results(path: Path, reader: "Reader") -> Iterator[_Result]:
         yield _Result(picture, reader.read(picture), (time.perf_counter() - began) * 1000)
         return
     watcher = Watcher(reader)
-    for t, frame in video_frames(path):
-        began = time.perf_counter()
-        for sight in watcher.see(frame, t):
-            if isinstance(sight, Rest) and sight.landed:
-                sure = all(die.sure and not die.cocked for die in sight.landed)
-                yield _Result(frame, Reading(sight.dice, sure), (time.perf_counter() - began) * 1000, t)
+    with progress_line() as show:
+        for t, frame in video_frames(path):
+            show(f"Watching, at {t:.0f} s")
+            began = time.perf_counter()
+            for sight in watcher.see(frame, t):
+                if isinstance(sight, Rest) and sight.landed:
+                    ms = (time.perf_counter() - began) * 1000
+                    sure = all(die.sure and not die.cocked for die in sight.landed)
+                    show("")
+                    yield _Result(frame, Reading(sight.dice, sure), ms, t)
 
 
 def _print_json(file: str, result: _Result) -> None:

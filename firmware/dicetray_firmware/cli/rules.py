@@ -17,7 +17,8 @@ def rules(game: str | None, settings: tuple[str, ...], rules_file: Path | None, 
     """Print a game's rules, with the settings in force. Without a game, list the games.
 
     \b
-    Example:
+    Examples:
+      dicetray rules
       dicetray rules bones --set target=5000
     """
     from dicetray_scorer import GAMES, find_game

@@ -18,8 +18,9 @@ def score(
     """Say what one throw is worth, and why.
 
     \b
-    Example:
+    Examples:
       dicetray score bones 4 4 4 1 2
+      dicetray score moguls blue black double --set style=poker
     """
     from dicetray_scorer import find_game
     from dicetray_scorer.moves import split_faces

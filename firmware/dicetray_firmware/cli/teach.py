@@ -6,6 +6,7 @@ import click
 
 from dicetray_firmware.cli.faults import FAULT, complain
 from dicetray_firmware.cli.options import data_folder, data_option, dice_option, json_option, print_json
+from dicetray_firmware.cli.progress import progress_line
 
 if TYPE_CHECKING:
     from dicetray_vision import Lesson
@@ -68,19 +69,27 @@ def _from_folder(folder: Path, kind: str, data: Path) -> "Lesson":
     subfolders = {path.name.strip().lower(): path for path in folder.iterdir() if path.is_dir()}
     if missing := [face for face in teacher.faces if face not in subfolders]:
         raise click.UsageError(f"{folder} has no subfolder for {', '.join(missing)} (with --dice {kind})")
-    for face in teacher.faces:
-        files = [path for path in sorted(subfolders[face].iterdir()) if not path.name.startswith(".")]
-        files = [path for path in files if path.is_file() and path.suffix.lower() not in _NOT_PICTURES]
-        if len(files) > MOST_PICTURES:
-            raise click.UsageError(f"{subfolders[face]} has more than {MOST_PICTURES} pictures; five will do")
-        for path in files:
+    pictures = [(face, path) for face in teacher.faces for path in _pictures_in(subfolders[face])]
+    with progress_line() as show:
+        for number, (face, path) in enumerate(pictures, 1):
+            show(f"Looking at picture {number} of {len(pictures)}")
             try:
                 if not teacher.show(load_picture(path), face):
-                    complain(f"{path}: no die found, so it is left out")
+                    raise VisionError(f"{path}: no die found, so it is left out")
             except VisionError as error:
+                show("")
                 complain(error)
-    with borrow_devices(data):
-        return teacher.finish()
+        show("Learning")
+        with borrow_devices(data):
+            return teacher.finish()
+
+
+def _pictures_in(folder: Path) -> list[Path]:
+    files = [path for path in sorted(folder.iterdir()) if path.is_file() and not path.name.startswith(".")]
+    pictures = [path for path in files if path.suffix.lower() not in _NOT_PICTURES]
+    if len(pictures) > MOST_PICTURES:
+        raise click.UsageError(f"{folder} has more than {MOST_PICTURES} pictures; five will do")
+    return pictures
 
 
 def _from_camera(source: str | None, kind: str, data: Path) -> "Lesson":

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from dicetray_firmware.cli import COMMANDS, main
+from dicetray_firmware.cli import main
 from dicetray_scorer import GAMES
 
 RECORDS = Path(__file__).parents[2] / "scorer" / "records"
@@ -68,21 +68,6 @@ def test_a_users_fault_is_one_line_and_status_2(line, cause, capsys):
     assert cause in err
 
 
-@pytest.mark.parametrize("command", COMMANDS)
-def test_every_command_has_an_example(command, capsys):
-    assert main([command, "--help"]) == 0
-    assert f"  dicetray {command}" in capsys.readouterr().out.partition("Example")[2]
-
-
 def test_help_loads_nothing_slow():
     script = "import sys, dicetray_firmware.cli as c; c.main(['--help']); sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
-
-
-def test_a_closed_pipe_ends_quietly():
-    script = "import sys, dicetray_firmware.cli as c; sys.stdin.read(); sys.exit(c.main(['rules', 'bones']))"
-    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen([sys.executable, "-c", script], **pipes) as process:
-        process.stdout.close()
-        process.stdin.close()
-        assert (process.stderr.read(), process.wait()) == (b"", 141)

@@ -1,0 +1,34 @@
+"""The program's entry. It imports next to nothing, so that Ctrl-C is clean from the first moment."""
+
+import signal
+import sys
+
+INTERRUPTED = 130
+
+
+def main() -> int:
+    interruptions: list[int] = []
+
+    def interrupt(number: int, _: object) -> None:
+        interruptions.append(number)
+        raise KeyboardInterrupt
+
+    heeded = signal.getsignal(signal.SIGINT) is not signal.SIG_IGN  # A shell's background job ignores it.
+    try:
+        if heeded:
+            signal.signal(signal.SIGINT, interrupt)
+        from dicetray_firmware import cli
+
+        return cli.main()
+    except BaseException:
+        # Not only KeyboardInterrupt: onnxruntime, while it loads, turns that into an ImportError.
+        if interruptions:
+            return INTERRUPTED
+        raise
+    finally:
+        if heeded:
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

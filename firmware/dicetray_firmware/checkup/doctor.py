@@ -1,0 +1,41 @@
+"""The doctor's round: every check, in the order in which a person at the tray meets them."""
+
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from dicetray_firmware import devices
+from dicetray_firmware.checkup import hardware, software
+from dicetray_firmware.checkup.finding import Finding
+from dicetray_firmware.devices.cameras import has_pi_camera
+from dicetray_firmware.devices.sharing import borrow_devices, lit
+from dicetray_firmware.settings import load_settings
+
+
+def check_everything(data: Path, source: str | None, person: hardware.Person | None) -> Iterator[Finding]:
+    faults: list[str] = []
+    settings = load_settings(data, faults.append)
+    yield from [Finding("settings", False, fault) for fault in faults] or [Finding("settings", True, "valid")]
+    with contextlib.ExitStack() as borrowed:
+        try:
+            borrowed.enter_context(borrow_devices(data))
+        except devices.DeviceError as error:
+            yield Finding("devices", False, str(error))
+        if source := source or ("pi" if devices.is_pi() or has_pi_camera() else None):
+            with lit(settings):
+                yield hardware.check_camera(source, settings)
+            yield software.check_calibration(data, source, settings)
+        else:
+            yield Finding("camera", None, "there is no Pi camera; --camera 0 tries a webcam")
+        if devices.is_pi():
+            yield hardware.check_leds(settings, person)
+            yield hardware.check_light(settings, person)
+            yield hardware.check_buzzer(settings, person)
+            yield from hardware.check_buttons(settings, person)
+        else:
+            yield Finding("SPI and LEDs", None, "this is no Pi, so the terminal shows them")
+            yield Finding("buttons", None, "this is no Pi, so keys stand in for them")
+        yield from software.check_model(data)
+        yield software.check_store(data)
+    yield software.check_power()
+    yield software.check_temperature()
