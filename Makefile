@@ -1,8 +1,13 @@
 PYTHON ?= python3
+PYTHONS ?= python3.11 python3.13
 OUTSIDE ?= ../shared
 BIN := .venv/bin
 
-.PHONY: run test lint
+# Run a command for each $$script of a list. A failure stops none of the rest, and is named at the end.
+each = @failed=; for script in $(1); do echo "== $$script"; $(2) || failed="$$failed $$script"; done; \
+	test -z "$$failed" || { echo "Failed:$$failed"; exit 1; }
+
+.PHONY: run test lint help
 
 run: .venv/product  ## Play Bones for two on the virtual tray
 	$(BIN)/dicetray play bones --players Ann,Bo --set roll_off=false --camera virtual --open
@@ -10,7 +15,10 @@ run: .venv/product  ## Play Bones for two on the virtual tray
 test: lint  ## Everything that CI checks
 	$(BIN)/pytest
 
-lint: .venv/test
+help:  ## This list
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-16s %s\n", $$1, $$2 }' Makefile
+
+lint: .venv/test  ## Style, types and the packages' layers
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -27,15 +35,18 @@ evaluate: .venv/test  ## How well it reads. PICTURES=DIR for your own, MODELS=DI
 		$(if $(THROWS),--throws $(THROWS)) $(if $(DATA),--data "$(DATA)")
 
 benchmark: .venv/test  ## Speed and memory
-	set -e; for script in benchmarks/*.py; do echo "== $$script"; $(BIN)/python $$script; done
+	$(call each,benchmarks/[a-z]*.py,$(BIN)/python $$script)
 
 soak: .venv/test  ## The long checks
-	set -e; for script in soak/[a-z]*.py; do echo "== $$script"; $(BIN)/python -m soak.$$(basename $$script .py); done
+	$(call each,soak/[a-z]*.py,$(BIN)/python -m soak.$$(basename $$script .py))
 
-.PHONY: pictures
+.PHONY: pictures check-package
 
 pictures: .venv/test  ## Record the page's animation and screenshot (needs Chromium)
 	$(BIN)/python firmware/tools/record_page.py docs/pictures
+
+check-package: .venv/test  ## Install afresh for each of PYTHONS, and play (needs git and Chromium)
+	$(BIN)/python firmware/tools/check_package.py $(PYTHONS)
 
 .PHONY: hardware check-camera check-arm check-installer
 
@@ -53,11 +64,15 @@ check-installer:  ## The installer, twice in each of two Debian chroots
 	hardware/checks/installer.sh bookworm trixie
 
 .venv/product: pyproject.toml
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet "pip>=25.1"
-	$(BIN)/pip install --quiet --editable .
-	touch $@
+	@test -x $(BIN)/pip || $(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "dicetray needs Python 3.11 or later. Name yours, as in: make run PYTHON=python3.13"; exit 1; }
+	@echo "Installing dicetray into .venv, which takes a minute the first time."
+	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	@$(BIN)/pip install --quiet "pip>=25.1"
+	@$(BIN)/pip install --quiet --editable .
+	@touch $@
 
 .venv/test .venv/train .venv/hardware: .venv/product
-	$(BIN)/pip install --quiet --group $(@F)
-	touch $@
+	@echo "Installing the tools of the $(@F) group, which takes some minutes the first time."
+	@$(BIN)/pip install --quiet --group $(@F)
+	@touch $@
