@@ -1,70 +1,24 @@
 """What every game is: an immutable state that takes moves, and tells a table what it needs to know."""
 
 from abc import ABC, abstractmethod
-from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from enum import StrEnum
 from typing import Any, ClassVar, Self
 
-from dicetray_scorer.errors import IllegalMove, ScorerError, listed, quoted, unknown
+from dicetray_scorer.dice import Dice as Dice
+from dicetray_scorer.dice import check_count as check_count
+from dicetray_scorer.dice import shares
+from dicetray_scorer.errors import IllegalMove, ScorerError
 from dicetray_scorer.moves import Bank, Faces, Join, Keep, Leave, Move, Pass, Throw, parse_move
+from dicetray_scorer.outcome import Outcome, Score
 from dicetray_scorer.rules import Rules
-from dicetray_scorer.seats import Players, Seat, checked, clean_name, find_name, seat_players
-
-
-class Cue(StrEnum):
-    """A moment worth a tune."""
-
-    BANK = "bank"
-    BUST = "bust"
-    HOT_DICE = "hot dice"
-    MOGUL = "mogul"
-    MAGIC_CARPET = "magic carpet"
-    VENUS = "venus"
-
-
-@dataclass(frozen=True)
-class Dice:
-    kind: str
-    faces: Faces
-    count: int
-    faces_matter: bool = True
-
-    def check(self, faces: Faces) -> None:
-        for face in faces:
-            if face not in self.faces:
-                raise IllegalMove(unknown("face", str(face), self.faces))
-
-
-@dataclass(frozen=True)
-class Score:
-    points: int
-    name: str
-    """What the points are for."""
-    cue: Cue | None = None
-
-    def __str__(self) -> str:
-        return f"{self.name} = {self.points}"
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """What the latest throw, keep, bank or pass came to."""
-
-    player: str
-    score: Score
-    hand: Faces = ()
-    """The dice that it is about, those kept from earlier throws of the turn among them."""
-    news: str = ""
-    """What followed from it, such as who pays."""
-
-    def __str__(self) -> str:
-        return f"{self.player}: {self.score}" + (f". {self.news}" if self.news else "")
+from dicetray_scorer.seats import Players, Seat, omit, seat_players, with_member, without_member
 
 
 @dataclass(frozen=True, kw_only=True)
 class Game(ABC):
+    """`docs/library.md` lists the members that are public. The rest are for the table and the games."""
+
     name: ClassVar[str]
     dice: ClassVar[Dice]
     defaults: ClassVar[Rules]
@@ -124,9 +78,10 @@ class Game(ABC):
             case Pass():
                 return self._pass()
             case Join(name, team):
-                return self._join(clean_name(name), team)
+                return self._join(name, team)
             case Leave(name):
                 return self._leave(name)
+        raise TypeError(f"{move!r} is not a move")
 
     def allows(self, move: Move) -> bool:
         try:
@@ -164,9 +119,11 @@ class Game(ABC):
 
     @property
     def players(self) -> Players:
-        if any(seat.is_team for seat in self.seats):
-            return {seat.name: seat.members for seat in self.seats}
-        return self.members
+        return {seat.name: seat.members for seat in self.seats} if self.in_teams else self.members
+
+    @property
+    def in_teams(self) -> bool:
+        return any(seat.is_team for seat in self.seats)
 
     @property
     def members(self) -> tuple[str, ...]:
@@ -199,6 +156,12 @@ class Game(ABC):
     @property
     def preselected(self) -> Faces:
         return ()
+
+    @property
+    def keepable(self) -> frozenset[str]:
+        """The faces of `choosing` that are in some legal keep."""
+        keeps = (keep for count in self.counts for keep in self.keeps(count))
+        return frozenset(self.preselected).union(*keeps)
 
     def keeps(self, count: int, lying: Faces = ()) -> list[Faces]:
         """The keeps that throwing `count` dice may stand for, when `lying` were left in the tray."""
@@ -256,29 +219,15 @@ class Game(ABC):
     # What games share.
 
     def _join(self, name: str, team: str | None) -> Self:
-        if team is None and not any(seat.is_team for seat in self.seats):
-            return replace(self, seats=checked([*self.seats, Seat(name, (name,))]))._seated(name)
-        if team is None:
-            team = min(self.seats, key=lambda seat: len(seat.members)).name
-        elif not self.has_teams:
+        if team is not None and not self.has_teams:
             raise IllegalMove(f"{self.name} is not played in teams")
-        if known := find_name(team, self.scores):
-            joined = self._with_seat(known, members=(*self.seat(known).members, name))
-            return replace(joined, seats=checked(joined.seats))
-        team = clean_name(team, team=True)
-        return replace(self, seats=checked([*self.seats, Seat(team, (name,))]))._seated(team)
+        game = replace(self, seats=with_member(self.seats, name, team))
+        return game._seated(game.seats[-1].name) if len(game.seats) > len(self.seats) else game
 
     def _leave(self, name: str) -> Self:
-        member = find_name(name, self.members)
-        if member is None:
-            raise IllegalMove(f"{quoted(name)} is not playing")
-        seat = next(seat for seat in self.seats if member in seat.members)
-        if len(seat.members) > 1:
-            return self._with_seat(seat.name, members=omit(seat.members, member))
-        if len(self.seats) == 1:
-            raise IllegalMove("the last player cannot leave")
-        seats = tuple(other for other in self.seats if other is not seat)
-        return replace(self, seats=seats, queue=omit(self.queue, seat.name))._unseated(seat.name, self)
+        game = replace(self, seats=without_member(self.seats, name))
+        gone = next((seat for seat in self.scores if seat not in game.scores), None)
+        return game if gone is None else replace(game, queue=omit(self.queue, gone))._unseated(gone, self)
 
     def _with_seat(self, name: str, **changes: Any) -> Self:
         seats = tuple(replace(seat, **changes) if seat.name == name else seat for seat in self.seats)
@@ -304,26 +253,3 @@ class Game(ABC):
         if self.last is None:
             return self
         return replace(self, last=replace(self.last, news=f"{self.last.news} {news}.".lstrip()))
-
-
-def check_count(faces: Faces, counts: Collection[int]) -> None:
-    if len(faces) not in counts:
-        dice = "die" if list(counts) == [1] else "dice"
-        raise IllegalMove(f"throw {listed(sorted(counts), 'or')} {dice}, not {len(faces)}")
-
-
-def leaders(points: Mapping[str, int]) -> tuple[str, ...]:
-    most = max(points.values())
-    return tuple(name for name, value in points.items() if value == most)
-
-
-def omit(names: tuple[str, ...], name: str) -> tuple[str, ...]:
-    return tuple(other for other in names if other != name)
-
-
-def within(part: Faces, whole: Faces) -> bool:
-    return Counter(part) <= Counter(whole)
-
-
-def shares(weights: Mapping[str, int]) -> dict[str, float]:
-    return {face: weight / sum(weights.values()) for face, weight in weights.items()}

@@ -31,7 +31,7 @@ class Record:
 
     def text(self, *, every_setting: bool = False) -> str:
         lines = [f"game {self.start.name}"]
-        if any(seat.is_team for seat in self.start.seats):
+        if self.start.in_teams:
             lines += [f"team {seat.name}: {_names(seat.members)}" for seat in self.start.seats]
         else:
             lines.append(f"players {_names(self.start.members)}")

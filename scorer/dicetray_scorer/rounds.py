@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Self
 
-from dicetray_scorer.game import Game, leaders, omit
+from dicetray_scorer.game import Game
+from dicetray_scorer.seats import leaders, omit
 
 
 @dataclass(frozen=True, kw_only=True)

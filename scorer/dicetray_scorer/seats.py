@@ -2,9 +2,9 @@
 
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from dicetray_scorer.errors import ScorerError, quoted
+from dicetray_scorer.errors import IllegalMove, ScorerError, quoted
 from dicetray_scorer.text import visible
 
 MAX_PLAYERS = 12
@@ -69,10 +69,45 @@ def seat_players(players: Players) -> tuple[Seat, ...]:
         ]
     else:
         seats = [Seat(name, (name,)) for name in map(clean_name, players)]
-    return checked(seats)
+    return _checked(seats)
 
 
-def checked(seats: Sequence[Seat]) -> tuple[Seat, ...]:
+def with_member(seats: tuple[Seat, ...], name: str, team: str | None) -> tuple[Seat, ...]:
+    """A new seat comes last. Among teams, a newcomer who names none joins the smallest."""
+    name = clean_name(name)
+    if team is None and not any(seat.is_team for seat in seats):
+        return _checked([*seats, Seat(name, (name,))])
+    if team is None:
+        team = min(seats, key=lambda seat: len(seat.members)).name
+    known = find_name(team, (seat.name for seat in seats))
+    if known is None:
+        return _checked([*seats, Seat(clean_name(team, team=True), (name,))])
+    return _checked(
+        [replace(seat, members=(*seat.members, name)) if seat.name == known else seat for seat in seats]
+    )
+
+
+def without_member(seats: tuple[Seat, ...], name: str) -> tuple[Seat, ...]:
+    """A seat goes with its last member."""
+    member = find_name(name, (member for seat in seats for member in seat.members))
+    if member is None:
+        raise IllegalMove(f"{quoted(name)} is not playing")
+    left = tuple(replace(seat, members=rest) for seat in seats if (rest := omit(seat.members, member)))
+    if not left:
+        raise IllegalMove("the last player cannot leave")
+    return left
+
+
+def leaders(points: Mapping[str, int]) -> tuple[str, ...]:
+    most = max(points.values())
+    return tuple(name for name, value in points.items() if value == most)
+
+
+def omit(names: tuple[str, ...], name: str) -> tuple[str, ...]:
+    return tuple(other for other in names if other != name)
+
+
+def _checked(seats: Sequence[Seat]) -> tuple[Seat, ...]:
     members = [member for seat in seats for member in seat.members]
     if len(members) > MAX_PLAYERS:
         raise ScorerError(f"at most {MAX_PLAYERS} can play, not {len(members)}")

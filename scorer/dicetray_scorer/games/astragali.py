@@ -4,11 +4,12 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from dicetray_scorer.errors import IllegalMove
-from dicetray_scorer.game import Score, leaders
 from dicetray_scorer.games.knucklebones import FOUR_BONES, ThrowRules
 from dicetray_scorer.moves import Faces
+from dicetray_scorer.outcome import Score
 from dicetray_scorer.rounds import RoundGame
 from dicetray_scorer.rules import number
+from dicetray_scorer.seats import leaders
 
 MOST_CATCH_UP = 1000
 

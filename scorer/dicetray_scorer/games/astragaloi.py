@@ -3,11 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from dicetray_scorer.game import Cue, Score, leaders, omit
 from dicetray_scorer.games.knucklebones import FOUR_BONES, ThrowRules
 from dicetray_scorer.moves import Faces
+from dicetray_scorer.outcome import Cue, Score
 from dicetray_scorer.rounds import ChipGame
 from dicetray_scorer.rules import number
+from dicetray_scorer.seats import leaders, omit
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,13 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
+from dicetray_scorer.dice import Dice, check_count, check_keep
 from dicetray_scorer.errors import IllegalMove
-from dicetray_scorer.game import Cue, Dice, Game, Score, check_count, leaders, within
+from dicetray_scorer.game import Game
 from dicetray_scorer.games.bones_scoring import BonesRules, best_keep, legal_keeps
 from dicetray_scorer.moves import Faces
+from dicetray_scorer.outcome import Cue, Score
+from dicetray_scorer.seats import leaders
 
 
 @dataclass(frozen=True)
@@ -91,9 +94,8 @@ class Bones(Game):
         return best_keep(self.choosing, self.rules)[0]
 
     def keeps(self, count: int, lying: Faces = ()) -> list[Faces]:
-        return [keep for keep in legal_keeps(self.choosing, self.rules) if self._left_after(keep) == count][
-            :1
-        ]
+        best_first = legal_keeps(self.choosing, self.rules)
+        return [keep for keep in best_first if self._left_after(keep) == count][:1]
 
     @property
     def par(self) -> int:
@@ -145,8 +147,7 @@ class Bones(Game):
             raise IllegalMove("the dice are kept already: throw or bank")
         if not faces:
             raise IllegalMove("keep at least one scoring die")
-        if not within(faces, self.turn.throw):
-            raise IllegalMove(f"cannot keep {' '.join(faces)}: the throw was {' '.join(self.turn.throw)}")
+        check_keep(faces, self.turn.throw)
         kept = tuple(sorted(faces))
         score = legal_keeps(self.turn.throw, self.rules).get(kept)
         if score is None:

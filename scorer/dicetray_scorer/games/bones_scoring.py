@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
 
-from dicetray_scorer.game import Cue, Score
 from dicetray_scorer.moves import Faces
+from dicetray_scorer.outcome import Cue, Score
 from dicetray_scorer.rules import Rules, number, switch
 
 BUST = Score(0, "bust", Cue.BUST)

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+from dicetray_scorer.dice import Dice, check_count, shares
 from dicetray_scorer.errors import listed
-from dicetray_scorer.game import Cue, Dice, Score, check_count, shares
 from dicetray_scorer.moves import Faces
+from dicetray_scorer.outcome import Cue, Score
 from dicetray_scorer.rules import Rules, choice, number, row
 
 SIDES = ("convex", "flat", "concave", "sinuous")
@@ -13,7 +14,7 @@ _VALUES = {"standard": (6, 4, 3, 1), "classical": (1, 4, 3, 6)}
 
 
 @dataclass(frozen=True)
-class BoneRules(Rules):
+class ChanceRules(Rules):
     chances: tuple[int, ...] = row(
         (10, 40, 40, 10), "how often convex, flat, concave and sinuous are assumed to fall"
     )
@@ -23,7 +24,7 @@ class BoneRules(Rules):
 
 
 @dataclass(frozen=True)
-class SideRules(BoneRules):
+class SideRules(ChanceRules):
     values: str = choice(tuple(_VALUES), "standard, or classical with convex 1 and sinuous 6")
 
     def numbers(self, faces: Faces) -> list[int]:

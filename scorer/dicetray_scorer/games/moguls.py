@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Self
 
+from dicetray_scorer.dice import Dice, check_count, check_keep, shares, within
 from dicetray_scorer.errors import IllegalMove, listed
-from dicetray_scorer.game import Cue, Dice, Score, check_count, shares, within
 from dicetray_scorer.moves import Faces
+from dicetray_scorer.outcome import Cue, Score
 from dicetray_scorer.rounds import ChipGame
 from dicetray_scorer.rules import Rules, choice, number, row
 
@@ -151,8 +152,7 @@ class Moguls(ChipGame):
             raise IllegalMove("there is nothing to keep: throw first")
         if self.kept is not None:
             raise IllegalMove("the dice are kept already: throw or bank")
-        if not within(faces, self.hand):
-            raise IllegalMove(f"cannot keep {' '.join(faces)}: the throw was {' '.join(self.hand)}")
+        check_keep(faces, self.hand)
         if len(faces) == self.dice.count:
             raise IllegalMove("to keep all three, bank")
         return replace(self, kept=faces)

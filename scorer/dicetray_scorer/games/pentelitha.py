@@ -3,14 +3,16 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from dicetray_scorer.game import Cue, Dice, Game, Score, check_count
-from dicetray_scorer.games.knucklebones import SIDES, BoneRules
+from dicetray_scorer.dice import Dice, check_count
+from dicetray_scorer.game import Game
+from dicetray_scorer.games.knucklebones import SIDES, ChanceRules
 from dicetray_scorer.moves import Faces
+from dicetray_scorer.outcome import Cue, Score
 from dicetray_scorer.rules import number
 
 
 @dataclass(frozen=True)
-class PentelithaRules(BoneRules):
+class PentelithaRules(ChanceRules):
     target: int = number(25, "the catches that win", least=1)
 
 

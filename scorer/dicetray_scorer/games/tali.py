@@ -3,9 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from dicetray_scorer.game import Cue, Score, check_count
+from dicetray_scorer.dice import check_count
 from dicetray_scorer.games.knucklebones import FOUR_BONES, SideRules
 from dicetray_scorer.moves import Faces
+from dicetray_scorer.outcome import Cue, Score
 from dicetray_scorer.rounds import ChipGame
 from dicetray_scorer.rules import number
 

@@ -5,11 +5,11 @@ from collections import defaultdict
 from functools import lru_cache
 from itertools import product
 
-from dicetray_scorer.game import Score
 from dicetray_scorer.games.astragali import Astragali
 from dicetray_scorer.games.knucklebones import FOUR_BONES, SIDES, ThrowRules
 from dicetray_scorer.odds.advice import Chances
 from dicetray_scorer.odds.race import Result, highest, highest_normal
+from dicetray_scorer.outcome import Score
 
 MOST_THROWS = 20
 _MOST_RESULTS = 20_000

@@ -6,11 +6,11 @@ from functools import lru_cache
 from itertools import combinations, combinations_with_replacement, product
 from typing import NamedTuple
 
-from dicetray_scorer.game import Cue
 from dicetray_scorer.games.moguls import FACES, Moguls, MogulsRules
 from dicetray_scorer.moves import Bank, Faces, Keep
 from dicetray_scorer.odds.advice import SAME_TO_DIGITS, Advice, Chances, Measure, Option
 from dicetray_scorer.odds.race import highest_normal
+from dicetray_scorer.outcome import Cue
 
 _score = lru_cache(maxsize=256)(Moguls.score)
 
