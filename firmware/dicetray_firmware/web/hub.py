@@ -7,11 +7,11 @@ from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import replace
+from typing import Protocol
 
 import cv2
 import numpy as np
 
-from dicetray_firmware.appliance.eyes import Eyes
 from dicetray_firmware.appliance.loop import Loop, Update
 from dicetray_firmware.display.frames import render
 from dicetray_firmware.journal import Source
@@ -19,7 +19,7 @@ from dicetray_firmware.table import View
 from dicetray_firmware.web.bodies import Refusal
 from dicetray_firmware.web.sheet import MOST_MOVES
 from dicetray_firmware.web.state import Moment
-from dicetray_vision import Picture
+from dicetray_vision import Die, Picture
 
 MOST_VIEWERS = 200
 MOST_UNSENT = 500
@@ -31,6 +31,13 @@ PICTURE_WIDTH = 1152
 
 Message = tuple[str, str | bytes]
 """Its kind, and JSON or a JPEG."""
+
+
+class Seen(Protocol):
+    """What the vision worker saw last."""
+
+    picture: Picture | None
+    dice: tuple[Die, ...]
 
 
 class Viewer:
@@ -77,7 +84,7 @@ class Viewer:
 class Hub:
     """`follow` is a listener, on the loop's thread. `moment` is for any thread, the rest for the server's."""
 
-    def __init__(self, loop: Loop, source: Source, eyes: Callable[[], Eyes | None]) -> None:
+    def __init__(self, loop: Loop, source: Source, eyes: Callable[[], Seen | None]) -> None:
         self._loop, self._source, self._eyes = loop, source, eyes
         self._run, self._changes = secrets.token_hex(4), 0
         self._meaning: object = None

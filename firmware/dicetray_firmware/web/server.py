@@ -15,12 +15,11 @@ from typing import Self
 
 from aiohttp import web
 
-from dicetray_firmware.appliance.eyes import Eyes
 from dicetray_firmware.appliance.loop import Loop
 from dicetray_firmware.display.signs import Signboard
 from dicetray_firmware.journal import Source
 from dicetray_firmware.web.guard import Guard, add_safety_headers, own_names
-from dicetray_firmware.web.hub import Hub
+from dicetray_firmware.web.hub import Hub, Seen
 from dicetray_firmware.web.pairing import Pairing
 from dicetray_firmware.web.routes import ROUTES
 from dicetray_firmware.web.site import SITE, Site
@@ -65,7 +64,7 @@ class WebServer:
         self._socket.close()
 
     def serve(
-        self, loop: Loop, source: Source, data: Path, signs: Signboard, eyes: Callable[[], Eyes | None]
+        self, loop: Loop, source: Source, data: Path, signs: Signboard, eyes: Callable[[], Seen | None]
     ) -> None:
         """Call it on the loop's thread."""
         hub = Hub(loop, source, eyes)

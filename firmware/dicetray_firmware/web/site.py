@@ -8,6 +8,7 @@ from pathlib import Path
 from aiohttp import web
 
 from dicetray_firmware.appliance.loop import Loop
+from dicetray_firmware.table import Event
 from dicetray_firmware.web.bodies import Refusal
 from dicetray_firmware.web.hub import Hub
 from dicetray_firmware.web.pairing import Pairing
@@ -23,19 +24,26 @@ class Site:
     pairing: Pairing
     data: Path
     reading_photo: asyncio.Lock = field(default_factory=asyncio.Lock)
+    restoring: asyncio.Lock = field(default_factory=asyncio.Lock)
 
-    async def change(self, work: Callable[[float], str | None], version: str | None = None) -> web.Response:
+    @property
+    def now(self) -> float:
+        return self.loop.clock()
+
+    async def apply(self, event: Event, version: str | None = None) -> web.Response:
+        return await self.change(lambda: self.loop.apply(event).refusal, version)
+
+    async def change(self, work: Callable[[], str | None], version: str | None = None) -> web.Response:
         """Answer with the new state once `work` is done and saved, unless it returns why it cannot be.
 
-        It runs on the loop's thread, and gets the time of the request. Nothing can come between it and
-        the check that `version` is still the state's.
+        It runs on the loop's thread. Nothing can come between it and the check that `version` is still
+        the state's.
         """
-        t = self.loop.clock()
 
         def checked() -> Moment | str:
             if version not in (None, self.hub.moment.version):
                 return "the game has moved on since this page was drawn: look again"
-            return work(t) or self.hub.moment
+            return work() or self.hub.moment
 
         try:
             result = await asyncio.wait_for(asyncio.wrap_future(self.loop.call(checked)), PATIENCE_SECONDS)

@@ -79,14 +79,13 @@ class Moment:
 
     def _place(self, place: Place) -> dict[str, object]:
         game = self.view.game
-        keepable = {face for count in game.counts for keep in game.keeps(count) for face in keep}
         open_choice = bool(game.choosing) and self.view.question in (None, Question.WHICH)
         return {
             "face": place.face,
             "kept": place.kept,
             "aside": place.aside,
             "doubted": place.blinking,
-            "choosable": open_choice and not place.aside and place.face in {*keepable, *game.preselected},
+            "choosable": open_choice and not place.aside and place.face in game.keepable,
         }
 
     def _seen(self, die: Die) -> dict[str, object]:

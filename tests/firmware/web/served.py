@@ -47,7 +47,7 @@ class Served:
             return response.status, json.load(response)
 
     def post(self, path, **body):
-        status, answer = self.ask(f"/api/{path}", body)
+        status, answer = self.ask(path if path.startswith("/") else f"/api/{path}", body)
         assert status == 200, answer
         return answer
 

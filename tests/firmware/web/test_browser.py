@@ -203,7 +203,7 @@ def test_a_lesson_is_finished_on_the_page(page, serve, monkeypatch):
     monkeypatch.setattr("dicetray_firmware.appliance.eyes.Teacher", lambda *_: teacher)
     tray = serve("0", VirtualTray(1))
     tray.post("game", game="moguls", players=["Ann", "Bo"])
-    tray.post("teach", step="begin")
+    tray.post("/page/teach", step="begin")
     page.goto(tray.web.url)
     faces = tray.state["dice"]["faces"]
     for face, picture in product(faces, range(1, 6)):

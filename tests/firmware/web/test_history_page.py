@@ -20,9 +20,9 @@ def test_export_backup_delete_and_restore(tray):
     assert replay(tray.open(f"/api/history/{game}.txt").read()).winners == ("<b>Ann</b>",)
     assert b'"Bo"' in tray.open("/api/history/results.csv").read()
     backup = tray.open("/api/history/backup").read()
-    assert tray.ask("/api/history/delete", {"game": game})[0] == 409
+    assert tray.ask("/page/history/delete", {"game": game})[0] == 409
     tray.post("game", game="moguls", players=["Cy", "Di"])
-    tray.post("history/delete", game=game)
+    tray.post("/page/history/delete", game=game)
     assert tray.ask("/api/history")[1]["count"] == 0
     assert tray.ask("/api/history/restore", backup)[1]["added"] == 1
     assert [each["wins"] for each in tray.ask("/api/history")[1]["players"]] == [1, 0]
@@ -34,8 +34,8 @@ def test_the_history_is_closed_to_strangers_and_fixed_on_a_kiosk(serve, tmp_path
     tray = serve()
     tray.play("pass")
     assert {tray.ask(path, headers=PHONE)[0] for path in READS} == {403}
-    changes = ("history/delete", "history/restore", "history/new-dice", "hints")
-    assert [tray.ask(f"/api/{path}", {})[0] for path in changes] == [403] * 4
+    changes = ("/page/history/delete", "/api/history/restore", "/page/history/new-dice", "/page/hints")
+    assert [tray.ask(path, {})[0] for path in changes] == [403] * 4
 
 
 def test_hints_a_bot_and_the_history_in_the_browser(tray, page, tmp_path):

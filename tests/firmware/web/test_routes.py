@@ -78,16 +78,16 @@ def test_correcting_reverses_a_bust_and_waits_for_other_doubts(tray):
 def test_redo_and_the_last_game(tray):
     tray.play("throw 1 2 3 4 5", "bank")
     assert tray.post("press", button="undo")["can"]["redo"]
-    assert tray.post("redo")["scores"]["Ann"] == 1000
+    assert tray.post("/page/redo")["scores"]["Ann"] == 1000
     assert tray.post("game", game="tali", players=["Cy", "Di"], settings={"chips": 4})["scores"] == {
         "Cy": 4,
         "Di": 4,
     }
-    assert tray.post("last-game")["scores"]["Ann"] == 1000
+    assert tray.post("/page/last-game")["scores"]["Ann"] == 1000
 
 
 def test_every_game_starts_with_the_settings_that_it_lists(tray):
-    games = tray.ask("/api/games")[1]["games"]
+    games = tray.ask("/page/games")[1]["games"]
     assert [game["name"] for game in games] == list(GAMES)
     for game in games:
         settings = {each["name"]: (each["options"] or [each["default"]])[-1] for each in game["settings"]}
@@ -99,13 +99,15 @@ def test_every_game_starts_with_the_settings_that_it_lists(tray):
 
 def test_presets_are_read_saved_and_deleted_and_a_damaged_file_is_left_alone(tray, tmp_path):
     shutil.copy(SAMPLES / "presets.json", tmp_path)
-    (friday,) = tray.ask("/api/presets")[1]["presets"]
+    (friday,) = tray.ask("/page/presets")[1]["presets"]
     assert tray.post("game", **friday["setup"])["scores"] == {"Red": 0, "Blue": 0}
     setup = {"game": "moguls", "players": ["Zoë", "Bo"], "settings": {}}
-    tray.post("presets", name="Hut", setup=setup)
-    assert tray.post("presets", name="friday", setup=None)["presets"] == [{"name": "Hut", "setup": setup}]
+    tray.post("/page/presets", name="Hut", setup=setup)
+    assert tray.post("/page/presets", name="friday", setup=None)["presets"] == [
+        {"name": "Hut", "setup": setup}
+    ]
     (tmp_path / "presets.json").write_text('{"version": 2}')
-    assert tray.ask("/api/presets", {"name": "Hut", "setup": setup})[0] == 409
+    assert tray.ask("/page/presets", {"name": "Hut", "setup": setup})[0] == 409
     assert (tmp_path / "presets.json").read_text() == '{"version": 2}'
 
 
@@ -114,7 +116,7 @@ def test_a_kiosk_keeps_its_game(serve, tmp_path):
     tray = serve()
     tray.play("throw 1 2 3 4 5")
     assert tray.ask("/api/game", {"game": "tali", "players": ["A", "B"]})[0] == 403
-    assert tray.ask("/api/last-game", {}) == (409, {"error": "the menu is locked"})
+    assert tray.ask("/page/last-game", {}) == (409, {"error": "the menu is locked"})
 
 
 @pytest.mark.parametrize("scale", [1, 4])

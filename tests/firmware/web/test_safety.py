@@ -70,7 +70,7 @@ def test_bad_requests_get_a_reason_and_change_nothing(tray, tmp_path):
         ("/api/game", {"game": "bones", "players": ["A", "a"]}, {}, 400),
         ("/api/game", {"game": "bones", "players": list(map(str, range(1500)))}, {}, 400),
         ("/api/game", {"game": "bones", "players": ["A"], "settings": {"target": -1}}, {}, 400),
-        ("/api/presets", {"name": "Solo", "setup": {"game": "moguls", "players": ["A"]}}, {}, 400),
+        ("/page/presets", {"name": "Solo", "setup": {"game": "moguls", "players": ["A"]}}, {}, 400),
         ("/api/read", b"", {"Content-Length": "20000001"}, 413),
         ("/api/history/restore", b"", {"Content-Length": "50000001"}, 413),
         ("/api/read", huge_png(), {}, 413),

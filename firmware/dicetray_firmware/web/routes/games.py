@@ -19,7 +19,7 @@ class PresetChange(Body):
     setup: Setup | None
 
 
-@routes.get("/api/games")
+@routes.get("/page/games")
 async def games(_: web.Request) -> web.Response:
     return web.json_response({"games": [_described(game) for game in GAMES.values()]})
 
@@ -29,15 +29,15 @@ async def start(request: web.Request) -> web.Response:
     site = request.app[SITE]
     site.require_unlocked()
     game = (await read_json(request, Setup)).start()
-    return await site.change(lambda t: site.loop.apply(Start(t, game)).refusal)
+    return await site.apply(Start(site.now, game))
 
 
-@routes.get("/api/presets")
+@routes.get("/page/presets")
 async def presets(request: web.Request) -> web.Response:
     return _listed(load_presets(request.app[SITE].data))
 
 
-@routes.post("/api/presets")
+@routes.post("/page/presets")
 async def save_preset(request: web.Request) -> web.Response:
     site = request.app[SITE]
     site.require_unlocked()

@@ -1,4 +1,4 @@
-"""Past games and the coach's switch. All of it is for paired devices, and a kiosk lets none of it change."""
+"""Past games. All of it is for paired devices, and a kiosk lets none of it change."""
 
 import asyncio
 from collections.abc import Callable
@@ -12,7 +12,6 @@ from aiohttp import web
 from dicetray_firmware import history
 from dicetray_firmware.history import History
 from dicetray_firmware.store import StoreError
-from dicetray_firmware.table.events import Pick
 from dicetray_firmware.web.bodies import Body, Refusal, read_bytes, read_json
 from dicetray_firmware.web.guard import require_trust
 from dicetray_firmware.web.site import SITE
@@ -23,11 +22,6 @@ Result = TypeVar("Result")
 GAMES_A_PAGE = 20
 MOST_TALLIES = 200
 MOST_BACKUP_BYTES = 50_000_000
-_restoring: set[Path] = set()
-
-
-class Hints(Body):
-    on: bool
 
 
 class Deletion(Body):
@@ -37,14 +31,6 @@ class Deletion(Body):
 
 class NewDice(Body):
     kind: Literal["pips", "moguls", "astragali"]
-
-
-@routes.post("/api/hints")
-async def hints(request: web.Request) -> web.Response:
-    site = request.app[SITE]
-    site.require_unlocked()
-    labels = ("Hints", "On" if (await read_json(request, Hints)).on else "Off")
-    return await site.change(lambda t: site.loop.apply(Pick(t, labels)).refusal)
 
 
 @routes.get("/api/history")
@@ -98,18 +84,15 @@ async def restore(request: web.Request) -> web.Response:
 
     site = request.app[SITE]
     site.require_unlocked()
-    if site.data in _restoring:
+    if site.restoring.locked():
         raise Refusal(429, "another backup is being restored: try again in a moment")
-    _restoring.add(site.data)
-    try:
+    async with site.restoring:
         upload = await read_bytes(request, MOST_BACKUP_BYTES)
         restored = await _in_folder(request, add, refusal=400)
-    finally:
-        _restoring.remove(site.data)
     return web.json_response({**asdict(restored), "text": str(restored)})
 
 
-@routes.post("/api/history/delete")
+@routes.post("/page/history/delete")
 async def delete(request: web.Request) -> web.Response:
     request.app[SITE].require_unlocked()
     match await read_json(request, Deletion):
@@ -122,7 +105,7 @@ async def delete(request: web.Request) -> web.Response:
     return web.json_response({})
 
 
-@routes.post("/api/history/new-dice")
+@routes.post("/page/history/new-dice")
 async def new_dice(request: web.Request) -> web.Response:
     request.app[SITE].require_unlocked()
     kind = (await read_json(request, NewDice)).kind

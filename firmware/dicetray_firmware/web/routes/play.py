@@ -39,6 +39,10 @@ class Lesson(Tap):
     step: Literal["begin", "forget"]
 
 
+class Switch(Body):
+    on: bool
+
+
 @routes.get("/api/state")
 async def state(request: web.Request) -> web.Response:
     return web.json_response(text=request.app[SITE].hub.moment.text)
@@ -49,50 +53,57 @@ async def press(request: web.Request) -> web.Response:
     site, tap = request.app[SITE], await read_json(request, ButtonTap)
     if tap.button not in BUTTONS:
         raise Refusal(400, unknown("button", tap.button, BUTTONS))
-    return await site.change(lambda t: site.loop.apply(Press(t, tap.button, tap.held)).refusal, tap.version)
+    return await site.apply(Press(site.now, tap.button, tap.held), tap.version)
 
 
 @routes.post("/api/move")
 async def move(request: web.Request) -> web.Response:
     site, line = request.app[SITE], await read_json(request, MoveLine)
-    parsed = parse_move(line.move)
-    return await site.change(lambda t: site.loop.apply(Typed(t, parsed)).refusal, line.version)
+    return await site.apply(Typed(site.now, parse_move(line.move)), line.version)
 
 
 @routes.post("/api/throw")
 async def throw(request: web.Request) -> web.Response:
     site, tap = request.app[SITE], await read_json(request, Tap)
-    return await site.change(lambda t: site.loop.apply(Toss(t)).refusal, tap.version)
+    return await site.apply(Toss(site.now), tap.version)
 
 
-@routes.post("/api/redo")
+@routes.post("/page/redo")
 async def redo(request: web.Request) -> web.Response:
     site, tap = request.app[SITE], await read_json(request, Tap)
-    return await site.change(lambda t: site.loop.apply(Pick(t, ("Redo",))).refusal, tap.version)
+    return await site.apply(Pick(site.now, ("Redo",)), tap.version)
 
 
-@routes.post("/api/last-game")
+@routes.post("/page/last-game")
 async def last_game(request: web.Request) -> web.Response:
     site, tap = request.app[SITE], await read_json(request, Tap)
-    return await site.change(lambda t: site.loop.apply(Pick(t, ("Last game",))).refusal, tap.version)
+    return await site.apply(Pick(site.now, ("Last game",)), tap.version)
 
 
-@routes.post("/api/teach")
+@routes.post("/page/teach")
 async def teach(request: web.Request) -> web.Response:
     site, lesson = request.app[SITE], await read_json(request, Lesson)
     labels = ("Teach", lesson.step.capitalize())
-    return await site.change(lambda t: site.loop.apply(Pick(t, labels)).refusal, lesson.version)
+    return await site.apply(Pick(site.now, labels), lesson.version)
+
+
+@routes.post("/page/hints")
+async def hints(request: web.Request) -> web.Response:
+    site = request.app[SITE]
+    site.require_unlocked()
+    switch = await read_json(request, Switch)
+    return await site.apply(Pick(site.now, ("Hints", "On" if switch.on else "Off")))
 
 
 @routes.post("/api/correct")
 async def correct(request: web.Request) -> web.Response:
     site, wanted = request.app[SITE], await read_json(request, Correction)
-    return await site.change(lambda t: _correct(site.loop, t, wanted.place - 1, wanted.face), wanted.version)
+    return await site.change(lambda: _correct(site.loop, wanted.place - 1, wanted.face), wanted.version)
 
 
-def _correct(loop: Loop, t: float, place: int, face: str) -> str | None:
+def _correct(loop: Loop, place: int, face: str) -> str | None:
     """As at the tray: hold the die's button until it shows `face`, then KEEP unless another is in doubt."""
-    view = loop.table.view()
+    view, t = loop.table.view(), loop.clock()
     faces = (*view.game.dice.faces, NO_DIE)
     if face not in faces:
         return unknown("face", face, faces)

@@ -39,7 +39,7 @@ new ResizeObserver(draw).observe(chart);
 
 export function hintsSwitch() {
   const onchange = async ({ target }) => {
-    if (!(mayPlay() && (await ask("/api/hints", { on: target.checked })))) target.checked = !target.checked;
+    if (!(mayPlay() && (await ask("/page/hints", { on: target.checked })))) target.checked = !target.checked;
   };
   const about = el("small", {}, "The best move, the chance to win, and a look back at the game");
   return el("label", { class: "setting" }, el("span", {}, "Hints", about), el("input", { type: "checkbox", checked: Boolean(tray.state?.coach), onchange }));

@@ -29,7 +29,7 @@ function controlsFor(state) {
   if (state.question === "which") return [tap("These were kept", "keep", MAIN), drop];
   if (state.question === "count") return [throwing(state), fix, drop];
   if (state.question) return [tap("Yes, score it", "keep", MAIN), fix, drop];
-  const stepping = [tap("Undo", "undo", { open: state.can.undo }), state.can.redo && control("Redo", "y", () => act("/api/redo"))];
+  const stepping = [tap("Undo", "undo", { open: state.can.undo }), state.can.redo && control("Redo", "y", () => act("/page/redo"))];
   if (state.over) return [control("Rematch", "k", rematch, MAIN), fix, ...stepping].filter(Boolean);
   const turn = turnControls(state).map((each) => each && { ...each, open: each.open && !state.computer_plays });
   return [...turn, fix, ...stepping].filter(Boolean);

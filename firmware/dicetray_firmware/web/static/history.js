@@ -75,7 +75,7 @@ function games(found, removing) {
       {},
       el("div", {}, el("small", {}, [capital(game), started, !over && "unfinished"].filter(Boolean).join(" · ")), el("p", {}, sides.map(side))),
       download("Record", `/api/history/${id}.txt`, { "aria-label": `Record of game ${id}` }),
-      removing("✕", `Delete this game of ${capital(game)} for good?`, "/api/history/delete", { game: id }, cross(`game ${id}`)),
+      removing("✕", `Delete this game of ${capital(game)} for good?`, "/page/history/delete", { game: id }, cross(`game ${id}`)),
     );
   };
   return found.length ? el("ol", {}, found.map(entry)) : nothing();
@@ -101,7 +101,7 @@ function players(tallies, removing) {
     `${figure(wins)} of ${figure(games)}`,
     best_turn === null ? "–" : figure(best_turn),
     bust_rate === null ? "–" : percent(bust_rate, 0),
-    removing("✕", `Delete the name and all figures of ${player} for good?`, "/api/history/delete", { player }, cross(player)),
+    removing("✕", `Delete the name and all figures of ${player} for good?`, "/page/history/delete", { player }, cross(player)),
   ];
   return tallies.length ? table(["Player", "Wins", "Best turn", "Busts", el("span", { class: "unseen" }, "Delete")], tallies.map(row)) : nothing();
 }
@@ -120,7 +120,7 @@ function fairness({ kind, dice, faces, text }, removing) {
     el("p", {}, text),
     dice > 0 && [
       table(["Face", "Count", "Measured", "Assumed"], faces.map(row)),
-      removing("We have a new set", `Forget how the old ${DICE[kind].toLowerCase()} fell?`, "/api/history/new-dice", { kind }),
+      removing("We have a new set", `Forget how the old ${DICE[kind].toLowerCase()} fell?`, "/page/history/new-dice", { kind }),
     ],
   );
 }

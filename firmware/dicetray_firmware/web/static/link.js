@@ -99,4 +99,4 @@ export function choose(place) {
 let catalogue;
 
 /** The games on offer, or null if the tray cannot be reached. */
-export const games = async () => (catalogue ??= (await ask("/api/games"))?.games);
+export const games = async () => (catalogue ??= (await ask("/page/games"))?.games);

@@ -59,7 +59,7 @@ $("#open-more").onclick = () =>
       item("Read a photo", "See your own dice read and scored", readPhoto),
       !tray.state?.kiosk && [
         item("Teach your dice", "For a set that the tray is unsure of", teach),
-        item("Last game", "Swap back to the game before this one", async () => (await act("/api/last-game")) && closeDialog()),
+        item("Last game", "Swap back to the game before this one", async () => (await act("/page/last-game")) && closeDialog()),
       ],
     ),
     !tray.state?.kiosk && hintsSwitch(),

@@ -28,7 +28,7 @@ async function newGame() {
   }
 
   async function presets(change) {
-    const answer = await ask("/api/presets", change);
+    const answer = await ask("/page/presets", change);
     if (!answer) return;
     const chip = ({ name, setup }) =>
       el(

@@ -8,7 +8,7 @@ import { act, mayPlay, tray } from "./link.js";
 export function teach() {
   if (!mayPlay()) return;
   const { camera, dice, game } = tray.state;
-  const step = (name) => async () => (await act("/api/teach", { step: name })) && closeDialog();
+  const step = (name) => async () => (await act("/page/teach", { step: name })) && closeDialog();
   openDialog(
     "Teach your dice",
     el("div", { class: "row entered" }, faceRow(dice.faces)),
