@@ -40,7 +40,10 @@ benchmark: .venv/test  ## Speed and memory
 soak: .venv/test  ## The long checks
 	$(call each,soak/[a-z]*.py,$(BIN)/python -m soak.$$(basename $$script .py))
 
-.PHONY: pictures check-package
+.PHONY: public-names pictures check-package
+
+public-names: .venv/test  ## Write anew the list of what is promised for good
+	names="$$($(BIN)/python -m tests.public_names)" && printf '%s\n' "$$names" >tests/public_names.txt
 
 pictures: .venv/test  ## Record the page's animation and screenshot (needs Chromium)
 	$(BIN)/python firmware/tools/record_page.py docs/pictures
