@@ -18,7 +18,7 @@ def recounted(held: Held, rest: Rest, game: Game, afresh: Held) -> Held | None:
         return held if held.faces and together not in counts else None
     if landed in counts and (held.disturbed or together not in counts):
         return afresh
-    return replace(held.plus(rest.landed), disturbed=False) if together <= max(counts, default=0) else afresh
+    return replace(held.joined_by(rest), disturbed=False) if together <= max(counts, default=0) else afresh
 
 
 def with_cocked_dice_rethrown(held: Held, rest: Rest) -> Held | None:

@@ -67,6 +67,12 @@ class Held:
     def plus(self, dice: Iterable[Die]) -> Self:
         return replace(self, dice=in_places((*self.dice, *dice)))
 
+    def joined_by(self, rest: Rest) -> Self:
+        """A throw is as it lies when the last of its dice has landed, which may have turned the others."""
+        lying = {die.id: die for die in rest.lying if die.id not in self.touched}
+        turned = [now if (now := lying.get(die.id, die)).face != die.face else die for die in self.dice]
+        return replace(self, dice=in_places((*turned, *rest.landed)))
+
     def without(self, gone: frozenset[int]) -> Self:
         return replace(self, dice=tuple(die for die in self.dice if die.id not in gone))
 

@@ -26,6 +26,9 @@ class Sheet:
     def game(self) -> Game:
         return self.journal.game
 
+    def tell(self, event: str, **details: object) -> None:
+        self._effects.append(Notice(event, details))
+
     def shown_number(self) -> int | None:
         """The entry of the latest throw, unless a turn without any throw has passed since."""
         for number in reversed(range(self.journal.played)):
@@ -121,9 +124,9 @@ class Sheet:
             details["inferred"] = True
         if (last := self.game.last) and last is not before.last and not isinstance(move, Join | Leave):
             details |= {"points": last.score.points, "name": last.score.name, "cue": last.score.cue}
-        self._effects.append(Notice(event or str(move).split()[0], details))
+        self.tell(event or str(move).split()[0], **details)
         if self.game.over:
-            self._effects.append(Notice("win", {"winners": list(self.game.winners)}))
+            self.tell("win", winners=list(self.game.winners))
 
     def reopened(self, held: Held, number: int) -> Held:
         """Take back the throw with this number and all that followed, so that `held` can stand in for it."""

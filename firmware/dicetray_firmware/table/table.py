@@ -6,9 +6,10 @@ from dicetray_firmware.coach.coaching import Coaching
 from dicetray_firmware.journal import Journal, Source
 from dicetray_firmware.opponents import Opponents, by_computer
 from dicetray_firmware.table import events as e
-from dicetray_firmware.table.held import expected_counts, is_unannounced
+from dicetray_firmware.table.held import expected_counts
 from dicetray_firmware.table.menu import Action, Choice, Menu, game_page, main_page
-from dicetray_firmware.table.roll import Roll, follows_throw
+from dicetray_firmware.table.notices import NoticeBoard
+from dicetray_firmware.table.roll import Roll
 from dicetray_firmware.table.teaching import Teaching
 from dicetray_firmware.table.turns import Turns
 from dicetray_firmware.table.view import View, places_of, points_of, prompt_of
@@ -19,10 +20,8 @@ from dicetray_vision import Rest, Rolling
 DOUBLE_TAP_SECONDS = 0.8
 LONGEST_ROLL_SECONDS = 10.0
 MENU_SECONDS = 60.0
-MESSAGE_SECONDS = 15.0
 COMPUTER_SECONDS = {"first": 2.5, "next": 1.3, "hurried": 0.3}
 """Its pause before a move. The first is long enough to correct the throw that ended a person's turn."""
-_PLAYS = ("throw", "correction", "bank", "pass")
 
 
 class Table:
@@ -45,9 +44,9 @@ class Table:
         self._menu: Menu | None = None
         self._teaching: Teaching | None = None
         self.troubles: dict[str, str] = {}
-        self._message = ""
+        self._board = NoticeBoard()
         self._roll = Roll()
-        self.now = self._played_at = self._changed_at = self._message_at = self._banked_at = -math.inf
+        self.now = self._changed_at = self._banked_at = -math.inf
 
     @property
     def journal(self) -> Journal:
@@ -68,7 +67,15 @@ class Table:
     @property
     def expected_counts(self) -> frozenset[int]:
         """How many dice may land next; empty when the table cannot tell."""
-        return frozenset() if self._turns.held or self._turns.computer_plays else expected_counts(self.game)
+        return (
+            frozenset() if self._turns.line.held or self._turns.computer_plays else expected_counts(self.game)
+        )
+
+    @property
+    def standing_moves(self) -> int:
+        """How many moves stand if the open question is never answered: a reopened throw counts again."""
+        held = self._turns.line.held
+        return max(self.journal.played, held.taken_back_from if held else 0)
 
     def offer_games(self) -> None:
         """Open the menu at the choice of game. A throw closes it and plays the game that is on the table."""
@@ -83,7 +90,7 @@ class Table:
         if isinstance(event, e.Press | e.Typed | e.Start | e.Toss | e.Pick) or (
             isinstance(event, Rest) and event.landed
         ):
-            self._changed_at, self._message = self.now, ""
+            self._changed_at, self._board.message = self.now, ""
         try:
             self._dispatch(event)
         except ScorerError as error:
@@ -94,12 +101,7 @@ class Table:
         ]
         self._effects.clear()
         for notice in (each for each in effects if isinstance(each, e.Notice)):
-            if notice.event in _PLAYS:
-                self._played_at = self.now
-            elif notice.event in ("undo", "redo", "start", "join", "leave"):
-                self._played_at = -math.inf
-            elif notice.event in ("refused", "message", "warning"):
-                self._message, self._message_at = str(notice.details["text"]), self.now
+            self._board.post(notice, self.now)
         return effects
 
     def view(self) -> View:
@@ -109,15 +111,14 @@ class Table:
             game=self.game,
             places=self._teaching.places() if self._teaching else () if self._menu else places_of(turns),
             points=points_of(turns),
-            question=turns.question,
-            waiting=bool(turns.early)
-            + sum(isinstance(each, Rest) and bool(each.landed) for each in turns.waiting),
+            question=turns.line.question,
+            waiting=bool(turns.line.early) + turns.line.throws_waiting,
             prompt=mode.prompt() if mode else prompt_of(turns),
-            message=self._message,
+            message=self._board.message,
             troubles=dict(self.troubles),
-            played_at=self._played_at,
+            played_at=self._board.played_at,
             changed_at=max(self._changed_at, 0.0),
-            message_at=self._message_at,
+            message_at=self._board.message_at,
             coaching=self._coaching if self.preferences.hints else None,
         )
 
@@ -127,13 +128,11 @@ class Table:
                 self._press(event)
             case Rolling():
                 self._roll.begin(self.now)
-            case Rest(landed=landed) if self._roll.overtaken:
-                self._roll.overtaken = not landed
             case Rest():
                 self._rest(event)
             case e.Typed(move=move):
                 if not isinstance(move, Join | Leave):
-                    self._catch_up()
+                    self._roll.catch_up(self._turns)
                 self._turns.play(move)
                 self._menu, self._banked_at = None, -math.inf
             case e.Start(game=game):
@@ -173,74 +172,27 @@ class Table:
             self._menu = None if menu.closed else menu
             if choice is not None:
                 self._choose(choice)
-        elif press.button == "undo" and not press.held and (withdrawn := self._roll.withdraw()):
-            self._effects.append(e.Notice("undo", {"move": withdrawn.button}))
-        elif not self._roll.defers(press, self._turns):
-            if press.held and press.button == "bank":
-                self._catch_up()
-            self._play(press)
-
-    def _play(self, press: e.Press, *, saw_question: bool = True) -> None:
-        turns = self._turns
-        match press.button, press.held:
-            case "undo", True:
-                self._open_menu()
-            case "undo", False:
-                turns.undo()
-            case "bank", _:
-                turns.bank(press, saw_question=saw_question)
-            case "keep", _ if self.game.over and not turns.held:
-                self._after_the_game()
-            case "keep", True if not turns.held:
-                turns.enter()
-            case "keep", _:
-                turns.keep()
-            case place, True:
-                turns.correct(e.PLACES.index(place))
-            case place, False:
-                turns.tap(e.PLACES.index(place))
+        elif press.button == "undo" and press.held:
+            self._open_menu()
+        elif press.button == "keep" and self.game.over and not self._turns.line.held:
+            self._after_the_game()
+        else:
+            self._roll.press(press, self._turns)
 
     def _rest(self, rest: Rest) -> None:
-        if self._roll.tossed_for and not rest.landed:  # The virtual tray is still taking the last dice out.
-            self._turns.see(rest)
-            return
-        presses = self._roll.end()
-        if self._teaching:
-            return
-        turns, was_choosing = self._turns, bool(self.game.choosing)
-        if rest.landed:
+        if rest.landed and not self._roll.overtaken:
             self._menu = None
-        if is_unannounced(len(rest.landed), self.game):
-            for press in presses[-1:]:
-                turns.announce(press, len(rest.landed))
-            presses = []
-        turns.see(rest)
-        for press in presses:
-            if not rest.landed or follows_throw(press, turns, was_choosing=was_choosing):
-                self._play_late(press)
-
-    def _catch_up(self) -> None:
-        """A pass or a typed move must not overtake the presses that wait for real dice to rest."""
-        for press in [] if self._roll.tossed_for else self._roll.take_presses():
-            self._play_late(press)
-
-    def _play_late(self, press: e.Press) -> None:
-        try:
-            self._play(press, saw_question=False)
-        except ScorerError as error:
-            self._say(str(error))
+        self._roll.rest(rest, None if self._teaching else self._turns)
 
     def _tick(self) -> None:
         idle = self.now - self._changed_at
         patience = 0 if "camera" in self.troubles else LONGEST_ROLL_SECONDS
         if self._roll.since is not None and self.now - self._roll.since >= patience:
-            self._roll.tossed_for = None
-            self._rest(Rest(self.now))
-        if self.now - self._message_at > MESSAGE_SECONDS:
-            self._message = ""
+            self._roll.give_up(self.now, None if self._teaching else self._turns)
+        self._board.age(self.now)
         if idle > MENU_SECONDS:
             self._menu = None
-        begun = self.journal.entries or self._turns.held
+        begun = self.journal.entries or self._turns.line.held
         if self.preferences.kiosk and begun and idle > 60 * self.preferences.idle_minutes:
             self._switch(Journal(self.journal.states[0]))
 
@@ -248,7 +200,9 @@ class Table:
         turns = self._turns
         if not turns.computer_plays or self._menu or self._teaching or self.rolling:
             return
-        awaited = turns.early and (len(turns.early.faces) >= self.game.dice.count or turns.waiting)
+        awaited = turns.line.early and (
+            len(turns.line.early.faces) >= self.game.dice.count or turns.line.waiting
+        )
         pause = COMPUTER_SECONDS["hurried" if awaited else "next" if self.game.in_turn else "first"]
         if self.now - max(self._changed_at, self._computer_at) >= pause:
             self._computer_at = self.now
@@ -258,22 +212,13 @@ class Table:
                 turns.play_for_computer(self.opponents.play(self.journal))
 
     def _toss(self) -> None:
-        turns = self._turns
         if self._source is not Source.VIRTUAL:
             raise IllegalMove("only the virtual tray throws by itself")
         if self.rolling:
             raise IllegalMove("the dice are still rolling")
-        turns.require_free()
-        self._menu = turns.held = turns.question = None
-        if self.game.choosing:
-            turns.keep()
-        if not self.game.counts:
-            raise IllegalMove("no dice are left to throw: bank")
-        shown, leave = turns.sheet.shown(), frozenset[int]()
-        if shown and self.game.in_turn and self.game.dice.count not in self.game.counts:
-            leave = shown.lying | {shown.dice[place].id for place in turns.sheet.selection()}
+        self._turns.toss()
+        self._menu = None
         self._roll.toss(self.now, self.game.to_play)
-        self._effects.append(e.ThrowDice(self.game.counts, leave, self.game.chances))
 
     def _after_the_game(self) -> None:
         if self.preferences.kiosk:
@@ -325,8 +270,7 @@ class Table:
             self._teach(self._teaching.press("undo"))
         self._turns = Turns(journal, self._source, self._effects)
         self._menu, self._changed_at = None, self.now
-        self._roll.take_presses()
-        self._roll.pass_turn_to(None)
+        self._roll.abandon()
         self._effects.append(e.Notice("start", journal.game.summary()))
 
     def _teach(self, steps: list[e.Teach]) -> None:

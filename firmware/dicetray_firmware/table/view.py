@@ -92,8 +92,8 @@ class View:
 
 
 def places_of(turns: Turns) -> tuple[Place, ...]:
-    held, game = turns.held, turns.game
-    if held and turns.question is not Question.WHICH:
+    held, game = turns.line.held, turns.game
+    if held and turns.line.question is not Question.WHICH:
         changed = frozenset() if held.being_entered else held.touched
         return tuple(
             Place(die.face, blinking=die.id in changed or held.doubts(die, game), die=die.id)
@@ -117,11 +117,11 @@ def points_of(turns: Turns) -> int:
 
 
 def prompt_of(turns: Turns) -> Prompt | None:
-    held, game = turns.held, turns.game
+    held, game = turns.line.held, turns.game
     if held is None:
         return None
     count = len(held.faces)
-    match turns.question:
+    match turns.line.question:
         case Question.COUNT:
             fewest, most = min(game.counts, default=0), max(game.counts, default=0)
             short = "BANK" if not most else f"NEED {most}" if fewest == most else f"NEED {fewest}-{most}"

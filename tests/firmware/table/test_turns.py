@@ -1,6 +1,7 @@
 """Where one throw, and one turn, ends and the next begins."""
 
-from dicetray_firmware.table import Question
+from dicetray_firmware.journal import Source
+from dicetray_firmware.table import Question, Toss
 from tests.firmware.table.players import Players
 
 BUST = "2 2 3 4 6"
@@ -182,7 +183,22 @@ def test_a_press_that_is_late_for_the_last_throw_still_belongs_to_it():
 
 
 def test_bank_while_bones_fall_gives_the_next_player_no_clean_catch():
-    assert Players("pentelitha").roll().press("bank").rest("flat").state == ("Bo", 0, 4, 0)
+    players = Players("pentelitha").roll().press("bank").rest("flat")
+    assert players.state == ("Bo", 0, 4, 0)
+    assert "not counted" in players.view.message
+
+
+def test_a_die_that_is_turned_by_a_late_one_of_its_own_throw_counts_as_it_lies():
+    short = Players().throw("1 1 2 3").roll().turn_over(3, "1").rest("4")
+    assert short.throws == ["1 1 1 3 4"]
+    scored = Players().throw("1 1 2 3 4").throw("2 3").roll().turn_over(1, "5").rest("6")
+    assert scored.moves.endswith("throw 5 3 6")
+
+
+def test_a_refused_toss_keeps_nothing():
+    players = Players(source=Source.VIRTUAL, hot_dice=False).throw("1 2 3 4 5")
+    assert players.send(Toss(players.t)).moves == "throw 1 2 3 4 5"
+    assert players.view.message.startswith("no dice are left")
 
 
 def test_a_press_is_not_lost_if_the_dice_never_come_to_rest():
