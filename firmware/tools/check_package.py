@@ -14,9 +14,12 @@ from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import cv2
 from chromium import chromium
 from playwright.sync_api import Browser, Error, expect
 from uv import find_uv_bin
+
+from dicetray_vision import load_picture
 
 REPO = Path(__file__).resolve().parents[2]
 RESOLUTIONS = {"lowest": "lowest-direct", "newest": "highest"}
@@ -53,11 +56,21 @@ def install(python: str, source: str, resolution: str) -> str:
     return ", ".join(f"{name} {versions[name]}" for name in REPORTED)
 
 
+def film(picture: str, video: str) -> None:
+    frame = load_picture(picture)
+    writer = cv2.VideoWriter(video, cv2.VideoWriter.fourcc(*"mp4v"), 10, frame.shape[1::-1])
+    for _ in range(5):
+        writer.write(frame)
+    writer.release()
+
+
 def try_commands(dicetray: Path) -> None:
     if not json.loads(run(dicetray, "demo", "--data", "data", "--json").splitlines()[-1])["over"]:
         raise Failure("the demo did not end")
     run(dicetray, "calibrate", "--camera", "virtual", "--picture", "tray.jpg")
-    run(dicetray, "read", "tray.jpg", "--draw", "marked")
+    film("tray.jpg", "tray.mp4")
+    run(dicetray, "read", "tray.jpg", "tray.mp4", "--draw", "marked")
+    run(dicetray, "play", "bones", "--camera", "tray.mp4")
     run(dicetray, "odds", "bones", "--set", "target=1000", "--scores", "0,500")
     run(dicetray, "history", "players")
     run(dicetray, "doctor")

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 
 import click
 
+_WIPE = "\r\x1b[K"
+
 
 @contextmanager
 def progress_line() -> Iterator[Callable[[str], None]]:
@@ -15,7 +17,7 @@ def progress_line() -> Iterator[Callable[[str], None]]:
     def show(words: str) -> None:
         nonlocal showing
         if words != showing and sys.stderr and sys.stderr.isatty():
-            click.echo("\r" + " " * len(showing) + "\r" + words, nl=False, err=True)
+            click.echo(_WIPE + words, nl=False, err=True)
             showing = words
 
     try:
