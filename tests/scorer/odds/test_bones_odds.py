@@ -161,3 +161,10 @@ def test_through_the_real_scorer_no_move_changes_the_chance_but_a_throw(settings
                 game = game.play(advice.best.move)
             if not game.over:
                 game = game.play(Throw(tuple(dice.choices("123456", k=game.counts[0]))))
+
+
+@pytest.mark.parametrize("ask", [advise, win_chances])
+def test_a_duel_for_other_rules_is_refused(ask):
+    game = new_game("bones", "Ann, Bo", target=1000, roll_off=False).play("throw 1 5 2 3 3")
+    with pytest.raises(ScorerError, match="other rules"):
+        ask(game, Duel(game.rules.changed({"target": 600})))
