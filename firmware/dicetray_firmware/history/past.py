@@ -3,9 +3,7 @@
 import csv
 import io
 import re
-import sqlite3
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
@@ -13,9 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from dicetray_firmware.history.fairness import Fairness, judge
+from dicetray_firmware.history.files import reading, whole_journal
 from dicetray_firmware.journal import Journal
-from dicetray_firmware.store import StoreError, database, rows
-from dicetray_scorer import GAMES, ScorerError, replay
+from dicetray_firmware.store import StoreError, database
+from dicetray_scorer import GAMES, replay
 from dicetray_scorer.seats import clean_name
 
 FORMER = "Former player"
@@ -51,7 +50,7 @@ class Tally:
 
 class History:
     def __init__(self, folder: Path) -> None:
-        self._path = folder / database.FILE
+        self._folder = folder
 
     def count(self) -> int:
         return sum(count for (count,) in self._ask("SELECT count(*) FROM games WHERE played"))
@@ -114,12 +113,8 @@ class History:
 
     def journal(self, game_id: int) -> Journal:
         self.require(game_id)
-        with self._reading() as saved:
-            setup, played = saved.execute(
-                "SELECT setup, played FROM games WHERE id = ?", [game_id]
-            ).fetchone()
-            journal = Journal(replay(setup))
-            rows.replay_moves(saved, game_id, journal)
+        with reading(self._folder) as saved:
+            journal, played = whole_journal(saved, game_id)
         journal.rewind(played)
         return journal
 
@@ -152,27 +147,10 @@ class History:
         return judge(kind, dict(counts), assumed)
 
     def _ask(self, question: str, *values: object) -> list[Any]:
-        if not self._path.exists():
+        if not (self._folder / database.FILE).exists():
             return []
-        with self._reading() as saved:
+        with reading(self._folder) as saved:
             return saved.execute(question, values).fetchall()
-
-    @contextmanager
-    def _reading(self) -> Iterator[sqlite3.Connection]:
-        with told_plainly(self._path):
-            saved = database.open_for_reading(self._path)
-            try:
-                yield saved
-            finally:
-                saved.close()
-
-
-@contextmanager
-def told_plainly(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except (sqlite3.Error, ScorerError) as error:
-        raise StoreError(f"cannot use {path}: {error}") from None
 
 
 @lru_cache(maxsize=16)

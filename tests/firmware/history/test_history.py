@@ -3,15 +3,17 @@ import io
 import json
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from dicetray_firmware.cli import main
-from dicetray_firmware.history import History, reset_dice
+from dicetray_firmware.history import History, Restored, reset_dice, restore
 from dicetray_firmware.journal import Entry, Journal, Source
 from dicetray_firmware.store import Store, database
 from dicetray_scorer import new_game, parse_move, replay
 
+SAMPLES = Path(__file__).parent / "samples"
 WIN = ("throw 2 2 3 4 6", "throw 1 1 5 2 3", "keep 1 1", "throw 6 6 6", "bank")
 
 
@@ -184,3 +186,26 @@ def test_a_damaged_file_is_told_of_and_left(tmp_path, history):
     (tmp_path / database.FILE).write_bytes(b"junk" * 500)
     assert "cannot use" in history(status=2)
     assert (tmp_path / database.FILE).read_bytes() == b"junk" * 500
+
+
+def test_the_first_format_of_backup_restores_and_gives_the_same_results(tmp_path):
+    def results(text):
+        columns = ("game", "player", "team", "score", "won", "turns", "busts", "best_turn")
+        heading, *rows = csv.reader(io.StringIO(text))
+        return heading[:10], [[row[heading.index(column)] for column in columns] for row in rows]
+
+    done = []
+    assert restore(tmp_path, SAMPLES / "backup-1.sqlite", done.append) == Restored(7, 0, 0)
+    assert done == [games / 7 for games in range(1, 8)]
+    assert results(History(tmp_path).results_csv()) == results((SAMPLES / "results.csv").read_text("utf-8"))
+
+
+@pytest.mark.parametrize(
+    "damage", ["setup = setup || 'pass'", "played = 99", "played_at = 'soon'", "counted_from = 0.5"]
+)
+def test_a_game_whose_row_is_damaged_is_left_out(tmp_path, history, damage):
+    save(tmp_path, bones("Ann, Bo", *WIN))
+    history("backup", backup := tmp_path / "copy")
+    with closing(sqlite3.connect(backup)) as copy, copy:
+        copy.execute(f"UPDATE games SET {damage}")
+    assert restore(tmp_path / "new", backup) == Restored(0, 0, 1)
