@@ -22,7 +22,7 @@ _PAUSE_SECONDS = 0.8
 _DOTS_A_SECOND = 22
 
 _BANNERS = {Cue.HOT_DICE: "HOT DICE", Cue.MOGUL: "MOGUL", Cue.MAGIC_CARPET: "CARPET", Cue.VENUS: "VENUS"}
-_TROUBLES = {"camera": "NO CAMERA", "store": "NOT SAVING"}
+_TROUBLES = {"camera": "NO CAMERA", "store": "NOT SAVING", "button": "BAD BUTTON"}
 _ARROW = bitmap("..# .## ### .## ..#")
 _POINTER = bitmap("..#.. .###. #####")
 
@@ -119,9 +119,8 @@ def _cards(view: View) -> list[Card]:
     cards += sorted(others, key=lambda standing: -standing[1])
     if game.over:
         return ["WINS" if len(game.winners) == 1 else "TIE", *cards]
-    if (
-        view.again or game.phase
-    ):  # These change who throws, or how many dice, so they come back every other time.
+    # These change who throws, or how many dice, so they come back every other time.
+    if view.again or game.phase:
         return [each for card in cards or ["THROW"] for each in ("AGAIN" if view.again else game.phase, card)]
     return ["WAIT" if view.computer_plays else "THROW", *cards]
 

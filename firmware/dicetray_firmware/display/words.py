@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from dicetray_scorer import Game
+from dicetray_scorer import Bank, Game
 from dicetray_scorer.errors import listed
 
 if TYPE_CHECKING:  # `replay` uses this module, and should not wait for the vision libraries.
@@ -59,7 +59,8 @@ def _next_step(view: "View") -> str:
         return f"{game.to_play} is playing" + (f", and has {view.points}." if game.in_turn else ".")
     if game.in_turn:
         short = f" ({game.par - view.points} short of {game.par})" if view.points < game.par else ""
-        return f"{game.to_play} has {view.points}{short}: {'throw again or ' if game.counts else ''}BANK."
+        ways = ["throw again"] * bool(game.counts) + ["BANK"] * game.allows(Bank())
+        return f"{game.to_play} has {view.points}{short}: {listed(ways, 'or')}."
     return (
         f"{game.to_play} to throw{' again' if view.again else ''}{f' ({game.phase})' if game.phase else ''}."
     )
