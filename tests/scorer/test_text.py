@@ -128,3 +128,16 @@ def test_invisible_marks_pasted_with_a_name_are_dropped():
     game = new_game("bones", ["\ufeffAnn", "B\u200bo"])
     assert game.members == ("Ann", "Bo")
     assert replay(Record(game, (Leave("B\u200bo"),)).text()).members == ("Ann",)
+
+
+def test_the_sample_house_rules_still_read():
+    rules = read_house_rules((RECORDS / "house-rules.toml").read_bytes(), GAMES["bones"])
+    assert (rules.target, rules.on_board, rules.triple_ones, rules.final_round) == (5000, 350, 1000, True)
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_no_default_ever_changes(name):
+    """A record names only the settings that differ from them."""
+    assert (
+        Record.parse((RECORDS / "defaults" / f"{name}.txt").read_bytes()).start.rules == GAMES[name].defaults
+    )
