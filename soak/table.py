@@ -11,7 +11,8 @@ import numpy as np
 from dicetray_scorer import new_game
 from dicetray_training.scenes import bones
 from dicetray_training.scenes.compose import Stock
-from soak.simulation.players import Evening, Tally
+from soak.simulation.players import Evening
+from soak.simulation.tally import Tally
 
 GAMES = (
     "bones",

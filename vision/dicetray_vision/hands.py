@@ -28,6 +28,7 @@ class Hands:
         self._stirred = t
         self.mask: Mask = np.zeros(first.shape[:2], bool)
         self._distance = np.full(first.shape[:2], np.inf, np.float32)
+        self._distance_before = self._distance
 
     @property
     def in_view(self) -> bool:
@@ -50,7 +51,8 @@ class Hands:
             found = np.asarray(cv2.morphologyEx(found, cv2.MORPH_OPEN, np.ones((3, 3))), np.uint8)
             found |= self._reaching_in(small, new)
         self.mask = (found > 0) & (found.mean() > SMALLEST)
-        self._distance[:] = cv2.distanceTransform((~self.mask).astype(np.uint8), cv2.DIST_L2, 3)
+        self._distance_before = self._distance
+        self._distance = np.asarray(cv2.distanceTransform((~self.mask).astype(np.uint8), cv2.DIST_L2, 3))
 
     def _reaching_in(self, small: Thumbnail, new: np.ndarray) -> Mask:
         """A shadow changes brightness, but hardly hue."""
@@ -68,18 +70,23 @@ class Hands:
         hand[0] = False
         return np.asarray(hand[parts])
 
-    def _at(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    def _at(self, distance: np.ndarray, place: complex | np.ndarray) -> np.ndarray:
         height, width = self.mask.shape
-        rows, columns = (y * self._scale).clip(0, height - 1), (x * self._scale).clip(0, width - 1)
-        return np.asarray(self._distance[rows.astype(int), columns.astype(int)] / self._scale)
+        small = np.asarray(place) * self._scale
+        rows, columns = small.imag.clip(0, height - 1), small.real.clip(0, width - 1)
+        return np.asarray(distance[rows.astype(int), columns.astype(int)].astype(float) / self._scale)
 
     def near(self, spot: Spot, edges: float) -> bool:
-        return self.in_view and bool(self._at(np.array(spot.x), np.array(spot.y)) <= edges * spot.size)
+        return self.in_view and bool(self._at(self._distance, complex(spot.x, spot.y)) <= edges * spot.size)
+
+    def just_left(self, spot: Spot) -> bool:
+        """A hand covered this place in the frame before."""
+        return bool(self._at(self._distance_before, complex(spot.x, spot.y)) <= 0.3 * spot.size)
 
     def round(self, spot: Spot) -> bool:
         """It lies on a palm or between fingers."""
         ring = complex(spot.x, spot.y) + 1.2 * spot.size * _RING
-        return self.in_view and bool(np.mean(self._at(ring.real, ring.imag) < 0.15 * spot.size) > 0.45)
+        return self.in_view and bool(np.mean(self._at(self._distance, ring) < 0.15 * spot.size) > 0.45)
 
     def elsewhere(self, change: Mask) -> Mask:
         """The change that no hand explains."""

@@ -10,7 +10,8 @@ from dicetray_vision.finder import Spot
 from dicetray_vision.hands import Hands
 from dicetray_vision.reading import Die, Picture
 from dicetray_vision.sights import Rest
-from dicetray_vision.tracks import Stamp, Track
+from dicetray_vision.stamps import Stamp
+from dicetray_vision.tracks import Track
 
 PUT_BACK_WITHIN = 1.5
 """Seconds in which a lifted die that reappears, unrolled, with its face, was only being moved."""
@@ -122,7 +123,12 @@ class Ledger:
             struck_by_nothing = not landed and any(
                 pair[1].fate is Fate.THROWN_OVER for pair in pairs[:number]
             )
-            return sum(pair[0] for pair in pairs[:number]) + 3.5 * unexpected + 5 * struck_by_nothing
+            put_back_while_throwing = bool(landed) * sum(
+                entry.fate is Fate.LIFTED and entry.stamp.spot.apart(each.spot) > 0.25
+                for _, entry, each in pairs[:number]
+            )
+            oddities = 3.5 * unexpected + 5 * struck_by_nothing + 3.2 * put_back_while_throwing
+            return sum(pair[0] for pair in pairs[:number]) + oddities
 
         return taking(min(range(len(pairs) + 1), key=cost))
 
@@ -175,7 +181,7 @@ def _unlikeliness(entry: Entry, sighting: Sighting, t: float) -> float:
     if entry.fate is Fate.IN_PLACE:
         return -20 if apart < 0.4 else 20
     if entry.fate is Fate.LIFTED:
-        put_back = t - entry.since < PUT_BACK_WITHIN and sighting.uncovered
+        put_back = t - entry.since < PUT_BACK_WITHIN and sighting.uncovered and not sighting.stirred
         return -3 if same_face and not flew and (apart < 0.25 or put_back) else 20
     if apart < 0.4 and not flew:
         return -5.5 - 3 * same_face
@@ -185,7 +191,7 @@ def _unlikeliness(entry: Entry, sighting: Sighting, t: float) -> float:
     if entry.fate is Fate.THROWN_OVER:
         return -2 + min(0.5 * apart, 1.5) - 1.5 * same_face - 1.5 * followed
     if entry.fate is Fate.TAKEN and flew:
-        return 3 - same_face
+        return 5 - same_face
     if entry.fate in (Fate.HANDLED, Fate.TAKEN) and sighting.uncovered and not flew:
         return -1 + min(0.05 * apart, 0.5) - 2 * same_face - followed
     return (

@@ -53,7 +53,7 @@ class Scanner:
     def survey(
         self, frames: Sequence[Picture], spots: list[Spot], flat: Sequence[Candidate] = ()
     ) -> list[Candidate]:
-        candidates = survey(frames, spots, self._look)
+        candidates = survey(frames, spots, self._look, self._bones)
         if self._bones:  # they rest at all sorts of angles, so none is called cocked
             doubt_bone_ends(candidates)
         else:

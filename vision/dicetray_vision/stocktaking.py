@@ -12,7 +12,8 @@ from dicetray_vision.ledger import Account, Fate, Ledger, Sighting
 from dicetray_vision.reading import Picture
 from dicetray_vision.scanner import Scanner
 from dicetray_vision.sights import Rest
-from dicetray_vision.tracks import FLEW, Stamp, Tracker
+from dicetray_vision.stamps import Stamp
+from dicetray_vision.tracks import FLEW, Tracker
 
 OPEN_TO_DOUBT = 0.02
 """Something less certain than this to be, or not to be, a die may be counted as the game expects."""
@@ -74,9 +75,9 @@ class Stocktaker:
         rest = self._ledger.close(account, frame, t, self._hands)
         if account.landed:
             self._flat += [each for each in self._found if each.settled and not each.cocked]
-        lying = self._ledger.lying
+        lying, self._tracker.lost = self._ledger.lying, []
         for track in self._tracker.tracks:
-            track.rolled, track.uncovered = 0, False
+            track.rolled, track.tipped, track.uncovered = 0, False, False
             track.was = next(
                 (entry.die.id for entry in lying if entry.stamp.spot.apart(track.spot) < 0.5), None
             )
@@ -107,15 +108,14 @@ class Stocktaker:
         flew = self._rolled(spot) > FLEW or (with_others and candidate.spot.score > CLEAR_SPOT)
         there_before = (
             (not self._hand_seen and not 0.7 < self._light / self._light_then < 1.4)  # a lamp revealed it
-            or max((each.moved for each in ([track] if track else self._tracker.tracks)), default=0)
-            <= self._closed
+            or (track.moved if track else self._tracker.last_moved) <= self._closed
             or any(spot.apart(stamp.spot) < 0.3 and stamp.matches(frame) for stamp in self._clutter)
         )
         return Sighting(
             scanner.die(candidate, frame),
             spot,
             flew,
-            stirred=self._rolled(spot) > 0.3,
+            stirred=track is not None and (track.rolled > 0.3 or track.tipped),
             uncovered=track.uncovered if track else self._hand_seen,
             was=track.was if track else None,
             arrived=flew or not there_before,

@@ -10,7 +10,7 @@ from dicetray_vision.classifier import Floats, Looks
 from dicetray_vision.closeups import close_up
 from dicetray_vision.finder import CLEAR_SPOT, LIKELY_SPOT, Spot
 from dicetray_vision.reading import Picture
-from dicetray_vision.sifting import doubt_odd_sizes, without_repeats
+from dicetray_vision.sifting import doubt_odd_sizes, usual_size, with_whole_bones, without_repeats
 
 # Turn, mirror and zoom. The turns are small, because from a low viewpoint "up" tells top from side.
 VIEWS = (
@@ -21,12 +21,13 @@ VIEWS = (
     (0.2, False, 1.08),
     (0.05, True, 0.9),
 )
+SHIFTS = ((0, 0), (0.25, 0), (-0.25, 0), (0, 0.25), (0, -0.25))
 MOST_RETRIES = 6
 RECENTRINGS = 2
 
 
 def survey(
-    frames: Sequence[Picture], spots: Sequence[Spot], look: Callable[[Sequence[Picture]], Looks]
+    frames: Sequence[Picture], spots: Sequence[Spot], look: Callable[[Sequence[Picture]], Looks], bones: bool
 ) -> list[Candidate]:
     """Looks twice at each spot, and more at doubtful ones, spread over frames of the same still dice."""
 
@@ -55,9 +56,15 @@ def survey(
     if unexplained := _unexplained(spots, candidates):
         retried = screened(_second_chances(unexplained, candidates))
         candidates = without_repeats(candidates + [each for each in retried if each.legible > 0.7])
+    if bones:
+        candidates = with_whole_bones(candidates, screened(_wider_looks(candidates)))
     examine([candidate for candidate in candidates if not candidate.settled], range(2, len(VIEWS)))
     doubt_odd_sizes(candidates)
     return [candidate for candidate in candidates if candidate.is_die > DISMISSED]
+
+
+def _around(spot: Spot, size: float, score: float) -> list[Spot]:
+    return [Spot(spot.x + x * size, spot.y + y * size, size, score) for x, y in SHIFTS]
 
 
 def _unexplained(spots: Sequence[Spot], candidates: list[Candidate]) -> list[Spot]:
@@ -72,14 +79,19 @@ def _second_chances(spots: list[Spot], candidates: list[Candidate]) -> list[Spot
     dice = [each.spot for each in candidates if each.is_die > 0.9]
     tries = []
     for spot in spots:
-        size = min(dice, key=spot.apart, default=spot).size
-        shifts = ((0, 0), (0.25, 0), (-0.25, 0), (0, 0.25), (0, -0.25))
-        tries += [Spot(spot.x + x * size, spot.y + y * size, size, CLEAR_SPOT) for x, y in shifts]
+        tries += _around(spot, min(dice, key=spot.apart, default=spot).size, CLEAR_SPOT)
         pips = [other for other in spots if spot.apart(other) < 4.5]
         x, y = statistics.fmean(pip.x for pip in pips), statistics.fmean(pip.y for pip in pips)
         if len(pips) > 1:
             tries.append(Spot(x, y, 5 * spot.size, CLEAR_SPOT))
     return list(dict.fromkeys(tries))
+
+
+def _wider_looks(candidates: list[Candidate]) -> list[Spot]:
+    """One end of a bone passes for a small bone, so a small one is looked at again at the others' size."""
+    usual, bones = usual_size(candidates), [each for each in candidates if each.is_die > 0.3]
+    small = [each.spot for each in bones if each.spot.size < (0.82 if each.settled else 0.97) * usual]
+    return [wider for spot in small[:MOST_RETRIES] for wider in _around(spot, usual, spot.score)]
 
 
 def _view(picture: Picture, spot: Spot, view: int) -> Picture:

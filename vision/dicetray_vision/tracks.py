@@ -1,37 +1,18 @@
 """Following the finder's spots from frame to frame."""
 
+import math
 from dataclasses import dataclass
 
-import cv2
-import numpy as np
-
-from dicetray_vision.closeups import close_up
-from dicetray_vision.finder import Spot
+from dicetray_vision.finder import CLEAR_SPOT, Spot
 from dicetray_vision.hands import Hands
 from dicetray_vision.reading import Picture
+from dicetray_vision.stamps import Stamp
 
-PATCH, SLACK, SPAN = 24, 2, 1.3
-ALIKE = 0.9
 FLEW = 1.0
 """Die edges of free travel that show a die was thrown, not put down."""
 FASTEST = 90.0
 """Die edges a second."""
-
-
-class Stamp:
-    """How a place looked, to tell whether it still does. Light and a shaky camera change nothing."""
-
-    def __init__(self, frame: Picture, spot: Spot) -> None:
-        self.spot = spot
-        self._patch = self._cut(frame, PATCH)
-
-    def _cut(self, frame: Picture, pixels: int) -> np.ndarray:
-        patch = close_up(frame, self.spot.x, self.spot.y, self.spot.size * SPAN * pixels / PATCH, pixels)
-        return cv2.GaussianBlur(patch, (3, 3), 0)
-
-    def matches(self, frame: Picture) -> bool:
-        around = self._cut(frame, PATCH + 2 * SLACK)
-        return bool(cv2.matchTemplate(around, self._patch, cv2.TM_CCOEFF_NORMED).max() > ALIKE)
+MOST_LOST = 5
 
 
 @dataclass(eq=False)
@@ -46,7 +27,9 @@ class Track:
     """It first appeared beside a hand."""
     step: tuple[float, float] = (0, 0)
     rolled: float = 0
-    """Die edges travelled with no hand beside it, since the last rest."""
+    """Die edges tumbled with no hand beside it, since the last rest."""
+    tipped: bool = False
+    """It has changed its look where it lay, with no hand near."""
     freed: bool = False
     """It has been seen clear of all hands."""
     was: int | None = None
@@ -56,9 +39,13 @@ class Track:
 class Tracker:
     def __init__(self) -> None:
         self.tracks: list[Track] = []
+        self.last_moved = -math.inf
+        self.lost: list[Spot] = []
+        """Where dice that were rolling were last seen, since the last rest."""
         self._t = 0.0
 
     def update(self, frame: Picture, t: float, spots: list[Spot], hands: Hands) -> None:
+        """Only a clear spot begins a track, but a faint one may carry on a track that was heading there."""
         reach = min(max(FASTEST * (t - self._t), 1.5), 5)
         self._t = t
         still = [track for track in self.tracks if track.stamp.matches(frame)]
@@ -70,19 +57,32 @@ class Tracker:
         loose = [track for track in self.tracks if track not in still]
         pairs = [(_miss(track, spot), track, spot) for track in loose for spot in spots]
         for miss, track, spot in sorted(pairs, key=lambda pair: pair[0]):
-            if miss < reach and track.seen < t and spot in spots:
+            if (
+                miss < (reach if spot.score > CLEAR_SPOT else 0.6 * (track.rolled > 0))
+                and track.seen < t
+                and spot in spots
+            ):
                 spots = [other for other in spots if other is not spot]
-                if not hands.near(spot, 1.3):
+                # A die that is uncovered, or slides without turning, is being handled and not thrown.
+                if not (hands.near(spot, 1.3) or hands.just_left(spot) or track.stamp.matches(frame, spot)):
                     gone = spot.apart(track.spot)
                     track.rolled += gone if gone > 0.15 else 0  # less is the finder's own jitter
+                    track.tipped |= track.freed and not hands.near(spot, 3)
                 track.step = (spot.x - track.spot.x, spot.y - track.spot.y)
                 track.spot, track.stamp, track.seen, track.moved = spot, Stamp(frame, spot), t, t
+        self.lost += [track.spot for track in loose if t - track.seen >= 0.08 and track.rolled > FLEW]
+        del self.lost[:-MOST_LOST]
         self.tracks = [
             *(track for track in still if t - track.seen < 5),
             *(track for track in loose if t - track.seen < 0.08),  # blur hides a die for a frame or two
-            *(Track(spot, Stamp(frame, spot), t, t, t, hands.near(spot, 1.5)) for spot in spots),
+            *(
+                Track(spot, Stamp(frame, spot), t, t, t, hands.near(spot, 1.5) or hands.just_left(spot))
+                for spot in spots
+                if spot.score > CLEAR_SPOT
+            ),
         ]
         for track in self.tracks:
+            self.last_moved = max(self.last_moved, track.moved)
             track.freed |= not hands.near(track.spot, 1.5)
 
     def throw_began(self) -> float | None:

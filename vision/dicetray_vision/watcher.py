@@ -15,14 +15,15 @@ from dicetray_vision.reader import Reader
 from dicetray_vision.reading import Picture, check_picture
 from dicetray_vision.scanner import Scanner
 from dicetray_vision.sights import Rest, Rolling, Sight
+from dicetray_vision.stamps import Stamp, one_creeps
 from dicetray_vision.stocktaking import Stocktaker
-from dicetray_vision.tracks import Stamp, Track, Tracker
+from dicetray_vision.tracks import Track, Tracker
 
 # Seconds of stillness before a throw is reported.
 GLIMPSE = 0.06  # a hand takes the dice away before they would be
 PROMPT = 0.16
 DOUBTFUL = 0.5  # the picture may have frozen, or a die is unsure
-PATIENT = 1.0  # the game expects another number of dice: the rest may be on their way
+PATIENT = 1.0  # more dice may be on their way, or one has not quite stopped
 
 GLANCE = 2.0
 """Seconds between looks at a tray in which nothing seems to happen."""
@@ -41,6 +42,10 @@ class Watcher:
     def expect(self, counts: Collection[int]) -> None:
         """How many newly thrown dice the game would accept. It settles close calls, and invents nothing."""
         self._expected = frozenset(counts)
+
+    def forget(self) -> None:
+        """After a break in the frames: whatever lies in the next one is no throw, as at start-up."""
+        self._watch = None
 
     def see(self, frame: Picture, t: float) -> list[Sight]:
         check_picture(frame)
@@ -91,7 +96,7 @@ class _Watch:
         clear = [spot for spot in finding.spots if spot.score > CLEAR_SPOT]
         self._hands.update(small, finding.hand, clear, t, stirred)
         sights = self._rescue(frame)
-        self._tracker.update(frame, t, clear, self._hands)
+        self._tracker.update(frame, t, finding.spots, self._hands)
         self._ledger.follow(frame, t, self._tracker.tracks, self._hands)
         self._stock.notice(small)
         if stirred:
@@ -112,7 +117,8 @@ class _Watch:
 
     def _in_motion(self, moving: list[Track]) -> list[Sight]:
         self._dice_moved = self._next_try = self.t
-        self._frozen = any(math.hypot(*track.step) > 0.3 * track.spot.size for track in moving)
+        released = self._hands.in_view and any(track.born == self.t for track in moving)
+        self._frozen = released or any(math.hypot(*track.step) > 0.3 * track.spot.size for track in moving)
         self._still.clear()
         if self.rolling is None and any(track.was is None and track.rolled > 0.5 for track in moving):
             self.rolling = self.t
@@ -129,10 +135,10 @@ class _Watch:
             return []
         self._pending = None
         lay_a_while = pending.t - self._dice_moved >= PROMPT
-        if not (lay_a_while or all(each.flew for each in pending.account.landed)):
+        if self._frozen or not (lay_a_while or all(each.flew for each in pending.account.landed)):
             return []
         if any(self._hands.near(spot, 1.5) for spot in disturbed) or (
-            lay_a_while and len(disturbed) == len(pending.stamps) and not self._frozen
+            lay_a_while and len(disturbed) == len(pending.stamps)
         ):
             return self._close(pending.account, pending.frame)
         return []
@@ -151,7 +157,8 @@ class _Watch:
             return []
         self._next_try = t + (0 if early else 0.06)
         if calm or fresh:
-            account = self._stock.take(self._still, spots, scanner, expected, t)
+            lost = [each for each in self._tracker.lost if all(each.apart(s) > 0.5 for s in spots)]
+            account = self._stock.take(self._still, spots + lost, scanner, expected, t)
             frame = self._still[-1]
             if account.landed and still < self._wait(account, expected):
                 self._pending = _Pending(
@@ -171,6 +178,9 @@ class _Watch:
         count = len(account.landed)
         if expected and count not in expected:
             return 2 * PATIENT if self._hands.in_view else PATIENT
+        spots = [each.spot for each in account.landed]
+        if self.kind == "astragali" and one_creeps(self._still[0], self._still[-1], spots):
+            return PATIENT
         if self._frozen or any(not each.die.sure or each.die.cocked for each in account.landed):
             return DOUBTFUL
         complete = bool(expected) and count == max(expected)

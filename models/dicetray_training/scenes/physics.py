@@ -44,10 +44,12 @@ class World:
         self._poses = self._data.qpos.reshape(-1, 7)
         self._speeds = self._data.qvel.reshape(-1, 6)
         self._paces = np.zeros(len(pieces))
+        self._pinned: dict[int, Array] = {}
         for number in range(len(pieces)):
             self.remove(number)
 
     def remove(self, number: int) -> None:
+        self._pinned.pop(number, None)
         self._poses[number] = (100 + 10 * number, 0, 1.5, 1, 0, 0, 0)
         self._speeds[number] = 0
         self._show()
@@ -57,11 +59,18 @@ class World:
         self._speeds[number] = (*speed / 10, *rng.normal(0, 18, 3))
         self._show()
 
+    def pin(self, number: int, at: Array, turn: Rotation) -> None:
+        """It stays so until it is shifted, jolted or removed."""
+        self._poses[number] = self._pinned[number] = np.array([*at / 10, *np.roll(turn.as_quat(), 1)])
+        self._show()
+
     def shift(self, number: int, by: Array) -> None:
+        self._pinned.pop(number, None)
         self._poses[number, :2] += by[:2] / 10
         self._show()
 
     def jolt(self, number: int, speed: Array) -> None:
+        self._pinned.pop(number, None)
         self._speeds[number, :3] += speed / 10
 
     def moving(self, number: int) -> bool:
@@ -70,6 +79,8 @@ class World:
     def run(self, seconds: float) -> None:
         before = self._poses.copy()
         mujoco.mj_step(self._model, self._data, max(1, round(seconds / STEP)))
+        for number, pose in self._pinned.items():
+            self._poses[number], self._speeds[number] = pose, 0
         self._paces = abs(self._poses - before).max(1) / seconds  # speeds would include contact's buzz
         self._show()
 

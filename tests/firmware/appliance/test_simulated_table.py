@@ -3,7 +3,7 @@
 import pytest
 
 from dicetray_training.scenes.compose import Stock
-from soak.simulation.players import Tally
+from soak.simulation.tally import Tally
 from soak.table import evenings
 
 

@@ -1,0 +1,90 @@
+"""Players at the buttons. They go by the display, and answer truthfully."""
+
+from collections import Counter
+
+from dicetray_firmware.table import Question, View
+from dicetray_vision import NO_DIE
+from soak.simulation.stage import Stage
+from soak.simulation.tally import MISREAD, Tally
+from soak.simulation.tray import Tray
+
+PAUSE = 0.85
+"""Seconds before a press. Any sooner after BANK, another would be a double tap."""
+
+
+class Fingers:
+    def __init__(self, tray: Tray, stage: Stage, tally: Tally) -> None:
+        self._tray, self._stage, self._tally = tray, stage, tally
+        self.owed: list[str] = []
+        """The answers to "whose throw?" that skipped presses will call for."""
+        self.kept: list[str] = []
+        """The faces of the last keep."""
+        self._faces: list[str] = []
+        self._true: dict[int, str] = {}
+        """What each thrown die really showed, by its id."""
+
+    @property
+    def _view(self) -> View:
+        return self._tray.table.view()
+
+    def press(self, button: str, held: bool = False) -> None:
+        self._tray.press(self._stage.t, button, held)
+
+    def witness(self, faces: dict[int, str]) -> None:
+        """Remember the throw just made: a face for each of its pieces."""
+        self._faces = list(faces.values())
+        for die, piece in self._tray.pieces.items():
+            if die not in self._true and piece in faces:
+                self._true[die] = faces[piece]
+
+    def choose(self, pieces: list[int]) -> None:
+        for number, place in enumerate(self._view.places):
+            if not place.aside and place.kept != (self._tray.pieces.get(place.die or 0) in pieces):
+                self.press(str(number + 1))
+
+    def answer(self) -> None:
+        for _ in range(6):
+            question = self._view.question
+            if question is None:
+                return
+            self._tally.counts[f"asked: {question}"] += 1
+            self._stage.wait(PAUSE)
+            if question is not self._view.question:
+                continue
+            if question is Question.WHOSE:
+                self.press(self.owed.pop(0) if self.owed else "undo")
+                continue
+            if question is Question.WHICH:
+                self._choose_faces(self.kept)
+            else:
+                self._put_right(adding=question is Question.COUNT)
+            if self._view.question:
+                self.press("keep")
+
+    def correct_misreading(self) -> None:
+        view = self._view
+        shown = [place for place in view.places if not place.aside]
+        if view.question or not view.game.dice.faces_matter:
+            return
+        if Counter(place.face for place in shown) != Counter(self._faces):
+            self._tally.counts[MISREAD] += 1
+            self.press("1", held=True)
+            self._put_right(adding=False)
+            self.press("keep")
+
+    def _choose_faces(self, faces: list[str]) -> None:
+        left = Counter(faces)
+        for number, place in enumerate(self._view.places):
+            if self._view.question and place.kept != (left[place.face] > 0):
+                self.press(str(number + 1))
+            left[place.face] -= 1
+
+    def _put_right(self, adding: bool) -> None:
+        wanted = [self._true.get(place.die or 0, NO_DIE) for place in self._view.places]
+        if adding:
+            wanted += (Counter(self._faces) - Counter(wanted)).elements()
+        for number, face in enumerate(wanted[:5]):
+            for _ in range(8):
+                if [place.face for place in self._view.places[number : number + 1]] == [face]:
+                    break
+                self.press(str(number + 1))

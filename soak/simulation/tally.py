@@ -1,0 +1,29 @@
+"""What happened over many games."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from dicetray_scorer import Game
+from soak.simulation.tray import Tray
+
+MISREAD = "misread while sure, and corrected by the player"
+
+
+@dataclass
+class Tally:
+    counts: Counter[str] = field(default_factory=Counter)
+    faults: list[str] = field(default_factory=list)
+    delays: list[float] = field(default_factory=list)
+    """From the last die's stopping to the score, for throws that needed no question."""
+
+
+def fault_of(tray: Tray, game: Game, thrown: list[tuple[str | None, int]]) -> str | None:
+    """How the tray differs from the players' own `game`, and from who really threw how many."""
+    scored = tray.throws
+    if len(scored) != len(thrown):
+        return "throw missed" if len(scored) < len(thrown) else "throw counted twice"
+    if [player for player, _ in scored] != [player for player, _ in thrown]:
+        return "turn given to the wrong player"
+    if scored != thrown:
+        return "dice miscounted"
+    return "wrong score" if tray.table.game.summary() != game.summary() else None
