@@ -10,7 +10,7 @@ import click
 
 from dicetray_firmware.web.routes import ROUTES
 from dicetray_scorer import GAMES
-from tests.manual.pages import REPO, commands
+from tests.manual.pages import commands
 
 HEADING = """\
 # What dicetray promises to keep working for good. Lines are added, and never taken away.
@@ -22,8 +22,14 @@ PACKAGES = (
     "dicetray_models",
     "dicetray_firmware",
 )
-PARTLY_PUBLIC = ("Game", "Rules")
-"""Of these, only the members that docs/library.md names are promised. The rest are for the tray itself."""
+PARTLY_PUBLIC = {
+    "Game": "allows counts defaults last name over play players rematch rules score scores start status"
+    " summary to_play turn_points winners",
+    "Rules": "changed",
+    "Advice": "best exact measure options",
+    "Duel": "solve",
+}
+"""Of these classes, only the members that docs/library.md gives are promised. The rest are the tray's own."""
 THE_PAGES_OWN = ("/static", "/page/")
 
 
@@ -75,10 +81,17 @@ def _describe(name, thing):
     elif issubclass(thing, Exception):
         yield f"{name}, a kind of {thing.__base__.__name__}"
     else:
-        yield name if name in PARTLY_PUBLIC else name + _signature(thing.__init__)
+        yield name + _construction(thing)
         for member in _members(thing):
             value = getattr(thing, member, None)
             yield f"{name}.{member}{_signature(value) if inspect.isroutine(value) else ''}"
+
+
+def _construction(kind):
+    made_with = _signature(kind.__init__)
+    if kind.__name__ == "Duel":  # The arguments after the first are for the tray's cache.
+        return made_with.partition(",")[0] + ")"
+    return "" if kind.__name__ in PARTLY_PUBLIC else made_with
 
 
 def _members(kind):
@@ -87,7 +100,7 @@ def _members(kind):
     if not dataclasses.is_dataclass(kind) and inspect.isfunction(kind.__init__):
         names.update(re.findall(r"self\.(\w+)(?:: [^=\n]+)? = ", inspect.getsource(kind.__init__)))
     if kind.__name__ in PARTLY_PUBLIC:
-        names &= set(re.findall(r"[`.](\w+)", (REPO / "docs/library.md").read_text(encoding="utf-8")))
+        names &= set(PARTLY_PUBLIC[kind.__name__].split())
     return sorted(name for name in names if not name.startswith("_"))
 
 

@@ -7,7 +7,6 @@ from the last commit by its git URL, each with the lowest and the newest depende
 import itertools
 import json
 import os
-import shutil
 import subprocess
 import sys
 from contextlib import chdir
@@ -102,9 +101,11 @@ def try_page(dicetray: Path, browser: Browser) -> None:
 
 
 def find(python: str) -> str:
-    if path := shutil.which(python):
-        return str(Path(path).absolute())
-    raise SystemExit(f"{python} is not on PATH: name the interpreters with PYTHONS=...")
+    """Its real path, which holds in any folder."""
+    try:
+        return run(python, "-c", "import sys; print(sys.executable)").strip()
+    except (OSError, Failure):
+        raise SystemExit(f"cannot run {python}: name the interpreters with PYTHONS=...") from None
 
 
 def main(pythons: list[str]) -> int:

@@ -7,6 +7,7 @@ import click
 
 from dicetray_firmware.cli.house_rules import set_option
 from dicetray_firmware.cli.options import KINDS, data_folder, data_option, json_option, print_json
+from dicetray_firmware.cli.progress import progress_line
 
 _file_argument = click.argument("file", type=click.Path(path_type=Path, dir_okay=False))
 _yes_option = click.option("--yes", is_flag=True, help="Do not ask first.")
@@ -196,9 +197,11 @@ def restore(file: Path, data: Path | None) -> None:
     Example:
       dicetray history restore last-year.sqlite
     """
-    from dicetray_firmware.history import keeping
+    from dicetray_firmware import history as past
 
-    click.echo(keeping.restore(data_folder(data), file))
+    with progress_line() as show:
+        restored = past.restore(data_folder(data), file, lambda done: show(f"Restoring: {done:.0%}"))
+    click.echo(restored)
 
 
 @history.command()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-KINDS = ("pips", "moguls", "astragali")
+KINDS = ("pips", "moguls", "astragali")  # Spelt out, since asking the scorer would slow `--help`.
 
 data_option = click.option(
     "--data",
