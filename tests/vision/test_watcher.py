@@ -91,6 +91,29 @@ def test_dice_scooped_up_at_once_still_count(tray):
     assert tray.throws == [faces]
 
 
+def test_a_picture_that_freezes_as_the_dice_leave_the_hand_is_no_rest(tray):
+    faces = tray.throw([0, 1, 2])
+    thrown = next(sight.t for sight in tray.sights if isinstance(sight, Rolling))
+    frozen = next(number for number, (t, _) in enumerate(tray.frames) if t == thrown) - 1
+    for at in (frozen, frozen + 1):
+        again = Watched()
+        for number, (t, frame) in enumerate(tray.frames):
+            for pause in (0, 0.1, 0.2, 0.3) if number == at else (0.3 * (number > at),):
+                again.see(t + pause, frame)
+        assert again.throws == [faces]
+
+
+def test_after_a_break_the_dice_lying_there_are_no_throw(tray):
+    tray.stage.wait(0.5)
+    tray.stage.filming = False
+    tray.throw([0, 1])
+    tray.stage.filming = True
+    tray.watcher.forget()
+    tray.stage.wait(0.6)
+    assert tray.throws == []
+    assert len(tray.rests[-1].lying) == 2
+
+
 def test_the_very_same_throw_twice_is_two_throws(tray):
     faces = tray.throw([0, 1, 2])
     for t, frame in list(tray.frames):

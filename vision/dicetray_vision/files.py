@@ -68,7 +68,7 @@ def video_frames(path: Path | str) -> Iterator[tuple[float, Picture]]:
     """Each frame with its own time in seconds. A video that breaks off raises after its last good frame."""
     _opened(Path(path)).close()
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # our one line says it better
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+    getattr(cv2.utils, "logging", cv2).setLogLevel(0)  # where it is depends on the version
     capture = cv2.VideoCapture(str(Path(path).resolve()), cv2.CAP_FFMPEG)
     if capture.get(cv2.CAP_PROP_FRAME_WIDTH) * capture.get(cv2.CAP_PROP_FRAME_HEIGHT) > MOST_PIXELS:
         raise VisionError(f"{path}: frames of more than {MOST_PIXELS // 10**6} megapixels; scale it down")

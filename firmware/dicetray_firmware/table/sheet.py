@@ -70,8 +70,7 @@ class Sheet:
 
     def toggle(self, place: int) -> None:
         game = self.game
-        keepable = {face for count in game.counts for keep in game.keeps(count) for face in keep}
-        if game.choosing[place] not in {*keepable, *game.preselected}:
+        if game.choosing[place] not in game.keepable:
             raise IllegalMove(f"that {game.choosing[place]} does not score")
         self.picked = self.selection() ^ {place}
 

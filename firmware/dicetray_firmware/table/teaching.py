@@ -3,7 +3,7 @@
 from dicetray_firmware.table.events import Teach
 from dicetray_firmware.table.view import Place, Prompt
 from dicetray_scorer import IllegalMove
-from dicetray_scorer.game import Dice
+from dicetray_scorer.dice import Dice
 
 SHOWINGS = 5
 
