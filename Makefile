@@ -45,7 +45,7 @@ soak: .venv/test  ## The long checks
 public-names: .venv/test  ## Write anew the list of what is promised for good
 	names="$$($(BIN)/python -m tests.public_names)" && printf '%s\n' "$$names" >tests/public_names.txt
 
-pictures: .venv/test  ## Record the page's animation and screenshot (needs Chromium)
+pictures: .venv/test  ## Record the page's animation and screenshot (needs Chromium, and Palatino or fonts-urw-base35)
 	$(BIN)/python firmware/tools/record_page.py docs/pictures
 
 check-package: .venv/test  ## Install afresh for each of PYTHONS, and play (needs git and Chromium)

@@ -99,6 +99,8 @@ def _from_camera(source: str | None, kind: str, data: Path) -> "Lesson":
     from dicetray_firmware.settings import load_settings
     from dicetray_vision import Reader, Rest, Teacher, Watcher
 
+    if source in ("virtual", "none"):
+        raise click.UsageError(f"--camera {source} cannot be shown your dice: give pi, or 0 for a webcam")
     if source is None and not has_pi_camera():
         raise click.UsageError("there is no Pi camera: give a FOLDER of pictures, or --camera 0 for a webcam")
     source, settings, teacher = source or "pi", load_settings(data), Teacher(kind, data)

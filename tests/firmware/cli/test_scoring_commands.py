@@ -58,7 +58,8 @@ def test_rules_show_the_settings_in_force(game, capsys):
         ("score", "Missing argument 'GAME'"),
         ("replay nowhere.txt", "nowhere.txt: No such file"),
         ("rules --colour", "No such option"),
-        ("dance", "No such command"),
+        ("bones", "no command 'bones'; the commands are play, demo"),
+        ("teach --camera virtual", "cannot be shown your dice"),
     ],
 )
 def test_a_users_fault_is_one_line_and_status_2(line, cause, capsys):
