@@ -29,7 +29,8 @@ def check_count(faces: Faces, counts: Collection[int]) -> None:
 
 def check_keep(faces: Faces, throw: Faces) -> None:
     if not within(faces, throw):
-        raise IllegalMove(f"cannot keep {' '.join(faces)}: the throw was {' '.join(throw)}")
+        kept = " ".join(faces) if len(faces) <= len(throw) else f"{len(faces)} dice"
+        raise IllegalMove(f"cannot keep {kept}: the throw was {' '.join(throw)}")
 
 
 def within(part: Faces, whole: Faces) -> bool:

@@ -1,7 +1,11 @@
 """What the scorer raises, and the wording that its messages share."""
 
+import reprlib
 from collections.abc import Iterable
 from difflib import get_close_matches
+
+_SHORT = reprlib.Repr()
+_SHORT.maxstring = 50
 
 
 class ScorerError(ValueError):
@@ -14,8 +18,7 @@ class IllegalMove(ScorerError):
 
 def quoted(text: object) -> str:
     """Someone's text, made short and printable for a message."""
-    text = str(text)
-    return repr(text if len(text) <= 40 else text[:40] + "...")
+    return _SHORT.repr(str(text))
 
 
 def listed(words: Iterable[object], joint: str = "and") -> str:

@@ -115,7 +115,8 @@ def _checked(seats: Sequence[Seat]) -> tuple[Seat, ...]:
         if not seat.members:
             raise ScorerError(f"team {seat.name} has no members")
     for names in (members, [seat.name for seat in seats]):
+        folded = [name.casefold() for name in names]
         for place, name in enumerate(names):
-            if find_name(name, names[:place]):
+            if folded[place] in folded[:place]:
                 raise ScorerError(f"the name {quoted(name)} is used twice")
     return tuple(seats)

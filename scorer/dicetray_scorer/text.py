@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dicetray_scorer.errors import ScorerError
 
 MAX_LINE = 10_000
+MAX_LINES = 250_000
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -19,7 +20,10 @@ _MARKS = (
 def numbered_lines(text: str | bytes) -> Iterator[tuple[int, str]]:
     """Each line that says something, without its comment, and its number."""
     text = text if isinstance(text, str) else _decode(text)
-    for number, line in enumerate(re.split(r"\r\n|\r|\n", text.rstrip("\x1a")), start=1):
+    lines = re.split(r"\r\n|\r|\n", text.rstrip("\x1a\r\n"), maxsplit=MAX_LINES)
+    if len(lines) > MAX_LINES:
+        raise ScorerError(f"line {len(lines)}: the limit is {MAX_LINES:,} lines")
+    for number, line in enumerate(lines, start=1):
         if len(line) > MAX_LINE:
             raise ScorerError(f"line {number}: longer than {MAX_LINE:,} characters")
         if line := visible(line.partition("#")[0]).strip():

@@ -94,6 +94,8 @@ def test_house_rules_may_serve_several_games():
         ("game bones\nplayers Ann\npass\nset one=5", "line 4: set must come before the first move"),
         ("game pentelitha\nplayers Ann\nset target=1\nbank\nbank", "line 5: the game is over"),
         ("game bones\n" + "x" * 20_000, "line 2: longer than"),
+        ("game tali\n" + "\n" * 250_000 + "x", "line 250001: the limit is 250,000 lines"),
+        ("game bones\nplayers A\nthrow 1 1 1 1 1\nkeep" + " 1" * 4000, "line 4: cannot keep 4000 dice: the"),
     ],
     ids=lambda value: value[:30],
 )
@@ -116,6 +118,12 @@ def test_a_bad_record_names_its_line(text, message):
 def test_bad_house_rules_name_their_line(text, message):
     with pytest.raises(ScorerError, match=re.escape(message)):
         read_house_rules(text, GAMES["bones"])
+
+
+def test_a_message_about_unprintable_text_stays_short():
+    with pytest.raises(ScorerError) as raised:
+        replay("game " + "\U000e0001" * 40)
+    assert len(str(raised.value)) < 200
 
 
 @pytest.mark.parametrize("name", [":)", ";-)", ": D", "\u200b"])
