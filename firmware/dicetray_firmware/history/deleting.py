@@ -18,6 +18,7 @@ def delete_game(folder: Path, game_id: int) -> None:
     with writing(folder) as saved, saved:
         _refuse_the_table(folder, saved, game_id, f"game {game_id} is on the table")
         saved.execute("DELETE FROM games WHERE id = ?", [game_id])
+    _drop_spare(folder)
 
 
 def delete_player(folder: Path, player: str) -> int:
@@ -50,6 +51,7 @@ def delete_player(folder: Path, player: str) -> int:
                 journal = _renamed(journal, name, former)
                 journal.rewind(played)
                 rows.rewrite(saved, game_id, journal, rows.times_of(saved, game_id))
+    _drop_spare(folder)
     return changed
 
 
@@ -59,6 +61,11 @@ def reset_dice(folder: Path, kind: str) -> None:
     with writing(folder) as saved, saved:
         saved.executemany("UPDATE games SET counted_from = played WHERE game = ?", games)
         saved.execute("DELETE FROM faces WHERE kind = ?", [kind])
+
+
+def _drop_spare(folder: Path) -> None:
+    """It may hold what was deleted. A playing tray makes another at its next move."""
+    (folder / database.SPARE).unlink(missing_ok=True)
 
 
 def _refuse_the_table(folder: Path, saved: sqlite3.Connection, game_id: int, reason: str) -> None:

@@ -209,3 +209,11 @@ def test_a_game_whose_row_is_damaged_is_left_out(tmp_path, history, damage):
     with closing(sqlite3.connect(backup)) as copy, copy:
         copy.execute(f"UPDATE games SET {damage}")
     assert restore(tmp_path / "new", backup) == Restored(0, 0, 1)
+
+
+def test_deleting_takes_the_spare_copy_too(tmp_path, history):
+    save(tmp_path, bones("Ann, Bo", *WIN))
+    for what in (("--player", "Ann"), (1,)):
+        (spare := tmp_path / database.SPARE).write_bytes((tmp_path / database.FILE).read_bytes())
+        history("delete", *what, "--yes")
+        assert not spare.exists()
