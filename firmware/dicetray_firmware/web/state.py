@@ -43,6 +43,7 @@ class Moment:
             **view.summary(),
             "version": self.version,
             "selected_points": view.points,
+            "bank_points": _bank_points(game),
             "par": game.par,
             "phase": game.phase,
             "status": game.status,
@@ -99,6 +100,12 @@ def reading_of(die: Die, picture_size: tuple[int, int]) -> dict[str, object]:
     """Its box is in fractions of the picture's width and height."""
     box = [round(float(side) / whole, 4) for side, whole in zip(die.box, picture_size * 2, strict=True)]
     return {"face": die.face, "box": box, "sure": bool(die.sure), "cocked": bool(die.cocked)}
+
+
+def _bank_points(game: Game) -> int:
+    """It may be more than was kept, since a bank takes every scoring die."""
+    banked = game.play(Bank()).last if game.in_turn and game.allows(Bank()) else None
+    return banked.score.points if banked else game.turn_points
 
 
 def _without_throws(turn: dict[str, object]) -> dict[str, object]:

@@ -215,3 +215,19 @@ def test_a_lesson_is_finished_on_the_page(page, serve, monkeypatch):
     ]
     assert tray.play("throw blue blue blue")["scores"] == {"Ann": 3, "Bo": 2}
     assert not tray.state["teaching"]
+
+
+def test_a_phone_says_what_the_dice_came_to_and_what_a_bank_would_take(tray, page):
+    page.goto(tray.web.url)
+    tray.play("throw 2 2 3 4 6")
+    expect(page.locator("#caption")).to_have_text("Ann: bust.")
+    tray.play("throw 6 6 6 1 2", "keep 1")
+    expect(button(page, "Bank 700")).to_be_visible()
+
+
+def test_a_rematch_with_too_few_left_offers_a_new_game(tray, page):
+    tray.post("game", game="moguls", players=["Ann", "Bo"])
+    tray.play("leave Bo")
+    page.goto(tray.web.url)
+    button(page, "Rematch").click()
+    expect(page.get_by_role("dialog", name="New game")).to_be_visible()

@@ -52,7 +52,7 @@ function turnControls(state) {
   const still = !(state.rolling && state.camera === "virtual");
   const banks = state.dice.kind !== "astragali" || state.can.bank;
   const forChips = "pot" in state.status;
-  const bank = forChips ? "Stand" : state.in_turn ? `Bank ${figure(state.turn_points)}` : "Bank";
+  const bank = forChips ? "Stand" : state.in_turn ? `Bank ${figure(state.bank_points)}` : state.game === "pentelitha" ? "Caught all" : "Bank";
   return [
     throwing(state),
     banks && tap(bank, "bank", { look: "gold", open: state.can.bank && still }),
@@ -60,9 +60,10 @@ function turnControls(state) {
   ];
 }
 
-function rematch() {
+async function rematch() {
   if (tray.state.kiosk) return press("keep");
-  return mayPlay() && ask("/api/game", setupOf(tray.state));
+  // So many may have left that it takes new players.
+  if (mayPlay() && !(await ask("/api/game", setupOf(tray.state)))) $("#open-new-game").click();
 }
 
 /** The game on the table, as POST /api/game takes it. */

@@ -1,15 +1,26 @@
 // The dice of the throw: choosing, correcting and entering them.
 
 import { closeDialog, openDialog } from "./dialog.js";
-import { $, button, capital, el, fill, flags, listed } from "./dom.js";
+import { $, button, capital, el, figure, fill, flags, listed, named } from "./dom.js";
 import { faceName, facePicture, faceRow, NO_DIE } from "./faces.js";
 import { act, choose, mayPlay, on, tray } from "./link.js";
 
 on("change", (state) => {
   const between = state.rolling && state.camera === "virtual";
-  const waiting = state.rolling ? "Rolling…" : state.over || state.prompt || state.computer_plays ? "" : `Throw ${diceDue(state)}.`;
+  const waiting = state.rolling ? "Rolling…" : state.over || state.prompt || state.computer_plays ? "" : invitation(state);
   fill($("#hand"), state.places.length && !between ? state.places.map(placeOf) : el("p", {}, waiting));
+  fill($("#caption"), !between && !state.prompt && caption(state));
 });
+
+const invitation = (state) => (state.game === "pentelitha" ? "Toss five bones, and catch what you can." : `Throw ${diceDue(state)}.`);
+
+/** On a phone the turn's own card is out of sight, so this says what the dice came to. */
+function caption({ turn, choosing, computer_plays }) {
+  if (choosing) return tray.paired && !computer_plays && "Tap a die to keep or drop it.";
+  if (!turn?.result) return "";
+  const { name, points, news } = turn.result;
+  return [named(turn.player), `: ${name}${points ? ` = ${figure(points)}` : ""}. ${news}`];
+}
 
 function diceDue({ counts, dice }) {
   const one = counts.length === 1 && counts[0] === 1;

@@ -11,7 +11,7 @@ on("change", (state) => {
   const target = state.settings.target && `to ${figure(+state.settings.target)}`;
   const who = state.over ? listed(state.winners) : state.to_play;
   const doing = state.over ? wins(state.winners) : state.in_turn || state.computer_plays ? "is playing" : "to throw";
-  const short = state.par - state.selected_points;
+  const short = state.selected_points < state.par;
   fill(
     $("#headline"),
     el(
@@ -24,8 +24,8 @@ on("change", (state) => {
       el(
         "div",
         { class: "stake" },
-        el("h2", {}, short > 0 ? `${figure(short)} short` : "This turn"),
-        el("b", {}, figure(state.selected_points)),
+        el("h2", {}, !short ? "This turn" : "pot" in state.status ? "To be safe" : "To get on board"),
+        el("b", {}, figure(state.selected_points), short && el("small", {}, ` of ${figure(state.par)}`)),
       ),
   );
   const troubles = tray.online ? Object.values(state.troubles) : ["The tray is out of reach. Trying again…"];

@@ -5,7 +5,7 @@ import { $, capital, el, figure, fill, named } from "./dom.js";
 import { on, tray } from "./link.js";
 
 /** Rows in which each side has at most one turn, with everyone's score at the end. */
-export function roundsOf(sheet) {
+function roundsOf(sheet) {
   const rounds = [];
   for (const turn of sheet.filter((each) => each.phase !== "roll-off")) {
     let round = rounds.at(-1);
