@@ -1,5 +1,7 @@
 """A game as its start and its moves, so that resuming, undo and redo are all replays."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -65,6 +67,17 @@ class Journal:
 
     def rewind(self, played: int) -> None:
         del self.states[played + 1 :]
+
+    @contextmanager
+    def redone_to(self, played: int) -> Iterator[None]:
+        """For the length of the block, as far as there is anything to redo."""
+        before = self.played
+        while self.played < played and self.can_redo:
+            self.redo()
+        try:
+            yield
+        finally:
+            self.rewind(before)
 
     def step_start(self, number: int) -> int:
         """Where the step that ends with this entry begins: at its inferred keep, if it has one."""

@@ -1,13 +1,22 @@
-"""The database file: its format, opening it, and setting it aside."""
+"""The database file: its format, opening it, and what its failures mean."""
 
-import itertools
+import os
+import shutil
 import sqlite3
-from contextlib import ExitStack
+from contextlib import ExitStack, closing, suppress
+from functools import partial
 from pathlib import Path
 
 FILE = "games.sqlite"
+SPARE = "games.spare.sqlite"
 LOCK = ".playing"
 VERSION = 1
+MOST_CHECKED_BYTES = 20_000_000
+"""Checking a larger file would hold up a Pi's start, so its damage is found only when it is met."""
+UNREADABLE = (sqlite3.Error, ValueError, TypeError, AttributeError, OverflowError)
+"""All but the first come of rows that no longer make a game."""
+_HIGHEST_VERSION = 0xFFFF
+"""Any other number is noise."""
 
 _SCHEMA = f"""
 BEGIN;
@@ -66,27 +75,64 @@ class StoreError(Exception):
     """The saved games cannot be used as asked. The message is one line, fit for the user."""
 
 
+def in_memory() -> sqlite3.Connection:
+    """An empty store."""
+    database = sqlite3.connect(":memory:", check_same_thread=False)
+    database.executescript(f"PRAGMA page_size = 4096; {_SCHEMA}")
+    return database
+
+
+def draft_of(database: sqlite3.Connection, path: Path) -> Path:
+    """A synced copy beside `path`, to be renamed, so that a power cut never leaves half a store there."""
+    draft = path.with_name(f".{path.name}.new")
+    try:
+        with draft.open("wb") as file:
+            file.write(database.serialize())
+            file.flush()
+            os.fsync(file.fileno())
+    except OSError:
+        draft.unlink(missing_ok=True)
+        raise
+    return draft
+
+
 def open_for_writing(path: Path) -> sqlite3.Connection:
+    if not path.exists():
+        for ending in ("-wal", "-shm"):  # A deleted file's log would spoil the new one.
+            Path(f"{path}{ending}").unlink(missing_ok=True)
+        with closing(in_memory()) as empty:
+            draft_of(empty, path).replace(path)
     with ExitStack() as on_failure:
         # The loop may run on another thread than the one that opened the store, but only it writes.
         database = sqlite3.connect(path, timeout=0.5, check_same_thread=False)
         on_failure.callback(database.close)
-        version = _version(database, path)
+        _check_version(database, path)
         database.execute("PRAGMA journal_mode = WAL")
         database.execute("PRAGMA synchronous = FULL")
         database.execute("PRAGMA foreign_keys = ON")
-        if not version:
-            database.executescript(_SCHEMA)
         on_failure.pop_all()
     return database
 
 
 def open_for_reading(path: Path) -> sqlite3.Connection:
-    """This works beside a playing tray, and on a read-only disk."""
+    """This works beside a playing tray, and on a disk that is full or read-only."""
     try:
         return _open_uri(path, "mode=ro")
-    except sqlite3.OperationalError:  # A read-only folder has no room for the log's index.
-        return _open_uri(path, "immutable=1")
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY:
+            raise
+    # There is no room for the log's index. Held alone, a log is indexed in memory.
+    with suppress(sqlite3.OperationalError):
+        if Path(f"{path}-wal").exists():
+            return _open_uri(path, "mode=ro&vfs=unix-none", "PRAGMA locking_mode = EXCLUSIVE")
+    return _open_uri(path, "immutable=1")
+
+
+def check_pages(database: sqlite3.Connection, path: Path) -> None:
+    if path.stat().st_size <= MOST_CHECKED_BYTES:
+        (verdict,) = database.execute("PRAGMA quick_check(1)").fetchone()
+        if verdict != "ok":
+            raise sqlite3.DatabaseError(verdict)
 
 
 def is_played_on(folder: Path) -> bool:
@@ -112,29 +158,32 @@ def is_damage(error: Exception) -> bool:
     )
 
 
-def set_aside(path: Path) -> Path:
-    """Rename the file and its log, never over an earlier one."""
-    names = (path.with_suffix(f".damaged-{number}.sqlite") for number in itertools.count(1))
-    aside = next(name for name in names if not name.exists())
-    for ending in ("-wal", "-shm", ""):
-        if (part := Path(f"{path}{ending}")).exists():
-            part.rename(f"{aside}{ending}")
-    return aside
+def cause_of(error: Exception, folder: Path) -> str:
+    """SQLite calls most of these an I/O error, or a file that it cannot open."""
+    may_write = partial(os.access, mode=os.W_OK, effective_ids=os.access in os.supports_effective_ids)
+    with suppress(OSError):
+        if any(each.exists() and not may_write(each) for each in (folder, folder / FILE)):
+            return "the folder is read-only"
+        if shutil.disk_usage(folder).free < 100_000:
+            return "the disk is full"
+    return str(getattr(error, "strerror", None) or error)
 
 
-def _open_uri(path: Path, query: str) -> sqlite3.Connection:
+def _open_uri(path: Path, query: str, first: str = "") -> sqlite3.Connection:
     with ExitStack() as on_failure:
         database = sqlite3.connect(f"{path.resolve().as_uri()}?{query}", uri=True)
         on_failure.callback(database.close)
-        _version(database, path)
+        database.execute(first)
+        _check_version(database, path)
         on_failure.pop_all()
     return database
 
 
-def _version(database: sqlite3.Connection, path: Path) -> int:
-    version: int = database.execute("PRAGMA user_version").fetchone()[0]
+def _check_version(database: sqlite3.Connection, path: Path) -> None:
+    (version,) = database.execute("PRAGMA user_version").fetchone()
+    if not 0 < version <= _HIGHEST_VERSION:
+        raise sqlite3.DatabaseError("it is empty, or holds no saved games")
     if version > VERSION:
         raise StoreError(
             f"{path} has format {version}, newer than this dicetray's {VERSION}: upgrade dicetray"
         )
-    return version

@@ -1,27 +1,29 @@
 """Keeps the table's journal on disk, and keeps play going when it cannot."""
 
+import math
 import sqlite3
 import time
 from collections.abc import Callable
 from contextlib import closing, suppress
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 from weakref import WeakKeyDictionary
 
-from dicetray_firmware.journal import Entry, Journal
-from dicetray_firmware.store import database, rows
+from dicetray_firmware.journal import Journal
+from dicetray_firmware.store import database
 from dicetray_firmware.store.database import StoreError
-from dicetray_scorer import Record, replay
+from dicetray_firmware.store.rescue import Rescue
+from dicetray_firmware.store.saved_game import SavedGame, read_game
+from dicetray_firmware.store.spare import Spare
 
-# The last three come of rows that no longer make a game.
-_TROUBLE = (sqlite3.Error, OSError, ValueError, TypeError, AttributeError)
+RETRY_SECONDS = 3.0
+MOST_UNSAVED = 100
+"""Games that wait in memory for the disk to be mended."""
+MOST_RESCUES = 5
+"""In one run. A card that goes on spoiling the file is not worth writing to."""
 
-
-@dataclass
-class _OnDisk:
-    id: int
-    entries: list[Entry] = field(default_factory=list)
+Result = TypeVar("Result")
+_TROUBLE = (OSError, *database.UNREADABLE)
 
 
 class Store:
@@ -38,15 +40,20 @@ class Store:
         self._now = now
         self._lock = FileLock(folder / database.LOCK, thread_local=False)
         self._database: sqlite3.Connection | None = None
-        self._on_disk: WeakKeyDictionary[Journal, _OnDisk] = WeakKeyDictionary()
-        self._latest: object = None
+        self._spare = Spare(folder)
+        self._left_as: tuple[int, ...] = ()
+        self._logged = False
+        self._saved: WeakKeyDictionary[Journal, SavedGame] = WeakKeyDictionary()
+        self._unsaved: list[Journal] = []
+        self._on_table: tuple[Journal, int, object] | None = None
+        self._retry_at = -math.inf
+        self._rescue: Rescue | None = None
+        self._rescues = 0
         try:
-            self._connect()
+            self._coping(self._connect)
         except StoreError:
-            self.close()
+            self._lock.release()
             raise
-        except _TROUBLE as error:
-            self._cope(error)
 
     def __enter__(self) -> Self:
         return self
@@ -55,116 +62,119 @@ class Store:
         self.close()
 
     def close(self) -> None:
+        self._catch_up()
         self._disconnect()
+        self._spare.close()
         self._lock.release()
 
     def latest(self, back: int = 0) -> Journal | None:
         """The game last on the table, or the one `back` before it; if damaged, what is left of it."""
-        journal = None
-        if not self._path.is_file():
-            return None
-        try:
+
+        def from_file() -> Journal | None:
             with closing(database.open_for_reading(self._path)) as saved:
-                games = "SELECT id, setup, played FROM games ORDER BY recency DESC LIMIT 1 OFFSET ?"
-                for game_id, setup, played in saved.execute(games, [back]).fetchall():
-                    journal = Journal(replay(setup))
-                    rows.replay_moves(saved, game_id, journal)
-                    journal.rewind(played)
-                    self._on_disk[journal] = _OnDisk(game_id, list(journal.entries))
-        except _TROUBLE as error:
-            self._cope(error)
-        return journal
+                return self._read(saved, back)
+
+        journal = self._coping(from_file) if self._path.is_file() and not self._rescue else None
+        return self._read(self._rescue.games, back) if self._rescue else journal
 
     def save(self, journal: Journal) -> None:
-        """Return once all is on disk. After a failure, the next change catches up."""
-        version = (journal, journal.played, journal.entries[-1:])
-        if version == self._latest:
+        """Return once all is on disk, or `warning` says why not."""
+        state = (journal, journal.played, journal.entries[-1:])
+        if state != self._on_table:
+            self._on_table = state
+            earlier = [each for each in self._unsaved if each.entries and each is not journal]
+            self._unsaved = [*earlier, journal][-MOST_UNSAVED:]
+            self._catch_up()
+
+    def tend(self, t: float) -> None:
+        """Call on every tick, for the work that no move should wait for."""
+        if not self._on_table:
             return
-        self._latest = version
-        for _ in range(2):
+        journal = self._on_table[0]
+        if self._database and self._left_as != _looks(self._path):
+            # Another program has changed, spoilt or deleted the file, which SQLite may never notice.
+            self._disconnect()
+            self._unsaved = self._unsaved or [journal]
+        if self._unsaved and t >= self._retry_at:
+            self._retry_at = t + RETRY_SECONDS
+            self._catch_up()
+        if self._database and self._logged:
+            # SQLite passes over a damaged log in silence, so no move is left only there.
+            with suppress(sqlite3.Error):
+                self._database.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+            self._logged, self._left_as = False, self._left_as[:1] + _looks(self._path)[1:]
+            self._spare.keep(journal, self._saved[journal], self._now())
+
+    def _read(self, saved: sqlite3.Connection, back: int) -> Journal | None:
+        if found := read_game(saved, back):
+            journal, self._saved[journal] = found
+            return journal
+        return None
+
+    def _catch_up(self) -> None:
+        def write() -> None:
+            while self._unsaved:
+                journal = self._unsaved[0]
+                self._saved.setdefault(journal, SavedGame()).write(self._connect(), journal, self._now())
+                del self._unsaved[0]
+                self.warning, self._logged = "", True
+
+        try:
+            self._coping(write)
+        except StoreError as error:
+            self.warning = f"Not saving: {error}"
+
+    def _coping(self, work: Callable[[], Result]) -> Result | None:
+        """If the file turns out to be damaged, rescue it and try once more."""
+        try:
             try:
-                self._write(journal)
-                self.warning = ""
-                return
-            except (*_TROUBLE, StoreError) as error:
-                if not self._cope(error):
-                    return
+                return work()
+            except _TROUBLE as error:
+                if self._rescue or self._rescues == MOST_RESCUES or not database.is_damage(error):
+                    raise
+            self._disconnect()
+            self._rescues += 1
+            self._rescue = Rescue(self._path, self._spare.game())
+            self._connect()
+            return work()
+        except _TROUBLE as error:
+            self._disconnect()
+            self.warning = f"Not saving: {database.cause_of(error, self._path.parent)} ({self._path.parent})"
+            return None
 
     def _connect(self) -> sqlite3.Connection:
         if self._database is None:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            if not self._lock.is_locked:
-                try:
-                    self._lock.acquire(timeout=0)
-                except TimeoutError:
-                    raise StoreError(
-                        f"another dicetray is already playing in {self._path.parent}: stop it, or use --data"
-                    ) from None
-                except OSError:
-                    self._refuse_newer_format()
-                    raise
+            self._claim_folder()
+            if self._rescue:
+                self.damage, self._rescue = self._rescue.put_in_place(), None
             self._database = database.open_for_writing(self._path)
+            self._left_as = _looks(self._path)
+            database.check_pages(self._database, self._path)
         return self._database
 
-    def _refuse_newer_format(self) -> None:
-        with suppress(sqlite3.Error):
-            database.open_for_reading(self._path).close()
+    def _claim_folder(self) -> None:
+        folder = self._path.parent
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            if not self._lock.is_locked:
+                self._lock.acquire(timeout=0)
+        except TimeoutError:
+            raise StoreError(
+                f"another dicetray is already playing in {folder}: stop it, or use --data"
+            ) from None
+        except OSError:
+            with suppress(sqlite3.Error):  # A newer format is refused on a read-only disk too.
+                database.open_for_reading(self._path).close()
+            raise
 
     def _disconnect(self) -> None:
         if self._database is not None:
             self._database.close()
             self._database = None
 
-    def _cope(self, error: Exception) -> bool:
-        """Return whether the way is clear for a fresh file."""
-        self._disconnect()
-        if not isinstance(error, StoreError) and database.is_damage(error):
-            try:
-                aside = database.set_aside(self._path)
-            except OSError as stuck:
-                error = stuck
-            else:
-                self.damage = f"The saved games were damaged, and are set aside as {aside}"
-                self._on_disk.clear()
-                self._latest = None
-                return True
-        self.warning = f"Not saving to {self._path.parent}: {getattr(error, 'strerror', None) or error}"
-        return False
 
-    def _write(self, journal: Journal) -> None:
-        game, now = journal.game, self._now()
-        with self._connect() as saved:
-            saved.execute("BEGIN IMMEDIATE")
-            on_disk = self._on_disk.get(journal)
-            if not (on_disk and saved.execute("SELECT id FROM games WHERE id = ?", [on_disk.id]).fetchall()):
-                on_disk = _OnDisk(
-                    self._add_game(saved, journal)
-                )  # New, or deleted since it was on the table.
-            same = min(len(on_disk.entries), len(journal.entries))
-            while same and on_disk.entries[same - 1] is not journal.entries[same - 1]:
-                same -= 1
-            saved.execute("DELETE FROM moves WHERE game_id = ? AND number >= ?", [on_disk.id, same])
-            for number in range(same, len(journal.entries)):
-                rows.add_move(saved, on_disk.id, journal, number, now)
-            saved.execute(
-                "UPDATE games SET played = ?, over = ?, played_at = ?, counted_from = min(counted_from, ?),"
-                " recency = (SELECT max(recency) + 1 FROM games) WHERE id = ?",
-                [journal.played, game.over, now, same, on_disk.id],
-            )
-            rows.summarise(saved, on_disk.id, journal)
-        on_disk.entries[same:] = journal.entries[same:]
-        self._on_disk[journal] = on_disk
-
-    def _add_game(self, saved: sqlite3.Connection, journal: Journal) -> int:
-        """It takes the place of the game before, if that never had a move."""
-        saved.execute(
-            "DELETE FROM games WHERE recency = (SELECT max(recency) FROM games)"
-            " AND NOT EXISTS (SELECT * FROM moves WHERE game_id = games.id)"
-        )
-        start = journal.states[0]
-        added = saved.execute(
-            "INSERT INTO games VALUES (NULL, ?, ?, 0, 0, 0, ?, 0, 0)",
-            [start.name, Record(start).text(every_setting=True), self._now()],
-        )
-        assert added.lastrowid is not None
-        return added.lastrowid
+def _looks(path: Path) -> tuple[int, ...]:
+    with suppress(OSError):
+        status = path.stat()
+        return status.st_ino, status.st_size, status.st_mtime_ns
+    return ()

@@ -1,4 +1,6 @@
 import os
+import random
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -9,8 +11,9 @@ from tempfile import TemporaryDirectory
 import pytest
 
 from dicetray_firmware.journal import Entry, Journal, Source
-from dicetray_firmware.store import Store, StoreError, database
-from dicetray_scorer import new_game, parse_move
+from dicetray_firmware.opponents import throw
+from dicetray_firmware.store import Store, StoreError, database, rescue
+from dicetray_scorer import Bank, Join, Leave, Pass, new_game, parse_move
 
 
 def journal_of(*lines, **settings):
@@ -90,7 +93,12 @@ os.kill(os.getpid(), 9)
 
 @pytest.mark.parametrize(
     "damage",
-    [lambda data: b"noise" * 999, lambda data: data[:5000], lambda data: data[:4096] + b"\xff" * 20_000],
+    [
+        lambda data: b"noise" * 999,
+        lambda data: data[:5000],
+        lambda data: data[:4096] + b"\xff" * 20_000,
+        lambda _: b"",
+    ],
 )
 def test_a_damaged_file_is_set_aside_and_play_goes_on(tmp_path, damage):
     with Store(tmp_path) as store:
@@ -103,6 +111,81 @@ def test_a_damaged_file_is_set_aside_and_play_goes_on(tmp_path, damage):
         store.save(journal_of("pass", "pass"))
         assert (store.warning, store.latest().played) == ("", 2)
     assert (tmp_path / "games.damaged-1.sqlite").read_bytes() == damaged
+
+
+@pytest.mark.parametrize("spoilt", [range(100), range(60, 64), range(4096), range(6 * 4096, 9 * 4096)])
+def test_earlier_games_are_rescued_with_their_figures(tmp_path, spoilt):
+    with Store(tmp_path) as store:
+        for journal in (journal_of("throw 1 2 3 4 5", "bank", target=1000), journal_of("pass"), journal_of()):
+            store.save(journal)
+    tables = {
+        table: query(tmp_path, f"SELECT * FROM {table}") for table in ("games", "moves", "turns", "results")
+    }
+    with (tmp_path / database.FILE).open("r+b") as file:
+        file.seek(spoilt.start)
+        file.write(b"\x55" * len(spoilt))
+    with Store(tmp_path) as store:
+        assert "2 rescued" in store.damage
+    assert {table: query(tmp_path, f"SELECT * FROM {table}") for table in tables} == tables
+
+
+def test_the_game_on_the_table_outlives_the_whole_file(tmp_path):
+    journal = journal_of("throw 1 2 3 4 5", "bank", "pass")
+    journal.undo()
+    with Store(tmp_path) as store:
+        store.save(journal)
+        store.tend(0)
+    for _ in range(rescue.MOST_KEPT + 1):
+        (tmp_path / database.FILE).write_bytes(b"noise")
+        with Store(tmp_path) as store:
+            resumed = store.latest()
+            assert (resumed.states, resumed.can_redo) == (journal.states, True)
+    assert len(list(tmp_path.glob("*.damaged-*"))) == rescue.MOST_KEPT
+
+
+@pytest.mark.parametrize("harm", [Path.unlink, lambda path: path.write_bytes(b"noise")])
+def test_harm_in_mid_game_is_noticed_and_the_game_written_again(tmp_path, harm):
+    with Store(tmp_path) as store:
+        store.save(journal_of("pass"))
+        store.tend(0)
+        harm(tmp_path / database.FILE)
+        store.tend(1)
+        assert query(tmp_path, "SELECT line FROM moves") == [("pass",)]
+
+
+def test_no_move_is_left_only_in_the_log(tmp_path):
+    with Store(tmp_path / "data") as store:
+        store.save(journal_of("pass"))
+        store.tend(0)
+        shutil.copy(tmp_path / "data" / database.FILE, tmp_path)
+    assert query(tmp_path, "SELECT line FROM moves") == [("pass",)]
+
+
+def test_figures_kept_up_move_by_move_equal_those_counted_afresh(tmp_path):
+    journal, luck = journal_of(), random.Random(1)
+    with Store(tmp_path / "stepwise") as store:
+        for _ in range(200):
+            moves = [Bank(), Pass(), Join("Cy"), Leave("Cy"), throw(journal.game, luck)]
+            if journal.played and luck.random() < 0.3:
+                journal.undo()
+            else:
+                journal.play(Entry(luck.choice([*filter(journal.game.allows, moves)]), Source.REAL))
+            store.save(journal)
+    with Store(tmp_path / "afresh") as store:
+        store.save(journal)
+    for table in ("SELECT * FROM turns", "SELECT * FROM faces"):
+        assert query(tmp_path / "stepwise", table) == query(tmp_path / "afresh", table) != []
+
+
+def test_a_game_that_the_history_has_changed_comes_back_as_the_table_has_it(tmp_path):
+    first = journal_of("pass")
+    with Store(tmp_path) as store:
+        store.save(first)
+        store.save(journal_of("pass"))
+        query(tmp_path, "UPDATE games SET setup = replace(setup, 'Ann', 'Former player 1') WHERE id = 1")
+        first.play(Entry(Leave("Ann")))
+        store.save(first)
+        assert (store.latest().states, store.damage) == (first.states, "")
 
 
 def test_the_moves_before_a_damaged_one_are_rescued(tmp_path):
@@ -128,6 +211,16 @@ def test_a_full_disk_warns_and_the_moves_are_saved_once_there_is_room(tmp_path):
         journal.play(Entry(parse_move("pass")))
         store.save(journal)
         assert (store.warning, store.damage, store.latest().played) == ("", "", 501)
+
+
+def test_games_played_meanwhile_are_saved_once_the_disk_is_mended_with_no_further_move(tmp_path):
+    (folder := tmp_path / "data").touch()
+    with Store(folder) as store:
+        store.save(journal_of("pass"))
+        store.save(journal_of("pass", "pass"))
+        folder.unlink()
+        store.tend(0)
+        assert (store.warning, [store.latest(back).played for back in (0, 1)]) == ("", [2, 1])
 
 
 def test_a_folder_that_cannot_be_made_warns(tmp_path):
@@ -156,7 +249,17 @@ def test_a_read_only_folder_warns_and_still_resumes(users_folder):
     with Store(users_folder) as store:
         journal = store.latest()
         store.save(journal)
-        assert (journal.played, store.warning[:10], store.damage) == (1, "Not saving", "")
+        assert (journal.played, "is read-only" in store.warning, store.damage) == (1, True, "")
+
+
+def test_moves_left_in_the_log_are_read_where_its_index_cannot_be_made(users_folder):
+    with Store(users_folder / "live") as store:
+        store.save(journal_of("pass"))
+        for name in (database.FILE, f"{database.FILE}-wal"):
+            shutil.copy(users_folder / "live" / name, users_folder)
+    users_folder.chmod(0o555)
+    with Store(users_folder) as store:
+        assert store.latest().played == 1
 
 
 def test_a_second_tray_is_refused(tmp_path):
