@@ -1,22 +1,27 @@
 """Where the tray's floor lies in a camera's picture, as `dicetray calibrate` found it."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import BaseModel, Field, ValidationError
 
 from dicetray_firmware.settings import MAX_BYTES, Settings, SettingsError, write_safely
 
 CALIBRATION_FILE = "calibration.json"
+VERSION = 1
 
 Fraction = Annotated[float, Field(ge=0, le=1)]
 Area = tuple[tuple[Fraction, Fraction], ...]
 """An outline, as fractions (x, y) of the frame."""
 
 
-class _Calibration(BaseModel):
-    version: Literal[1]
+class _Versioned(BaseModel):
+    version: int
+
+
+class _Calibration(_Versioned):
     camera: str
     rotate: int
     area: Annotated[Area, Field(min_length=3)]
@@ -26,17 +31,32 @@ def load_area(data_dir: Path, source: str, settings: Settings) -> Area | None:
     """The tray's outline, if it was found with this camera turned this way. Raises `SettingsError`."""
     path = data_dir / CALIBRATION_FILE
     try:
+        stored = _read(path)
+    except ValidationError as error:
+        raise SettingsError(f"{path} is damaged: run dicetray calibrate") from error
+    fits = stored and (stored.camera, stored.rotate) == (source, settings.camera.rotate)
+    return stored.area if stored and fits else None
+
+
+def save_area(data_dir: Path, source: str, settings: Settings, area: Area) -> None:
+    """Over a damaged file, but never over a newer one."""
+    path = data_dir / CALIBRATION_FILE
+    with suppress(ValidationError):
+        _read(path)
+    stored = _Calibration(version=VERSION, camera=source, rotate=settings.camera.rotate, area=area)
+    write_safely(path, json.dumps(stored.model_dump()) + "\n")
+
+
+def _read(path: Path) -> _Calibration | None:
+    try:
         with path.open("rb") as file:
-            stored = _Calibration.model_validate_json(file.read(MAX_BYTES))
+            content = file.read(MAX_BYTES)
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
         raise SettingsError(f"cannot read {path}: {error.strerror}") from error
-    except ValidationError as error:
-        raise SettingsError(f"{path} is damaged or of a newer format: run dicetray calibrate") from error
-    return stored.area if (stored.camera, stored.rotate) == (source, settings.camera.rotate) else None
-
-
-def save_area(data_dir: Path, source: str, settings: Settings, area: Area) -> None:
-    stored = _Calibration(version=1, camera=source, rotate=settings.camera.rotate, area=area)
-    write_safely(data_dir / CALIBRATION_FILE, json.dumps(stored.model_dump()) + "\n")
+    if (version := _Versioned.model_validate_json(content).version) > VERSION:
+        raise SettingsError(
+            f"{path} has format {version}, newer than this dicetray's {VERSION}: upgrade dicetray"
+        )
+    return _Calibration.model_validate_json(content)

@@ -5,6 +5,8 @@ import contextlib
 import dataclasses
 import difflib
 import os
+import re
+import shutil
 import tomllib
 from collections.abc import Callable, Iterator, MutableMapping
 from pathlib import Path
@@ -19,6 +21,8 @@ from dicetray_firmware.devices import DeviceError
 SETTINGS_FILE = "settings.toml"
 VERSION = 1
 MAX_BYTES = 20_000
+MOST_SLIPS = 5
+"""A file with more lines that are not TOML is taken for noise."""
 
 _TAKEN_PINS = {3: "the shutdown button"} | dict.fromkeys(range(7, 12), "the display's SPI bus")
 _section = ConfigDict(extra="forbid")
@@ -27,6 +31,10 @@ Pin = Annotated[int, Field(ge=2, le=27)]
 
 class SettingsError(DeviceError):
     """The settings or the calibration cannot be read or stored. The message is one line, fit for the user."""
+
+
+class _Garbled(SettingsError):
+    """As opposed to a file that is newer or cannot be opened, which is never replaced."""
 
 
 @dataclass(frozen=True, config=_section)
@@ -111,7 +119,7 @@ def load_settings(data_dir: Path, warn: Callable[[str], object] | None = None) -
     """
     path = data_dir / SETTINGS_FILE
     try:
-        entries = _parse(path)
+        entries = _parse(path, warn)
     except SettingsError as error:
         if warn is None:
             raise
@@ -135,16 +143,16 @@ def load_settings(data_dir: Path, warn: Callable[[str], object] | None = None) -
 
 
 def save_settings(data_dir: Path, settings: Settings) -> None:
-    """Write what differs from the file, keeping its comments. An unreadable file is set aside."""
+    """Write what differs from the file, keeping its comments. A garbled file is set aside."""
     path = data_dir / SETTINGS_FILE
-    before = dict(_entries(load_settings(data_dir, warn=lambda _: None)))
     try:
         _parse(path)
-        document = tomlkit.parse(_read_text(path))
-    except SettingsError:
+        document, stored = tomlkit.parse(_read_text(path)), load_settings(data_dir, warn=lambda _: None)
+    except _Garbled:
         with contextlib.suppress(OSError):
-            path.replace(path.with_suffix(".damaged.toml"))
-        document = tomlkit.document()
+            shutil.copyfile(path, path.with_suffix(".damaged.toml"))
+        document, stored = tomlkit.document(), Settings()
+    before = dict(_entries(stored))
     _set(document, ("version",), VERSION)
     for keys, value in _entries(settings):
         if value != before[keys]:
@@ -175,7 +183,7 @@ def _read_text(path: Path) -> str:
     except OSError as error:
         raise SettingsError(f"cannot read {path}: {error.strerror}") from error
     if len(raw) > MAX_BYTES:
-        raise SettingsError(f"{path} is larger than {MAX_BYTES:,} bytes")
+        raise _Garbled(f"{path} is larger than {MAX_BYTES:,} bytes")
     # Only comments can hold letters beyond ASCII, so a wrong guess at the encoding harms no setting.
     encoding = "utf-16" if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
     lines = raw.decode(encoding, errors="replace").replace("\xa0", " ").splitlines()
@@ -184,13 +192,24 @@ def _read_text(path: Path) -> str:
     return "".join(f"{entry.lower()}{sign}{comment}\n" for entry, sign, comment in parts)
 
 
-def _parse(path: Path) -> dict[str, Any]:
-    try:
-        entries = tomllib.loads(_read_text(path))
-    except (ValueError, RecursionError) as error:
-        raise SettingsError(f"{path} is not valid TOML: {error}") from error
+def _parse(path: Path, warn: Callable[[str], object] | None = None) -> dict[str, Any]:
+    """Given `warn`, a few lines that are not TOML are passed over."""
+    lines, slips = _read_text(path).splitlines(keepends=True), list[str]()
+    while True:
+        try:
+            entries = tomllib.loads("".join(lines))
+            break
+        except (ValueError, RecursionError) as error:
+            slips.append(f"{path} is not valid TOML: {error}")
+            place = re.search(r"\(at line (\d+),", str(error))
+            if not (warn and place) or len(slips) > MOST_SLIPS:
+                raise _Garbled(slips[0]) from error
+            lines[int(place[1]) - 1] = "\n"
     if (version := entries.pop("version", VERSION)) not in (VERSION, str(VERSION)):
         raise SettingsError(f"{path} has format version {version!a}, and this dicetray reads {VERSION}")
+    for slip in slips:
+        assert warn
+        warn(f"{slip} (ignored)")
     return entries
 
 

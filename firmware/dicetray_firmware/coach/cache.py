@@ -1,11 +1,10 @@
 """Solved duels, kept by rule set. Whatever is missing or damaged is simply solved again."""
 
 import hashlib
-import zipfile
+import os
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 import numpy as np
 
@@ -21,19 +20,29 @@ def load(folder: Path, rules: BonesRules, grain: int = 0) -> Duel | None:
         with _path(folder, rules, grain).open("rb") as file:
             wins = np.load(file)["wins"]
         duel = Duel(rules, grain, wins)
-    except (OSError, ValueError, LookupError, EOFError, NotImplementedError, zipfile.BadZipFile):
+    except Exception:  # What zipfile and numpy raise on noise shares no other base.
         return None
     return duel if wins.shape == (duel.steps, duel.steps) else None
+
+
+def holds(folder: Path, rules: BonesRules) -> bool:
+    """If so and it does not load, it is damaged."""
+    return _path(folder, rules, 0).exists()
 
 
 def save(folder: Path, duel: Duel, grain: int = 0) -> None:
     path = _path(folder, duel.rules, grain)
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
-        with NamedTemporaryFile(dir=path.parent, prefix="duel-", delete=False) as draft:
+        draft = path.with_suffix(f".{os.getpid()}.npz")
+        try:
             np.savez(draft, wins=duel.wins)
-        Path(draft.name).replace(path)
-        for old in sorted(path.parent.glob("duel-*"), key=lambda file: file.stat().st_mtime)[:-MOST_FILES]:
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+        # By a clock that has been put back, the newest file would seem the oldest.
+        others = (file for file in path.parent.glob("duel-*") if file != path)
+        for old in sorted(others, key=lambda file: file.stat().st_mtime)[: 1 - MOST_FILES]:
             old.unlink()
 
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from dicetray_scorer import Bank, Game, Rules, ScorerError, Throw
+from dicetray_scorer.dice import check_count
 from dicetray_scorer.errors import quoted
-from dicetray_scorer.game import check_count
 from dicetray_scorer.games.bones import Bones, Turn
 from dicetray_scorer.games.bones_scoring import legal_keeps
 from dicetray_scorer.games.moguls import Moguls

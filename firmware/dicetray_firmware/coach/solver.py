@@ -46,6 +46,7 @@ class Solver:
 
     def _solve(self) -> Duel:
         duel = Duel(self.rules)
+        why = "The saved odds were damaged. " if cache.holds(self._folder, self.rules) else ""
         settings = json.dumps({each.name: each.value for each in self.rules.settings()})
         with subprocess.Popen(
             [sys.executable, "-P", "-m", __name__, settings],
@@ -57,7 +58,7 @@ class Solver:
             lines = self._process.stdout
             assert lines
             while not self._closed.is_set() and (percent := lines.readline().strip()):
-                self.note = f"Working out the odds: {int(percent)}%. Until then, {_MEANWHILE}."
+                self.note = f"{why}Working out the odds: {int(percent)}%. Until then, {_MEANWHILE}."
                 self._changed()
             if self._closed.is_set():
                 self._process.kill()

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import threading
 from pathlib import Path
@@ -62,6 +63,17 @@ def test_a_damaged_cache_is_not_believed(tmp_path):
     for damaged in (b"", whole[:1000], whole[:1000] + b"12345678" + whole[1008:]):
         file.write_bytes(damaged)
         assert cache.load(tmp_path, RULES) is None
+    assert any("damaged" in note for note in solved(tmp_path, RULES)[1])
+
+
+def test_the_cache_has_a_cap_and_keeps_its_newest_whatever_the_clock(tmp_path):
+    (tmp_path / "odds").mkdir()
+    for number in range(cache.MOST_FILES):
+        (file := tmp_path / "odds" / f"duel-{number}").touch()
+        os.utime(file, (2**32, 2**32))
+    cache.save(tmp_path, Duel(RULES))
+    assert cache.load(tmp_path, RULES)
+    assert len(list((tmp_path / "odds").iterdir())) == cache.MOST_FILES
 
 
 def test_cache_format_1_still_loads(tmp_path):

@@ -82,9 +82,13 @@ def test_a_fault_is_named_and_play_can_go_on(tmp_path, text, words):
     assert len(warnings) == 1
 
 
-def test_one_slip_does_not_unlock_a_kiosk(tmp_path):
-    (tmp_path / "settings.toml").write_text("kiosk = true\nbrightness = 99")
-    assert load_settings(tmp_path, warn=print) == Settings(kiosk=True)
+@pytest.mark.parametrize("slip", ["brightness = 99", "brightness = bright", "sound: off", "kiosk = true"])
+def test_one_slip_does_not_unlock_a_kiosk(tmp_path, slip):
+    (tmp_path / "settings.toml").write_text(f"kiosk = true\n{slip}\nhints = true")
+    settings = load_settings(tmp_path, warn=print)
+    assert settings == Settings(kiosk=True, hints=True)
+    save_settings(tmp_path, replace(settings, sound=False))
+    assert load_settings(tmp_path, warn=print) == Settings(kiosk=True, hints=True, sound=False)
 
 
 def test_saving_sets_an_unreadable_file_aside(tmp_path):
@@ -104,8 +108,21 @@ def test_a_calibration_holds_only_for_the_camera_that_made_it(tmp_path):
     assert (tmp_path / "calibration.json").read_text() == (SAMPLES / "calibration.json").read_text()
 
 
-@pytest.mark.parametrize("content", [b"", b"\xff\x00noise", b'{"version": 2}', b"[]"])
+@pytest.mark.parametrize("content", [b"", b"\xff\x00noise", b'{"version": 1}', b"[]"])
 def test_a_damaged_calibration_names_the_fix(tmp_path, content):
     (tmp_path / "calibration.json").write_bytes(content)
     with pytest.raises(SettingsError, match="dicetray calibrate"):
         load_area(tmp_path, "pi", Settings())
+    save_area(tmp_path, "pi", Settings(), area := ((0, 0), (1, 0), (1, 1)))
+    assert load_area(tmp_path, "pi", Settings()) == area
+
+
+def test_newer_files_are_refused_and_never_written_over(tmp_path):
+    files = {tmp_path / "settings.toml": "version = 2", tmp_path / "calibration.json": '{"version": 2}'}
+    for path, text in files.items():
+        path.write_text(text)
+    with pytest.raises(SettingsError, match="version 2"):
+        save_settings(tmp_path, Settings(sound=False))
+    with pytest.raises(SettingsError, match="newer"):
+        save_area(tmp_path, "pi", Settings(), ((0, 0), (1, 0), (1, 1)))
+    assert {path: path.read_text() for path in tmp_path.iterdir()} == files
