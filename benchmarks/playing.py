@@ -9,9 +9,11 @@ import threading
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.error import HTTPError
+from urllib.request import ProxyHandler, build_opener
 
+from dicetray_firmware.appliance.fingers import Edge
 from dicetray_firmware.appliance.loop import Loop, Update
-from dicetray_firmware.appliance.presses import Edge
 from dicetray_firmware.display.frames import render
 from dicetray_firmware.journal import Journal
 from dicetray_firmware.store import Store
@@ -54,7 +56,7 @@ def press_to_frame(folder: Path) -> list[float]:
         waits = []
         for button in ["bank", "undo"] * (PRESSES // 2):
             loop.post(Edge(loop.clock(), button, down=True))
-            time.sleep(0.02)
+            time.sleep(0.08)  # Any faster would pass for a chattering button.
             drawn.clear()
             released = loop.clock()
             loop.post(Edge(released, button, down=False))
@@ -67,8 +69,19 @@ def press_to_frame(folder: Path) -> list[float]:
 
 
 def playing_process(folder: Path) -> tuple[float, float]:
-    """Seconds until it answers a press with its reader loaded, and its peak megabytes over some throws."""
-    command = [*PROGRAM, "play", "astragali", "--camera", "virtual", "--data", str(folder), "--json"]
+    """Seconds until its reader has its first frame, and its peak megabytes over some throws."""
+    command = [
+        *PROGRAM,
+        "play",
+        "astragali",
+        "--camera",
+        "virtual",
+        "--data",
+        str(folder),
+        "--port",
+        "0",
+        "--json",
+    ]
     began = time.monotonic()
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
 
@@ -77,7 +90,8 @@ def playing_process(folder: Path) -> tuple[float, float]:
             print(keys, end="", file=process.stdin, flush=True)
             next(line for line in process.stdout if json.loads(line)["event"] in until)
 
-        press("u", "refused")
+        assert process.stdout
+        await_picture(json.loads(process.stdout.readline())["url"])
         ready = time.monotonic() - began
         for _ in range(THROWS):
             press(" ", "throw", "question")
@@ -85,6 +99,16 @@ def playing_process(folder: Path) -> tuple[float, float]:
         status = Path(f"/proc/{process.pid}/status").read_text()
         press("q", "end")
     return ready, int(status.partition("VmHWM:")[2].split()[0]) / 1024
+
+
+def await_picture(url: str) -> None:
+    """The page has one from the moment that the loaded reader is first given a frame."""
+    while True:
+        try:
+            build_opener(ProxyHandler({})).open(f"{url}/api/camera.jpg").close()
+            return
+        except HTTPError:
+            time.sleep(0.01)
 
 
 def help_seconds() -> float:
@@ -102,8 +126,9 @@ def main() -> None:
         f"press to LED frame during a reading: median {statistics.median(waits):.1f} ms, "
         f"99% {waits[PRESSES * 99 // 100]:.1f} ms, worst of {PRESSES} {waits[-1]:.1f} ms"
     )
-    print(f"playing process: ready in {ready:.1f} s, peak {megabytes:.0f} MB over {THROWS} virtual throws")
-    print(f"dicetray --help: {min(help_seconds() for _ in range(5)):.2f} s")
+    print(f"playing process: peak {megabytes:.0f} MB over {THROWS} virtual throws")
+    print(f"from launch until ready to read dice: {ready:.2f} s (limit 2 s)")
+    print(f"dicetray --help: {min(help_seconds() for _ in range(5)):.2f} s (limit 0.3 s)")
 
 
 if __name__ == "__main__":

@@ -36,13 +36,17 @@ class Eyes:
         self._wanted = table.game.dice.kind, table.expected_counts
         self._jobs: queue.SimpleQueue[tuple[str, Job]] = queue.SimpleQueue()
         """Each with the kind of dice that it is for."""
+        self._warning: str | None = None
+        """About the taught dice, not yet told."""
         self._watcher = Watcher(self._new_reader())
         self._teacher: Teacher | None = None
-        self._warning: str | None = None
-        self._lost = True  # So that the first frame clears any trouble left by an earlier camera.
+        self._play: object = table.game, table.view().changed_at
+        """Differs after any move or press."""
+        self._lost_in: object = self._play  # So the first frame clears an earlier camera's trouble.
 
     def follow(self, update: Update) -> None:
         self._wanted = update.view.game.dice.kind, self._table.expected_counts
+        self._play = update.view.game, update.view.changed_at
         for effect in update.effects:
             if isinstance(effect, Job):
                 self._jobs.put((update.view.game.dice.kind, effect))
@@ -52,7 +56,7 @@ class Eyes:
         try:
             for seen in self._camera.frames():
                 if isinstance(seen, CameraLost):
-                    self._lost = True
+                    self._lost_in = self._lost_in or self._play
                     loop.post(Trouble(loop.clock(), "camera", seen.reason))
                 else:
                     for event in self.look(*seen):
@@ -62,8 +66,10 @@ class Eyes:
 
     def look(self, t: float, picture: Picture) -> Iterator[Event]:
         self.picture = picture
-        if self._lost:
-            self._lost = False
+        if self._lost_in:
+            if self._lost_in != self._play:  # Play went on by button, so these dice may be scored already.
+                self._watcher.forget()
+            self._lost_in = None
             yield Trouble(t, "camera")
         # First, so that no job is for a newer game than the reader.
         jobs = [self._jobs.get() for _ in range(self._jobs.qsize())]
@@ -73,10 +79,9 @@ class Eyes:
             self.dice, self._teacher = (), None
             if isinstance(self._camera, VirtualTray):
                 self._camera.clear()
-        if self._watcher.reader.warning != self._warning:
-            self._warning = self._watcher.reader.warning
-            if self._warning:
-                yield Said(t, self._warning, warning=True)
+        if self._warning:
+            yield Said(t, self._warning, warning=True)
+            self._warning = None
         self._watcher.expect(counts)
         for sight in self._watcher.see(picture, t):
             if isinstance(sight, Rest):
@@ -122,4 +127,10 @@ class Eyes:
     def _new_reader(self) -> Reader:
         # What was learnt about the owner's dice does not apply to drawn ones.
         data = None if isinstance(self._camera, VirtualTray) else self._data
-        return Reader(self._wanted[0], data, area=self._area)
+        try:
+            reader = Reader(self._wanted[0], data, area=self._area)
+            self._warning = reader.warning
+        except VisionError as error:
+            reader = Reader(self._wanted[0], area=self._area)
+            self._warning = f"{error}. Reading without the taught dice"
+        return reader

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from dicetray_firmware.appliance.presses import Edge, Fingers
+from dicetray_firmware.appliance.fingers import Edge, Fingers
 from dicetray_firmware.store import Store
 from dicetray_firmware.table import Effect, Event, Notice, Table, Tick, View
 from dicetray_firmware.table.events import Said, Trouble
@@ -58,7 +58,7 @@ class Loop:
         self._fingers = Fingers()
         self._queue: queue.SimpleQueue[tuple[Event | Edge | _Call, Future[Any] | None]] = queue.SimpleQueue()
         self._failure: BaseException | None = None
-        self._told_warning = self._told_damage = ""
+        self._told_damage = ""
 
     def post(self, event: Event | Edge) -> None:
         self._queue.put((event, None))
@@ -101,19 +101,24 @@ class Loop:
         now = self.clock()
         for hold in self._fingers.holds(now):
             self.apply(hold)
+        if (fault := self._fingers.fault(now)) != self.table.troubles.get("button", ""):
+            self.apply(Trouble(now, "button", fault))
         self.apply(Tick(now))
         if self._failure:
             raise self._failure
 
     def apply(self, event: Event) -> Update:
         effects = self.table.handle(event)
-        self._store.save(self.table.journal)
-        if self._store.damage != self._told_damage:
-            self._told_damage = self._store.damage
-            effects += self.table.handle(Said(event.t, self._store.damage, warning=True))
-        if self._store.warning != self._told_warning:
-            self._told_warning = self._store.warning
-            effects += self.table.handle(Trouble(event.t, "store", self._store.warning))
+        journal, store = self.table.journal, self._store
+        with journal.redone_to(self.table.standing_moves):
+            store.save(journal)
+            if isinstance(event, Tick):
+                store.tend(event.t)
+        if store.damage != self._told_damage:
+            self._told_damage = store.damage
+            effects += self.table.handle(Said(event.t, store.damage, warning=True))
+        if store.warning != self.table.troubles.get("store", ""):
+            effects += self.table.handle(Trouble(event.t, "store", store.warning))
         update = Update(self.table.now, self.table.view(), effects)
         for listener in list(self.listeners):
             listener(update)

@@ -1,12 +1,14 @@
 """Listeners that show the game: on the tray's own panel, in a terminal, and as JSON."""
 
+import math
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from functools import partial
 from typing import Self, TypeVar
 
+from dicetray_firmware.appliance.fingers import Edge
 from dicetray_firmware.appliance.loop import Loop, Update
-from dicetray_firmware.appliance.presses import Edge
 from dicetray_firmware.devices import DeviceError
 from dicetray_firmware.devices.buttons import Buttons
 from dicetray_firmware.devices.buzzer import Buzzer
@@ -20,6 +22,8 @@ from dicetray_firmware.display.frames import render
 from dicetray_firmware.display.tunes import tune_for
 from dicetray_firmware.settings import Settings
 from dicetray_firmware.table.events import Trouble
+
+RETRY_SECONDS = 2.0
 
 Part = TypeVar("Part", bound=Device)
 
@@ -36,10 +40,15 @@ class Panel:
         def on_edge(button: str, down: bool) -> None:
             loop.post(Edge(loop.clock(), button, down))
 
-        self._matrix = self._open("LEDs", lambda: Matrix(settings, spi, loop.clock))
+        self._new_matrix = partial(Matrix, settings, spi, loop.clock)
+        self._matrix: Matrix | None = None
+        self._matrix_due = -math.inf
+        self._parts.callback(self._close_matrix)
         self._buzzer = self._open("buzzer", lambda: Buzzer(settings, pin_factory))
-        self._open("buttons", lambda: Buttons(settings, on_edge, pin_factory))
+        buttons = self._open("buttons", lambda: Buttons(settings, on_edge, pin_factory))
         self._open("light", lambda: Light(settings, pin_factory))
+        for button in buttons.down if buttons else ():
+            loop.post(Edge(loop.clock(), button, down=True, found=True))
 
     def __enter__(self) -> Self:
         return self
@@ -49,15 +58,24 @@ class Panel:
 
     def __call__(self, update: Update) -> None:
         preferences = self._loop.table.preferences
-        if self._matrix:
+        if update.t >= self._matrix_due:
             try:
+                self._matrix = self._matrix or self._new_matrix()
                 self._matrix.brightness(preferences.brightness)
                 self._matrix.show(render(update.view, update.t))
                 self._matrix.refresh()
+                self._report("LEDs", "")
             except DeviceError as error:
+                self._close_matrix()
+                self._matrix_due = update.t + RETRY_SECONDS
                 self._report("LEDs", str(error))
         if self._buzzer and preferences.sound and (tune := tune_for(update.effects)):
             self._buzzer.play(tune)
+
+    def _close_matrix(self) -> None:
+        if self._matrix:
+            self._matrix.close()
+        self._matrix = None
 
     def _open(self, part: str, device: Callable[[], Part]) -> Part | None:
         try:
@@ -98,4 +116,9 @@ class Events:
 def log_warnings(update: Update) -> None:
     for notice in update.notices:
         if notice.event == "warning":
-            print(f"dicetray: warning: {notice.details['text']}", file=sys.stderr)
+            log(f"warning: {notice.details['text']}")
+
+
+def log(text: str) -> None:
+    with suppress(OSError):  # The log may be on the very disk that is full.
+        print(f"dicetray: {text}", file=sys.stderr)

@@ -1,14 +1,12 @@
-"""Presses from buttons, keys and files."""
+"""Presses from keys and files."""
 
 import re
-from dataclasses import dataclass
 
 from dicetray_firmware.table import BUTTONS, Press, Toss
 from dicetray_scorer import ScorerError
 from dicetray_scorer.errors import quoted, unknown
 from dicetray_scorer.text import at_line, numbered_lines
 
-HOLD_SECONDS = 0.7
 QUIT_KEY = "q"
 KEYS_HELP = (
     "b BANK   1-5 choose dice   k KEEP   u UNDO",
@@ -18,32 +16,6 @@ KEYS_HELP = (
 _TAPS = {button[0]: button for button in BUTTONS} | {"\n": "keep"}
 _HOLDS = {"p": "bank", "m": "undo", "e": "keep"}
 _LINE = re.compile(r"([0-9]{1,9}(?:[.,][0-9]+)?|\.[0-9]+) ?s?[\s,;:]+(.+)")
-
-
-@dataclass(frozen=True)
-class Edge:
-    t: float
-    button: str
-    down: bool
-
-
-class Fingers:
-    """A button let go soon is a tap. One kept down is a hold at once, and its release is nothing."""
-
-    def __init__(self) -> None:
-        self._down_since: dict[str, float] = {}
-
-    def edge(self, edge: Edge) -> list[Press]:
-        presses = self.holds(edge.t)
-        if edge.down:
-            self._down_since[edge.button] = edge.t
-        elif self._down_since.pop(edge.button, None) is not None:
-            presses.append(Press(edge.t, edge.button))
-        return presses
-
-    def holds(self, t: float) -> list[Press]:
-        held = [button for button, since in self._down_since.items() if t - since >= HOLD_SECONDS]
-        return [Press(self._down_since.pop(button) + HOLD_SECONDS, button, held=True) for button in held]
 
 
 class Keyboard:

@@ -12,20 +12,20 @@ from typing import TYPE_CHECKING
 
 from dicetray_firmware.appliance.eyes import Eyes
 from dicetray_firmware.appliance.loop import Listener, Loop, Update
-from dicetray_firmware.appliance.outputs import Panel, Screen, log_warnings
+from dicetray_firmware.appliance.outputs import Panel, Screen, log, log_warnings
 from dicetray_firmware.appliance.presses import KEYS_HELP, QUIT_KEY, Keyboard
 from dicetray_firmware.calibration import Area, load_area, save_area
 from dicetray_firmware.devices import DeviceError, is_pi
 from dicetray_firmware.devices.cameras import Camera, CameraLost, open_camera
 from dicetray_firmware.devices.sharing import Loan
 from dicetray_firmware.devices.terminal import Terminal
+from dicetray_firmware.devices.wall_clock import WallClock
 from dicetray_firmware.devices.watchdog import Watchdog
 from dicetray_firmware.display.signs import Signboard
 from dicetray_firmware.journal import Source
 from dicetray_firmware.settings import Settings, load_settings, save_settings
 from dicetray_firmware.table import Preferences, Press
 from dicetray_firmware.table.events import Said, Trouble
-from dicetray_firmware.virtual import VirtualTray
 from dicetray_vision import Rest
 
 if TYPE_CHECKING:  # A video seldom needs the server, so it is not loaded for one.
@@ -37,9 +37,7 @@ def dice_source(source: str) -> Source:
 
 
 def open_source(source: str, settings: Settings) -> Camera | None:
-    if source == "none":
-        return None
-    return VirtualTray() if source == "virtual" else open_camera(source, settings)
+    return None if source == "none" else open_camera(source, settings)
 
 
 def preferences_of(settings: Settings) -> Preferences:
@@ -99,29 +97,36 @@ class Tray:
 
     def _play_live(self, camera: Camera | None, presses: Iterable[Press]) -> None:
         """Now and then another command borrows the devices. They are opened afresh when it is done."""
-        loop, loan, watchdog = self._loop, Loan(self._data), Watchdog()
+        loop, loan, watchdog, wall_clock = self._loop, Loan(self._data), Watchdog(), WallClock()
         began = loop.clock()
         due = deque(replace(press, t=began + press.t) for press in presses)
         while not loop.stopped:
             with loan.holding(lambda: self._wait_for_devices(watchdog)), ExitStack() as devices:
-                settings = self._settings()
-                camera = camera or self._reopen(settings)
-                if is_pi():
-                    self._listen(devices, self._with_signs(devices.enter_context(Panel(loop, settings))))
-                if camera:
-                    eyes = self._open_eyes(devices, camera, settings)
-                    worker = threading.Thread(target=eyes.run, args=[loop], name="vision", daemon=True)
-                    worker.start()
-                    devices.callback(worker.join, 5)
-                    devices.callback(camera.close)
-                self._show_address()
+                if not loop.stopped:
+                    camera = self._open_devices(devices, camera)
                 while not (loop.stopped or loan.asked()):
                     while due and due[0].t <= loop.clock():
                         loop.post(due.popleft())
+                    if news := wall_clock.news():
+                        self._warn(news)
                     loop.step()
                     watchdog.feed(camera)
             camera = None
         loop.step(0)
+
+    def _open_devices(self, devices: ExitStack, camera: Camera | None) -> Camera | None:
+        loop, settings = self._loop, self._settings()
+        camera = camera or self._reopen(settings)
+        if is_pi():
+            self._listen(devices, self._with_signs(devices.enter_context(Panel(loop, settings))))
+        if camera:
+            eyes = self._open_eyes(devices, camera, settings)
+            worker = threading.Thread(target=eyes.run, args=[loop], name="vision", daemon=True)
+            worker.start()
+            devices.callback(worker.join, 5)
+            devices.callback(camera.close)
+        self._show_address()
+        return camera
 
     @property
     def _has_screen(self) -> bool:
@@ -132,19 +137,21 @@ class Tray:
 
     def _log_sign(self, text: str) -> None:
         if not self._has_screen:
-            print(f"dicetray: {text}", file=sys.stderr)
+            log(text)
 
     def _show_address(self) -> None:
         if self._web and self._web.public:
             self._loop.step(0)  # The table's first event counts as a change, which would take the sign down.
             address = self._web.url.removeprefix("http://")
-            self._signs.show("Web", address, f"Phones can follow the game at {self._web.url}", seconds=10)
+            seconds = 0 if self._loop.table.view().message else 10  # A warning at start-up matters more.
+            self._signs.show(
+                "Web", address, f"Phones can follow the game at {self._web.url}", seconds=seconds
+            )
 
-    def _wait_for_devices(self, watchdog: Watchdog) -> None:
-        if self._loop.stopped:
-            raise KeyboardInterrupt
+    def _wait_for_devices(self, watchdog: Watchdog) -> bool:
         self._loop.step(0)
         watchdog.feed()
+        return self._loop.stopped
 
     def _reopen(self, settings: Settings) -> Camera | None:
         try:
@@ -174,13 +181,11 @@ class Tray:
         for chosen in update.effects:
             if isinstance(chosen, Preferences):
                 settings = load_settings(self._data, warn=lambda _: None)
+                changed = replace(
+                    settings, sound=chosen.sound, brightness=chosen.brightness, hints=chosen.hints
+                )
                 try:
-                    save_settings(
-                        self._data,
-                        replace(
-                            settings, sound=chosen.sound, brightness=chosen.brightness, hints=chosen.hints
-                        ),
-                    )
+                    save_settings(self._data, changed)
                 except DeviceError as error:
                     self._warn(str(error))
 

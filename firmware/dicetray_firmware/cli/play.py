@@ -1,9 +1,7 @@
 import os
-import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
@@ -11,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 from click.core import ParameterSource
 
+from dicetray_firmware.appliance.signals import Signals, interrupt
 from dicetray_firmware.cli.faults import complain
 from dicetray_firmware.cli.house_rules import rules_option, set_option
 from dicetray_firmware.cli.options import data_folder, data_option, json_option, print_json
@@ -73,14 +72,18 @@ def play(
     data: Path | None,
     as_json: bool,
 ) -> None:
-    """Keep score. Without a GAME, resume the unfinished one.
+    """Play a game, and keep its score.
+
+    Without a GAME, resume the unfinished one. `dicetray rules` lists the games.
 
     \b
     Examples:
       dicetray play bones --players Ann,Bo --set target=5000
       dicetray play bones --team Red:Ann,Cy --team Blue:Bo,Di
+      dicetray play bones --players "Ann,Hard Bot"
       dicetray play moguls --camera evening.mp4 --presses evening.presses --json
     """
+    signals = context.with_resource(Signals())
     from dicetray_firmware.appliance.loop import Loop
     from dicetray_firmware.appliance.outputs import Events
     from dicetray_firmware.appliance.presses import parse_presses
@@ -94,8 +97,10 @@ def play(
     from dicetray_firmware.table import Table
     from dicetray_firmware.text_files import parse_file
 
+    signals.call(interrupt)  # A file may be a pipe that never ends.
     wish = Wish(game, _seating(players, teams), rules_file, settings)
     presses = parse_file(presses_file, parse_presses) if presses_file else []
+    signals.call(None)
     source = source or ("pi" if has_pi_camera() else "virtual")
     folder = data_folder(data)
     is_video = source not in ("pi", "virtual", "none") and not source.isdigit()
@@ -103,9 +108,7 @@ def play(
         if is_video and context.get_parameter_source("data") is not ParameterSource.COMMANDLINE:
             folder = Path(stack.enter_context(TemporaryDirectory()))
         store = stack.enter_context(Store(folder))
-        tray_settings = load_settings(
-            folder, warn=lambda _: None
-        )  # The tray tells of any fault, once it runs.
+        tray_settings = load_settings(folder, warn=lambda _: None)  # The running tray tells of faults.
         journal, previous = wish.journals(store, kiosk=tray_settings.kiosk)
         camera = open_source(source, tray_settings)
         if camera:
@@ -125,7 +128,8 @@ def play(
                 {"event": "start", "t": 0.0, **journal.game.summary(), **({"url": web.url} if web else {})}
             )
             loop.listeners.append(Events(print_json, origin=0.0 if is_video else loop.clock()))
-        with _stopping_on_signals(loop.stop):
+        signals.call(loop.stop)
+        if not loop.stopped:  # Or a game that was never begun would take the unfinished one's place.
             Tray(loop, source, folder, draw=not as_json, web=web).run(camera, presses)
     if as_json:
         print_json({"event": "end", **table.view().summary()})
@@ -165,13 +169,3 @@ def _seating(players: str | None, teams: tuple[str, ...]) -> "Players | None":
     if len(named) < len(teams) or not all(named.values()):
         raise click.UsageError("give each team once, as in --team Red:Ann,Cy")
     return named
-
-
-@contextmanager
-def _stopping_on_signals(stop: Callable[[], object]) -> Iterator[None]:
-    """Ctrl-C and a service's stop end the game between two events, never in the middle of one."""
-    with ExitStack() as restore:
-        if threading.current_thread() is threading.main_thread():
-            for number in (signal.SIGINT, signal.SIGTERM):
-                restore.callback(signal.signal, number, signal.signal(number, lambda *_: stop()))
-        yield

@@ -33,16 +33,19 @@ class Matrix(Device):
         self._clock = clock
         self._refreshed = clock()
         self._frame: Leds = np.zeros((HEIGHT, WIDTH), dtype=bool)
-        with _spi_faults():
+        with _spi_faults(), contextlib.ExitStack() as on_failure:
             # Without noop, luma loads RPi.GPIO, which is broken on a Pi 5.
-            bus = serial.spi(spi=spi, gpio=serial.noop(), bus_speed_hz=self._layout.spi_hz)
+            self._bus = serial.spi(spi=spi, gpio=serial.noop(), bus_speed_hz=self._layout.spi_hz)
+            on_failure.callback(self._bus.cleanup)
+            self._bus.data([register.NOOP, 0] * CHIPS)  # luma holds on for ever to a device that failed.
             self._chain = max7219(
-                bus,
+                self._bus,
                 WIDTH,
                 HEIGHT,
                 block_orientation=self._layout.block_orientation,
                 contrast=self._level << 4,
             )
+            on_failure.pop_all()
 
     def show(self, frame: Leds) -> None:
         if not np.array_equal(frame, self._frame):
@@ -72,8 +75,10 @@ class Matrix(Device):
 
     def close(self) -> None:
         """Go dark: the chips have their own supply, and would show a stale score all night."""
-        with contextlib.suppress(OSError):
+        try:
             self._chain.cleanup()
+        except OSError:
+            self._bus.cleanup()
         self._chain.cleanup = lambda: None  # luma calls it again at exit.
 
     def _send(self, address: int, value: int) -> None:

@@ -40,9 +40,11 @@ class Loan:
 
     @contextlib.contextmanager
     def holding(self, meanwhile: Callable[[], object]) -> Iterator[None]:
-        """Wait, calling `meanwhile` now and then, until no borrower is left; then hold the devices."""
-        while _is_held(self._wanted):
-            meanwhile()
+        """Wait, calling `meanwhile` now and then, until no borrower is left; then hold the devices.
+
+        If `meanwhile` answers true, the wait is given up.
+        """
+        while _is_held(self._wanted) and not meanwhile():
             time.sleep(POLL_SECONDS)
         self._asked = False
         with contextlib.ExitStack() as held:

@@ -1,13 +1,16 @@
 """The worker's jobs, on the virtual tray's pictures and through the real model."""
 
+import numpy as np
+import pytest
+
 from dicetray_firmware.appliance.eyes import Eyes
 from dicetray_firmware.appliance.loop import Loop
 from dicetray_firmware.devices.cameras import Camera, CameraLost
 from dicetray_firmware.journal import Journal, Source
 from dicetray_firmware.store import Store
-from dicetray_firmware.table import Press, Start, Table, Toss
+from dicetray_firmware.table import Press, Start, Table, Toss, Typed
 from dicetray_firmware.virtual import VirtualTray
-from dicetray_scorer import new_game
+from dicetray_scorer import new_game, parse_move
 from dicetray_vision import undo_teaching
 from tests.firmware.table.players import Players
 
@@ -36,6 +39,37 @@ def test_a_lost_camera_shows_until_it_is_back(tmp_path):
         Eyes(Still(CameraLost("unplugged"), (1.0, picture("pips", []))), table, tmp_path).run(loop)
         loop.step(0)
     assert (troubles[0], troubles[-1]) == ("unplugged", None)
+
+
+@pytest.mark.parametrize("entered", [False, True])
+def test_a_throw_that_the_camera_missed_counts_once(tmp_path, entered):
+    table = Table(Journal(new_game("moguls", "Ann, Bo")))
+    empty, thrown = picture("moguls", []), picture("moguls", ["blue", "blue", "black"])
+
+    def film():
+        yield from ((n / 10, empty) for n in range(10))
+        yield CameraLost("unplugged")
+        for move in ("throw blue blue black", "bank") if entered else ():
+            loop.apply(Typed(2, parse_move(move)))
+        yield from ((5 + n / 10, thrown) for n in range(20))
+
+    with Store(tmp_path) as store:
+        loop, camera = Loop(table, store, lambda: 1.0), Still()
+        camera.seen = film()
+        loop.listeners.append((eyes := Eyes(camera, table, tmp_path)).follow)
+        eyes.run(loop)
+        loop.step(0)
+    assert [str(move) for move in table.journal.record().moves] == ["throw blue blue black", "bank"][
+        : 1 + entered
+    ]
+
+
+def test_dice_taught_by_a_newer_dicetray_are_left_alone_and_play_goes_on(tmp_path):
+    (tmp_path / "taught").mkdir()
+    np.savez(tmp_path / "taught" / "pips.npz", version=2)
+    eyes = Eyes(Still(), Table(Journal(new_game("bones", "Ann"))), tmp_path)
+    assert any("newer" in getattr(event, "text", "") for event in eyes.look(0, picture("pips", [])))
+    assert np.load(tmp_path / "taught" / "pips.npz")["version"] == 2
 
 
 def test_a_throw_asked_for_is_dropped_when_a_game_with_other_dice_overtakes_it(tmp_path):

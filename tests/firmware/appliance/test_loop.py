@@ -1,18 +1,22 @@
+import os
 import threading
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 from luma.led_matrix.device import max7219
 
+from dicetray_firmware.appliance.fingers import Edge, Fingers
 from dicetray_firmware.appliance.loop import Loop
-from dicetray_firmware.appliance.outputs import Panel
+from dicetray_firmware.appliance.outputs import Panel, log_warnings
 from dicetray_firmware.appliance.presses import Keyboard, parse_presses
 from dicetray_firmware.display import glyphs
 from dicetray_firmware.journal import Journal
 from dicetray_firmware.settings import Settings
 from dicetray_firmware.store import Store
 from dicetray_firmware.table import Press, Table, Toss, Typed
+from dicetray_firmware.table.events import Said
 from dicetray_scorer import ScorerError, new_game, parse_move
 from dicetray_vision import Die, Rest
 
@@ -97,6 +101,57 @@ def test_failing_leds_are_reported_once_and_play_goes_on(loop):
             loop.step(0)
     assert (loop.table.game.scores["Ann"], len(warnings)) == (1000, 1)
     assert "SPI" in loop.table.view().troubles["LEDs"]
+
+
+def test_leds_that_fail_at_start_up_are_tried_again(loop):
+    spi = Spi()
+    spi.broken = True
+    with Panel(loop, Settings(), MockFactory(pin_class=MockPWMPin), spi) as panel:
+        loop.listeners.append(panel)
+        troubles = []
+        for loop.clock.now, spi.broken in ((0, True), (1, True), (5, False), (6, False)):
+            loop.step(0)
+            troubles.append("LEDs" in loop.table.troubles)
+    assert troubles == [False, True, True, False]
+
+
+@pytest.mark.parametrize(("found", "to_play"), [(True, "Ann"), (False, "Bo")])
+def test_a_stuck_button_is_named_and_is_one_hold_at_most(loop, found, to_play):
+    loop.post(Edge(0, "bank", down=True, found=found))
+    for loop.clock.now in range(20):
+        loop.step(0)
+    assert "BANK is stuck" in loop.table.troubles["button"]
+    loop.post(Edge(20, "bank", down=False))
+    loop.step(0)
+    assert (loop.table.game.to_play, loop.table.troubles) == (to_play, {})
+
+
+@pytest.mark.parametrize(("period", "taps", "fault"), [(0.05, 1, "chatters"), (0.15, 20, "")])
+def test_chatter_is_one_tap_and_a_quick_finger_is_many(period, taps, fault):
+    fingers = Fingers()
+    edges = [Edge(n * period / 2, "undo", down=n % 2 == 0) for n in range(40)]
+    assert sum(len(fingers.edge(edge)) for edge in edges) == taps
+    assert fault in fingers.fault(edges[-1].t) if fault else not fingers.fault(edges[-1].t)
+    assert fingers.edge(Edge(9, "undo", True)) + fingers.edge(Edge(9.1, "undo", False)) == [
+        Press(9.1, "undo")
+    ]
+    assert not fingers.fault(9.1)
+
+
+def test_a_throw_that_is_reopened_stays_saved_until_the_question_is_answered(loop):
+    loop.apply(landing(0, "11534"))
+    loop.apply(landing(1, "15"))
+    straggler = Die("5", 0.6, (9, 0, 10, 1), sure=False, guesses=("5", "3"), id=9)
+    assert loop.apply(Rest(2, (straggler,))).view.question
+    assert loop._store.latest().record().moves[-1] == parse_move("throw 1 5")
+    loop.apply(Press(3, "keep"))
+    assert loop._store.latest().record().moves[-1] == parse_move("throw 1 5 5")
+
+
+def test_a_log_that_cannot_be_written_does_not_stop_play(loop, monkeypatch):
+    loop.listeners.append(log_warnings)
+    monkeypatch.setattr("sys.stderr", SimpleNamespace(write=lambda _: os.write(-1, b"")))
+    assert loop.apply(Said(0, "the disk is full", warning=True)).view.message
 
 
 def test_events_apply_in_time_order(loop):

@@ -9,6 +9,7 @@ from dicetray_firmware.cli import main
 from dicetray_firmware.cli.wish import Wish
 from dicetray_firmware.devices.sharing import borrow_devices
 from dicetray_firmware.journal import Entry, Journal
+from dicetray_firmware.opponents import Opponents
 from dicetray_firmware.store import Store
 from dicetray_scorer import Bank, new_game
 
@@ -57,6 +58,26 @@ def test_space_throws_on_the_virtual_tray_before_and_after_lending_the_devices(t
         assert len(tray.next("throw", "question")["faces"]) == 4
         tray.type("q")
         assert tray.next("end")["game"] == "astragali"
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_during_start_up_leaves_the_unfinished_game_on_the_table(tmp_path, monkeypatch, number):
+    with Store(tmp_path) as store:
+        store.save(Journal(new_game("tali", "Ann, Bo")))
+    monkeypatch.setattr(
+        "dicetray_firmware.opponents.Opponents", lambda _: signal.raise_signal(number) or Opponents()
+    )
+    assert main(["play", "bones", "--camera", "none", "--port", "0", "--data", str(tmp_path)]) == 0
+    with Store(tmp_path) as store:
+        assert store.latest().game.name == "tali"
+
+
+def test_a_tray_stops_cleanly_while_its_devices_are_lent(tmp_path):
+    with borrow_devices(tmp_path), Running(tmp_path, "play", "pentelitha", "--camera", "none") as tray:
+        tray.type("b")
+        tray.next("bank")
+        tray.process.terminate()
+        assert (tray.next("end")["game"], tray.process.wait()) == ("pentelitha", 0)
 
 
 def test_the_demo_plays_to_a_win(capsys):

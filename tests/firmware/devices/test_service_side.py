@@ -6,7 +6,7 @@ import types
 
 import pytest
 
-from dicetray_firmware.devices import DeviceError, sharing
+from dicetray_firmware.devices import DeviceError, sharing, wall_clock
 from dicetray_firmware.devices.sharing import Loan, borrow_devices
 from dicetray_firmware.devices.watchdog import Watchdog
 
@@ -32,6 +32,14 @@ def test_the_watchdog_is_fed_now_and_then_but_not_while_the_camera_hangs(systemd
         systemd.recv(99)
     watchdog.feed(types.SimpleNamespace(stuck=False))
     assert b"WATCHDOG=1" in systemd.recv(99)
+
+
+def test_only_a_great_jump_of_the_date_is_news(monkeypatch):
+    days = iter([0, 3, 368, 368, 3])
+    monkeypatch.setattr(wall_clock, "time", types.SimpleNamespace(time=lambda: 86_400 * next(days)))
+    date = wall_clock.WallClock()
+    news = [date.news().partition(".")[0] for _ in range(4)]
+    assert news == ["", "The clock jumped 365 days forward", "", "The clock jumped 365 days back"]
 
 
 def test_a_tray_steps_aside_for_a_borrower_and_then_resumes(tmp_path):

@@ -1,0 +1,20 @@
+"""The date, which times nothing: a Pi has no battery for it, and learns it late from the network."""
+
+import time
+
+NOTABLE_DAYS = 30
+"""Less is just a tray that was switched off for a while."""
+
+
+class WallClock:
+    def __init__(self) -> None:
+        self._seen = time.time()
+
+    def news(self) -> str:
+        """Of a jump since the last call."""
+        before, self._seen = self._seen, time.time()
+        days = round((self._seen - before) / 86_400)
+        if abs(days) < NOTABLE_DAYS:
+            return ""
+        way = "forward" if days > 0 else "back"
+        return f"The clock jumped {abs(days)} days {way}. Only the history's dates depend on it."
