@@ -1,0 +1,143 @@
+"""Twelve simulated hours through the real loop, vision, store, coach, LEDs and page. Does anything grow?
+
+Then one game goes on for longer than any night, because undo and resuming are replays.
+"""
+
+import gc
+import random
+import statistics
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import click
+import cv2
+import numpy as np
+
+from dicetray_firmware.appliance.loop import Loop
+from dicetray_firmware.appliance.tray import Tray
+from dicetray_firmware.coach.listener import Coach
+from dicetray_firmware.devices.camera import Frame
+from dicetray_firmware.journal import Journal
+from dicetray_firmware.store import Store
+from dicetray_firmware.table import Event, Press, Start, Table, Typed
+from dicetray_firmware.web import WebServer
+from dicetray_scorer import new_game
+from dicetray_vision.examples import MOST_CORRECTIONS
+from soak.night.bar import GAMES, Bar
+from soak.night.running import some_move
+
+SAMPLES = 12
+VISITS_A_SAMPLE = 3
+"""Of a phone to the page."""
+
+
+class Sample(NamedTuple):
+    megabytes: float
+    objects: int
+    threads: int
+    files: int
+    throw_ms: float
+    log_kb: int
+    folder_kb: int
+
+    @classmethod
+    def take(cls, data: Path, throw_seconds: list[float]) -> "Sample":
+        time.sleep(0.3)  # For the server to close its end of the last connection.
+        gc.collect()
+        status = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
+        return cls(
+            megabytes=int(status["VmRSS"].split()[0]) / 1024,
+            objects=len(gc.get_objects()),
+            threads=int(status["Threads"]),
+            files=len(list(Path("/proc/self/fd").iterdir())),
+            throw_ms=1000 * statistics.median(throw_seconds or [np.nan]),
+            log_kb=(data / "games.sqlite-wal").stat().st_size // 1000,
+            folder_kb=sum(file.stat().st_size for file in data.rglob("*")) // 1000,
+        )
+
+
+class Watch:
+    def __init__(self, data: Path, hours: float, moves: int) -> None:
+        self.faults = 0
+        self._data, self._hours, self._moves = data, hours, moves
+
+    def script(self, bar: Bar) -> Iterator[Frame]:
+        samples = []
+        click.echo("".join(f"{name:>11}" for name in ("hour", "throws", *Sample._fields)))
+        for visit in range(1, SAMPLES * VISITS_A_SAMPLE + 1):
+            yield from bar.play_until(3600 * self._hours * visit / (SAMPLES * VISITS_A_SAMPLE))
+            if visit % VISITS_A_SAMPLE == 0:
+                samples.append(last := Sample.take(self._data, bar.throw_seconds))
+                bar.throw_seconds.clear()
+                figures = (bar.now / 3600, bar.throws, *last)
+                click.echo("".join(f"{round(figure, 1):11}" for figure in figures))
+        click.echo(
+            f"{bar.games} games, {bar.corrections} corrections, {bar.page_messages} messages to the page"
+        )
+        self._judge(samples[3:6], samples[-3:])
+        self._long_game(bar.loop)
+
+    def limit(self, what: str, value: float, most: float) -> None:
+        self.faults += not value <= most
+        click.echo(f"{what}: {value:.4g} (at most {most:g}){'' if value <= most else '  FAULT'}")
+
+    def _judge(self, early: list[Sample], late: list[Sample]) -> None:
+        """The first quarter is left out: caches fill, and each kind of dice is met for the first time."""
+
+        def middle(samples: list[Sample], figure: str) -> float:
+            return float(np.nanmedian([getattr(sample, figure) for sample in samples]))
+
+        for figure, most in (("megabytes", 15), ("objects", 10_000), ("threads", 1), ("files", 0)):
+            self.limit(f"more {figure}", middle(late, figure) - middle(early, figure), most)
+        self.limit("time a throw, late to early", middle(late, "throw_ms") / middle(early, "throw_ms"), 1.4)
+        self.limit("the store's log, kB", late[-1].log_kb, 1000)
+        pictures = [len(np.load(file)["crops"]) for file in (self._data / "taught").glob("*.npz")]
+        self.limit("saved pictures of one kind of dice", max(pictures), MOST_CORRECTIONS)
+
+    def _long_game(self, loop: Loop) -> None:
+        def milliseconds(event: Event) -> float:
+            began = time.thread_time()
+            refusal = loop.apply(event).refusal
+            assert not refusal, refusal
+            loop.step(0)
+            return 1000 * (time.thread_time() - began)
+
+        luck, t = random.Random(0), loop.clock()
+        milliseconds(Start(t, new_game("bones", "Ann, Bo, Cy", target=10**7)))
+        times = [milliseconds(Typed(t, some_move(loop.table.game, luck))) for _ in range(self._moves)]
+        tenth = self._moves // 10
+        first, last = statistics.median(times[:tenth]), statistics.median(times[-tenth:])
+        click.echo(f"A game of {self._moves} moves: {first:.1f} ms a move in its first tenth")
+        self.limit("ms a move in its last tenth", last, 2 * first + 1)
+        self.limit("ms an undo", statistics.median(milliseconds(Press(t, "undo")) for _ in range(20)), 50)
+
+
+@click.command()
+@click.option("--hours", default=12.0)
+@click.option("--moves", default=10_000, help="In the long game.")
+def main(hours: float, moves: int) -> None:
+    cv2.setNumThreads(1)
+    with TemporaryDirectory() as folder:
+        data = Path(folder)
+        (data / "settings.toml").write_text("hints = true\n")
+        watch = Watch(data, hours, moves)
+        with ExitStack() as stack:
+            loop = Loop(Table(Journal(GAMES[-1])), stack.enter_context(Store(data)))
+            stack.enter_context(Coach(loop, data))
+            web = stack.enter_context(WebServer(port=0))
+            Tray(loop, "film", data, draw=False, web=web).run(Bar(loop, web.port, watch.script))
+        began = time.process_time()
+        with Store(data) as store:
+            resumed = store.latest()
+        watch.limit("seconds to resume it", time.process_time() - began, 1)
+        assert resumed and resumed.game == loop.table.game, "the long game does not resume as it stood"
+    click.echo(f"{watch.faults} faults")
+    raise SystemExit(bool(watch.faults))
+
+
+if __name__ == "__main__":
+    main()

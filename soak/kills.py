@@ -1,0 +1,183 @@
+"""Kill the playing tray with signal 9 at random moments. Is every acknowledged move there afterwards?
+
+A table in this process is given the same events as the tray. After each kill, the disk must hold what that
+table held at the last answer, or after the one request that was under way; and the tray must resume from it.
+"""
+
+import random
+import signal
+import threading
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from dicetray_firmware.journal import Entry, Journal, Source
+from dicetray_firmware.table import Event, Notice, Press, Start, Table, Typed
+from dicetray_firmware.table.events import Pick
+from dicetray_scorer import GAMES, Game, Join, Leave, new_game, parse_move, replay
+from soak.night.disk import STORE, Saved, overwrite, saved_games
+from soak.night.running import Gone, Json, Running, some_move
+
+PLAYERS = ["Ann", "Bo", "Cy"]
+KILLS_A_FOLDER = 20
+PLAY_SECONDS = 0.25
+COLD_EVERY = 40
+"""These start a new interpreter, and throw on the virtual tray. The rest are forks, and have no camera."""
+COLD_SECONDS = 5.0
+
+
+class Night:
+    def __init__(self, luck: random.Random) -> None:
+        self.kills: Counter[str] = Counter()
+        self.acknowledged = self.resumed = 0
+        self._luck = luck
+        self._start_seconds = 0.05
+        self._doing = ""
+
+    def kill_once(self, data: Path, *, cold: bool) -> None:
+        luck, before = self._luck, saved_games(data)
+        resumes = bool(before) and not before[-1].game.over and (cold or luck.random() < 0.9)
+        if before and luck.random() < 0.05:
+            overwrite(data / STORE, 0, luck.randbytes(16))
+            self._doing = "start-up, rescuing a damaged store"
+        else:
+            self._doing = "start-up" if before else "start-up, making the store"
+        journal = _journal(before[-1]) if resumes else Journal(self._some_game())
+        words = [] if resumes else [journal.game.name, "--players", ",".join(PLAYERS)]
+        earlier = before[:-1] if resumes else [game for game in before if game.moves]
+        possible = [before, [*earlier, Saved.of(journal)]]
+        with Running(data, *words, "--camera", "virtual" if cold else "none", cold=cold) as tray:
+            with self._killing(tray, cold=cold, early=self._doing != "start-up"):
+                self._resume(tray, journal.game, cold=cold)
+                self.resumed += resumes
+                if cold:
+                    self._doing = "a throw on the virtual tray"
+                    tray.ask("/api/throw", {})
+                else:
+                    self._play(tray, Table(journal, Source.TYPED), earlier, possible)
+            assert tray.end(signal.SIGKILL) == -signal.SIGKILL, f"it ended by itself: {tray.log}"
+        after = saved_games(data)
+        if cold and after not in possible[:1]:
+            _check_announced(tray.events, possible[1], after)
+        else:
+            assert not cold or not _announced(tray.events), "a throw was announced, and not saved"
+            assert after in possible, (
+                f"the disk has {after[-2:]}, not one of {[each[-2:] for each in possible]}"
+            )
+        self.kills[self._doing] += 1
+
+    @contextmanager
+    def _killing(self, tray: Running, *, cold: bool, early: bool) -> Iterator[None]:
+        early = self._luck.random() < (0.7 if early else 0.1)
+        longest = COLD_SECONDS if cold else self._start_seconds + (0 if early else PLAY_SECONDS)
+        timer = threading.Timer(self._luck.uniform(0, longest), tray.send, [signal.SIGKILL])
+        timer.start()
+        try:
+            with suppress(Gone):
+                yield
+        finally:
+            timer.join()
+
+    def _resume(self, tray: Running, game: Game, *, cold: bool) -> None:
+        began = time.monotonic()
+        _check_state(tray.start(), game)
+        tray.ask("/api/state")
+        if not cold:
+            self._start_seconds += 0.1 * (time.monotonic() - began - self._start_seconds)
+
+    def _play(self, tray: Running, table: Table, earlier: list[Saved], possible: list[list[Saved]]) -> None:
+        """Until the tray is gone. `possible` is kept up to date with what its disk may hold."""
+        games = {table.journal: Saved.of(table.journal)}
+        while True:
+            doing, event, path, body = self._some_request(table)
+            if any(isinstance(each, Notice) and each.event == "refused" for each in table.handle(event)):
+                continue
+            games = {
+                journal: game for journal, game in games.items() if game.moves and journal != table.journal
+            }
+            games[table.journal] = Saved.of(table.journal)
+            possible.append([*earlier, *games.values()])
+            self._doing = doing
+            _check_state(tray.ask(path, body), table.game)
+            del possible[:-1]
+            self.acknowledged += 1
+
+    def _some_request(self, table: Table) -> tuple[str, Event, str, Json]:
+        luck, game, chance = self._luck, table.game, self._luck.random()
+        if chance < 0.1:
+            return "undo", Press(0, "undo"), "/api/press", {"button": "undo"}
+        if table.view().question:
+            return "a correction", Press(0, "keep"), "/api/press", {"button": "keep"}
+        if chance < 0.13 or game.over:
+            new = self._some_game()
+            return "a new game", Start(0, new), "/api/game", {"game": new.name, "players": PLAYERS}
+        if chance < 0.15:
+            return "back to the last game", Pick(0, ("Last game",)), "/page/last-game", {}
+        if chance < 0.25:
+            return "redo", Pick(0, ("Redo",)), "/page/redo", {}
+        if chance < 0.35:
+            place = luck.choice("123")
+            return "a correction", Press(0, place, held=True), "/api/press", {"button": place, "held": True}
+        move = Join("Di") if chance < 0.37 else Leave("Di") if chance < 0.39 else some_move(game, luck)
+        return f"a move in {game.name}", Typed(0, move), "/api/move", {"move": str(move)}
+
+    def _some_game(self) -> Game:
+        return new_game(self._luck.choice(list(GAMES)), PLAYERS)
+
+
+def _journal(saved: Saved) -> Journal:
+    journal = Journal(replay(saved.setup))
+    for number, line in enumerate(saved.moves):
+        journal.play(Entry(parse_move(line), inferred=number in saved.inferred))
+    journal.rewind(saved.played)
+    return journal
+
+
+def _check_state(shown: Json, game: Game) -> None:
+    assert game.summary().items() <= shown.items(), f"the tray shows {shown}, not {game.summary()}"
+
+
+def _announced(events: list[Json]) -> list[str]:
+    return [
+        " ".join([each["event"], *each["faces"]]) for each in events if each["event"] in ("keep", "throw")
+    ]
+
+
+def _check_announced(events: list[Json], before: list[Saved], after: list[Saved]) -> None:
+    """The faces are chance's, so here the tray's own word is what must be on disk."""
+    wanted = (*before[-1].moves[: before[-1].played], *_announced(events))
+    stand = after[-1].moves[: after[-1].played]
+    assert (after[:-1], stand[: len(wanted)]) == (before[:-1], wanted), f"the disk has {stand}, not {wanted}"
+
+
+@click.command()
+@click.option("--kills", default=1000)
+@click.option(
+    "--seed", default=0, help="For the moves and the delays. What a kill meets is up to the machine."
+)
+def main(kills: int, seed: int) -> None:
+    night, faults, folder = Night(random.Random(seed)), 0, 0
+    with TemporaryDirectory() as folders:
+        for number in range(1, kills + 1):
+            try:
+                night.kill_once(Path(folders, str(folder)), cold=number % COLD_EVERY == COLD_EVERY // 4)
+            except AssertionError as fault:
+                click.echo(f"kill {number}: {fault}")
+                faults, folder = faults + 1, folder + 1
+            folder += number % KILLS_A_FOLDER == 0
+            if number % 100 == 0:
+                click.echo(f"{number} kills, {faults} faults", err=True)
+    click.echo("\n".join(f"{count:5} during {doing}" for doing, count in sorted(night.kills.items())))
+    click.echo(
+        f"{kills} kills, {night.acknowledged} acknowledged requests, {night.resumed} resumed, {faults} faults"
+    )
+    raise SystemExit(bool(faults))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""What `kills`, `faults` and `hours` are made of."""

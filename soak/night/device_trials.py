@@ -1,0 +1,146 @@
+"""The camera, the LEDs, a button or the clock misbehaves, or the tray is told to stop."""
+
+import random
+import signal
+import time
+from functools import partial
+from pathlib import Path
+
+from soak.night.disk import saved_games
+from soak.night.hardware import Hardware, Parts
+from soak.night.running import Running, until
+from soak.night.trial import Trial, evening, expect, expect_on_disk, mended, play_turn, playing, warning
+
+TAP = (0.08, 0.3)
+
+
+def camera_lost(data: Path, *, by_button: bool) -> str:
+    """In mid-throw. The throw counts once: as entered meanwhile, or else as it is seen afterwards."""
+    evening(data)
+    hardware = Hardware()
+    with playing(data, "0", hardware.install) as tray:
+        hardware.do(Parts.await_camera)
+        hardware.do(Parts.throw, "12345", unplug=True)
+        said = warning(tray, "stopped sending pictures")
+        if by_button:
+            play_turn(tray)
+        hardware.do(Parts.plug_camera)
+        mended(tray)
+        if not by_button:
+            assert tray.next("throw", "question")["faces"] == list("12345")
+            hardware.do(Parts.contact, "bank", *TAP)
+        hardware.do(Parts.await_camera)
+        hardware.do(Parts.throw, "66612")
+        until(lambda: tray.ask("/api/state")["turn_points"] == 700, "Ann's throw is scored")
+    assert saved_games(data)[-1].moves[2:] == ("throw 1 2 3 4 5", "bank", "throw 6 6 6 1 2"), saved_games(
+        data
+    )[-1]
+    return said
+
+
+def spi_fails(data: Path, *, at_start: bool) -> str:
+    evening(data)
+    hardware = Hardware(lambda parts: parts.set_spi(works=not at_start))
+    with playing(data, prepare=hardware.install) as tray:
+        expect(tray, "Bo", Ann=1000, Bo=0)
+        sent = hardware.do(Parts.set_spi, works=False)
+        play_turn(tray)
+        said = warning(tray, "SPI")
+        hardware.do(Parts.set_spi, works=True)
+        mended(tray)
+        assert hardware.do(Parts.set_spi, works=True) > sent, "the LEDs stay dark"
+    expect_on_disk(data, 4, Ann=1000, Bo=1000)
+    return said
+
+
+def stuck_button(data: Path, *, at_start: bool) -> str:
+    """The other buttons work meanwhile, and it does once it is freed."""
+    evening(data)
+    hardware = Hardware(lambda parts: parts.jam("bank") if at_start else None)
+    with playing(data, prepare=hardware.install) as tray:
+        tray.ask("/api/move", {"move": "throw 1 2 3 4 5"})
+        if not at_start:
+            hardware.do(Parts.contact, "bank", 0)
+            tray.next("pass")  # Nothing tells it from a hold until later.
+            hardware.do(Parts.contact, "undo", *TAP)
+        said = warning(tray, "BANK is stuck")
+        expect(tray, "Bo", Ann=1000, Bo=0)
+        hardware.do(Parts.free, "bank")
+        mended(tray)
+        time.sleep(0.5)
+        hardware.do(Parts.contact, "bank", *TAP)
+        tray.next("bank")
+    expect_on_disk(data, 4, Ann=1000, Bo=1000)
+    return said
+
+
+def chattering_button(data: Path) -> str:
+    """UNDO makes and breaks a hundred times. Only its first contact can pass for a finger's."""
+    evening(data)
+    hardware, luck = Hardware(), random.Random(0)
+    with playing(data, prepare=hardware.install) as tray:
+        play_turn(tray)
+        hardware.do(Parts.contact, "undo", 0.02, 0.02, *(luck.uniform(0.02, 0.08) for _ in range(198)))
+        said = warning(tray, "UNDO chatters")
+        hardware.do(Parts.contact, "bank", *TAP)
+        expect(tray, "Ann", Ann=1000, Bo=1000)
+        mended(tray)
+        hardware.do(Parts.contact, "undo", *TAP)
+        expect(tray, "Bo", Ann=1000, Bo=0)
+    return said
+
+
+def clock_jumps(days: int, data: Path) -> str:
+    """A kiosk does not take it for a year of idling, and the game begun afterwards is the one resumed."""
+    evening(data)
+    (data / "settings.toml").write_text("kiosk = true\n")
+    hardware = Hardware()
+    with playing(data, prepare=hardware.install) as tray:
+        play_turn(tray)
+        hardware.do(Parts.shift_clock, days)
+        said = warning(tray, "clock jumped 365 days")
+        tray.ask("/api/move", {"move": "throw 1 2 3 4 5"})
+        hardware.do(Parts.contact, "bank", *TAP)
+        expect(tray, "Bo", Ann=2000, Bo=1000)
+    (data / "settings.toml").unlink()
+    hardware = Hardware(lambda parts: parts.shift_clock(days))
+    with playing(data, prepare=hardware.install) as tray:
+        tray.ask("/api/game", {"game": "bones", "players": ["Cy", "Di"], "settings": {"roll_off": False}})
+        play_turn(tray)
+    with playing(data) as tray:
+        expect(tray, "Di", Cy=1000, Di=0)
+    return said
+
+
+def stopped(number: signal.Signals, data: Path) -> str:
+    """A new interpreter each time, from its first moments until it plays."""
+    evening(data)
+    before, statuses = saved_games(data), set()
+    with Running(data, "--camera", "virtual", cold=True) as tray:
+        began = time.monotonic()
+        tray.start()
+        tray.ask("/api/state")
+        ready = time.monotonic() - began
+    moments = [ready * step / 10 for step in range(2, 16)]
+    for moment in moments:
+        with Running(data, "--camera", "virtual", cold=True) as tray:
+            time.sleep(moment)
+            statuses.add(tray.end(number))
+        assert not tray.log, f"after {moment:.2f} s: {tray.log}"
+    assert statuses <= {0, 130, -number} and saved_games(data) == before, statuses
+    return f"nothing, at {len(moments)} moments from {moments[0]:.2f} s to {moments[-1]:.2f} s"
+
+
+TRIALS: dict[str, Trial] = {
+    "camera: lost in mid-throw, and back": partial(camera_lost, by_button=False),
+    "camera: lost in mid-throw, and the throw entered": partial(camera_lost, by_button=True),
+    "SPI: fails": partial(spi_fails, at_start=True),
+    "SPI: fails in play": partial(spi_fails, at_start=False),
+    "button: stuck": partial(stuck_button, at_start=True),
+    "button: sticks in play": partial(stuck_button, at_start=False),
+    "button: chatters": chattering_button,
+    "clock: a year forward": partial(clock_jumps, 365),
+    "clock: a year back": partial(clock_jumps, -365),
+    "signal: Ctrl-C": partial(stopped, signal.SIGINT),
+    "signal: SIGTERM": partial(stopped, signal.SIGTERM),
+}

@@ -1,0 +1,58 @@
+"""What a data folder holds, read with none of the tray's own code, and without healing it."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple, Self
+
+from dicetray_firmware.journal import Journal
+from dicetray_scorer import Game, Record, replay
+
+STORE = "games.sqlite"
+MAGIC = b"SQLite format 3\0"
+
+
+class Saved(NamedTuple):
+    setup: str
+    moves: tuple[str, ...]
+    played: int
+    inferred: frozenset[int]
+
+    @classmethod
+    def of(cls, journal: Journal) -> Self:
+        moves = tuple(str(entry.move) for entry in journal.entries)
+        inferred = frozenset(number for number, entry in enumerate(journal.entries) if entry.inferred)
+        return cls(Record(journal.states[0]).text(every_setting=True), moves, journal.played, inferred)
+
+    @property
+    def game(self) -> Game:
+        return replay("\n".join([self.setup, *self.moves[: self.played]]))
+
+
+def saved_games(data: Path) -> list[Saved]:
+    """The one on the table comes last. Of the others, only those with moves count."""
+    if not (data / STORE).exists():
+        return []
+    with TemporaryDirectory() as copy:
+        for file in data.glob(f"{STORE}*"):
+            shutil.copyfile(file, Path(copy, file.name))
+        overwrite(Path(copy, STORE), 0, MAGIC)  # `kills` spoils it, to kill the tray during a rescue.
+        with closing(sqlite3.connect(Path(copy, STORE))) as store:
+            assert store.execute("PRAGMA integrity_check").fetchall() == [("ok",)], "the store is damaged"
+            games = []
+            for game_id, setup, played in store.execute(
+                "SELECT id, setup, played FROM games ORDER BY recency"
+            ):
+                moves = "SELECT number, line, inferred FROM moves WHERE game_id = ? ORDER BY number"
+                rows = store.execute(moves, [game_id]).fetchall()
+                inferred = frozenset(number for number, _, inferred in rows if inferred)
+                games.append(Saved(setup, tuple(line for _, line, _ in rows), played, inferred))
+    return [game for game in games[:-1] if game.moves] + games[-1:]
+
+
+def overwrite(path: Path, offset: int, content: bytes) -> None:
+    with path.open("r+b") as file:
+        file.seek(offset)
+        file.write(content)

@@ -1,0 +1,83 @@
+"""The other files of the data folder are damaged, or are from a newer dicetray."""
+
+import io
+import random
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from dicetray_firmware.coach import cache
+from dicetray_scorer.games.bones_scoring import BonesRules
+from dicetray_scorer.odds import Duel
+from soak.night.hardware import Hardware, Parts
+from soak.night.running import until
+from soak.night.trial import Trial, evening, expect_on_disk, playing, warning
+
+NOISE = random.Random(0).randbytes(3000)
+
+
+def spoilt(name: str, content: bytes, cause: str, data: Path) -> str:
+    """A throw is read and banked, a setting is changed, and the file's content is still somewhere."""
+    evening(data)
+    (data / name).parent.mkdir(exist_ok=True)
+    (data / name).write_bytes(content)
+    hardware = Hardware()
+    with playing(data, "0", hardware.install) as tray:
+        said = warning(tray, cause)
+        hardware.do(Parts.await_camera)
+        hardware.do(Parts.throw, "12345")
+        tray.next("throw")
+        tray.ask("/api/press", {"button": "bank"})
+        tray.ask("/page/hints", {"on": False})
+    expect_on_disk(data, 4, Ann=1000, Bo=1000)
+    holders = [file.name for file in data.rglob("*") if file.is_file() and file.read_bytes() == content]
+    assert holders, f"what was in {name} is lost"
+    assert "damaged" not in holders[0] or not ("newer" in said or "version" in said), "a newer file was moved"
+    return said
+
+
+def slip_in_a_kiosk(data: Path) -> str:
+    evening(data)
+    (data / "settings.toml").write_text("kiosk = true\nbrightness = bright\n")
+    with playing(data) as tray:
+        said = warning(tray, "line 2")
+        assert tray.ask("/api/state")["kiosk"], "the kiosk is unlocked"
+    return said
+
+
+def damaged_odds(data: Path) -> str:
+    rules = BonesRules(target=4000)
+    cache.save(data, Duel(rules))
+    (file,) = (data / "odds").iterdir()
+    file.write_bytes(file.read_bytes()[:500] + NOISE)
+    (data / "settings.toml").write_text("hints = true\n")
+    with playing(data) as tray:
+        tray.ask("/api/game", {"game": "bones", "players": ["Ann", "Bo"], "settings": {"target": 4000}})
+        notes = [""]
+
+        def note() -> str:
+            notes.append((tray.ask("/api/state")["coach"] or {}).get("note") or "")
+            return notes[-1]
+
+        until(lambda: "damaged" in note(), "the coach tells of the damage")
+        said = notes[-1]
+        until(lambda: not note() and cache.load(data, rules), "the odds are worked out again")
+    return said
+
+
+def _newer_taught_dice() -> bytes:
+    np.savez(file := io.BytesIO(), version=np.array(2))
+    return file.getvalue()
+
+
+TRIALS: dict[str, Trial] = {
+    "settings: noise": partial(spoilt, "settings.toml", NOISE, "settings.toml is not valid"),
+    "settings: a newer format": partial(spoilt, "settings.toml", b"version = 2\n", "version 2"),
+    "settings: a slip, in a kiosk": slip_in_a_kiosk,
+    "calibration: noise": partial(spoilt, "calibration.json", NOISE, "calibration.json is damaged"),
+    "calibration: a newer format": partial(spoilt, "calibration.json", b'{"version": 2}', "newer"),
+    "taught dice: noise": partial(spoilt, "taught/pips.npz", NOISE, "taught dice were damaged"),
+    "taught dice: a newer format": partial(spoilt, "taught/pips.npz", _newer_taught_dice(), "newer"),
+    "odds: noise": damaged_odds,
+}

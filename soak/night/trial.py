@@ -1,0 +1,83 @@
+"""What every trial of a fault needs: an evening's games on disk, and the same few questions."""
+
+import random
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from dicetray_firmware.journal import Entry, Journal
+from dicetray_firmware.store import Store
+from dicetray_scorer import GAMES, new_game, parse_move
+from soak.night.disk import saved_games
+from soak.night.running import Running, some_move, until
+
+Trial = Callable[[Path], str]
+"""Given an empty folder, it asserts that all goes well, and returns what the tray said."""
+
+
+class Untried(Exception):
+    """This machine cannot make the fault."""
+
+
+def evening(data: Path, games: int = 3) -> None:
+    """Some games, and then one of Bones in which Ann has 1,000 and Bo is to play."""
+    luck = random.Random(games)
+    with Store(data) as store:
+        for _ in range(games):
+            journal = Journal(new_game(luck.choice(list(GAMES)), ["Ann", "Bo"]))
+            while not journal.game.over:
+                journal.play(Entry(some_move(journal.game, luck)))
+            store.save(journal)
+        journal = Journal(new_game("bones", ["Ann", "Bo"], roll_off=False))
+        for move in ("throw 1 2 3 4 5", "bank"):
+            journal.play(Entry(parse_move(move)))
+        store.save(journal)
+        store.tend(0)
+
+
+@contextmanager
+def playing(
+    data: Path, camera: str = "none", prepare: Callable[[], object] = lambda: None
+) -> Iterator[Running]:
+    """It must end cleanly when asked to, with nothing but warnings in its log."""
+    with Running(data, "--camera", camera, prepare=prepare) as tray:
+        tray.start()
+        yield tray
+        status = tray.end(signal.SIGTERM)
+        others = [line for line in tray.log.splitlines() if not line.startswith("dicetray: warning: ")]
+        assert (status, others) == (0, []), f"it ended with status {status}: {tray.log}"
+
+
+def warning(tray: Running, cause: str) -> str:
+    text: str = tray.next("warning")["text"]
+    assert cause in text, f"it said {text!r}, and nothing of {cause!r}"
+    return text
+
+
+def expect(tray: Running, to_play: str, **scores: int) -> None:
+    state = tray.ask("/api/state")
+    assert (state["to_play"], state["scores"]) == (to_play, scores), f"{state['to_play']}, {state['scores']}"
+
+
+def play_turn(tray: Running) -> None:
+    """For 1,000 points."""
+    for move in ("throw 1 2 3 4 5", "bank"):
+        answer = tray.ask("/api/move", {"move": move})
+        assert "error" not in answer, answer
+
+
+def settle(tray: Running) -> None:
+    """Two refused moves, so that the tray has ticked since the last real one."""
+    for _ in range(2):
+        assert "error" in tray.ask("/api/move", {"move": "leave Nobody"})
+
+
+def mended(tray: Running) -> None:
+    until(lambda: not tray.ask("/api/state")["troubles"], "the trouble is gone")
+
+
+def expect_on_disk(data: Path, games: int, **scores: int) -> None:
+    saved = saved_games(data)
+    found = len(saved), saved and saved[-1].game.scores
+    assert found == (games, scores), f"the games on disk, and the last one's scores: {found}"
