@@ -83,8 +83,11 @@ def check_store(data: Path) -> Finding:
     except StoreError as error:
         return Finding("store", False, str(error))
     except sqlite3.Error as error:
-        fix = "move it away to start afresh; if this happens again, replace the card"
-        return Finding("store", False, f"{path} is damaged ({error}): {fix}")
+        fix = "restart the tray, which rescues what it can"
+        if path.stat().st_size > database.MOST_CHECKED_BYTES:  # Start-up would not notice.
+            fix = "move it away, and restore a backup"
+        again = "if this happens again, replace the card"
+        return Finding("store", False, f"{path} is damaged ({error}): {fix}; {again}")
     free = shutil.disk_usage(data).free // 1_000_000
     if free < LEAST_FREE_MB:
         return Finding("store", False, f"only {free} MB are free: delete something from the card")

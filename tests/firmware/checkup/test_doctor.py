@@ -45,6 +45,7 @@ def test_every_fault_is_named_and_none_stops_the_rest(tmp_path, capsys):
     assert {"settings", "camera", "calibration", "store"} <= {
         name for name in found if found[name]["ok"] is False
     }
+    assert "restart the tray" in found["store"]["words"]
     assert (tmp_path / database.FILE).read_text() == "noise " * 999
 
 
