@@ -11,6 +11,7 @@ FILE = "games.sqlite"
 SPARE = "games.spare.sqlite"
 LOCK = ".playing"
 VERSION = 1
+PAGE = 4096
 MOST_CHECKED_BYTES = 20_000_000
 """Checking a larger file would hold up a Pi's start, so its damage is found only when it is met."""
 UNREADABLE = (sqlite3.Error, ValueError, TypeError, AttributeError, OverflowError)
@@ -78,7 +79,7 @@ class StoreError(Exception):
 def in_memory() -> sqlite3.Connection:
     """An empty store."""
     database = sqlite3.connect(":memory:", check_same_thread=False)
-    database.executescript(f"PRAGMA page_size = 4096; {_SCHEMA}")
+    database.executescript(f"PRAGMA page_size = {PAGE}; {_SCHEMA}")
     return database
 
 

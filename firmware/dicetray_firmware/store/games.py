@@ -149,7 +149,8 @@ class Store:
                 self.damage, self._rescue = self._rescue.put_in_place(), None
             self._database = database.open_for_writing(self._path)
             self._left_as = _looks(self._path)
-            database.check_pages(self._database, self._path)
+            if not self.warning:  # A full disk has it opened anew for every move.
+                database.check_pages(self._database, self._path)
         return self._database
 
     def _claim_folder(self) -> None:
@@ -174,6 +175,7 @@ class Store:
 
 
 def _looks(path: Path) -> tuple[int, ...]:
+    """Which file it is, and then what changes when it is written to."""
     with suppress(OSError):
         status = path.stat()
         return status.st_ino, status.st_size, status.st_mtime_ns

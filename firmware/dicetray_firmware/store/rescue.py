@@ -16,6 +16,8 @@ MOST_KEPT = 10
 MOST_GAMES = 1_000_000
 _RESUMABLE = 2
 """The game on the table and the one before it, which are checked move by move."""
+_HEADER = 100
+_SCHEMA = "SELECT name, sql FROM sqlite_master ORDER BY name"
 
 
 class Rescue:
@@ -95,17 +97,22 @@ class Rescue:
 def _patched(content: bytes) -> sqlite3.Connection:
     """SQLite reads nothing of a file whose first page is spoilt, or tells of another length.
 
-    That page holds only the header and the schema, so an empty store's will do in its place.
+    That page holds only the header and the schema, so an empty store's will do in its place. The file's own
+    schema is better while it can be read, because a VACUUM moves the tables.
     """
     with closing(database.in_memory()) as empty:
-        (page,) = empty.execute("PRAGMA page_size").fetchone()
-        pages = bytearray(empty.serialize()[:page]) + content[page:]
-    pages += bytes(-len(pages) % page)
-    pages[28:32] = (len(pages) // page).to_bytes(4)
-    damaged = sqlite3.connect(":memory:")
-    damaged.deserialize(pages)
+        sound, schema = empty.serialize(), empty.execute(_SCHEMA).fetchall()
+    pages = bytearray(content + bytes(-len(content) % database.PAGE))
+    for replaced in (_HEADER, database.PAGE):
+        pages[:replaced] = sound[:replaced]
+        pages[28:32] = (len(pages) // database.PAGE).to_bytes(4)
+        damaged = sqlite3.connect(":memory:")
+        damaged.deserialize(pages)
+        damaged.execute("PRAGMA writable_schema = ON")  # Or one table cut off would hide the others.
+        if replaced == database.PAGE or _attempt(damaged, _SCHEMA) == schema:
+            break
+        damaged.close()
     damaged.row_factory = sqlite3.Row
-    damaged.execute("PRAGMA writable_schema = ON")  # Or one table cut off would hide the others.
     return damaged
 
 

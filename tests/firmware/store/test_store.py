@@ -129,6 +129,16 @@ def test_earlier_games_are_rescued_with_their_figures(tmp_path, spoilt):
     assert {table: query(tmp_path, f"SELECT * FROM {table}") for table in tables} == tables
 
 
+def test_a_store_that_was_vacuumed_is_rescued_too(tmp_path):
+    with Store(tmp_path) as store:
+        store.save(journal_of("pass"))
+    query(tmp_path, "VACUUM")
+    with (tmp_path / database.FILE).open("r+b") as file:
+        file.write(b"noise")
+    with Store(tmp_path) as store:
+        assert (store.latest().played, "1 rescued" in store.damage) == (1, True)
+
+
 def test_the_game_on_the_table_outlives_the_whole_file(tmp_path):
     journal = journal_of("throw 1 2 3 4 5", "bank", "pass")
     journal.undo()
