@@ -1,0 +1,142 @@
+"""A tray's loop, store, displays and server on a clock that is moved by hand, checked after every event."""
+
+import json
+import random
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from dicetray_firmware.appliance.loop import Loop, Update
+from dicetray_firmware.display import words
+from dicetray_firmware.display.frames import render
+from dicetray_firmware.display.signs import Signboard
+from dicetray_firmware.display.tunes import tune_for
+from dicetray_firmware.journal import Journal, Source
+from dicetray_firmware.opponents import Opponents
+from dicetray_firmware.store import Store
+from dicetray_firmware.table import Effect, Event, Preferences, Press, Table, Tick, Typed, View
+from dicetray_firmware.web import WebServer
+from dicetray_firmware.web.presets import Setup
+from dicetray_vision import Die, Picture, Rest
+from soak.monkeying.coverage import Coverage
+from soak.monkeying.setups import playable_setup
+
+
+@dataclass
+class Seen:
+    picture: Picture | None = None
+    dice: tuple[Die, ...] = ()
+
+
+class Standing(NamedTuple):
+    """All that a refusal has to leave as it was."""
+
+    moves: object
+    turn: object
+    dice: object
+
+
+class Bench(Loop):
+    def __init__(self, data: Path, luck: random.Random, coverage: Coverage) -> None:
+        self.coverage, self.seen = coverage, Seen()
+        self.source = luck.choices(list(Source), [3, 1, 1])[0]
+        self.now = 0.0
+        self.steps: list[str] = []
+        self.effects: list[Effect] = []
+        """For whoever plays the vision worker to take."""
+        self.sign = ""
+        game = Setup.model_validate(playable_setup(luck)).start()
+        table = Table(Journal(game), self.source, Preferences(kiosk=luck.random() < 0.15))
+        table.opponents = Opponents(luck.getrandbits(32))
+        if luck.random() < 0.5:
+            table.offer_games()
+        self.view: View = table.view()
+        self.pressed_in_roll = False
+        """Presses that wait for the dice are played ahead of a move or a pass, even one that is refused."""
+        with ExitStack() as opened:
+            self._saved = opened.enter_context(Store(data))
+            super().__init__(table, self._saved, lambda: self.now)
+            self.web = opened.enter_context(WebServer(port=0))
+            signs = Signboard(self.clock, lambda text: setattr(self, "sign", text))
+            self.web.serve(self, self.source, data, signs, lambda: self.seen)
+            self._opened = opened.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._opened.close()
+
+    def wait(self, seconds: float) -> None:
+        self.now += seconds
+        self.steps.append(f"{self.now:.2f}")
+        self.step(0)
+
+    def apply(self, event: Event) -> Update:
+        """Every event comes through here, from the monkey's hands or from the server."""
+        if not isinstance(event, Tick):
+            self.steps.append(f"  {_described(event)}")
+        before = self.standing()
+        overtaking = self.pressed_in_roll and (
+            isinstance(event, Typed) or event == Press(event.t, "bank", True)
+        )
+        update = super().apply(event)
+        self.pressed_in_roll = self.table.rolling and (self.pressed_in_roll or isinstance(event, Press))
+        self._check_displays(update)
+        if update.refusal:
+            assert not isinstance(event, Rest | Tick), "nobody asked for what was refused"
+            if not overtaking:
+                self.require_unchanged(before)
+        # A replay is slow, and finds an earlier slip as well, so only every fourth plain move gets one.
+        plain = update.notices and all(notice.event in ("throw", "keep", "bank") for notice in update.notices)
+        if self.standing().moves != before.moves and not (plain and self.table.journal.played % 4):
+            self._check_store()
+        return update
+
+    def standing(self) -> Standing:
+        journal, view = self.table.journal, self.view
+        return Standing(
+            (journal, journal.played, self.table.standing_moves, journal.entries[-1:]),
+            (view.question, view.waiting, view.points, self.table.preferences),
+            None if view.prompt and view.prompt.title else view.places,
+        )
+
+    def require_unchanged(self, before: Standing) -> None:
+        """A menu may close on a choice that is refused, and so uncover the dice."""
+        now = self.standing()
+        assert before in (now, now._replace(dice=None)), f"a refusal changed {before} to {now}"
+
+    def _check_displays(self, update: Update) -> None:
+        shown, self.view = self.view, update.view
+        self.effects += update.effects
+        self.steps += [f"    {notice.event} {dict(notice.details)}" for notice in update.notices]
+        if update.effects or update.view != shown:
+            self.coverage.watch(update, self.table)
+            assert render(update.view, update.t + len(self.steps) % 97 / 10).any(), "the LEDs are dark"
+            assert all(words.lines(update.view)), "the terminal has an empty line"
+            tune_for(update.effects)
+            json.dumps([dict(notice.details) for notice in update.notices])
+
+    def _check_store(self) -> None:
+        saved, journal = self._saved.latest(), self.table.journal
+        with journal.redone_to(self.table.standing_moves):
+            assert saved and saved.game == journal.game, "the store replays to another game"
+        assert _moves(saved) == _moves(journal), "the store holds other moves"
+        assert not self.table.troubles.get("store")
+        self.coverage.add("checks", "the store replayed")
+
+
+def _moves(journal: Journal) -> list[object]:
+    return [(entry.move, entry.source, entry.inferred) for entry in journal.entries]
+
+
+def _described(event: Event) -> str:
+    if not isinstance(event, Rest):
+        return repr(event)[:200]
+    parts = {"landed": event.landed, "lying": event.lying, "lifted": event.lifted}
+    return "Rest " + "; ".join(f"{name} {' '.join(map(_die, dice))}" for name, dice in parts.items() if dice)
+
+
+def _die(die: Die) -> str:
+    return f"#{die.id}:{die.face}{'' if die.sure else '?'}{'/' if die.cocked else ''}"

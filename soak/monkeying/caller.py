@@ -1,0 +1,194 @@
+"""Requests of every route, sound and broken, to the bench's own server on loopback."""
+
+import json
+import random
+import re
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from http.client import HTTPConnection
+from typing import Any, Self
+
+import cv2
+
+from dicetray_firmware.table import BUTTONS
+from dicetray_firmware.virtual import VirtualTray
+from dicetray_scorer import GAMES, replay
+from soak.monkeying.bench import Bench
+from soak.monkeying.coverage import route_of
+from soak.monkeying.setups import PEOPLE, move_line, playable_setup
+
+Body = dict[str, Any] | bytes | None
+Headers = dict[str, str]
+
+_WEIGHTS = {
+    "/api/state": 8,
+    "/api/press": 25,
+    "/api/move": 25,
+    "/api/correct": 12,
+    "/api/throw": 4,
+    "/api/game": 4,
+    "/page/redo": 4,
+    "/page/last-game": 2,
+    "/page/teach": 1.5,
+    "/page/hints": 1,
+    "/page/games": 0.5,
+    "/page/presets": 1.5,
+    "/api/history": 0.7,
+    "/api/history/{id}.txt": 1,
+    "/api/history/results.csv": 0.5,
+    "/api/history/backup": 0.7,
+    "/api/history/restore": 0.7,
+    "/page/history/delete": 1.5,
+    "/page/history/new-dice": 0.5,
+    "/api/events": 0.5,
+    "/page/live": 0.5,
+    "/api/camera.jpg": 0.5,
+    "/api/read": 0.2,
+    "/api/pairing": 1,
+    "/api/pair": 1,
+    "/": 0.3,
+    "/static/main.js": 0.3,
+    "/static/flat.png": 0.3,
+    "/api/nothing": 0.3,
+}
+_SOCKET = {
+    "Connection": "Upgrade",
+    "Upgrade": "websocket",
+    "Sec-WebSocket-Version": "13",
+    "Sec-WebSocket-Key": "bW9ua2V5IG1vbmtleSBvaw==",
+}
+_ODD_VALUES = (None, True, -1, 0, 1.5, 10**30, "", " ", "\0", "\ud800", "x" * 5000, (), [[0]], {"": ()})
+_ODD_HEADERS = ({"X-Forwarded-For": "a phone"}, {"Origin": "null"}, {"Cookie": "dicetray=\xff; ;="})
+_ODD_QUERIES = ("?skip=-1", "?skip=20", "?game=darts", "?game=%00", "?%ff=%ff", "/")
+
+
+class Caller:
+    def __init__(self, bench: Bench, luck: random.Random) -> None:
+        self._bench, self._luck = bench, luck
+        self._line = HTTPConnection("127.0.0.1", bench.web.port, timeout=60)
+        self._thread = ThreadPoolExecutor(1)
+        self._versions: list[str] = []
+        self._backup = b""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._line.close()
+        self._thread.shutdown(wait=False)
+
+    def call(self) -> None:
+        bench, luck = self._bench, self._luck
+        (route,) = luck.choices(list(_WEIGHTS), list(_WEIGHTS.values()))
+        path, body = route.format(id=luck.randrange(12)), self._body_for(route)
+        headers = dict(_SOCKET if route == "/page/live" else {})
+        match luck.choices(["sound", "body", "header", "query", "method"], [75, 17, 4, 2, 2])[0]:
+            case "body" if body is not None:
+                body = self._spoilt(body)
+            case "header":
+                headers |= luck.choice(_ODD_HEADERS)
+            case "query":
+                path += luck.choice(_ODD_QUERIES)
+            case "method":
+                body = {} if body is None else None
+        method = "GET" if body is None else "POST"
+        bench.steps.append(f"  {method} {path} {headers or ''} {body!r:.300}")
+        before, overtaking = bench.standing(), bench.pressed_in_roll
+        sent = json.dumps(body).encode() if isinstance(body, dict) else body
+        asking = self._thread.submit(self._ask, method, path, sent, headers)
+        asking.add_done_callback(lambda _: bench.call(bool))  # To wake the loop.
+        while not asking.done():
+            bench.step(1)
+        status, answer = asking.result()
+        bench.steps.append(f"    {status} {answer!r:.100}")
+        assert status < 500, "the server failed"
+        bench.coverage.add("routes" if status < 400 else "refused routes", route_of(method, path))
+        bench.coverage.add("statuses", str(status))
+        if method == "GET" or (status >= 400 and not overtaking):
+            bench.require_unchanged(before)
+        self._check(route, status, answer)
+
+    def _ask(self, method: str, path: str, body: bytes | None, headers: Headers) -> tuple[int, bytes]:
+        self._line.request(method, path, body, headers)
+        response = self._line.getresponse()
+        endless = response.status == 101 or response.getheader("Content-Type") == "text/event-stream"
+        answer = response.readline() if endless else response.read()
+        if endless or response.status >= 400:
+            response.close()
+            self._line.close()
+        return response.status, answer
+
+    def _check(self, route: str, status: int, answer: bytes) -> None:
+        if status >= 400:
+            assert len(json.loads(answer)["error"].splitlines()) == 1, f"{answer!r} is not one line"
+        elif route == "/api/history/backup":
+            self._backup = answer
+        elif route == "/api/history/{id}.txt":
+            replay(answer)
+        elif answer.startswith(b'{"game":') and "version" in (state := json.loads(answer)):
+            assert state.items() >= self._bench.view.summary().items(), "the answer is not the table's state"
+            self._versions.append(state["version"])
+
+    def _body_for(self, route: str) -> Body:
+        luck, game = self._luck, self._bench.table.game
+        version = (
+            {"version": luck.choice(self._versions[-2:])} if self._versions and luck.random() < 0.1 else {}
+        )
+        match route:
+            case "/api/press":
+                return {"button": luck.choice(BUTTONS), "held": luck.random() < 0.15, **version}
+            case "/api/move":
+                return {"move": move_line(game, luck), **version}
+            case "/api/correct":
+                return {
+                    "place": luck.randint(1, 5),
+                    "face": luck.choice([*game.dice.faces, "none"]),
+                    **version,
+                }
+            case "/api/throw" | "/page/redo" | "/page/last-game":
+                return version
+            case "/api/game":
+                return playable_setup(luck)
+            case "/page/teach":
+                return {"step": luck.choice(["begin", "forget"])}
+            case "/page/hints":
+                return {"on": luck.random() < 0.5}
+            case "/page/presets" if luck.random() < 0.7:
+                return {"name": luck.choice(PEOPLE[:3]), "setup": luck.choice([None, playable_setup(luck)])}
+            case "/api/history/restore":
+                return self._backup
+            case "/page/history/delete":
+                return (
+                    {"game": luck.randrange(12)} if luck.random() < 0.5 else {"player": luck.choice(PEOPLE)}
+                )
+            case "/page/history/new-dice":
+                return {"kind": luck.choice(list(GAMES.values())).dice.kind}
+            case "/api/read":
+                return _photo()
+            case "/api/pairing":
+                return {}
+            case "/api/pair":
+                return {"code": re.sub(r"\D", "", self._bench.sign)}
+        return None
+
+    def _spoilt(self, body: dict[str, Any] | bytes) -> Body:
+        luck = self._luck
+        if isinstance(body, dict) and luck.random() < 0.6:
+            return self._with_odd_value(body)
+        data = bytearray(json.dumps(body).encode() if isinstance(body, dict) else body)
+        for _ in range(1 + len(data) // 500 if data else 0):
+            data[luck.randrange(len(data))] = luck.randrange(256)
+        return bytes(luck.choice([data, data, data[: len(data) // 2], data + b" " * 16_000]))
+
+    def _with_odd_value(self, body: dict[str, Any]) -> dict[str, Any]:
+        key, odd = self._luck.choice([*body, *body, "version"]), self._luck.choice(_ODD_VALUES)
+        if isinstance(inner := body.get(key), dict):
+            return {**body, key: self._with_odd_value(inner)}
+        return {**body, key: [odd] if isinstance(inner, list) else odd}
+
+
+@cache
+def _photo() -> bytes:
+    tray = VirtualTray(1, lambda: 0.0)
+    tray.throw("pips", 5)
+    return cv2.imencode(".jpg", tray.frame_at(9))[1].tobytes()

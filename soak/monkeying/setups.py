@@ -1,0 +1,78 @@
+"""Games to set up and moves to type, as people might."""
+
+import random
+from typing import Any
+
+from dicetray_scorer import GAMES, Game
+
+PEOPLE = (
+    "Ann",
+    "Bo",
+    "Cy",
+    "Zoë",
+    "P3",
+    "<b>Di</b>",
+    "=1+1",
+    "O'Neil; --",
+    "שרה",
+    "🎲",
+    "team A: B",
+    "Z" * 64,
+)
+COMPUTERS = ("Easy Bot", "Medium Bot", "Hard Bot")
+_VALUES: dict[str, list[str | int | bool]] = {
+    "target": [1, 12, 600, 2000],
+    "on_board": [0, 300, 1000],
+    "roll_off": [False],
+    "hot_dice": [False],
+    "final_round": [True],
+    "five": [0, 75],
+    "triple_ones": [1000],
+    "five_kind": [0, 10**9],
+    "style": ["poker"],
+    "chips": [1, 2, 10**9],
+    "rounds": [1, 2],
+    "stake": [3],
+    "venus": [14],
+    "dogs": [30],
+    "values": ["classical"],
+    "chances": ["1,0,0,1"],
+}
+
+
+def playable_setup(luck: random.Random) -> dict[str, Any]:
+    """As `POST /api/game` takes it. Most are short, so that their ends are reached."""
+    game = GAMES[luck.choice([*GAMES, "bones", "bones", "bones", "moguls"])]
+    names = luck.sample(PEOPLE, max(game.fewest_players, luck.choice([1, 2, 2, 2, 3, 4, 12])))
+    if luck.random() < 0.25:
+        for computer in luck.sample(COMPUTERS, luck.choice([1, 1, 2])):
+            names[luck.randrange(len(names))] = computer
+    in_teams = game.has_teams and len(names) > 2 and luck.random() < 0.7
+    settings = [each.name for each in game.defaults.settings() if each.name in _VALUES]
+    return {
+        "game": game.name,
+        "players": {"Red": names[::2], "Blue": names[1::2]} if in_teams else names,
+        "settings": {name: luck.choice(_VALUES[name]) for name in settings if luck.random() < 0.45},
+    }
+
+
+def handful(game: Game, luck: random.Random) -> list[str]:
+    """Mostly as many dice as are due."""
+    count = luck.choice([*game.counts * 6, game.dice.count, luck.randint(1, 7)])
+    return luck.choices(game.dice.faces, k=count)
+
+
+def move_line(game: Game, luck: random.Random) -> str:
+    keep = luck.choice([game.preselected, [face for face in game.choosing if luck.random() < 0.5]])
+    someone = luck.choice(PEOPLE + COMPUTERS[:1])
+    lines = {
+        f"throw {' '.join(handful(game, luck))}": 16,
+        f"keep {' '.join(keep)}": 6,
+        "bank": 6,
+        "pass": 2,
+        f"join {someone}": 1,
+        f"join team {luck.choice(['Red', 'Gold', 'Ann'])}: {someone}": 0.4,
+        f"leave {luck.choice([*game.members, someone])}": 1.4,
+        "throw 7 green": 0.3,
+    }
+    return luck.choices(list(lines), list(lines.values()))[0]
