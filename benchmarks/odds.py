@@ -1,5 +1,6 @@
 """How long the odds take to solve, a hint to give, and the history to answer."""
 
+import gc
 import random
 import resource
 import sqlite3
@@ -95,6 +96,7 @@ def time_history(folder: Path) -> None:
 
 
 def main() -> None:
+    gc.freeze()  # As `dicetray play` does.
     print(f"one turn, on board and fewest turns: {cpu_ms(lambda: solo_odds(BonesRules())):.0f} ms")
     dice, names = random.Random(1), [f"Player {number}" for number in range(30)]
     with TemporaryDirectory() as folder:

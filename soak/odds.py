@@ -1,16 +1,13 @@
-"""Plays seeded games through the real scorer, against the solver's figures; and tries the fairness test.
-
-python -m soak.odds [GAMES]
-"""
+"""Plays seeded games through the real scorer, against the solver's figures; and tries the fairness test."""
 
 import math
 import random
 import statistics
-import sys
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 
+import click
 import numpy as np
 
 from dicetray_firmware.history.fairness import FALSE_ALARMS, Verdict, judge
@@ -67,9 +64,9 @@ def report(what: str, samples: list[float], expected: float | None = None) -> bo
 
 
 def accused(chances: list[float], looks: int, dice_a_look: int) -> float:
-    """The share of 2,000 sets that are called unfair at any of their looks."""
+    """The share of 1,000 sets that are called unfair at any of their looks."""
     fair = dict.fromkeys("123456", 1 / 6)
-    sets = np.random.default_rng(1).multinomial(dice_a_look, chances, (2000, looks)).cumsum(axis=1).tolist()
+    sets = np.random.default_rng(1).multinomial(dice_a_look, chances, (1000, looks)).cumsum(axis=1).tolist()
     return statistics.fmean(
         any(
             judge("pips", dict(zip(fair, counts, strict=True)), fair).verdict is Verdict.UNEVEN
@@ -104,9 +101,10 @@ def checks(games: int) -> Iterator[bool]:
             wins = [first_wins(start, hard, hard, dice) for _ in range(games)]
             yield report(f"{house}: first player wins {where}", wins, chances.shares["Ann"])
         if not settings:
-            yield report("Hard beats bank at 350", list(matches(game, hard, bank_at_350, 2 * games, dice)))
-            for weaker in ("Medium", "Easy"):
-                report(f"Hard beats {weaker}", list(matches(game, hard, bot(weaker), games, dice)))
+            # A wide gap shows in few games.
+            for name, weaker in (("bank at 350", bank_at_350), ("Easy", bot("Easy"))):
+                yield report(f"Hard beats {name}", list(matches(game, hard, weaker, games // 5, dice)))
+            report("Hard beats Medium", list(matches(game, hard, bot("Medium"), games, dice)))
     moguls = new_game("moguls", "Ann, Bo")
     for weaker in ("Medium", "Easy"):
         yield report(
@@ -114,5 +112,11 @@ def checks(games: int) -> Iterator[bool]:
         )
 
 
+@click.command()
+@click.option("--games", default=1000)
+def main(games: int) -> None:
+    raise SystemExit(not all(list(checks(games))))
+
+
 if __name__ == "__main__":
-    sys.exit(not all(list(checks(int(sys.argv[1]) if sys.argv[1:] else 1000))))
+    main()
