@@ -5,9 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
-from dicetray_scorer.dice import Dice as Dice
-from dicetray_scorer.dice import check_count as check_count
-from dicetray_scorer.dice import shares
+from dicetray_scorer.dice import Dice, shares
 from dicetray_scorer.errors import IllegalMove, ScorerError
 from dicetray_scorer.moves import Bank, Faces, Join, Keep, Leave, Move, Pass, Throw, parse_move
 from dicetray_scorer.outcome import Outcome, Score
