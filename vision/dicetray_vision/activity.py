@@ -35,3 +35,11 @@ def changed(before: Thumbnail, after: Thumbnail) -> Mask:
     """Where they differ by more than light and noise."""
     difference = cv2.transform(cv2.absdiff(relit(before, after), after), np.full((1, 3), 1 / 3))
     return np.asarray(difference > min(7 + 5 * float(_median(difference[::4, ::4].ravel())), 30))
+
+
+def new_things(before: Thumbnail, after: Thumbnail, frame: Picture, size: float) -> list[tuple[float, float]]:
+    """The middles, in the frame's pixels, of the patches of change that a die this large could make."""
+    scale = after.shape[1] / frame.shape[1]
+    _, _, facts, middles = cv2.connectedComponentsWithStats(changed(before, after).astype(np.uint8))
+    areas = facts[1:, cv2.CC_STAT_AREA] / (size * scale) ** 2
+    return [(x, y) for x, y in ((middles[1:][(areas > 0.4) & (areas < 4)] + 0.5) / scale).tolist()]

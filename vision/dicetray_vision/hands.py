@@ -19,6 +19,13 @@ def _hue(small: Thumbnail) -> np.ndarray:
     return np.asarray((small + 10) / (cv2.transform(small, np.ones((1, 3)))[..., None] + 30))
 
 
+def _mostly_new(seen: np.ndarray, new: np.ndarray) -> np.ndarray:
+    """What the finder calls a hand, where that is new; and all of it, if it is in part the floor's colour."""
+    count, parts = cv2.connectedComponents(seen)
+    share = np.bincount(parts.ravel(), new.ravel(), count) / np.bincount(parts.ravel(), None, count).clip(1)
+    return np.asarray(cv2.morphologyEx(seen * (new | (share > 0.2)[parts]), cv2.MORPH_OPEN, np.ones((3, 3))))
+
+
 class Hands:
     """A skin-coloured table is no hand, since it was there all along."""
 
@@ -45,11 +52,8 @@ class Hands:
             cv2.circle(new, centre, round(0.8 * die.size * self._scale), 0, cv2.FILLED)
         found: np.ndarray = np.zeros_like(new)
         if new.mean() > SMALLEST:
-            found = new * cv2.resize(
-                seen.astype(np.uint8), small.shape[1::-1], interpolation=cv2.INTER_NEAREST
-            )
-            found = np.asarray(cv2.morphologyEx(found, cv2.MORPH_OPEN, np.ones((3, 3))), np.uint8)
-            found |= self._reaching_in(small, new)
+            seen_large = cv2.resize(seen.astype(np.uint8), new.shape[::-1], interpolation=cv2.INTER_NEAREST)
+            found = _mostly_new(np.asarray(seen_large), new) | self._reaching_in(small, new)
         self.mask = (found > 0) & (found.mean() > SMALLEST)
         self._distance_before = self._distance
         self._distance = np.asarray(cv2.distanceTransform((~self.mask).astype(np.uint8), cv2.DIST_L2, 3))

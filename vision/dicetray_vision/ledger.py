@@ -48,6 +48,8 @@ class Sighting:
     """It moved a little with no hand seen beside it, as a die at the fingertips may too."""
     uncovered: bool
     was: int | None
+    resembles: Collection[int]
+    """The ids of earlier dice that it looks just like, even in how it is turned."""
     arrived: bool
     """False for something that has lain there unnoticed."""
 
@@ -191,7 +193,7 @@ def _unlikeliness(entry: Entry, sighting: Sighting, t: float) -> float:
     if entry.fate is Fate.THROWN_OVER:
         return -2 + min(0.5 * apart, 1.5) - 1.5 * same_face - 1.5 * followed
     if entry.fate is Fate.TAKEN and flew:
-        return 5 - same_face
+        return 5 - same_face - 2.5 * (entry.die.id in sighting.resembles)
     if entry.fate in (Fate.HANDLED, Fate.TAKEN) and sighting.uncovered and not flew:
         return -1 + min(0.05 * apart, 0.5) - 2 * same_face - followed
     return (

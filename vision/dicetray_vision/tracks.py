@@ -35,6 +35,12 @@ class Track:
     was: int | None = None
     """The id of the die that it began as."""
 
+    def tumble(self, edges: float, alone: bool) -> None:
+        """No one step proves a throw: the track may have jumped from a fingertip to a die."""
+        if edges > 0.15:  # less is the finder's own jitter
+            self.rolled += min(edges * (2 if alone else 1), 0.9 * FLEW)
+        self.tipped |= alone
+
 
 class Tracker:
     def __init__(self) -> None:
@@ -65,9 +71,7 @@ class Tracker:
                 spots = [other for other in spots if other is not spot]
                 # A die that is uncovered, or slides without turning, is being handled and not thrown.
                 if not (hands.near(spot, 1.3) or hands.just_left(spot) or track.stamp.matches(frame, spot)):
-                    gone = spot.apart(track.spot)
-                    track.rolled += gone if gone > 0.15 else 0  # less is the finder's own jitter
-                    track.tipped |= track.freed and not hands.near(spot, 3)
+                    track.tumble(spot.apart(track.spot), alone=track.freed and not hands.near(spot, 3))
                 track.step = (spot.x - track.spot.x, spot.y - track.spot.y)
                 track.spot, track.stamp, track.seen, track.moved = spot, Stamp(frame, spot), t, t
         self.lost += [track.spot for track in loose if t - track.seen >= 0.08 and track.rolled > FLEW]

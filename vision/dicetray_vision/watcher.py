@@ -3,7 +3,6 @@
 import math
 from collections import deque
 from collections.abc import Collection
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,18 +10,19 @@ from dicetray_vision.activity import Thumbnail, changed, thumbnail
 from dicetray_vision.finder import CLEAR_SPOT, USUAL_PIXELS, Spot, pixels_for
 from dicetray_vision.hands import Hands
 from dicetray_vision.ledger import Account, Ledger
+from dicetray_vision.pending import PROMPT, Pending
 from dicetray_vision.reader import Reader
 from dicetray_vision.reading import Picture, check_picture
 from dicetray_vision.scanner import Scanner
 from dicetray_vision.sights import Rest, Rolling, Sight
-from dicetray_vision.stamps import Stamp, one_creeps
+from dicetray_vision.stamps import one_creeps
 from dicetray_vision.stocktaking import Stocktaker
-from dicetray_vision.tracks import Track, Tracker
+from dicetray_vision.tracks import FLEW, Track, Tracker
 
-# Seconds of stillness before a throw is reported.
+# Seconds of stillness before a throw is reported, where that is not `PROMPT`.
 GLIMPSE = 0.06  # a hand takes the dice away before they would be
-PROMPT = 0.16
-DOUBTFUL = 0.5  # the picture may have frozen, or a die is unsure
+SUDDEN = 0.26  # they were there from one frame to the next, and the picture has not changed since
+DOUBTFUL = 0.5  # a die is unsure, or the picture may have frozen in mid-roll
 PATIENT = 1.0  # more dice may be on their way, or one has not quite stopped
 
 GLANCE = 2.0
@@ -58,16 +58,6 @@ class Watcher:
         return watch.see(frame, small, t, self.reader._scanner, self._expected)
 
 
-@dataclass(frozen=True)
-class _Pending:
-    """A throw that has been read, but has not yet lain still for long enough."""
-
-    account: Account
-    frame: Picture
-    stamps: list[Stamp]
-    t: float
-
-
 class _Watch:
     """One unbroken run of frames of the same size, and of the same kind of dice."""
 
@@ -79,8 +69,10 @@ class _Watch:
         self._pixels = USUAL_PIXELS
         self._small = small
         self._still: deque[Picture] = deque(maxlen=3)
-        self._pending: _Pending | None = None
-        self._awake, self._frozen = True, False
+        self._pending: Pending | None = None
+        self._awake = True
+        self._frozen = 0.0
+        """How long to distrust a picture that has only repeated since dice moved: they may be in the air."""
         self._dice_moved = self._stirred = self._unexplained = self._next_try = t
 
     def see(
@@ -95,7 +87,7 @@ class _Watch:
         finding = scanner.find(frame, self._pixels)
         clear = [spot for spot in finding.spots if spot.score > CLEAR_SPOT]
         self._hands.update(small, finding.hand, clear, t, stirred)
-        sights = self._rescue(frame)
+        sights = self._rescue(frame, repeated)
         self._tracker.update(frame, t, finding.spots, self._hands)
         self._ledger.follow(frame, t, self._tracker.tracks, self._hands)
         self._stock.notice(small)
@@ -109,7 +101,7 @@ class _Watch:
         self._awake |= bool(stirred or moving)
         if moving:
             return sights + self._in_motion(moving)
-        self._frozen &= repeated
+        self._frozen *= repeated
         self._still.append(frame)
         if self._awake and len(self._still) > 1 and t - self._dice_moved >= GLIMPSE:
             sights += self._at_rest(finding.spots, scanner, expected)
@@ -117,31 +109,22 @@ class _Watch:
 
     def _in_motion(self, moving: list[Track]) -> list[Sight]:
         self._dice_moved = self._next_try = self.t
-        released = self._hands.in_view and any(track.born == self.t for track in moving)
-        self._frozen = released or any(math.hypot(*track.step) > 0.3 * track.spot.size for track in moving)
+        appeared = any(track.born == self.t for track in moving)
+        fast = any(math.hypot(*track.step) > 0.3 * track.spot.size for track in moving)
+        self._frozen = DOUBTFUL if fast or (appeared and self._hands.in_view) else SUDDEN * appeared
         self._still.clear()
         if self.rolling is None and any(track.was is None and track.rolled > 0.5 for track in moving):
             self.rolling = self.t
             return [Rolling(self.t)]
         return self._answer(None) if self.rolling is not None and self.t - self.rolling > LONGEST_ROLL else []
 
-    def _rescue(self, frame: Picture) -> list[Sight]:
+    def _rescue(self, frame: Picture, repeated: bool) -> list[Sight]:
         """Players scoop up dice as soon as they have read them, and that throw still counts."""
         pending = self._pending
-        if pending is None:
-            return []
-        disturbed = [stamp.spot for stamp in pending.stamps if not stamp.matches(frame)]
-        if not disturbed:
+        if pending is None or pending.still_lies(frame, self.t, repeated):
             return []
         self._pending = None
-        lay_a_while = pending.t - self._dice_moved >= PROMPT
-        if self._frozen or not (lay_a_while or all(each.flew for each in pending.account.landed)):
-            return []
-        if any(self._hands.near(spot, 1.5) for spot in disturbed) or (
-            lay_a_while and len(disturbed) == len(pending.stamps)
-        ):
-            return self._close(pending.account, pending.frame)
-        return []
+        return self._close(pending.account, pending.frame) if pending.was_taken(frame, self._hands) else []
 
     def _at_rest(self, spots: list[Spot], scanner: Scanner, expected: frozenset[int]) -> list[Sight]:
         t, still = self.t, self.t - self._dice_moved
@@ -149,21 +132,20 @@ class _Watch:
             each.spot for each in self._tracker.tracks if all(each.spot.apart(s) > 0.5 for s in spots)
         ]
         calm = t - self._stirred >= PROMPT and not self._hands.in_view
-        fresh = any(spot.score > CLEAR_SPOT and self._stock.is_fresh(spot) for spot in spots)
+        rolled = [each.spot for each in self._tracker.tracks if each.rolled > FLEW]
+        fresh = any(map(self._stock.is_fresh, rolled + [spot for spot in spots if spot.score > CLEAR_SPOT]))
         early = still < PROMPT
-        if early and (self._pending or not (fresh and self._hands.in_view)):
+        glimpsed = self._pending is not None and self._pending.since == self._dice_moved
+        if early and (glimpsed or not fresh):
             return []
         if t < self._next_try:
             return []
         self._next_try = t + (0 if early else 0.06)
         if calm or fresh:
-            lost = [each for each in self._tracker.lost if all(each.apart(s) > 0.5 for s in spots)]
-            account = self._stock.take(self._still, spots + lost, scanner, expected, t)
+            account = self._stock.take(self._still, spots, scanner, expected, t)
             frame = self._still[-1]
-            if account.landed and still < self._wait(account, expected):
-                self._pending = _Pending(
-                    account, frame, [Stamp(frame, each.spot) for each in account.landed], t
-                )
+            if account.landed and still < max(self._wait(account, expected), self._frozen):
+                self._pending = Pending(account, frame, self._dice_moved, t, frozen=bool(self._frozen))
                 return []
             if account.landed or calm:
                 self._awake = not calm
@@ -181,7 +163,7 @@ class _Watch:
         spots = [each.spot for each in account.landed]
         if self.kind == "astragali" and one_creeps(self._still[0], self._still[-1], spots):
             return PATIENT
-        if self._frozen or any(not each.die.sure or each.die.cocked for each in account.landed):
+        if any(not each.die.sure or each.die.cocked for each in account.landed):
             return DOUBTFUL
         complete = bool(expected) and count == max(expected)
         if self._stock.more_in_hand and not complete:
