@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 import threading
@@ -128,6 +129,8 @@ def play(
                 {"event": "start", "t": 0.0, **journal.game.summary(), **({"url": web.url} if web else {})}
             )
             loop.listeners.append(Events(print_json, origin=0.0 if is_video else loop.clock()))
+        gc.freeze()  # A full collection would walk all that the libraries have loaded, and hold up a throw.
+        stack.callback(gc.unfreeze)
         signals.call(loop.stop)
         if not loop.stopped:  # Or a game that was never begun would take the unfinished one's place.
             Tray(loop, source, folder, draw=not as_json, web=web).run(camera, presses)
