@@ -113,22 +113,24 @@ def clock_jumps(days: int, data: Path) -> str:
 
 
 def stopped(number: signal.Signals, data: Path) -> str:
-    """A new interpreter each time, from its first moments until it plays."""
+    """A new interpreter each time, at moments from the start of `play` until well into the game."""
     evening(data)
     before, statuses = saved_games(data), set()
     with Running(data, "--camera", "virtual", cold=True) as tray:
+        until(tray.heeds_signals, "the command begins")
         began = time.monotonic()
         tray.start()
         tray.ask("/api/state")
         ready = time.monotonic() - began
-    moments = [ready * step / 10 for step in range(2, 16)]
+    moments = [ready * step / 8 for step in range(12)]
     for moment in moments:
         with Running(data, "--camera", "virtual", cold=True) as tray:
+            until(tray.heeds_signals, "the command begins")
             time.sleep(moment)
             statuses.add(tray.end(number))
         assert not tray.log, f"after {moment:.2f} s: {tray.log}"
-    assert statuses <= {0, 130, -number} and saved_games(data) == before, statuses
-    return f"nothing, at {len(moments)} moments from {moments[0]:.2f} s to {moments[-1]:.2f} s"
+    assert statuses <= {0, 130} and saved_games(data) == before, statuses
+    return f"nothing, at {len(moments)} moments of the first {moments[-1]:.1f} s; exit statuses {statuses}"
 
 
 TRIALS: dict[str, Trial] = {

@@ -56,6 +56,10 @@ class Running:
     def send(self, number: int) -> None:
         os.kill(self.pid, number)
 
+    def heeds_signals(self) -> bool:
+        caught = Path(f"/proc/{self.pid}/status").read_text().partition("SigCgt:")[2].split()[0]
+        return bool(int(caught, 16) >> (signal.SIGTERM - 1) & 1)
+
     def end(self, number: int = signal.SIGTERM) -> int:
         """Returns the exit status, having read all that was printed."""
         if self.status is None:
