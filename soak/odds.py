@@ -102,8 +102,8 @@ def checks(games: int) -> Iterator[bool]:
             yield report(f"{house}: first player wins {where}", wins, chances.shares["Ann"])
         if not settings:
             # A wide gap shows in few games.
-            for name, weaker in (("bank at 350", bank_at_350), ("Easy", bot("Easy"))):
-                yield report(f"Hard beats {name}", list(matches(game, hard, weaker, games // 5, dice)))
+            for name, policy in (("bank at 350", bank_at_350), ("Easy", bot("Easy"))):
+                yield report(f"Hard beats {name}", list(matches(game, hard, policy, games // 5, dice)))
             report("Hard beats Medium", list(matches(game, hard, bot("Medium"), games, dice)))
     moguls = new_game("moguls", "Ann, Bo")
     for weaker in ("Medium", "Easy"):
