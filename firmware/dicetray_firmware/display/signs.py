@@ -14,7 +14,7 @@ class _Sign:
 
 
 class Signboard:
-    """Any thread may put a sign up. It gives way to a question, and to the next throw or press."""
+    """Any thread may put a sign up. It gives way to a question, and to the next throw, press or message."""
 
     def __init__(self, clock: Callable[[], float], tell: Callable[[str], object] = lambda _: None) -> None:
         """`tell` gets each new sign's sentence."""
@@ -32,6 +32,11 @@ class Signboard:
 
     def over(self, view: View, t: float) -> View:
         sign = self._sign
-        if sign is None or view.question or t > sign.until or view.changed_at > sign.since:
+        if (
+            sign is None
+            or view.question
+            or t > sign.until
+            or max(view.changed_at, view.message_at) > sign.since
+        ):
             return view
         return replace(view, prompt=sign.prompt, message="", changed_at=sign.since)

@@ -6,7 +6,9 @@ import pytest
 
 from dicetray_firmware.display import glyphs, words
 from dicetray_firmware.display.frames import render
+from dicetray_firmware.display.signs import Signboard
 from dicetray_firmware.display.tunes import TUNES, tune_for
+from dicetray_firmware.table.events import Said
 from dicetray_scorer import GAMES, Cue
 from tests.firmware.display.scenes import scenes
 from tests.firmware.table.players import Players
@@ -86,3 +88,12 @@ def test_each_cue_has_its_own_tune_and_the_win_outranks_the_bank():
     assert tune_for(players.effects) == TUNES[Cue.HOT_DICE]
     players.effects.clear()
     assert tune_for(players.press("bank").effects) == TUNES["win"]
+
+
+def test_a_sign_gives_way_to_a_newer_warning():
+    players = Players()
+    signs = Signboard(lambda: players.t)
+    signs.show("Web", "tray.local", "The page is at tray.local", seconds=10)
+    assert signs.over(players.wait().view, players.t).prompt.title == "Web"
+    players.send(Said(players.t, "the taught dice were damaged", warning=True))
+    assert signs.over(players.view, players.t) == players.view
