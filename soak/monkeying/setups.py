@@ -36,7 +36,7 @@ _VALUES: dict[str, list[str | int | bool]] = {
     "venus": [14],
     "dogs": [30],
     "values": ["classical"],
-    "chances": ["1,0,0,1"],
+    "chances": ["9,1,0,1"],
 }
 
 
@@ -57,9 +57,9 @@ def playable_setup(luck: random.Random) -> dict[str, Any]:
 
 
 def handful(game: Game, luck: random.Random) -> list[str]:
-    """Mostly as many dice as are due."""
+    """Mostly as many dice as are due. Loaded ones bring the ties that lead to sudden death."""
     count = luck.choice([*game.counts * 6, game.dice.count, luck.randint(1, 7)])
-    return luck.choices(game.dice.faces, k=count)
+    return luck.choices(list(game.chances), list(game.chances.values()), k=count)
 
 
 def move_line(game: Game, luck: random.Random) -> str:
