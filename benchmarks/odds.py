@@ -105,7 +105,7 @@ def main() -> None:
             hints: list[float] = []
             for number in range(count):
                 journals.append(play(new_game(name, dice.sample(names, 2 + number % 3)), duel, dice, hints))
-            high = statistics.quantiles(hints, n=100)[-1]
+            high = statistics.quantiles(hints, n=100, method="inclusive")[-1]
             print(f"a {name} hint: 99% of {len(hints):,} within {high:.1f} ms, worst {max(hints):.1f} ms")
         fill(Path(folder), journals)
         time_history(Path(folder))
