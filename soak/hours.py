@@ -86,7 +86,7 @@ class Watch:
         click.echo(f"{what}: {value:.4g} (at most {most:g}){'' if value <= most else '  FAULT'}")
 
     def _judge(self, early: list[Sample], late: list[Sample]) -> None:
-        """The first quarter is left out: caches fill, and each kind of dice is met for the first time."""
+        """The first quarter is for warming up. The coach's caches take all night to fill."""
 
         def middle(samples: list[Sample], figure: str) -> float:
             return float(np.nanmedian([getattr(sample, figure) for sample in samples]))
@@ -109,16 +109,16 @@ class Watch:
         luck, t = random.Random(0), loop.clock()
         milliseconds(Start(t, new_game("bones", "Ann, Bo, Cy", target=10**7)))
         times = [milliseconds(Typed(t, some_move(loop.table.game, luck))) for _ in range(self._moves)]
-        tenth = self._moves // 10
-        first, last = statistics.median(times[:tenth]), statistics.median(times[-tenth:])
-        click.echo(f"A game of {self._moves} moves: {first:.1f} ms a move in its first tenth")
-        self.limit("ms a move in its last tenth", last, 2 * first + 1)
+        quarter = self._moves // 4  # The page's score sheet is full by then.
+        first, last = statistics.median(times[quarter : 2 * quarter]), statistics.median(times[-quarter:])
+        click.echo(f"A game of {self._moves} moves: {first:.1f} ms a move in its second quarter")
+        self.limit("ms a move in its last quarter", last, 1.4 * first)
         self.limit("ms an undo", statistics.median(milliseconds(Press(t, "undo")) for _ in range(20)), 50)
 
 
 @click.command()
 @click.option("--hours", default=12.0)
-@click.option("--moves", default=10_000, help="In the long game.")
+@click.option("--moves", default=8000, help="In the long game.")
 def main(hours: float, moves: int) -> None:
     cv2.setNumThreads(1)
     with TemporaryDirectory() as folder:

@@ -21,10 +21,10 @@ from dicetray_scorer import Bank, Keep, new_game
 from soak.night.hardware import Spi
 from soak.night.running import fetch
 
-MOVING_SECONDS, IDLE_SECONDS = 1 / 10, 8.0
+MOVING_SECONDS, IDLE_SECONDS = 1 / 10, 12.0
 """Between frames. A camera gives 30 a second throughout, which would take all day to draw."""
-THROW_SECONDS = 56.0
-CORRECT_EVERY = 4
+THROW_SECONDS = 72.0
+CORRECT_EVERY = 3
 GAMES = (
     new_game("bones", "Ann, Bo", target=2000),
     new_game("moguls", "Ann, Bo, Cy", chips=2),

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 
 from dicetray_firmware.opponents import strength_of
 from dicetray_scorer import Bank, Game, Keep, Move, Pass, Throw, odds
@@ -59,8 +60,8 @@ class Coaching:
 def coach(states: Sequence[Game], moves: Sequence[Move], duel: Duel | None, note: str = "") -> Coaching:
     """`states[n]` is the game before `moves[n]`, and the last is the game now."""
     game = states[-1]
-    turns = [state for state in states[:-1] if not state.in_turn and state.phase != "roll-off"]
-    chances = [_win_chances(state, duel) for state in (*turns, game)[-MOST_CHANCES:]]
+    turns = (state for state in reversed(states[:-1]) if not state.in_turn and state.phase != "roll-off")
+    chances = [_win_chances(state, duel) for state in (game, *islice(turns, MOST_CHANCES - 1))][::-1]
     return Coaching(
         game,
         None if strength_of(game.to_play) else _advise(game, duel),

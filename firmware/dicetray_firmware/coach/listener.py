@@ -7,9 +7,10 @@ from typing import Self
 from dicetray_firmware.appliance.loop import Loop, Update
 from dicetray_firmware.coach.coaching import Coaching, coach
 from dicetray_firmware.coach.solver import Solver
+from dicetray_firmware.journal import Entry
 from dicetray_firmware.opponents import strength_of
 from dicetray_firmware.table.events import Coached
-from dicetray_scorer import Game, Move
+from dicetray_scorer import Game
 from dicetray_scorer.games.bones import Bones
 from dicetray_scorer.odds import Duel
 
@@ -22,7 +23,7 @@ class Coach:
         self._solver: Solver | None = None
         self._game: Game | None = None
         self._hints = self._closed = False
-        self._so_far: tuple[list[Game], list[Move]] | None = None
+        self._so_far: tuple[list[Game], list[Entry]] | None = None
         self._due = threading.Event()
         self._thinker = threading.Thread(target=self._think, name="coach", daemon=True)
 
@@ -52,7 +53,7 @@ class Coach:
                 self._solver.close()
             self._solver = Solver(self._folder, rules, self._due.set) if rules else None
         journal = table.journal
-        self._so_far = (list(journal.states), list(journal.record().moves)) if self._hints else None
+        self._so_far = (list(journal.states), journal.entries[: journal.played]) if self._hints else None
         self._due.set()
 
     def _duel_for(self, game: Game) -> Duel | None:
@@ -63,9 +64,10 @@ class Coach:
         while self._due.wait() and not self._closed:
             self._due.clear()
             if so_far := self._so_far:
-                game, note = so_far[0][-1], self._solver.note if self._solver else ""
+                states, entries = so_far
+                game, note = states[-1], self._solver.note if self._solver else ""
                 try:
-                    coaching = coach(*so_far, self._duel_for(game), note)
+                    coaching = coach(states, [entry.move for entry in entries], self._duel_for(game), note)
                 except Exception as error:  # No slip of the coach's is worth a game, or its later hints.
                     coaching = Coaching(game, note=f"The coach is at a loss: {error!r}")
                 self._loop.post(Coached(self._loop.clock(), coaching))
