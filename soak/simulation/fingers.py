@@ -37,10 +37,13 @@ class Fingers:
             if die not in self._true and piece in faces:
                 self._true[die] = faces[piece]
 
-    def choose(self, pieces: list[int]) -> None:
+    def choose_kept(self) -> None:
+        left, question = Counter(self.kept), self._view.question
         for number, place in enumerate(self._view.places):
-            if not place.aside and place.kept != (self._tray.pieces.get(place.die or 0) in pieces):
-                self.press(str(number + 1))
+            if not place.aside and self._view.question is question:
+                if place.kept != (left[place.face] > 0):
+                    self.press(str(number + 1))
+                left[place.face] -= 1
 
     def answer(self) -> None:
         for _ in range(6):
@@ -55,7 +58,7 @@ class Fingers:
                 self.press(self.owed.pop(0) if self.owed else "undo")
                 continue
             if question is Question.WHICH:
-                self._choose_faces(self.kept)
+                self.choose_kept()
             else:
                 self._put_right(adding=question is Question.COUNT)
             if self._view.question:
@@ -71,13 +74,6 @@ class Fingers:
             self.press("1", held=True)
             self._put_right(adding=False)
             self.press("keep")
-
-    def _choose_faces(self, faces: list[str]) -> None:
-        left = Counter(faces)
-        for number, place in enumerate(self._view.places):
-            if self._view.question and place.kept != (left[place.face] > 0):
-                self.press(str(number + 1))
-            left[place.face] -= 1
 
     def _put_right(self, adding: bool) -> None:
         wanted = [self._true.get(place.die or 0, NO_DIE) for place in self._view.places]

@@ -78,11 +78,15 @@ class Evening:
         count = int(self.rng.choice([n for n in self.game.counts if n]))
         spare = [n for n in range(len(stage.pieces)) if n not in self._kept]
         self._clear([n for n in stage.lying if n not in self._kept])
-        orderly = not (self.game.in_turn or self._fingers.owed or self._late_press)
+        orderly = not (
+            self.game.in_turn or self._fingers.owed or self._late_press or tray.table.view().question
+        )
         wrong = count + int(self.rng.choice([-1, 1]))
         if orderly and wrong and wrong not in self.game.counts and self._habit("too few or too many", 0.05):
             self._roll(spare[:wrong])
             stage.wait(1.4)
+            if tray.table.view().question in (Question.FACES, Question.COCKED):
+                self._fingers.press("undo")
             self._clear(spare[:wrong])
         pieces, began = spare[:count], stage.t
         whole = self._roll_with_mishaps(pieces)
@@ -221,7 +225,8 @@ class Evening:
         handful = self.game.dice.count in self.game.counts
         if not self._habit("KEEP skipped", 0.6):
             fingers.answer()
-            fingers.choose(kept)
+            fingers.kept = list(faces)
+            fingers.choose_kept()
             fingers.press("keep")
         elif handful:
             fingers.owed.append("keep")

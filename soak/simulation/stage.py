@@ -85,7 +85,8 @@ class Stage:
         if rng.random() < 0.7 or self.film.hand is not None:
             self.reach(np.array([x, -115.0]), 0.2)
         for place, number in enumerate(numbers):
-            at = np.array([x + 30 * (place % 3 - 1), -76 + 30 * (place // 3), rng.uniform(38, 55)])
+            gap = 40 if self.pieces[number].is_bone else 30
+            at = np.array([x + gap * (place % 3 - 1), -76 + gap * (place // 3), rng.uniform(38, 55)])
             self._world.launch(rng, number, at, np.array([rng.normal(0, 200), rng.uniform(400, 900), 0]))
             self.lying.append(number)
         self._live, self.stopped = True, self.t

@@ -15,6 +15,8 @@ from dicetray_vision.tracks import Track
 
 PUT_BACK_WITHIN = 1.5
 """Seconds in which a lifted die that reappears, unrolled, with its face, was only being moved."""
+UNCHANGED = 0.97
+"""How alike its place must look for an unfound die to be still there: a wall's edge alone passes for less."""
 
 
 class Fate(Enum):
@@ -76,7 +78,8 @@ class Ledger:
     def forget(self) -> None:
         self._entries = []
 
-    def follow(self, frame: Picture, t: float, tracks: Iterable[Track], hands: Hands) -> None:
+    def follow(self, frame: Picture, t: float, tracks: Iterable[Track], hands: Hands, blind: bool) -> None:
+        """If `blind`, frames were just lost or nothing moves, so no die can be seen being struck."""
         moving = [track.spot for track in tracks if t - track.moved < 0.08]
         for entry in self.lying:
             place = entry.stamp.spot
@@ -89,12 +92,11 @@ class Ledger:
                 entry.fate, entry.since = Fate.VANISHED, t
             if hands.near(place, 1.2) and t - entry.since < 0.3:
                 entry.fate = Fate.HANDLED
-            elif (
-                entry.fate is Fate.VANISHED
-                and t - entry.since < 0.12
-                and any(place.apart(s) < 3 for s in moving)
-            ):
-                entry.fate = Fate.STRUCK
+            elif entry.fate is Fate.VANISHED and t - entry.since < 0.12:
+                if blind:
+                    entry.since = -math.inf
+                elif any(place.apart(spot) < 3 for spot in moving):
+                    entry.fate = Fate.STRUCK
 
     def blame_throw(self, began: float) -> None:
         """Nobody lifts dice in the act of throwing: what left its place only then was probably struck."""
@@ -150,7 +152,9 @@ class Ledger:
         ghosts = [entry for entry in missing if entry.fate is Fate.LIFTED and not account.landed]
         missing = [entry for entry in missing if entry.fate is not Fate.LIFTED]
         hidden = [
-            entry for entry in missing if entry.fate is Fate.IN_PLACE or hands.near(entry.stamp.spot, 0.5)
+            entry
+            for entry in missing
+            if entry.stamp.matches(frame, least=UNCHANGED) or hands.near(entry.stamp.spot, 0.5)
         ]
         lifted = [replace(entry, fate=Fate.LIFTED, since=t) for entry in missing if entry not in hidden]
         lying = [entered(each, old.die.id) for old, each in account.same]

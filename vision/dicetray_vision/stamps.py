@@ -21,11 +21,11 @@ class Stamp:
         self.spot = spot
         self._patch = _cut(frame, spot, PATCH)
 
-    def matches(self, frame: Picture, at: Spot | None = None) -> bool:
+    def matches(self, frame: Picture, at: Spot | None = None, least: float = ALIKE) -> bool:
         """`at` asks whether another place now looks so."""
         spot = replace(at, size=self.spot.size) if at else self.spot
         around = _cut(frame, spot, PATCH + 2 * SLACK)
-        return bool(cv2.matchTemplate(around, self._patch, cv2.TM_CCOEFF_NORMED).max() > ALIKE)
+        return bool(cv2.matchTemplate(around, self._patch, cv2.TM_CCOEFF_NORMED).max() > least)
 
 
 def one_creeps(before: Picture, after: Picture, spots: Iterable[Spot]) -> bool:

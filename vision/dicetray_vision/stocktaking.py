@@ -61,8 +61,7 @@ class Stocktaker:
         candidates: list[Candidate] = []
         held: list[Candidate] = []
         for each in found:
-            rolled = self._rolled(each.spot)
-            each.weigh(4 * (rolled > FLEW) + 2 * (rolled > 2.5 * FLEW))  # what rolls in and stops is a die
+            each.weigh(4 * (self._rolled(each.spot) > FLEW))  # what rolls in and stops is a die
             (held if self._is_held(each) else candidates).append(each)
         self.more_in_hand = any(each.is_die > 0.5 and self.is_fresh(each.spot) for each in held)
         self._found = candidates
@@ -137,7 +136,7 @@ class Stocktaker:
             spot,
             flew,
             stirred=track is not None and (track.rolled > 0.3 or track.tipped),
-            uncovered=track.uncovered if track else self._hand_seen,
+            uncovered=track.uncovered if track else self._hand_seen and not self._tracker.lost,
             was=track.was if track else None,
             resembles=[e.die.id for e in taken if e.stamp.matches(frame, spot)],
             arrived=flew or not there_before,

@@ -28,6 +28,8 @@ PATIENT = 1.0  # more dice may be on their way, or one has not quite stopped
 GLANCE = 2.0
 """Seconds between looks at a tray in which nothing seems to happen."""
 LONGEST_ROLL = 8.0
+GAP = 0.5
+"""Seconds without a frame in which dice may have been taken out unseen."""
 
 
 class Watcher:
@@ -73,11 +75,14 @@ class _Watch:
         self._awake = True
         self._frozen = 0.0
         """How long to distrust a picture that has only repeated since dice moved: they may be in the air."""
-        self._dice_moved = self._stirred = self._unexplained = self._next_try = t
+        self._dice_moved = self._stirred = self._unexplained = self._next_try = self._given = t
+        self._gap = -math.inf
 
     def see(
         self, frame: Picture, small: Thumbnail, t: float, scanner: Scanner, expected: frozenset[int]
     ) -> list[Sight]:
+        self._gap = t if t - self._given > GAP else self._gap
+        self._given = t
         change = changed(self._small, small)
         stirred = bool(np.count_nonzero(change) > 2)
         if not (stirred or self._awake or t - self.t > GLANCE):
@@ -89,7 +94,8 @@ class _Watch:
         self._hands.update(small, finding.hand, clear, t, stirred)
         sights = self._rescue(frame, repeated)
         self._tracker.update(frame, t, finding.spots, self._hands)
-        self._ledger.follow(frame, t, self._tracker.tracks, self._hands)
+        blind = t - self._gap < GAP / 2 or not (stirred or self._tracker.last_moved == t)
+        self._ledger.follow(frame, t, self._tracker.tracks, self._hands, blind)
         self._stock.notice(small)
         if stirred:
             self._stirred = t
