@@ -43,7 +43,7 @@ _WEIGHTS = {
     "/api/events": 0.5,
     "/page/live": 0.5,
     "/api/camera.jpg": 0.5,
-    "/api/read": 0.2,
+    "/api/read": 0.5,
     "/api/pairing": 1,
     "/api/pair": 1,
     "/": 0.3,
@@ -164,7 +164,7 @@ class Caller:
             case "/page/history/new-dice":
                 return {"kind": luck.choice(list(GAMES.values())).dice.kind}
             case "/api/read":
-                return _photo()
+                return luck.choice([_photo(), _photo()[:300]])
             case "/api/pairing":
                 return {}
             case "/api/pair":

@@ -42,6 +42,12 @@ _VALUES: dict[str, list[str | int | bool]] = {
 
 def playable_setup(luck: random.Random) -> dict[str, Any]:
     """As `POST /api/game` takes it. Most are short, so that their ends are reached."""
+    if luck.random() < 0.08:  # Ties are too rare otherwise.
+        return {
+            "game": "astragali",
+            "players": list(PEOPLE[:3]),
+            "settings": {"rounds": 1, "chances": "0,9,1,0"},
+        }
     game = GAMES[luck.choice([*GAMES, "bones", "bones", "bones", "moguls"])]
     names = luck.sample(PEOPLE, max(game.fewest_players, luck.choice([1, 2, 2, 2, 3, 4, 12])))
     if luck.random() < 0.25:
