@@ -5,7 +5,7 @@ from collections import Counter
 from dicetray_firmware.table import Question, View
 from dicetray_vision import NO_DIE
 from soak.simulation.stage import Stage
-from soak.simulation.tally import MISREAD, Tally
+from soak.simulation.tally import MISREAD, UNNOTICED, Tally
 from soak.simulation.tray import Tray
 
 PAUSE = 0.85
@@ -64,13 +64,13 @@ class Fingers:
             if self._view.question:
                 self.press("keep")
 
-    def correct_misreading(self) -> None:
+    def correct_misreading(self, cocked: bool) -> None:
         view = self._view
         shown = [place for place in view.places if not place.aside]
         if view.question or not view.game.dice.faces_matter:
             return
         if Counter(place.face for place in shown) != Counter(self._faces):
-            self._tally.counts[MISREAD] += 1
+            self._tally.counts[UNNOTICED if cocked else MISREAD] += 1
             self.press("1", held=True)
             self._put_right(adding=False)
             self.press("keep")

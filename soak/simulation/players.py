@@ -50,7 +50,9 @@ class Evening:
     def _agree(self) -> bool:
         self._fingers.answer()
         if self.tray.throws == self.thrown:
-            self._fingers.correct_misreading()
+            self._fingers.correct_misreading(
+                any(map(self.stage.is_cocked, set(self._faces) & set(self.stage.lying)))
+            )
         if fault := fault_of(self.tray, self.game, self.thrown):
             self.tally.counts[fault] += 1
             self.tally.faults.append("\n  ".join([f"{fault} in game {self.number}", *self.tray.log[-24:]]))
@@ -106,6 +108,7 @@ class Evening:
         self._faces = faces if hurried else self._throw_cocked_again(faces)
         self._fingers.witness(self._faces)
         self.thrown.append((self.game.to_play, count))
+        self.tally.throws += 1
         self._move(Throw(tuple(self._faces.values())))
 
     def _roll(self, pieces: list[int], wedging: bool = False) -> None:

@@ -7,14 +7,22 @@ from dicetray_scorer import Game
 from soak.simulation.tray import Tray
 
 MISREAD = "misread while sure, and corrected by the player"
+UNNOTICED = "cocked or on end, not asked about, and corrected by the player"
 
 
 @dataclass
 class Tally:
+    throws: int = 0
     counts: Counter[str] = field(default_factory=Counter)
     faults: list[str] = field(default_factory=list)
     delays: list[float] = field(default_factory=list)
     """From the last die's stopping to the score, for throws that needed no question."""
+
+    def add(self, other: "Tally") -> None:
+        self.throws += other.throws
+        self.counts.update(other.counts)
+        self.faults += other.faults
+        self.delays += other.delays
 
 
 def fault_of(tray: Tray, game: Game, thrown: list[tuple[str | None, int]]) -> str | None:

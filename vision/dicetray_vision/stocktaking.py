@@ -107,9 +107,11 @@ class Stocktaker:
         return [each for each in unknown if not self._hands.near(each, 1.5)][:MOST_HUNCHES]
 
     def _rolled(self, spot: Spot) -> float:
-        if track := self._tracker.at(spot):
-            return track.rolled
-        return 2 * FLEW * any(spot.apart(lost) < 2 for lost in self._tracker.lost)
+        """A die that was lost as it stopped has a new track there, or none."""
+        track = self._tracker.at(spot)
+        reach = 2 if track is None else 0.8 * (track.was is None)
+        was_lost = any(spot.apart(lost) < reach for lost in self._tracker.lost)
+        return max(track.rolled if track else 0, 2 * FLEW * was_lost)
 
     def _is_held(self, candidate: Candidate) -> bool:
         """Only with a hand beside it: on a wooden table, any die may look held."""

@@ -2,15 +2,11 @@
 
 import pytest
 
-from dicetray_training.scenes.compose import Stock
-from soak.simulation.tally import Tally
-from soak.table import evenings
+from soak.table import play
 
 
-@pytest.mark.parametrize("first", [0, 1], ids=["bones", "moguls"])
-def test_no_throw_is_missed_or_misplaced(first):
-    tally = Tally()
-    evening = next(evenings(Stock(), 1, tally, first))
-    evening.play(8)
+@pytest.mark.parametrize("number", [0, 1], ids=["bones", "moguls"])
+def test_no_throw_is_missed_or_misplaced(tmp_path, number):
+    tally = play(tmp_path, 1, number, throws=8)
     assert not tally.faults, tally.faults[0]
-    assert len(evening.thrown) == 8
+    assert tally.throws == 8
