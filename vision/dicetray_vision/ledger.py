@@ -183,7 +183,8 @@ def _unlikeliness(entry: Entry, sighting: Sighting, t: float) -> float:
     """That these are one die, never thrown in between. Below zero, they probably are."""
     apart = entry.stamp.spot.apart(sighting.spot)
     same_face = entry.die.face == sighting.die.face
-    flew = sighting.flew or (sighting.stirred and not same_face and entry.fate is Fate.HANDLED)
+    unlike = apart > 1.5 if entry.fate is Fate.VANISHED else entry.fate is Fate.HANDLED and not same_face
+    flew = sighting.flew or (sighting.stirred and unlike)
     if entry.fate is Fate.IN_PLACE:
         return -20 if apart < 0.4 else 20
     if entry.fate is Fate.LIFTED:
@@ -197,7 +198,7 @@ def _unlikeliness(entry: Entry, sighting: Sighting, t: float) -> float:
     if entry.fate is Fate.THROWN_OVER:
         return -2 + min(0.5 * apart, 1.5) - 1.5 * same_face - 1.5 * followed
     if entry.fate is Fate.TAKEN and flew:
-        return 5 - same_face - 2.5 * (entry.die.id in sighting.resembles)
+        return 5 - same_face * (3.5 if entry.die.id in sighting.resembles else 1)
     if entry.fate in (Fate.HANDLED, Fate.TAKEN) and sighting.uncovered and not flew:
         return -1 + min(0.05 * apart, 0.5) - 2 * same_face - followed
     return (
