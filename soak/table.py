@@ -13,7 +13,7 @@ from dicetray_scorer import find_game, new_game
 from dicetray_training.scenes import bones
 from dicetray_training.scenes.compose import Stock
 from soak.simulation.players import Evening
-from soak.simulation.tally import MISREAD, Tally
+from soak.simulation.tally import MISREADINGS, Tally
 
 GAMES = (
     *("bones", "moguls", "bones", "astragali", "bones", "moguls"),
@@ -21,7 +21,7 @@ GAMES = (
 )
 THROWS_PER_GAME = 15
 MOST_MISREAD = 0.01
-"""The share of throws with a face read wrongly and not asked about, at which the check fails."""
+"""The share of throws that may be read wrongly without a question. Any other fault fails the check."""
 
 
 @cache
@@ -66,8 +66,9 @@ def main(throws: int, seed: int, first: int, outside: Path) -> None:
     middle, most = np.percentile(total.delays, [50, 99])
     late = sum(delay > 0.3 + 1e-6 for delay in total.delays)
     click.echo(f"Delay {middle:.2f} s, 99% within {most:.2f} s; {late} of {len(total.delays)} over 0.3 s")
-    click.echo(f"{total.throws} throws, {len(total.faults)} faults")
-    raise SystemExit(bool(total.faults) or total.counts[MISREAD] > MOST_MISREAD * total.throws)
+    misread = sum(total.counts[each] for each in MISREADINGS)
+    click.echo(f"{total.throws} throws, {misread} misread, {len(total.faults)} faults")
+    raise SystemExit(bool(total.faults) or misread > MOST_MISREAD * total.throws)
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ class Fingers:
         """The answers to "whose throw?" that skipped presses will call for."""
         self.kept: list[str] = []
         """The faces of the last keep."""
-        self._faces: list[str] = []
+        self._throws: list[list[str]] = []
         self._true: dict[int, str] = {}
         """What each thrown die really showed, by its id."""
 
@@ -32,7 +32,7 @@ class Fingers:
 
     def witness(self, faces: dict[int, str]) -> None:
         """Remember the throw just made: a face for each of its pieces."""
-        self._faces = list(faces.values())
+        self._throws.append(list(faces.values()))
         for die, piece in self._tray.pieces.items():
             if die not in self._true and piece in faces:
                 self._true[die] = faces[piece]
@@ -60,7 +60,7 @@ class Fingers:
             if question is Question.WHICH:
                 self.choose_kept()
             else:
-                self._put_right(adding=question is Question.COUNT)
+                self._put_right(self._throws[min(len(self._tray.throws), len(self._throws) - 1)])
             if self._view.question:
                 self.press("keep")
 
@@ -69,16 +69,16 @@ class Fingers:
         shown = [place for place in view.places if not place.aside]
         if view.question or not view.game.dice.faces_matter:
             return
-        if Counter(place.face for place in shown) != Counter(self._faces):
+        if Counter(place.face for place in shown) != Counter(self._throws[-1]):
             self._tally.counts[UNNOTICED if cocked else MISREAD] += 1
             self.press("1", held=True)
-            self._put_right(adding=False)
+            self._put_right(self._throws[-1])
             self.press("keep")
 
-    def _put_right(self, adding: bool) -> None:
+    def _put_right(self, faces: list[str]) -> None:
         wanted = [self._true.get(place.die or 0, NO_DIE) for place in self._view.places]
-        if adding:
-            wanted += (Counter(self._faces) - Counter(wanted)).elements()
+        missing = list((Counter(faces) - Counter(wanted)).elements())
+        wanted = [missing.pop() if face == NO_DIE and missing else face for face in wanted] + missing
         for number, face in enumerate(wanted[:5]):
             for _ in range(8):
                 if [place.face for place in self._view.places[number : number + 1]] == [face]:

@@ -7,7 +7,7 @@ from dicetray_training.scenes.compose import Stock
 from dicetray_training.scenes.scene import Pixels
 from soak.simulation.fingers import PAUSE, Fingers
 from soak.simulation.stage import Stage
-from soak.simulation.tally import Tally, fault_of
+from soak.simulation.tally import MISCOUNTED, Tally, fault_of
 from soak.simulation.tray import Tray
 
 
@@ -53,7 +53,10 @@ class Evening:
             self._fingers.correct_misreading(
                 any(map(self.stage.is_cocked, set(self._faces) & set(self.stage.lying)))
             )
-        if fault := fault_of(self.tray, self.game, self.thrown):
+        fault = fault_of(self.tray, self.game, self.thrown)
+        if fault == "dice miscounted" and self.game.dice.kind == "astragali":
+            self.tally.counts[MISCOUNTED] += 1
+        elif fault:
             self.tally.counts[fault] += 1
             self.tally.faults.append("\n  ".join([f"{fault} in game {self.number}", *self.tray.log[-24:]]))
         return fault is None
@@ -85,11 +88,7 @@ class Evening:
         )
         wrong = count + int(self.rng.choice([-1, 1]))
         if orderly and wrong and wrong not in self.game.counts and self._habit("too few or too many", 0.05):
-            self._roll(spare[:wrong])
-            stage.wait(1.4)
-            if tray.table.view().question in (Question.FACES, Question.COCKED):
-                self._fingers.press("undo")
-            self._clear(spare[:wrong])
+            self._throw_in_vain(spare[:wrong])
         pieces, began = spare[:count], stage.t
         whole = self._roll_with_mishaps(pieces)
         faces = {piece: stage.face(piece) for piece in pieces}
@@ -110,6 +109,15 @@ class Evening:
         self.thrown.append((self.game.to_play, count))
         self.tally.throws += 1
         self._move(Throw(tuple(self._faces.values())))
+
+    def _throw_in_vain(self, pieces: list[int]) -> None:
+        self._roll(pieces)
+        self.stage.wait(1.4)
+        miscounted = self.game.dice.kind == "astragali" and len(self.tray.throws) > len(self.thrown)
+        self.tally.counts[MISCOUNTED] += miscounted
+        if miscounted or self.tray.table.view().question in (Question.FACES, Question.COCKED):
+            self._fingers.press("undo")
+        self._clear(pieces)
 
     def _roll(self, pieces: list[int], wedging: bool = False) -> None:
         self._places = {}

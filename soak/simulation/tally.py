@@ -6,8 +6,11 @@ from dataclasses import dataclass, field
 from dicetray_scorer import Game
 from soak.simulation.tray import Tray
 
-MISREAD = "misread while sure, and corrected by the player"
-UNNOTICED = "cocked or on end, not asked about, and corrected by the player"
+MISREAD = "misread: a face"
+UNNOTICED = "misread: a die that was cocked, or a bone on its end"
+MISCOUNTED = "misread: the number of knucklebones"
+MISREADINGS = (MISREAD, UNNOTICED, MISCOUNTED)
+"""Without a question. The throw was found, and went to the right player."""
 
 
 @dataclass

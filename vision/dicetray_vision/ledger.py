@@ -190,7 +190,7 @@ def _unlikeliness(entry: Entry, sighting: Sighting, t: float) -> float:
     if entry.fate is Fate.LIFTED:
         put_back = t - entry.since < PUT_BACK_WITHIN and sighting.uncovered and not sighting.stirred
         return -3 if same_face and not flew and (apart < 0.25 or put_back) else 20
-    if apart < 0.4 and not flew:
+    if apart < 0.4 and (not flew or (same_face and not sighting.stirred)):
         return -5.5 - 3 * same_face
     followed = sighting.was == entry.die.id
     if entry.fate is Fate.STRUCK:

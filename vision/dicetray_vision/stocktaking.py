@@ -11,7 +11,7 @@ from dicetray_vision.finder import CLEAR_SPOT, LIKELY_SPOT, Spot
 from dicetray_vision.hands import Hands
 from dicetray_vision.ledger import Account, Fate, Ledger, Sighting
 from dicetray_vision.reading import Picture
-from dicetray_vision.scanner import Scanner
+from dicetray_vision.scanner import SURE, Scanner
 from dicetray_vision.sights import Rest
 from dicetray_vision.stamps import Stamp
 from dicetray_vision.tracks import FLEW, Tracker
@@ -58,10 +58,13 @@ class Stocktaker:
         if (began := self._tracker.throw_began()) is not None:
             self._ledger.blame_throw(began)
         found = scanner.survey(frames, spots, self._flat)
+        clear = [each for each in found if each.legible > SURE]
         candidates: list[Candidate] = []
         held: list[Candidate] = []
         for each in found:
-            each.weigh(4 * (self._rolled(each.spot) > FLEW))  # what rolls in and stops is a die
+            # What rolls in and stops is a die, unless it is part of a clear one.
+            alone = all(each.spot.off(other.spot) > 0.8 for other in clear if other is not each)
+            each.weigh(4 * (alone and self._rolled(each.spot) > FLEW))
             (held if self._is_held(each) else candidates).append(each)
         self.more_in_hand = any(each.is_die > 0.5 and self.is_fresh(each.spot) for each in held)
         self._found = candidates

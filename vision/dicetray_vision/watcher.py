@@ -150,7 +150,8 @@ class _Watch:
         if calm or fresh:
             account = self._stock.take(self._still, spots, scanner, expected, t)
             frame = self._still[-1]
-            if account.landed and still < max(self._wait(account, expected), self._frozen):
+            if account.landed and still < (wait := max(self._wait(account, expected), self._frozen)):
+                self._next_try = min(self._next_try, self._dice_moved + wait)
                 self._pending = Pending(account, frame, self._dice_moved, t, frozen=bool(self._frozen))
                 return []
             if account.landed or calm:
@@ -175,7 +176,7 @@ class _Watch:
         if self._stock.more_in_hand and not complete:
             return PATIENT
         # A die too blurred to find may still be flying.
-        return 1.4 * PROMPT if self.t - self._unexplained < PROMPT / 2 and not complete else PROMPT
+        return 1.25 * PROMPT if self.t - self._unexplained < PROMPT / 2 and not complete else PROMPT
 
     def _close(self, account: Account, frame: Picture) -> list[Sight]:
         self._pending = None

@@ -7,7 +7,7 @@ from dicetray_firmware.journal import Source
 from dicetray_firmware.opponents import strength_of
 from dicetray_firmware.table.arrivals import recounted, with_cocked_dice_rethrown
 from dicetray_firmware.table.events import Press
-from dicetray_firmware.table.held import Held, Question, expected_counts
+from dicetray_firmware.table.held import Held, Question, expected_counts, ids
 from dicetray_firmware.table.sheet import Sheet
 from dicetray_vision import Rest
 
@@ -58,6 +58,15 @@ class Line:
                 self.held = Held.landing(rest, self._source)
             self.open_to_stragglers = None
 
+    def ask_before_lifting(self, rest: Rest) -> None:
+        """Nobody saw that a throw in line had the wrong count, so lifting its dice did not give it up."""
+        if self.held and self.question is Question.COUNT and ids(rest.lifted) & ids(self.held.dice):
+            self.held, self.question = replace(self.held, editing=True, disturbed=True), Question.FACES
+            self._sheet.tell("question", about=self.question, faces=list(self.held.faces))
+            self._sheet.tell(
+                "message", text=f"{len(self.held.faces)} were seen: correct them, or UNDO drops them"
+            )
+
     def score_or_ask(self) -> None:
         sheet = self._sheet
         if self.early and not self.held and not strength_of(sheet.game.to_play):
@@ -101,10 +110,12 @@ class Line:
                 self.held, self.question = mended, None
                 self.waiting = [each for each in self.waiting if isinstance(each, Press)]
                 return
-            together = len(held.dice) + len(rest.landed)
+            # An unsure die may be none, and this the one that was missing.
+            most = len(held.dice) + len(rest.landed)
+            together = range(most - sum(not die.sure for die in held.dice), most + 1)
             if rest.lifted:
                 self.held = replace(held, disturbed=True)
-            elif not held.disturbed and together in expected_counts(self._sheet.game):
+            elif not held.disturbed and expected_counts(self._sheet.game).intersection(together):
                 self.held = held.joined_by(rest)
                 return
         if rest.landed or rest.lifted:

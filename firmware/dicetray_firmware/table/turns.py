@@ -230,6 +230,7 @@ class Turns:
         behind, line.waiting = line.waiting, []
         for each in behind:
             if isinstance(each, Rest):
+                line.ask_before_lifting(each)
                 self.see(each)
             elif line.blocked or line.early:
                 line.waiting.append(each)

@@ -142,3 +142,20 @@ def test_bank_that_accepts_faces_but_is_too_small_is_not_called_refused():
 def test_a_pass_that_the_game_refuses_accepts_no_doubted_die():
     players = Players("moguls").throw("green?blue blue black").press("bank!")
     assert (players.moves, players.view.question) == ("", "faces")
+
+
+def test_a_throw_in_line_with_a_die_missed_is_asked_about_and_not_dropped():
+    def three_throws():
+        players = Players("astragali").throw("flat?convex flat flat flat").throw("convex convex convex")
+        return players.throw("concave concave concave concave").press("keep")
+
+    players = three_throws()
+    assert (players.view.question, players.view.waiting, len(players.throws)) == (Question.FACES, 1, 1)
+    assert players.press("keep").view.question is Question.FACES
+    assert [len(throw.split()) for throw in players.press("4 keep").throws] == [4, 4, 4]
+    assert len(three_throws().press("undo").throws) == 2
+
+
+def test_a_late_die_joins_a_throw_that_an_unsure_shadow_had_made_up():
+    players = Players("astragali").throw("flat flat flat convex?none").add("sinuous")
+    assert players.press("4 keep").throws == ["flat flat flat sinuous"]
