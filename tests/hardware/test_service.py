@@ -71,14 +71,14 @@ def test_r1_r11_the_dependencies_suit_a_pi():
     assert not {"opencv-python", "lgpio", "picamera2"} & wanted.keys()
 
 
-def test_r12_only_the_store_reads_the_calendar_clock():
-    """It stamps games for the history. Nothing is timed by a clock that jumps when a Pi gets online."""
+def test_r12_the_calendar_clock_times_nothing():
+    """It jumps when a Pi gets online, so it is read only to stamp games and to tell of the jump."""
     calendar = {"time.time", "time.time_ns", "datetime.now", "datetime.datetime.now"}
     readers = {
-        path.relative_to(REPO).parts[2]
+        "/".join(path.relative_to(REPO).parts[2:])
         for package in ("firmware/dicetray_firmware", "vision/dicetray_vision")
         for path in (REPO / package).rglob("*.py")
         for node in ast.walk(ast.parse(path.read_bytes()))
         if isinstance(node, ast.Attribute) and ast.unparse(node) in calendar
     }
-    assert readers == {"store"}
+    assert readers == {"store/games.py", "devices/wall_clock.py"}
