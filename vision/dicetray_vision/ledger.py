@@ -86,7 +86,7 @@ class Ledger:
             if entry.stamp.matches(frame):
                 entry.fate, entry.bare = Fate.IN_PLACE, math.inf
                 continue
-            if not hands.near(place, 0.7):
+            if not hands.near(place, 1.2):
                 entry.bare = min(entry.bare, t)
             if entry.fate is Fate.IN_PLACE:
                 entry.fate, entry.since = Fate.VANISHED, t

@@ -112,7 +112,7 @@ class Stocktaker:
     def _rolled(self, spot: Spot) -> float:
         """A die that was lost as it stopped has a new track there, or none."""
         track = self._tracker.at(spot)
-        reach = 2 if track is None else 0.8 * (track.was is None)
+        reach = 2 if track is None else 0.8 * (track.was is None and not track.uncovered)
         was_lost = any(spot.apart(lost) < reach for lost in self._tracker.lost)
         return max(track.rolled if track else 0, 2 * FLEW * was_lost)
 

@@ -47,7 +47,7 @@ class Tracker:
         self.tracks: list[Track] = []
         self.last_moved = -math.inf
         self.lost: list[Spot] = []
-        """Where dice that were rolling were last seen, since the last rest."""
+        """Where dice that were rolling were last seen with no hand to hide them, since the last rest."""
         self._t = 0.0
 
     def update(self, frame: Picture, t: float, spots: list[Spot], hands: Hands) -> None:
@@ -75,7 +75,8 @@ class Tracker:
                     track.tumble(spot.apart(track.spot), alone=track.freed and not hands.near(spot, 3))
                 track.step = (spot.x - track.spot.x, spot.y - track.spot.y)
                 track.spot, track.stamp, track.seen, track.moved = spot, Stamp(frame, spot), t, t
-        self.lost += [track.spot for track in loose if t - track.seen >= 0.08 and track.rolled > FLEW / 2]
+        ended = [track for track in loose if t - track.seen >= 0.08 and track.rolled > FLEW / 2]
+        self.lost += [track.spot for track in ended if not hands.near(track.spot, 2)]
         del self.lost[:-MOST_LOST]
         self.tracks = [
             *(track for track in still if t - track.seen < 5),
