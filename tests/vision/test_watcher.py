@@ -114,6 +114,13 @@ def test_after_a_break_the_dice_lying_there_are_no_throw(tray):
     assert len(tray.rests[-1].lying) == 2
 
 
+def test_dice_that_land_outside_the_trays_outline_are_no_throw(tray):
+    faces = tray.throw([0])
+    tray.watcher.reader = Reader(area=[(0, 0), (0.05, 0), (0, 0.05)])
+    tray.throw([1, 2])
+    assert tray.throws == [faces]
+
+
 def test_the_very_same_throw_twice_is_two_throws(tray):
     faces = tray.throw([0, 1, 2])
     for t, frame in list(tray.frames):

@@ -183,7 +183,10 @@ def _unlikeliness(entry: Entry, sighting: Sighting, t: float) -> float:
     """That these are one die, never thrown in between. Below zero, they probably are."""
     apart = entry.stamp.spot.apart(sighting.spot)
     same_face = entry.die.face == sighting.die.face
-    unlike = apart > 1.5 if entry.fate is Fate.VANISHED else entry.fate is Fate.HANDLED and not same_face
+    out_of_nowhere = apart > 1.5 and sighting.was is None and not sighting.uncovered
+    unlike = (entry.fate is Fate.VANISHED and apart > 1.5) or (
+        entry.fate is Fate.HANDLED and (out_of_nowhere or not same_face)
+    )
     flew = sighting.flew or (sighting.stirred and unlike)
     if entry.fate is Fate.IN_PLACE:
         return -20 if apart < 0.4 else 20

@@ -34,15 +34,15 @@ class Scanner:
 
     def find(self, picture: Picture, pixels: int) -> Finding:
         finding = self._finder.find(picture, self._bones, FAINTEST_SPOT, pixels)
+        return replace(finding, spots=self.in_tray(finding.spots, picture))
+
+    def in_tray(self, spots: list[Spot], picture: Picture) -> list[Spot]:
         if self._area is None:
-            return finding
+            return spots
         outline = self._area * np.array(picture.shape[1::-1], np.float32)
-        inside = [
-            spot
-            for spot in finding.spots
-            if cv2.pointPolygonTest(outline, (spot.x, spot.y), True) > -0.3 * spot.size
+        return [
+            spot for spot in spots if cv2.pointPolygonTest(outline, (spot.x, spot.y), True) > -0.3 * spot.size
         ]
-        return replace(finding, spots=inside)
 
     def search(self, picture: Picture) -> list[Spot]:
         """At the usual scale, and at any other that what is found there calls for."""

@@ -26,7 +26,7 @@ class Stocktaker:
         self._ledger, self._tracker, self._hands = ledger, tracker, hands
         self._closed = t
         self._small = self._small_then = first
-        self.die_size = 0.0
+        self._die_size = 0.0
         """Of the last dice that were read for sure."""
         self._hand_seen = False
         self.more_in_hand = False
@@ -53,7 +53,7 @@ class Stocktaker:
         t: float,
     ) -> Account:
         """If the count is not one that the game allows, a doubtful die may be brought in or left out."""
-        spots = spots + self._hunches(spots, frames[-1])
+        spots = spots + scanner.in_tray(self._hunches(spots, frames[-1]), frames[-1])
         self._surveyed = [spot for spot in spots if not self._hands.near(spot, 1.5)]
         if (began := self._tracker.throw_began()) is not None:
             self._ledger.blame_throw(began)
@@ -82,7 +82,7 @@ class Stocktaker:
     def close(self, account: Account, frame: Picture, t: float) -> Rest | None:
         rest = self._ledger.close(account, frame, t, self._hands)
         if sizes := [each.spot.size for each in account.landed if each.die.sure]:
-            self.die_size = statistics.median(sizes)
+            self._die_size = statistics.median(sizes)
         if account.landed:
             self._flat += [each for each in self._found if each.settled and not each.cocked]
         lying, self._tracker.lost = self._ledger.lying, []
@@ -101,7 +101,7 @@ class Stocktaker:
 
     def _hunches(self, spots: list[Spot], frame: Picture) -> list[Spot]:
         """Where the finder sees nothing, though a rolling die was lost or something new of its size lies."""
-        size = self.die_size or max((spot.size for spot in self._tracker.lost), default=0)
+        size = self._die_size or max((spot.size for spot in self._tracker.lost), default=0)
         new = new_things(self._small_then, self._small, frame, size) if size else []
         known = [spot for spot in spots if spot.score > LIKELY_SPOT]
         known += [entry.stamp.spot for entry in self._ledger.lying]

@@ -69,10 +69,11 @@ class Tracker:
                 and spot in spots
             ):
                 spots = [other for other in spots if other is not spot]
-                # A die that is uncovered, or slides without ever having turned, is handled and not thrown.
-                pushed = not track.rolled and track.stamp.matches(frame, spot)
+                # A die that is uncovered, or slides ahead of a hand without turning, is not thrown.
+                alone = not hands.near(spot, 3)
+                pushed = not (alone or track.rolled) and track.stamp.matches(frame, spot)
                 if not (pushed or hands.near(spot, 1.3) or hands.just_left(spot)):
-                    track.tumble(spot.apart(track.spot), alone=track.freed and not hands.near(spot, 3))
+                    track.tumble(spot.apart(track.spot), alone=alone and track.freed)
                 track.step = (spot.x - track.spot.x, spot.y - track.spot.y)
                 track.spot, track.stamp, track.seen, track.moved = spot, Stamp(frame, spot), t, t
         ended = [track for track in loose if t - track.seen >= 0.08 and track.rolled > FLEW / 2]

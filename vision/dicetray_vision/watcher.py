@@ -157,8 +157,9 @@ class _Watch:
             if account.landed or calm:
                 self._awake = not calm
                 return self._close(account, frame)
-            self._ledger.follow_moves(account, frame)
-            self._next_try = t + 0.1
+            if not (early or self._frozen):  # else they may yet roll on
+                self._ledger.follow_moves(account, frame)
+                self._next_try = t + 0.1
         # Nothing has landed, and what was lifted will show when the hand has gone.
         self._awake = t - self._stirred <= PATIENT
         return self._answer(None) if still > DOUBTFUL else []
