@@ -74,6 +74,7 @@ class Tracker:
                 pushed = not (alone or track.rolled) and track.stamp.matches(frame, spot)
                 if not (pushed or hands.near(spot, 1.3) or hands.just_left(spot)):
                     track.tumble(spot.apart(track.spot), alone=alone and track.freed)
+                track.freed &= track.rolled > 0  # or it may be a fingertip, seen before its hand was
                 track.step = (spot.x - track.spot.x, spot.y - track.spot.y)
                 track.spot, track.stamp, track.seen, track.moved = spot, Stamp(frame, spot), t, t
         ended = [track for track in loose if t - track.seen >= 0.08 and track.rolled > FLEW / 2]
