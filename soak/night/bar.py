@@ -24,6 +24,7 @@ from soak.night.running import fetch
 MOVING_SECONDS, IDLE_SECONDS = 1 / 10, 12.0
 """Between frames. A camera gives 30 a second throughout, which would take all day to draw."""
 THROW_SECONDS = 72.0
+STUCK_SECONDS = 900.0
 CORRECT_EVERY = 3
 GAMES = (
     new_game("bones", "Ann, Bo", target=2000),
@@ -39,7 +40,7 @@ class Bar(Camera):
     live = False
 
     def __init__(self, loop: Loop, port: int, script: Callable[["Bar"], Iterator[Frame]]) -> None:
-        self.now = 0.0
+        self.now = self._thrown_at = 0.0
         self.throws = self.games = self.corrections = self.page_messages = 0
         self.throw_seconds: list[float] = []
         """The CPU time of each throw of five pipped dice, from the hand to the LEDs."""
@@ -60,6 +61,7 @@ class Bar(Camera):
         with self._phone():
             while self.now < t:
                 yield from self._act()
+                assert self.now < self._thrown_at + STUCK_SECONDS, f"play is stuck: {self.loop.table.view()}"
                 fetch(self._port, "/api/state")
         for path in ("/", "/api/history", "/api/history/results.csv", "/api/camera.jpg"):
             fetch(self._port, path)
@@ -88,6 +90,7 @@ class Bar(Camera):
 
     def _throw(self, kind: str, count: int) -> Iterator[Frame]:
         began, cpu = self.now, time.thread_time()
+        self._thrown_at = began
         self._tray.throw(kind, count)
         yield from self._wait(self._tray.still_from + 0.8 - self.now, MOVING_SECONDS)
         self.throws += 1

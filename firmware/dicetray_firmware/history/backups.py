@@ -88,7 +88,7 @@ def _backup(file: Path) -> Iterator[tuple[sqlite3.Connection, list[_Listed]]]:
                 f"SELECT {', '.join(_Listed._fields)} FROM games WHERE played ORDER BY recency DESC"
             )
             yield backup, list(map(_Listed._make, games))
-    except sqlite3.Error:
+    except database.UNREADABLE:
         raise StoreError(f"{file.name} is not a dicetray backup, or is damaged") from None
 
 

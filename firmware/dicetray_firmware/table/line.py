@@ -60,7 +60,9 @@ class Line:
 
     def ask_before_lifting(self, rest: Rest) -> None:
         """Nobody saw that a throw in line had the wrong count, so lifting its dice did not give it up."""
-        if self.held and self.question is Question.COUNT and ids(rest.lifted) & ids(self.held.dice):
+        if self.held is None or self.held.disturbed:  # Then it has been asked about.
+            return
+        if self.question is Question.COUNT and ids(rest.lifted) & ids(self.held.dice):
             self.held, self.question = replace(self.held, editing=True, disturbed=True), Question.FACES
             self._sheet.tell("question", about=self.question, faces=list(self.held.faces))
             self._sheet.tell(

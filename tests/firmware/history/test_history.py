@@ -10,7 +10,7 @@ import pytest
 from dicetray_firmware.cli import main
 from dicetray_firmware.history import History, Restored, reset_dice, restore
 from dicetray_firmware.journal import Entry, Journal, Source
-from dicetray_firmware.store import Store, database
+from dicetray_firmware.store import Store, StoreError, database
 from dicetray_scorer import new_game, parse_move, replay
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -217,3 +217,12 @@ def test_deleting_takes_the_spare_copy_too(tmp_path, history):
         (spare := tmp_path / database.SPARE).write_bytes((tmp_path / database.FILE).read_bytes())
         history("delete", *what, "--yes")
         assert not spare.exists()
+
+
+def test_a_backup_whose_schema_is_no_longer_text_is_refused(tmp_path):
+    spoilt = (
+        (SAMPLES / "backup-1.sqlite").read_bytes().replace(b"CREATE TABLE moves", b"CREATE \xffABLE moves")
+    )
+    (tmp_path / "spoilt").write_bytes(spoilt)
+    with pytest.raises(StoreError, match="is damaged"):
+        restore(tmp_path, tmp_path / "spoilt")

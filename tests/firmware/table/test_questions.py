@@ -151,9 +151,8 @@ def test_a_throw_in_line_with_a_die_missed_is_asked_about_and_not_dropped():
 
     players = three_throws()
     assert (players.view.question, players.view.waiting, len(players.throws)) == (Question.FACES, 1, 1)
-    assert players.press("keep").view.question is Question.FACES
     assert [len(throw.split()) for throw in players.press("4 keep").throws] == [4, 4, 4]
-    assert len(three_throws().press("undo").throws) == 2
+    assert [len(three_throws().press(button).throws) for button in ("undo", "keep")] == [2, 2]
 
 
 def test_a_late_die_joins_a_throw_that_an_unsure_shadow_had_made_up():
