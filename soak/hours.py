@@ -17,9 +17,9 @@ import click
 import cv2
 import numpy as np
 
+from dicetray_firmware.appliance.coach import Coach
 from dicetray_firmware.appliance.loop import Loop
 from dicetray_firmware.appliance.tray import Tray
-from dicetray_firmware.coach.listener import Coach
 from dicetray_firmware.devices.camera import Frame
 from dicetray_firmware.journal import Journal
 from dicetray_firmware.store import Store

@@ -1,0 +1,4 @@
+"""The appliance. None of its Python names is public: programs use its commands and routes."""
+
+INTERRUPTED = 130
+"""The exit status after Ctrl-C, as shells give it."""

@@ -4,7 +4,7 @@ import os
 import signal
 import sys
 
-INTERRUPTED = 130
+from dicetray_firmware import INTERRUPTED
 
 
 def main() -> int:

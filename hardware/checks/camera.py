@@ -13,7 +13,8 @@ from unittest.mock import MagicMock
 import cv2
 import libcamera
 
-from dicetray_firmware.devices.cameras import CameraLost, has_pi_camera, open_camera
+from dicetray_firmware.cameras import has_pi_camera, open_camera
+from dicetray_firmware.devices.camera import CameraLost
 from dicetray_firmware.settings import Settings
 from dicetray_firmware.virtual import VirtualTray
 from tests.firmware.devices.stand_ins import Clock, Rig

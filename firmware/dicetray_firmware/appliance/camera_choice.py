@@ -1,6 +1,7 @@
 """Which camera the tray plays with, and which others the page may change to."""
 
-from dicetray_firmware.devices.cameras import Camera, has_pi_camera, open_camera
+from dicetray_firmware.cameras import has_pi_camera, open_camera
+from dicetray_firmware.devices.camera import Camera
 from dicetray_firmware.devices.phone import PhoneCamera
 from dicetray_firmware.devices.sources import Kind, kind_of, public_name
 from dicetray_firmware.devices.webcam import list_webcams

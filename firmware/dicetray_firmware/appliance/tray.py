@@ -19,14 +19,14 @@ from dicetray_firmware.appliance.presses import QUIT_KEY, Keyboard
 from dicetray_firmware.appliance.vision_worker import VisionWorker
 from dicetray_firmware.calibration import Area, load_area, save_area
 from dicetray_firmware.devices import DeviceError, is_pi
-from dicetray_firmware.devices.cameras import Camera, CameraLost
-from dicetray_firmware.devices.sharing import DeviceLock
+from dicetray_firmware.devices.camera import Camera, CameraLost
 from dicetray_firmware.devices.terminal import Terminal
 from dicetray_firmware.devices.wall_clock import WallClock
 from dicetray_firmware.devices.watchdog import Watchdog
 from dicetray_firmware.devices.webcam import SLOW_SECONDS
 from dicetray_firmware.display.signs import Signboard
 from dicetray_firmware.settings import Settings, load_settings, save_settings
+from dicetray_firmware.sharing import DeviceLock
 from dicetray_firmware.table import Preferences, Press
 from dicetray_firmware.table.events import CameraChanged, Said, Trouble
 from dicetray_vision import Rest

@@ -13,7 +13,7 @@ from dicetray_firmware.appliance.virtual_dice import lay_dice, throw_dice
 from dicetray_firmware.calibration import Area
 from dicetray_firmware.checkup.advice import examine
 from dicetray_firmware.devices import DeviceError
-from dicetray_firmware.devices.cameras import Camera, CameraLost
+from dicetray_firmware.devices.camera import Camera, CameraLost
 from dicetray_firmware.journal import Source
 from dicetray_firmware.table import Event, Table
 from dicetray_firmware.table.events import (

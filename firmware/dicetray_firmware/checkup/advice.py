@@ -12,7 +12,7 @@ from dicetray_firmware.calibration import Area
 from dicetray_firmware.checkup.finding import Finding
 from dicetray_firmware.checkup.floor import find_floor, is_inside, sides_cut
 from dicetray_firmware.devices import DeviceError
-from dicetray_firmware.devices.cameras import Camera, CameraLost
+from dicetray_firmware.devices.camera import Camera, CameraLost
 from dicetray_firmware.devices.pi_camera import PiCamera
 from dicetray_vision import Die, Picture, Reading
 

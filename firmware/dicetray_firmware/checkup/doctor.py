@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from dicetray_firmware import devices
+from dicetray_firmware.cameras import fixed_source
 from dicetray_firmware.checkup import hardware, software
 from dicetray_firmware.checkup.finding import Finding
-from dicetray_firmware.devices.cameras import fixed_source
-from dicetray_firmware.devices.sharing import borrow_devices, lit
 from dicetray_firmware.devices.sources import Kind
 from dicetray_firmware.settings import load_settings
+from dicetray_firmware.sharing import borrow_devices, lit
 
 
 def check_everything(data: Path, source: str | None, person: hardware.Person | None) -> Iterator[Finding]:

@@ -7,7 +7,7 @@ from importlib import import_module
 
 import click
 
-from dicetray_firmware.__main__ import INTERRUPTED
+from dicetray_firmware import INTERRUPTED
 from dicetray_firmware.cli.faults import FAULT, complain, is_users_fault
 
 COMMANDS: tuple[str, ...] = (

@@ -67,12 +67,12 @@ def calibrate(
     import cv2
 
     from dicetray_firmware.calibration import save_area
+    from dicetray_firmware.cameras import fixed_source, still_picture
     from dicetray_firmware.checkup import advice
     from dicetray_firmware.checkup.floor import convex, in_pixels
-    from dicetray_firmware.devices.cameras import fixed_source, still_picture
     from dicetray_firmware.devices.pi_camera import PiCamera
-    from dicetray_firmware.devices.sharing import borrow_camera
     from dicetray_firmware.settings import load_settings, save_settings
+    from dicetray_firmware.sharing import borrow_camera
     from dicetray_firmware.virtual import VirtualTray
     from dicetray_vision import Reader, draw_reading
 

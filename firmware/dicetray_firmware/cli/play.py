@@ -92,12 +92,12 @@ def play(
     """
     signals = context.with_resource(Signals())
     from dicetray_firmware.appliance.camera_choice import dice_source, open_source, usual_source
+    from dicetray_firmware.appliance.coach import Coach
     from dicetray_firmware.appliance.loop import Loop
     from dicetray_firmware.appliance.outputs import Events
     from dicetray_firmware.appliance.presses import parse_presses
     from dicetray_firmware.appliance.tray import Tray, preferences_of
-    from dicetray_firmware.cli.wish import Wish
-    from dicetray_firmware.coach.listener import Coach
+    from dicetray_firmware.cli.game_request import GameRequest
     from dicetray_firmware.devices.sources import Kind, kind_of
     from dicetray_firmware.opponents import Opponents
     from dicetray_firmware.settings import load_settings
@@ -109,7 +109,7 @@ def play(
     if resume and (game or players or teams or settings or rules_file):
         raise click.UsageError("a resumed game keeps its players and rules: give --resume ID without them")
     catalogue = open_catalogue(data)
-    wish = Wish(game, _seating(players, teams), rules_file, settings, catalogue)
+    request = GameRequest(game, _seating(players, teams), rules_file, settings, catalogue)
     presses = parse_file(presses_file, parse_presses) if presses_file else []
     signals.call(None)
     folder = data_folder(data)
@@ -119,7 +119,7 @@ def play(
             folder = Path(stack.enter_context(TemporaryDirectory()))
         store = stack.enter_context(Store(folder))
         tray_settings = load_settings(folder, warn=lambda _: None)  # The running tray tells of faults.
-        journal, previous = resumed(store, resume) or wish.journals(store, kiosk=tray_settings.kiosk)
+        journal, previous = resumed(store, resume) or request.journals(store, kiosk=tray_settings.kiosk)
         # Nobody may be there to mend a camera that the settings name, so it is tried again and again.
         patient, source = not source, source or usual_source(tray_settings)
         camera = open_source(source, tray_settings, patient=patient)
@@ -128,7 +128,7 @@ def play(
         table = Table(
             journal, dice_source(source), preferences_of(tray_settings), previous, games=catalogue.games
         )
-        if wish.undecided and not is_video:
+        if request.undecided and not is_video:
             table.offer_games()
         table.opponents = Opponents(seed)
         loop = Loop(table, store)

@@ -37,7 +37,7 @@ def teach(
       dicetray teach my-moguls --dice moguls
       dicetray teach --undo --dice moguls
     """
-    from dicetray_firmware.devices.sharing import borrow_devices
+    from dicetray_firmware.sharing import borrow_devices
     from dicetray_vision import undo_teaching
 
     if sum([folder is not None, camera is not None, undo]) > 1:
@@ -62,7 +62,7 @@ def teach(
 
 
 def _from_folder(folder: Path, kind: str, data: Path) -> "Lesson":
-    from dicetray_firmware.devices.sharing import borrow_devices
+    from dicetray_firmware.sharing import borrow_devices
     from dicetray_vision import Teacher, VisionError, load_picture
 
     teacher = Teacher(kind, data)
@@ -94,9 +94,10 @@ def _pictures_in(folder: Path) -> list[Path]:
 
 def _from_camera(source: str | None, kind: str, data: Path) -> "Lesson":
     from dicetray_firmware.calibration import load_area
-    from dicetray_firmware.devices.cameras import CameraLost, fixed_source
-    from dicetray_firmware.devices.sharing import borrow_camera
+    from dicetray_firmware.cameras import fixed_source
+    from dicetray_firmware.devices.camera import CameraLost
     from dicetray_firmware.settings import load_settings
+    from dicetray_firmware.sharing import borrow_camera
     from dicetray_vision import Reader, Rest, Teacher, Watcher
 
     if source in ("virtual", "none"):

@@ -5,7 +5,7 @@ import pytest
 
 from dicetray_firmware.appliance.loop import Loop
 from dicetray_firmware.appliance.vision_worker import VisionWorker
-from dicetray_firmware.devices.cameras import Camera, CameraLost
+from dicetray_firmware.devices.camera import Camera, CameraLost
 from dicetray_firmware.journal import Journal, Source
 from dicetray_firmware.store import Store
 from dicetray_firmware.table import Press, Start, Table, Toss, Typed

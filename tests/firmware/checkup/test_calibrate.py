@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from dicetray_firmware.calibration import load_area
+from dicetray_firmware.cameras import open_camera
 from dicetray_firmware.checkup import advice
 from dicetray_firmware.checkup.floor import find_floor
 from dicetray_firmware.cli import main
-from dicetray_firmware.devices.cameras import open_camera
 from dicetray_firmware.settings import Settings
 from dicetray_firmware.virtual import VirtualTray, stage
 from dicetray_vision import Die, Reader, Reading

@@ -6,10 +6,10 @@ import sys
 import pytest
 
 from dicetray_firmware.cli import main
-from dicetray_firmware.cli.wish import Wish
-from dicetray_firmware.devices.sharing import borrow_devices
+from dicetray_firmware.cli.game_request import GameRequest
 from dicetray_firmware.journal import Entry, Journal
 from dicetray_firmware.opponents import Opponents
+from dicetray_firmware.sharing import borrow_devices
 from dicetray_firmware.store import Store
 from dicetray_scorer import Bank, new_game
 
@@ -64,9 +64,8 @@ def test_space_throws_on_the_virtual_tray_before_and_after_lending_the_devices(t
 def test_a_signal_during_start_up_leaves_the_unfinished_game_on_the_table(tmp_path, monkeypatch, number):
     with Store(tmp_path) as store:
         store.save(Journal(new_game("tali", "Ann, Bo")))
-    monkeypatch.setattr(
-        "dicetray_firmware.opponents.Opponents", lambda _: signal.raise_signal(number) or Opponents()
-    )
+    set_up = Opponents.__init__
+    monkeypatch.setattr(Opponents, "__init__", lambda *given: signal.raise_signal(number) or set_up(*given))
     assert main(["play", "bones", "--camera", "none", "--port", "0", "--data", str(tmp_path)]) == 0
     with Store(tmp_path) as store:
         assert store.latest().game.name == "tali"
@@ -98,7 +97,7 @@ def test_presses_after_a_videos_last_frame_still_apply(shared, tmp_path, capsys)
 
 
 @pytest.mark.parametrize(
-    ("wish", "resumes"),
+    ("asked", "resumes"),
     [
         ((None, None, None, ()), True),
         ((None, ["Ann", "Bo"], None, ["chips=5"]), True),
@@ -107,11 +106,11 @@ def test_presses_after_a_videos_last_frame_still_apply(shared, tmp_path, capsys)
         (("moguls", None, None, ()), False),
     ],
 )
-def test_only_a_game_that_fits_the_options_is_resumed(tmp_path, wish, resumes):
+def test_only_a_game_that_fits_the_options_is_resumed(tmp_path, asked, resumes):
     saved = Journal(new_game("moguls", "Ann, Bo", chips=5))
     with Store(tmp_path) as store:
         store.save(saved)
-        journal, previous = Wish(*wish).journals(store, kiosk=False)
+        journal, previous = GameRequest(*asked).journals(store, kiosk=False)
     assert (journal if resumes else previous).game == saved.game
     assert (journal.game.rules.chips == 5) == resumes
 
@@ -121,7 +120,9 @@ def test_after_a_finished_game_only_a_kiosk_keeps_its_settings(tmp_path):
     finished.play(Entry(Bank()))
     with Store(tmp_path) as store:
         store.save(finished)
-        games = [Wish(None, None, None, ()).journals(store, kiosk=kiosk)[0].game for kiosk in (False, True)]
+        games = [
+            GameRequest(None, None, None, ()).journals(store, kiosk=kiosk)[0].game for kiosk in (False, True)
+        ]
     assert games == [new_game("bones", "P1, P2"), finished.states[0]]
 
 
@@ -157,13 +158,13 @@ def test_a_game_opened_and_never_played_does_not_hide_the_last_one(tmp_path):
         played.play(Entry(Bank()))
         store.save(played)
         store.save(Journal(new_game("tali", "Cy, Di")))
-        _, previous = Wish("bones", None, None, ()).journals(store, kiosk=False)
+        _, previous = GameRequest("bones", None, None, ()).journals(store, kiosk=False)
     assert previous.game == played.game
 
 
 def test_the_games_are_offered_at_every_start_until_one_is_played(tmp_path):
     with Store(tmp_path) as store:
         for _ in range(2):
-            wish = Wish(None, None, None, ())
-            store.save(wish.journals(store, kiosk=False)[0])
-            assert wish.undecided
+            asked = GameRequest(None, None, None, ())
+            store.save(asked.journals(store, kiosk=False)[0])
+            assert asked.undecided

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from dicetray_firmware.appliance.coach import Coach
 from dicetray_firmware.appliance.loop import Loop
 from dicetray_firmware.cli import main
 from dicetray_firmware.coach import cache
 from dicetray_firmware.coach.coaching import coach
-from dicetray_firmware.coach.listener import Coach
 from dicetray_firmware.coach.solver import Solver
 from dicetray_firmware.display import words
 from dicetray_firmware.display.frames import DICE, render

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from dicetray_firmware.calibration import load_area, save_area
+from dicetray_firmware.cameras import open_camera
 from dicetray_firmware.cli import main
-from dicetray_firmware.devices.cameras import CameraLost, open_camera
+from dicetray_firmware.devices.camera import CameraLost
 from dicetray_firmware.devices.mjpeg import split_jpegs
 from dicetray_firmware.settings import CameraSettings, Settings, SettingsError, load_settings, save_settings
 from soak.filming.network import mjpeg_server

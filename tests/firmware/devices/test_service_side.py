@@ -6,9 +6,10 @@ import types
 
 import pytest
 
-from dicetray_firmware.devices import DeviceError, sharing, wall_clock
-from dicetray_firmware.devices.sharing import DeviceLock, borrow_devices
+from dicetray_firmware import sharing
+from dicetray_firmware.devices import DeviceError, wall_clock
 from dicetray_firmware.devices.watchdog import Watchdog
+from dicetray_firmware.sharing import DeviceLock, borrow_devices
 
 
 @pytest.fixture
@@ -68,7 +69,7 @@ def test_a_tray_steps_aside_for_a_borrower_and_then_resumes(tmp_path):
 def test_a_second_borrower_is_refused_and_a_killed_one_gives_the_devices_back(tmp_path):
     script = (
         "import pathlib, sys\n"
-        "from dicetray_firmware.devices.sharing import borrow_devices\n"
+        "from dicetray_firmware.sharing import borrow_devices\n"
         "with borrow_devices(pathlib.Path(sys.argv[1])): print(flush=True); input()"
     )
     command = [sys.executable, "-c", script, str(tmp_path)]

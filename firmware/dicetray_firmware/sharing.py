@@ -2,7 +2,12 @@
 
 Two locks in the data folder do it. Whoever uses the devices holds one; whoever wants them holds the other.
 The tray sees that, closes everything, waits, and starts again from its store. The system drops a dead
-process's locks, so a borrower that is killed gives the devices back too.
+process's locks, so a borrower that is killed gives the devices back too. A command borrows with
+
+    with borrow_camera(data, source, settings) as camera:
+        picture = still_picture(camera)
+
+and the tray then resumes its game with fresh settings, calibration and taught dice.
 """
 
 import contextlib
@@ -13,8 +18,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from dicetray_firmware.cameras import open_camera
 from dicetray_firmware.devices.camera import Camera
-from dicetray_firmware.devices.cameras import open_camera
 from dicetray_firmware.devices.device import DeviceError, is_pi
 from dicetray_firmware.devices.light import Light
 from dicetray_firmware.settings import Settings

@@ -15,7 +15,7 @@ from dicetray_firmware.settings import Settings
 from dicetray_firmware.virtual import VirtualTray
 from dicetray_vision import Picture
 
-__all__ = ["Camera", "CameraLost", "fixed_source", "has_pi_camera", "open_camera", "still_picture"]
+__all__ = ["fixed_source", "has_pi_camera", "open_camera", "still_picture"]
 
 STILL_SECONDS = 0.4
 PATIENCE_SECONDS = 10.0

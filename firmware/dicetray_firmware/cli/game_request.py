@@ -13,7 +13,7 @@ from dicetray_scorer.seats import Players
 NOBODY_NAMED = ("P1", "P2")
 
 
-class Wish:
+class GameRequest:
     """A game that is named is checked at once, before any folder or device is touched."""
 
     def __init__(
