@@ -7,7 +7,7 @@ from dicetray_scorer.game import Game
 from dicetray_scorer.games import GAMES, find_among
 from dicetray_scorer.rules import Rules
 from dicetray_scorer.statements import statements
-from dicetray_scorer.text import at_line, split_lines
+from dicetray_scorer.text import at_line, split_lines, uncommented
 
 
 def read_house_rules(text: str | bytes, game: type[Game]) -> Rules:
@@ -19,7 +19,8 @@ def house_rules_among(games: Mapping[str, type[Game]], text: str | bytes, game: 
     games = {**games, game.name: game}
     rules = {game: game.defaults}
     seen: set[tuple[type[Game], str]] = set()
-    for line, table, keys, value in statements(split_lines(text)):
+    # No setting can hold a #, so one always begins a comment, even between quotes.
+    for line, table, keys, value in statements([uncommented(line) for line in split_lines(text)]):
         with at_line(line):
             if not keys or value == {}:
                 find_among(games, ".".join(keys or table))

@@ -74,6 +74,9 @@ def test_house_rules_read_the_same_however_they_are_saved(saved):
         + '"blue",' * 6
         + "] }",
         "[ Bones ]\nTarget = 5'000  # Ann's [idea\nhot-dice = NO\nmoguls.style = poker",
+        'target = 5000\nhot_dice = "no # for now"\n[moguls]\nfaces = [\n'
+        + '"blue",' * 5
+        + '"green # or black"\n]',
     ],
 )
 def test_house_rules_may_be_any_toml_or_any_form_once_accepted(text):
