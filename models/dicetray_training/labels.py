@@ -4,7 +4,11 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
+import charset_normalizer
+
 from dicetray_models import FACES
+
+_ENCODINGS = ["utf_8", "utf_16"]
 
 
 class LabelError(Exception):
@@ -35,8 +39,11 @@ def read_labels(folder: Path) -> list[Labelled]:
         raw = path.read_bytes()
     except OSError as error:
         raise LabelError(f"{path}: {error.strerror}") from None
+    text = charset_normalizer.from_bytes(raw, cp_isolation=_ENCODINGS, threshold=100).best()
+    if text is None:
+        raise LabelError(f"{path} is not text in UTF-8 or UTF-16")
     pictures = []
-    for number, line in enumerate(raw.decode(json.detect_encoding(raw), "replace").splitlines(), 1):
+    for number, line in enumerate(str(text).removeprefix("\ufeff").splitlines(), 1):
         if not line.strip():
             continue
         try:
