@@ -113,6 +113,12 @@ def test_a_huge_prize_leaves_the_other_figures_alone():
     )
 
 
+def test_odd_points_are_rounded_for_a_long_race():
+    """Solving it point by point gives 34.575, and takes a minute."""
+    odds = solo_odds(bones(one=101))
+    assert (odds.mean_turns, odds.exact) == (pytest.approx(34.575, rel=0.002), False)
+
+
 def test_a_far_target_is_an_estimate_in_line_with_a_near_one():
     near, far = solo_odds(bones()), solo_odds(bones(target=10**9))
     assert not far.exact

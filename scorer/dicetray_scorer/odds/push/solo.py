@@ -14,6 +14,8 @@ from dicetray_scorer.odds.push.turn import Turn, solve_turn, with_nudged_twins
 
 LONGEST_RACE = 3000
 """In units. A longer way to the target is taken to be covered at the mean turn's pace."""
+_LONGEST_FINISH = 600
+"""In units. So much of a longer race is solved, which takes a few seconds at most."""
 _LANES = 128
 _FURTHEST_LANDING = 600
 """In units. An exact finish is not tried for from further away."""
@@ -39,13 +41,13 @@ def solo_odds(rules: PushRules) -> SoloOdds:
     throws = exact.spanning(exact.units(rules.on_board))
     board, target = throws.units(rules.on_board), throws.units(rules.target)
     pace, chance = mean_turn(exact) / throws.unit, on_board_chance(throws, board)
-    near = target if target - board <= LONGEST_RACE else board + min(4 * throws.plenty, LONGEST_RACE)
+    is_short = target - board <= LONGEST_RACE
     turns = math.inf
     if chance > 1e-200:
-        turns = _fewest_turns(throws, board, near, pace) + (target - near) / pace
+        turns = _fewest_turns(throws, board, target, pace) if is_short else _estimated_turns(throws, rules)
     if rules.exact_target:
         turns += float(_landing_turns(throws)[-1])
-    fits = throws.exact and near == target and exact.plenty + exact.biggest <= LONGEST_TURN
+    fits = throws.exact and is_short and exact.plenty + exact.biggest <= LONGEST_TURN
     return SoloOdds(throws.bust, pace * throws.unit, chance, turns, fits and is_modelled(rules))
 
 
@@ -98,6 +100,18 @@ def _landing_turns(throws: Throws) -> Array:
 def reaching(throws: Throws, goal: int, for_a_tie: float, for_more: float = 1.0) -> Turn:
     """The turn with the best chance of passing `goal`, when just meeting it is worth `for_a_tie`."""
     return solve_turn(throws, np.r_[np.zeros(goal), for_a_tie, for_more], goal + 1)
+
+
+def _estimated_turns(throws: Throws, rules: PushRules) -> float:
+    """For a long race. Only its start and its finish are solved, and the middle goes at the mean pace.
+
+    The work grows with the square of the units, so odd points are rounded for those two parts.
+    """
+    rounded = throws.rounded(LONGEST_RACE)
+    board, pace = rounded.units(rules.on_board), mean_turn(rounded) / rounded.unit
+    near = min(board + min(4 * rounded.plenty, _LONGEST_FINISH), rounded.units(rules.target))
+    extra_turns = _fewest_turns(rounded, board, near, pace) - near / pace
+    return extra_turns + rules.target / mean_turn(throws_under(rules))
 
 
 def _fewest_turns(throws: Throws, board: int, target: int, pace: float) -> float:

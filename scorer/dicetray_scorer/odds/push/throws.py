@@ -18,6 +18,8 @@ BANK = 0
 """In place of a number of dice to throw."""
 LONGEST_TURN = 60_000
 """In units. Beyond it the points are rounded to a coarser unit, and figures become estimates."""
+_MOST_ROUNDING = 0.01
+"""The share of a throw's points, on average, that `Throws.rounded` may add or take away."""
 _LEAST_RISK = 0.01
 """Stands in for the risk of a throw that cannot bust, so that a turn has a greatest length."""
 
@@ -50,6 +52,17 @@ class Throws:
     def spanning(self, units: int, longest: int = LONGEST_TURN) -> "Throws":
         """These, or the same in a unit so coarse that a turn of this length is at most `longest`."""
         return _coarser(self, -(-units // longest)) if units > longest else self
+
+    def rounded(self, longest: int) -> "Throws":
+        """These in the coarsest unit that hardly changes them, such as 50 where a 1 scores 101.
+
+        A throw counts for at most `longest` units here, or one huge prize would hide the error in the rest.
+        """
+        chances, gains = self.weights.sum(axis=0), np.minimum(self.banked, longest)
+        times = np.arange(1, longest + 1)[:, None]
+        errors = abs(np.maximum(1, np.rint(gains / times)) * times - gains) @ chances
+        coarsest = int(times[errors <= _MOST_ROUNDING * (gains @ chances)].max())
+        return _coarser(self, coarsest) if coarsest > 1 else self
 
     @property
     def handful(self) -> int:
