@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field, ValidationError
 
-from dicetray_firmware.devices.sources import public_name
+from dicetray_firmware.camera_sources import public_name
 from dicetray_firmware.settings import MAX_BYTES, Settings, SettingsError, write_safely
 
 CALIBRATION_FILE = "calibration.json"
@@ -34,7 +34,7 @@ def load_area(data_dir: Path, source: str, settings: Settings) -> Area | None:
     try:
         stored = _read(path)
     except ValidationError as error:
-        raise SettingsError(f"{path} is damaged: run dicetray calibrate") from error
+        raise SettingsError(f"{path} is damaged: calibrate on the page, or run dicetray calibrate") from error
     fits = stored and (stored.camera, stored.rotate) == (public_name(source), settings.camera.rotate)
     return stored.area if stored and fits else None
 
@@ -48,6 +48,17 @@ def save_area(data_dir: Path, source: str, settings: Settings, area: Area) -> No
         version=VERSION, camera=public_name(source), rotate=settings.camera.rotate, area=area
     )
     write_safely(path, json.dumps(stored.model_dump()) + "\n")
+
+
+def forget_area(data_dir: Path) -> None:
+    """Afterwards the whole picture counts. A newer file is left alone."""
+    path = data_dir / CALIBRATION_FILE
+    with suppress(ValidationError):
+        _read(path)
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as error:
+        raise SettingsError(f"cannot delete {path}: {error.strerror}") from error
 
 
 def _read(path: Path) -> _Calibration | None:

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import cv2
 
+from dicetray_firmware.camera_sources import Kind, is_fixed, kind_of
 from dicetray_firmware.devices.camera import Camera, CameraLost
 from dicetray_firmware.devices.device import DeviceError, is_pi
 from dicetray_firmware.devices.mjpeg import MjpegCamera
 from dicetray_firmware.devices.pi_camera import PiCamera, has_pi_camera
-from dicetray_firmware.devices.sources import Kind, kind_of
 from dicetray_firmware.devices.video import Video
 from dicetray_firmware.devices.webcam import Webcam
 from dicetray_firmware.settings import Settings
@@ -46,7 +46,7 @@ def open_camera(source: str, settings: Settings, *, patient: bool = False) -> Ca
 def fixed_source(settings: Settings) -> str | None:
     """The camera that `calibrate`, `doctor` and `teach` use unless told: the settings', or else the Pi's."""
     source = settings.camera.source
-    if source and kind_of(source) in (Kind.PI, Kind.WEBCAM, Kind.STREAM):
+    if source and is_fixed(source):
         return source
     return "pi" if is_pi() or has_pi_camera() else None
 

@@ -14,8 +14,8 @@ from chromium import chromium
 from PIL import Image
 from playwright.sync_api import Page
 
-from dicetray_firmware.appliance.camera_choice import CameraChoice
 from dicetray_firmware.appliance.loop import Loop
+from dicetray_firmware.appliance.parts import TrayParts
 from dicetray_firmware.appliance.vision_worker import VisionWorker
 from dicetray_firmware.display.frames import render
 from dicetray_firmware.display.signs import Signboard
@@ -69,9 +69,9 @@ class Film:
         )
         self._vision = VisionWorker(self._tray, self._loop.table, data)
         self._loop.listeners.append(self._vision.follow)
-        web.serve(
-            self._loop, CameraChoice("virtual"), data, Signboard(self._loop.clock), lambda: self._vision
-        )
+        parts = TrayParts(self._loop, data, "virtual", Signboard(self._loop.clock))
+        parts.vision = self._vision
+        web.serve(parts)
         page.clock.install(time=0)
         page.goto(web.url)
         page.clock.pause_at(5)

@@ -7,14 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from dicetray_firmware.appliance.camera_choice import CameraChoice
 from dicetray_firmware.appliance.loop import Loop, Update
+from dicetray_firmware.appliance.parts import TrayParts
 from dicetray_firmware.display import words
 from dicetray_firmware.display.frames import render
 from dicetray_firmware.display.signs import Signboard
 from dicetray_firmware.display.tunes import tune_for
 from dicetray_firmware.journal import Journal, Source
 from dicetray_firmware.opponents import Opponents
+from dicetray_firmware.settings import change_settings
 from dicetray_firmware.store import Store
 from dicetray_firmware.table import Effect, Event, Preferences, Press, Table, Tick, Typed, View
 from dicetray_firmware.web import WebServer
@@ -60,7 +61,10 @@ class Bench(Loop):
             super().__init__(table, self._saved, lambda: self.now)
             self.web = opened.enter_context(WebServer(port=0))
             signs = Signboard(self.clock, lambda text: setattr(self, "sign", text))
-            self.web.serve(self, CameraChoice("virtual"), data, signs, lambda: self.seen)
+            change_settings(data, {"kiosk": table.preferences.kiosk})
+            parts = TrayParts(self, data, "virtual", signs)
+            parts.vision = self.seen
+            self.web.serve(parts)
             self._opened = opened.pop_all()
 
     def __enter__(self) -> Self:

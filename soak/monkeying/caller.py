@@ -52,6 +52,17 @@ _WEIGHTS = {
     "/page/aim": 0.3,
     "/page/cameras": 0.7,
     "/page/invitation": 0.3,
+    "/page/settings": 0.7,
+    "/page/settings/list": 0.3,
+    "/page/kiosk": 0.3,
+    "/page/setup": 0.3,
+    "/page/calibrate": 0.3,
+    "/page/calibrate/forget": 0.3,
+    "/page/doctor": 0.3,
+    "/page/devices": 0.3,
+    "/page/devices/remove": 0.3,
+    "/page/taught": 0.3,
+    "/overlay": 0.3,
     "/page/news": 0.3,
     "/api/pairing": 1,
     "/api/pair": 1,
@@ -175,11 +186,23 @@ class Caller:
                 return {"kind": luck.choice(list(GAMES.values())).dice.kind}
             case "/page/cameras" if luck.random() < 0.7:
                 return {"source": luck.choice(["virtual", "none", "film.mp4"])}
+            case "/page/settings" if luck.random() < 0.7:
+                return {"changes": {luck.choice(["brightness", "sleep_minutes"]): luck.randrange(20)}}
+            case "/page/settings/list":
+                return {"name": "web.allowed_hosts", "add": f"tray{luck.randrange(30)}.example"}
+            case "/page/kiosk":
+                return {"on": False, "pin": "1234"}
+            case "/page/setup":
+                return {"part": luck.choice(["camera", "leds"]), "on": luck.random() < 0.5}
+            case "/page/doctor":
+                return {"step": luck.choice(["stop", "yes"])}
+            case "/page/devices/remove":
+                return {"ids": ["nobody"]}
             case "/page/frames/stop":
                 return {"sender": "monkey"}
             case "/api/read" | "/api/read?play=1" | "/api/frame?t=1" | "/page/frames" | "/page/aim":
                 return luck.choice([_photo(), _photo()[:300]])
-            case "/api/pairing":
+            case "/api/pairing" | "/page/calibrate" | "/page/calibrate/forget":
                 return {}
             case "/api/pair":
                 return {"code": re.sub(r"\D", "", self._bench.sign)}

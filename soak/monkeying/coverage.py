@@ -15,6 +15,14 @@ from dicetray_firmware.table.menu import Page, main_page
 from dicetray_firmware.web.routes import ROUTES, frames
 from dicetray_scorer import GAMES, new_game
 
+_ALWAYS_REFUSED = {
+    "POST /page/calibrate",
+    "POST /page/calibrate/forget",
+    "GET /page/doctor",
+    "GET /page/taught/{kind}/{face}.jpg",
+    "POST /page/kiosk",
+}
+"""The monkey has no camera to calibrate, check or teach with, and no PIN. tests/firmware/web has them."""
 _ROUTES = [route for table in ROUTES for route in table if isinstance(route, web.RouteDef)]
 _PLACEHOLDER = re.compile(r"\{(\w+):((?:[^{}]|\{[^{}]*\})+)\}")
 
@@ -93,7 +101,7 @@ def _reachable() -> dict[str, Iterable[str]]:
         "menu items": (label for label, _ in items),
         "menu pages": (page.title for _, page in items if isinstance(page, Page)),
         # The monkey is its own vision worker, so frames are always refused. soak/phone.py sends them.
-        "routes": (_name(route) for route in _ROUTES if route not in frames.routes),
+        "routes": {_name(route) for route in _ROUTES if route not in frames.routes} - _ALWAYS_REFUSED,
         "refused routes": (_name(route) for route in _ROUTES if route.method == "POST"),
         "ways out": (
             "teaching",

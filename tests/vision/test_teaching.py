@@ -76,7 +76,16 @@ def test_a_muddled_lesson_is_rejected_and_changes_nothing(taught, exam):
     assert ExampleStore(taught, "pips").path.read_bytes() == before
 
 
-def test_every_face_must_be_shown(tmp_path, showings):
+def test_a_lesson_with_a_face_skipped_is_kept_and_says_so(tmp_path, showings):
+    teacher = Teacher("pips", tmp_path)
+    for face in "12356":
+        teacher.show(showings[face], face)
+    lesson = teacher.finish()
+    assert lesson.accepted and "Not taught: 4." in lesson.summary
+    assert {example.face for example in ExampleStore(tmp_path, "pips").load()} == set("12356")
+
+
+def test_one_face_alone_is_no_lesson(tmp_path, showings):
     teacher = Teacher("pips", tmp_path)
     teacher.show(showings["1"], "1")
     with pytest.raises(VisionError, match="too few showings of 2, 3, 4, 5, 6"):

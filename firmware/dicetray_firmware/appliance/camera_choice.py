@@ -1,9 +1,9 @@
 """Which camera the tray plays with, and which others the page may change to."""
 
+from dicetray_firmware.camera_sources import Kind, kind_of, public_name
 from dicetray_firmware.cameras import has_pi_camera, open_camera
 from dicetray_firmware.devices.camera import Camera
 from dicetray_firmware.devices.phone import PhoneCamera
-from dicetray_firmware.devices.sources import Kind, kind_of, public_name
 from dicetray_firmware.devices.webcam import list_webcams
 from dicetray_firmware.journal import Source
 from dicetray_firmware.settings import Settings
@@ -52,6 +52,11 @@ class CameraChoice:
             elif kind_of(name) is Kind.STREAM:
                 labels[name] = f"The stream at {name}"
         return labels | {"none": "No camera: photos, or throws entered by hand"}
+
+    def use(self, source: str) -> None:
+        """By its whole name. A stream takes the place of an earlier one at the same site."""
+        self._known = {each for each in self._known if public_name(each) != public_name(source)} | {source}
+        self.wanted = source
 
     def choose(self, name: str) -> None:
         """By a public name that was offered."""

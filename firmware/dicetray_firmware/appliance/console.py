@@ -1,25 +1,21 @@
 """The game in a terminal, with the keys beneath it, or the QR code while a phone is wanted."""
 
-from typing import TYPE_CHECKING
-
 from dicetray_firmware.appliance.camera_choice import CameraChoice
 from dicetray_firmware.appliance.loop import Update
 from dicetray_firmware.appliance.outputs import Screen
+from dicetray_firmware.appliance.parts import PageServer
 from dicetray_firmware.appliance.presses import KEYS_HELP
 from dicetray_firmware.devices.phone import PhoneCamera
 from dicetray_firmware.devices.terminal import Terminal
 from dicetray_firmware.display import words
 from dicetray_firmware.display.frames import render
 
-if TYPE_CHECKING:
-    from dicetray_firmware.web import WebServer
-
 
 class Console:
     """A listener."""
 
     def __init__(
-        self, terminal: Terminal, cameras: CameraChoice, web: "WebServer | None", *, live: bool
+        self, terminal: Terminal, cameras: CameraChoice, web: PageServer | None, *, live: bool
     ) -> None:
         self._terminal, self._cameras, self._web, self._live = terminal, cameras, web, live
 

@@ -4,7 +4,6 @@ import math
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
-from functools import partial
 from typing import Self, TypeVar
 
 from dicetray_firmware.appliance.debouncer import Edge
@@ -16,7 +15,7 @@ from dicetray_firmware.devices.buzzer import Buzzer
 from dicetray_firmware.devices.device import Device
 from dicetray_firmware.devices.gpio import PinFactory
 from dicetray_firmware.devices.light import Light
-from dicetray_firmware.devices.matrix import Matrix
+from dicetray_firmware.devices.matrix import Matrix, numbered_blocks
 from dicetray_firmware.devices.terminal import Terminal
 from dicetray_firmware.display import words
 from dicetray_firmware.display.frames import render
@@ -45,7 +44,8 @@ class Panel:
             loop.post(Edge(t, button, down, ignored=self.sleep.asleep, last=last))
             self.sleep.stir(t)
 
-        self._new_matrix = partial(Matrix, settings, spi, loop.clock)
+        self._settings, self._spi = settings, spi
+        self._test_pattern = False
         self._matrix: Matrix | None = None
         self._matrix_due = -math.inf
         self._parts.callback(self._close_matrix)
@@ -61,18 +61,29 @@ class Panel:
     def __exit__(self, *_: object) -> None:
         self._parts.close()
 
+    def adjust(self, settings: Settings, *, test_pattern: bool) -> None:
+        """Take up a change of any setting but the pins. The test pattern takes the game's place."""
+        if settings.display != self._settings.display:
+            self._close_matrix()
+        self._settings, self._test_pattern = settings, test_pattern
+        self.sleep.minutes = settings.sleep_minutes
+
     def __call__(self, update: Update) -> None:
         preferences, view = self._loop.table.preferences, update.view
-        self.sleep.stir(update.t if self._loop.table.rolling else max(view.changed_at, view.played_at))
+        in_use = self._loop.table.rolling or self._test_pattern or "setup" in view.troubles
+        self.sleep.stir(update.t if in_use else max(view.changed_at, view.played_at))
         self.sleep.advance(update.t)
         asleep = self.sleep.asleep
         if self._light:
             self._light.switch(on=not asleep)
         if update.t >= self._matrix_due:
             try:
-                self._matrix = self._matrix or self._new_matrix()
+                self._matrix = self._matrix or Matrix(self._settings, self._spi, self._loop.clock)
                 self._matrix.brightness(0 if asleep else preferences.brightness)
-                self._matrix.show(render_asleep(update.t) if asleep else render(view, update.t))
+                if self._test_pattern:
+                    self._matrix.show(numbered_blocks())
+                else:
+                    self._matrix.show(render_asleep(update.t) if asleep else render(view, update.t))
                 self._matrix.refresh()
                 self._report("LEDs", "")
             except DeviceError as error:

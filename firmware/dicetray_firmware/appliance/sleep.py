@@ -20,7 +20,7 @@ class Sleep:
     def __init__(self, minutes: float, now: float) -> None:
         """With 0 minutes it never sleeps."""
         self.asleep = False
-        self._idle_seconds = 60 * minutes or math.inf
+        self.minutes = minutes
         self._stirred_at = now
         self._switched_at = -math.inf
 
@@ -28,7 +28,7 @@ class Sleep:
         self._stirred_at = max(self._stirred_at, t)
 
     def advance(self, t: float) -> None:
-        if self.asleep != (t - self._stirred_at >= self._idle_seconds):
+        if self.asleep != (t - self._stirred_at >= (60 * self.minutes or math.inf)):
             self._switched_at, self.asleep = t, not self.asleep
 
     def lit_frames(self, camera: Camera) -> Iterator[Frame | CameraLost]:

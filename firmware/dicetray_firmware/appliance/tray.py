@@ -3,21 +3,23 @@
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from dicetray_firmware.appliance.address_sign import AddressSign
-from dicetray_firmware.appliance.camera_choice import CameraChoice, dice_source, open_source
+from dicetray_firmware.appliance.camera_choice import dice_source, open_source
 from dicetray_firmware.appliance.console import Console
-from dicetray_firmware.appliance.loop import Listener, Loop, Update
+from dicetray_firmware.appliance.loop import Listener, Loop
 from dicetray_firmware.appliance.outputs import Panel, log, log_warnings
+from dicetray_firmware.appliance.parts import PageServer, TrayParts
 from dicetray_firmware.appliance.presses import QUIT_KEY, Keyboard
+from dicetray_firmware.appliance.setup_mode import CameraPreview
 from dicetray_firmware.appliance.vision_worker import VisionWorker
 from dicetray_firmware.calibration import Area, load_area, save_area
+from dicetray_firmware.camera_sources import is_fixed
 from dicetray_firmware.devices import DeviceError, is_pi
 from dicetray_firmware.devices.camera import Camera, CameraLost
 from dicetray_firmware.devices.terminal import Terminal
@@ -25,44 +27,44 @@ from dicetray_firmware.devices.wall_clock import WallClock
 from dicetray_firmware.devices.watchdog import Watchdog
 from dicetray_firmware.devices.webcam import SLOW_SECONDS
 from dicetray_firmware.display.signs import Signboard
-from dicetray_firmware.settings import Settings, load_settings, save_settings
+from dicetray_firmware.settings import CameraSettings, Pins, Settings
 from dicetray_firmware.sharing import DeviceLock
-from dicetray_firmware.table import Preferences, Press
+from dicetray_firmware.table import Press
 from dicetray_firmware.table.events import CameraChanged, Said, Trouble
 from dicetray_vision import Rest
 
-if TYPE_CHECKING:  # A video seldom needs the server, so it is not loaded for one.
-    from dicetray_firmware.web import WebServer
+_SETTING_UP = "the camera is being set up, so throws do not count"
 
 
-def preferences_of(settings: Settings) -> Preferences:
-    return Preferences(
-        settings.sound,
-        settings.brightness,
-        settings.kiosk,
-        settings.idle_minutes,
-        settings.hints,
-        len(settings.pins.dice),
-    )
+@dataclass(frozen=True)
+class _DevicePlan:
+    """All that cannot change without opening the devices afresh."""
+
+    source: str
+    camera: CameraSettings | None
+    pins: Pins | None
+    previewing: bool
 
 
 class Tray:
     def __init__(
-        self, loop: Loop, source: str, data: Path, *, draw: bool = True, web: "WebServer | None" = None
+        self, loop: Loop, source: str, data: Path, *, draw: bool = True, web: PageServer | None = None
     ) -> None:
-        self.vision: VisionWorker | None = None
-        self._loop, self._cameras, self._data, self._draw = loop, CameraChoice(source), data, draw
+        self._loop, self._data, self._draw, self._is_pi = loop, data, draw, is_pi()
         self._keyboard, self._web = Keyboard(), web
         self._signs = Signboard(lambda: loop.clock(), self._log_sign)
+        self._parts = TrayParts(loop, data, source, self._signs)
+        self._cameras, self._settings = self._parts.cameras, self._parts.settings
 
     def run(self, camera: Camera | None, presses: Sequence[Press] = ()) -> None:
         """Play until the loop is stopped or the video ends. `camera` is the source, already open."""
         live = camera is None or camera.live
         self._cameras.camera = camera
         with Terminal(self._on_key if live else None) as terminal, ExitStack() as listening:
-            self._listen(listening, self._save_preferences)
+            self._listen(listening, self._settings.follow)
+            self._listen(listening, listening.enter_context(closing(self._parts.webhooks)))
             if self._web:
-                self._web.serve(self._loop, self._cameras, self._data, self._signs, lambda: self.vision)
+                self._web.serve(self._parts)
                 if self._web.public:
                     self._listen(listening, AddressSign(self._web.urls, self._signs))
             if self._draw:
@@ -80,8 +82,9 @@ class Tray:
         """On one thread and the video's own clock, so that every run is the same."""
         loop, due, now = self._loop, deque(presses), 0.0
         loop.clock = lambda: now
+        self._settings.reload()
         with ExitStack() as devices:
-            vision = self._open_vision(devices, camera, self._settings())
+            vision = self._open_vision(devices, camera, self._settings.current)
             for seen in camera.frames():
                 if loop.stopped or isinstance(seen, CameraLost):
                     return
@@ -98,15 +101,16 @@ class Tray:
                 loop.apply(press)
 
     def _play_live(self, camera: Camera | None, presses: Iterable[Press]) -> None:
-        """The devices are opened afresh when another command has borrowed them, or the camera changes."""
+        """The devices are opened afresh when another command has borrowed them, or the page changes them."""
         loop, lock, watchdog, wall_clock = self._loop, DeviceLock(self._data), Watchdog(), WallClock()
         began = loop.clock()
         due = deque(replace(press, t=began + press.t) for press in presses)
         while not loop.stopped:
             with lock.holding(lambda: self._wait_for_devices(watchdog)), ExitStack() as devices:
+                plan = self._plan_devices()
                 if not loop.stopped:
-                    camera = self._open_devices(devices, camera)
-                while not (loop.stopped or lock.asked() or self._cameras.wanted != self._cameras.source):
+                    camera = self._open_devices(devices, camera, plan)
+                while not (loop.stopped or lock.asked() or self._has_outlived(plan)):
                     while due and due[0].t <= loop.clock():
                         loop.post(due.popleft())
                     if news := wall_clock.news():
@@ -116,34 +120,61 @@ class Tray:
             camera = None
         loop.step(0)
 
-    def _open_devices(self, devices: ExitStack, camera: Camera | None) -> Camera | None:
-        loop, settings = self._loop, self._settings()
-        self._cameras.remember(settings.camera.source)
+    def _plan_devices(self) -> _DevicePlan:
+        self._settings.reload()
+        self._cameras.remember(self._settings.current.camera.source)
         if self._cameras.wanted != self._cameras.source:
             self._change_camera()
+        return self._plan_for(self._cameras.source)
+
+    def _plan_for(self, source: str) -> _DevicePlan:
+        settings, fixed = self._settings.current, is_fixed(source)
+        return _DevicePlan(
+            source,
+            settings.camera if fixed else None,
+            settings.pins if self._is_pi else None,
+            previewing=fixed and self._parts.camera_setup.held,
+        )
+
+    def _has_outlived(self, plan: _DevicePlan) -> bool:
+        vision = self._parts.vision
+        is_busy = isinstance(vision, CameraPreview) and vision.busy
+        return not is_busy and plan != self._plan_for(self._cameras.wanted)
+
+    def _open_devices(self, devices: ExitStack, camera: Camera | None, plan: _DevicePlan) -> Camera | None:
+        loop, parts, settings = self._loop, self._parts, self._settings.current
+        loop.post(Trouble(loop.clock(), "setup", _SETTING_UP if plan.previewing else ""))
         camera = self._cameras.camera = camera or self._reopen(settings)
         devices.callback(setattr, self._cameras, "camera", None)
-        panel = devices.enter_context(Panel(loop, settings)) if is_pi() else None
+        devices.callback(setattr, parts, "vision", None)
+        panel = devices.enter_context(Panel(loop, settings)) if self._is_pi else None
         if panel:
+            self._listen(
+                devices, lambda _: panel.adjust(self._settings.current, test_pattern=parts.test_pattern.held)
+            )
             self._listen(devices, self._with_signs(panel))
         if camera:
-            vision = self._open_vision(devices, camera, settings)
-            sleep = panel.sleep if panel else None
-            worker = threading.Thread(target=vision.run, args=[loop, sleep], name="vision", daemon=True)
+            if plan.previewing:
+                parts.vision = preview = CameraPreview(camera)
+                work = partial(preview.run, loop)
+            else:
+                vision = self._open_vision(devices, camera, settings)
+                work = partial(vision.run, loop, panel.sleep if panel else None)
+                if plan.source.isdigit():
+                    self._tell_if_slow(devices, vision)
+            worker = threading.Thread(target=work, name="vision", daemon=True)
             worker.start()
             devices.callback(worker.join, 5)
             devices.callback(camera.close)
-            if self._cameras.source.isdigit():
-                self._tell_if_slow(devices, vision)
         return camera
 
     def _change_camera(self) -> None:
         loop, source = self._loop, self._cameras.wanted
-        self._cameras.source, self.vision = source, None
+        self._cameras.source = source
         loop.step(0)  # The last camera's events come first.
         loop.apply(Trouble(loop.clock(), "camera"))
         loop.apply(CameraChanged(loop.clock(), dice_source(source)))
-        self._change_settings(lambda old: replace(old, camera=replace(old.camera, source=source)))
+        self._settings.change_or_warn({"camera.source": source})
 
     def _tell_if_slow(self, until: ExitStack, vision: VisionWorker) -> None:
         def tell() -> None:
@@ -189,27 +220,9 @@ class Tray:
             self._warn(str(error))
         # A phone stands somewhere else each time, and its area must not replace a fixed camera's.
         save = (lambda _: None) if name == "phone" else partial(save_area, self._data, name, settings)
-        self.vision = VisionWorker(camera, self._loop.table, self._data, area, save)
-        self._listen(devices, self.vision.follow)
-        return self.vision
-
-    def _settings(self) -> Settings:
-        settings = load_settings(self._data, self._warn)
-        self._loop.table.preferences = preferences_of(settings)
-        return settings
-
-    def _save_preferences(self, update: Update) -> None:
-        for chosen in update.effects:
-            if isinstance(chosen, Preferences):
-                self._change_settings(
-                    partial(replace, sound=chosen.sound, brightness=chosen.brightness, hints=chosen.hints)
-                )
-
-    def _change_settings(self, change: Callable[[Settings], Settings]) -> None:
-        try:
-            save_settings(self._data, change(load_settings(self._data, warn=lambda _: None)))
-        except DeviceError as error:
-            self._warn(str(error))
+        self._parts.vision = vision = VisionWorker(camera, self._loop.table, self._data, area, save)
+        self._listen(devices, vision.follow)
+        return vision
 
     def _on_key(self, key: str) -> None:
         if key.lower() == QUIT_KEY:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from dicetray_firmware.appliance.lessons import Lessons
 from dicetray_firmware.appliance.loop import Loop, Update
 from dicetray_firmware.appliance.outage import AFTERMATH_SECONDS, GAP_SECONDS, after_outage
 from dicetray_firmware.appliance.sleep import Sleep
@@ -22,13 +23,12 @@ from dicetray_firmware.table.events import (
     LayDice,
     Learn,
     Said,
-    Shown,
     Teach,
     ThrowDice,
     Trouble,
 )
 from dicetray_firmware.virtual import VirtualTray
-from dicetray_vision import Die, Picture, Reader, Rest, Teacher, VisionError, Watcher, undo_teaching
+from dicetray_vision import Die, Picture, Reader, Rest, VisionError, Watcher
 
 
 class VisionWorker:
@@ -54,7 +54,7 @@ class VisionWorker:
         self._warning: str | None = None
         """About the taught dice, not yet told."""
         self._watcher = Watcher(self._new_reader())
-        self._teacher: Teacher | None = None
+        self.lessons = Lessons(data, lambda: setattr(self._watcher, "reader", self._new_reader()))
         self._play: object = table.game, table.view().changed_at
         """Differs after any move or press."""
         self._played_at = -math.inf
@@ -108,7 +108,8 @@ class VisionWorker:
         kind, counts = self._wanted
         if kind != self._watcher.reader.kind:
             self._watcher.reader = self._new_reader()
-            self.dice, self._teacher = (), None
+            self.dice = ()
+            self.lessons.cancel()
             if isinstance(self._camera, VirtualTray):
                 self._camera.clear()
         if self._warning:
@@ -140,19 +141,8 @@ class VisionWorker:
                 throw_dice(self._camera, job, kind, self.dice)
             case LayDice() if isinstance(self._camera, VirtualTray):
                 self.dice = lay_dice(self._camera, job, self._watcher, self.dice, t)
-            case Teach("show", face):
-                self._teacher = self._teacher or Teacher(kind, self._data)
-                yield Shown(t, self._teacher.show(picture, face))
-            case Teach("finish"):
-                teacher, self._teacher = self._teacher or Teacher(kind, self._data), None
-                yield Said(t, teacher.finish().summary)
-                self._watcher.reader = self._new_reader()
-            case Teach("cancel"):
-                self._teacher = None
-            case Teach("undo"):
-                forgot = undo_teaching(kind, self._data)
-                yield Said(t, "the last lesson is forgotten" if forgot else "nothing has been taught")
-                self._watcher.reader = self._new_reader()
+            case Teach():
+                yield from self.lessons.do(job, kind, t, picture)
             case Calibrate():
                 found = examine(picture, Reader(kind, self._data).read(picture))
                 if found.area:

@@ -54,7 +54,7 @@ def check_flicker(camera: Camera) -> Finding:
     if len(rows) < 3:
         return Finding("flicker", None, "too few frames to tell")
     if np.median(rows.std(axis=0) / (rows.mean(axis=0) + 5)) > MOST_FLICKER:
-        fix = "set mains_hz under [camera] to 50 or 60, whichever it is not; turn dimmers fully up"
+        fix = "set the mains frequency (mains_hz) to 50 or 60, whichever it is not; turn dimmers fully up"
         return Finding("flicker", False, f"the light pulses: {fix}")
     return Finding("flicker", True, "the light is steady")
 
@@ -118,9 +118,7 @@ def _pictures(camera: Camera) -> Iterator[Picture]:
 
 def _edge(area: Area | None, outside: int, inside: int) -> Finding:
     if area is None or outside > inside:
-        fix = (
-            "line it with plain felt unlike its walls, put the dice in it, or give its corners with --corners"
-        )
+        fix = "line it with plain felt unlike its walls and put the dice in it, or mark its corners yourself"
         return Finding("tray", False, f"cannot tell the floor from its surroundings: {fix}")
     if cut := sides_cut(area):
         fix = "raise or shift the camera until it sees every wall"
@@ -148,9 +146,9 @@ def _focus(picture: Picture, dice: Sequence[Die]) -> Finding:
 
 def _light(picture: Picture, dice: Sequence[Die]) -> Finding:
     if are_dim(picture, dice):
-        return Finding("light", False, "the dice are dim: add light, or raise exposure under [camera]")
+        return Finding("light", False, "the dice are dim: add light, or raise the camera's exposure")
     if are_burnt_out(picture, dice):
-        fix = "put tracing paper over the lamp, or lower exposure under [camera]"
+        fix = "put tracing paper over the lamp, or lower the camera's exposure"
         return Finding("light", False, f"the dice are burnt out: {fix}")
     return Finding("light", True, "neither dim nor glaring")
 
@@ -158,8 +156,8 @@ def _light(picture: Picture, dice: Sequence[Die]) -> Finding:
 def _faces(dice: Sequence[Die]) -> Finding:
     faces = " ".join(die.face + ("" if die.sure else "?") for die in dice)
     if not all(die.sure for die in dice):
-        return Finding("reading", False, f"{faces}, with doubts: if all else is well, run dicetray teach")
-    return Finding("reading", True, f"{faces} from left to right; if not for you, set rotate under [camera]")
+        return Finding("reading", False, f"{faces}, with doubts: if all else is well, teach it your dice")
+    return Finding("reading", True, f"{faces} from left to right; if not for you, rotate the picture")
 
 
 def _patch(picture: Picture, die: Die, share: float) -> Picture:

@@ -1,25 +1,29 @@
 """The doctor's round: every check, in the order in which a person at the tray meets them."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Generator
 from pathlib import Path
 
 from dicetray_firmware import devices
+from dicetray_firmware.camera_sources import Kind
 from dicetray_firmware.cameras import fixed_source
 from dicetray_firmware.checkup import hardware, software
 from dicetray_firmware.checkup.finding import Finding
-from dicetray_firmware.devices.sources import Kind
 from dicetray_firmware.settings import load_settings
 from dicetray_firmware.sharing import borrow_devices, lit
 
 
-def check_everything(data: Path, source: str | None, person: hardware.Person | None) -> Iterator[Finding]:
+def check_everything(
+    data: Path, source: str | None, person: hardware.Person | None, *, borrow: bool = True
+) -> Generator[Finding, None, None]:
+    """A playing tray that has neither pins nor a fixed camera need not `borrow` them from itself."""
     faults: list[str] = []
     settings = load_settings(data, faults.append)
     yield from [Finding("settings", False, fault) for fault in faults] or [Finding("settings", True, "valid")]
     with contextlib.ExitStack() as borrowed:
         try:
-            borrowed.enter_context(borrow_devices(data))
+            if borrow:
+                borrowed.enter_context(borrow_devices(data))
         except devices.DeviceError as error:
             yield Finding("devices", False, str(error))
         source = source or settings.camera.source or fixed_source(settings)

@@ -53,7 +53,7 @@ def check_leds(settings: Settings, person: Person | None, spi: Any = None) -> Fi
         return matrix
 
     question = "Do the LEDs show 1 to 12 in reading order, upright, each over a line?"
-    fix = "if dark, check their 5 V and the shifter; if jumbled, change [display] in settings.toml"
+    fix = "if dark, check their 5 V and the shifter; if jumbled, change the LEDs' layout, under [display]"
     return _try("SPI and LEDs", show, person, question, fix)
 
 
@@ -87,7 +87,7 @@ def check_buttons(settings: Settings, person: Person | None, pins: PinFactory = 
             if name in stuck:
                 yield Finding(check, False, f"stuck down: look for a short from GPIO{pin} to ground")
             elif person is None:
-                yield Finding(check, None, "not stuck; run the doctor in a terminal to try it")
+                yield Finding(check, None, "not stuck; the guided check tries it (page or terminal)")
             else:
                 while not presses.empty():
                     presses.get()
@@ -114,7 +114,7 @@ def _try(
     try:
         with start():
             if person is None:
-                return Finding(check, None, "can be driven; run the doctor in a terminal to see it work")
+                return Finding(check, None, "can be driven; the guided check shows it (page or terminal)")
             return Finding(check, True, "works") if person.confirms(question) else Finding(check, False, fix)
     except DeviceError as error:
         return Finding(check, False, str(error))

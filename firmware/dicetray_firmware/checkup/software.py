@@ -38,7 +38,7 @@ def check_calibration(data: Path, source: str, settings: Settings) -> Finding:
     except SettingsError as error:
         return Finding("calibration", False, str(error))
     if area is None:
-        return Finding("calibration", None, "none yet, so dice beside the tray count: run dicetray calibrate")
+        return Finding("calibration", None, "none yet, so dice beside the tray count: calibrate it")
     return Finding("calibration", True, "the tray's edge is known")
 
 
@@ -64,7 +64,7 @@ def check_model(data: Path) -> Iterator[Finding]:
         words = f"read {' '.join(reading.faces) or 'nothing'} for {' '.join(faces)}: install dicetray again"
         yield Finding("model", False, words)
     for warning in warnings:
-        yield Finding("taught dice", False, f"{warning}: run dicetray teach again")
+        yield Finding("taught dice", False, f"{warning}: teach them again")
 
 
 def check_store(data: Path) -> Finding:

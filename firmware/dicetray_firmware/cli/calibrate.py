@@ -1,5 +1,6 @@
 import re
-from dataclasses import asdict, replace
+from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
 import click
@@ -66,15 +67,13 @@ def calibrate(
     """
     import cv2
 
-    from dicetray_firmware.calibration import save_area
-    from dicetray_firmware.cameras import fixed_source, still_picture
-    from dicetray_firmware.checkup import advice
-    from dicetray_firmware.checkup.floor import convex, in_pixels
-    from dicetray_firmware.devices.pi_camera import PiCamera
-    from dicetray_firmware.settings import load_settings, save_settings
+    from dicetray_firmware.cameras import fixed_source
+    from dicetray_firmware.checkup.calibrating import calibrate_camera
+    from dicetray_firmware.checkup.floor import in_pixels
+    from dicetray_firmware.settings import change_settings, load_settings
     from dicetray_firmware.sharing import borrow_camera
     from dicetray_firmware.virtual import VirtualTray
-    from dicetray_vision import Reader, draw_reading
+    from dicetray_vision import draw_reading
 
     data = data_folder(data)
     settings = load_settings(data)
@@ -84,17 +83,10 @@ def calibrate(
         if isinstance(lens, VirtualTray):
             lens.throw(dice, 5)
             lens.wait_until_still()
-        picture = still_picture(lens)
-        if isinstance(lens, PiCamera):
-            click.echo("Focusing, for about ten seconds.", err=True)
-            if (focus := advice.focus_lens(lens, settings.camera.focus)) is not None:
-                save_settings(data, replace(settings, camera=replace(settings.camera, focus=focus)))
-                picture = still_picture(lens)
-        reading = Reader(dice, data).read(picture)
-        found = advice.examine(picture, reading, convex(corners) if corners else None)
-        findings = [*found.findings, advice.check_flicker(lens)]
-        if found.area:
-            save_area(data, source, settings, found.area)
+        found = calibrate_camera(lens, source, settings, data, dice, corners, partial(click.echo, err=True))
+        if found.focus is not None:
+            change_settings(data, {"camera.focus": found.focus})
+    picture, findings = found.picture, found.findings
 
     if as_json:
         print_json({"area": found.area, "findings": [asdict(finding) for finding in findings]})
@@ -102,7 +94,7 @@ def calibrate(
         click.echo("\n".join(map(str, findings)))
         click.echo("The tray's edge is saved." if found.area else "No edge was saved.")
     if picture_file:
-        drawn = draw_reading(picture, reading)
+        drawn = draw_reading(picture, found.reading)
         if found.area:
             cv2.polylines(drawn, [in_pixels(found.area, picture)], True, (255, 255, 0), 2, cv2.LINE_AA)
         encoded = cv2.imencode(".png" if picture_file.suffix.lower() == ".png" else ".jpg", drawn)[1]

@@ -1,6 +1,6 @@
 import json
 import sys
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 
 import click
@@ -37,10 +37,11 @@ def doctor(camera: str | None, report: str | None, data: Path | None, as_json: b
     Example:
       dicetray doctor --report /tmp/report.txt
     """
+    from dicetray_firmware.camera_sources import public_name
     from dicetray_firmware.checkup.doctor import check_everything
     from dicetray_firmware.checkup.software import describe_system
-    from dicetray_firmware.devices.sources import public_name
     from dicetray_firmware.settings import load_settings
+    from dicetray_firmware.settings.schema import changed, site_of
 
     data = data_folder(data)
     person = _AtTheKeyboard() if sys.stdin and sys.stdin.isatty() else None
@@ -54,7 +55,8 @@ def doctor(camera: str | None, report: str | None, data: Path | None, as_json: b
     if report is not None:
         settings = load_settings(data, warn=lambda _: None)  # Its faults are among the findings.
         source = settings.camera.source and public_name(settings.camera.source)
-        settings = replace(settings, camera=replace(settings.camera, source=source))
+        webhooks = [site_of(address) for address in settings.web.webhooks]
+        settings = changed(settings, {"camera.source": source, "web.webhooks": webhooks})
         path = Path(report) if report else data / "report.txt"
         lines = [*describe_system(), "", *map(str, findings), "", json.dumps(asdict(settings))]
         path.write_text("\n".join(lines) + "\n", encoding="utf-8")

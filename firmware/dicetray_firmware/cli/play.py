@@ -93,12 +93,13 @@ def play(
     signals = context.with_resource(Signals())
     from dicetray_firmware.appliance.camera_choice import dice_source, open_source, usual_source
     from dicetray_firmware.appliance.coach import Coach
+    from dicetray_firmware.appliance.live_settings import preferences_of
     from dicetray_firmware.appliance.loop import Loop
     from dicetray_firmware.appliance.outputs import Events
     from dicetray_firmware.appliance.presses import parse_presses
-    from dicetray_firmware.appliance.tray import Tray, preferences_of
+    from dicetray_firmware.appliance.tray import Tray
+    from dicetray_firmware.camera_sources import Kind, kind_of
     from dicetray_firmware.cli.game_request import GameRequest
-    from dicetray_firmware.devices.sources import Kind, kind_of
     from dicetray_firmware.opponents import Opponents
     from dicetray_firmware.settings import load_settings
     from dicetray_firmware.store import Store

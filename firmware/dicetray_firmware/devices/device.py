@@ -5,13 +5,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
+from dicetray_firmware.errors import DeviceError
+
+__all__ = ["Clock", "Device", "DeviceError", "board_model", "is_pi"]
+
 Clock = Callable[[], float]
 
 _MODEL = Path("/proc/device-tree/model")
-
-
-class DeviceError(Exception):
-    """A device cannot be used. The message is one line that names the cause and, if known, the fix."""
 
 
 class Device(ABC):

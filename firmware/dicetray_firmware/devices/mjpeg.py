@@ -9,11 +9,11 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from urllib.error import HTTPError
 
+from dicetray_firmware.camera_sources import StreamAddress
 from dicetray_firmware.devices import camera
 from dicetray_firmware.devices.camera import Camera, CameraLost, Frame, rotated
 from dicetray_firmware.devices.device import Clock, DeviceError
 from dicetray_firmware.devices.jpeg import MOST_BYTES, decode_frame
-from dicetray_firmware.devices.sources import StreamAddress
 from dicetray_vision import VisionError
 
 SILENCE_SECONDS = 4.0

@@ -24,7 +24,7 @@ HINT_SECONDS = 2.8
 _PAUSE_SECONDS = 0.8
 _DOTS_A_SECOND = 22
 
-_TROUBLES = {"camera": "NO CAMERA", "store": "NOT SAVING", "button": "BAD BUTTON"}
+_TROUBLES = {"camera": "NO CAMERA", "store": "NOT SAVING", "button": "BAD BUTTON", "setup": "SET-UP"}
 _ARROW = bitmap("..# .## ### .## ..#")
 _POINTER = bitmap("..#.. .###. #####")
 

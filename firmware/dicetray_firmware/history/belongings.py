@@ -44,7 +44,7 @@ def packed(folder: Path) -> Iterator[tuple[str, bytes]]:
     }
     for name, path in sorted(files.items(), key=lambda item: item[1].stat().st_size):
         content = path.read_bytes()
-        if name == SETTINGS_FILE:  # A stream's address may hold a password.
+        if name == SETTINGS_FILE:  # An address may hold a password.
             content = re.sub(rb"(://)[^/\s\"']*@", rb"\1", content)
         yield name, zlib.compress(content)
 
@@ -91,7 +91,7 @@ class Unpacker:
         self.set_aside.append(aside.relative_to(self._folder).as_posix())
 
     def _put_settings(self, path: Path, content: bytes) -> None:
-        """A preference that was changed here stays. Each section is about one tray's hardware."""
+        """A preference that was changed here stays. Each section is about one tray's hardware or network."""
         with TemporaryDirectory() as scratch:
             Path(scratch, SETTINGS_FILE).write_bytes(content)
             theirs = load_settings(Path(scratch), warn=lambda _: None)

@@ -1,21 +1,30 @@
 """Who may ask what. Every request passes through here, so a new route is guarded from the start."""
 
 import ipaddress
+import re
 import socket
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from urllib.parse import urlsplit
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from dicetray_firmware.devices import DeviceError
+from dicetray_firmware.settings import WebSettings
+from dicetray_firmware.web.addresses import url_of
 from dicetray_firmware.web.bodies import Refusal
 from dicetray_firmware.web.pairing import COOKIE, Pairing
 from dicetray_scorer import IllegalMove, ScorerError
 from dicetray_scorer.errors import quoted
 from dicetray_vision import VisionError
 
-_HOME_DOMAINS = ("", ".local", ".lan", ".home", ".home.arpa", ".internal")
+_HOME_DOMAINS = (
+    *("", ".local", ".lan", ".home", ".home.arpa", ".internal", ".localdomain"),
+    *(".fritz.box", ".speedport.ip", ".attlocal.net"),
+)
+"""What home routers put after a machine's name. No stranger can be given a name under one of these."""
+_SHARED_READS = ("/api/state", "/api/events")
+"""All that a page from an allowed origin may fetch."""
 _OPEN_POSTS = ("/api/pairing", "/api/pair")
 _PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Real-IP")
 _HEADERS = {
@@ -43,13 +52,24 @@ def require_trust(request: web.Request, pairing: Pairing) -> None:
         raise Refusal(403, "pair this device first, with the code on the tray's display")
 
 
-async def add_safety_headers(_: web.Request, response: web.StreamResponse) -> None:
-    response.headers.update(_HEADERS)
-
-
 class Guard:
-    def __init__(self, names: Collection[str], pairing: Pairing) -> None:
-        self._names, self._pairing = names, pairing
+    def __init__(self, names: Collection[str], pairing: Pairing, settings: Callable[[], WebSettings]) -> None:
+        """`settings` gives those that hold now."""
+        self._names, self._pairing, self._settings = names, pairing, settings
+
+    async def add_headers(self, request: web.Request, response: web.StreamResponse) -> None:
+        response.headers.update(_HEADERS)
+        if request.path in _SHARED_READS:
+            response.headers["Vary"] = "Origin"
+            if self._may_read_from_afar(request):
+                response.headers["Access-Control-Allow-Origin"] = request.headers["Origin"]
+        elif request.path == "/overlay":
+            # OBS adds its Custom CSS to the page as an inline style. The overlay has nothing to press.
+            framers = " ".join(self._settings().allowed_origins) or "'none'"
+            response.headers["Content-Security-Policy"] = (
+                "default-src 'self'; base-uri 'none'; style-src 'self' 'unsafe-inline' data:; "
+                f"frame-ancestors {framers}"
+            )
 
     @web.middleware
     async def check(self, request: web.Request, handler: Handler) -> web.StreamResponse:
@@ -81,12 +101,26 @@ class Guard:
             name = "" if "@" in host else (urlsplit(f"//{host}").hostname or "").rstrip(".")
         except ValueError:
             name = ""
-        here = (request.get_extra_info("sockname") or [None])[0]
-        if not (name in self._names or name == here or _is_loopback(name)):
-            raise Refusal(403, f"{quoted(host)} is not a name of this tray")
+        here, port = (request.get_extra_info("sockname") or ("127.0.0.1", 0))[:2]
+        if not (self._is_own(name) or name == here or _is_loopback(name)):
+            way_in = f"open {url_of(request.scheme, here, port)}, and add the name under More, The tray"
+            raise Refusal(403, f"{quoted(host)} is not a name of this tray: {way_in}")
         origin = request.headers.get("Origin")
-        if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
-            raise Refusal(403, f"requests from {quoted(origin)} are not accepted")
+        is_foreign = origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}")
+        if is_foreign and not self._may_read_from_afar(request):
+            only = "an origin in allowed_origins may read the state and the stream, and no more"
+            raise Refusal(403, f"this request from {quoted(origin)} is not accepted: {only}")
+
+    def _is_own(self, name: str) -> bool:
+        """A network that has the machine's name already gives it a number, as in `dicetray-2.local`."""
+        machine, dot, domain = name.partition(".")
+        unnumbered = re.sub(r"-\d+$", "", machine) + dot + domain if dot + domain in _HOME_DOMAINS else name
+        return name in self._names or unnumbered in self._names or name in self._settings().allowed_hosts
+
+    def _may_read_from_afar(self, request: web.Request) -> bool:
+        origin, allowed = request.headers.get("Origin"), self._settings().allowed_origins
+        is_read = request.method in ("GET", "HEAD") and request.path in _SHARED_READS
+        return is_read and origin is not None and (origin.lower() in allowed or "*" in allowed)
 
 
 def _is_loopback(address: str) -> bool:

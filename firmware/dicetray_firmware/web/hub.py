@@ -7,19 +7,19 @@ from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import replace
-from typing import Protocol
 
 import cv2
 import numpy as np
 
 from dicetray_firmware.appliance.loop import Loop, Update
+from dicetray_firmware.appliance.parts import Seen
 from dicetray_firmware.display.frames import render
 from dicetray_firmware.journal import Source
 from dicetray_firmware.table import View
 from dicetray_firmware.web.bodies import Refusal
 from dicetray_firmware.web.sheet import MOST_MOVES
 from dicetray_firmware.web.state import Moment
-from dicetray_vision import Die, Picture
+from dicetray_vision import Picture
 
 MOST_VIEWERS = 200
 MOST_UNSENT = 500
@@ -31,13 +31,6 @@ PICTURE_WIDTH = 1152
 
 Message = tuple[str, str | bytes]
 """Its kind, and JSON or a JPEG."""
-
-
-class Seen(Protocol):
-    """What the vision worker saw last."""
-
-    picture: Picture | None
-    dice: tuple[Die, ...]
 
 
 class Viewer:

@@ -7,86 +7,110 @@ import secrets
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from dicetray_firmware.devices import DeviceError
 from dicetray_firmware.display.signs import Signboard
 from dicetray_firmware.settings import write_safely
 from dicetray_firmware.web.bodies import Refusal
+from dicetray_firmware.web.lockout import Lockout
 
 COOKIE = "dicetray"
 FILE, VERSION = "paired.json", 1
 DIGITS = 5
 CODE_SECONDS = 120
-TRIES = 5
-FIRST_LOCK_SECONDS, LONGEST_LOCK_SECONDS = 60, 3600
 MOST_DEVICES = 100
+
+# The first of each that a User-Agent holds is the true one, since browsers also name those that they mimic.
+_BROWSERS = {"Edg": "Edge", "Samsung": "Samsung Internet", "Firefox": "Firefox", "FxiOS": "Firefox"}
+_BROWSERS |= {"CriOS": "Chrome", "Chrome": "Chrome", "Safari": "Safari"}
+_SYSTEMS = {"iPhone": "an iPhone", "iPad": "an iPad", "TV": "a television", "Android": "Android"}
+_SYSTEMS |= {"Windows": "Windows", "Macintosh": "a Mac or iPad", "CrOS": "a Chromebook", "Linux": "Linux"}
+
+
+@dataclass(frozen=True)
+class Device:
+    name: str = "A device"
+    paired_at: float | None = None
+    """In seconds since 1970. Version 1.0.0 kept neither this nor the name."""
 
 
 class Pairing:
-    """Wrong codes are counted over all devices, and asking for a new code does not wipe the count."""
+    """Asking for a new code does not wipe the count of wrong ones."""
 
     def __init__(self, data: Path, signs: Signboard, clock: Callable[[], float] = time.monotonic) -> None:
         self._path, self._signs, self._clock = data / FILE, signs, clock
-        self._digests = _load(self._path)
+        self.devices = _load(self._path)
+        """By the digests of their tokens, oldest first."""
         self._code, self._expires = "", -math.inf
-        self._misses, self._locked_until, self._next_lock = 0, -math.inf, FIRST_LOCK_SECONDS
+        self._lockout = Lockout("code", clock)
 
     def knows(self, token: str) -> bool:
-        return _digest(token) in self._digests
+        return digest(token) in self.devices
 
     def show_code(self) -> None:
-        self._require_unlocked()
+        self._lockout.require_open()
         if self._clock() >= self._expires:
             self._code = f"{secrets.randbelow(10**DIGITS):0{DIGITS}}"
         self._expires = self._clock() + CODE_SECONDS
         self._signs.show("Code", self._code, f"The pairing code is {self._code}.", seconds=30)
 
-    def redeem(self, code: str) -> str:
-        """The new device's token."""
-        self._require_unlocked()
+    def redeem(self, code: str, user_agent: str = "") -> str:
+        """The new device's token. A code that is empty or unfinished is no guess, and uses up no try."""
+        self._lockout.require_open()
         if self._clock() >= self._expires:
             raise Refusal(403, "no code is on show: ask for a new one")
-        if not secrets.compare_digest(_digest("".join(code.split())), _digest(self._code)):
-            self._miss()
-            raise Refusal(403, f"that is not the code; tries left: {TRIES - self._misses}")
+        typed = "".join(code.split())
+        if len(typed) < DIGITS:
+            raise Refusal(403, f"type the {DIGITS} digits that the tray shows")
+        if not secrets.compare_digest(digest(typed), digest(self._code)):
+            refusal = self._lockout.miss()
+            if self._lockout.locked:
+                self._withdraw_code()
+            raise refusal
         self._withdraw_code()
-        self._next_lock = FIRST_LOCK_SECONDS
-        return self.admit()
+        self._lockout.reset()
+        return self.admit(user_agent)
 
-    def admit(self) -> str:
+    def admit(self, user_agent: str = "") -> str:
         """A token for a device that has shown its right to one."""
         token = secrets.token_urlsafe(32)
-        self._digests = [*self._digests, _digest(token)][-MOST_DEVICES:]
+        newcomer = digest(token), Device(_name_of(user_agent), time.time())
+        self.devices = dict([*self.devices.items(), newcomer][-MOST_DEVICES:])
         with suppress(DeviceError):  # On a read-only disk, a pairing lasts until the tray is switched off.
-            write_safely(self._path, json.dumps({"version": VERSION, "devices": self._digests}))
+            self._save(self.devices)
         return token
 
-    def _miss(self) -> None:
-        self._misses += 1
-        if self._misses == TRIES:
-            self._withdraw_code()
-            self._locked_until = self._clock() + self._next_lock
-            self._next_lock = min(2 * self._next_lock, LONGEST_LOCK_SECONDS)
-            self._require_unlocked()
+    def unpair(self, digests: list[str]) -> None:
+        """Raises `DeviceError` if it cannot be saved, since a restart would then let them in again."""
+        staying = {key: device for key, device in self.devices.items() if key not in digests}
+        self._save(staying)
+        self.devices = staying
+
+    def _save(self, devices: dict[str, Device]) -> None:
+        about = {key: asdict(device) for key, device in devices.items()}
+        write_safely(self._path, json.dumps({"version": VERSION, "devices": list(devices), "about": about}))
 
     def _withdraw_code(self) -> None:
-        self._expires, self._misses = -math.inf, 0
+        self._expires = -math.inf
         self._signs.clear()
 
-    def _require_unlocked(self) -> None:
-        if (wait := self._locked_until - self._clock()) > 0:
-            raise Refusal(429, f"too many wrong codes: try again in {math.ceil(wait / 60)} min")
+
+def _name_of(user_agent: str) -> str:
+    browser = next((name for mark, name in _BROWSERS.items() if mark in user_agent), "A program")
+    system = next((name for mark, name in _SYSTEMS.items() if mark in user_agent), None)
+    return f"{browser} on {system}" if system else browser
 
 
-def _digest(secret: str) -> str:
+def digest(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
-def _load(path: Path) -> list[str]:
+def _load(path: Path) -> dict[str, Device]:
     """A file that cannot be used only means pairing again."""
-    with suppress(OSError, ValueError, LookupError, TypeError):
+    with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
         saved = json.loads(path.read_bytes())
         if saved["version"] == VERSION:
-            return [str(digest) for digest in saved["devices"]]
-    return []
+            return {str(key): Device(**saved.get("about", {}).get(key, {})) for key in saved["devices"]}
+    return {}

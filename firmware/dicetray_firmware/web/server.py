@@ -6,21 +6,17 @@ import logging
 import socket
 import ssl
 import threading
-from collections.abc import Callable
 from concurrent.futures import Future
 from pathlib import Path
 from typing import Any, Self
 
 from aiohttp import web
 
-from dicetray_firmware.appliance.camera_choice import CameraChoice
-from dicetray_firmware.appliance.loop import Loop
-from dicetray_firmware.display.signs import Signboard
+from dicetray_firmware.appliance.parts import TrayParts
 from dicetray_firmware.web.addresses import EVERYWHERE, LOOPBACK, home_address, listen, url_of
-from dicetray_firmware.web.guard import Guard, add_safety_headers, own_names
-from dicetray_firmware.web.hub import Hub, Seen
+from dicetray_firmware.web.guard import Guard, own_names
+from dicetray_firmware.web.hub import Hub
 from dicetray_firmware.web.invitations import Invitations
-from dicetray_firmware.web.pairing import Pairing
 from dicetray_firmware.web.routes import ROUTES
 from dicetray_firmware.web.site import SITE, Site
 
@@ -94,26 +90,21 @@ class WebServer:
         address = home_address() if self._bound.is_unspecified else None
         return [url_of("http", address, self.port), self.url] if address else [self.url]
 
-    def serve(
-        self,
-        loop: Loop,
-        cameras: CameraChoice,
-        data: Path,
-        signs: Signboard,
-        vision: Callable[[], Seen | None],
-    ) -> None:
+    def serve(self, tray: TrayParts) -> None:
         """Call it on the loop's thread."""
-        hub = Hub(loop, vision)
-        loop.listeners.append(hub.follow)
-        site = Site(loop, hub, Pairing(data, signs), data, cameras, self.invitations)
+        hub = Hub(tray.loop, lambda: tray.vision)
+        tray.loop.listeners.append(hub.follow)
+        site = Site(tray, hub, self.invitations)
         self._thread = threading.Thread(target=asyncio.run, args=[self._run(site)], name="web", daemon=True)
         self._thread.start()
 
     async def _run(self, site: Site) -> None:
-        app = web.Application(middlewares=[Guard(own_names(self._host or LOOPBACK), site.pairing).check])
+        names = own_names(self._host or LOOPBACK)
+        guard = Guard(names, site.pairing, lambda: site.tray.settings.current.web)
+        app = web.Application(middlewares=[guard.check])
         app[SITE] = site
         app.add_routes(route for table in ROUTES for route in table)
-        app.on_response_prepare.append(add_safety_headers)
+        app.on_response_prepare.append(guard.add_headers)
         runner = web.AppRunner(
             app,
             access_log=None,

@@ -2,33 +2,36 @@
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from pathlib import Path
+from typing import TypeVar
 
 from aiohttp import web
 
-from dicetray_firmware.appliance.camera_choice import CameraChoice
-from dicetray_firmware.appliance.loop import Loop
+from dicetray_firmware.appliance.parts import TrayParts
+from dicetray_firmware.errors import DeviceError
 from dicetray_firmware.table import Event
 from dicetray_firmware.web.bodies import Refusal
+from dicetray_firmware.web.doctor_run import DoctorRun
 from dicetray_firmware.web.hub import Hub
 from dicetray_firmware.web.invitations import Invitations
+from dicetray_firmware.web.kiosk_pin import KioskPin
 from dicetray_firmware.web.pairing import Pairing
 from dicetray_firmware.web.state import Moment
 
 PATIENCE_SECONDS = 10
 
+Result = TypeVar("Result")
 
-@dataclass(frozen=True)
+
 class Site:
-    loop: Loop
-    hub: Hub
-    pairing: Pairing
-    data: Path
-    cameras: CameraChoice
-    invitations: Invitations
-    reading_photo: asyncio.Lock = field(default_factory=asyncio.Lock)
-    restoring: asyncio.Lock = field(default_factory=asyncio.Lock)
+    def __init__(self, tray: TrayParts, hub: Hub, invitations: Invitations) -> None:
+        self.tray, self.hub, self.invitations = tray, hub, invitations
+        self.loop, self.data, self.cameras = tray.loop, tray.data, tray.cameras
+        self.pairing = Pairing(tray.data, tray.signs)
+        self.kiosk_pin = KioskPin(tray.data)
+        self.doctor: DoctorRun | None = None
+        """The latest."""
+        self.reading_photo = asyncio.Lock()
+        self.restoring = asyncio.Lock()
 
     @property
     def now(self) -> float:
@@ -49,16 +52,37 @@ class Site:
                 return "the game has moved on since this page was drawn: look again"
             return work() or self.hub.moment
 
-        try:
-            result = await asyncio.wait_for(asyncio.wrap_future(self.loop.call(checked)), PATIENCE_SECONDS)
-        except TimeoutError:
-            raise Refusal(503, "the tray did not answer in time") from None
+        result = await self.on_the_loop(checked)
         if isinstance(result, str):
             raise Refusal(409, result)
         return web.json_response(text=result.text)
 
+    async def on_the_loop(self, work: Callable[[], Result]) -> Result:
+        """Have the loop's thread do `work`. A `DeviceError` is raised here, and does not stop the game."""
+
+        def caught() -> Result | DeviceError:
+            try:
+                return work()
+            except DeviceError as error:
+                return error
+
+        try:
+            result = await asyncio.wait_for(asyncio.wrap_future(self.loop.call(caught)), PATIENCE_SECONDS)
+        except TimeoutError:
+            raise Refusal(503, "the tray did not answer in time") from None
+        if isinstance(result, DeviceError):
+            raise result
+        return result
+
+    def require_devices(self) -> None:
+        """Refuse what would close the camera while that would lose work, or cannot be done."""
+        if self.hub.moment.teaching:
+            raise Refusal(409, "finish teaching first")
+        if self.cameras.camera and not self.cameras.camera.live:
+            raise Refusal(409, "a video is being played")
+
     def require_unlocked(self) -> None:
-        if self.hub.moment.kiosk:
+        if self.loop.table.preferences.kiosk:
             raise Refusal(403, "this tray is a kiosk: its games are set by its owner")
 
 

@@ -10,9 +10,12 @@ from dicetray_firmware.settings import (
     Pins,
     Settings,
     SettingsError,
+    WebSettings,
+    change_settings,
     load_settings,
     save_settings,
 )
+from dicetray_firmware.settings.schema import InvalidSetting
 
 SAMPLES = Path(__file__).parent / "samples"
 TEXT = (SAMPLES / "settings.toml").read_text(encoding="utf-8")
@@ -45,7 +48,7 @@ def test_the_sample_reads_however_it_was_saved_and_can_be_changed(tmp_path, cont
     changed = replace(EXPECTED, sound=True, pins=Pins(), camera=replace(EXPECTED.camera, exposure=1))
     save_settings(tmp_path, changed)
     assert load_settings(tmp_path) == changed
-    assert "# the green boards" in (tmp_path / "settings.toml").read_text(encoding="utf-8").lower()
+    assert b"# the green boards" in (tmp_path / "settings.toml").read_bytes().replace(b"\0", b"").lower()
 
 
 def test_a_new_folder_has_the_defaults_and_keeps_what_is_saved(tmp_path):
@@ -92,10 +95,82 @@ def test_one_slip_does_not_unlock_a_kiosk(tmp_path, slip):
 
 
 def test_saving_sets_an_unreadable_file_aside(tmp_path):
-    (tmp_path / "settings.toml").write_text("kiosk = = true")
-    save_settings(tmp_path, Settings(sound=False))
-    assert load_settings(tmp_path) == Settings(sound=False)
-    assert (tmp_path / "settings.damaged.toml").read_text() == "kiosk = = true"
+    noises = {"settings.damaged.toml": "kiosk = = true\n" * 6, "settings.damaged-2.toml": "dice = [5, 6,"}
+    for noise in noises.values():
+        (tmp_path / "settings.toml").write_text(noise)
+        save_settings(tmp_path, Settings(sound=False))
+        assert load_settings(tmp_path) == Settings(sound=False)
+    assert {name: (tmp_path / name).read_text() for name in noises} == noises
+
+
+BY_HAND = """\
+# Café tray: ASK before you change it
+Sound = False   # the neighbours
+brightness = bright
+colour = "Red"
+idle_minutes = 0
+
+[Camera]
+Source = http://Me:Pa#ss@127.0.0.1:9/Video  # the old phone
+ROTATE = 180    # upside down
+
+[web]
+webhooks = [
+  “http://127.0.0.1:9/api/webhook/AbC”,  # the lamp
+  "ftp://nowhere",
+]
+allowed_origins = HTTP://Dash.Example:80/home
+allowed_hosts = ["Dice.Example.org", "http://würfel.example:8080/"]
+"""
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_change_touches_only_its_own_lines_of_a_file_written_by_hand(tmp_path, encoding, newline):
+    (own := tmp_path / "mine.toml").write_text(BY_HAND, encoding, newline=newline)
+    own.chmod(0o600)
+    (tmp_path / "settings.toml").symlink_to(own)
+    faults = []
+    before = load_settings(tmp_path, faults.append)
+    assert (len(faults), before.camera.source) == (4, "http://Me:Pa#ss@127.0.0.1:9/Video")
+    assert before.web == WebSettings(
+        ["dice.example.org", "xn--wrfel-kva.example"],
+        ["http://dash.example"],
+        ["http://127.0.0.1:9/api/webhook/AbC"],
+    )
+    after = change_settings(tmp_path, {"camera.rotate": 90, "brightness": 3, "display.upside_down": True})
+    assert load_settings(tmp_path, print) == after
+    wanted = (
+        BY_HAND.replace("ROTATE = 180", "rotate = 90")
+        .replace("brightness = bright", "# brightness = bright")
+        .replace("idle_minutes = 0\n", "idle_minutes = 0\nversion = 1\nbrightness = 3\n")
+    ) + "\n[display]\nupside_down = true\n"
+    assert own.read_bytes() == wanted.replace("\n", newline).encode(encoding)
+    assert own.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize(("comment", "encoding"), [("設定、ですー", "shift_jis"), ("żółć ťŹ", "cp1250")])
+def test_comments_in_any_code_page_are_read_and_kept(tmp_path, comment, encoding):
+    (path := tmp_path / "settings.toml").write_text(f"version = 1\n# {comment}\nsound = false\n", encoding)
+    assert change_settings(tmp_path, {"hints": True}) == Settings(sound=False, hints=True)
+    assert path.read_text(encoding) == f"version = 1\n# {comment}\nsound = false\nhints = true\n"
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"brightness": 16},
+        {"camera.source": "film.mp4"},
+        {"pins.keep": 20},
+        {"camera": {}},
+        {"web.webhooks": "x"},
+    ],
+)
+def test_a_wrong_change_leaves_the_file_alone(tmp_path, changes):
+    (tmp_path / "settings.toml").write_text(TEXT, "utf-8")
+    with pytest.raises(InvalidSetting):
+        change_settings(tmp_path, {"sound": True, **changes})
+    assert (tmp_path / "settings.toml").read_text("utf-8") == TEXT
 
 
 def test_a_calibration_holds_only_for_the_camera_that_made_it(tmp_path):

@@ -6,7 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import count, takewhile
 from pathlib import Path
 
 import numpy as np
@@ -71,10 +71,7 @@ class ExampleStore:
         examples = self.load()
         if not examples:
             return False
-        last = examples[-1]
-        while examples and (examples[-1].corrected if last.corrected else examples[-1].step == last.step):
-            examples.pop()
-        self._save(examples)
+        self._save(examples[: -len(last_step(examples))])
         return True
 
     def _examples(self, saved: dict[str, np.ndarray]) -> list[Example]:
@@ -107,6 +104,23 @@ class ExampleStore:
             self.warning = f"the taught dice were damaged and are set aside as {aside}: teach them again"
         except OSError:
             self.warning = f"the taught dice in {self.path} are damaged, and are not used"
+
+
+def last_step(examples: Sequence[Example]) -> list[Example]:
+    """What `undo` would forget, latest first."""
+
+    def goes_too(example: Example) -> bool:
+        return example.corrected if examples[-1].corrected else example.step == examples[-1].step
+
+    return list(takewhile(goes_too, reversed(examples)))
+
+
+def last_step_in_words(examples: Sequence[Example]) -> str:
+    """Empty if nothing has been taught."""
+    step = last_step(examples)
+    if step and step[0].corrected:
+        return "the last correction" if len(step) == 1 else f"the last {len(step)} corrections"
+    return "the last lesson" if step else ""
 
 
 def write_arrays(path: Path, **arrays: np.ndarray) -> None:

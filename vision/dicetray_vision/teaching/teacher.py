@@ -13,6 +13,7 @@ from dicetray_vision.reading.judge import SURE
 from dicetray_vision.teaching.adapter import LESSON, Patch, fit_adapter, study, views
 from dicetray_vision.teaching.examples import Example, ExampleStore
 
+FEWEST_FACES = 2
 FEWEST_SHOWINGS = 2
 MOST_SHOWINGS = 100
 """Of each face in one lesson. More are passed over."""
@@ -54,14 +55,17 @@ class Teacher:
             self._shown.append(Example(die.crop, face))
 
     def finish(self) -> Lesson:
+        """A face with too few showings is left out, so long as two faces remain to be told apart."""
         faces = self._classifier.faces
         counts = Counter(shown.face for shown in self._shown)
-        if few := [face for face in faces if counts[face] < FEWEST_SHOWINGS]:
+        few = [face for face in faces if counts[face] < FEWEST_SHOWINGS]
+        if len(faces) - len(few) < FEWEST_FACES:
             raise VisionError(f"too few showings of {', '.join(few)}: show each face about five times")
         earlier = [example for example in self._store.load() if not example.corrected]
         if len(earlier) + len(self._shown) > MOST_EXAMPLES:
             raise VisionError(f"the tray holds at most {MOST_EXAMPLES:,} showings: undo a lesson first")
-        shown = sorted(self._shown, key=lambda example: example.face)  # so that every fold has every face
+        # In order of face, so that every fold has every face.
+        shown = sorted((each for each in self._shown if each.face not in few), key=lambda each: each.face)
         truth = np.array([faces.index(example.face) for example in shown])
         exam = self._classifier.look([view for example in shown for view in views(example, 3)])
         old = _per_showing(fit_adapter(self._store, self._classifier).applied(exam))
@@ -74,8 +78,10 @@ class Teacher:
             return Lesson(False, before, after, f"Not learnt: {figures}. {advice}.")
         self._store.add(shown)
         summary = f"Learnt: {figures}."
-        for number, face in enumerate(faces):
-            former = np.exp(old[truth == number]).mean(0)
+        if few:
+            summary += f" Not taught: {', '.join(few)}. Check the tray's readings until you teach those too."
+        for number in np.unique(truth):
+            face, former = faces[number], np.exp(old[truth == number]).mean(0)
             if former.max() > SURE and former.argmax() != number:
                 other = faces[former.argmax()]
                 summary += f" What you showed as {face} looks like {other}: undo if that was a slip."

@@ -1,7 +1,20 @@
 """One module a subject, each with a table of `routes`."""
 
-from dicetray_firmware.web.routes import cameras, frames, games, history, page, pairing, photos, play, streams
-
-ROUTES = tuple(
-    module.routes for module in (page, play, games, history, streams, photos, pairing, frames, cameras)
+from dicetray_firmware.web.routes import (
+    cameras,
+    checkup,
+    frames,
+    games,
+    history,
+    page,
+    pairing,
+    photos,
+    play,
+    settings,
+    streams,
+    taught,
 )
+
+_PLAYING = (page, play, games, history, streams, photos, frames)
+_SETTING_UP = (pairing, cameras, settings, checkup, taught)
+ROUTES = tuple(module.routes for module in (*_PLAYING, *_SETTING_UP))

@@ -4,8 +4,8 @@ import asyncio
 
 from aiohttp import web
 
+from dicetray_firmware.camera_sources import public_name
 from dicetray_firmware.devices.phone import PhoneCamera
-from dicetray_firmware.devices.sources import public_name
 from dicetray_firmware.web.bodies import Body, Refusal, read_json
 from dicetray_firmware.web.guard import require_trust
 from dicetray_firmware.web.site import SITE

@@ -18,7 +18,16 @@ _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".
 @routes.get("/")
 @routes.get(r"/static/{name:[a-z-]{1,40}\.(html|css|js|svg)}")
 async def file(request: web.Request) -> web.Response:
-    path = _STATIC / request.match_info.get("name", "index.html")
+    return _static(request.match_info.get("name", "index.html"))
+
+
+@routes.get("/overlay")
+async def overlay(_: web.Request) -> web.Response:
+    return _static("overlay.html")
+
+
+def _static(name: str) -> web.Response:
+    path = _STATIC / name
     if not path.is_file():
         raise web.HTTPNotFound
     return web.Response(body=path.read_bytes(), content_type=_TYPES[path.suffix], charset="utf-8")

@@ -40,6 +40,7 @@ async def live(request: web.Request) -> web.StreamResponse:
     socket = web.WebSocketResponse(compress=False, max_msg_size=1024, timeout=1)
 
     async def send(kind: str, content: str | bytes) -> None:
+        _hang_up_if_unpaired(request, trusted)
         if isinstance(content, bytes):
             await socket.send_bytes(content)
         else:
@@ -67,12 +68,13 @@ async def news(request: web.Request) -> web.StreamResponse:
     response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
 
     async def send(kind: str, content: str | bytes) -> None:
+        _hang_up_if_unpaired(request, trusted)
         text = f'"{base64.b64encode(content).decode()}"' if isinstance(content, bytes) else content
         await response.write(f'data: ["{kind}",{text}]\n\n'.encode())
 
     with site.hub.viewer(*_kinds_for_page(request, trusted)) as viewer:
         await response.prepare(request)
-        await send("paired", json.dumps(trusted))
+        await response.write(f'data: ["paired",{json.dumps(trusted)}]\n\n'.encode())
         await _feed(request, viewer, send)
     return response
 
@@ -90,6 +92,12 @@ async def camera(request: web.Request) -> web.Response:
 def _kinds_for_page(request: web.Request, trusted: bool) -> list[str]:
     """A page that is the camera has no use for its own pictures."""
     return ["event", "state", "leds", *(["picture"] if trusted and "sending" not in request.query else [])]
+
+
+def _hang_up_if_unpaired(request: web.Request, trusted: bool) -> None:
+    """It must get no more pictures. Its page connects again, and is told that it is not paired."""
+    if trusted and not is_trusted(request, request.app[SITE].pairing):
+        raise ConnectionAbortedError
 
 
 async def _feed(

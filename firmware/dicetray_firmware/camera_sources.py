@@ -4,7 +4,7 @@ import re
 from enum import StrEnum
 from urllib.parse import unquote, urlsplit
 
-from dicetray_firmware.devices.device import DeviceError
+from dicetray_firmware.errors import DeviceError
 
 # People paste passwords as they are, so the login runs to the last @, whatever it holds.
 _ADDRESS = re.compile(r"(?P<scheme>https?)://(?:(?P<login>.*)@)?(?P<host>[^/?#]*)(?P<rest>.*)", re.I | re.S)
@@ -26,6 +26,11 @@ def kind_of(source: str) -> Kind:
     if source.isascii() and source.isdigit() and len(source) <= 3:
         return Kind.WEBCAM
     return Kind.STREAM if "://" in source else Kind.VIDEO
+
+
+def is_fixed(source: str) -> bool:
+    """It is a real camera that stays where it is, so it can be calibrated."""
+    return kind_of(source) in (Kind.PI, Kind.WEBCAM, Kind.STREAM)
 
 
 def public_name(source: str) -> str:

@@ -1,0 +1,27 @@
+"""The tray's own settings: one validated TOML file in the data folder, which people may edit by hand."""
+
+from dicetray_firmware.errors import SettingsError
+from dicetray_firmware.settings.schema import CameraSettings, Display, Pins, Settings, WebSettings
+from dicetray_firmware.settings.storage import (
+    MAX_BYTES,
+    SETTINGS_FILE,
+    change_settings,
+    load_settings,
+    save_settings,
+    write_safely,
+)
+
+__all__ = [
+    "MAX_BYTES",
+    "SETTINGS_FILE",
+    "CameraSettings",
+    "Display",
+    "Pins",
+    "Settings",
+    "SettingsError",
+    "WebSettings",
+    "change_settings",
+    "load_settings",
+    "save_settings",
+    "write_safely",
+]

@@ -1,0 +1,79 @@
+"""The doctor's checks, run for the page, which also stands in for the person at the keyboard."""
+
+import queue
+import threading
+import time
+from collections.abc import Callable
+from contextlib import closing, suppress
+from dataclasses import asdict
+
+from dicetray_firmware.appliance.parts import TrayParts
+from dicetray_firmware.appliance.setup_mode import Lease
+from dicetray_firmware.camera_sources import is_fixed
+from dicetray_firmware.checkup.doctor import check_everything
+from dicetray_firmware.checkup.finding import Finding
+from dicetray_firmware.devices import is_pi
+from dicetray_firmware.table.events import Trouble
+
+POLL_SECONDS = 0.2
+
+
+class _Abandoned(Exception):
+    """No page is watching any more, so the tray should have its devices back."""
+
+
+class DoctorRun:
+    """It starts when it is made, on a thread of its own."""
+
+    def __init__(self, tray: TrayParts, *, guided: bool, clock: Callable[[], float] = time.monotonic) -> None:
+        """If `guided`, it asks about the LEDs, lamps and buzzer, and has each button pressed."""
+        self.watched = Lease(clock)
+        self.watched.hold()
+        self._tray, self._guided = tray, guided
+        self._findings: list[Finding] = []
+        self._instruction = self._question = ""
+        self._answers: queue.SimpleQueue[tuple[str, bool]] = queue.SimpleQueue()
+        self._thread = threading.Thread(target=self._run, name="doctor", daemon=True)
+        self._thread.start()
+
+    @property
+    def running(self) -> bool:
+        return self._thread.is_alive()
+
+    def report(self) -> dict[str, object]:
+        running = self.running  # Read first, so that a finished run has all its findings.
+        findings = [asdict(finding) for finding in self._findings]
+        asks = {"instruction": self._instruction, "question": self._question}
+        return {"running": running, "findings": findings, **asks}
+
+    def answer(self, question: str, yes: bool) -> None:
+        self._answers.put((question, yes))
+
+    def tell(self, words: str) -> None:
+        self._instruction = words
+
+    def confirms(self, question: str) -> bool:
+        self._question = question
+        while self.watched.held:
+            with suppress(queue.Empty):
+                answered, yes = self._answers.get(timeout=POLL_SECONDS)
+                if answered == question:  # A double tap must not answer the next one too.
+                    return yes
+        raise _Abandoned
+
+    def _run(self) -> None:
+        loop, source = self._tray.loop, self._tray.cameras.source
+        borrow = is_pi() or is_fixed(source)
+        if borrow:
+            loop.post(Trouble(loop.clock(), "doctor", "the doctor is at work, so throws do not count"))
+        checks = check_everything(self._tray.data, source, self if self._guided else None, borrow=borrow)
+        try:
+            with suppress(_Abandoned), closing(checks):
+                for finding in checks:
+                    self._instruction = self._question = ""
+                    self._findings.append(finding)
+                    if not self.watched.held:
+                        break
+        finally:
+            self._instruction = self._question = ""
+            loop.post(Trouble(loop.clock(), "doctor"))

@@ -1,0 +1,63 @@
+"""The PIN that unlocks a kiosk from the page. Being paired is not enough: any visitor can pair."""
+
+import hashlib
+import json
+import re
+import secrets
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from dicetray_firmware.settings import write_safely
+from dicetray_firmware.web.bodies import Refusal
+from dicetray_firmware.web.lockout import Lockout
+
+FILE, VERSION = "kiosk-pin.json", 1
+
+
+class KioskPin:
+    """It has a file of its own, because the settings go into backups, which any paired device may fetch."""
+
+    def __init__(self, data: Path, clock: Callable[[], float] = time.monotonic) -> None:
+        self._path, self._lockout = data / FILE, Lockout("PIN", clock)
+
+    @property
+    def is_set(self) -> bool:
+        return self._stored() is not None
+
+    def set(self, pin: str) -> None:
+        salt = secrets.token_hex(16)
+        saved = {"version": VERSION, "salt": salt, "digest": _digest(salt, _checked(pin))}
+        write_safely(self._path, json.dumps(saved))
+
+    def require(self, pin: str) -> None:
+        if (stored := self._stored()) is None:
+            raise Refusal(403, "this kiosk has no PIN: set kiosk = false in settings.toml, and restart")
+        self._lockout.require_open()
+        salt, digest = stored
+        if not secrets.compare_digest(_digest(salt, _checked(pin)).encode(), digest.encode()):
+            raise self._lockout.miss()
+        self._lockout.reset()
+
+    def forget(self) -> None:
+        """Or it would open a kiosk that its owner later locks in the settings file."""
+        with suppress(OSError):
+            self._path.unlink()
+
+    def _stored(self) -> tuple[str, str] | None:
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            saved = json.loads(self._path.read_bytes())
+            if saved["version"] == VERSION:
+                return str(saved["salt"]), str(saved["digest"])
+        return None
+
+
+def _checked(pin: str) -> str:
+    if not re.fullmatch(r"[0-9]{4,12}", digits := "".join(pin.split())):
+        raise Refusal(400, "a PIN has 4 to 12 digits")
+    return digits
+
+
+def _digest(salt: str, pin: str) -> str:
+    return hashlib.sha256((salt + pin).encode()).hexdigest()

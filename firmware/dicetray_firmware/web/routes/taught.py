@@ -1,0 +1,67 @@
+"""What the tray has been taught, and how far it is with a lesson."""
+
+import asyncio
+from dataclasses import asdict, dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from aiohttp import web
+
+from dicetray_firmware.appliance.vision_worker import VisionWorker
+from dicetray_firmware.web.guard import require_trust
+from dicetray_firmware.web.hub import jpeg
+from dicetray_firmware.web.site import SITE
+from dicetray_models import FACES
+from dicetray_vision.teaching.examples import ExampleStore, last_step_in_words
+
+routes = web.RouteTableDef()
+
+
+@dataclass(frozen=True)
+class _Taught:
+    summary: dict[str, object]
+    pictures: dict[str, bytes]
+    """The latest showing of each face."""
+
+
+@routes.get("/page/taught")
+async def taught(request: web.Request) -> web.Response:
+    site = request.app[SITE]
+    require_trust(request, site.pairing)
+    # Read before the files, so that a finished lesson never comes with the counts from before it.
+    progress = site.tray.vision.lessons.progress if isinstance(site.tray.vision, VisionWorker) else None
+    kinds = {kind: (await asyncio.to_thread(_taught, site.data, kind)).summary for kind in FACES}
+    return web.json_response({"kinds": kinds, "progress": progress and asdict(progress)})
+
+
+@routes.get("/page/taught/{kind}/{face}.jpg")
+async def picture(request: web.Request) -> web.Response:
+    site, kind, face = request.app[SITE], request.match_info["kind"], request.match_info["face"]
+    require_trust(request, site.pairing)
+    pictures = (await asyncio.to_thread(_taught, site.data, kind)).pictures if kind in FACES else {}
+    if face not in pictures:
+        raise web.HTTPNotFound
+    return web.Response(body=pictures[face], content_type="image/jpeg")
+
+
+def _taught(data: Path, kind: str) -> _Taught:
+    """The page asks again and again during a lesson, so the file is read only when it has changed."""
+    try:
+        stat = ExampleStore(data, kind).path.stat()
+        return _read(data, kind, (stat.st_mtime_ns, stat.st_size))
+    except OSError:
+        return _read(data, kind, None)
+
+
+@lru_cache(maxsize=len(FACES))
+def _read(data: Path, kind: str, version: object) -> _Taught:
+    examples = ExampleStore(data, kind).load()
+    shown = [example for example in examples if not example.corrected]
+    summary: dict[str, object] = {
+        "lessons": len({example.step for example in shown}),
+        "showings": [[face, sum(example.face == face for example in shown)] for face in FACES[kind]],
+        "corrections": len(examples) - len(shown),
+        "last": last_step_in_words(examples),
+    }
+    latest = {example.face: example.crop for example in shown}
+    return _Taught(summary, {face: jpeg(crop) for face, crop in latest.items()})

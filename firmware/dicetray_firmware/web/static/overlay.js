@@ -1,0 +1,38 @@
+// The transparent view for streaming. It follows the public stream, so it needs no pairing and gets no pictures.
+
+import { $, capital, el, figure, fill, listed, named } from "./dom.js";
+import { faceRow } from "./faces.js";
+
+const RETRY_MS = 2000;
+
+function connect() {
+  const stream = new EventSource("/api/events");
+  stream.addEventListener("state", ({ data }) => draw(JSON.parse(data)));
+  // Old scores must not stay on the air. A browser gives up after a refusal, so this retries by itself.
+  stream.onerror = () => {
+    stream.close();
+    $("#overlay").hidden = true;
+    setTimeout(connect, RETRY_MS);
+  };
+}
+
+function draw(state) {
+  const target = state.settings.target && `to ${figure(+state.settings.target)}`;
+  const status = Object.entries(state.status).map(([name, value]) => `${name} ${figure(value)}`);
+  const won = state.over && `${listed(state.winners)} ${state.winners.length > 1 ? "share the win" : "wins"}`;
+  fill($("#game"), [state.title, target, ...status, won || state.phase].filter(Boolean).join(" · "));
+  const isUp = (seat) => (state.over ? state.winners.includes(seat.name) : seat.members.includes(state.to_play));
+  fill($("#scores"), state.seats.map((seat) => el("li", { "aria-current": isUp(seat) || null }, named(seat.name), el("b", {}, figure(seat.score)))));
+  fill($("#throw"), lastThrow(state));
+  $("#overlay").hidden = false;
+}
+
+function lastThrow({ turn, offer, selected_points }) {
+  const thrown = turn?.throws.at(-1);
+  if (!thrown) return [];
+  const name = turn.result?.name ?? offer?.title ?? thrown.name ?? "";
+  const points = turn.result?.points ?? selected_points;
+  return [faceRow(thrown.faces), el("p", {}, el("small", {}, named(turn.player)), capital(name)), el("b", {}, figure(points))];
+}
+
+connect();
