@@ -5,7 +5,8 @@ import re
 from collections.abc import Callable
 
 from dicetray_firmware.journal import Entry, Journal, Source
-from dicetray_scorer import Game, Join, Leave, Move, Throw
+from dicetray_scorer import Game, Move, Throw
+from dicetray_scorer.moves import Adjustment
 from dicetray_scorer.odds import advise
 from dicetray_scorer.odds.solutions import Solution
 from dicetray_scorer.odds.strategies import easy_move, medium_move
@@ -21,7 +22,7 @@ def strength_of(name: str | None) -> str | None:
 
 
 def by_computer(journal: Journal, number: int) -> bool:
-    by_anyone = isinstance(journal.entries[number].move, Join | Leave)
+    by_anyone = isinstance(journal.entries[number].move, Adjustment)
     return not by_anyone and bool(strength_of(journal.states[number].to_play))
 
 

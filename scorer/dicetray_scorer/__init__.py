@@ -4,7 +4,20 @@ from dicetray_scorer.errors import IllegalMove, ScorerError
 from dicetray_scorer.game import Game
 from dicetray_scorer.games import GAMES, define_game, find_game, new_game
 from dicetray_scorer.house_rules import read_house_rules
-from dicetray_scorer.moves import Bank, Fill, Join, Keep, Leave, Move, Pass, Throw, parse_move
+from dicetray_scorer.moves import (
+    Bank,
+    Change,
+    Fill,
+    Join,
+    Keep,
+    Leave,
+    Move,
+    Pass,
+    Rename,
+    Reorder,
+    Throw,
+    parse_move,
+)
 from dicetray_scorer.outcome import Cue, Outcome, Score
 from dicetray_scorer.records import Record, replay
 from dicetray_scorer.rules import Rules
@@ -12,6 +25,7 @@ from dicetray_scorer.rules import Rules
 __all__ = [
     "GAMES",
     "Bank",
+    "Change",
     "Cue",
     "Fill",
     "Game",
@@ -23,6 +37,8 @@ __all__ = [
     "Outcome",
     "Pass",
     "Record",
+    "Rename",
+    "Reorder",
     "Rules",
     "Score",
     "ScorerError",

@@ -29,6 +29,11 @@ def listed(words: Iterable[object], joint: str = "and") -> str:
     return f"{', '.join(most)} {joint} {last}" if most else last
 
 
+def counted(number: int, one: str, many: str = "") -> str:
+    """A number with its noun: "1 round", but "2 rounds"."""
+    return f"{number} {one if number == 1 else many or one + 's'}"
+
+
 def unknown(what: str, word: str, known: Iterable[str]) -> str:
     """Say that `word` is none of `known`, and name the nearest."""
     known = list(known)

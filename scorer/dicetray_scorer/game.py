@@ -1,17 +1,44 @@
 """What every game is: an immutable state that takes moves, and tells a table what it needs to know."""
 
 from abc import ABCMeta, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
 from dicetray_scorer.dice import Dice, selections
 from dicetray_scorer.displays import CardRow, Offer, Total
-from dicetray_scorer.errors import IllegalMove, ScorerError
-from dicetray_scorer.moves import Bank, Faces, Fill, Join, Keep, Leave, Move, Pass, Throw, parse_move
+from dicetray_scorer.errors import IllegalMove, ScorerError, quoted
+from dicetray_scorer.moves import (
+    Bank,
+    Change,
+    Faces,
+    Fill,
+    Join,
+    Keep,
+    Leave,
+    Move,
+    Pass,
+    Rename,
+    Reorder,
+    Throw,
+    parse_move,
+)
 from dicetray_scorer.outcome import Outcome, Score
 from dicetray_scorer.rules import Rules
-from dicetray_scorer.seats import Players, Seat, omit, seat_players, with_member, without_member
+from dicetray_scorer.seats import (
+    Players,
+    Renaming,
+    Seat,
+    find_member,
+    in_order,
+    omit,
+    seat_players,
+    seating,
+    with_member,
+    with_member_renamed,
+    with_team_renamed,
+    without_member,
+)
 
 
 class GameType(ABCMeta):
@@ -100,6 +127,12 @@ class Game(metaclass=GameType):
                 return self._join(name, team)
             case Leave(name):
                 return self._leave(name)
+            case Rename(name, new_name, team):
+                return self._rename(name, new_name, team=team)
+            case Reorder(names):
+                return self._reorder(names)
+            case Change(setting, value):
+                return self._change(setting, value)
         raise TypeError(f"{move!r} is not a move")
 
     def allows(self, move: Move) -> bool:
@@ -138,7 +171,7 @@ class Game(metaclass=GameType):
 
     @property
     def to_play(self) -> str | None:
-        return None if self.over else self.seat(self.queue[0]).members[0]
+        return None if self.over else self.seat(self.queue[0]).player
 
     @property
     def scores(self) -> dict[str, int]:
@@ -154,7 +187,7 @@ class Game(metaclass=GameType):
 
     @property
     def members(self) -> tuple[str, ...]:
-        return tuple(member for seat in self.seats for member in seat.members)
+        return seating(self.seats)
 
     def seat(self, name: str) -> Seat:
         return next(seat for seat in self.seats if seat.name == name)
@@ -215,6 +248,11 @@ class Game(metaclass=GameType):
         return self.rules.face_chances
 
     @property
+    def changeable(self) -> str:
+        """The setting that says when the game ends, and so may be changed while it is played, if any."""
+        return self.lengths[0] if self.lengths[0] in ("target", "rounds") else ""
+
+    @property
     def rolling_off(self) -> bool:
         return False
 
@@ -254,6 +292,14 @@ class Game(metaclass=GameType):
     def _unseated(self, name: str, before: Self) -> Self:
         """Carry on without a seat that has just been taken out of `seats` and `queue`."""
 
+    def _renamed(self, called: Renaming) -> Self:
+        """Each game extends this to every field of its own that names a seat."""
+        return replace(self, queue=tuple(map(called, self.queue)))
+
+    def _with_new_length(self, before: Self) -> Self:
+        """Carry on with another value of the `changeable` setting, or raise `IllegalMove`."""
+        return self
+
     def _begin(self) -> Self:
         return self
 
@@ -282,14 +328,40 @@ class Game(metaclass=GameType):
         gone = next((seat for seat in self.scores if seat not in game.scores), None)
         return game if gone is None else replace(game, queue=omit(self.queue, gone))._unseated(gone, self)
 
+    def _rename(self, name: str, new_name: str, *, team: bool) -> Self:
+        seats = (with_team_renamed if team else with_member_renamed)(self.seats, name, new_name)
+        sides = {old.name: new.name for old, new in zip(self.seats, seats, strict=True)}
+        game = replace(self, seats=seats)._renamed(lambda side: sides.get(side, side))
+        if team or self.last is None or self.last.player != find_member(self.seats, name):
+            return game
+        return replace(game, last=replace(self.last, player=find_member(seats, new_name)))
+
+    def _reorder(self, names: Sequence[str]) -> Self:
+        """Whoever is up keeps the turn, and nobody gains or loses one that was due in this round."""
+        game = replace(self, seats=in_order(self.seats, names))
+        return replace(game, queue=tuple(sorted(self.queue, key=game._from(self.queue[0]).index)))
+
+    def _change(self, setting: str, value: str) -> Self:
+        if not self.changeable:
+            raise IllegalMove(f"no setting of {self.name} can change once it has begun")
+        if setting != self.changeable:
+            raise IllegalMove(f"only {self.changeable} can change in mid-game, not {quoted(setting)}")
+        return replace(self, rules=self.rules.changed({setting: value}))._with_new_length(self)
+
+    def _require_target_ahead(self) -> None:
+        """A game is won by a turn, and never by a change of its rules."""
+        leader = max(self.seats, key=lambda seat: seat.score)
+        if leader.score >= self.rules.target:
+            raise IllegalMove(f"{leader.name} has {leader.score} already, so the target must be more")
+
     def _with_seat(self, name: str, **changes: Any) -> Self:
         seats = tuple(replace(seat, **changes) if seat.name == name else seat for seat in self.seats)
         return replace(self, seats=seats)
 
     def _with_next_member(self) -> Self:
         """The seat that has just played gives its next turn to its next member."""
-        members = self.seat(self.queue[0]).members
-        return self._with_seat(self.queue[0], members=members[1:] + members[:1])
+        seat = self.seat(self.queue[0])
+        return self._with_seat(seat.name, due=(seat.due + 1) % len(seat.members))
 
     def _add(self, name: str, points: int) -> Self:
         return self._with_seat(name, score=self.seat(name).score + points)
@@ -305,7 +377,7 @@ class Game(metaclass=GameType):
         return (*self._from(name)[1:], name)
 
     def _scored(self, score: Score, hand: Faces = ()) -> Self:
-        return replace(self, last=Outcome(self.seat(self.queue[0]).members[0], score, hand))
+        return replace(self, last=Outcome(self.seat(self.queue[0]).player, score, hand))
 
     def _telling(self, news: str) -> Self:
         if self.last is None:

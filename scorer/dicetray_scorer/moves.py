@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from dicetray_scorer.errors import ScorerError, quoted, unknown
-from dicetray_scorer.seats import clean_name
+from dicetray_scorer.seats import clean_name, split_recorded_names
 from dicetray_scorer.text import identifier
 
 Faces = tuple[str, ...]
@@ -65,8 +65,42 @@ class Leave:
         return f"leave {self.name}"
 
 
-Move = Throw | Keep | Bank | Pass | Fill | Join | Leave
-VERBS = ("throw", "keep", "bank", "pass", "score", "join", "leave")
+@dataclass(frozen=True)
+class Rename:
+    name: str
+    new_name: str
+    team: bool = False
+    """The names are a team's, and not a player's."""
+
+    def __str__(self) -> str:
+        if self.team:
+            return f"rename team {self.name}: {self.new_name}"
+        return f"rename {self.name}, {self.new_name}"
+
+
+@dataclass(frozen=True)
+class Reorder:
+    names: tuple[str, ...]
+    """Every player, as they now sit."""
+
+    def __str__(self) -> str:
+        # Without any comma, a semicolon in a name would be read as a separator.
+        return f"order {', '.join(self.names)}" + "," * (len(self.names) == 1)
+
+
+@dataclass(frozen=True)
+class Change:
+    setting: str
+    value: str
+
+    def __str__(self) -> str:
+        return f"change {self.setting}={self.value}"
+
+
+Adjustment = Join | Leave | Rename | Reorder | Change
+"""A move that belongs to nobody's turn, and may be made at any moment."""
+Move = Throw | Keep | Bank | Pass | Fill | Adjustment
+VERBS = ("throw", "keep", "bank", "pass", "score", "join", "leave", "rename", "order", "change")
 
 
 def split_faces(text: str) -> Faces:
@@ -104,4 +138,21 @@ def parse_move(line: str) -> Move:
             return Join(clean_name(rest))
         case "leave":
             return Leave(clean_name(rest))
+        case "rename":
+            return _parse_rename(rest)
+        case "order":
+            return Reorder(tuple(map(clean_name, split_recorded_names(rest))))
+        case "change" if setting := re.fullmatch(r"(\w+)\s*[=:,;\s]\s*(.+)", rest):
+            return Change(identifier(setting[1]), " ".join(setting[2].strip(",; \t").split()))
+        case "change":
+            raise ScorerError('name a setting and its value, as in "change target=3000"')
     raise ScorerError(unknown("move", verb, VERBS))
+
+
+def _parse_rename(text: str) -> Rename:
+    """No name holds a comma, so a line that has one between two names is about a player."""
+    if "," not in text and (team := re.fullmatch(r"team\s([^:]+):(.*)", text, re.IGNORECASE)):
+        return Rename(clean_name(team[1], team=True), clean_name(team[2], team=True), team=True)
+    if len(names := split_recorded_names(text)) != 2:
+        raise ScorerError('give both names, as in "rename P1, Ann" or "rename team Red: Foxes"')
+    return Rename(clean_name(names[0]), clean_name(names[1]))

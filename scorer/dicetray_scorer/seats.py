@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
-from dicetray_scorer.errors import IllegalMove, ScorerError, quoted
+from dicetray_scorer.errors import IllegalMove, ScorerError, listed, quoted
 from dicetray_scorer.text import visible
 
 MAX_PLAYERS = 12
@@ -14,6 +15,8 @@ OTHER_COMMAS = "\N{FULLWIDTH COMMA}\N{IDEOGRAPHIC COMMA}\N{ARABIC COMMA}"
 
 Players = Sequence[str] | Mapping[str, Sequence[str]]
 """Names in seating order, or each team's name with its members."""
+Renaming = Callable[[str], str]
+"""Gives what a seat is now called."""
 
 
 @dataclass(frozen=True)
@@ -22,12 +25,31 @@ class Seat:
 
     name: str
     members: tuple[str, ...]
-    """Whoever takes this seat's next turn comes first."""
+    """In seating order."""
     score: int = 0
+    due: int = 0
+    """Which of the members takes this seat's next turn."""
+
+    @property
+    def player(self) -> str:
+        return self.members[self.due]
 
     @property
     def is_team(self) -> bool:
         return self.members != (self.name,)
+
+    def with_members(self, members: Iterable[str]) -> "Seat":
+        """Its next turn stays with the same member, or if they are gone, passes to the one after."""
+        members = tuple(members)
+        in_line = self.members[self.due :] + self.members[: self.due]
+        return replace(
+            self, members=members, due=next(members.index(each) for each in in_line if each in members)
+        )
+
+    def joined_by(self, name: str) -> "Seat":
+        """The newcomer plays once each of the others has."""
+        place = self.due or len(self.members)
+        return self.with_members((*self.members[:place], name, *self.members[place:]))
 
 
 def clean_name(name: str, *, team: bool = False) -> str:
@@ -92,25 +114,68 @@ def with_member(seats: tuple[Seat, ...], name: str, team: str | None) -> tuple[S
     known = find_name(team, (seat.name for seat in seats))
     if known is None:
         return _checked([*seats, Seat(clean_name(team, team=True), (name,))])
-    return _checked(
-        [replace(seat, members=(*seat.members, name)) if seat.name == known else seat for seat in seats]
-    )
+    return _checked([seat.joined_by(name) if seat.name == known else seat for seat in seats])
 
 
 def without_member(seats: tuple[Seat, ...], name: str) -> tuple[Seat, ...]:
     """A seat goes with its last member."""
-    member = find_name(name, (member for seat in seats for member in seat.members))
-    if member is None:
-        raise IllegalMove(f"{quoted(name)} is not playing")
-    left = tuple(replace(seat, members=rest) for seat in seats if (rest := omit(seat.members, member)))
+    member = find_member(seats, name)
+    left = tuple(seat.with_members(rest) for seat in seats if (rest := omit(seat.members, member)))
     if not left:
         raise IllegalMove("the last player cannot leave")
     return left
 
 
+def with_member_renamed(seats: tuple[Seat, ...], name: str, new_name: str) -> tuple[Seat, ...]:
+    member, new_name = find_member(seats, name), clean_name(new_name)
+    if any(seat.is_team for seat in seats) and any(seat.name == member for seat in seats if not seat.is_team):
+        clean_name(new_name, team=True)  # Among teams, a player alone is a team of their own name.
+
+    def renamed(seat: Seat) -> Seat:
+        members = tuple(new_name if each == member else each for each in seat.members)
+        return replace(seat, name=seat.name if seat.is_team else members[0], members=members)
+
+    return _checked([renamed(seat) for seat in seats])
+
+
+def with_team_renamed(seats: tuple[Seat, ...], name: str, new_name: str) -> tuple[Seat, ...]:
+    team = find_name(name, (seat.name for seat in seats if seat.is_team))
+    if team is None:
+        raise IllegalMove(f"no team is called {quoted(name)}")
+    new_name = clean_name(new_name, team=True)
+    return _checked([replace(seat, name=new_name) if seat.name == team else seat for seat in seats])
+
+
+def in_order(seats: tuple[Seat, ...], names: Sequence[str]) -> tuple[Seat, ...]:
+    """`names` are all the players. A team sits where the first of its members is named."""
+    order = [find_member(seats, name) for name in names]
+    if sorted(order) != sorted(seating(seats)):
+        missing = [member for member in seating(seats) if member not in order]
+        raise IllegalMove("name each player once" + (f", {listed(missing)} too" if missing else ""))
+    sorted_within = (seat.with_members(sorted(seat.members, key=order.index)) for seat in seats)
+    return tuple(sorted(sorted_within, key=lambda seat: order.index(seat.members[0])))
+
+
+def seating(seats: tuple[Seat, ...]) -> tuple[str, ...]:
+    """Every player, round the table. Team-mates sit apart, since the teams take turns."""
+    ranks = zip_longest(*(seat.members for seat in seats))
+    return tuple(member for rank in ranks for member in rank if member is not None)
+
+
+def find_member(seats: tuple[Seat, ...], name: str) -> str:
+    member = find_name(name, seating(seats))
+    if member is None:
+        raise IllegalMove(f"{quoted(name)} is not playing")
+    return member
+
+
 def leaders(points: Mapping[str, int]) -> tuple[str, ...]:
     most = max(points.values())
     return tuple(name for name, value in points.items() if value == most)
+
+
+def rekeyed(rows: tuple[tuple[str, int], ...], called: Renaming) -> tuple[tuple[str, int], ...]:
+    return tuple((called(name), figure) for name, figure in rows)
 
 
 def omit(names: tuple[str, ...], name: str) -> tuple[str, ...]:

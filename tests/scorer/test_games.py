@@ -157,7 +157,7 @@ def test_three_greens_are_a_magic_carpet_only_as_the_final_hand():
 
 
 def test_a_moguls_throw_needs_its_keep():
-    with pytest.raises(IllegalMove, match="keep or bank"):
+    with pytest.raises(IllegalMove, match="keep or stand"):
         play(new_game("moguls", "Ann, Bo"), "throw green blue black; throw blue")
 
 

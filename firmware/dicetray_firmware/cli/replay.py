@@ -22,7 +22,7 @@ def replay(records: tuple[Path, ...], data: Path | None, as_json: bool) -> int:
     """
     from dicetray_firmware.display.words import standing
     from dicetray_firmware.text_files import parse_file
-    from dicetray_scorer import Join, ScorerError
+    from dicetray_scorer import Join, Rename, ScorerError
     from dicetray_scorer.errors import quoted
     from dicetray_scorer.records import read_record
     from dicetray_scorer.seats import OTHER_COMMAS
@@ -35,7 +35,9 @@ def replay(records: tuple[Path, ...], data: Path | None, as_json: bool) -> int:
             complain(error)
             status = FAULT
             continue
-        for name in dict.fromkeys((*start.members, *(move.name for move in moves if isinstance(move, Join)))):
+        joined = (move.name for move in moves if isinstance(move, Join))
+        renamed = (move.new_name for move in moves if isinstance(move, Rename))
+        for name in dict.fromkeys((*start.members, *joined, *renamed)):
             if set(name) & set(OTHER_COMMAS):
                 complain(f'{path}: {quoted(name)} is read as one player: in a record, only "," parts names')
         if as_json:

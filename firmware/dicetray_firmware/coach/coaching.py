@@ -1,13 +1,15 @@
 """What the coach has to say about a game so far."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
 
 from dicetray_firmware.opponents import strength_of
+from dicetray_firmware.renames import LaterNames, later_names
 from dicetray_scorer import Bank, Fill, Game, Keep, Move, Pass, Throw, odds
 from dicetray_scorer.odds import Advice, Chances, Measure, Option
+from dicetray_scorer.odds.advice import in_words
 from dicetray_scorer.odds.solutions import Solution
 
 MOST_CHANCES = 400
@@ -32,11 +34,13 @@ class Regret:
     def __str__(self) -> str:
         scores = ", ".join(f"{name} {score}" for name, score in self.before.scores.items())
         best, measure = self.advice.best, self.advice.measure
+        word = self.before.bank_word
+        made = in_words(self.made, word)
         assert self.before.last
         dice = " ".join(self.before.choosing or self.before.last.hand)
         return (
-            f"{self.player} threw {dice} at {scores}, and chose to {self.made} "
-            f"({measure.says(self.made.worth)}). Better: {best} ({measure.says(best.worth)})"
+            f"{self.player} threw {dice} at {scores}, and chose to {made} "
+            f"({measure.says(self.made.worth)}). Better: {in_words(best, word)} ({measure.says(best.worth)})"
             + ("." if self.advice.exact else ", by an estimate.")
         )
 
@@ -57,7 +61,8 @@ class Coaching:
             return ""
         best, about = self.advice.best, "" if self.advice.exact else "about "
         risk = f", with a {best.bust:.0%} risk of a bust" if best.bust else ""
-        return f"{str(best).capitalize()}: {about}{self.advice.measure.says(best.worth)}{risk}."
+        move = in_words(best, self.game.bank_word).capitalize()
+        return f"{move}: {about}{self.advice.measure.says(best.worth)}{risk}."
 
 
 def coach(
@@ -65,8 +70,9 @@ def coach(
 ) -> Coaching:
     """`states[n]` is the game before `moves[n]`, and the last is the game now."""
     game = states[-1]
-    turns = (state for state in reversed(states[:-1]) if not state.in_turn and not state.rolling_off)
-    chances = [_win_chances(state, solution) for state in (game, *islice(turns, MOST_CHANCES - 1))][::-1]
+    history = zip(reversed(states), reversed(later_names(states, moves)), strict=True)
+    turns = (each for each in history if each[0] is game or not (each[0].in_turn or each[0].rolling_off))
+    chances = [_chances(state, called, solution) for state, called in islice(turns, MOST_CHANCES)][::-1]
     return Coaching(
         game,
         None if strength_of(game.to_play) else _advise(game, solution),
@@ -74,6 +80,16 @@ def coach(
         review(states, moves, solution) if game.over else (),
         note,
     )
+
+
+def _chances(game: Game, called: LaterNames, solution: Solution | None) -> Chances | None:
+    chances = _win_chances(game, _fitting(solution, game))
+    return chances and replace(chances, shares=called.by_side(chances.shares))
+
+
+def _fitting(solution: Solution | None, game: Game) -> Solution | None:
+    """The turns before a change of target were played under other rules than those solved."""
+    return solution if solution and solution.rules == game.rules else None
 
 
 def forget() -> None:
@@ -84,10 +100,11 @@ def forget() -> None:
 
 def review(states: Sequence[Game], moves: Sequence[Move], solution: Solution | None) -> tuple[str, ...]:
     decisions: dict[str, list[Regret]] = {}
-    for number, before in enumerate(states[:-1]):
-        player = before.to_play
+    for number, (before, called) in enumerate(zip(states[:-1], later_names(states, moves), strict=False)):
+        player = called.player(before.to_play or "")
         just_thrown = number and isinstance(moves[number - 1], Throw)
-        if player and just_thrown and not strength_of(player) and (advice := _advise(before, solution)):
+        by_person = just_thrown and not strength_of(before.to_play)
+        if by_person and (advice := _advise(before, _fitting(solution, before))):
             made = _decision(before, moves[number : number + 2])
             regrets = [Regret(player, before, each, advice) for each in advice.options if each.move == made]
             decisions.setdefault(player, []).extend(regrets)

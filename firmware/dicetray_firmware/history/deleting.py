@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from dicetray_firmware.history.files import mend, writing
-from dicetray_firmware.history.names import FORMER, is_former, names_in, renamed
+from dicetray_firmware.history.names import FORMER, is_former, names_in, people_in, renamed
 from dicetray_firmware.history.past import History
 from dicetray_firmware.store import StoreError, database, rows
 from dicetray_firmware.store.rescue import damaged_files
@@ -36,7 +36,8 @@ def delete_player(folder: Path, player: str) -> int:
         found = rows.heads(
             saved,
             "WHERE mentions(setup) OR id IN"
-            f" (SELECT game_id FROM moves WHERE line GLOB 'join*' AND mentions(line)) {rows.LATEST_FIRST}",
+            " (SELECT game_id FROM moves WHERE (line GLOB 'join*' OR line GLOB 'rename*') AND mentions(line))"
+            f" {rows.LATEST_FIRST}",
         )
         changed = sum(_take_out(folder, saved, head.uid, spellings[0]) for head in found)
         _drop_other_copies(folder, [spelling.encode() for spelling in spellings])
@@ -63,16 +64,17 @@ def _take_out(folder: Path, saved: sqlite3.Connection, uid: str, player: str) ->
             return False
         game, name = StoredGame.read(saved, head), player.casefold()
         journal = game.journal(undone_too=True)
-        people = {member.casefold() for state in journal.states for member in state.members}
-        if name not in people:
+        people = people_in(journal)
+        if not any(name in names for names in people.values()):
             return False
         _refuse_the_table(folder, saved, head, f"{player} is at the table")
-        if all(map(is_former, people - {name})):
+        if name in people and all(map(is_former, people.keys() - {name})):
             rows.delete_for_good(saved, uid)
             return True
         taken = {each.casefold() for each in names_in(journal)}
-        former = next(f"{FORMER} {n}" for n in count(1) if f"{FORMER} {n}".casefold() not in taken)
-        journal = renamed(journal, {name: former})
+        formers = (f"{FORMER} {n}" for n in count(1) if f"{FORMER} {n}".casefold() not in taken)
+        earlier_names = sorted(people.get(name, set()) - people.keys())
+        journal = renamed(journal, dict(zip((name, *earlier_names), formers, strict=False)))
         journal.rewind(head.played)
         game.holding(journal).write(saved)
     return True

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from dicetray_firmware.journal import Journal
-from dicetray_scorer import Join, Leave, Move
+from dicetray_firmware.renames import later_names
+from dicetray_scorer import Join, Leave, Move, Rename, Reorder
 from dicetray_scorer.seats import Players
 
 FORMER = "Former player"
@@ -22,7 +23,20 @@ def names_in(journal: Journal) -> list[str]:
     for entry in journal.entries:
         if isinstance(entry.move, Join):
             names += filter(None, (entry.move.team, entry.move.name))
+        elif isinstance(entry.move, Rename):
+            names.append(entry.move.new_name)
     return list({name.casefold(): name for name in names}.values())
+
+
+def people_in(journal: Journal) -> dict[str, set[str]]:
+    """Each player by their last name, with every name that they had. All are in folded case."""
+    people: dict[str, set[str]] = {}
+    for state, called in zip(
+        journal.states, later_names(journal.states, journal.record().moves), strict=True
+    ):
+        for member in state.members:
+            people.setdefault(called.player(member).casefold(), set()).add(member.casefold())
+    return people
 
 
 def renamed(journal: Journal, new_names: Mapping[str, str]) -> Journal:
@@ -32,9 +46,16 @@ def renamed(journal: Journal, new_names: Mapping[str, str]) -> Journal:
         return new_names.get(someone.casefold(), someone)
 
     def move(made: Move) -> Move:
-        if isinstance(made, Join):
-            return Join(called(made.name), made.team and called(made.team))
-        return Leave(called(made.name)) if isinstance(made, Leave) else made
+        match made:
+            case Join(name, team):
+                return Join(called(name), team and called(team))
+            case Leave(name):
+                return Leave(called(name))
+            case Rename(name, new_name, team):
+                return Rename(called(name), called(new_name), team)
+            case Reorder(names):
+                return Reorder(tuple(map(called, names)))
+        return made
 
     start = journal.states[0]
     players: Players = {called(seat.name): [*map(called, seat.members)] for seat in start.seats}

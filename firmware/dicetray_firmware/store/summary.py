@@ -2,11 +2,12 @@
 
 import sqlite3
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import UnionType
 
 from dicetray_firmware.journal import Entry, Journal, Source
-from dicetray_scorer import Bank, Cue, Fill, Leave, Pass, Throw
+from dicetray_firmware.renames import LaterNames, later_names
+from dicetray_scorer import Bank, Cue, Fill, Leave, Pass, Rename, Throw
 
 _POINTS = int | bytes
 _COLUMNS: dict[str, tuple[type | UnionType, ...]] = {
@@ -68,15 +69,28 @@ class Summary:
         most = journal.played if counted_from == self._counted_from else 0
         while shares and (len(shares) > most or shares[-1].entry is not journal.entries[len(shares) - 1]):
             share = shares.pop()
+            if isinstance(share.entry.move, Rename):  # Two players' figures may have merged, so count afresh.
+                most = 0
             self._players -= Counter(share.players)
             self._turns -= Counter(share.turns)
             self._faces -= Counter(share.faces)
+        if not shares:
+            self._players, self._turns = Counter(), Counter()
         self._counted_from = counted_from
         for number in range(len(shares), journal.played):
+            if isinstance(journal.entries[number].move, Rename):
+                self._rename(LaterNames().before_rename(*journal.states[number : number + 2]))
             shares.append(share := _share_of(journal, number, counts_faces=number >= counted_from))
             self._players.update(share.players)
             self._turns.update(share.turns)
             self._faces.update(share.faces)
+
+    def _rename(self, called: LaterNames) -> None:
+        """All that a player has done in this game goes under the new name."""
+        self._players = Counter(map(called.player, self._players.elements()))
+        self._turns = Counter(
+            replace(turn, player=called.player(turn.player)) for turn in self._turns.elements()
+        )
 
 
 def read(saved: sqlite3.Connection, game_id: int) -> Figures:
@@ -121,13 +135,17 @@ def _stored(points: int) -> int | bytes:
 
 def _results(journal: Journal) -> list[tuple[object, ...]]:
     """A player who left has the score that they left with."""
-    end = journal.game
-    moves = zip(journal.entries[: journal.played], journal.states, strict=False)
+    end, moves = journal.game, journal.record().moves
+    names = later_names(journal.states, moves)
     results: dict[str, tuple[object, ...]] = {}
-    for game in (*(before for entry, before in moves if isinstance(entry.move, Leave)), end):
+    for number in (*(number for number, move in enumerate(moves) if isinstance(move, Leave)), len(moves)):
+        game, called = journal.states[number], names[number]
         for seat in game.seats:
-            team, won = seat.name if seat.is_team else None, game is end and seat.name in end.winners
-            for member in seat.members:
+            team, won = (
+                called.side(seat.name) if seat.is_team else None,
+                game is end and seat.name in end.winners,
+            )
+            for member in map(called.player, seat.members):
                 results[member.casefold()] = (member, team, _stored(seat.score), won, game is not end)
     return list(results.values())
 
@@ -137,9 +155,10 @@ def _share_of(journal: Journal, number: int, *, counts_faces: bool) -> _Share:
     move, last = entry.move, after.last
     ended = isinstance(move, Throw | Bank | Fill | Pass) and not after.in_turn and not before.rolling_off
     real = counts_faces and entry.source is Source.REAL and after.dice.faces_matter
+    seated = after.members if isinstance(move, Rename) else (*before.members, *after.members)
     return _Share(
         entry,
-        (*before.members, *after.members) if not number or after.seats is not before.seats else (),
+        seated if not number or after.seats is not before.seats else (),
         (_Turn(last.player, last.score.points, last.score.cue is Cue.BUST),)
         if ended and last and last is not before.last
         else (),

@@ -24,14 +24,14 @@ class DiceButtons:
     def tap(self, places: range) -> None:
         editor, pending, place = self._editor, self._queue.pending, places[0]
         hand, selection = editor.hand(), self._open_selection()
+        if selection and selection.hand.source is Source.TYPED and not editor.game.choosing:
+            selection = None  # After KEEP, the buttons are due to enter the next throw.
         if pending and pending.stage is Stage.WHOSE:
             raise IllegalMove("answer first: whose throw is it?")
         if pending and pending.stage is not Stage.WHICH:
             self._step(pending, places)
         elif selection and place < len(selection.game.choosing):
-            editor.choose(selection.toggled(places))
-            if editor.just_kept():
-                editor.journal.undo()
+            self.choose(places)
         elif (
             hand and not pending and place >= len(hand.thrown) and editor.could_have_had(len(hand.thrown) + 1)
         ):
@@ -40,6 +40,18 @@ class DiceButtons:
             raise IllegalMove("no die to choose there")
         else:
             self._step(self._entry(), places)
+
+    def choose(self, places: range) -> None:
+        editor, selection = self._editor, self._open_selection()
+        if (
+            not selection
+            or self._queue.stage not in (None, Stage.WHICH)
+            or places[0] >= len(selection.game.choosing)
+        ):
+            raise IllegalMove("no die to choose there")
+        editor.choose(selection.toggled(places))
+        if editor.just_kept():
+            editor.take_back_keep()
 
     def hold(self, places: range) -> None:
         pending, hand = self._queue.pending, self._editor.hand()
@@ -83,12 +95,11 @@ class DiceButtons:
         return frozenset(selection.keepable_places if selection else ())
 
     def _open_selection(self) -> Selection | None:
-        """A choice that was confirmed can be made again, unless the buttons are due to enter a throw."""
+        """A choice that was confirmed can be made again."""
         editor, selection = self._editor, self._editor.selection()
         if editor.game.dice.count == 1:
             return None
-        again = selection and selection.hand.source is not Source.TYPED and editor.just_kept()
-        return selection if editor.game.choosing or again else None
+        return selection if editor.game.choosing or editor.just_kept() else None
 
     def _step(self, throw: PendingThrow, places: range) -> None:
         game = self._editor.game

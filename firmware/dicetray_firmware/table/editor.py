@@ -6,13 +6,14 @@ from dataclasses import replace
 
 from dicetray_firmware.journal import Entry, Journal, Source
 from dicetray_firmware.opponents import by_computer
+from dicetray_firmware.table.adjustment_news import news_of
 from dicetray_firmware.table.counts import expected_counts
 from dicetray_firmware.table.events import Effect, Notice
 from dicetray_firmware.table.hand import Hand, ids, unseen_dice
 from dicetray_firmware.table.pending import LaterMove, PendingThrow, Replacement
 from dicetray_firmware.table.selection import Selection, default_keep
-from dicetray_scorer import Bank, Game, IllegalMove, Join, Keep, Leave, Pass, Throw
-from dicetray_scorer.moves import Faces
+from dicetray_scorer import Bank, Game, IllegalMove, Keep, Pass, Throw
+from dicetray_scorer.moves import Adjustment, Faces
 from dicetray_vision import Die
 
 REMEMBERED_THROWS = 20
@@ -79,8 +80,12 @@ class JournalEditor:
         self._chosen = None if entry is None or places is None else (entry, places)
 
     def just_kept(self) -> bool:
-        journal = self.journal
-        return self.game.in_turn and isinstance(journal.entries[journal.played - 1].move, Keep)
+        return self.game.in_turn and isinstance(self.journal.entries[self._last_of_a_turn()].move, Keep)
+
+    def _last_of_a_turn(self) -> int:
+        """The latest entry that is no adjustment."""
+        entries, numbers = self.journal.entries, reversed(range(self.journal.played))
+        return next((number for number in numbers if not isinstance(entries[number].move, Adjustment)), -1)
 
     def could_have_had(self, count: int) -> bool:
         """Whether the camera's latest throw, which nothing has followed, could have been of this many."""
@@ -104,16 +109,20 @@ class JournalEditor:
     # Going forward.
 
     def play(self, entry: Entry, event: str = "") -> None:
-        move, before = entry.move, self.game
+        before = self.game
         self.journal.play(entry)
-        details: dict[str, object] = {"player": before.to_play}
-        if isinstance(move, Join | Leave):
-            details["player"] = move.name
+        self.announce(entry, before, event)
+
+    def announce(self, entry: Entry, before: Game, event: str = "") -> None:
+        move = entry.move
+        details: dict[str, object] = (
+            news_of(move, self.game) if isinstance(move, Adjustment) else {"player": before.to_play}
+        )
         if isinstance(move, Throw | Keep):
             details["faces"] = list(move.faces)
         if entry.inferred:
             details["inferred"] = True
-        if (last := self.game.last) and last is not before.last and not isinstance(move, Join | Leave):
+        if (last := self.game.last) and last is not before.last and not isinstance(move, Adjustment):
             details |= {"points": last.score.points, "name": last.score.name, "cue": last.score.cue}
         self.tell(event or str(move).split()[0], **details)
         if self.game.over:
@@ -133,11 +142,13 @@ class JournalEditor:
         self.play_later_moves(throw)
 
     def play_later_moves(self, throw: PendingThrow) -> None:
-        """Make the moves that followed a corrected throw. If it was none, only comings and goings stand."""
+        """Make the moves that followed a corrected throw. If it was none, only adjustments stand."""
         for later in throw.replaces.later if throw.replaces else ():
-            belongs = later.changes_seats or (later.same_turn and throw.faces and self.game.in_turn)
+            belongs = later.is_adjustment or (later.same_turn and throw.faces and self.game.in_turn)
             if belongs and self.game.allows(later.entry.move):
                 self.play(replace(later.entry))
+            elif later.is_adjustment:
+                self.tell("message", text=f'after that correction, "{later.entry.move}" cannot stand')
 
     def redo(self) -> None:
         redone = self.journal.redo()
@@ -155,6 +166,13 @@ class JournalEditor:
             raise IllegalMove("there is nothing to undo")
         self.journal.rewind(played)
         return self.journal.undo()
+
+    def take_back_keep(self) -> Entry:
+        """The one that was `just_kept`. Any adjustments since then stand."""
+        journal, number = self.journal, self._last_of_a_turn()
+        keep, later = journal.entries[number], journal.entries[number + 1 : journal.played]
+        self.rewrite(number, later)
+        return keep
 
     def reopen(self, throw: PendingThrow, later: tuple[LaterMove, ...] | None = None) -> PendingThrow:
         """Take back the throw on show and all that followed, so that `throw` can stand in for it."""

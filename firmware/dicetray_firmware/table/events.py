@@ -34,6 +34,21 @@ class Correct:
 
 
 @dataclass(frozen=True)
+class Choose:
+    """Keep the die in this place, counted from 0, or drop it."""
+
+    t: float
+    place: int
+
+
+@dataclass(frozen=True)
+class UndoAdjustment:
+    """Take back the last move if it changed the players or the target, even while a question is open."""
+
+    t: float
+
+
+@dataclass(frozen=True)
 class Photographed:
     """A whole throw in one picture. Its dice have ids that no camera gives out."""
 
@@ -129,7 +144,7 @@ class Coached:
     coaching: Coaching
 
 
-PlayersEvent = Press | Typed | Correct | Photographed | Start | Resume | Toss | Pick
+PlayersEvent = Press | Typed | Choose | UndoAdjustment | Correct | Photographed | Start | Resume | Toss | Pick
 Event = PlayersEvent | Rolling | Rest | CameraChanged | Pause | Tick | Trouble | Said | Shown | Coached
 
 

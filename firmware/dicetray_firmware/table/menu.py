@@ -9,7 +9,7 @@ from itertools import count
 from dicetray_firmware.opponents import STRENGTHS, strength_of
 from dicetray_firmware.table.events import Calibrate, Preferences, Teach
 from dicetray_firmware.table.view import Prompt
-from dicetray_scorer import Game, IllegalMove, Join, Leave, Rules
+from dicetray_scorer import Change, Game, IllegalMove, Join, Leave, Rules
 from dicetray_scorer.seats import MAX_PLAYERS, find_name
 
 _STEPS = {"1": -1, "2": -1, "4": 1, "5": 1, "6": 1}
@@ -22,7 +22,9 @@ class Action(Enum):
     TEACH = auto()
 
 
-Choice = Game | Join | Leave | Preferences | Teach | Calibrate | Action
+Choice = Game | Join | Leave | Change | Preferences | Teach | Calibrate | Action
+Presets = Mapping[str, Callable[[], Game]]
+"""By name, each with what starts its game."""
 
 
 @dataclass(frozen=True)
@@ -88,15 +90,16 @@ def main_page(
     redo: bool,
     last_game: bool,
     camera: bool,
+    presets: Presets | None = None,
 ) -> Page:
-    length, lengths = game.lengths
     options: dict[str, Page | Choice | Callable[[], Page | Choice] | None] = {
         "Redo": Action.REDO if redo else None,
         "Game": lambda: game_page(games(), game),
-        "Players": _players_page(type(game), game.rules, game.members),
-        "Vs bot": _opponents_page(game) if game.has_choices else None,
-        "Teams": _teams_page(game) if game.has_teams and len(game.members) > 2 else None,
-        length.capitalize(): _length_page(game) if len(lengths) > 1 else None,
+        "Preset": Page("Preset", presets) if presets else None,
+        "Players": _asking(game, _players_page(type(game), game.rules, game.members)),
+        "Vs bot": _asking(game, _opponents_page(game)) if game.has_choices else None,
+        "Teams": _asking(game, _teams_page(game)) if game.has_teams and len(game.members) > 2 else None,
+        game.lengths[0].capitalize(): _length_page(game),
         "Rematch": game.rematch,
         "Last game": Action.LAST_GAME if last_game else None,
         "Join": None if game.over else Join(_names(game.members, len(game.members) + 1)[-1]),
@@ -148,22 +151,43 @@ def _opponents_page(game: Game) -> Page:
 def _teams_page(game: Game) -> Page:
     def start(teams: int) -> Game:
         # Team-mates sit apart, so dealing them out in seating order gives the teams back.
-        seated = [
-            member for turn in range(MAX_PLAYERS) for seat in game.seats for member in seat.members[turn:][:1]
-        ]
+        seated = game.members
         return game.start({_TEAMS[n]: seated[n::teams] for n in range(teams)} or seated, game.rules)
 
     sizes = range(2, (len(game.members) + 1) // 2 + 1)
     return Page("Teams", {str(size or "None"): partial(start, size) for size in (*sizes, 0)})
 
 
-def _length_page(game: Game) -> Page:
+def _length_page(game: Game) -> Page | None:
+    """A game that is under way keeps its scores where it can, and offers only the values that allow that."""
+
     def start(value: int) -> Game:
         return game.start(game.players, game.rules.changed({setting: value}))
 
     setting, values = game.lengths
-    page = Page(setting.capitalize(), {str(value): partial(start, value) for value in values})
-    return page.opened_at(getattr(game.rules, setting))
+    if len(values) < 2:
+        return None
+    if game.changeable and _is_under_way(game):
+        changes = (Change(setting, str(value)) for value in values)
+        page = Page(setting.capitalize(), {each.value: each for each in changes if game.allows(each)})
+    else:
+        page = _asking(
+            game, Page(setting.capitalize(), {str(value): partial(start, value) for value in values})
+        )
+    return page.opened_at(getattr(game.rules, setting)) if page.options else None
+
+
+def _asking(game: Game, page: Page) -> Page:
+    """Its options start the game afresh, though they do not say so. With scores at stake, each asks first."""
+    if not _is_under_way(game):
+        return page
+    return replace(
+        page, options={label: Page("Restart?", {"Yes": start}) for label, start in page.options.items()}
+    )
+
+
+def _is_under_way(game: Game) -> bool:
+    return game.last is not None and not (game.over or game.endless)
 
 
 def _names(present: Iterable[str], size: int) -> list[str]:

@@ -17,7 +17,7 @@ class NoticeBoard:
     def post(self, notice: Notice, t: float) -> None:
         if notice.event in ("throw", "correction", "bank", "score", "pass"):
             self.played_at = t
-        elif notice.event in ("undo", "redo", "start", "join", "leave"):
+        elif notice.event in ("undo", "redo", "start", "join", "leave", "rename", "order", "change"):
             self.played_at = -math.inf
         elif notice.event in ("refused", "message", "warning"):
             self.message, self.message_at = str(notice.details["text"]), t

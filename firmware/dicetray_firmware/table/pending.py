@@ -17,8 +17,8 @@ from dicetray_firmware.journal import Entry, Source
 from dicetray_firmware.table.counts import expected_counts, fits, may_be_next_players
 from dicetray_firmware.table.events import PLACES
 from dicetray_firmware.table.hand import Hand, ids, unseen_dice
-from dicetray_scorer import Game, Join, Leave
-from dicetray_scorer.moves import Faces
+from dicetray_scorer import Game
+from dicetray_scorer.moves import Adjustment, Faces
 from dicetray_vision import NO_DIE, Die, Rest
 
 
@@ -85,8 +85,8 @@ class LaterMove:
     same_turn: bool
 
     @property
-    def changes_seats(self) -> bool:
-        return isinstance(self.entry.move, Join | Leave)
+    def is_adjustment(self) -> bool:
+        return isinstance(self.entry.move, Adjustment)
 
 
 @dataclass(frozen=True)
@@ -203,7 +203,7 @@ class PendingThrow:
     def handed_on(self) -> Self:
         """It is another player's, so nothing that its first owner did before or after it applies."""
         replaces = self.replaces and replace(
-            self.replaces, later=tuple(each for each in self.replaces.later if each.changes_seats)
+            self.replaces, later=tuple(each for each in self.replaces.later if each.is_adjustment)
         )
         return replace(self, stage=Stage.READY, keep=None, replaces=replaces)
 

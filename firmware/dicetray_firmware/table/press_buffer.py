@@ -39,6 +39,11 @@ class PressBuffer:
             self._end()
             self._overtaken = True
 
+    def keep_for(self, player: str | None) -> None:
+        """Virtual dice that are rolling are still for the same turn, though its player has another name."""
+        if self._tossed_for:
+            self._tossed_for = player
+
     def abandon(self) -> None:
         """Another game has begun."""
         self._presses = []
@@ -47,14 +52,19 @@ class PressBuffer:
     def press(self, press: Press, turns: Turns) -> None:
         if press.button == "undo" and self._presses:
             turns.editor.tell("undo", move=self._presses.pop().button)
-        elif press.button == "undo" and self._tossed_for and not turns.queue.pending:
-            raise IllegalMove("the dice are still rolling")  # They would land in place of the undone throw.
         elif self._must_wait(press, turns):
             self._presses.append(press)
         else:
+            if press.button == "undo" and not turns.queue.pending:
+                self.require_no_toss()
             if press.held and press.button == "bank":
                 self.catch_up(turns)
             turns.press(press)
+
+    def require_no_toss(self) -> None:
+        """Virtual dice would land in place of whatever was taken back while they rolled."""
+        if self._tossed_for:
+            raise IllegalMove("the dice are still rolling")
 
     def catch_up(self, turns: Turns) -> None:
         """A pass or a typed move must not overtake the presses that wait for real dice to rest."""

@@ -7,15 +7,18 @@ from dicetray_firmware.coach.coaching import Coaching
 from dicetray_firmware.journal import Journal, Source
 from dicetray_firmware.opponents import Opponents, by_computer
 from dicetray_firmware.table import events as e
+from dicetray_firmware.table.adjuster import is_same_turn
+from dicetray_firmware.table.adjustment_news import news_of
 from dicetray_firmware.table.counts import expected_counts
-from dicetray_firmware.table.menu import Action, Choice, Menu, game_page, main_page
+from dicetray_firmware.table.menu import Action, Choice, Menu, Presets, game_page, main_page
 from dicetray_firmware.table.notices import NoticeBoard
 from dicetray_firmware.table.press_buffer import PressBuffer
 from dicetray_firmware.table.teaching import Teaching
 from dicetray_firmware.table.turns import Turns
 from dicetray_firmware.table.view import View, last_place_of, places_of, points_of, prompt_of
-from dicetray_scorer import GAMES, Game, IllegalMove, Join, Leave, ScorerError
+from dicetray_scorer import GAMES, Change, Game, IllegalMove, Join, Leave, Rename, ScorerError
 from dicetray_scorer.errors import unknown
+from dicetray_scorer.moves import Adjustment
 from dicetray_vision import Rest, Rolling
 
 DOUBLE_TAP_SECONDS = 0.8
@@ -39,6 +42,8 @@ class Table:
         `games` gives those that the menu offers.
         """
         self._games = games
+        self.presets: Callable[[], Presets] = dict
+        """Gives those that the menu offers."""
         self.preferences = preferences or e.Preferences()
         self.opponents = Opponents()
         self._coaching: Coaching | None = None
@@ -138,6 +143,7 @@ class Table:
             played_at=self._board.played_at,
             changed_at=max(self._changed_at, 0.0),
             message_at=self._board.message_at,
+            adjustment=turns.adjuster.latest,
             coaching=self._coaching if self.preferences.hints else None,
         )
 
@@ -150,10 +156,21 @@ class Table:
             case Rest():
                 self._rest(event)
             case e.Typed(move=move):
-                if not isinstance(move, Join | Leave):
+                if isinstance(move, Adjustment):
+                    self._adjust(move)
+                else:
                     self._presses.catch_up(self._turns)
-                self._turns.play(move)
+                    self._turns.play(move)
                 self._menu, self._banked_at = None, -math.inf
+            case e.UndoAdjustment():
+                self._presses.require_no_toss()
+                self._turns.adjust(None)
+                self._menu = None
+            case e.Choose(place=place):
+                if self._menu or self._teaching:
+                    raise IllegalMove("answer the tray's question first")
+                self._presses.require_no_toss()
+                self._turns.choose(place)
             case e.Correct():
                 if self._menu or self._teaching:
                     raise IllegalMove("answer the tray's question first")
@@ -213,6 +230,12 @@ class Table:
             self._after_the_game()
         else:
             self._presses.press(press, self._turns)
+
+    def _adjust(self, move: Adjustment) -> None:
+        before = self.game
+        self._turns.adjust(move)
+        if isinstance(move, Rename) and is_same_turn(move, before, self.game):
+            self._presses.keep_for(self.game.to_play)
 
     def _rest(self, rest: Rest) -> None:
         if rest.landed and not self._presses.overtaken:
@@ -286,7 +309,15 @@ class Table:
         camera = self._source is Source.REAL and "camera" not in self.troubles
         redo, last_game = self.journal.can_redo, self.previous is not None
         self._menu = Menu(
-            main_page(self.game, self.preferences, self._games, redo=redo, last_game=last_game, camera=camera)
+            main_page(
+                self.game,
+                self.preferences,
+                self._games,
+                redo=redo,
+                last_game=last_game,
+                camera=camera,
+                presets=self.presets(),
+            )
         )
 
     def _pick(self, labels: tuple[str, ...]) -> None:
@@ -300,9 +331,9 @@ class Table:
         match choice:
             case Game():
                 self._switch(Journal(choice))
-            case Join() | Leave():
-                self._turns.play(choice)
-                self._say(f"{choice.name} {'joins' if isinstance(choice, Join) else 'leaves'}")
+            case Join() | Leave() | Change():
+                self._adjust(choice)
+                self._say(str(news_of(choice, self.game)["text"]))
             case e.Preferences():
                 self.preferences = choice
                 self._effects.append(choice)

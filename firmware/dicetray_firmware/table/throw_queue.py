@@ -84,7 +84,7 @@ class ThrowQueue:
             return
         if pending.stage is Stage.MISCOUNTED and ids(rest.lifted) & ids(pending.dice):
             self._ask(pending.after_lifting().at(Stage.EDITING))
-            text = f"{len(pending.faces)} were seen: correct them, or UNDO drops them"
+            text = f"the tray saw {len(pending.faces)}: correct that, or UNDO drops the throw"
             self._editor.tell("message", text=text)
 
     def _see_between_throws(self, rest: Rest, landed: PendingThrow) -> None:
@@ -177,7 +177,7 @@ class ThrowQueue:
         """Take back the latest thing that a person did. Gives the move, if it was one."""
         editor, pending, undone = self._editor, self._pending, None
         if pending and pending.stage is Stage.MISCOUNTED and self._fits_without_keep(pending):
-            undone = editor.journal.undo()
+            undone = editor.take_back_keep()
         elif pending:
             self.drop()
         elif self._early:
@@ -214,7 +214,8 @@ class ThrowQueue:
         self._remember(before)
 
     def _fits_without_keep(self, pending: PendingThrow) -> bool:
-        return self._editor.just_kept() and len(pending.faces) in self._editor.journal.states[-2].counts
+        selection = self._editor.selection()
+        return bool(selection and self._editor.just_kept() and len(pending.faces) in selection.game.counts)
 
     # Scoring.
 
@@ -251,7 +252,7 @@ class ThrowQueue:
             return pending
         if (keep := selection.overruled_by(pending)) is None:
             return pending
-        editor.journal.undo()
+        editor.take_back_keep()
         return pending.after_keep(keep)
 
     def _score_if_keep_is_clear(self, throw: PendingThrow, was: Stage) -> None:

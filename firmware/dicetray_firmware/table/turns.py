@@ -6,6 +6,7 @@ A press that is not legal raises `IllegalMove`.
 
 from dicetray_firmware.journal import Entry, Journal, Source
 from dicetray_firmware.opponents import strength_of
+from dicetray_firmware.table.adjuster import Adjuster
 from dicetray_firmware.table.boxes import BoxChooser
 from dicetray_firmware.table.counts import wanted
 from dicetray_firmware.table.dice_buttons import DiceButtons
@@ -14,7 +15,8 @@ from dicetray_firmware.table.events import PLACES, Correct, Effect, Press, Throw
 from dicetray_firmware.table.hand import places_showing
 from dicetray_firmware.table.pending import PendingThrow, Stage
 from dicetray_firmware.table.throw_queue import ThrowQueue
-from dicetray_scorer import Bank, Fill, Game, IllegalMove, Join, Keep, Leave, Move, Pass
+from dicetray_scorer import Bank, Fill, Game, IllegalMove, Keep, Move, Pass
+from dicetray_scorer.moves import Adjustment
 from dicetray_vision import Die, Rest
 
 
@@ -24,6 +26,7 @@ class Turns:
         self.queue = ThrowQueue(self.editor)
         self._dice = DiceButtons(self.editor, self.queue)
         self.boxes = BoxChooser(self.editor, self.queue)
+        self.adjuster = Adjuster(self.editor, self.queue)
         self._source = source
 
     @property
@@ -124,12 +127,26 @@ class Turns:
         if isinstance(move, Fill) and self.queue.stage is Stage.WHOSE:
             self.queue.hand_on(move)  # Naming a box says that the turn was over.
         else:
-            if not (self.computer_plays and isinstance(move, Join | Leave)):
-                self._require_free()
+            self._require_free()
             self.editor.play(Entry(move))
             self.queue.put(None)
         if isinstance(move, Keep):
             self.editor.choose(None)
+        self._advance()
+
+    def adjust(self, move: Adjustment | None) -> None:
+        """None takes back the latest."""
+        if move:
+            self.adjuster.make(move)
+        else:
+            self.adjuster.take_back()
+        if not self.queue.pending:  # A question stays as it was asked.
+            self._advance()
+
+    def choose(self, place: int) -> None:
+        """As a die's button does, except that it never begins to enter a throw."""
+        self._require_person()
+        self._dice.choose(range(place, place + 1))
         self._advance()
 
     def toss(self) -> None:

@@ -13,6 +13,7 @@ from dicetray_firmware.table.pending import Question, Stage
 from dicetray_firmware.table.turns import Turns
 from dicetray_scorer import Game, Keep
 from dicetray_scorer.engines.scorecard import Offer
+from dicetray_scorer.moves import Adjustment
 from dicetray_scorer.odds import Option
 
 
@@ -68,6 +69,8 @@ class View:
     changed_at: float = 0.0
     """When the players last did something. Scrolling and blinking count from here."""
     message_at: float = 0.0
+    adjustment: Adjustment | None = None
+    """The last move, if it changed the players or the target."""
     coaching: Coaching | None = None
     """With hints on. For a moment after each move it is still about the game as it was."""
 
@@ -166,7 +169,8 @@ def prompt_of(turns: Turns) -> Prompt | None:
             answers = f"BANK fills {offer.title} and hands this throw on; UNDO drops it."
             return Prompt("BANK?", f"{game.to_play} has not scored. {answers}")
         case Stage.WHOSE:
-            return Prompt("BANK?", f"{game.to_play} has not banked. BANK hands this throw on; UNDO drops it.")
+            answers = "BANK hands this throw on; UNDO drops it."
+            return Prompt("BANK?", f"{game.to_play} has yet to {game.bank_word.lower()}. {answers}")
         case Stage.ENTERING:
             return Prompt("ENTER", "Each die's button steps through its faces. KEEP accepts.")
     return Prompt("RIGHT?", "Is the blinking die right? Its button changes it. KEEP accepts.")

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from dicetray_firmware.renames import LaterNames, later_names
 from dicetray_scorer import Bank, Fill, Game, Keep, Move, Pass, Throw
 
 MOST_TURNS = 300
@@ -13,12 +14,14 @@ MOST_MOVES = 8 * MOST_TURNS
 def turns_of(states: Sequence[Game], moves: Sequence[Move]) -> list[dict[str, Any]]:
     """`states[n]` is the game before `moves[n]`. A turn still being played has no `result`."""
     turns: list[dict[str, Any]] = []
-    for move, before, after in zip(moves, states, states[1:], strict=False):
+    for move, before, after, called in zip(
+        moves, states, states[1:], later_names(states, moves), strict=False
+    ):
         scored = after.last if after.last is not before.last else None
         if turns and before.in_turn:
             turn = turns[-1]
         elif scored and isinstance(move, Throw | Bank | Pass):
-            turns.append(turn := _new_turn(before))
+            turns.append(turn := _new_turn(before, called))
         else:
             continue
         worth = _worth(before, after)
@@ -30,7 +33,8 @@ def turns_of(states: Sequence[Game], moves: Sequence[Move]) -> list[dict[str, An
         elif isinstance(move, Keep) and turn["throws"]:
             turn["throws"][-1] |= {"kept": move.faces, **worth}
         if scored and not after.in_turn and isinstance(move, Throw | Keep | Bank | Fill | Pass):
-            turn["result"] = {**worth, "cue": scored.score.cue, "news": scored.news, "scores": after.scores}
+            scores = called.by_side(after.scores)
+            turn["result"] = {**worth, "cue": scored.score.cue, "news": scored.news, "scores": scores}
         elif not after.in_turn:  # Its player has left.
             turns.pop()
     return turns[-MOST_TURNS:]
@@ -44,10 +48,10 @@ def _worth(before: Game, after: Game) -> dict[str, object]:
     return {"name": "total" if is_plain_sum else last.score.name, "points": last.score.points}
 
 
-def _new_turn(game: Game) -> dict[str, Any]:
+def _new_turn(game: Game, called: LaterNames) -> dict[str, Any]:
     return {
-        "player": game.to_play,
-        "side": game.queue[0],
+        "player": called.player(game.to_play or ""),
+        "side": called.side(game.queue[0]),
         "round": game.status.get("round"),
         "phase": game.phase,
         "throws": [],

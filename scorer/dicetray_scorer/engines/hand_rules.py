@@ -96,7 +96,9 @@ class HandRules(Rules):
             names = self.named(hand)
             if fit := self._first_fit(hand):
                 cue = _CUES[fit.effect] if fit.effect else Cue.VENUS if fit.fanfare else None
-                judged = Score(fit.pay(names, self.face_values) or 0, fit.title, cue), fit.effect
+                # A line for "every 6" also fits a hand that has none.
+                title = fit.title if any(fit.pattern.matches(names, self.face_values)) else f"no {fit.title}"
+                judged = Score(fit.pay(names, self.face_values) or 0, title, cue), fit.effect
             else:
                 judged = Score(sum(self.face_values[name] for name in names), self.sum_in_words(hand)), None
             self._known_hands[hand] = judged

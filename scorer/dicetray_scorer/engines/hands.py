@@ -9,10 +9,10 @@ from dicetray_scorer.dice import NUMBER_WORDS
 from dicetray_scorer.engines.hand_rules import HandRules
 from dicetray_scorer.engines.keeping import KeepingGame
 from dicetray_scorer.engines.rounds import ChipGame, RoundGame
-from dicetray_scorer.errors import IllegalMove, listed
+from dicetray_scorer.errors import IllegalMove, counted, listed
 from dicetray_scorer.moves import Faces
 from dicetray_scorer.outcome import Score
-from dicetray_scorer.seats import leaders, omit
+from dicetray_scorer.seats import Renaming, leaders, omit, rekeyed
 
 __all__ = ["BestTakesPot", "Effect", "HandRules", "Hands", "LowestPays", "MostPoints", "PayThePot"]
 
@@ -23,19 +23,23 @@ MOST_CATCH_UP = 1000
 class Hands(KeepingGame, RoundGame):
     effects: ClassVar[tuple[Effect, ...]] = ()
     """Those that a hand may have in this kind of round."""
-    _ending_verb = "bank"
+    _ending_verb = "stand"
 
     rules: HandRules
 
     @classmethod
     def explain(cls, rules: HandRules) -> str:
-        each = f"{rules.chips} chips each" if issubclass(cls, ChipGame) else f"{rules.rounds} rounds"
+        each = (
+            f"{counted(rules.chips, 'chip')} each"
+            if issubclass(cls, ChipGame)
+            else counted(rules.rounds, "round")
+        )
         again = (
             "one more time"
             if rules.throws == 2
             else f"again, for {NUMBER_WORDS[rules.throws]} throws at most"
         )
-        turn = f"Throw, then either stand with BANK or throw any of the dice {again}."
+        turn = f"Throw, then either stand or throw any of the dice {again}."
         if rules.keep_order:
             turn += f" Dice are kept in the order {listed(rules.keep_order)}, and others only after those."
         paragraphs = [
@@ -80,10 +84,10 @@ class Hands(KeepingGame, RoundGame):
         if self.rules.throws == 1:
             raise IllegalMove(f"no dice are kept in {self.name}")
         if self.kept is not None:
-            raise IllegalMove("the dice are kept already: throw or bank")
+            raise IllegalMove("the dice are kept already: throw or stand")
         game = super()._keep(faces)
         if len(faces) == self.dice.count:
-            raise IllegalMove(f"to keep all {NUMBER_WORDS[len(faces)]}, bank")
+            raise IllegalMove(f"to keep all {NUMBER_WORDS[len(faces)]}, stand")
         if not self._may_keep(faces):
             order = listed(self.rules.keep_order)
             raise IllegalMove(f"cannot keep {' '.join(faces)}: {order} come first, in that order")
@@ -165,13 +169,19 @@ class MostPoints(Hands):
     def _settle(self) -> Self:
         if self.round < self.rules.rounds:
             return self._new_round(self._next_order[0], self.scores)
+        level, best = leaders(self.scores), dict(self.best_throws)
+        tied = leaders(dict(self.results) if self._sudden_death else {name: best[name] for name in level})
+        if len(tied) > 1:
+            return self._telling(f"{listed(tied)} tie: sudden death")._new_round(self._next_order[0], tied)
+        game = replace(self, winners=tied)
         if self._sudden_death:
-            tied = leaders(dict(self.results))
-        else:
-            tied = leaders({name: dict(self.best_throws)[name] for name in leaders(self.scores)})
-        if len(tied) == 1:
-            return replace(self, winners=tied)
-        return self._new_round(self._next_order[0], tied)
+            return game._telling(f"{tied[0]} wins the sudden death")
+        if len(level) > 1:
+            return game._telling(f"{listed(level)} tie, and {tied[0]} had the best hand, of {best[tied[0]]}")
+        return game
+
+    def _renamed(self, called: Renaming) -> Self:
+        return replace(super()._renamed(called), best_throws=rekeyed(self.best_throws, called))
 
     def _seated(self, name: str) -> Self:
         if self._sudden_death or self.round > MOST_CATCH_UP:
@@ -199,7 +209,7 @@ class BestTakesPot(Hands, ChipGame):
         return (
             f"A round costs each player a stake of {rules.stake}. The pot goes to the best hand, or stays "
             "if that is shared. Running out of chips puts you out. "
-            f"The richest after {rules.rounds} rounds wins."
+            f"The richest after {counted(rules.rounds, 'round')} wins."
         )
 
     @property
@@ -220,6 +230,9 @@ class BestTakesPot(Hands, ChipGame):
     def _stood(self, score: Score, effect: Effect | None) -> Self:
         game = replace(self, doublers=(*self.doublers, self.queue[0])) if effect else self
         return game._end_turn(score.points)
+
+    def _renamed(self, called: Renaming) -> Self:
+        return replace(super()._renamed(called), doublers=tuple(map(called, self.doublers)))
 
     def _settle(self) -> Self:
         best = leaders(dict(self.results)) if self.results else ()
@@ -242,7 +255,7 @@ class PayThePot(Hands, ChipGame):
     def _explain_rounds(cls, rules: HandRules) -> str:
         return (
             "A hand's points are the chips that it pays into the pot. Running out of chips puts you out. "
-            f"The richest after {rules.rounds} rounds wins."
+            f"The richest after {counted(rules.rounds, 'round')} wins."
         )
 
     def _stood(self, score: Score, effect: Effect | None) -> Self:

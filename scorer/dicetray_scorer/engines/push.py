@@ -10,7 +10,7 @@ from dicetray_scorer.engines.turns import TurnGame, explain_start
 from dicetray_scorer.errors import IllegalMove
 from dicetray_scorer.moves import Bank, Faces, Move
 from dicetray_scorer.outcome import Cue, Score
-from dicetray_scorer.seats import omit
+from dicetray_scorer.seats import Renaming, omit, rekeyed
 
 __all__ = ["PushRules", "PushYourLuck", "Turn"]
 
@@ -60,7 +60,7 @@ class PushYourLuck(TurnGame):
         if rules.bust_on:
             turn.append(f"A throw that shows {rules.bust_on.text} ends the turn with nothing.")
         if rules.bust_penalty:
-            turn.append(f"Busting {rules.bust_run} times running costs {rules.bust_penalty}.")
+            turn.append(f"Busting{_times_running(rules.bust_run)} costs {rules.bust_penalty}.")
         ending = "the others get one last turn, and the top total wins" if rules.final_round else "you win"
         start = f"{cls.dice.in_words}, for players or teams. {explain_start(rules.roll_off)} {cls.about}"
         return "\n".join(
@@ -191,7 +191,7 @@ class PushYourLuck(TurnGame):
             return game._end_turn()
         run = dict(self.busts).get(side, 0) + 1
         if run >= self.rules.bust_run and (lost := min(self.rules.bust_penalty, self.seat(side).score)):
-            game = game._add(side, -lost)._telling(f"{side} loses {lost} for {run} busts running")
+            game = game._add(side, -lost)._telling(f"{side} loses {lost} for busting{_times_running(run)}")
             if not game.seat(side).score:
                 game = replace(game, boarded=(*omit(self.boarded, side), side))
         return game._with_busts(run % self.rules.bust_run)._end_turn()
@@ -247,6 +247,25 @@ class PushYourLuck(TurnGame):
     def _seated(self, name: str) -> Self:
         return replace(self, queue=(*self.queue, name)) if self.closing else super()._seated(name)
 
+    def _renamed(self, called: Renaming) -> Self:
+        busts, boarded = tuple(sorted(rekeyed(self.busts, called))), tuple(map(called, self.boarded))
+        return replace(super()._renamed(called), busts=busts, boarded=boarded)
+
+    def _with_new_length(self, before: Self) -> Self:
+        self._require_target_ahead()
+        if self.rules.exact_target:
+            self._require_exact_target_in_reach()
+        # A target beyond the leader calls the last turns off.
+        return replace(self, closing=False, queue=self._from(self.queue[0])) if self.closing else self
+
+    def _require_exact_target_in_reach(self) -> None:
+        if self.in_turn:
+            raise IllegalMove("an exact target can only change between turns")
+        self.rules.check_exact_target()
+        for seat in self.seats:
+            if not self.rules.can_make(to_go := self.rules.target - seat.score):
+                raise IllegalMove(f"that would leave {seat.name} {to_go} to go, which no throw makes")
+
     def _unseated(self, name: str, before: Self) -> Self:
         game = replace(
             self,
@@ -255,6 +274,10 @@ class PushYourLuck(TurnGame):
             boarded=omit(self.boarded, name),
         )
         return super(PushYourLuck, game)._unseated(name, before)
+
+
+def _times_running(busts: int) -> str:
+    return f" {busts} times running" if busts > 1 else ""
 
 
 def _explain_points(combination: Combination) -> str:

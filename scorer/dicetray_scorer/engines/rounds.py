@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Self
 
+from dicetray_scorer.errors import IllegalMove
 from dicetray_scorer.game import Game
-from dicetray_scorer.seats import leaders, omit
+from dicetray_scorer.seats import Renaming, leaders, omit, rekeyed
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +51,17 @@ class RoundGame(Game):
             heir = before._after(name)[0] if had_turn or not self.queue else self.queue[0]
             game = replace(game, starter=heir, starter_left=had_turn)
         return game._carry_on()
+
+    def _renamed(self, called: Renaming) -> Self:
+        game = super()._renamed(called)
+        return replace(game, starter=called(self.starter), results=rekeyed(self.results, called))
+
+    def _with_new_length(self, before: Self) -> Self:
+        if before.round > before.rules.rounds:
+            raise IllegalMove("the last round has been played")
+        if self.round > self.rules.rounds:
+            raise IllegalMove(f"this is round {self.round} already, so there must be at least that many")
+        return self
 
     def _carry_on(self) -> Self:
         return self if self.queue else self._settle()
@@ -114,6 +126,9 @@ class ChipGame(RoundGame):
 
     def _unseated(self, name: str, before: Self) -> Self:
         return RoundGame._unseated(replace(self, newcomers=omit(self.newcomers, name)), name, before)
+
+    def _renamed(self, called: Renaming) -> Self:
+        return replace(super()._renamed(called), newcomers=tuple(map(called, self.newcomers)))
 
     def _carry_on(self) -> Self:
         remaining = self._in_round + self.newcomers

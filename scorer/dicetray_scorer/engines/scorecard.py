@@ -11,6 +11,7 @@ from dicetray_scorer.engines.turns import TurnGame, explain_start
 from dicetray_scorer.errors import IllegalMove, listed, unknown
 from dicetray_scorer.moves import Faces, Move
 from dicetray_scorer.outcome import Cue, Score
+from dicetray_scorer.seats import Renaming
 
 __all__ = ["Box", "CardRow", "CardRules", "Offer", "Scorecard"]
 
@@ -160,6 +161,10 @@ class Scorecard(KeepingGame, TurnGame):
         name = offer.title.lower() + (f" + a bonus of {offer.bonus}" if offer.bonus else "")
         game = game._scored(Score(points, name, Cue.BANK if points else None), self.hand)
         return game._hand_over(self.queue[1:] + ((side,) if len(filled) + 1 < len(names) else ()))
+
+    def _renamed(self, called: Renaming) -> Self:
+        marks = tuple(mark._replace(seat=called(mark.seat)) for mark in self.marks)
+        return replace(super()._renamed(called), marks=marks)
 
     def _unseated(self, name: str, before: Self) -> Self:
         game = replace(self, marks=tuple(mark for mark in self.marks if mark.seat != name))

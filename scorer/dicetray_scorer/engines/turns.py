@@ -4,10 +4,11 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from dicetray_scorer.dice import check_count
+from dicetray_scorer.errors import listed
 from dicetray_scorer.game import Game
 from dicetray_scorer.moves import Faces
 from dicetray_scorer.outcome import Score
-from dicetray_scorer.seats import leaders
+from dicetray_scorer.seats import Renaming, leaders, rekeyed
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,7 +50,11 @@ class TurnGame(Game):
         if self.queue:
             return self
         if self.roll_off is not None:
-            return replace(self, roll_off=(), queue=leaders(dict(self.roll_off)))._carry_on()
+            tied = leaders(dict(self.roll_off))
+            game = replace(self, roll_off=(), queue=tied)
+            return (
+                game._carry_on() if len(tied) == 1 else game._telling(f"{listed(tied)} tie, and throw again")
+            )
         return replace(self, winners=leaders(self.scores))
 
     def _seated(self, name: str) -> Self:
@@ -58,6 +63,9 @@ class TurnGame(Game):
         return replace(
             self, queue=tuple(seat for seat in self._from(self.queue[0]) if seat in (*self.queue, name))
         )
+
+    def _renamed(self, called: Renaming) -> Self:
+        return replace(super()._renamed(called), roll_off=self.roll_off and rekeyed(self.roll_off, called))
 
     def _unseated(self, name: str, before: Self) -> Self:
         rolls = self.roll_off and tuple(roll for roll in self.roll_off if roll[0] != name)

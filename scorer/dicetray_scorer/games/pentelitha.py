@@ -28,8 +28,8 @@ class Pentelitha(Game):
         return "\n".join(
             [
                 "Five knucklebones. Flip them up above the tray, and turn your hand over to catch them.",
-                "Each one caught is a point, which the tray works out from those that drop. If none drops, "
-                "press BANK.",
+                "Each one caught is a point, which the tray works out from those that drop: with no camera, "
+                "enter those. If none drops, press BANK, which on the page is Caught all.",
                 f"Reaching {rules.target} wins.",
             ]
         )
@@ -53,6 +53,10 @@ class Pentelitha(Game):
 
     def _bank(self) -> Self:
         return self._throw(())
+
+    def _with_new_length(self, before: Self) -> Self:
+        self._require_target_ahead()
+        return self
 
     def _seated(self, name: str) -> Self:
         return replace(self, queue=self._from(self.queue[0]))

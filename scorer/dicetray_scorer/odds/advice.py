@@ -3,8 +3,11 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import groupby
 from typing import Self
 
+from dicetray_scorer.dice import alike_in_words
+from dicetray_scorer.errors import counted, listed
 from dicetray_scorer.moves import Bank, Fill, Keep, Pass
 
 SAME_TO_DIGITS = 13
@@ -19,7 +22,7 @@ class Measure(StrEnum):
 
     def says(self, worth: float) -> str:
         if self is Measure.POINTS:
-            return f"{worth:,.0f} points on average"
+            return f"{worth:,.0f} {'point' if round(worth) == 1 else 'points'} on average"
         if self is Measure.CHIPS:
             return f"{worth:+.1f} chips on average"
         aim = {Measure.WIN: "to win", Measure.SAFE: "not to pay", Measure.POT: "to take the pot"}[self]
@@ -35,9 +38,18 @@ class Option:
     bust: float = 0.0
 
     def __str__(self) -> str:
-        if not isinstance(self.move, Keep):
-            return str(self.move).replace("_", " ")
-        return f"{self.move} and throw {self.throws}" if self.move.faces else f"throw all {self.throws}"
+        return in_words(self, "bank")
+
+
+def in_words(option: Option, bank_word: str) -> str:
+    """Each count has its noun, so that a face is never taken for one."""
+    if isinstance(option.move, Bank):
+        return bank_word.lower()
+    if not isinstance(option.move, Keep):
+        return str(option.move).replace("_", " ")
+    dice = counted(option.throws, "die", "dice")
+    kept = [alike_in_words(tuple(alike)) for _, alike in groupby(sorted(option.move.faces))]
+    return f"keep {listed(kept)}, then throw {dice}" if kept else f"throw {dice}"
 
 
 @dataclass(frozen=True)

@@ -140,7 +140,7 @@ def test_hints_are_off_until_asked_for_and_never_outlive_their_throw(tmp_path):
             if (view := table.view()).hint and not view.coaching.note:
                 break
         assert view.hinted == {2}
-        assert "Hint. Keep 1 and throw 4: " in " ".join(words.lines(view))
+        assert "Hint. Keep a 1, then throw 4 dice: " in " ".join(words.lines(view))
         assert set(render(view, view.changed_at + 2)[DICE:].nonzero()[1]) <= set(range(14, 19))
         assert (render(view, view.changed_at + 2) != render(plain, view.changed_at + 2))[8:15].any()
         assert loop.apply(Typed(loop.clock(), parse_move("throw 1 1 1 1"))).view.hint is None
@@ -151,7 +151,7 @@ def test_the_review_names_each_players_costliest_decision():
     moves += ("throw 1 2 3 4 5", "keep 1 2 3 4 5", "bank")
     coaching = coached(*moves, duel=Duel(RULES).solve(), target=1000, roll_off=False)
     ann, bo = coaching.review
-    assert ann.startswith("Ann threw 6 6 6 6 at Ann 0, Bo 0, and chose to keep 6 6 6 6 and throw 5")
+    assert ann.startswith("Ann threw 6 6 6 6 at Ann 0, Bo 0, and chose to keep four 6s, then throw 5")
     assert ann.endswith("Better: bank (100.0% to win).")
     assert bo == "Bo made no mistake worth a mention."
     assert [round(turn.shares["Bo"]) for turn in coaching.chances] == [0, 1, 1]
@@ -159,7 +159,7 @@ def test_the_review_names_each_players_costliest_decision():
 
 def test_moguls_are_reviewed_too():
     coaching = coached("throw green green green", "bank", game="moguls", chips=1)
-    assert "chose to bank (0.0% not to pay). Better: throw all 3" in coaching.review[0]
+    assert "chose to stand (0.0% not to pay). Better: throw 3 dice" in coaching.review[0]
 
 
 @pytest.fixture

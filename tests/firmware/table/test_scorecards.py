@@ -132,4 +132,4 @@ def test_team_mates_share_a_card_and_a_leaver_takes_the_hand_along():
     players = Players("yahtzee", {"Red": ["Ann", "Cy"], "Blue": ["Bo"]}).throw("1 2 3 4 5").press("bank")
     players.throw("2 2 2 2 2").choose("Join").choose("Leave", "Bo")
     assert filled(players, "Red") == {"large_straight": 40}
-    assert players.game.members == ("Cy", "Ann", "P4")
+    assert players.game.players == {"Red": ("Ann", "Cy"), "Blue": ("P4",)}
