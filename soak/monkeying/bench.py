@@ -15,11 +15,11 @@ from dicetray_firmware.display.signs import Signboard
 from dicetray_firmware.display.tunes import tune_for
 from dicetray_firmware.journal import Journal, Source
 from dicetray_firmware.opponents import Opponents
+from dicetray_firmware.presets import Setup
 from dicetray_firmware.settings import change_settings
 from dicetray_firmware.store import Store
 from dicetray_firmware.table import Effect, Event, Preferences, Press, Table, Tick, Typed, View
 from dicetray_firmware.web import WebServer
-from dicetray_firmware.web.presets import Setup
 from dicetray_vision import Die, Picture, Rest
 from soak.monkeying.coverage import Coverage
 from soak.monkeying.setups import playable_setup

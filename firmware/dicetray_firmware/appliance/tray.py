@@ -17,6 +17,7 @@ from dicetray_firmware.appliance.outputs import Panel, log, log_warnings
 from dicetray_firmware.appliance.parts import PageServer, TrayParts
 from dicetray_firmware.appliance.presses import QUIT_KEY, Keyboard
 from dicetray_firmware.appliance.setup_mode import CameraPreview
+from dicetray_firmware.appliance.tentative_file import TentativeFile
 from dicetray_firmware.appliance.vision_worker import VisionWorker
 from dicetray_firmware.calibration import Area, load_area, save_area
 from dicetray_firmware.camera_sources import is_fixed
@@ -63,6 +64,8 @@ class Tray:
         with Terminal(self._on_key if live else None) as terminal, ExitStack() as listening:
             self._listen(listening, self._settings.follow)
             self._listen(listening, listening.enter_context(closing(self._parts.webhooks)))
+            if live:
+                self._listen(listening, TentativeFile(self._loop.table, self._data))
             if self._web:
                 self._web.serve(self._parts)
                 if self._web.public:

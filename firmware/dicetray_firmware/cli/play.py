@@ -101,6 +101,7 @@ def play(
     from dicetray_firmware.camera_sources import Kind, kind_of
     from dicetray_firmware.cli.game_request import GameRequest
     from dicetray_firmware.opponents import Opponents
+    from dicetray_firmware.presets import starters
     from dicetray_firmware.settings import load_settings
     from dicetray_firmware.store import Store
     from dicetray_firmware.table import Table
@@ -132,6 +133,7 @@ def play(
         if request.undecided and not is_video:
             table.offer_games()
         table.opponents = Opponents(seed)
+        table.presets = lambda: starters(folder, catalogue.games)
         loop = Loop(table, store)
         stack.enter_context(Coach(loop, folder))
         wants_page = not is_video or open_page or (host, port) != (None, None)

@@ -30,8 +30,12 @@ class BoxChooser:
         return self._ranked[1]
 
     @property
+    def stepped_to(self) -> str | None:
+        return self._chosen[1] if self._chosen and self._chosen[0] is self._editor.shown_entry() else None
+
+    @property
     def offer(self) -> Offer | None:
-        chosen = (each for each in self.offers if self._chosen == (self._editor.shown_entry(), each.box))
+        chosen = (each for each in self.offers if each.box == self.stepped_to)
         return next(chosen, next(iter(self.offers), None))
 
     @property
@@ -55,4 +59,7 @@ class BoxChooser:
     def step(self, button: str) -> None:
         assert self.offer
         at = self.offers.index(self.offer) + (-1 if button in _BACK else 1)
-        self._chosen = self._editor.shown_entry(), self.offers[at % len(self.offers)].box
+        self.step_to(self.offers[at % len(self.offers)].box)
+
+    def step_to(self, box: str | None) -> None:
+        self._chosen = (self._editor.shown_entry(), box) if box else None

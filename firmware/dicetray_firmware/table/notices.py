@@ -19,7 +19,7 @@ class NoticeBoard:
             self.played_at = t
         elif notice.event in ("undo", "redo", "start", "join", "leave", "rename", "order", "change"):
             self.played_at = -math.inf
-        elif notice.event in ("refused", "message", "warning"):
+        if "text" in notice.details and notice.event != "ignored":
             self.message, self.message_at = str(notice.details["text"]), t
 
     def clear(self) -> None:

@@ -8,13 +8,12 @@ from dicetray_firmware.journal import Journal, Source
 from dicetray_firmware.opponents import Opponents, by_computer
 from dicetray_firmware.table import events as e
 from dicetray_firmware.table.adjuster import is_same_turn
-from dicetray_firmware.table.adjustment_news import news_of
 from dicetray_firmware.table.counts import expected_counts
 from dicetray_firmware.table.menu import Action, Choice, Menu, Presets, game_page, main_page
 from dicetray_firmware.table.notices import NoticeBoard
 from dicetray_firmware.table.press_buffer import PressBuffer
 from dicetray_firmware.table.teaching import Teaching
-from dicetray_firmware.table.turns import Turns
+from dicetray_firmware.table.turns import Tentative, Turns
 from dicetray_firmware.table.view import View, last_place_of, places_of, points_of, prompt_of
 from dicetray_scorer import GAMES, Change, Game, IllegalMove, Join, Leave, Rename, ScorerError
 from dicetray_scorer.errors import unknown
@@ -96,6 +95,14 @@ class Table:
         pending = self._turns.queue.pending
         return max(self.journal.played, pending.replaces.played if pending and pending.replaces else 0)
 
+    @property
+    def tentative(self) -> Tentative | None:
+        """What has been chosen, but is no move yet."""
+        return self._turns.tentative
+
+    def restore(self, tentative: Tentative) -> None:
+        self._turns.restore(tentative)
+
     def offer_games(self) -> None:
         """Open the menu at the choice of game. A throw closes it and plays the game that is on the table."""
         if not self.preferences.kiosk:
@@ -143,6 +150,7 @@ class Table:
             played_at=self._board.played_at,
             changed_at=max(self._changed_at, 0.0),
             message_at=self._board.message_at,
+            next_player=turns.next_player,
             adjustment=turns.adjuster.latest,
             coaching=self._coaching if self.preferences.hints else None,
         )
@@ -333,7 +341,6 @@ class Table:
                 self._switch(Journal(choice))
             case Join() | Leave() | Change():
                 self._adjust(choice)
-                self._say(str(news_of(choice, self.game)["text"]))
             case e.Preferences():
                 self.preferences = choice
                 self._effects.append(choice)

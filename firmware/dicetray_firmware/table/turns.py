@@ -4,6 +4,8 @@ A throw is pending until nothing is left to ask about it. While it is, whatever 
 A press that is not legal raises `IllegalMove`.
 """
 
+from dataclasses import dataclass
+
 from dicetray_firmware.journal import Entry, Journal, Source
 from dicetray_firmware.opponents import strength_of
 from dicetray_firmware.table.adjuster import Adjuster
@@ -18,6 +20,17 @@ from dicetray_firmware.table.throw_queue import ThrowQueue
 from dicetray_scorer import Bank, Fill, Game, IllegalMove, Keep, Move, Pass
 from dicetray_scorer.moves import Adjustment
 from dicetray_vision import Die, Rest
+
+
+@dataclass(frozen=True)
+class Tentative:
+    """The dice and the box that are chosen after a throw. They are in no record until KEEP or BANK."""
+
+    number: int
+    """Of the throw among the moves."""
+    faces: tuple[str, ...]
+    places: frozenset[int] | None
+    box: str | None
 
 
 class Turns:
@@ -37,6 +50,31 @@ class Turns:
     def computer_plays(self) -> bool:
         """It waits while a throw from before its turn is corrected."""
         return self.queue.pending is None and bool(strength_of(self.game.to_play))
+
+    @property
+    def next_player(self) -> str | None:
+        """Who a full handful in question would be handed on to, if that is another person."""
+        if self.queue.stage is not Stage.WHOSE:
+            return None
+        player = self.game.play(self._ending_for_next_player()).to_play
+        return None if strength_of(player) or player == self.game.to_play else player
+
+    @property
+    def tentative(self) -> Tentative | None:
+        number, selection = self.editor.shown_number(), self.editor.selection()
+        if number is None or selection is None or not (selection.by_button or self.boxes.stepped_to):
+            return None
+        places = selection.places if selection.by_button else None
+        return Tentative(number, selection.hand.faces, places, self.boxes.stepped_to)
+
+    def restore(self, choice: Tentative) -> None:
+        """Unless it is about another throw than the one on show."""
+        selection = self.editor.selection()
+        if selection and (choice.number, choice.faces) == (self.editor.shown_number(), selection.hand.faces):
+            self.editor.choose(
+                None if choice.places is None else choice.places.intersection(selection.keepable_places)
+            )
+            self.boxes.step_to(choice.box)
 
     def choosable_places(self) -> frozenset[int]:
         return frozenset() if self.boxes.is_open else self._dice.choosable_places()

@@ -69,6 +69,8 @@ class View:
     changed_at: float = 0.0
     """When the players last did something. Scrolling and blinking count from here."""
     message_at: float = 0.0
+    next_player: str | None = None
+    """While the tray asks whose a throw is, who would get it from BANK."""
     adjustment: Adjustment | None = None
     """The last move, if it changed the players or the target."""
     coaching: Coaching | None = None
@@ -164,7 +166,8 @@ def prompt_of(turns: Turns) -> Prompt | None:
         case Stage.WHICH:
             return Prompt("KEPT?", f"Which were kept? Choose {len(game.choosing) - count}, then KEEP.")
         case Stage.WHOSE if count in game.counts:
-            return Prompt("WHOSE?", f"Whose throw? KEEP if {game.to_play}'s, BANK if the next player's.")
+            other = turns.next_player or "the next player"
+            return Prompt("WHOSE?", f"Whose throw? KEEP if {game.to_play}'s, BANK if {other}'s.")
         case Stage.WHOSE if offer := turns.boxes.offer:
             answers = f"BANK fills {offer.title} and hands this throw on; UNDO drops it."
             return Prompt("BANK?", f"{game.to_play} has not scored. {answers}")

@@ -24,7 +24,7 @@ class Body(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid", frozen=True, defer_build=True)
 
 
-Shape = TypeVar("Shape", bound=Body)
+Shape = TypeVar("Shape", bound=BaseModel)
 
 
 async def read_bytes(request: web.Request, most: int) -> bytes:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from dicetray_firmware.journal import Source
 from dicetray_firmware.table import View
+from dicetray_firmware.table.adjustment_news import news_of
 from dicetray_firmware.table.view import Place
 from dicetray_firmware.web.coach import coach_of
 from dicetray_firmware.web.sheet import turns_of
@@ -64,6 +65,15 @@ class Moment:
                 for seat in game.seats
             ],
             "settings": {setting.name: setting.value for setting in game.rules.settings()},
+            "house_rules": [
+                {"name": name, "value": value}
+                for name, value, default, _ in game.rules.settings()
+                if value != default
+            ],
+            "changeable": game.changeable,
+            "adjustment": view.adjustment and news_of(view.adjustment, game)["text"],
+            "has_choices": game.has_choices,
+            "next_player": view.next_player,
             "rules": game.explain(game.rules).splitlines(),
             "dice": {
                 "kind": game.dice.kind,

@@ -10,8 +10,8 @@ import pytest
 
 from dicetray_firmware.catalogue import Catalogue
 from dicetray_firmware.history import History, back_up, restore
+from dicetray_firmware.presets import load_presets
 from dicetray_firmware.settings import Pins, load_settings
-from dicetray_firmware.web.presets import load_presets
 from tests.firmware.history.games import SAMPLES
 
 TESTS = SAMPLES.parents[2]

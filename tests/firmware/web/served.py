@@ -21,9 +21,10 @@ PHONE = {"X-Forwarded-For": "a phone"}
 
 
 class Served:
-    def __init__(self, data, source="none", camera=None):
+    def __init__(self, data, source="none", camera=None, journal=None):
         with ExitStack() as stack:
-            table = Table(Journal(new_game("bones", "Ann, Bo", roll_off=False)), dice_source(source))
+            journal = journal or Journal(new_game("bones", "Ann, Bo", roll_off=False))
+            table = Table(journal, dice_source(source))
             self.loop = Loop(table, stack.enter_context(Store(data)))
             self.web = stack.enter_context(WebServer("127.0.0.1", 0))
             tray = Tray(self.loop, source, data, draw=False, web=self.web)

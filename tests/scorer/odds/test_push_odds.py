@@ -149,7 +149,7 @@ def test_rules_too_large_for_a_duel_still_get_advice(changes):
 
 def test_one_turn_advice_keeps_a_single_one_and_banks_a_win():
     game = new_game("bones", "Ann", on_board=0).play("throw 1 5 2 3 3")
-    assert str(advise(game).best) == "keep 1 and throw 4"
+    assert str(advise(game).best) == "keep a 1, then throw 4 dice"
     assert (
         advise(new_game("bones", "Ann", on_board=0, target=150).play("throw 1 5 2 3 3")).best.move == Bank()
     )

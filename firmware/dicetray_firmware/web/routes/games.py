@@ -1,15 +1,15 @@
 """The games on offer, own ones among them, starting one, and presets."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from aiohttp import web
 
 from dicetray_firmware.catalogue import Catalogue
+from dicetray_firmware.presets import PresetError, Setup, change_preset, load_presets
 from dicetray_firmware.settings import SettingsError
 from dicetray_firmware.table import Start
 from dicetray_firmware.web.bodies import Body, Refusal, read_json
-from dicetray_firmware.web.presets import Setup, change_preset, load_presets
 from dicetray_firmware.web.site import SITE, Site
 from dicetray_scorer import GAMES, Game, define_game
 from dicetray_scorer.games import examples, starting_point
@@ -20,6 +20,7 @@ routes = web.RouteTableDef()
 class PresetChange(Body):
     name: str
     setup: Setup | None
+    replace: bool = False
 
 
 class OwnGameChange(Body):
@@ -69,7 +70,7 @@ async def start(request: web.Request) -> web.Response:
 
 @routes.get("/page/presets")
 async def presets(request: web.Request) -> web.Response:
-    return _listed(load_presets(request.app[SITE].data))
+    return _listed(lambda: load_presets(request.app[SITE].data))
 
 
 @routes.post("/page/presets")
@@ -79,7 +80,7 @@ async def save_preset(request: web.Request) -> web.Response:
     change = await read_json(request, PresetChange)
     if change.setup:
         change.setup.start(await games_on_offer(site))  # Only what can be played is kept.
-    return _listed(change_preset(site.data, change.name, change.setup))
+    return _listed(lambda: change_preset(site.data, change.name, change.setup, replace=change.replace))
 
 
 async def games_on_offer(site: Site) -> Mapping[str, type[Game]]:
@@ -105,7 +106,11 @@ def _own_games(catalogue: Catalogue) -> dict[str, object]:
     }
 
 
-def _listed(presets: dict[str, Setup]) -> web.Response:
+def _listed(read: Callable[[], dict[str, Setup]]) -> web.Response:
+    try:
+        presets = read()
+    except PresetError as error:
+        raise Refusal(409, str(error)) from None
     return web.json_response(
         {"presets": [{"name": name, "setup": setup.model_dump()} for name, setup in presets.items()]}
     )

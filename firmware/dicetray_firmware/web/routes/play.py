@@ -6,7 +6,7 @@ from aiohttp import web
 from pydantic import Field
 
 from dicetray_firmware.table import BUTTONS, Press, Toss, Typed
-from dicetray_firmware.table.events import Correct, Pause, Pick
+from dicetray_firmware.table.events import Choose, Correct, Pause, Pick, UndoAdjustment
 from dicetray_firmware.web.bodies import Body, Refusal, read_json
 from dicetray_firmware.web.site import SITE
 from dicetray_scorer import parse_move
@@ -32,8 +32,11 @@ class MoveLine(Tap):
     move: str
 
 
-class Correction(Tap):
+class DieTap(Tap):
     place: int = Field(ge=1, le=MOST_PLACES)
+
+
+class Correction(DieTap):
     face: str
     aside: bool = False
 
@@ -69,6 +72,18 @@ async def move(request: web.Request) -> web.Response:
 async def throw(request: web.Request) -> web.Response:
     site, tap = request.app[SITE], await read_json(request, Tap)
     return await site.apply(Toss(site.now), tap.version)
+
+
+@routes.post("/page/choose")
+async def choose(request: web.Request) -> web.Response:
+    site, tap = request.app[SITE], await read_json(request, DieTap)
+    return await site.apply(Choose(site.now, tap.place - 1), tap.version)
+
+
+@routes.post("/page/undo-adjustment")
+async def undo_adjustment(request: web.Request) -> web.Response:
+    site, tap = request.app[SITE], await read_json(request, Tap)
+    return await site.apply(UndoAdjustment(site.now), tap.version)
 
 
 @routes.post("/page/redo")

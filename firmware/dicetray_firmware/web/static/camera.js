@@ -21,13 +21,13 @@ export function paint(holder, picture, width = picture.width, height = picture.h
 }
 
 /** A box round a die. */
-export function mark(die, { kept, earlier, ...attributes } = {}) {
+export function mark(die, { kept, earlier, hinted, ...attributes } = {}) {
   const [left, top, right, bottom] = die.box.map((side) => 100 * side);
   const doubted = !die.sure || die.cocked;
   return el(
     attributes.onclick ? "button" : "div",
     {
-      class: flags({ mark: true, kept, doubted, earlier, high: top < 8 }),
+      class: flags({ mark: true, kept, doubted, earlier, hinted, high: top < 8 }),
       style: { left: `${left}%`, top: `${top}%`, width: `${right - left}%`, height: `${bottom - top}%` },
       ...attributes,
     },
@@ -40,7 +40,7 @@ function markInPlay(die, state) {
   if (!place) return mark(die, { earlier: true });
   // The game's word is the last one: the die may have been corrected, or struck since.
   const scored = { ...die, face: place.face, sure: !place.doubted, cocked: false };
-  return mark(scored, { kept: place.kept, onclick: () => tapDie(die.place), tabindex: -1 });
+  return mark(scored, { kept: place.kept, hinted: state.coach?.places.includes(die.place), onclick: () => tapDie(die.place), tabindex: -1 });
 }
 
 on("picture", async (jpeg) => {

@@ -4,6 +4,7 @@ import { fill, seatColour, svg } from "./dom.js";
 
 const DASHES = ["none", "7 4", "2 3", "10 3 2 3"];
 const LONGEST_LABEL = 9;
+const LEADING = 1.15;
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 }).format;
 
 /** `lines` are `{name, values}`, in seating order. The values begin at 0 or above. */
@@ -17,7 +18,9 @@ export function drawChart(box, lines, description, tickLabel = compact, most = 1
   const steps = Math.max(1, ...lines.map((line) => line.values.length - 1));
   const x = (step) => left + ((right - left) * step) / steps;
   const y = (value) => bottom - ((bottom - top) * value) / ticks.at(-1);
-  const labelHeights = spread(lines.map((line) => y(line.values.at(-1))), Math.min(1.15 * em, height / lines.length), top, bottom);
+  // Where the names of many players would not fit one under another, they are set smaller.
+  const lineHeight = Math.min(LEADING * em, (bottom - top) / Math.max(1, lines.length - 1));
+  const labelHeights = spread(lines.map((line) => y(line.values.at(-1))), lineHeight, top, bottom);
 
   const grid = ticks.map((tick) => [
     svg("line", { class: "grid", x1: left, x2: right, y1: y(tick), y2: y(tick) }),
@@ -29,7 +32,7 @@ export function drawChart(box, lines, description, tickLabel = compact, most = 1
       { style: seatColour(index) },
       svg("polyline", { points: values.map((value, step) => `${x(step)},${y(value)}`).join(" "), "stroke-dasharray": DASHES[index % DASHES.length] }),
       svg("circle", { cx: x(values.length - 1), cy: y(values.at(-1)), r: em / 3.5 }),
-      svg("text", { class: "label", x: right + 0.7 * em, y: labelHeights[index] }, labels[index]),
+      svg("text", { class: "label", x: right + 0.7 * em, y: labelHeights[index], "font-size": lineHeight / LEADING }, labels[index]),
     ),
   );
   fill(box, svg("svg", { width, height, role: "img", "aria-label": description }, grid, drawn));

@@ -1,6 +1,6 @@
 // The buttons that make sense now, the tray's questions, and the keyboard.
 
-import { $, button, el, figure, fill } from "./dom.js";
+import { $, button, el, figure, fill, named } from "./dom.js";
 import { faceRow } from "./faces.js";
 import { correct, enterThrow, isHeld, tapDie } from "./hand.js";
 import { act, ask, mayPlay, on, press, tray } from "./link.js";
@@ -10,26 +10,27 @@ const QUESTIONS = {
   cocked: "The marked die is not lying flat. Throw it again, or accept it.",
   which: "Which dice were kept? Tap them.",
 };
-const DOUBLE_TAP = { ms: 700, pixels: 24 };
 const KEY_NAMES = { " ": "Space" };
 
-/** `open` is false for a button that keeps its place but cannot be used now. */
-const control = (label, key, run, { look, open = true } = {}) => ({ label, key, run, look, open });
+/** `open` is false for a button that keeps its place but cannot be used now. A second quick tap on a `once` button is a slip. */
+const control = (label, key, run, { look, open = true, once = false } = {}) => ({ label, key, run, look, open, once });
+const withNote = (label, note) => (note ? el("span", {}, label, el("small", {}, " ", note)) : label);
 const tap = (label, name, options) => control(label, name[0], () => press(name), options);
 const MAIN = { look: "primary" };
+const ANSWER = { ...MAIN, once: true };
 
 function controlsFor(state) {
-  const drop = tap("Drop this throw", "undo");
+  const drop = tap("Drop this throw", "undo", { once: true });
   const fix = control("Correct", "c", () => correct(), { open: state.places.length > 0 && !state.rolling });
   if (state.teaching) return [tap("Take the picture", "keep", MAIN), tap("Skip this face", "bank"), tap("Give up", "undo")];
   if (state.prompt?.title) return menuControls(state);
   if (state.question === "whose") {
-    const same = tap("Same player’s", "keep", { ...MAIN, open: state.counts.includes(state.places.length) });
-    return [same, tap("Next player’s", "bank", { look: "gold" }), drop];
+    const same = tap(withNote("Same player’s", named(state.to_play)), "keep", { ...ANSWER, open: state.counts.includes(state.places.length) });
+    return [same, tap(withNote("Next player’s", state.next_player && named(state.next_player)), "bank", { look: "gold", once: true }), drop];
   }
-  if (state.question === "which") return [tap("These were kept", "keep", MAIN), drop];
+  if (state.question === "which") return [tap("These were kept", "keep", ANSWER), drop];
   if (state.question === "count") return [throwing(state), !state.counts.length && banking(state), fix, drop].filter(Boolean);
-  if (state.question) return [tap("Yes, score it", "keep", MAIN), fix, drop];
+  if (state.question) return [tap("Yes, score it", "keep", ANSWER), fix, drop];
   const stepping = [tap("Undo", "undo", { open: state.can.undo && isStill(state) }), control("Redo", "y", () => act("/page/redo"), { open: state.can.redo })];
   if (state.over) return [control("Rematch", "k", rematch, MAIN), fix, ...stepping].filter(Boolean);
   const turn = turnControls(state).map((each) => each && { ...each, open: each.open && !state.computer_plays });
@@ -47,8 +48,9 @@ function throwing(state) {
   const label = left ? `Throw ${left} ${left === 1 ? "die" : "dice"}` : "Throw";
   const holdsAll = left === 0 && state.offer;
   if (state.camera === "virtual") return control(label, " ", () => act("/api/throw"), { ...MAIN, open: open && !holdsAll });
-  if (state.camera === "none" || state.troubles.camera) return control(state.dice.faces_matter ? "Enter a throw" : "Enter the dropped", "e", enterThrow, { ...MAIN, open });
-  return state.question ? control("Enter by hand", "e", enterThrow) : state.endless ? control("Enter a throw", "e", enterThrow, MAIN) : tap("Keep", "keep", { ...MAIN, open: state.choosing });
+  const entering = state.dice.faces_matter ? "Enter a throw" : "Enter the dropped";
+  if (state.camera === "none" || state.troubles.camera) return control(entering, "e", enterThrow, { ...MAIN, open });
+  return state.question ? control("Enter by hand", "e", enterThrow) : !state.has_choices ? control(entering, "e", enterThrow, MAIN) : tap("Keep", "keep", { ...MAIN, open: state.choosing });
 }
 
 const isStill = (state) => !(state.rolling && state.camera === "virtual");
@@ -57,14 +59,14 @@ function banking(state) {
   const { bank_word, offer, in_turn, status } = state;
   const points = offer ? state.selected_points : state.bank_points;
   const label = in_turn && !("pot" in status) ? `${bank_word} ${figure(points)}` : bank_word;
-  const words = offer ? el("span", {}, label, el("small", {}, ` in ${offer.title}`)) : label;
-  return tap(words, "bank", { look: "gold", open: state.can.bank && isStill(state) });
+  const hand = in_turn && "round" in status && state.turn?.throws.at(-1)?.name;
+  return tap(withNote(label, offer ? `in ${offer.title}` : hand && `on ${hand}`), "bank", { look: "gold", once: true, open: state.can.bank && isStill(state) });
 }
 
 function turnControls(state) {
   // Virtual bones cannot be caught, so claiming them all would be points for nothing.
   const banks = state.bank_word && (state.dice.faces_matter || state.camera !== "virtual");
-  return [throwing(state), banks && banking(state), state.can.pass && control("Pass", "p", () => press("bank", true), { open: isStill(state) })];
+  return [throwing(state), banks && banking(state), state.can.pass && control("Pass", "p", () => press("bank", true), { open: isStill(state), once: true })];
 }
 
 async function rematch() {
@@ -95,21 +97,12 @@ function promptFor(state) {
   return [QUESTIONS[question] || counted || whose || prompt.text, waiting > 0 && ` More throws waiting: ${waiting}.`];
 }
 
-let turnEnded;
-
-/** Ending a turn puts the next player's buttons, or a rematch, under the finger. */
-function isSecondTap({ detail, timeStamp, clientX: x, clientY: y }, key) {
-  const again = turnEnded && timeStamp - turnEnded.timeStamp < DOUBLE_TAP.ms && Math.hypot(x - turnEnded.x, y - turnEnded.y) < DOUBLE_TAP.pixels;
-  if (detail && !again) turnEnded = "bp".includes(key) && { timeStamp, x, y };
-  return Boolean(detail && again);
-}
-
 on("change", (state) => {
   fill($("#prompt"), promptFor(state));
-  const buttons = controlsFor(state).map(({ label, key, run, look, open }) => {
+  const buttons = controlsFor(state).map(({ label, key, run, look, open, once }) => {
     const name = KEY_NAMES[key] ?? key.toUpperCase();
-    const attributes = { class: look, "aria-disabled": !open, "aria-keyshortcuts": name };
-    return button([label, el("kbd", { "aria-hidden": true }, name)], (click) => open && !isSecondTap(click, key) && run(), attributes);
+    const attributes = { class: look, "aria-disabled": !open, "aria-keyshortcuts": name, "data-once": once };
+    return button([label, el("kbd", { "aria-hidden": true }, name)], () => open && run(), attributes);
   });
   fill($("#controls"), tray.paired && buttons);
 });

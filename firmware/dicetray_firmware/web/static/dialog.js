@@ -3,21 +3,45 @@
 import { $, button, capital, el, fill } from "./dom.js";
 
 let fading;
+let pressedOn;
 
 /** Show one dialog, in place of any other. */
 export function openDialog(title, ...content) {
   closeDialog();
   const dialog = el(
     "dialog",
-    { "aria-label": title, onclose: () => dialog.remove(), onmousedown: (click) => click.target === dialog && dialog.close() },
+    {
+      "aria-label": title,
+      onclose: () => dialog.remove(),
+      onmousedown: ({ target }) => (pressedOn = target),
+      onclick: ({ target }) => void (target === dialog && pressedOn === dialog && dialog.close()),
+      onkeydown: (event) => pressShortcut(dialog, event),
+    },
     el("div", { class: "top" }, el("h2", {}, title), button("✕", closeDialog, { class: "plain", "aria-label": "Close" })),
     el("div", { class: "content" }, content),
     el("p", { class: "problem alert", role: "alert" }),
   );
   document.body.append(dialog);
   dialog.showModal();
+  if (!history.state?.dialog) history.pushState({ dialog: true }, "");
   return dialog;
 }
+
+function pressShortcut(dialog, event) {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select, textarea")) return;
+  const control = [...dialog.querySelectorAll("[aria-keyshortcuts]")].find((each) => each.getAttribute("aria-keyshortcuts") === event.key);
+  if (!control) return;
+  event.preventDefault();
+  control.click();
+  dialog.querySelector(".primary")?.focus(); // So that Enter finishes.
+}
+
+// Back closes a dialog. Its entry in the history outlives one that was closed otherwise, and Back then steps over it.
+addEventListener("popstate", ({ state }) => {
+  if (state?.dialog || location.hash) return;
+  if ($("dialog[open]")) closeDialog();
+  else history.back();
+});
 
 export const closeDialog = () => $("dialog[open]")?.close();
 

@@ -1,10 +1,11 @@
 // The dice of the throw: choosing, correcting and entering them.
 
+import { holdComputers } from "./computers.js";
 import { closeDialog, openDialog } from "./dialog.js";
 import { $, button, capital, el, figure, fill, flags, listed, named } from "./dom.js";
 import { faceName, facePicture, faceRow, NO_DIE } from "./faces.js";
 import { throwsLeft } from "./headline.js";
-import { act, ask, choose, mayPlay, on, tray } from "./link.js";
+import { act, choose, mayPlay, on, tray } from "./link.js";
 
 on("change", (state) => {
   const between = state.rolling && state.camera === "virtual";
@@ -40,7 +41,7 @@ function caption(state) {
 
 function diceDue({ counts, dice }) {
   const one = counts.length === 1 && counts[0] === 1;
-  return `${listed(counts, "disjunction")} ${dice.kind === "astragali" ? "bones" : one ? "die" : "dice"}`;
+  return `${listed(counts, "disjunction")} ${(dice.kind === "astragali" ? ["bones", "bone"] : ["dice", "die"])[+one]}`;
 }
 
 function placeOf(place, index) {
@@ -74,24 +75,22 @@ const faceButtons = (faces, onpick, current) =>
   el(
     "div",
     { class: "gallery" },
-    faces.map((face) =>
-      button([facePicture(face), capital(faceName(face))], () => onpick(face), { "aria-pressed": current ? face === current : null }),
-    ),
+    faces.map((face, index) => {
+      const key = face === NO_DIE ? "0" : String(index + 1);
+      const label = [facePicture(face), capital(faceName(face)), key !== face && el("kbd", { "aria-hidden": true }, key)];
+      return button(label, () => onpick(face), { "aria-pressed": current ? face === current : null, "aria-keyshortcuts": key });
+    }),
   );
 
 /** Ask for the true face of the die in `place`; or first, which die is meant. With `missed`, it is a new one. */
 export function correct(place, missed = false) {
   if (!mayPlay()) return;
-  const { places, dice, version, computer_plays } = tray.state;
-  const open = (...content) => {
-    const dialog = openDialog(...content);
-    // A computer player would throw meanwhile, and it would then be too late.
-    if (computer_plays) ask("/page/pause", { on: true });
-    if (computer_plays) dialog.addEventListener("close", () => $("dialog[open]") || ask("/page/pause", { on: false }));
-  };
+  const { places, dice, version } = tray.state;
+  const open = (...content) => holdComputers(openDialog(...content));
   if (!place) {
     const thrown = places.filter((each) => !each.aside).length;
-    const pick = ({ face }, index) => button(facePicture(face), () => correct(index + 1), { "aria-label": `Die ${index + 1}: ${faceName(face)}` });
+    const pick = ({ face }, index) =>
+      button(facePicture(face), () => correct(index + 1), { "aria-label": `Die ${index + 1}: ${faceName(face)}`, "aria-keyshortcuts": index + 1 });
     const more = thrown < dice.count && button("A die was missed", () => correct(thrown + 1, true));
     return open("Which die is wrong?", el("div", { class: "gallery" }, places.map(pick)), more);
   }
@@ -118,19 +117,12 @@ export async function enterThrow() {
     if (before && (await act("/api/move", { move: `throw ${faces.join(" ")}` }, before.version))) closeDialog();
   };
   const add = (face) => change(() => faces.length < state.dice.count && faces.push(face));
-  const dialog = openDialog(
+  const takeBack = button("Take one back", () => change(() => faces.pop()), { "aria-keyshortcuts": "Backspace" });
+  openDialog(
     "Enter a throw",
-    el("p", { class: "soft" }, state.dice.faces_matter ? `Tap the face of each of the ${diceDue(state)}.` : "Tap a side for each one that dropped."),
+    el("p", { class: "soft" }, state.dice.faces_matter ? `Tap the faces of the ${diceDue(state)}.` : "Tap a side for each one that dropped."),
     faceButtons(state.dice.faces, add),
     shown,
-    el("div", { class: "row spread" }, button("Take one back", () => change(() => faces.pop())), button("Score it", score, { class: "primary" })),
+    el("div", { class: "row spread" }, takeBack, button("Score it", score, { class: "primary" })),
   );
-  dialog.onkeydown = (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (state.dice.faces.includes(event.key)) add(event.key);
-    else if (event.key === "Backspace") change(() => faces.pop());
-    else return;
-    event.preventDefault();
-    dialog.querySelector(".primary").focus(); // So that Enter scores it.
-  };
 }

@@ -46,6 +46,8 @@ on("change", (state) => {
   fill($("#spoken"), state.prompt?.text ?? [thrown, ended, `${who} ${doing}.`].filter(Boolean).join(" "));
 });
 
+const TOLD = ["message", "join", "leave", "rename", "order", "change"];
+
 on("event", ({ event, text, part }) => {
-  if (event === "message" || (event === "warning" && !part)) toast(text);
+  if (TOLD.includes(event) || (event === "warning" && !part)) toast(text);
 });

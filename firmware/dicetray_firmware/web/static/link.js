@@ -100,7 +100,7 @@ export const press = (button, held = false) => act("/api/press", { button, held 
 /** Choosing a die ends no turn, so quick taps that follow it are still good. */
 export function choose(place) {
   const seen = tray.state.version;
-  taps = press(String(place)).then((after) => {
+  taps = act("/page/choose", { place }).then((after) => {
     if (after) chosen = { [seen]: after.version };
   });
 }

@@ -2,12 +2,14 @@
 
 import { $ } from "./dom.js";
 import { connect, on } from "./link.js";
+import "./taps.js";
 import "./camera.js";
 import "./cameras.js";
 import "./coach.js";
 import "./controls.js";
 import "./hand.js";
 import "./headline.js";
+import "./house-rules.js";
 import "./leds.js";
 import "./more.js";
 import "./new-game.js";

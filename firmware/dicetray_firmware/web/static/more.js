@@ -7,13 +7,14 @@ import { $, button, el } from "./dom.js";
 import { showHistory } from "./history.js";
 import { act, tray } from "./link.js";
 import { readPhoto } from "./photo.js";
+import { changePlayers } from "./players.js";
 import { teach } from "./teach.js";
 
 const KEYS = {
   Space: "Throw, on the virtual tray",
   "1–6": "Keep or drop that die",
   K: "Keep, or answer yes",
-  B: "Bank, or score the box on offer",
+  B: "Bank, stand, or score the box on offer",
   P: "Pass",
   C: "Correct a die",
   E: "Enter a throw by hand",
@@ -56,6 +57,7 @@ $("#open-more").onclick = () =>
     el(
       "div",
       { class: "menu" },
+      !tray.state?.kiosk && item("Players and target", "Join, leave, rename, reorder, or play a shorter game", changePlayers),
       item("History", "Past games, best turns, and whether the dice are fair", showHistory),
       item("Read a photo", "See your own dice read and scored", readPhoto),
       !tray.state?.kiosk && [

@@ -7,26 +7,36 @@ import { ask, games, mayPlay, on, tray } from "./link.js";
 import { editOwnGames } from "./own-games.js";
 import { gameChooser, playersField, settingsField } from "./setup-form.js";
 
-/** The form begins at the game on the table, or at the one that is named. */
-async function newGame(named) {
+/** A draft holds all that was typed, also the teams and the settings that the chosen game has no use for. */
+function draftOf({ game, players, settings }) {
+  const teams = Array.isArray(players) ? null : Object.entries(players);
+  // Teams take turns, so team-mates sit apart.
+  const ranks = teams?.flatMap(([team, members]) => members.map((name, rank) => ({ name, team, rank })));
+  const seats = ranks?.sort((a, b) => a.rank - b.rank) ?? players.map((name) => ({ name }));
+  return { game, seating: { seats, inTeams: Boolean(teams) }, settings: { [game]: settings } };
+}
+
+async function newGame(draft = draftOf(setupOf(tray.state))) {
   const offered = mayPlay() && (await games());
   if (!offered) return;
   const chooser = el("div", {});
   const fields = el("div", { class: "stack" });
   const shelf = el("div", { class: "row wrap", role: "group", "aria-label": "Presets", hidden: true });
   const presetName = el("input", { placeholder: "Name of a preset", "aria-label": "Name of a preset", maxlength: 64 });
-  let read;
+  let readSetup, readDraft;
+  let saved = [];
 
-  function showFields(game, { players, settings }) {
-    const [who, how] = [playersField(game, players), settingsField(game, settings)];
+  function showFields(game, { seating, settings }) {
+    const [who, how] = [playersField(game, seating), settingsField(game, settings[game.name] ?? {})];
     fields.replaceChildren(who.node, how.node);
-    read = () => ({ game: game.name, players: who.read(), settings: how.read() });
+    readSetup = () => ({ game: game.name, players: who.read(), settings: how.read() });
+    readDraft = () => ({ game: game.name, seating: who.seating(), settings: { ...settings, [game.name]: how.read() } });
   }
 
-  function show(setup) {
-    const game = offered.find(({ name }) => name === setup.game) ?? offered[0];
-    chooser.replaceChildren(gameChooser(offered, game, (other) => showFields(other, { players: read().players, settings: {} })));
-    showFields(game, setup);
+  function show(draft) {
+    const game = offered.find(({ name }) => name === draft.game) ?? offered[0];
+    chooser.replaceChildren(gameChooser(offered, game, (other) => showFields(other, readDraft())));
+    showFields(game, draft);
   }
 
   async function presets(change) {
@@ -36,21 +46,33 @@ async function newGame(named) {
       el(
         "span",
         { class: "preset" },
-        button(name, () => show(setup), { class: "plain name" }),
+        button(name, () => show(draftOf(setup)), { class: "plain name" }),
         button("✕", () => confirm(`Delete the preset “${name}”?`) && presets({ name, setup: null }), { class: "plain", "aria-label": `Delete ${name}` }),
       );
+    saved = answer.presets.map(({ name }) => name);
     shelf.replaceChildren(...answer.presets.map(chip));
-    shelf.hidden = !answer.presets.length;
-    presetName.value = "";
+    shelf.hidden = !saved.length;
+    if (change?.setup) presetName.value = "";
+  }
+
+  function savePreset() {
+    const name = presetName.value;
+    const used = saved.find((each) => each.toLowerCase() === name.trim().toLowerCase());
+    if (!used || confirm(`Replace the preset “${used}”?`)) presets({ name, setup: readSetup(), replace: Boolean(used) });
+  }
+
+  function ownGames() {
+    const typed = readDraft();
+    editOwnGames((game) => newGame({ ...typed, game, settings: { ...typed.settings, [game]: {} } }));
   }
 
   const submitted = (send) => (event) => {
     event.preventDefault();
     send();
   };
-  const start = async () => (await ask("/api/game", read())) && closeDialog();
+  const start = async () => (await ask("/api/game", readSetup())) && closeDialog();
   const interrupts = tray.state.can.undo && !tray.state.over && !tray.state.endless;
-  show({ ...setupOf(tray.state), ...(named && { game: named, settings: {} }) });
+  show(draft);
   openDialog(
     "New game",
     shelf,
@@ -58,12 +80,12 @@ async function newGame(named) {
       "form",
       { class: "stack", onsubmit: submitted(start) },
       chooser,
-      button("Your own games…", () => editOwnGames(newGame), { class: "plain" }),
+      button("Your own games…", ownGames, { class: "plain" }),
       fields,
       interrupts && el("p", { class: "soft" }, `${tray.state.title} is unfinished, and is put aside. You can resume it under More, History.`),
       el("button", { class: "primary" }, "Start"),
     ),
-    el("form", { class: "row", onsubmit: submitted(() => presets({ name: presetName.value, setup: read() })) }, presetName, el("button", {}, "Save")),
+    el("form", { class: "row", onsubmit: submitted(savePreset) }, presetName, el("button", {}, "Save")),
   );
   presets();
 }

@@ -2,7 +2,7 @@
 
 import { mark, paint } from "./camera.js";
 import { complain, openDialog, toast } from "./dialog.js";
-import { button, capital, el, figure, fill } from "./dom.js";
+import { $, button, capital, el, figure, fill } from "./dom.js";
 import { faceName, faceRow } from "./faces.js";
 import { jpegOf } from "./frames.js";
 import { ask, games, mayPlay, tray } from "./link.js";
@@ -87,5 +87,11 @@ addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files
 addEventListener("drop", (event) => {
   if (!event.dataTransfer.files.length) return;
   event.preventDefault();
-  readPhoto(event.dataTransfer.files[0]);
+  const { files } = event.dataTransfer;
+  // A dialog that asks for a file gets it, as if it had been chosen there.
+  const field = $("dialog[open] input[type=file]");
+  if (field) Object.assign(field, { files }).dispatchEvent(new Event("change"));
+  else if ($("dialog[open]")) complain("nothing here takes a file");
+  else if (files[0].name.endsWith(".sqlite")) complain("to restore a backup, drop it on More, History, Files");
+  else readPhoto(files[0]);
 });

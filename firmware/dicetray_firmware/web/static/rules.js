@@ -3,6 +3,7 @@
 import { openDialog } from "./dialog.js";
 import { $, capital, el } from "./dom.js";
 import { BONE_SIDES, facePicture } from "./faces.js";
+import { houseRules } from "./house-rules.js";
 import { games, tray } from "./link.js";
 import { gameChooser } from "./setup-form.js";
 
@@ -15,6 +16,7 @@ $("#open-rules").onclick = async () => {
     const inPlay = name === tray.state.game;
     text.replaceChildren(
       el("h3", {}, title, inPlay && ", as it is being played"),
+      ...(inPlay && tray.state.house_rules.length ? [el("p", {}, houseRules(tray.state))] : []),
       ...(inPlay ? tray.state.rules : rules).map((paragraph) => el("p", {}, paragraph)),
       dice.kind === "pips" ? "" : el("div", { class: `gallery ${dice.kind}` }, dice.faces.map(side)),
     );

@@ -1,10 +1,10 @@
 // The parts of the new-game form. Each gives its `node`, and `read()` for what has been filled in.
 
-import { button, capital, el } from "./dom.js";
+import { button, capital, el, fill } from "./dom.js";
 import { faceRow } from "./faces.js";
 import { opponentChooser } from "./opponents.js";
 
-const MOST_PLAYERS = 12;
+export const MOST_PLAYERS = 12;
 const TEAMS = ["Red", "Blue"];
 
 export function gameChooser(games, chosen, onchange) {
@@ -19,10 +19,11 @@ export function gameChooser(games, chosen, onchange) {
   return el("div", { class: "games", role: "radiogroup", "aria-label": "Game" }, games.map(option));
 }
 
-/** `players` is a list of names, or teams with their members. */
-export function playersField(game, players) {
+/** `seating` has the `seats`, each a name and perhaps a team, and `inTeams`. `seating()` gives that back, whatever the game. */
+export function playersField(game, seating) {
   const rows = el("div", { class: "menu" });
-  const inTeams = el("input", { type: "checkbox", checked: game.teams && !Array.isArray(players), onchange: () => tidy() });
+  const inTeams = el("input", { type: "checkbox", checked: seating.inTeams, onchange: () => tidy() });
+  const teamed = () => game.teams && inTeams.checked;
   const adding = button("Add a player", () => add("").querySelector("input").focus());
 
   function add(name, team = TEAMS[rows.children.length % TEAMS.length]) {
@@ -49,25 +50,29 @@ export function playersField(game, players) {
       name.setAttribute("aria-label", name.placeholder);
       team.setAttribute("aria-label", `Team of player ${index + 1}`);
       remove.setAttribute("aria-label", `Remove player ${index + 1}`);
-      team.hidden = !inTeams.checked;
+      team.hidden = !teamed();
     });
     adding.hidden = rows.children.length >= MOST_PLAYERS;
   }
 
+  const seats = () => [...rows.children].map(({ children: [name, team] }) => ({ name: name.value.trim(), team: team.value.trim() }));
+
   function read() {
-    const filled = [...rows.children].map(({ children: [name, team] }) => [name.value.trim(), team.value.trim()]).filter(([name]) => name);
-    if (!inTeams.checked) return filled.map(([name]) => name);
+    const filled = seats().filter(({ name }) => name);
+    if (!teamed()) return filled.map(({ name }) => name);
     const teams = new Map();
-    for (const [name, team] of filled) teams.set(team || name, [...(teams.get(team || name) ?? []), name]);
+    for (const { name, team } of filled) teams.set(team || name, [...(teams.get(team || name) ?? []), name]);
     return Object.fromEntries(teams);
   }
 
-  if (Array.isArray(players)) players.forEach((name) => add(name));
-  else Object.entries(players).forEach(([team, members]) => members.forEach((name) => add(name, team)));
-  const names = () => [...rows.children].map((row) => row.firstChild.value.trim());
-  const bots = game.bots && opponentChooser(names, add);
+  seating.seats.forEach(({ name, team }) => add(name, team));
+  const bots = game.bots && opponentChooser(() => seats().map(({ name }) => name), add);
   const teaming = game.teams && el("label", {}, inTeams, "In teams");
-  return { read, node: el("fieldset", {}, el("legend", {}, "Players, in seating order"), rows, el("div", { class: "row spread wrap" }, adding, bots, teaming)) };
+  return {
+    node: el("fieldset", {}, el("legend", {}, "Players, in seating order"), rows, el("div", { class: "row spread wrap" }, adding, bots, teaming)),
+    read,
+    seating: () => ({ seats: seats(), inTeams: inTeams.checked }),
+  };
 }
 
 /** The game's length and style are in plain view, and its other settings folded away. */
@@ -78,10 +83,22 @@ export function settingsField(game, values) {
   const isMain = ({ name }) => name === game.length || name === "style";
   const others = settings.filter((setting) => !isMain(setting));
   const changed = (among) => among.filter((setting) => setting.value() !== setting.default);
-  const count = changed(others).length;
-  const folded = others.length > 0 && el("details", {}, el("summary", {}, `House rules${count ? ` (${count} changed)` : ""}`), others.map(row));
+  const summary = el("summary", {});
+  const reset = button("Reset to the standard rules", () => {
+    settings.forEach((setting) => setting.reset());
+    tidy();
+  });
+
+  function tidy() {
+    const count = changed(others).length;
+    fill(summary, `House rules${count ? ` (${count} changed)` : ""}`);
+    reset.hidden = !changed(settings).length;
+    settings.forEach((setting) => setting.input.classList.toggle("changed", setting.value() !== setting.default));
+  }
+
+  tidy();
   return {
-    node: el("div", {}, settings.filter(isMain).map(row), folded),
+    node: el("div", { class: "menu rules", oninput: tidy }, settings.filter(isMain).map(row), others.length > 0 && el("details", {}, summary, others.map(row)), reset),
     read: () => Object.fromEntries(changed(settings).map((setting) => [setting.name, setting.value()])),
   };
 }
@@ -89,10 +106,10 @@ export function settingsField(game, values) {
 function settingInput({ name, options, default: usual }, value) {
   if (options?.includes("true")) {
     const input = el("input", { name, type: "checkbox", checked: value === "true" });
-    return { input, value: () => String(input.checked) };
+    return { input, value: () => String(input.checked), reset: () => (input.checked = usual === "true") };
   }
   const input = options
     ? el("select", { name }, options.map((option) => el("option", { selected: option === value }, option)))
     : el("input", { name, value, placeholder: usual, inputmode: /^\d+$/.test(usual) && "numeric", autocomplete: "off" });
-  return { input, value: () => input.value.trim() || usual };
+  return { input, value: () => input.value.trim() || usual, reset: () => (input.value = usual) };
 }

@@ -1,14 +1,14 @@
 """Games set up once and kept by name."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from pydantic import Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from dicetray_firmware.settings import write_safely
-from dicetray_firmware.web.bodies import Body, Refusal
-from dicetray_scorer import GAMES, Game
+from dicetray_scorer import GAMES, Game, ScorerError
 from dicetray_scorer.games import find_among
 from dicetray_scorer.seats import clean_name, find_name
 
@@ -16,7 +16,15 @@ FILE = "presets.json"
 MOST_PRESETS = 100
 
 
-class Setup(Body):
+class PresetError(ScorerError):
+    """The presets cannot be read, or cannot be changed so."""
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid", frozen=True, defer_build=True)
+
+
+class Setup(_Strict):
     game: str
     players: list[str] | dict[str, list[str]]
     """Names in seating order, or teams with their members."""
@@ -27,7 +35,7 @@ class Setup(Body):
         return game.start(self.players, game.defaults.changed(self.settings))
 
 
-class _File(Body):
+class _File(_Strict):
     version: Literal[1]
     presets: dict[str, Setup]
 
@@ -39,20 +47,34 @@ def load_presets(data: Path) -> dict[str, Setup]:
     except (FileNotFoundError, NotADirectoryError):
         return {}
     except (OSError, UnicodeError, ValidationError):
-        raise Refusal(409, f"{FILE} in the data folder is damaged, or is from a newer dicetray") from None
+        raise PresetError(f"{FILE} in the data folder is damaged, or is from a newer dicetray") from None
 
 
-def change_preset(data: Path, name: str, setup: Setup | None) -> dict[str, Setup]:
-    """Save or replace one, or delete it if `setup` is None. Returns them all."""
+def starters(data: Path, games: Callable[[], Mapping[str, type[Game]]]) -> dict[str, Callable[[], Game]]:
+    """For the menu, which must open even if the file is damaged."""
+
+    def start(setup: Setup) -> Game:
+        return setup.start(games())
+
+    try:
+        return {name: partial(start, setup) for name, setup in load_presets(data).items()}
+    except PresetError:
+        return {}
+
+
+def change_preset(data: Path, name: str, setup: Setup | None, *, replace: bool = False) -> dict[str, Setup]:
+    """Save one, or delete it if `setup` is None. Returns them all."""
     presets = load_presets(data)
     known = find_name(name, presets)
+    if setup and known and not replace:
+        raise PresetError(f"there is a preset called {known} already")
     if setup:
         presets[known or clean_name(name)] = setup
     elif known:
         del presets[known]
     else:
-        raise Refusal(404, "there is no such preset")
+        raise PresetError("there is no such preset")
     if len(presets) > MOST_PRESETS:
-        raise Refusal(409, f"the tray holds at most {MOST_PRESETS} presets: delete one first")
+        raise PresetError(f"the tray holds at most {MOST_PRESETS} presets: delete one first")
     write_safely(data / FILE, _File(version=1, presets=presets).model_dump_json(indent=2) + "\n")
     return presets

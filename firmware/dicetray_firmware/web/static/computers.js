@@ -1,0 +1,26 @@
+// Computer players wait while a person is busy with the game in a dialog. Otherwise it would move on behind them.
+
+import { on, tray } from "./link.js";
+
+const RENEW_MS = 10_000;
+const LONGEST_MS = 300_000;
+
+let holder;
+let until = 0;
+
+// A pause is a courtesy, so its answer must not wipe out or add to what the dialog has to say.
+const pause = (on) => fetch("/page/pause", { method: "POST", body: JSON.stringify({ on }) }).catch(() => {});
+
+/** The tray ends a pause by itself, in case this device has gone, and on any move. */
+function renew() {
+  if (holder?.open && tray.state.computer_plays && Date.now() < until) pause(true);
+}
+
+export function holdComputers(dialog) {
+  [holder, until] = [dialog, Date.now() + LONGEST_MS];
+  dialog.addEventListener("close", () => holder === dialog && tray.state.computer_plays && pause(false));
+  renew();
+}
+
+on("change", renew);
+setInterval(renew, RENEW_MS);

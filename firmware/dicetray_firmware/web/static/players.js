@@ -1,0 +1,143 @@
+// Changing the players and the target of the game on the table. Each change is a move, made at once.
+
+import { holdComputers } from "./computers.js";
+import { complain, openDialog } from "./dialog.js";
+import { button, capital, el, fill, flags } from "./dom.js";
+import { ask, mayPlay, on, tray } from "./link.js";
+import { opponentChooser } from "./opponents.js";
+import { MOST_PLAYERS } from "./setup-form.js";
+
+let draw = () => {};
+let sending = Promise.resolve();
+on("change", (state) => draw(state));
+
+/** Requests go one at a time, and each is worded by the state that the last one left, so a tap may follow a rename. */
+function send(request) {
+  sending = sending.then(() => request(tray.state));
+  return sending;
+}
+
+function adjust(lineFor, ...typed) {
+  const mark = typed.join("").match(/[,#]/);
+  if (mark) return complain(`a name may not contain “${mark}”`);
+  return send(async (state) => {
+    const after = await ask("/api/move", { move: lineFor(state) });
+    if (after) tray.state = after;
+    return after;
+  });
+}
+
+function swapped(items, at, step) {
+  const result = [...items];
+  [result[at], result[at + step]] = [items[at + step], items[at]];
+  return result;
+}
+
+const order = (seats) => `order ${seats.flatMap((seat) => seat.members).join(", ")}`;
+
+/** Its buttons are mended in place as the game changes, so they know their row only by its position. */
+function row({ name, label, at, among, move, remove, team, playing }) {
+  const arrow = (sign, word, step) => {
+    const open = Boolean(among[at + step]);
+    return button(sign, () => open && move(step), { class: "plain", "aria-label": `Move ${name} ${word}`, "aria-disabled": !open });
+  };
+  return el(
+    "li",
+    { class: flags({ row: true, team, playing }) },
+    el("input", { value: name, "aria-label": label, "data-team": team, maxlength: 64, autocomplete: "off", autocapitalize: "words", enterkeyhint: "done" }),
+    arrow("↑", "up", -1),
+    arrow("↓", "down", 1),
+    button("✕", remove, { class: "plain", "aria-label": `${name} leaves`, disabled: !remove }),
+  );
+}
+
+function rowsOf(seat, place, { seats, to_play }) {
+  const moveSeat = (step) => adjust((now) => order(swapped(now.seats, place, step)));
+  const members = seat.members.map((name, at) => {
+    const moveMember = (step) =>
+      adjust((now) => order(now.seats.map((each, index) => (index === place ? { members: swapped(each.members, at, step) } : each))));
+    const position = seat.team ? { at, among: seat.members, move: moveMember } : { at: place, among: seats, move: moveSeat };
+    const remove = () => adjust((now) => `leave ${now.seats[place].members[at]}`);
+    return row({ name, label: `Name of ${name}`, remove, playing: name === to_play, ...position });
+  });
+  return [seat.team && row({ name: seat.name, label: `Name of team ${seat.name}`, at: place, among: seats, move: moveSeat, team: true }), ...members];
+}
+
+function nameList() {
+  let was;
+  const onchange = async ({ target }) => {
+    const [old, name] = [was, target.value.trim()];
+    const line = target.hasAttribute("data-team") ? `rename team ${old}: ${name}` : `rename ${old}, ${name}`;
+    if (name && name !== old && (await adjust(() => line, name)) && was === old) was = name;
+    target.value = target.defaultValue;
+  };
+  const list = el("ol", { class: "seating", "aria-label": "Players, in seating order", onchange });
+  list.addEventListener("focusin", ({ target }) => (was = target.defaultValue));
+  list.addEventListener("keydown", ({ key, target }) => key === "Enter" && target.matches("input") && target.blur());
+  return list;
+}
+
+const form = (submit, ...fields) =>
+  el(
+    "form",
+    {
+      class: "row",
+      onsubmit: (event) => {
+        event.preventDefault();
+        submit();
+      },
+    },
+    fields,
+  );
+
+function joining({ has_choices }) {
+  const name = el("input", { placeholder: "Who joins?", "aria-label": "Who joins?", maxlength: 64, autocomplete: "off", autocapitalize: "words" });
+  const team = el("select", { "aria-label": "Their team" });
+  const join = (who) => adjust(() => (team.value ? `join team ${team.value}: ${who}` : `join ${who}`), who);
+  const taken = () => tray.state.seats.flatMap((seat) => seat.members);
+  const node = el(
+    "div",
+    { class: "menu" },
+    team,
+    form(async () => (await join(name.value)) && (name.value = ""), name, el("button", {}, "Join")),
+    has_choices && opponentChooser(taken, join),
+  );
+  const show = ({ seats, over }) => {
+    node.hidden = over || taken().length >= MOST_PLAYERS;
+    team.hidden = !seats.some((seat) => seat.team);
+    fill(team, el("option", { value: "" }, "In the smallest team"), !team.hidden && seats.map((seat) => el("option", { value: seat.name }, `In ${seat.name}`)));
+  };
+  return { node, show };
+}
+
+function ending({ changeable }) {
+  const value = el("input", { id: "ending", inputmode: "numeric", autocomplete: "off" });
+  const label = el("label", { for: "ending" }, changeable === "target" ? "Play to" : "Rounds");
+  const node = form(() => adjust(() => `change ${changeable}=${value.value}`), label, value, el("button", {}, "Set"));
+  const show = ({ settings, over }) => {
+    node.hidden = over || !changeable;
+    if (value.defaultValue !== settings[changeable]) value.value = value.defaultValue = settings[changeable];
+  };
+  return { node, show };
+}
+
+export function changePlayers() {
+  if (!mayPlay()) return;
+  const [list, parts, latest] = [nameList(), [joining(tray.state), ending(tray.state)], el("div", { class: "row spread latest", role: "status" })];
+  const undo = () => send(({ version }) => ask("/page/undo-adjustment", { version }));
+  const dialog = openDialog("Players and target", latest, list, parts.map((part) => part.node));
+  const { game } = tray.state;
+  draw = (state) => {
+    if (!dialog.open) return;
+    if (state.game !== game) return dialog.close();
+    const standing = state.over ? "The game is over." : "Scores are kept, and whoever is up keeps the turn.";
+    const told = state.adjustment && `${capital(state.adjustment)}.${state.over ? " The game is over." : ""}`;
+    fill(latest, el("span", { class: "soft" }, told || standing), told && button("Undo", undo));
+    fill(list, state.seats.map((seat, place) => rowsOf(seat, place, state)));
+    for (const input of list.querySelectorAll("input:not(:focus)")) input.value = input.defaultValue;
+    list.inert = state.over;
+    parts.forEach((part) => part.show(state));
+  };
+  draw(tray.state);
+  holdComputers(dialog);
+}
