@@ -6,7 +6,9 @@ from contextlib import contextmanager
 
 from playwright.sync_api import Browser, sync_playwright
 
-PATH = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+# The shell comes first because the whole browser spends seconds on its own window for every new context.
+_PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+PATH = next(filter(None, map(shutil.which, _PROGRAMS)), None)
 _FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
