@@ -2,6 +2,8 @@ PYTHON ?= python3
 PYTHONS ?= python3.11 python3.13
 OUTSIDE ?= ../shared
 BIN := .venv/bin
+# Without its cache of bytecode, each of the many programs that the checks start would compile everything anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 # Run a command for each $$script of a list. A failure stops none of the rest, and is named at the end.
 each = @failed=; for script in $(1); do echo "== $$script"; $(2) || failed="$$failed $$script"; done; \
@@ -16,7 +18,7 @@ phone: .venv/product  ## The same with your own dice, and a phone as the camera
 	$(BIN)/dicetray play bones --players Ann,Bo --set roll_off=false --resume --camera phone --open
 
 test: lint  ## Everything that CI checks
-	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
+	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal
 
 help:  ## This list
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-16s %s\n", $$1, $$2 }' Makefile

@@ -1,6 +1,11 @@
+import os
 from pathlib import Path
 
 import pytest
+
+# The workers fill the cores already, so a library's own threads would only spin while they wait for one.
+for threads in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM", "DICETRAY_THREADS"):
+    os.environ.setdefault(threads, "1")
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
