@@ -8,7 +8,7 @@ import pytest
 from manifold3d import Manifold
 
 from dicetray_firmware.checkup.advice import LEAST_PIXELS
-from dicetray_firmware.devices.pi_camera import FULL_VIEW_MODES, _frame_size
+from dicetray_firmware.devices.pi_camera import FULL_VIEW_MODES, frame_size
 from hardware.cad import console
 from hardware.cad.lamps import strip
 from hardware.cad.mast import pivot_height
@@ -47,7 +47,7 @@ def test_the_camera_sees_the_whole_floor_with_enough_pixels_a_die(sensor):
     across, deep = (2 * math.tan(math.radians(angle / 2)) for angle in MODULES[sensor])
     assert across * (D.lens_height - DIE) >= 1.1 * D.floor_length
     assert deep * (D.lens_height - DIE) >= 1.1 * D.floor_width
-    width, _ = _frame_size(*FULL_VIEW_MODES[sensor])
+    width, _ = frame_size(*FULL_VIEW_MODES[sensor])
     assert DIE * width / (across * D.lens_height) >= 1.25 * LEAST_PIXELS
     assert in_the_way(Manifold.hull_points([*DICE, LENS])) == []
 

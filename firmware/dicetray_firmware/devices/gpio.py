@@ -16,7 +16,7 @@ _DEVICES = Path("/dev")
 
 
 class PinDevice(Device):
-    """Without a factory of the caller's, all share one: closing an lgpio factory frees every pin."""
+    """Unless they are given a pin factory, all devices share one, because closing one frees every pin."""
 
     _shared: ClassVar[PinFactory] = None
     _users: ClassVar[int] = 0
@@ -29,7 +29,7 @@ class PinDevice(Device):
                 PinDevice._shared = _open_factory(settings.pins.chip)
             PinDevice._users += 1
             factory = PinDevice._shared
-            self._owned.callback(_leave_factory)
+            self._owned.callback(self._leave_factory)
         try:
             yield factory
         except Exception as error:  # lgpio's errors share no base with gpiozero's.
@@ -41,11 +41,11 @@ class PinDevice(Device):
     def close(self) -> None:
         self._owned.close()
 
-
-def _leave_factory() -> None:
-    PinDevice._users -= 1
-    if not PinDevice._users:
-        PinDevice._shared.close()
+    @staticmethod
+    def _leave_factory() -> None:
+        PinDevice._users -= 1
+        if not PinDevice._users:
+            PinDevice._shared.close()
 
 
 def _open_factory(chip: int | None) -> PinFactory:

@@ -76,7 +76,7 @@ class PiCamera(RealCamera):
             if model.startswith(name):
                 sensor = {"output_size": size, "bit_depth": 10}
         # "RGB888" arrays are blue, green, red, as OpenCV wants them.
-        main = {"format": "RGB888", "size": _frame_size(*sensor["output_size"])}
+        main = {"format": "RGB888", "size": frame_size(*sensor["output_size"])}
         camera.configure(camera.create_video_configuration(main=main, sensor=sensor, buffer_count=4))
 
         mains = self._settings.mains_hz
@@ -146,7 +146,7 @@ def _modules(picamera2: Any) -> list[Any]:
     return [info for info in picamera2.global_camera_info() if "/usb" not in info["Id"]]
 
 
-def _frame_size(width: int, height: int) -> tuple[int, int]:
+def frame_size(width: int, height: int) -> tuple[int, int]:
     """The sensor's own shape, since any other would crop, in even numbers."""
     scale = min(1.0, math.sqrt(PIXELS / (width * height)))
     return 2 * round(width * scale / 2), 2 * round(height * scale / 2)
