@@ -21,7 +21,6 @@ from filelock import FileLock, Timeout
 from dicetray_firmware.cameras import open_camera
 from dicetray_firmware.devices.camera import Camera
 from dicetray_firmware.devices.device import DeviceError, is_pi
-from dicetray_firmware.devices.light import Light
 from dicetray_firmware.settings import Settings
 
 POLL_SECONDS = 0.25
@@ -88,6 +87,8 @@ def lit(settings: Settings) -> contextlib.AbstractContextManager[object]:
     """The tray's light, where there is one that works."""
     with contextlib.suppress(DeviceError):
         if is_pi():
+            from dicetray_firmware.devices.light import Light  # A PC starts sooner without gpiozero.
+
             return Light(settings)
     return contextlib.nullcontext()
 

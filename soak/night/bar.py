@@ -12,7 +12,7 @@ from aiohttp import ClientSession
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
 from dicetray_firmware.appliance.loop import Loop
-from dicetray_firmware.appliance.outputs import Panel
+from dicetray_firmware.appliance.panel import Panel
 from dicetray_firmware.devices.camera import Camera, Frame
 from dicetray_firmware.settings import Settings
 from dicetray_firmware.table import Question, Start

@@ -13,7 +13,7 @@ from dicetray_firmware.appliance.address_sign import AddressSign
 from dicetray_firmware.appliance.camera_choice import dice_source, open_source
 from dicetray_firmware.appliance.console import Console
 from dicetray_firmware.appliance.loop import Listener, Loop
-from dicetray_firmware.appliance.outputs import Panel, log, log_warnings
+from dicetray_firmware.appliance.outputs import log, log_warnings
 from dicetray_firmware.appliance.parts import PageServer, TrayParts
 from dicetray_firmware.appliance.presses import QUIT_KEY, Keyboard
 from dicetray_firmware.appliance.setup_mode import CameraPreview
@@ -150,7 +150,13 @@ class Tray:
         camera = self._cameras.camera = camera or self._reopen(settings)
         devices.callback(setattr, self._cameras, "camera", None)
         devices.callback(setattr, parts, "vision", None)
-        panel = devices.enter_context(Panel(loop, settings)) if self._is_pi else None
+        panel = None
+        if self._is_pi:
+            from dicetray_firmware.appliance.panel import (
+                Panel,  # A PC starts sooner without gpiozero and luma.
+            )
+
+            panel = devices.enter_context(Panel(loop, settings))
         if panel:
             self._listen(
                 devices, lambda _: panel.adjust(self._settings.current, test_pattern=parts.test_pattern.held)

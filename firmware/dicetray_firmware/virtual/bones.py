@@ -6,7 +6,6 @@ https://github.com/manonvuillien/Astragalus-Sheep-GMM-3D
 
 import functools
 import math
-from importlib import resources
 
 import cv2
 import numpy as np
@@ -78,7 +77,6 @@ def _shadow(centre: Floats, cover: Floats, lift: float) -> Layer:
 @functools.cache
 def _views() -> Picture:
     """For each view and pixel: the normal's x and y, the openness and the cover."""
-    encoded = np.frombuffer(resources.files(__package__).joinpath("bones.png").read_bytes(), np.uint8)
-    sheet = np.asarray(cv2.imdecode(encoded, cv2.IMREAD_UNCHANGED), np.uint8)
+    sheet = stage.load_png("bones.png")
     tiles = sheet.reshape(len(SIDES), VIEW_PIXELS, VIEWS_A_SIDE, VIEW_PIXELS, 4).swapaxes(1, 2)
     return np.asarray(tiles.reshape(-1, VIEW_PIXELS, VIEW_PIXELS, 4), np.uint8)

@@ -127,7 +127,6 @@ class VirtualTray(Camera):
         return self._drawn[1]
 
     def frames(self) -> Iterator[Frame]:
-        stage.empty_tray()  # Slow the first time, and the clock should not run meanwhile.
         while not self._closed.is_set():
             t = self._clock()
             yield t, self.frame_at(t)

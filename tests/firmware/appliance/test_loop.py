@@ -9,7 +9,8 @@ from luma.led_matrix.device import max7219
 
 from dicetray_firmware.appliance.debouncer import Debouncer, Edge
 from dicetray_firmware.appliance.loop import Loop
-from dicetray_firmware.appliance.outputs import Panel, log_warnings
+from dicetray_firmware.appliance.outputs import log_warnings
+from dicetray_firmware.appliance.panel import Panel
 from dicetray_firmware.appliance.presses import Keyboard, parse_presses
 from dicetray_firmware.display import glyphs
 from dicetray_firmware.journal import Journal

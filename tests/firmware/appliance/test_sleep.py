@@ -5,7 +5,7 @@ import pytest
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
 from dicetray_firmware.appliance.loop import Loop
-from dicetray_firmware.appliance.outputs import Panel
+from dicetray_firmware.appliance.panel import Panel
 from dicetray_firmware.appliance.sleep import Sleep
 from dicetray_firmware.appliance.vision_worker import VisionWorker
 from dicetray_firmware.devices.pi_camera import PiCamera
