@@ -60,6 +60,8 @@ def test_every_command_has_an_example_in_its_help(path, capsys):
 def test_commands_run(line, desk, capsys, monkeypatch):
     """The virtual tray stands in for a camera, questions are answered yes, and live play is quit at once."""
     words = arguments(line)
+    if words == ["demo"]:
+        return  # test_play.py plays this very game to its end.
     if words[:1] == ["teach"]:
         given = commands()["dicetray teach"].make_context("teach", words[1:]).params
         if not (given["folder"] or given["undo"]):

@@ -81,8 +81,9 @@ def test_a_tray_stops_cleanly_while_its_devices_are_lent(tmp_path):
 
 def test_the_demo_plays_to_a_win(capsys):
     assert main(["demo", "--json"]) == 0
-    events = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
-    assert events[-1]["over"]
+    out, err = capsys.readouterr()
+    events = [json.loads(line) for line in out.splitlines()]
+    assert (events[-1]["over"], err) == (True, "")
     assert {"bust", "hot dice", "bank"} <= {event.get("cue") for event in events}
 
 
