@@ -21,11 +21,11 @@ STILL_SECONDS = 0.4
 PATIENCE_SECONDS = 10.0
 
 
-def open_camera(source: str, settings: Settings, *, patient: bool = False) -> Camera:
+def open_camera(source: str, settings: Settings, *, keep_trying: bool = False) -> Camera:
     """Open a camera that needs no page, by its name for `--camera`. Raises `DeviceError`.
 
     A Pi camera that is unplugged opens as lost, so that an appliance still boots into a game by button.
-    So does a stream that is down and, if `patient`, a webcam.
+    So does a stream that is down and, if `keep_trying`, a webcam.
     """
     match kind_of(source):
         case Kind.PI:
@@ -33,7 +33,7 @@ def open_camera(source: str, settings: Settings, *, patient: bool = False) -> Ca
         case Kind.VIRTUAL:
             return VirtualTray()
         case Kind.WEBCAM:
-            return Webcam(int(source), settings.camera, patient=patient)
+            return Webcam(int(source), settings.camera, keep_trying=keep_trying)
         case Kind.STREAM:
             return MjpegCamera(source, settings.camera.rotate)
         case Kind.PHONE:

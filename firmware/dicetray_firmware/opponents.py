@@ -16,7 +16,7 @@ _NAME = re.compile(rf"({'|'.join(STRENGTHS)})[- ]?bot ?\d*", re.IGNORECASE)
 
 
 def strength_of(name: str | None) -> str | None:
-    """Of "Hard Bot", "easybot" or "Medium Bot 2". A person has none."""
+    """The strength in a name such as "Hard Bot", "easybot" or "Medium Bot 2", or None for a person."""
     named = _NAME.fullmatch(name or "")
     return named[1].capitalize() if named else None
 
@@ -49,7 +49,7 @@ def throw(game: Game, dice: random.Random) -> Throw:
 
 
 def must_choose(game: Game) -> bool:
-    """Otherwise the player throws."""
+    """Whether the next move is a decision, and not a throw."""
     return bool(game.choosing or not game.counts)
 
 

@@ -14,7 +14,7 @@ import numpy as np
 import trimesh
 
 from dicetray_firmware.virtual import bones
-from dicetray_firmware.virtual.stage import Floats
+from dicetray_firmware.virtual.scene import Floats
 
 UP = {
     "concave": (0.03, 0.42, 0.91),

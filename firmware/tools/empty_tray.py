@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from dicetray_firmware.virtual import stage
-from dicetray_firmware.virtual.stage import EYE, FELT, FLOOR, HEIGHT, LIGHT, SCALE, WIDTH, Floats
+from dicetray_firmware.virtual import scene
+from dicetray_firmware.virtual.scene import CAMERA, FELT, FLOOR, HEIGHT, LIGHT, SCALE, WIDTH, Floats
 from dicetray_vision import Picture
 
 _RIM_HEIGHT, _RIM_WIDTH, _CORNER = 22.0, 12.0, 14.0
@@ -34,8 +34,8 @@ def draw() -> Picture:
 
     x = (np.arange(WIDTH, dtype=np.float32)[None] - WIDTH / 2) / SCALE
     y = (np.arange(HEIGHT, dtype=np.float32)[:, None] - HEIGHT / 2) / SCALE
-    nearer = float(1 - _RIM_HEIGHT / EYE[2])
-    rim_x, rim_y = x * nearer, (y - float(EYE[1])) * nearer + float(EYE[1])
+    nearer = float(1 - _RIM_HEIGHT / CAMERA[2])
+    rim_x, rim_y = x * nearer, (y - float(CAMERA[1])) * nearer + float(CAMERA[1])
     floor, rim = _outside(x, y), _outside(rim_x, rim_y)
 
     reach = _RIM_HEIGHT * 0.7 / float(LIGHT[2])
@@ -78,5 +78,5 @@ def _step(distance: Floats, softness: float) -> Floats:
 
 if __name__ == "__main__":
     cv2.imwrite(
-        str(Path(stage.__file__).with_name("empty_tray.png")), draw(), [cv2.IMWRITE_PNG_COMPRESSION, 9]
+        str(Path(scene.__file__).with_name("empty_tray.png")), draw(), [cv2.IMWRITE_PNG_COMPRESSION, 9]
     )

@@ -64,7 +64,7 @@ class Points:
         }[self.basis]
 
     def pay(self, dice: Faces, hand: Faces, values: Values) -> int:
-        """For the `dice` of `hand` that fit."""
+        """The points for `dice`, which are those of `hand` that fit the pattern."""
         fitting, whole = (sum(values[face] for face in faces) for faces in (dice, hand))
         match self.basis:
             case Basis.FLAT:

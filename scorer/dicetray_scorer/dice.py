@@ -12,7 +12,7 @@ FACES = {
     "moguls": ("green", "blue", "black", "double"),
     "astragali": ("convex", "flat", "concave", "sinuous"),
 }
-"""Of each kind of dice that the camera reads."""
+"""The faces of each kind of dice that the camera reads."""
 NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six")
 
 
@@ -67,7 +67,7 @@ def selections(faces: Faces, size: int) -> list[Faces]:
 
 
 def alike_in_words(faces: Faces) -> str:
-    """Of dice that all show the same: "a 5", or "three 5s"."""
+    """Name dice that all show the same face: "a 5", or "three 5s"."""
     return f"a {faces[0]}" if len(faces) == 1 else f"{NUMBER_WORDS[len(faces)]} {faces[0]}s"
 
 

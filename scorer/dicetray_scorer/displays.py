@@ -32,7 +32,7 @@ class CardRow:
     offer: int | None = None
     """What the player would get for it now, if they may fill it."""
     is_box: bool = True
-    """Otherwise it is a sum or a bonus."""
+    """False for a row that shows a sum or a bonus."""
 
 
 @dataclass(frozen=True)

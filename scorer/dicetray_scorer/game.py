@@ -65,7 +65,7 @@ class Game(metaclass=GameType):
     """Players decide something, so that hints and computer players make sense."""
     endless: ClassVar[bool] = False
     low_is_good: ClassVar[bool] = False
-    """Of a turn's points."""
+    """Fewer points in a turn are better."""
     bank_word: ClassVar[str] = ""
     """What the BANK button does, if anything."""
     styles: ClassVar[tuple[str, ...]] = ()
@@ -379,7 +379,7 @@ class Game(metaclass=GameType):
     def _scored(self, score: Score, hand: Faces = ()) -> Self:
         return replace(self, last=Outcome(self.seat(self.queue[0]).player, score, hand))
 
-    def _telling(self, news: str) -> Self:
+    def _with_news(self, news: str) -> Self:
         if self.last is None:
             return self
         return replace(self, last=replace(self.last, news=f"{self.last.news} {news}.".lstrip()))

@@ -42,7 +42,7 @@ class Pass:
 @dataclass(frozen=True)
 class Fill:
     box: str
-    """Of a scorecard."""
+    """The name of a box on the scorecard."""
 
     def __str__(self) -> str:
         return f"score {self.box}"

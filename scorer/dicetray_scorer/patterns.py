@@ -14,7 +14,7 @@ from dicetray_scorer.moves import Faces, split_faces
 Values = Mapping[str, int]
 """What each face counts, in the order in which faces make a row."""
 
-MOST_WAYS = 10
+MOST_ALTERNATIVES = 10
 _COUNTED = re.compile(rf"([1-9]|{'|'.join(NUMBER_WORDS[1:])}) (alike|of a kind|in a row|different)")
 
 
@@ -31,7 +31,7 @@ _SHAPES = {"alike": _Shape.ALIKE, "of a kind": _Shape.ALIKE, "in a row": _Shape.
 
 
 @dataclass(frozen=True)
-class _Way:
+class _Alternative:
     shape: _Shape
     words: Faces = ()
     sizes: tuple[int, ...] = ()
@@ -66,31 +66,38 @@ class _Way:
 @dataclass(frozen=True)
 class Pattern:
     text: str
-    ways: tuple[_Way, ...]
+    alternatives: tuple[_Alternative, ...]
 
     @classmethod
     def parse(cls, text: str, faces: Collection[str], dice: int) -> "Pattern":
         """`faces` are the words that may stand for a face."""
         text = " ".join(text.lower().split())
         if text == "anything":
-            ways = [_Way(_Shape.ANYTHING)]
+            alternatives = [_Alternative(_Shape.ANYTHING)]
         elif text.startswith("every "):
             words = split_faces(re.sub(r"^every | (or|and) ", " ", text))
-            ways = [_Way(_Shape.EVERY, _checked(words, faces, text))]
+            alternatives = [_Alternative(_Shape.EVERY, _checked(words, faces, text))]
         else:
-            ways = [_way(part, faces, dice) for part in dict.fromkeys(text.split(" or "))]
-        if len(ways) > MOST_WAYS:
-            raise ScorerError(f'at most {MOST_WAYS} sets of dice may be joined by "or"')
-        return cls(text, tuple(ways))
+            alternatives = [_alternative(part, faces, dice) for part in dict.fromkeys(text.split(" or "))]
+        if len(alternatives) > MOST_ALTERNATIVES:
+            raise ScorerError(f'at most {MOST_ALTERNATIVES} sets of dice may be joined by "or"')
+        return cls(text, tuple(alternatives))
 
     def matches(self, hand: Faces, values: Values) -> Iterator[Faces]:
         """The dice that fit, for each way in which some do."""
-        return (dice for way in self.ways for dice in way.matches(hand, values))
+        return (dice for alternative in self.alternatives for dice in alternative.matches(hand, values))
 
     def whole_matches(self, hand: Faces, values: Values) -> Iterator[Faces]:
-        """Those that leave no die over."""
-        ways = (way for way in self.ways if way.size in (0, len(hand)))
-        return (dice for way in ways for dice in way.matches(hand, values) if len(dice) == len(hand))
+        """The matches that use every die of the hand."""
+        alternatives = (
+            alternative for alternative in self.alternatives if alternative.size in (0, len(hand))
+        )
+        return (
+            dice
+            for alternative in alternatives
+            for dice in alternative.matches(hand, values)
+            if len(dice) == len(hand)
+        )
 
     def fits(self, hand: Faces, values: Values) -> bool:
         return next(self.matches(hand, values), None) is not None
@@ -98,14 +105,22 @@ class Pattern:
     @property
     def counted_face(self) -> str | None:
         """The 4 of "every 4"."""
-        way = self.ways[0]
-        return way.words[0] if way.shape is _Shape.EVERY and len(way.words) == 1 else None
+        alternative = self.alternatives[0]
+        return (
+            alternative.words[0]
+            if alternative.shape is _Shape.EVERY and len(alternative.words) == 1
+            else None
+        )
 
     @property
     def set_size(self) -> int:
         """The 4 of "4 alike", or else 0."""
-        way, *others = self.ways
-        return way.sizes[0] if way.shape is _Shape.ALIKE and len(way.sizes) == 1 and not others else 0
+        alternative, *others = self.alternatives
+        return (
+            alternative.sizes[0]
+            if alternative.shape is _Shape.ALIKE and len(alternative.sizes) == 1 and not others
+            else 0
+        )
 
 
 def face_named(word: str, values: Values) -> str:
@@ -113,7 +128,7 @@ def face_named(word: str, values: Values) -> str:
     return word if word in values else next((face for face in values if str(values[face]) == word), word)
 
 
-def _way(text: str, faces: Collection[str], dice: int) -> _Way:
+def _alternative(text: str, faces: Collection[str], dice: int) -> _Alternative:
     groups = [_COUNTED.fullmatch(part) for part in re.split(r" ?[+,] ?| and ", text)]
     counted = [group for group in groups if group]
     shapes = {_SHAPES.get(group[2], _Shape.DIFFERENT) for group in counted}
@@ -121,14 +136,14 @@ def _way(text: str, faces: Collection[str], dice: int) -> _Way:
         sizes = tuple(
             int(group[1]) if group[1].isdigit() else NUMBER_WORDS.index(group[1]) for group in counted
         )
-        way = _Way(shapes.pop(), sizes=sizes)
+        alternative = _Alternative(shapes.pop(), sizes=sizes)
     else:
-        way = _Way(_Shape.FACES, _checked(split_faces(text), faces, text))
-    if len(way.sizes) > 1 and 1 in way.sizes:
+        alternative = _Alternative(_Shape.FACES, _checked(split_faces(text), faces, text))
+    if len(alternative.sizes) > 1 and 1 in alternative.sizes:
         raise ScorerError(f"in {quoted(text)}, each group needs two dice or more")
-    if way.size > dice:
-        raise ScorerError(f"{quoted(text)} needs {way.size} dice, but the game has {dice}")
-    return way
+    if alternative.size > dice:
+        raise ScorerError(f"{quoted(text)} needs {alternative.size} dice, but the game has {dice}")
+    return alternative
 
 
 def _checked(words: Faces, faces: Collection[str], text: str) -> Faces:

@@ -33,7 +33,7 @@ class Declaration:
     fixed: Mapping[str, object] = field(default_factory=dict, compare=False)
     """What its engine needs to know, and no setting changes."""
     face_names: Mapping[str, str] = field(default_factory=dict, compare=False)
-    """For ordinary dice that stand in for others."""
+    """What each face is called, where ordinary dice stand in for others."""
     value_tables: Mapping[str, Values] = field(default_factory=dict, compare=False)
     """One for each choice of the setting `values`, or else just one, with no name."""
 
@@ -119,7 +119,7 @@ class Rules:
 
     @cached_property
     def face_values(self) -> Values:
-        """By the names that `named` gives."""
+        """What each face counts, by the names that `named` gives."""
         tables = self.declared.value_tables
         if "" not in tables:
             return tables[self.values]
@@ -132,7 +132,7 @@ class Rules:
 
     @cached_property
     def combinations(self) -> tuple[Combination, ...]:
-        """With the points that the settings give them."""
+        """The declared combinations, with the points that the settings give them."""
         options = {each.name: each for each in self.declared.options if isinstance(each, PointsOption)}
         return tuple(
             replace(each, points=options[each.name].points(getattr(self, each.name)))

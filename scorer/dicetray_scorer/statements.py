@@ -24,7 +24,7 @@ _STRAIGHT_QUOTES = str.maketrans("“”„«»‘’‚", '"""""\'\'\'')  # noq
 class Statement(NamedTuple):
     line: int
     table: Keys
-    """From the heading above it."""
+    """The keys of the heading above it."""
     keys: Keys
     """Empty for the heading itself. An inline table gives one statement for each of its values."""
     value: object = None

@@ -18,13 +18,13 @@ def usual_source(settings: Settings) -> str:
     return settings.camera.source or ("pi" if has_pi_camera() else "virtual")
 
 
-def open_source(source: str, settings: Settings, *, patient: bool = False) -> Camera | None:
+def open_source(source: str, settings: Settings, *, keep_trying: bool = False) -> Camera | None:
     match kind_of(source):
         case Kind.NONE:
             return None
         case Kind.PHONE:
             return PhoneCamera()
-    return open_camera(source, settings, patient=patient)
+    return open_camera(source, settings, keep_trying=keep_trying)
 
 
 class CameraChoice:

@@ -73,6 +73,6 @@ class Coach:
                     coaching = coach(
                         states, [entry.move for entry in entries], self._solution_for(game), note
                     )
-                except Exception as error:  # No slip of the coach's is worth a game, or its later hints.
+                except Exception as error:  # A fault in one hint must not end the game, or the later hints.
                     coaching = Coaching(game, note=f"The coach is at a loss: {error!r}")
                 self._loop.post(Coached(self._loop.clock(), coaching))

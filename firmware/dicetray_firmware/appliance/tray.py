@@ -116,8 +116,8 @@ class Tray:
                 while not (loop.stopped or lock.asked() or self._has_outlived(plan)):
                     while due and due[0].t <= loop.clock():
                         loop.post(due.popleft())
-                    if news := wall_clock.news():
-                        self._warn(news)
+                    if jump_warning := wall_clock.jump_warning():
+                        self._warn(jump_warning)
                     loop.step()
                     watchdog.feed(camera)
             camera = None
@@ -215,7 +215,7 @@ class Tray:
             if self._web and self._cameras.source == "phone":
                 self._web.admit_phones(self._data)
                 self._loop.post(Said(self._loop.clock(), f"listening for a phone on {self._web.phone_reach}"))
-            return open_source(self._cameras.source, settings, patient=True)
+            return open_source(self._cameras.source, settings, keep_trying=True)
         except DeviceError as error:
             self._loop.post(Trouble(self._loop.clock(), "camera", str(error)))
             return None

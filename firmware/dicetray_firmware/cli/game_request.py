@@ -25,7 +25,7 @@ class GameRequest:
         catalogue: Catalogue | None = None,
     ) -> None:
         self.undecided = False
-        """Nothing was asked for, and there was nothing to resume."""
+        """True if no game was asked for and there was none to resume, so the table should offer the games."""
         self._players, self._rules_file, self._settings = players, rules_file, settings
         self._catalogue = catalogue or Catalogue(None)
         self._named = None if game is None else self._start(self._catalogue.find_or_read(game))

@@ -123,8 +123,8 @@ def play(
         tray_settings = load_settings(folder, warn=lambda _: None)  # The running tray tells of faults.
         journal, previous = resumed(store, resume) or request.journals(store, kiosk=tray_settings.kiosk)
         # Nobody may be there to mend a camera that the settings name, so it is tried again and again.
-        patient, source = not source, source or usual_source(tray_settings)
-        camera = open_source(source, tray_settings, patient=patient)
+        keep_trying, source = not source, source or usual_source(tray_settings)
+        camera = open_source(source, tray_settings, keep_trying=keep_trying)
         if camera:
             stack.enter_context(camera)
         table = Table(

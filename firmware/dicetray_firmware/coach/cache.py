@@ -8,18 +8,23 @@ from pathlib import Path
 
 import numpy as np
 
-from dicetray_firmware.coach import cache_format_1
+from dicetray_scorer.odds import Duel
 from dicetray_scorer.odds.solutions import Solution
 
 VERSION = 2
 MOST_FILES = 40
 MOST_BYTES = 100_000_000
+_FORMAT_1_GAME = "bones"
+_FORMAT_1_SETTINGS = (
+    *("target", "on_board", "roll_off", "hot_dice", "final_round"),
+    *("one", "five", "triple", "four_kind", "five_kind", "straight", "triple_ones"),
+)
 
 
 def load(folder: Path, solution: Solution) -> bool:
     """Fill in its table, if a sound one has been saved."""
     for path in _paths(folder, solution):
-        with suppress(Exception), path.open("rb") as file:  # Errors on noise share no other base.
+        with suppress(Exception), path.open("rb") as file:  # numpy raises many kinds on a damaged file.
             (table,) = np.load(file).values()
             if table.shape == solution.table.shape:
                 solution.table[...] = table
@@ -28,7 +33,7 @@ def load(folder: Path, solution: Solution) -> bool:
 
 
 def holds(folder: Path, solution: Solution) -> bool:
-    """If so and it does not load, it is damaged."""
+    """Whether a file has been saved for it. One that is there and does not load is damaged."""
     return any(path.exists() for path in _paths(folder, solution))
 
 
@@ -58,5 +63,16 @@ def _trim(newest: Path) -> None:
 def _paths(folder: Path, solution: Solution) -> list[Path]:
     problem = json.dumps(solution.problem, default=lambda array: array.round(12).tolist())
     digest = hashlib.sha256(problem.encode()).hexdigest()[:20]
-    names = [f"{type(solution).__name__.lower()}-{VERSION}-{digest}.npz", cache_format_1.name_of(solution)]
+    names = [f"{type(solution).__name__.lower()}-{VERSION}-{digest}.npz", _format_1_name(solution)]
     return [folder / "odds" / name for name in names if name]
+
+
+def _format_1_name(solution: Solution) -> str:
+    """The first format knew only Bones, and went by its settings. For any other table this is empty."""
+    if not isinstance(solution, Duel) or solution.rules.game_name != _FORMAT_1_GAME:
+        return ""
+    settings = {each.name: each for each in solution.rules.changed({"roll_off": True}).settings()}
+    known = [(name, settings.pop(name).value) for name in _FORMAT_1_SETTINGS]
+    if any(each.value != each.default for each in settings.values()):
+        return ""
+    return f"duel-1-{hashlib.sha256(repr((known, solution.grain)).encode()).hexdigest()[:20]}.npz"

@@ -50,7 +50,7 @@ class Coaching:
     game: Game
     advice: Advice | None = None
     chances: tuple[Chances, ...] = ()
-    """At the start of each turn, and now."""
+    """The chances of winning at the start of each turn, and now."""
     review: tuple[str, ...] = ()
     """Once the game is over, each player's costliest decision."""
     note: str = ""

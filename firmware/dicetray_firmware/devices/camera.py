@@ -39,11 +39,11 @@ class Camera(Device):
     live = True
     """False for a video, whose times are its own. Live times are those of `time.monotonic`."""
     framing: Framing | None = None
-    """That of the latest frame. Frames with different framings have nothing to do with each other."""
+    """How the latest frame was aimed. Frames that were aimed differently cannot be compared."""
 
     @abstractmethod
     def frames(self) -> Iterator[Frame | CameraLost]:
-        """Until the end of a video, or until `close`, which another thread may call."""
+        """Frames keep coming until the end of a video, or until `close`, which another thread may call."""
 
     @property
     def stuck(self) -> bool:

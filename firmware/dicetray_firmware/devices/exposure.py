@@ -17,7 +17,7 @@ CONFIRM_SECONDS = 1.5
 ROOM_SECONDS = 4.0
 """A change of light must last this long, or it was a hand or a shadow."""
 ROOM_CHANGE = 1.25
-"""In pixel values, of any colour: about two thirds of a stop."""
+"""The ratio of pixel values, in any colour, that counts as a change: about two thirds of a stop."""
 
 
 class _Phase(Enum):
@@ -72,7 +72,7 @@ class ExposureLock:
         return controls
 
     def _flicker_free(self, shutter: int) -> int:
-        """Whole pulses of mains light, unless even one would overexpose, which means daylight anyway."""
+        """A whole number of the mains light's pulses. If even one would overexpose, it is daylight anyway."""
         if not self._period or self._light < 0.95 * self._period * self._least_gain:
             return max(shutter, 1)
         return self._period * max(1, int(1.02 * shutter / self._period))
@@ -100,7 +100,7 @@ class ExposureLock:
 
 
 def _colour(picture: Picture) -> NDArray[np.float64]:
-    """The median, which dice and a hand hardly move; lifted so that noise in the dark is no change."""
+    """The median, which dice and a hand hardly move. A little is added, so that dark noise is no change."""
     return np.asarray(np.median(picture[::32, ::32].reshape(-1, 3), axis=0) + 10.0)
 
 

@@ -67,7 +67,7 @@ def _open_factory(chip: int | None) -> PinFactory:
 
 
 def _header_chip(lgpio: Any) -> int:
-    """By label, because the number changes between kernels."""
+    """Find the chip of the Pi's header by its label, because its number changes between kernels."""
     for node in sorted(_DEVICES.glob("gpiochip[0-9]*")):
         number = int(node.name.removeprefix("gpiochip"))
         with contextlib.suppress(lgpio.error):

@@ -18,7 +18,7 @@ from dicetray_vision import VisionError
 
 SILENCE_SECONDS = 4.0
 MOST_WAITING = 6
-"""Frames. If the reader is slower than the stream, the oldest give way, so that the score never lags."""
+"""If the reader is slower than the stream, older frames are dropped, so that the score never lags."""
 MOST_BROKEN = 10
 """Frames in a row that cannot be decoded, before the camera counts as lost."""
 
@@ -31,15 +31,15 @@ class MjpegCamera(Camera):
     def __init__(self, source: str, rotate: int = 0, clock: Clock = time.monotonic) -> None:
         self._address, self._rotate, self._clock = StreamAddress(source), rotate, clock
         self._waiting: deque[tuple[float, bytes] | CameraLost] = deque(maxlen=MOST_WAITING)
-        self._news = threading.Condition()
+        self._changed = threading.Condition()
         self._closed = threading.Event()
         threading.Thread(target=self._receive, name="stream", daemon=True).start()
 
     def frames(self) -> Iterator[Frame | CameraLost]:
         broken = 0
         while True:
-            with self._news:
-                self._news.wait_for(lambda: self._waiting or self._closed.is_set())
+            with self._changed:
+                self._changed.wait_for(lambda: self._waiting or self._closed.is_set())
                 if self._closed.is_set():
                     return
                 arrival = self._waiting.popleft()
@@ -55,9 +55,9 @@ class MjpegCamera(Camera):
                 yield arrival[0], rotated(picture, self._rotate)
 
     def close(self) -> None:
-        with self._news:
+        with self._changed:
             self._closed.set()
-            self._news.notify_all()
+            self._changed.notify_all()
 
     def _receive(self) -> None:
         while not self._closed.is_set():
@@ -89,9 +89,9 @@ class MjpegCamera(Camera):
         return CameraLost(f"the camera at {self._address} {cause}")
 
     def _put(self, arrival: tuple[float, bytes] | CameraLost) -> None:
-        with self._news:
+        with self._changed:
             self._waiting.append(arrival)
-            self._news.notify()
+            self._changed.notify()
 
 
 def _open(address: StreamAddress) -> http.client.HTTPResponse:
@@ -110,7 +110,7 @@ def _open(address: StreamAddress) -> http.client.HTTPResponse:
 
 
 def split_jpegs(read: Callable[[], bytes]) -> Iterator[bytes]:
-    """By the JPEGs' own markers, since cameras disagree about how to write boundaries and lengths."""
+    """Split at the JPEGs' own markers, since cameras disagree about how to write boundaries and lengths."""
     buffer = bytearray()
     while chunk := read():
         buffer += chunk

@@ -36,7 +36,7 @@ class FramesPiledUp(Exception):
 class Sender:
     name: str
     may_pause: bool = False
-    """It falls silent while nothing changes, whereas the page says that nothing has."""
+    """It sends nothing while the picture is still. Our own page never does that: it reports the stillness."""
     area: Outline | None = None
 
 
@@ -52,7 +52,7 @@ class PhoneCamera(Camera):
 
     def __init__(self, clock: Clock = time.monotonic) -> None:
         self._clock = clock
-        self._news = threading.Condition()
+        self._changed = threading.Condition()
         self._waiting: list[_Arrival] = []
         self._sender: Sender | None = None
         self._heard = -math.inf
@@ -71,8 +71,8 @@ class PhoneCamera(Camera):
         return timeline is not None and timeline.picture is not None
 
     def claim(self, sender: Sender, *, aiming: bool = False) -> None:
-        """Be or stay the camera. While it is `aiming` nothing counts, nor do the dice left lying."""
-        with self._news:
+        """Make `sender` the camera. Nothing counts while it is `aiming`, nor do dice left lying from then."""
+        with self._changed:
             if self._sender and self._sender.name != sender.name and not self.vacant:
                 raise CameraTaken
             if aiming or sender != self._sender or self._timeline is None:
@@ -81,7 +81,7 @@ class PhoneCamera(Camera):
             self._sender, self._heard = sender, self._clock()
 
     def release(self, name: str) -> None:
-        with self._news:
+        with self._changed:
             if self._sender and self._sender.name == name:
                 self._drop_waiting()
                 self._sender = self._timeline = None
@@ -90,21 +90,21 @@ class PhoneCamera(Camera):
         """Done once the frame has been looked at, or dropped as late. No `picture` means no change."""
         looked_at: Future[None] = Future()
         looked_at.set_running_or_notify_cancel()  # A sender that hangs up does not take its frame back.
-        with self._news:
+        with self._changed:
             self.claim(sender)
             if len(self._waiting) >= MOST_WAITING:
                 raise FramesPiledUp
             heapq.heappush(self._waiting, _Arrival(stamp, picture, looked_at))
             if self._closed:
                 self._drop_waiting()
-            self._news.notify()
+            self._changed.notify()
         return looked_at
 
     def frames(self) -> Iterator[Frame | CameraLost]:
         followed: Timeline | None = None
         while not self._closed:
-            with self._news:
-                self._news.wait_for(lambda: self._waiting or self._closed, REPEAT_SECONDS)
+            with self._changed:
+                self._changed.wait_for(lambda: self._waiting or self._closed, REPEAT_SECONDS)
                 arrival = heapq.heappop(self._waiting) if self._waiting else None
                 sender, timeline, now = self._sender, self._timeline, self._clock()
             if sender is None:
@@ -125,10 +125,10 @@ class PhoneCamera(Camera):
                 yield AIMING
 
     def close(self) -> None:
-        with self._news:
+        with self._changed:
             self._closed = True
             self._drop_waiting()
-            self._news.notify()
+            self._changed.notify()
 
     def _drop_waiting(self) -> None:
         while self._waiting:

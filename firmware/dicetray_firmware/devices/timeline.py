@@ -9,17 +9,17 @@ from dicetray_firmware.devices.camera import Frame
 from dicetray_vision import Picture
 
 REPEAT_SECONDS = 0.1
-"""Between the copies of the last picture that stand in for a pause."""
+"""A pause is filled with copies of the last picture, this far apart."""
 LONGEST_FILL_SECONDS = 2.5
-"""Longer than the watcher ever waits for a rest, so more copies would tell it nothing."""
+"""This is longer than the watcher ever waits for a rest, so more copies would tell it nothing."""
 PAUSE_SECONDS = 0.4
-"""A silence shorter than this is the network's."""
+"""A silence shorter than this is taken for a delay in the network, and not for a pause."""
 SUSPECT_PAUSE_SECONDS = 5.0
 """How long to distrust a silence that began amid movement: the dice may be in the air in the last frame."""
 NEW_CLOCK_SECONDS = 2.0
 """When only late frames have come for this long, the sender has started its clock again."""
 MOVING_SHARE = 0.002
-"""Of the picture: about half a die's worth of change from one frame to the next."""
+"""If this share of the picture changes between two frames, which is about half a die, something moved."""
 
 
 class Timeline:
@@ -27,10 +27,13 @@ class Timeline:
 
     def __init__(self) -> None:
         self.picture: Picture | None = None
-        """The latest."""
+        """The latest picture that was sent."""
         self._before: Picture | None = None
-        self._stamp = self._t = self._given = self._arrived = -math.inf
-        """Of the latest frame, the sender's time and ours; our time of its last copy; when it came."""
+        self._stamp = self._t = -math.inf
+        """The time of the latest frame, on the sender's clock and on ours."""
+        self._given = -math.inf
+        """Our time of the last frame or copy that was handed on."""
+        self._arrived = -math.inf
 
     def add(self, stamp: float, picture: Picture | None, now: float, *, may_pause: bool) -> list[Frame]:
         """No `picture` says that nothing has changed up to `stamp`. If `may_pause`, a gap may say so too."""

@@ -1,17 +1,17 @@
-"""The date, which times nothing: a Pi has no battery for it, and learns it late from the network."""
+"""Noticing that the date has jumped. A Pi has no battery for it, and learns it late from the network."""
 
 import time
 
 NOTABLE_DAYS = 30
-"""Less is just a tray that was switched off for a while."""
+"""A smaller jump only means that the tray was switched off for a while."""
 
 
 class WallClock:
     def __init__(self) -> None:
         self._seen = time.time()
 
-    def news(self) -> str:
-        """Of a jump since the last call."""
+    def jump_warning(self) -> str:
+        """A line about any jump since the last call, or nothing."""
         before, self._seen = self._seen, time.time()
         days = round((self._seen - before) / 86_400)
         if abs(days) < NOTABLE_DAYS:

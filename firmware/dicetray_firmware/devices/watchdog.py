@@ -21,7 +21,7 @@ class Watchdog:
     def feed(self, camera: Camera | None = None) -> None:
         """Call on every tick of the main loop. The first call also ends the service's start-up.
 
-        While the camera's driver hangs the watchdog goes hungry, so systemd restarts the tray.
+        While the camera's driver hangs nothing is sent, so systemd restarts the tray.
         """
         if self._clock() - self._fed >= FEED_SECONDS and not (camera and camera.stuck):
             self._fed = self._clock()

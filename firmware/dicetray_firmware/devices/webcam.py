@@ -34,12 +34,17 @@ def list_webcams() -> dict[int, str]:
 
 class Webcam(RealCamera):
     def __init__(
-        self, number: int, settings: CameraSettings, clock: Clock = time.monotonic, *, patient: bool = False
+        self,
+        number: int,
+        settings: CameraSettings,
+        clock: Clock = time.monotonic,
+        *,
+        keep_trying: bool = False,
     ) -> None:
-        """If `patient`, one that cannot be opened is no error: it is lost, and tried again and again."""
+        """If `keep_trying`, one that cannot be opened is no error: it is lost, and tried again and again."""
         super().__init__(settings.rotate, clock)
         self._number = number
-        self._stream = None if patient else self._connect_aloud()
+        self._stream = None if keep_trying else self._connect_aloud()
 
     def _connect_aloud(self) -> cv2.VideoCapture:
         words = f"dicetray: opening webcam {self._number}, which can take a while"

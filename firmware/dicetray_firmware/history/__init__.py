@@ -2,6 +2,6 @@
 
 from dicetray_firmware.history.backups import Restored, back_up, restore
 from dicetray_firmware.history.deleting import delete_game, delete_player, reset_dice
-from dicetray_firmware.history.past import KINDS, History
+from dicetray_firmware.history.queries import KINDS, History
 
 __all__ = ["KINDS", "History", "Restored", "back_up", "delete_game", "delete_player", "reset_dice", "restore"]

@@ -8,17 +8,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from dicetray_firmware.history import belongings
-from dicetray_firmware.history.files import mend, writing
-from dicetray_firmware.history.merging import Fate, Merger
+from dicetray_firmware.history import data_files
+from dicetray_firmware.history.connections import mend, writing
+from dicetray_firmware.history.merging import Merger, MergeResult
 from dicetray_firmware.store import DiskError, StoreError, database, own_backups
 from dicetray_firmware.store.errors import cause_of, is_damage
 from dicetray_firmware.store.rescue import Rescue
-from dicetray_firmware.store.salvage import Salvage
+from dicetray_firmware.store.salvage import SalvageReader
 from dicetray_scorer.errors import listed
 
 _FILES = "CREATE TABLE files (name TEXT NOT NULL, content BLOB NOT NULL)"
-"""By their paths in the data folder, compressed with zlib."""
+"""Files are named by their paths in the data folder, and compressed with zlib."""
 _MOST_FILES = 1000
 
 
@@ -47,8 +47,8 @@ class Restored:
 
 
 def back_up(folder: Path, file: Path) -> None:
-    """Never over a file that is there. Of a damaged store, it holds what a rescue would."""
-    files = list(belongings.packed(folder))
+    """It never overwrites a file. The backup of a damaged store holds what a rescue would save."""
+    files = list(data_files.packed(folder))
     if not (files or (folder / database.FILE).exists() or own_backups.existing(folder)):
         raise StoreError(f"there are no saved games in {folder}")
     if file.exists():
@@ -73,19 +73,21 @@ def restore(
 ) -> Restored:
     """Add what the backup has that is not here, each game checked move by move. Nothing here is lost."""
     file.open("rb").close()  # SQLite would not say that it is missing, or may not be read.
-    with closing(Salvage(file)) as backup:
-        heads = sorted((head for head in backup.heads if head.played), key=lambda head: head.listed_at)
-        if not (backup.is_sound or heads or backup.unreadable):
+    with closing(SalvageReader(file)) as backup:
+        headers = sorted(
+            (header for header in backup.headers if header.played), key=lambda header: header.listed_at
+        )
+        if not (backup.is_sound or headers or backup.unreadable):
             raise StoreError(f"{file.name} is not a dicetray backup, or is damaged beyond reading")
-        notes = [mend(folder, patient=True)]
-        fates = Counter({Fate.DAMAGED: backup.unreadable})
+        notes = [mend(folder, check_at_once=True)]
+        results = Counter({MergeResult.DAMAGED: backup.unreadable})
         with writing(folder) as saved:
             saved.execute("PRAGMA synchronous = NORMAL")
             merger = Merger(saved)
-            for done, head in enumerate(heads, start=1):
-                fates[merger.merge(backup.game(head))] += 1
-                progress(done / len(heads))
-        unpacker = belongings.Unpacker(folder, hardware=hardware)
+            for done, header in enumerate(headers, start=1):
+                results[merger.merge(backup.game(header))] += 1
+                progress(done / len(headers))
+        unpacker = data_files.Unpacker(folder, hardware=hardware)
         is_sound = _unpack(backup, unpacker) and backup.is_sound
     if not is_sound:
         notes.append("The backup is damaged, so more may be missing.")
@@ -96,11 +98,11 @@ def restore(
     if set(unpacker.restored) - {"own games", "presets"} and database.is_played_on(folder):
         notes.append("Restart the tray to use them all.")
     return Restored(
-        fates[Fate.ADDED] + fates[Fate.EXTENDED] + fates[Fate.PARTED],
-        fates[Fate.PRESENT],
-        fates[Fate.DAMAGED],
-        fates[Fate.EXTENDED],
-        fates[Fate.PARTED],
+        results[MergeResult.ADDED] + results[MergeResult.EXTENDED] + results[MergeResult.DIVERGED],
+        results[MergeResult.PRESENT],
+        results[MergeResult.DAMAGED],
+        results[MergeResult.EXTENDED],
+        results[MergeResult.DIVERGED],
         tuple(unpacker.restored),
         tuple(filter(None, notes)),
     )
@@ -118,13 +120,13 @@ def _sound_games(folder: Path) -> sqlite3.Connection:
     return Rescue(folder).games
 
 
-def _unpack(backup: Salvage, unpacker: belongings.Unpacker) -> bool:
-    """One by one, since a bad page would end a scan. Returns whether all that were found were whole."""
+def _unpack(backup: SalvageReader, unpacker: data_files.Unpacker) -> bool:
+    """Files are fetched one by one, since a bad page would end a scan. Returns whether all were whole."""
     all_whole = True
     if backup.ask("SELECT name FROM sqlite_master WHERE name = 'files' AND type = 'table'"):
         for number in range(1, _MOST_FILES + 1):
             for name, packed in backup.ask("SELECT name, content FROM files WHERE rowid = ?", number):
-                content = belongings.unpacked(packed)
+                content = data_files.unpacked(packed)
                 if content is None or not isinstance(name, str):
                     all_whole = False
                 else:

@@ -6,23 +6,23 @@ from collections.abc import Collection
 from itertools import count
 from pathlib import Path
 
-from dicetray_firmware.history.files import mend, writing
+from dicetray_firmware.history.connections import mend, writing
 from dicetray_firmware.history.names import FORMER, is_former, names_in, people_in, renamed
-from dicetray_firmware.history.past import History
+from dicetray_firmware.history.queries import History
 from dicetray_firmware.store import StoreError, database, rows
 from dicetray_firmware.store.rescue import damaged_files
-from dicetray_firmware.store.rows import Head, StoredGame
+from dicetray_firmware.store.rows import Header, StoredGame
 
 
 def delete_game(folder: Path, game_id: int) -> None:
     mend(folder)
-    head = History(folder).head(game_id)
+    header = History(folder).header(game_id)
     with writing(folder) as saved:
         with saved:
             saved.execute("BEGIN IMMEDIATE")
-            _refuse_the_table(folder, saved, head, "that game is on the table")
-            rows.delete_for_good(saved, head.uid)
-        _drop_other_copies(folder, [head.setup.encode(), struct.pack(">d", head.started_at)])
+            _refuse_the_table(folder, saved, header, "that game is on the table")
+            rows.delete_for_good(saved, header.uid)
+        _drop_other_copies(folder, [header.setup.encode(), struct.pack(">d", header.started_at)])
 
 
 def delete_player(folder: Path, player: str) -> int:
@@ -33,13 +33,13 @@ def delete_player(folder: Path, player: str) -> int:
     with writing(folder, leave_no_trace=True) as saved:
         # By the text, which also finds the games where nothing stands played.
         saved.create_function("mentions", 1, lambda text: name in text.casefold())
-        found = rows.heads(
+        found = rows.headers(
             saved,
             "WHERE mentions(setup) OR id IN"
             " (SELECT game_id FROM moves WHERE (line GLOB 'join*' OR line GLOB 'rename*') AND mentions(line))"
             f" {rows.LATEST_FIRST}",
         )
-        changed = sum(_take_out(folder, saved, head.uid, spellings[0]) for head in found)
+        changed = sum(_remove_player(folder, saved, header.uid, spellings[0]) for header in found)
         _drop_other_copies(folder, [spelling.encode() for spelling in spellings])
     return changed
 
@@ -56,18 +56,18 @@ def reset_dice(folder: Path, kind: str) -> None:
         saved.execute("DELETE FROM faces WHERE kind = ?", [kind])
 
 
-def _take_out(folder: Path, saved: sqlite3.Connection, uid: str, player: str) -> bool:
-    """Of one game, in a transaction of its own, so that a playing tray can save in between."""
+def _remove_player(folder: Path, saved: sqlite3.Connection, uid: str, player: str) -> bool:
+    """Each game has a transaction of its own, so that a playing tray can save in between."""
     with saved:
         saved.execute("BEGIN IMMEDIATE")
-        if not (head := rows.head_of(saved, uid)):
+        if not (header := rows.header_of(saved, uid)):
             return False
-        game, name = StoredGame.read(saved, head), player.casefold()
+        game, name = StoredGame.read(saved, header), player.casefold()
         journal = game.journal(undone_too=True)
         people = people_in(journal)
         if not any(name in names for names in people.values()):
             return False
-        _refuse_the_table(folder, saved, head, f"{player} is at the table")
+        _refuse_the_table(folder, saved, header, f"{player} is at the table")
         if name in people and all(map(is_former, people.keys() - {name})):
             rows.delete_for_good(saved, uid)
             return True
@@ -75,13 +75,13 @@ def _take_out(folder: Path, saved: sqlite3.Connection, uid: str, player: str) ->
         formers = (f"{FORMER} {n}" for n in count(1) if f"{FORMER} {n}".casefold() not in taken)
         earlier_names = sorted(people.get(name, set()) - people.keys())
         journal = renamed(journal, dict(zip((name, *earlier_names), formers, strict=False)))
-        journal.rewind(head.played)
-        game.holding(journal).write(saved)
+        journal.rewind(header.played)
+        game.with_journal(journal).write(saved)
     return True
 
 
 def _drop_other_copies(folder: Path, traces: Collection[bytes]) -> None:
-    """The spare, which a playing tray makes again, and each damaged file that holds any of these."""
+    """Delete the spare, which a playing tray makes again, and each damaged file that holds any `traces`."""
     (folder / database.SPARE).unlink(missing_ok=True)
     for damaged in damaged_files(folder):
         contents = (file.read_bytes() for file in folder.glob(f"{damaged.name}*"))
@@ -89,7 +89,7 @@ def _drop_other_copies(folder: Path, traces: Collection[bytes]) -> None:
             database.remove(damaged)
 
 
-def _refuse_the_table(folder: Path, saved: sqlite3.Connection, head: Head, reason: str) -> None:
-    latest = rows.heads(saved, f"{rows.LATEST_FIRST} LIMIT 1")
-    if [head.uid] == [each.uid for each in latest] and database.is_played_on(folder):
+def _refuse_the_table(folder: Path, saved: sqlite3.Connection, header: Header, reason: str) -> None:
+    latest = rows.headers(saved, f"{rows.LATEST_FIRST} LIMIT 1")
+    if [header.uid] == [each.uid for each in latest] and database.is_played_on(folder):
         raise StoreError(f"{reason}: start another game first")

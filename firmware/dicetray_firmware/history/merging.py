@@ -12,13 +12,13 @@ from dicetray_firmware.store.errors import UNREADABLE
 from dicetray_firmware.store.rows import StoredGame
 
 MOST_MOVES = 250_000
-"""In one game of a backup, as in a record."""
+"""The limit for one game of a backup, which is also a record's."""
 
 
-class Fate(Enum):
+class MergeResult(Enum):
     ADDED = auto()
     EXTENDED = auto()
-    PARTED = auto()
+    DIVERGED = auto()
     """Added beside a copy that was played on in another way."""
     PRESENT = auto()
     DAMAGED = auto()
@@ -32,25 +32,29 @@ class Merger:
         self._deleted = rows.deleted(saved)
         # Only the games that were here before, since those of one backup are all distinct.
         self._here: dict[tuple[float, str], list[str]] = defaultdict(list)
-        for head in rows.heads(saved):
-            self._here[head.started_at, head.game].append(head.uid)
+        for header in rows.headers(saved):
+            self._here[header.started_at, header.game].append(header.uid)
 
-    def merge(self, theirs: StoredGame) -> Fate:
+    def merge(self, theirs: StoredGame) -> MergeResult:
         if not theirs.is_whole or len(theirs.moves) > MOST_MOVES:
-            return Fate.DAMAGED
-        same = self._copy(theirs.head.uid)
-        if same and same.head.setup == theirs.head.setup and _begins_with(_standing(same), _standing(theirs)):
-            return Fate.PRESENT  # The usual case, which needs no replay.
+            return MergeResult.DAMAGED
+        same = self._copy(theirs.header.uid)
+        if (
+            same
+            and same.header.setup == theirs.header.setup
+            and _begins_with(_standing(same), _standing(theirs))
+        ):
+            return MergeResult.PRESENT  # The usual case, which needs no replay.
         try:
             journal = theirs.journal()
         except UNREADABLE:
-            return Fate.DAMAGED
+            return MergeResult.DAMAGED
         with self._saved:
             self._saved.execute("BEGIN IMMEDIATE")
             return self._place(theirs, journal)
 
-    def _place(self, theirs: StoredGame, journal: Journal) -> Fate:
-        uids = self._here[theirs.head.started_at, theirs.head.game]
+    def _place(self, theirs: StoredGame, journal: Journal) -> MergeResult:
+        uids = self._here[theirs.header.started_at, theirs.header.game]
         shorter = []
         for ours in filter(None, map(self._copy, uids)):
             try:
@@ -59,31 +63,31 @@ class Merger:
                 our_journal = Journal(journal.states[0])
             journal = _with_the_names_of(our_journal, journal)
             if _continues(our_journal, journal):
-                return Fate.PRESENT
+                return MergeResult.PRESENT
             if _continues(journal, our_journal):
                 shorter.append(ours)
         if shorter:
-            ours = max(shorter, key=lambda copy: copy.head.played)
-            head = ours.head._replace(
-                played_at=theirs.head.played_at,
-                listed_at=max(ours.head.listed_at, theirs.head.listed_at),
-                counted_from=max(ours.head.counted_from, theirs.head.counted_from),
+            ours = max(shorter, key=lambda copy: copy.header.played)
+            header = ours.header._replace(
+                played_at=theirs.header.played_at,
+                listed_at=max(ours.header.listed_at, theirs.header.listed_at),
+                counted_from=max(ours.header.counted_from, theirs.header.counted_from),
             )
-            replace(theirs, head=head).holding(journal).write(self._saved)
-            return Fate.EXTENDED
-        uid = theirs.head.uid
-        is_free = uid not in self._deleted and not rows.head_of(self._saved, uid)
-        head = theirs.head._replace(id=0, uid=uid if is_free else rows.new_uid(), recency=0, revision=0)
-        replace(theirs, head=head).holding(journal).write(self._saved)
-        return Fate.PARTED if uids else Fate.ADDED
+            replace(theirs, header=header).with_journal(journal).write(self._saved)
+            return MergeResult.EXTENDED
+        uid = theirs.header.uid
+        is_free = uid not in self._deleted and not rows.header_of(self._saved, uid)
+        header = theirs.header._replace(id=0, uid=uid if is_free else rows.new_uid(), recency=0, revision=0)
+        replace(theirs, header=header).with_journal(journal).write(self._saved)
+        return MergeResult.DIVERGED if uids else MergeResult.ADDED
 
     def _copy(self, uid: str) -> StoredGame | None:
-        head = rows.head_of(self._saved, uid)
-        return StoredGame(head, rows.moves_of(self._saved, head.id), {}) if head else None
+        header = rows.header_of(self._saved, uid)
+        return StoredGame(header, rows.moves_of(self._saved, header.id), {}) if header else None
 
 
 def _standing(game: StoredGame) -> list[str]:
-    return [move.line for move in game.moves[: game.head.played]]
+    return [move.line for move in game.moves[: game.header.played]]
 
 
 def _begins_with(longer: list[str], shorter: list[str]) -> bool:

@@ -40,7 +40,7 @@ def people_in(journal: Journal) -> dict[str, set[str]]:
 
 
 def renamed(journal: Journal, new_names: Mapping[str, str]) -> Journal:
-    """The keys are in folded case."""
+    """The same game under other names. The keys of `new_names` are in folded case."""
 
     def called(someone: str) -> str:
         return new_names.get(someone.casefold(), someone)

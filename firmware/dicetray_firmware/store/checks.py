@@ -11,10 +11,10 @@ MOST_BYTES_AT_ONCE = 4_000_000
 """Larger files are checked on a thread, while play goes on."""
 
 
-class Checks:
+class IntegrityChecks:
     def __init__(self, paths: list[Path], *, at_once: bool) -> None:
         self.damaged: list[Path] = []
-        """Complete once `running` is false."""
+        """The files that failed. The list is complete once `running` is false."""
         self._paths = paths
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._run, name="store checks", daemon=True)

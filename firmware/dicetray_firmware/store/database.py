@@ -15,7 +15,7 @@ SPARE = "games.spare.sqlite"
 LOCK = ".playing"
 _SIDE_FILES = ("-wal", "-shm", "-journal")
 _HIGHEST_VERSION = 0xFFFF
-"""Any other number is noise."""
+"""A higher version number means a damaged header, and not a newer format."""
 
 
 def draft_of(database: sqlite3.Connection, path: Path) -> Path:
@@ -84,7 +84,7 @@ def open_for_reading(path: Path) -> sqlite3.Connection:
 
 
 def open_as_it_is(path: Path) -> sqlite3.Connection:
-    """For reading. This works beside a playing tray, and on a disk that is full or read-only."""
+    """Read-only, with no upgrade. It works beside a playing tray, and on a full or read-only disk."""
     if Path(f"{path}-journal").exists():  # Only a writer can roll back a write that was cut short.
         with suppress(sqlite3.Error):
             _open_uri(path, "mode=rw").close()
@@ -93,7 +93,7 @@ def open_as_it_is(path: Path) -> sqlite3.Connection:
     except sqlite3.OperationalError as error:
         if code_of(error) == sqlite3.SQLITE_BUSY:
             raise
-    # There is no room for the log's index. Held alone, a log is indexed in memory.
+    # The disk has no room for the log's index file. With an exclusive lock, SQLite keeps that in memory.
     with suppress(sqlite3.OperationalError):
         if Path(f"{path}-wal").exists():
             return _open_uri(path, "mode=ro&vfs=unix-none", "PRAGMA locking_mode = EXCLUSIVE")
@@ -121,9 +121,11 @@ def check(path: Path, stop: Callable[[], bool] | None = None) -> None:
         (verdict,) = database.execute("PRAGMA quick_check(1)").fetchone()
         if verdict != "ok":
             raise Damaged(" ".join(verdict.split()))
-        for head in rows.heads(database):
-            if head.checksum is not None and head != head.sealed(rows.stored_sum(database, head.id)):
-                raise Damaged(f"game {head.id} is not as it was saved")
+        for header in rows.headers(database):
+            if header.checksum is not None and header != header.with_checksum(
+                rows.stored_sum(database, header.id)
+            ):
+                raise Damaged(f"game {header.id} is not as it was saved")
 
 
 def is_played_on(folder: Path) -> bool:

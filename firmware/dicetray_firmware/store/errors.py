@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 UNREADABLE = (sqlite3.Error, ValueError, TypeError, AttributeError, OverflowError)
-"""All but the first come of rows that no longer make a game."""
+"""What reading a damaged file can raise. All but the first come from rows that no longer make a game."""
 DISK_FULL = "the disk is full"
 _LEAST_FREE_BYTES = 100_000
 # The store's own statements are sound, so SQLITE_ERROR means that a table or a column has gone.

@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 
 from dicetray_firmware.journal import Journal
 from dicetray_firmware.store import database, own_backups, rows
-from dicetray_firmware.store.checks import Checks
+from dicetray_firmware.store.checks import IntegrityChecks
 from dicetray_firmware.store.errors import UNREADABLE, Damaged, StoreError, cause_of, is_damage
 from dicetray_firmware.store.rescue import Rescue
 from dicetray_firmware.store.saved_game import SavedGame, read_game
@@ -19,37 +19,39 @@ from dicetray_firmware.store.spare import Spare
 
 RETRY_SECONDS = 3.0
 MOST_UNSAVED = 100
-"""Games that wait in memory for the disk to be mended."""
+"""The most games that may wait in memory for the disk to be mended."""
 MOST_RESCUES = 5
-"""In one run. A card that goes on spoiling the file is not worth writing to."""
+"""The most in one run, since an SD card that keeps damaging the file is not worth writing to."""
 
 Result = TypeVar("Result")
-_TROUBLE = (OSError, *UNREADABLE)
-_GAMES_FAULT = (ValueError, TypeError, OverflowError, sqlite3.IntegrityError)
+_FILE_ERRORS = (OSError, *UNREADABLE)
+_BAD_GAME_ERRORS = (ValueError, TypeError, OverflowError, sqlite3.IntegrityError)
 """These stop one game from being written, and say nothing about the file or the disk."""
 
 
 class Store:
     """Opening and `unfinished` raise `StoreError`. All other trouble is told in `warning` and `damage`."""
 
-    def __init__(self, folder: Path, now: Callable[[], float] = time.time, *, patient: bool = False) -> None:
-        """A `patient` one checks even a large file before it returns."""
-        from filelock import FileLock  # Slow to load, and the history seldom has need of it.
+    def __init__(
+        self, folder: Path, now: Callable[[], float] = time.time, *, check_at_once: bool = False
+    ) -> None:
+        """A large file is checked for damage on a thread, unless `check_at_once` is set."""
+        from filelock import FileLock  # It is slow to load, and most history commands need no lock.
 
         self.warning = ""
         """Why the game is not being saved, for as long as it is not."""
         self.damage = ""
         """The latest news of a damaged file, or of a backup that could not be made."""
         self._folder, self._path = folder, folder / database.FILE
-        self._now, self._patient = now, patient
+        self._now, self._patient = now, check_at_once
         self._lock = FileLock(folder / database.LOCK, thread_local=False)
         self._database: sqlite3.Connection | None = None
         self._spare = Spare(folder)
-        self._checks = Checks([], at_once=True)
+        self._checks = IntegrityChecks([], at_once=True)
         self._backups_due: list[Path] = []
-        self._left_as: tuple[int, ...] = ()
+        self._last_status: tuple[int, ...] = ()
         self._data_version: object = None
-        self._logged = False
+        self._has_moves_in_log = False
         self._saved: WeakKeyDictionary[Journal, SavedGame] = WeakKeyDictionary()
         self._unsaved: list[Journal] = []
         self._on_table: tuple[Journal, int, object] | None = None
@@ -57,7 +59,7 @@ class Store:
         self._rescue: Rescue | None = None
         self._rescues = 0
         try:
-            self._coping(self._connect)
+            self._with_rescue(self._connect)
         except StoreError:
             self._disconnect()
             self._lock.release()
@@ -71,13 +73,13 @@ class Store:
         self.close()
 
     def close(self) -> None:
-        self._notice_harm()
-        self._catch_up()
+        self._disconnect_if_tampered()
+        self._write_unsaved()
         self._checks.stop()
         if self._database:
             self._backups_due = own_backups.paths(self._folder)
             with suppress(StoreError):
-                self._coping(self._back_up_all)
+                self._with_rescue(self._back_up_all)
             self._keep_spare()
         self._disconnect()
         self._spare.close()
@@ -101,7 +103,7 @@ class Store:
 
     def id_of(self, journal: Journal) -> int | None:
         saved = self._saved.get(journal)
-        return saved.head.id if saved and saved.head else None
+        return saved.header.id if saved and saved.header else None
 
     def changed_elsewhere(self) -> bool:
         """Whether the history may have changed any game since this was last asked."""
@@ -115,8 +117,12 @@ class Store:
         """The journal itself, or what the history has since made of its game. None if that was deleted."""
         saved = self._saved.get(journal)
         with suppress(StoreError):
-            if saved and saved.head and self._coping(lambda: saved.is_overtaken(self._connect())):
-                return self._load("WHERE uid = ?", saved.head.uid)
+            if (
+                saved
+                and saved.header
+                and self._with_rescue(lambda: saved.was_changed_elsewhere(self._connect()))
+            ):
+                return self._load("WHERE uid = ?", saved.header.uid)
         return journal
 
     def save(self, journal: Journal) -> None:
@@ -126,8 +132,8 @@ class Store:
             self._on_table = state
             earlier = [each for each in self._unsaved if each.entries and each is not journal]
             self._unsaved = [*earlier, journal][-MOST_UNSAVED:]
-            self._notice_harm()
-            self._catch_up()
+            self._disconnect_if_tampered()
+            self._write_unsaved()
             if journal.game.over:  # So that a finished game is never in one file alone.
                 self._keep_spare()
 
@@ -135,24 +141,27 @@ class Store:
         """Call on every tick, for the work that no move should wait for."""
         if not self._on_table:
             return
-        if self._notice_harm():
+        if self._disconnect_if_tampered():
             self._retry_at = -math.inf
         if self._unsaved and t >= self._retry_at:
             self._retry_at = t + RETRY_SECONDS
-            self._catch_up()
+            self._write_unsaved()
         if self._database and not self._checks.running and (self._backups_due or self._checks.damaged):
             with suppress(StoreError):
-                self._coping(self._back_up_next)
-        if self._database and self._logged:
+                self._with_rescue(self._back_up_next)
+        if self._database and self._has_moves_in_log:
             # SQLite passes over a damaged log in silence, so no move is left only there.
             with suppress(sqlite3.Error):
                 self._database.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
-            self._logged, self._left_as = False, self._left_as[:1] + _looks(self._path)[1:]
+            self._has_moves_in_log, self._last_status = (
+                False,
+                self._last_status[:1] + _file_status(self._path)[1:],
+            )
             self._keep_spare()
 
-    def _notice_harm(self) -> bool:
+    def _disconnect_if_tampered(self) -> bool:
         """Another program may have changed, spoilt or deleted the file, which SQLite may never notice."""
-        if not self._database or self._left_as == _looks(self._path):
+        if not self._database or self._last_status == _file_status(self._path):
             return False
         self._disconnect()
         self._unsaved = self._unsaved or list(self._on_table[:1] if self._on_table else ())
@@ -176,39 +185,39 @@ class Store:
             with closing(database.open_for_reading(self._path)) as saved:
                 return read(saved)
 
-        journal = None if self._rescue else self._coping(from_file)
+        journal = None if self._rescue else self._with_rescue(from_file)
         return read(self._rescue.games) if self._rescue else journal
 
-    def _catch_up(self) -> None:
+    def _write_unsaved(self) -> None:
         def write() -> None:
             while self._unsaved:
                 saved, journal = self._connect(), self._unsaved[0]
                 try:
                     self._write(saved, journal)
                     self.warning = ""
-                except _GAMES_FAULT as error:
+                except _BAD_GAME_ERRORS as error:
                     self.warning = f"Not saving this game: {error}"
                 del self._unsaved[0]
 
         try:
-            self._coping(write)
+            self._with_rescue(write)
         except StoreError as error:
             self.warning = f"Not saving: {error}"
 
     def _write(self, saved: sqlite3.Connection, journal: Journal) -> None:
         game = self._saved.setdefault(journal, SavedGame())
-        before = game.head
+        before = game.header
         self._spare.changed_from(game.write(saved, journal, self._now()))
-        self._logged = True
-        came_to_the_table = not (before and game.head and before.recency == game.head.recency)
-        if game.head != before and (journal.game.over or came_to_the_table):
+        self._has_moves_in_log = True
+        came_to_the_table = not (before and game.header and before.recency == game.header.recency)
+        if game.header != before and (journal.game.over or came_to_the_table):
             self._backups_due = list(dict.fromkeys(self._backups_due + own_backups.paths(self._folder)))
 
     def _keep_spare(self) -> None:
         game = self._saved.get(self._on_table[0]) if self._on_table else None
         with suppress(*UNREADABLE):
-            if self._database and game and game.head and not game.is_overtaken(self._database):
-                self._spare.keep(self._database, game.head)
+            if self._database and game and game.header and not game.was_changed_elsewhere(self._database):
+                self._spare.keep(self._database, game.header)
 
     def _back_up_all(self) -> None:
         self._connect()
@@ -217,7 +226,7 @@ class Store:
                 self._back_up_next()
 
     def _back_up_next(self) -> None:
-        """One at a time, so that no press waits for two."""
+        """Update only one backup, so that a press never has to wait for both."""
         saved, damaged = self._connect(), self._checks.damaged
         if self._path in damaged:
             raise Damaged("it failed its check")
@@ -228,7 +237,7 @@ class Store:
                 own_backups.update(saved, path, afresh=path in damaged)
         except TimeoutError:  # The history is writing to it, and may have begun before this game ended.
             return
-        except (StoreError, *_TROUBLE) as error:
+        except (StoreError, *_FILE_ERRORS) as error:
             if is_damage(error):
                 raise
             if not self.warning:
@@ -236,12 +245,12 @@ class Store:
         self._backups_due = [each for each in self._backups_due if each != path]
         self._checks.damaged = [each for each in damaged if each != path]
 
-    def _coping(self, work: Callable[[], Result]) -> Result | None:
+    def _with_rescue(self, work: Callable[[], Result]) -> Result | None:
         """If the file turns out to be damaged, rescue it and try once more."""
         try:
             try:
                 return work()
-            except _TROUBLE as error:
+            except _FILE_ERRORS as error:
                 if self._rescue or self._rescues == MOST_RESCUES or not is_damage(error):
                     raise
             self._disconnect()
@@ -250,7 +259,7 @@ class Store:
             self._unsaved = self._unsaved or list(self._on_table[:1] if self._on_table else ())
             self._connect()
             return work()
-        except _TROUBLE as error:
+        except _FILE_ERRORS as error:
             self._disconnect()
             self.warning = f"Not saving: {cause_of(error, self._path)} ({self._folder})"
             return None
@@ -263,15 +272,15 @@ class Store:
                 self.damage, self._rescue = self._rescue.put_in_place(), None
             own_backups.require_store(self._folder)
             self._database = database.open_for_writing(self._path)
-            self._left_as = _looks(self._path)
+            self._last_status = _file_status(self._path)
             self._backups_due = own_backups.paths(self._folder)
-            self._checks = Checks([], at_once=True)
+            self._checks = IntegrityChecks([], at_once=True)
             if rescued:  # They may hold parts of games that the rescue could not use.
                 self._checks.damaged = backups
-            if rescued or not self.warning:  # A full disk has it opened anew for every move.
+            if rescued or not self.warning:  # On a full disk, every move would otherwise try this again.
                 self._back_up_all()
             if not (rescued or self.warning):
-                self._checks = Checks([self._path, *backups], at_once=self._patient)
+                self._checks = IntegrityChecks([self._path, *backups], at_once=self._patient)
                 self._back_up_all()
         return self._database
 
@@ -297,8 +306,8 @@ class Store:
             self._database = None
 
 
-def _looks(path: Path) -> tuple[int, ...]:
-    """Which file it is, and then what changes when it is written to."""
+def _file_status(path: Path) -> tuple[int, ...]:
+    """The inode, which tells a replaced file; then the size and the time, which tell a changed one."""
     with suppress(OSError):
         status = path.stat()
         return status.st_ino, status.st_size, status.st_mtime_ns

@@ -1,4 +1,4 @@
-"""The tray's own backups: two whole stores, brought up to date in turn, so that one is always at rest."""
+"""The tray's own backups: two whole stores, updated in turn, so that a power cut can harm only one."""
 
 import errno
 import shutil
@@ -25,7 +25,7 @@ def existing(folder: Path) -> list[Path]:
 
 
 def require_store(folder: Path) -> None:
-    """A folder with backups and no store is not a new tray's."""
+    """Backups with no store beside them mean that the store was lost, and not that the tray is new."""
     if not (folder / database.FILE).exists() and (existing(folder) or (folder / database.SPARE).is_file()):
         raise Damaged("it has gone")
 
@@ -68,7 +68,7 @@ def _blaming_the_backup() -> Iterator[None]:
 
 
 def _copy_changes(saved: sqlite3.Connection, path: Path) -> bool:
-    """Returns False if there are too many."""
+    """Copy the games that have changed. If too many have, copy none and return False."""
     with _blaming_the_backup():
         backup = database.open_for_writing(path, "DELETE")
     with closing(backup), saved:
@@ -79,10 +79,10 @@ def _copy_changes(saved: sqlite3.Connection, path: Path) -> bool:
         for uid, revision in held.items():
             if revision > wanted.get(uid, -1) and uid not in deleted:
                 with _blaming_the_backup():
-                    head = rows.head_of(backup, uid)
-                    if not head or head.checksum is None:
+                    header = rows.header_of(backup, uid)
+                    if not header or header.checksum is None:
                         raise _BackupDamaged
-                    is_begun = StoredGame.read(backup, head).moves
+                    is_begun = StoredGame.read(backup, header).moves
                 if is_begun:
                     raise Damaged("it lacks games that the tray's own backup has")
         if (known_deleted - deleted) & wanted.keys():
@@ -90,7 +90,7 @@ def _copy_changes(saved: sqlite3.Connection, path: Path) -> bool:
         stale = [uid for uid, revision in wanted.items() if held.get(uid) != revision]
         if len(stale) > _MOST_COPIED_SINGLY:
             return False
-        games = [StoredGame.read(saved, head) for uid in stale if (head := rows.head_of(saved, uid))]
+        games = [StoredGame.read(saved, header) for uid in stale if (header := rows.header_of(saved, uid))]
         with _blaming_the_backup(), backup:
             for uid in deleted - known_deleted:
                 rows.delete_for_good(backup, uid)

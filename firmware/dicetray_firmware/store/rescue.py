@@ -6,14 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from dicetray_firmware.store import database, own_backups, rows, schema, summary
-from dicetray_firmware.store.rows import Head, StoredGame
-from dicetray_firmware.store.salvage import Salvage, legal_part
+from dicetray_firmware.store.rows import Header, StoredGame
+from dicetray_firmware.store.salvage import SalvageReader, legal_part
 from dicetray_firmware.store.upgrade import RESUMABLE
 
 MOST_KEPT = 10
-"""Damaged files. After that, each takes the place of the last."""
+"""So many damaged files are kept. Each further one replaces the last of them."""
 
-_Copies = list[tuple[Head, Salvage]]
+_Copies = list[tuple[Header, SalvageReader]]
 
 
 class Rescue:
@@ -26,12 +26,14 @@ class Rescue:
         self._whole = self._in_part = 0
         files = [*own_backups.paths(folder), self._path, folder / database.SPARE]
         with ExitStack() as stack, self.games:
-            sources = {file: stack.enter_context(closing(Salvage(file))) for file in files if file.is_file()}
+            sources = {
+                file: stack.enter_context(closing(SalvageReader(file))) for file in files if file.is_file()
+            }
             self._is_complete = any(sources[file].is_sound for file in own_backups.existing(folder))
             self._gather(list(sources.values()))
 
     def put_in_place(self) -> str:
-        """Returns the news, for the players."""
+        """Replace the damaged store with `games`. Returns a line that tells the players what happened."""
         draft = database.draft_of(self.games, self._path)
         kept = f" The file is kept as {self._set_aside()}" if self._path.exists() else ""
         database.put_in_place(draft, self._path)
@@ -53,14 +55,14 @@ class Rescue:
             path.replace(aside)
         return aside
 
-    def _gather(self, sources: list[Salvage]) -> None:
+    def _gather(self, sources: list[SalvageReader]) -> None:
         deleted = set[str]().union(*(source.deleted for source in sources))
         self.games.executemany("INSERT INTO deleted VALUES (?)", ([uid] for uid in deleted))
         copies: dict[str, _Copies] = defaultdict(list)
         for source in sources:
-            for head in source.heads:
-                if head.uid not in deleted:
-                    copies[head.uid].append((head, source))
+            for header in source.headers:
+                if header.uid not in deleted:
+                    copies[header.uid].append((header, source))
         for same_game in copies.values():
             same_game.sort(key=lambda copy: (-copy[0].revision, copy[0].checksum is None))
         latest_first = sorted(copies.values(), key=lambda same_game: -same_game[0][0].recency)
@@ -70,20 +72,25 @@ class Rescue:
             # A game with no move is kept only on the table. Elsewhere it would pass for one that was lost.
             if whole and (whole.moves or not place):
                 whole.write(self.games)
-                self._whole += bool(whole.head.played)
+                self._whole += bool(whole.header.played)
             if newer:
                 doubtful.append(newer)
         for game in doubtful:
             self._add_part(game)
 
     def _add_part(self, game: StoredGame) -> None:
-        """Where it goes further than any whole copy. Noise in its uid must not make it a second game."""
-        part, head = legal_part(game), game.head
+        """Keep the legal part of a damaged game, if that goes further than any whole copy.
+
+        Its uid may be damaged too, so its id and start are also compared, or it could be added twice.
+        """
+        part, header = legal_part(game), game.header
         same = "WHERE uid = ? OR id = ? AND (started_at = ? OR setup = ?)"
-        known = rows.heads(self.games, same, head.uid, head.id, head.started_at, head.setup)
-        if not part or not part.head.played:
+        known = rows.headers(self.games, same, header.uid, header.id, header.started_at, header.setup)
+        if not part or not part.header.played:
             return
-        if all(each.uid == head.uid and not each.over and each.played < part.head.played for each in known):
+        if all(
+            each.uid == header.uid and not each.over and each.played < part.header.played for each in known
+        ):
             part.write(self.games)
             self._whole -= sum(bool(each.played) for each in known)
             self._in_part += 1
@@ -94,27 +101,30 @@ def damaged_files(folder: Path) -> list[Path]:
 
 
 def _newest_whole(copies: _Copies, *, replayed: bool) -> tuple[StoredGame | None, StoredGame | None]:
-    """And, if a newer copy is not whole, the newest of all."""
+    """The newest copy that is whole; and the newest of all, if that one is damaged."""
     newest = None
-    for head, source in copies:
-        game = source.game(head)
+    for header, source in copies:
+        game = source.game(header)
         if whole := _completed(game, replayed=replayed):
-            return whole, newest if newest and newest.head.revision > head.revision else None
+            return whole, newest if newest and newest.header.revision > header.revision else None
         newest = newest or game
     return None, newest
 
 
 def _completed(game: StoredGame, *, replayed: bool) -> StoredGame | None:
-    """With its figures and its checksum, if it is whole. Replaying is slow, so few are."""
+    """The game with its figures and its checksum, or None if it is not whole.
+
+    Replaying is slow, so that is done only if figures are missing, or `replayed` asks for it.
+    """
     if not game.is_whole:
         return None
-    head = game.head
-    lacks_figures = not summary.is_plausible(game.figures, begun=bool(head.played), over=bool(head.over))
-    if head.checksum is None:  # Format 1 has no result for a player who left.
+    header = game.header
+    lacks_figures = not summary.is_plausible(game.figures, begun=bool(header.played), over=bool(header.over))
+    if header.checksum is None:  # Format 1 has no result for a player who left.
         lacks_figures |= replayed or any(str(move.line).startswith("leave ") for move in game.moves)
     if not lacks_figures:
-        return replace(game, head=head.sealed(rows.sum_of(game.moves)))
+        return replace(game, header=header.with_checksum(rows.sum_of(game.moves)))
     part = legal_part(game)
     if part and len(part.moves) == len(game.moves):
         return part
-    return None if head.checksum is None else replace(game, figures={})
+    return None if header.checksum is None else replace(game, figures={})

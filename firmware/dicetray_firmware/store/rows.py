@@ -17,11 +17,11 @@ LATEST_FIRST = "ORDER BY recency DESC, listed_at DESC"
 LARGEST_ID = 2**63 - 1
 BEGUN = "EXISTS (SELECT * FROM moves WHERE game_id = games.id)"
 INSTANT = 1e-3
-"""Seconds between the places in the list of two games, where the clock does not part them."""
+"""The seconds added to a game's `listed_at` to put it after another, where the clock does not."""
 _YEAR_3000 = 32_503_680_000
 
 
-class Head(NamedTuple):
+class Header(NamedTuple):
     """A row of `games`. Format 1 lacks the last four columns."""
 
     id: int
@@ -40,14 +40,14 @@ class Head(NamedTuple):
 
     @classmethod
     def of(cls, row: Sequence[Any]) -> Self:
-        head = cls(*row)
-        typed = all(map(isinstance, head, cls.__annotations__.values()))
-        if not (typed and all(map(is_date, (head.started_at, head.played_at, head.listed_at)))):
-            raise Damaged(f"the row of game {head.id} is noise")
-        return head
+        header = cls(*row)
+        typed = all(map(isinstance, header, cls.__annotations__.values()))
+        if not (typed and all(map(is_date, (header.started_at, header.played_at, header.listed_at)))):
+            raise Damaged(f"the row of game {header.id} is noise")
+        return header
 
-    def sealed(self, moves_sum: int) -> Self:
-        """With the checksum of all that decides how the game stands."""
+    def with_checksum(self, moves_sum: int) -> Self:
+        """The checksum covers all that decides how the game stands."""
         text = f"{self.uid} {self.game} {self.played} {self.over:d} {self.started_at!r} {self.setup}"
         return self._replace(checksum=zlib.crc32(text.encode(), moves_sum))
 
@@ -71,52 +71,52 @@ class MoveRow(NamedTuple):
 
 @dataclass(frozen=True)
 class StoredGame:
-    """It can be copied from file to file without a replay, which would take ten times as long."""
+    """All of a game's rows. They can be copied from file to file without a replay, ten times as fast."""
 
-    head: Head
+    header: Header
     moves: list[MoveRow]
     figures: summary.Figures
 
     @classmethod
-    def read(cls, saved: sqlite3.Connection, head: Head) -> Self:
-        game = cls(head, moves_of(saved, head.id), summary.read(saved, head.id))
+    def read(cls, saved: sqlite3.Connection, header: Header) -> Self:
+        game = cls(header, moves_of(saved, header.id), summary.read(saved, header.id))
         if not game.is_whole:
-            raise Damaged(f"game {head.id} is not as it was saved")
+            raise Damaged(f"game {header.id} is not as it was saved")
         return game
 
     @property
     def is_whole(self) -> bool:
-        head, moves = self.head, self.moves
+        header, moves = self.header, self.moves
         in_order = all(move.number == number for number, move in enumerate(moves))
         dated = all(is_date(move.made_at) for move in moves)
-        unchanged = head.checksum is None or head == head.sealed(sum_of(moves))
-        return in_order and dated and unchanged and 0 <= head.played <= len(moves)
+        unchanged = header.checksum is None or header == header.with_checksum(sum_of(moves))
+        return in_order and dated and unchanged and 0 <= header.played <= len(moves)
 
     def journal(self, *, undone_too: bool = False) -> Journal:
-        journal = Journal(Record.parse(self.head.setup).start)
+        journal = Journal(Record.parse(self.header.setup).start)
         for move in self.moves:
             journal.play(entry_of(move))
-        journal.rewind(len(self.moves) if undone_too else self.head.played)
+        journal.rewind(len(self.moves) if undone_too else self.header.played)
         return journal
 
-    def holding(self, journal: Journal) -> "StoredGame":
+    def with_journal(self, journal: Journal) -> "StoredGame":
         """The next revision of this game, which has the journal's moves at the times of its own."""
         times = [move.made_at for move in self.moves[: len(journal.entries)]]
         moves = [MoveRow.of(journal, number, made_at) for number, made_at in enumerate(times)]
-        head = self.head._replace(
+        header = self.header._replace(
             setup=setup_of(journal),
             played=journal.played,
             over=journal.game.over,
-            counted_from=max(0, min(self.head.counted_from, len(moves))),
-            revision=self.head.revision + 1,
+            counted_from=max(0, min(self.header.counted_from, len(moves))),
+            revision=self.header.revision + 1,
         )
-        figures = summary.Summary().figures(journal, head.counted_from)
-        return StoredGame(head.sealed(sum_of(moves)), moves, figures)
+        figures = summary.Summary().figures(journal, header.counted_from)
+        return StoredGame(header.with_checksum(sum_of(moves)), moves, figures)
 
     def write(self, saved: sqlite3.Connection) -> None:
-        """In place of any earlier revision."""
-        remove(saved, self.head.uid)
-        game_id = add_head(saved, self.head)
+        """Write all its rows, in place of any earlier revision."""
+        remove(saved, self.header.uid)
+        game_id = add_header(saved, self.header)
         add_moves(saved, game_id, self.moves)
         summary.write(saved, game_id, self.figures)
 
@@ -133,12 +133,12 @@ def entry_of(move: MoveRow) -> Entry:
     return Entry(parse_move(move.line), Source(move.source), bool(move.inferred))
 
 
-def heads(saved: sqlite3.Connection, clause: str = "", *values: object) -> list[Head]:
-    return [Head.of(row) for row in saved.execute(f"SELECT * FROM games {clause}", values).fetchall()]
+def headers(saved: sqlite3.Connection, clause: str = "", *values: object) -> list[Header]:
+    return [Header.of(row) for row in saved.execute(f"SELECT * FROM games {clause}", values).fetchall()]
 
 
-def head_of(saved: sqlite3.Connection, uid: str) -> Head | None:
-    return next(iter(heads(saved, "WHERE uid = ?", uid)), None)
+def header_of(saved: sqlite3.Connection, uid: str) -> Header | None:
+    return next(iter(headers(saved, "WHERE uid = ?", uid)), None)
 
 
 def moves_of(saved: sqlite3.Connection, game_id: int, first: int = 0) -> list[MoveRow]:
@@ -163,10 +163,10 @@ def stored_sum(saved: sqlite3.Connection, game_id: int) -> int:
     return zlib.crc32(text or b"")
 
 
-def add_head(saved: sqlite3.Connection, head: Head) -> int:
+def add_header(saved: sqlite3.Connection, header: Header) -> int:
     """Returns its id, which is a new one if it had none, or if another game has it."""
-    is_free = head.id and not saved.execute("SELECT id FROM games WHERE id = ?", [head.id]).fetchall()
-    row = (head.id if is_free else None, *head[1:])
+    is_free = header.id and not saved.execute("SELECT id FROM games WHERE id = ?", [header.id]).fetchall()
+    row = (header.id if is_free else None, *header[1:])
     added = saved.execute(f"INSERT INTO games VALUES ({', '.join('?' * len(row))})", row).lastrowid
     assert added is not None
     return added
@@ -177,7 +177,7 @@ def add_moves(saved: sqlite3.Connection, game_id: int, moves: Iterable[MoveRow])
 
 
 def remove(saved: sqlite3.Connection, uid: str) -> None:
-    """Its other rows follow, where the connection enforces foreign keys."""
+    """Its rows in the other tables go too, provided that the connection enforces foreign keys."""
     saved.execute("DELETE FROM games WHERE uid = ?", [uid])
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from dicetray_firmware.store import database, rows, schema, summary
 from dicetray_firmware.store.errors import UNREADABLE
-from dicetray_firmware.store.rows import Head, MoveRow, StoredGame
+from dicetray_firmware.store.rows import Header, MoveRow, StoredGame
 from dicetray_firmware.store.upgrade import upgraded
 
 MOST_GAMES = 1_000_000
@@ -16,8 +16,8 @@ _HEADER_BYTES = 100
 _PAGE_COUNT = slice(28, 32)
 
 
-class Salvage:
-    """Only a newer format raises, with `StoreError`."""
+class SalvageReader:
+    """Damage never makes it raise. Only a newer format does, with `StoreError`."""
 
     def __init__(self, path: Path) -> None:
         self.is_sound = self._has_own_schema = True
@@ -28,8 +28,8 @@ class Salvage:
             self.is_sound = False
             self._database = self._patched(path)
         self.unreadable = 0
-        """Games whose own row was found, and is noise."""
-        self.heads = list(upgraded(self._heads()))
+        """The number of games whose header row was found, but makes no sense."""
+        self.headers = list(upgraded(self._headers()))
         # Under another file's schema, this table's page might be any other's.
         deleted = self.ask("SELECT uid FROM deleted") if self._has_own_schema else []
         self.deleted = {uid for (uid,) in deleted if isinstance(uid, str)}
@@ -37,33 +37,33 @@ class Salvage:
     def close(self) -> None:
         self._database.close()
 
-    def game(self, head: Head) -> StoredGame:
-        """With its moves as far as they can be read, and with no figures unless all of them can."""
+    def game(self, header: Header) -> StoredGame:
+        """The game, with its moves as far as they can be read. It has figures only if all of those can be."""
         moves, figures = [], {}
         with suppress(*UNREADABLE):
-            for _, *row in self._database.execute("SELECT * FROM moves WHERE game_id = ?", [head.id]):
+            for _, *row in self._database.execute("SELECT * FROM moves WHERE game_id = ?", [header.id]):
                 moves.append(MoveRow._make(row))
         with suppress(*UNREADABLE):
-            figures = summary.read(self._database, head.id)
+            figures = summary.read(self._database, header.id)
             figures["results"] = [(*row, 0)[:5] for row in figures["results"]]  # Format 1 lacks the last.
-        return StoredGame(head, moves, figures)
+        return StoredGame(header, moves, figures)
 
     def ask(self, question: str, *values: object) -> list[Any]:
-        """Nothing, if the answer lies on a damaged page."""
+        """The rows of a query, or none if they lie on a damaged page."""
         try:
             return self._database.execute(question, values).fetchall()
         except UNREADABLE:
             return []
 
-    def _heads(self) -> Iterator[Head]:
+    def _headers(self) -> Iterator[Header]:
         for row in self.ask("SELECT * FROM games") if self.is_sound else self._rows_one_by_one():
             try:
-                yield Head.of(row)
+                yield Header.of(row)
             except UNREADABLE:
                 self.unreadable += self._has_own_schema  # Or it may be some other program's row.
 
     def _rows_one_by_one(self) -> Iterator[Any]:
-        """A scan would end at the first bad page."""
+        """Ask for each id in turn, because a scan of the table would end at the first bad page."""
         highest = self.ask("SELECT max(id) FROM games") + self.ask("SELECT seq FROM sqlite_sequence")
         last = max((number for (number,) in highest if isinstance(number, int)), default=0)
         for game_id in range(1, min(last, MOST_GAMES) + 1):
@@ -91,9 +91,9 @@ class Salvage:
 
 
 def legal_part(game: StoredGame) -> StoredGame | None:
-    """Cut short at the first move that is missing or not legal, with its figures worked out again."""
+    """The game up to the first move that is missing or not legal, with its figures worked out again."""
     try:
-        journal = StoredGame(game.head._replace(played=0), [], {}).journal()
+        journal = StoredGame(game.header._replace(played=0), [], {}).journal()
     except UNREADABLE:
         return None
     moves = []
@@ -102,10 +102,10 @@ def legal_part(game: StoredGame) -> StoredGame | None:
             if move.number != journal.played:
                 break
             journal.play(rows.entry_of(move))
-            moves.append(move if rows.is_date(move.made_at) else move._replace(made_at=game.head.played_at))
-    journal.rewind(max(0, game.head.played))
-    head = game.head._replace(game=journal.game.name, revision=game.head.revision - 1)
-    return StoredGame(head, moves, {}).holding(journal)
+            moves.append(move if rows.is_date(move.made_at) else move._replace(made_at=game.header.played_at))
+    journal.rewind(max(0, game.header.played))
+    header = game.header._replace(game=journal.game.name, revision=game.header.revision - 1)
+    return StoredGame(header, moves, {}).with_journal(journal)
 
 
 def _lacks_format_2(damaged: sqlite3.Connection) -> bool:

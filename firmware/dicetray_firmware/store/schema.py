@@ -57,7 +57,7 @@ CREATE INDEX faces_by_game ON faces (game_id);
 """
 
 FORMAT_2 = (
-    # The same in every copy of the game, while its id may be another game's there.
+    # The uid is the same in every copy of a game, whereas its id may be another game's in another file.
     "ALTER TABLE games ADD uid TEXT NOT NULL DEFAULT ''",
     # It rises with every change, so the highest copy is the newest.
     "ALTER TABLE games ADD revision INTEGER NOT NULL DEFAULT 0",
@@ -66,7 +66,7 @@ FORMAT_2 = (
     "ALTER TABLE games ADD checksum INTEGER",
     # The player left before the end, with this score.
     "ALTER TABLE results ADD gone INTEGER NOT NULL DEFAULT 0",
-    # Or the tray would take a deleted game for a lost one, and fetch it from its own backup.
+    # Without this the tray would take a deleted game for a lost one, and fetch it from its own backup.
     "CREATE TABLE deleted (uid TEXT NOT NULL)",
     "CREATE INDEX games_by_uid ON games (uid)",
     "CREATE INDEX games_by_date ON games (listed_at)",

@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from dicetray_firmware.store import database, rows, schema
-from dicetray_firmware.store.rows import Head
+from dicetray_firmware.store.rows import Header
 
 
 class Spare:
@@ -14,27 +14,29 @@ class Spare:
     def __init__(self, folder: Path) -> None:
         self._path = folder / database.SPARE
         self._database: sqlite3.Connection | None = None
-        self._head: Head | None = None
+        self._header: Header | None = None
         self._good_moves = 0
 
     def changed_from(self, move: int) -> None:
         self._good_moves = min(self._good_moves, move)
 
-    def keep(self, saved: sqlite3.Connection, head: Head) -> None:
+    def keep(self, saved: sqlite3.Connection, header: Header) -> None:
         """Copy what is new in this game. A rescue works its figures out again."""
         try:
-            if not (self._database and self._head and self._head.uid == head.uid and self._path.exists()):
+            if not (
+                self._database and self._header and self._header.uid == header.uid and self._path.exists()
+            ):
                 self._database = self._open_empty()
-            elif head == self._head:
+            elif header == self._header:
                 return
-            moves = rows.moves_of(saved, head.id, self._good_moves)
+            moves = rows.moves_of(saved, header.id, self._good_moves)
             with self._database as spare:
                 spare.execute("DELETE FROM games")
                 spare.execute(
-                    "DELETE FROM moves WHERE game_id = ? AND number >= ?", [head.id, self._good_moves]
+                    "DELETE FROM moves WHERE game_id = ? AND number >= ?", [header.id, self._good_moves]
                 )
-                rows.add_moves(spare, rows.add_head(spare, head), moves)
-            self._head, self._good_moves = head, self._good_moves + len(moves)
+                rows.add_moves(spare, rows.add_header(spare, header), moves)
+            self._header, self._good_moves = header, self._good_moves + len(moves)
         except (OSError, sqlite3.Error):
             self.close()
 

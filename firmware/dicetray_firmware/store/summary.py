@@ -15,7 +15,7 @@ _COLUMNS: dict[str, tuple[type | UnionType, ...]] = {
     "turns": (str, int, int, _POINTS | None),
     "faces": (str, str, int),
 }
-"""After the game's id."""
+"""The types of each table's columns, after the game's id."""
 
 Figures = dict[str, list[tuple[object, ...]]]
 """The rows of each table, without the game's id."""
@@ -29,7 +29,7 @@ class _Turn:
 
 
 @dataclass(frozen=True)
-class _Share:
+class _MoveFigures:
     """What one move adds."""
 
     entry: Entry
@@ -39,10 +39,10 @@ class _Share:
 
 
 class Summary:
-    """Of one game. It counts only what has changed, so that a long game saves as fast as a short one."""
+    """One game's figures. Only new moves are counted, so that a long game saves as fast as a short one."""
 
     def __init__(self) -> None:
-        self._shares: list[_Share] = []
+        self._moves: list[_MoveFigures] = []
         self._counted_from = 0
         self._players: Counter[str] = Counter()
         self._turns: Counter[_Turn] = Counter()
@@ -65,25 +65,27 @@ class Summary:
         return player, sum(theirs.values()), busts, best
 
     def _count(self, journal: Journal, counted_from: int) -> None:
-        shares = self._shares
+        moves = self._moves
         most = journal.played if counted_from == self._counted_from else 0
-        while shares and (len(shares) > most or shares[-1].entry is not journal.entries[len(shares) - 1]):
-            share = shares.pop()
-            if isinstance(share.entry.move, Rename):  # Two players' figures may have merged, so count afresh.
+        while moves and (len(moves) > most or moves[-1].entry is not journal.entries[len(moves) - 1]):
+            counted = moves.pop()
+            if isinstance(
+                counted.entry.move, Rename
+            ):  # Two players' figures may have merged, so count afresh.
                 most = 0
-            self._players -= Counter(share.players)
-            self._turns -= Counter(share.turns)
-            self._faces -= Counter(share.faces)
-        if not shares:
+            self._players -= Counter(counted.players)
+            self._turns -= Counter(counted.turns)
+            self._faces -= Counter(counted.faces)
+        if not moves:
             self._players, self._turns = Counter(), Counter()
         self._counted_from = counted_from
-        for number in range(len(shares), journal.played):
+        for number in range(len(moves), journal.played):
             if isinstance(journal.entries[number].move, Rename):
                 self._rename(LaterNames().before_rename(*journal.states[number : number + 2]))
-            shares.append(share := _share_of(journal, number, counts_faces=number >= counted_from))
-            self._players.update(share.players)
-            self._turns.update(share.turns)
-            self._faces.update(share.faces)
+            moves.append(counted := _figures_of(journal, number, counts_faces=number >= counted_from))
+            self._players.update(counted.players)
+            self._turns.update(counted.turns)
+            self._faces.update(counted.faces)
 
     def _rename(self, called: LaterNames) -> None:
         """All that a player has done in this game goes under the new name."""
@@ -101,7 +103,7 @@ def read(saved: sqlite3.Connection, game_id: int) -> Figures:
 
 
 def write(saved: sqlite3.Connection, game_id: int, figures: Figures, known: Figures | None = None) -> None:
-    """Only the tables that differ, since every page that is written must be synced.
+    """Write only the tables that differ, since every page that is written must be synced.
 
     `known` are the figures that are there, to save reading them.
     """
@@ -150,13 +152,13 @@ def _results(journal: Journal) -> list[tuple[object, ...]]:
     return list(results.values())
 
 
-def _share_of(journal: Journal, number: int, *, counts_faces: bool) -> _Share:
+def _figures_of(journal: Journal, number: int, *, counts_faces: bool) -> _MoveFigures:
     entry, before, after = journal.entries[number], journal.states[number], journal.states[number + 1]
     move, last = entry.move, after.last
     ended = isinstance(move, Throw | Bank | Fill | Pass) and not after.in_turn and not before.rolling_off
     real = counts_faces and entry.source is Source.REAL and after.dice.faces_matter
     seated = after.members if isinstance(move, Rename) else (*before.members, *after.members)
-    return _Share(
+    return _MoveFigures(
         entry,
         seated if not number or after.seats is not before.seats else (),
         (_Turn(last.player, last.score.points, last.score.cue is Cue.BUST),)

@@ -10,9 +10,9 @@ import math
 import cv2
 import numpy as np
 
-from dicetray_firmware.virtual import stage
+from dicetray_firmware.virtual import scene
 from dicetray_firmware.virtual.motion import Pose
-from dicetray_firmware.virtual.stage import Floats, Layer
+from dicetray_firmware.virtual.scene import Floats, Layer
 from dicetray_vision import Picture
 
 SIDES = ("concave", "sinuous", "flat", "convex")
@@ -34,7 +34,7 @@ def draw_bone(face: str, pose: Pose) -> tuple[Layer, Layer]:
     view[..., :2] = 2 * view[..., :2] - 1
     view[..., :3] *= view[..., 3:]
     centre = np.array([pose.x, pose.y, _HEIGHT + pose.lift], np.float32)
-    zoom = stage.SCALE * VIEW_MM / VIEW_PIXELS * float(stage.EYE[2] / (stage.EYE[2] - centre[2]))
+    zoom = scene.SCALE * VIEW_MM / VIEW_PIXELS * float(scene.CAMERA[2] / (scene.CAMERA[2] - centre[2]))
     size = round(VIEW_PIXELS * zoom)
     middle = (VIEW_PIXELS / 2, VIEW_PIXELS / 2)
     turn = np.asarray(cv2.getRotationMatrix2D(middle, -math.degrees(pose.yaw), zoom), float)
@@ -49,15 +49,15 @@ def draw_bone(face: str, pose: Pose) -> tuple[Layer, Layer]:
     normals = np.stack([along * cosine - across * sine, along * sine + across * cosine, up])
     albedo = _IVORY + (_STAIN - _IVORY) * np.clip(1.3 * (1 - openness), 0, 1)
     colour = np.zeros((size, size, 3), np.float32)
-    colour[solid] = (stage.shade(normals, albedo, 0.07, 0.4 + 0.6 * openness) * cover[solid]).T
-    left, top = (round(float(edge) - size / 2) for edge in stage.project(centre))
+    colour[solid] = (scene.shade(normals, albedo, 0.07, 0.4 + 0.6 * openness) * cover[solid]).T
+    left, top = (round(float(edge) - size / 2) for edge in scene.project(centre))
     return _shadow(centre, cover, pose.lift), Layer(left, top, 1 - cover, colour)
 
 
 def portrait(face: str) -> Picture:
     """The bone alone with this side up, as large as its views allow: blue, green, red and opacity."""
     _, body = draw_bone(face, Pose(0, 0, 0, lift=40))
-    cover = 1 - body.through[..., None]
+    cover = 1 - body.transparency[..., None]
     return np.asarray(
         cv2.convertScaleAbs(np.dstack([body.colour / cover.clip(min=0.01), 255 * cover])), np.uint8
     )
@@ -65,18 +65,18 @@ def portrait(face: str) -> Picture:
 
 def _shadow(centre: Floats, cover: Floats, lift: float) -> Layer:
     size, margin = len(cover), 14
-    dx, dy = (round(float(shift)) for shift in -stage.LIGHT[:2] / stage.LIGHT[2] * centre[2] * stage.SCALE)
+    dx, dy = (round(float(shift)) for shift in -scene.LIGHT[:2] / scene.LIGHT[2] * centre[2] * scene.SCALE)
     cast, footprint = np.zeros((2, size + dy + 2 * margin, size + dx + 2 * margin), np.float32)
     cast[margin + dy : -margin, margin + dx : -margin] = cover
     footprint[margin : margin + size, margin : margin + size] = cover
-    beneath = stage.project(centre * np.array([1, 1, 0], np.float32))
+    beneath = scene.project(centre * np.array([1, 1, 0], np.float32))
     left, top = (round(float(edge) - size / 2) - margin for edge in beneath)
-    return stage.cast_shadow(left, top, cast, footprint, lift)
+    return scene.cast_shadow(left, top, cast, footprint, lift)
 
 
 @functools.cache
 def _views() -> Picture:
     """For each view and pixel: the normal's x and y, the openness and the cover."""
-    sheet = stage.load_png("bones.png")
+    sheet = scene.load_png("bones.png")
     tiles = sheet.reshape(len(SIDES), VIEW_PIXELS, VIEWS_A_SIDE, VIEW_PIXELS, 4).swapaxes(1, 2)
     return np.asarray(tiles.reshape(-1, VIEW_PIXELS, VIEW_PIXELS, 4), np.uint8)

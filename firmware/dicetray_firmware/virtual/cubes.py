@@ -7,9 +7,9 @@ import math
 import cv2
 import numpy as np
 
-from dicetray_firmware.virtual import stage
+from dicetray_firmware.virtual import scene
 from dicetray_firmware.virtual.motion import Pose
-from dicetray_firmware.virtual.stage import Floats, Layer
+from dicetray_firmware.virtual.scene import Floats, Layer
 
 HALF = 8.0
 SIDES = {
@@ -53,37 +53,37 @@ def _turn(axis: int, angle: float) -> Floats:
 
 
 def _shadow(corners: Floats, lift: float) -> Layer:
-    beneath = stage.project(corners * np.array([1, 1, 0], np.float32))
-    along_light = stage.project(corners - stage.LIGHT * (corners[:, 2:] / stage.LIGHT[2]))
+    beneath = scene.project(corners * np.array([1, 1, 0], np.float32))
+    along_light = scene.project(corners - scene.LIGHT * (corners[:, 2:] / scene.LIGHT[2]))
     both = np.vstack([beneath, along_light])
     origin = both.min(axis=0).astype(int) - 14
     columns, rows = both.max(axis=0).astype(int) + 14 - origin
     masks = np.zeros((2, rows, columns), np.float32)
     for mask, outline in zip(masks, (along_light, beneath), strict=True):
         cv2.fillConvexPoly(mask, cv2.convexHull(np.round(outline - origin).astype(np.int32)), 1)
-    return stage.cast_shadow(int(origin[0]), int(origin[1]), masks[0], masks[1], lift)
+    return scene.cast_shadow(int(origin[0]), int(origin[1]), masks[0], masks[1], lift)
 
 
 def _body(kind: str, centre: Floats, rotation: Floats, corners: Floats, samples: int) -> Layer:
-    outline = stage.project(corners)
+    outline = scene.project(corners)
     left, top = (int(edge) - 2 for edge in outline.min(axis=0))
     columns, rows = (int(edge) + 3 for edge in outline.max(axis=0) - (left, top))
 
-    # Rays from the eye through each pixel's spot on the floor, in the die's own axes.
+    # Rays from the camera through each pixel's spot on the floor, in the die's own axes.
     down, across = np.indices((rows * samples, columns * samples), np.float32).reshape(2, -1)
-    x = ((across + 0.5) / samples + (left - stage.WIDTH / 2)) / stage.SCALE
-    y = ((down + 0.5) / samples + (top - stage.HEIGHT / 2)) / stage.SCALE
-    rays = rotation.T @ (np.stack([x, y, np.zeros_like(x)]) - stage.EYE[:, None])
+    x = ((across + 0.5) / samples + (left - scene.WIDTH / 2)) / scene.SCALE
+    y = ((down + 0.5) / samples + (top - scene.HEIGHT / 2)) / scene.SCALE
+    rays = rotation.T @ (np.stack([x, y, np.zeros_like(x)]) - scene.CAMERA[:, None])
     rays /= np.sqrt((rays * rays).sum(axis=0))
     rays[rays == 0] = 1e-9
-    eye = (rotation.T @ (stage.EYE - centre))[:, None]
+    camera = (rotation.T @ (scene.CAMERA - centre))[:, None]
 
     # Meet the sharp cube exactly, then close in on the rounded one.
-    middle, reach = -eye / rays, HALF / np.abs(rays)
+    middle, reach = -camera / rays, HALF / np.abs(rays)
     enters = (middle - reach).max(axis=0)
     hit = np.flatnonzero(enters < (middle + reach).min(axis=0))
     rays = rays.take(hit, axis=1)
-    points = eye + rays * enters[hit]
+    points = camera + rays * enters[hit]
     core = HALF - _EDGE_RADIUS
     for _ in range(3 * samples):
         normals = points - np.clip(points, -core, core)
@@ -93,7 +93,7 @@ def _body(kind: str, centre: Floats, rotation: Floats, corners: Floats, samples:
 
     albedo, normals = _markings(kind, points, normals / distance)
     above_floor = rotation[2] @ points + centre[2]
-    colours = stage.shade(rotation @ normals, albedo, 0.45, np.clip(0.55 + above_floor / 22, 0, 1))
+    colours = scene.shade(rotation @ normals, albedo, 0.45, np.clip(0.55 + above_floor / 22, 0, 1))
     image = np.zeros((x.size, 4), np.float32)
     image[hit] = (np.vstack([colours, np.ones_like(cover)]) * cover).T
     patch = image.reshape(rows * samples, columns * samples, 4)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dicetray_firmware.virtual.stage import FLOOR
+from dicetray_firmware.virtual.scene import FLOOR
 
 LEAVE_SECONDS = 0.35
 
@@ -14,7 +14,7 @@ _HAND_X, _LANDING_X = 215.0, 100.0
 _DROP = 55.0
 _ROLL_RADIUS = 15.0
 _LEAST_X_GAP = 5.0
-"""So that nobody can doubt the order from left to right."""
+"""Dice rest at least this far apart sideways, so that their order from left to right is plain."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Pose:
 
 
 @dataclass(frozen=True)
-class Path:
+class Trajectory:
     start: tuple[float, float]
     rest: Pose
     thrown: float
@@ -63,8 +63,8 @@ class Path:
 
 
 def plan_throw(
-    random: np.random.Generator, t: float, count: int, size: float, lying: Sequence[Path]
-) -> list[Path]:
+    random: np.random.Generator, t: float, count: int, size: float, lying: Sequence[Trajectory]
+) -> list[Trajectory]:
     """Paths for a handful, from one side. `size` is the distance at which two dice cannot touch."""
     direction = random.choice([-1.0, 1.0])
     for _ in range(50):
@@ -78,9 +78,9 @@ def plan_throw(
 
 
 def _clearest_path(
-    random: np.random.Generator, t: float, direction: float, size: float, others: Sequence[Path]
-) -> Path | None:
-    best, most_room = None, 0.0
+    random: np.random.Generator, t: float, direction: float, size: float, others: Sequence[Trajectory]
+) -> Trajectory | None:
+    best, most_clearance = None, 0.0
     reach_x, reach_y = FLOOR[0] - size / 2 - 10, FLOOR[1] - size / 2 - 8
     for _ in range(40):
         x, y = direction * random.uniform(20 - _LANDING_X, reach_x), random.uniform(-reach_y, reach_y)
@@ -90,7 +90,7 @@ def _clearest_path(
         ):
             continue
         thrown = t + random.uniform(0, 0.15)
-        path = Path(
+        path = Trajectory(
             start=(-direction * _HAND_X, float(np.clip(0.6 * y + random.normal(0, 18), -reach_y, reach_y))),
             rest=Pose(float(x), y, random.uniform(0, math.tau)),
             thrown=thrown,
@@ -98,21 +98,23 @@ def _clearest_path(
             spin=random.uniform(-5, 5),
             bend=random.uniform(-6, 6),
         )
-        room = _room(path, others)
-        if room > most_room:
-            best, most_room = path, room
-        if room >= 0.85 * size:
+        clearance = _clearance(path, others)
+        if clearance > most_clearance:
+            best, most_clearance = path, clearance
+        if clearance >= 0.85 * size:
             break
     return best
 
 
-def _room(path: Path, others: Sequence[Path]) -> float:
+def _clearance(path: Trajectory, others: Sequence[Trajectory]) -> float:
     """How near it comes to another die on its way."""
-    room = math.inf
+    clearance = math.inf
     for step in range(5, 50):
         t = path.thrown + step / 40
         mine = path.pose(t)
         for theirs in (other.pose(t) for other in others):
             if mine and theirs:
-                room = min(room, math.dist((mine.x, mine.y, mine.lift), (theirs.x, theirs.y, theirs.lift)))
-    return room
+                clearance = min(
+                    clearance, math.dist((mine.x, mine.y, mine.lift), (theirs.x, theirs.y, theirs.lift))
+                )
+    return clearance

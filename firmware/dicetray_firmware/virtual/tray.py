@@ -11,10 +11,10 @@ import numpy as np
 
 from dicetray_firmware.devices.camera import Camera, Frame
 from dicetray_firmware.devices.device import Clock
-from dicetray_firmware.virtual import stage
+from dicetray_firmware.virtual import scene
 from dicetray_firmware.virtual.bones import draw_bone
 from dicetray_firmware.virtual.cubes import draw_cube
-from dicetray_firmware.virtual.motion import LEAVE_SECONDS, Path, Pose, plan_throw
+from dicetray_firmware.virtual.motion import LEAVE_SECONDS, Pose, Trajectory, plan_throw
 from dicetray_vision import Die, Picture
 
 FRAME_SECONDS = 1 / 30
@@ -34,14 +34,14 @@ _ROOM_MM = {"pips": 28.0, "moguls": 28.0, "astragali": 39.0}
 class _Die:
     kind: str
     face: str
-    path: Path
+    path: Trajectory
 
 
 class VirtualTray(Camera):
     """One thread may throw while another takes frames. A throw made while dice still move waits its turn."""
 
     def __init__(self, seed: int | None = None, clock: Clock = time.monotonic) -> None:
-        self._luck, self._hand = map(np.random.default_rng, np.random.SeedSequence(seed).spawn(2))
+        self._face_rng, self._path_rng = map(np.random.default_rng, np.random.SeedSequence(seed).spawn(2))
         self._clock = clock
         self._closed = threading.Event()
         self._dice: tuple[_Die, ...] = ()
@@ -63,12 +63,14 @@ class VirtualTray(Camera):
 
         Forced `faces` come to lie in that order from left to right. `chances` are weights, by face.
         """
-        faces = pick_faces(self._luck, kind, count, chances) if faces is None else faces
+        faces = pick_faces(self._face_rng, kind, count, chances) if faces is None else faces
         kept = [die for place, die in enumerate(self._lying()) if place in keep]
         if len(faces) != count or not set(faces) <= set(CHANCES[kind]) or len(kept) + count > MOST_DICE:
             raise ValueError(f"the virtual tray cannot throw {count} {kind} showing {' '.join(faces)}")
         self._take_out(kept)
-        paths = plan_throw(self._hand, self._next_move(), count, _ROOM_MM[kind], [die.path for die in kept])
+        paths = plan_throw(
+            self._path_rng, self._next_move(), count, _ROOM_MM[kind], [die.path for die in kept]
+        )
         paths.sort(key=lambda path: path.rest.x)
         self._dice += tuple(_Die(kind, face, path) for face, path in zip(faces, paths, strict=True))
         self.still_from = max([self.still_from, *(path.stops for path in paths)])
@@ -81,22 +83,22 @@ class VirtualTray(Camera):
         `seen` are those that lie there now, from left to right. A die that is among them stays where it is.
         """
         lying = dict(zip((die.id for die in seen), self._lying(), strict=False))
-        spots = {
+        placed = {
             die.id: lying.pop(die.id).path for die in (*thrown, *aside) if die.id >= 0 and die.id in lying
         }
         for die in aside:
             alike = [key for key, other in lying.items() if other.face == die.face]
-            if die.id not in spots and alike:
-                spots[die.id] = lying.pop(die.id if die.id in alike else alike[0]).path
-        new, now = [die.id for die in (*thrown, *aside) if die.id not in spots], self._clock()
-        paths = plan_throw(self._hand, now, len(new), _ROOM_MM[kind], list(spots.values()))
-        spots |= zip(new, sorted(paths, key=lambda path: path.rest.x), strict=True)
-        dice = sorted((*thrown, *aside), key=lambda die: spots[die.id].rest.x)
+            if die.id not in placed and alike:
+                placed[die.id] = lying.pop(die.id if die.id in alike else alike[0]).path
+        new, now = [die.id for die in (*thrown, *aside) if die.id not in placed], self._clock()
+        paths = plan_throw(self._path_rng, now, len(new), _ROOM_MM[kind], list(placed.values()))
+        placed |= zip(new, sorted(paths, key=lambda path: path.rest.x), strict=True)
+        dice = sorted((*thrown, *aside), key=lambda die: placed[die.id].rest.x)
         self._dice = tuple(
-            _Die(kind, die.face, replace(spots[die.id], thrown=-math.inf, stops=-math.inf)) for die in dice
+            _Die(kind, die.face, replace(placed[die.id], thrown=-math.inf, stops=-math.inf)) for die in dice
         )
         self.still_from = now
-        return tuple(replace(die, box=_box(kind, spots[die.id].rest)) for die in dice)
+        return tuple(replace(die, box=_box(kind, placed[die.id].rest)) for die in dice)
 
     def clear(self) -> None:
         self._take_out([])
@@ -119,7 +121,7 @@ class VirtualTray(Camera):
                 else _draw(die.kind, die.face, pose)
                 for die, pose in sorted(placed, key=lambda pair: pair[1].lift)
             ]
-            frame = stage.empty_tray().copy()
+            frame = scene.empty_tray().copy()
             for layer in [shadow for shadow, _ in layers] + [body for _, body in layers]:
                 layer.lay_on(frame)
             frame.flags.writeable = False
@@ -170,14 +172,14 @@ def _box(kind: str, pose: Pose) -> tuple[float, float, float, float]:
     corners = np.array(
         [[pose.x + side * reach, pose.y + side * reach, reach] for side in (-1, 1)], np.float32
     )
-    left, top, right, bottom = map(float, stage.project(corners).ravel())
+    left, top, right, bottom = map(float, scene.project(corners).ravel())
     return left, top, right, bottom
 
 
-def _draw(kind: str, face: str, pose: Pose, *, fine: bool = False) -> tuple[stage.Layer, stage.Layer]:
+def _draw(kind: str, face: str, pose: Pose, *, fine: bool = False) -> tuple[scene.Layer, scene.Layer]:
     return draw_bone(face, pose) if kind == "astragali" else draw_cube(kind, face, pose, fine=fine)
 
 
 @functools.lru_cache(maxsize=2 * MOST_DICE)
-def _at_rest(kind: str, face: str, pose: Pose) -> tuple[stage.Layer, stage.Layer]:
+def _at_rest(kind: str, face: str, pose: Pose) -> tuple[scene.Layer, scene.Layer]:
     return _draw(kind, face, pose, fine=True)

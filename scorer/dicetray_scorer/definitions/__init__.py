@@ -7,7 +7,7 @@ from threading import Lock
 from typing import cast
 from weakref import WeakValueDictionary
 
-from dicetray_scorer.definitions.draft import LONGEST_TITLE
+from dicetray_scorer.definitions.builder import LONGEST_TITLE
 from dicetray_scorer.definitions.engines import READERS
 from dicetray_scorer.definitions.source import Source, tidy_definition
 from dicetray_scorer.errors import ScorerError, listed, quoted
@@ -61,7 +61,7 @@ def _game(source: Source, text: str, name: str, *, own: bool) -> type[Game]:
         with source.at():
             engines = listed((f'"{each}"' for each in READERS), "or")
             raise ScorerError(f"a definition needs a line engine = {engines}")
-    reading = READERS[engine](source)
+    setup = READERS[engine](source)
     name = name or source.text("name")
     members = {
         "__module__": __name__,
@@ -70,15 +70,15 @@ def _game(source: Source, text: str, name: str, *, own: bool) -> type[Game]:
         "about": source.text("about"),
         "definition": text,
         "own": own,
-        "dice": reading.draft.dice,
-        "defaults": reading.rules(reading.draft.declaration(name, text)),
-        **reading.members,
+        "dice": setup.builder.dice,
+        "defaults": setup.rules(setup.builder.declaration(name, text)),
+        **setup.members,
     }
-    return cast(type[Game], GameType(name.title().replace("-", ""), (reading.engine,), members))
+    return cast(type[Game], GameType(name.title().replace("-", ""), (setup.engine,), members))
 
 
 def _check_ending(rules: Rules, source: Source) -> None:
-    """In every style, and with every table of values."""
+    """Refuse a game that can never end in one of its styles, or with one of its tables of values."""
     choices = {each.name: each.choices for each in rules.declared.options if each.name in ("style", "values")}
     with source.at(
         next((key for key in ("scores", "hands", "style", "values") if source.has(key)), "engine")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from dicetray_scorer.combinations import Basis
-from dicetray_scorer.definitions.draft import MOST_CHOICES, Draft
+from dicetray_scorer.definitions.builder import MOST_CHOICES, DeclarationBuilder
 from dicetray_scorer.definitions.source import Source
 from dicetray_scorer.engines.hands import BestTakesPot, HandRules, Hands, LowestPays, MostPoints, PayThePot
 from dicetray_scorer.engines.push import PushRules, PushYourLuck
@@ -56,33 +56,33 @@ _JOKER_SETTINGS = (
 )
 
 
-class Reading(NamedTuple):
+class EngineSetup(NamedTuple):
     engine: type[Game]
     rules: type[Rules]
-    draft: Draft
+    builder: DeclarationBuilder
     members: dict[str, object]
-    """For the game's class."""
+    """The attributes that the game's class is given."""
 
 
-def _push_your_luck(source: Source) -> Reading:
+def _push_your_luck(source: Source) -> EngineSetup:
     settings = (*_PUSH_SETTINGS, _TRIPLE_ONES, *_PUSH_HOUSE_RULES)
-    draft = Draft(source, PushRules, [*(each.name for each in settings), "bust_on", "scores"])
+    builder = DeclarationBuilder(source, PushRules, [*(each.name for each in settings), "bust_on", "scores"])
     if source.has("bust_on"):
-        draft.fixed["bust_on"] = draft.pattern("bust_on")
-    draft.add_settings(*_PUSH_SETTINGS)
-    draft.add_combinations("scores", sums=(Basis.SUM,))
-    if "1" in draft.face_words and any(each.pattern.set_size == 3 for each in draft.combinations):
-        draft.add_settings(_TRIPLE_ONES)
+        builder.fixed["bust_on"] = builder.pattern("bust_on")
+    builder.add_settings(*_PUSH_SETTINGS)
+    builder.add_combinations("scores", sums=(Basis.SUM,))
+    if "1" in builder.face_words and any(each.pattern.set_size == 3 for each in builder.combinations):
+        builder.add_settings(_TRIPLE_ONES)
     elif source.has("triple_ones"):
         with source.at("triple_ones"):
             raise ScorerError('triple_ones needs a face 1, and a line for "3 alike" under [scores]')
-    draft.add_settings(*_PUSH_HOUSE_RULES)
-    draft.add_face_settings()
+    builder.add_settings(*_PUSH_HOUSE_RULES)
+    builder.add_face_settings()
     targets = {min(max(source.read(_TARGET) * tenths // 10, 1), LARGEST) for tenths in (1, 2, 3, 5, 10, 20)}
-    return Reading(PushYourLuck, PushRules, draft, {"lengths": ("target", tuple(sorted(targets)))})
+    return EngineSetup(PushYourLuck, PushRules, builder, {"lengths": ("target", tuple(sorted(targets)))})
 
 
-def _hands(source: Source) -> Reading:
+def _hands(source: Source) -> EngineSetup:
     kind = source.read(Choice("each_round", None, words=tuple(_ROUND_KINDS)))
     if kind is None:
         with source.at("engine"):
@@ -90,34 +90,34 @@ def _hands(source: Source) -> Reading:
             raise ScorerError(f"hands need a line each_round = {kinds}")
     engine, settings = _ROUND_KINDS[kind]
     keys = [*(each.name for each in settings), "each_round", "throws", "keep_order", "hands", "style"]
-    draft = Draft(source, HandRules, keys)
+    builder = DeclarationBuilder(source, HandRules, keys)
     throws = source.read(Number("throws", 1, least=1, most=MOST_THROWS))
     order = split_row(source.text("keep_order"))
     with source.at("keep_order"):
         for word in order:
-            if word not in draft.face_words:
-                raise ScorerError(unknown("face", word, draft.face_words))
-    draft.fixed |= {
+            if word not in builder.face_words:
+                raise ScorerError(unknown("face", word, builder.face_words))
+    builder.fixed |= {
         "throws": throws,
         "keep_order": order,
         "needs_unequal_hands": engine in (LowestPays, MostPoints),
     }
-    styles = tuple(draft.names_in("style", most=MOST_CHOICES))
+    styles = tuple(builder.names_in("style", most=MOST_CHOICES))
     if styles and source.has("hands"):
         with source.at("hands"):
             raise ScorerError("put the hands under [hands] or under each [style.NAME], not both")
     if styles:
-        draft.add_choice("style", styles, "how hands are compared")
-    length_first = draft.dice.kind != "astragali"  # The order in which settings have always been listed.
-    draft.add_settings(*settings if length_first else ())
-    draft.add_face_settings()
+        builder.add_choice("style", styles, "how hands are compared")
+    length_first = builder.dice.kind != "astragali"  # The order in which settings have always been listed.
+    builder.add_settings(*settings if length_first else ())
+    builder.add_face_settings()
     tables: list[tuple[str, ...]] = [("style", style) for style in styles]
     for table in tables or [("hands",)]:
         extra = ("fanfare", "then") if engine.effects else ("fanfare",)
-        draft.add_combinations(
+        builder.add_combinations(
             *table, keys=extra, effects=engine.effects, usual_points="sum", as_settings=not styles
         )
-    draft.add_settings(*() if length_first else settings)
+    builder.add_settings(*() if length_first else settings)
     length = settings[0]
     usual = {LowestPays: (1, 2, 3, 5, 10), MostPoints: (3, 5, 7, 10)}.get(engine, (3, 5, 10, 20))
     members = {
@@ -126,17 +126,19 @@ def _hands(source: Source) -> Reading:
         "has_choices": throws > 1,
         "bank_word": "Stand" if throws > 1 else "",
     }
-    return Reading(engine, HandRules, draft, members)
+    return EngineSetup(engine, HandRules, builder, members)
 
 
-def _scorecard(source: Source) -> Reading:
+def _scorecard(source: Source) -> EngineSetup:
     throws = Number("throws", 3, "the most throws in a turn", least=1, most=MOST_THROWS)
     settings = (throws, _ROLL_OFF, *_BONUS_SETTINGS, *_JOKER_SETTINGS)
-    draft = Draft(source, CardRules, [*(each.name for each in settings), "joker_box", "upper", "lower"])
-    draft.add_settings(throws, _ROLL_OFF)
+    builder = DeclarationBuilder(
+        source, CardRules, [*(each.name for each in settings), "joker_box", "upper", "lower"]
+    )
+    builder.add_settings(throws, _ROLL_OFF)
     for table in ("upper", "lower"):
-        draft.add_combinations(table, keys=("short",))
-    boxes = {each.name: each.table for each in draft.combinations}
+        builder.add_combinations(table, keys=("short",))
+    boxes = {each.name: each.table for each in builder.combinations}
     with source.at("lower" if source.has("lower") else "engine"):
         if not 1 <= len(boxes) <= MOST_BOXES:
             raise ScorerError(
@@ -146,22 +148,22 @@ def _scorecard(source: Source) -> Reading:
     with source.at("joker_box"):
         if joker_box and joker_box not in boxes:
             raise ScorerError(unknown("box", joker_box, boxes))
-    draft.fixed["joker_box"] = joker_box
+    builder.fixed["joker_box"] = joker_box
     for options, is_met, need in (
         (_BONUS_SETTINGS, "upper" in boxes.values(), "boxes under [upper]"),
         (_JOKER_SETTINGS, joker_box, 'a line such as joker_box = "five_alike"'),
     ):
         if is_met:
-            draft.add_settings(*options)
+            builder.add_settings(*options)
         for option in () if is_met else options:
             if source.has(option.name):
                 with source.at(option.name):
                     raise ScorerError(f"{option.name} needs {need}")
-    draft.add_face_settings()
-    return Reading(Scorecard, CardRules, draft, {"lengths": ("throws", (source.read(throws),))})
+    builder.add_face_settings()
+    return EngineSetup(Scorecard, CardRules, builder, {"lengths": ("throws", (source.read(throws),))})
 
 
-READERS: dict[str, Callable[[Source], Reading]] = {
+READERS: dict[str, Callable[[Source], EngineSetup]] = {
     "push your luck": _push_your_luck,
     "hands": _hands,
     "scorecard": _scorecard,

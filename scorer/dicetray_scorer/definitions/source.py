@@ -80,7 +80,7 @@ class Source:
         return (replace(option, default=self.read(option)) for option in options)
 
     def text(self, *path: str, longest: int = LONGEST_LINE) -> str:
-        """Empty, if the key is not there."""
+        """The key's value as words, or nothing if the key is not there."""
         text = " ".join(as_text(self._values.get(path, {} if self.has(*path) else "")).split())
         with self.at(*path):
             if self.is_table(*path):

@@ -22,7 +22,7 @@ MOST_CATCH_UP = 1000
 @dataclass(frozen=True, kw_only=True)
 class Hands(KeepingGame, RoundGame):
     effects: ClassVar[tuple[Effect, ...]] = ()
-    """Those that a hand may have in this kind of round."""
+    """The effects that a hand may have in this kind of round."""
     _ending_verb = "stand"
 
     rules: HandRules
@@ -76,7 +76,7 @@ class Hands(KeepingGame, RoundGame):
         score, effect = self.rules.score(game.hand), self.rules.effect(game.hand)
         if not game.throws_left or effect is Effect.WINS_ROUND:
             return game._bank()
-        if effect is Effect.LOSES_ROUND:  # Not yet, since the dice may be thrown again.
+        if effect is Effect.LOSES_ROUND:  # It has not lost yet, since the dice may be thrown again.
             score = Score(score.points, self.rules.sum_in_words(game.hand))
         return game._scored(score, game.hand)
 
@@ -134,8 +134,8 @@ class LowestPays(Hands, ChipGame):
     def _charge(self, names: tuple[str, ...]) -> Self:
         paid = self._pay(names, 1)
         if not names or not any(paid.seat(name).score for name in self._in_round):
-            return self._telling("Nobody pays")._next_round()
-        return paid._telling(f"{listed(names)} {'pays' if len(names) == 1 else 'pay'}")._next_round()
+            return self._with_news("Nobody pays")._next_round()
+        return paid._with_news(f"{listed(names)} {'pays' if len(names) == 1 else 'pay'}")._next_round()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -172,12 +172,14 @@ class MostPoints(Hands):
         level, best = leaders(self.scores), dict(self.best_throws)
         tied = leaders(dict(self.results) if self._sudden_death else {name: best[name] for name in level})
         if len(tied) > 1:
-            return self._telling(f"{listed(tied)} tie: sudden death")._new_round(self._next_order[0], tied)
+            return self._with_news(f"{listed(tied)} tie: sudden death")._new_round(self._next_order[0], tied)
         game = replace(self, winners=tied)
         if self._sudden_death:
-            return game._telling(f"{tied[0]} wins the sudden death")
+            return game._with_news(f"{tied[0]} wins the sudden death")
         if len(level) > 1:
-            return game._telling(f"{listed(level)} tie, and {tied[0]} had the best hand, of {best[tied[0]]}")
+            return game._with_news(
+                f"{listed(level)} tie, and {tied[0]} had the best hand, of {best[tied[0]]}"
+            )
         return game
 
     def _renamed(self, called: Renaming) -> Self:
@@ -188,12 +190,12 @@ class MostPoints(Hands):
             raise IllegalMove("it is too late to join this game")
         return replace(self, queue=self.queue + (name,) * self.round)
 
-    def _carry_on(self) -> Self:
+    def _advance(self) -> Self:
         remaining = self.queue + tuple(dict(self.results))
         if self._sudden_death and len(remaining) == 1:
             return replace(self._without_hand(), winners=remaining)
         best_throws = tuple(best for best in self.best_throws if best[0] in self.scores)
-        return RoundGame._carry_on(replace(self, best_throws=best_throws))
+        return RoundGame._advance(replace(self, best_throws=best_throws))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -237,7 +239,7 @@ class BestTakesPot(Hands, ChipGame):
     def _settle(self) -> Self:
         best = leaders(dict(self.results)) if self.results else ()
         if len(best) != 1:
-            return self._telling("The pot stays")._next_round(self.rules.rounds)
+            return self._with_news("The pot stays")._next_round(self.rules.rounds)
         game = (
             self._pay(omit(self._in_round, best[0]), self.rules.stake) if best[0] in self.doublers else self
         )
@@ -263,7 +265,7 @@ class PayThePot(Hands, ChipGame):
         game = self._take_pot(player) if effect else self._pay([player], score.points)
         if game.seat(player).score:
             return game._end_turn(score.points)
-        return replace(game, queue=game.queue[1:])._telling(f"{player} is out")._carry_on()
+        return replace(game, queue=game.queue[1:])._with_news(f"{player} is out")._advance()
 
     def _settle(self) -> Self:
         return self._next_round(self.rules.rounds)

@@ -22,7 +22,7 @@ class Turn:
     aside: Faces = ()
     """Kept from the throws before this one, since all the dice were last thrown."""
     kept: Faces = ()
-    """From this throw, once the player has said."""
+    """The dice kept from this throw, once the player has chosen."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,9 +35,12 @@ class PushYourLuck(TurnGame):
     closing: bool = False
     """The target has been reached, and `queue` holds the last turns."""
     stranded: bool = False
-    """The turn before ran out of dice with points that could not be banked. Its player may still say so."""
+    """The turn before ended by itself, out of dice and with points that could not be banked.
+
+    Its player may not have noticed, so a keep or a bank that follows is accepted, and does nothing.
+    """
     busts: tuple[tuple[str, int], ...] = ()
-    """Each seat's run of them, while there is a penalty."""
+    """How many times running each seat has bust. It is counted only if there is a penalty."""
     boarded: tuple[str, ...] = ()
     """The seats that are on board although a penalty has taken all their points."""
 
@@ -191,7 +194,7 @@ class PushYourLuck(TurnGame):
             return game._end_turn()
         run = dict(self.busts).get(side, 0) + 1
         if run >= self.rules.bust_run and (lost := min(self.rules.bust_penalty, self.seat(side).score)):
-            game = game._add(side, -lost)._telling(f"{side} loses {lost} for busting{_times_running(run)}")
+            game = game._add(side, -lost)._with_news(f"{side} loses {lost} for busting{_times_running(run)}")
             if not game.seat(side).score:
                 game = replace(game, boarded=(*omit(self.boarded, side), side))
         return game._with_busts(run % self.rules.bust_run)._end_turn()

@@ -124,7 +124,7 @@ class PushRules(Rules):
         return self._known_scores[keep]
 
     def _best_split(self, keep: Faces) -> tuple[_Part, ...]:
-        """Nothing, if some die would be left over."""
+        """The best-paid way to part these dice into combinations, or nothing if a die would be left over."""
         if keep not in self._known_splits:
             splits: list[tuple[_Part, ...]] = [(part,) for part in self._as_one(keep)]
             for size in range(1, len(keep) // 2 + 1):

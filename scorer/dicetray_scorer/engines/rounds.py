@@ -48,9 +48,9 @@ class RoundGame(Game):
         game = replace(self, results=tuple(result for result in self.results if result[0] != name))
         if name == self.starter:
             had_turn = self.starter_left or before.queue[0] != name
-            heir = before._after(name)[0] if had_turn or not self.queue else self.queue[0]
-            game = replace(game, starter=heir, starter_left=had_turn)
-        return game._carry_on()
+            successor = before._after(name)[0] if had_turn or not self.queue else self.queue[0]
+            game = replace(game, starter=successor, starter_left=had_turn)
+        return game._advance()
 
     def _renamed(self, called: Renaming) -> Self:
         game = super()._renamed(called)
@@ -63,7 +63,7 @@ class RoundGame(Game):
             raise IllegalMove(f"this is round {self.round} already, so there must be at least that many")
         return self
 
-    def _carry_on(self) -> Self:
+    def _advance(self) -> Self:
         return self if self.queue else self._settle()
 
 
@@ -103,7 +103,7 @@ class ChipGame(RoundGame):
         return game
 
     def _take_pot(self, name: str) -> Self:
-        return replace(self._add(name, self.pot), pot=0)._telling(f"{name} takes the pot of {self.pot}")
+        return replace(self._add(name, self.pot), pot=0)._with_news(f"{name} takes the pot of {self.pot}")
 
     def _next_round(self, last_round: int | None = None) -> Self:
         game = self
@@ -130,6 +130,6 @@ class ChipGame(RoundGame):
     def _renamed(self, called: Renaming) -> Self:
         return replace(super()._renamed(called), newcomers=tuple(map(called, self.newcomers)))
 
-    def _carry_on(self) -> Self:
+    def _advance(self) -> Self:
         remaining = self._in_round + self.newcomers
-        return replace(self, winners=remaining) if len(remaining) == 1 else super()._carry_on()
+        return replace(self, winners=remaining) if len(remaining) == 1 else super()._advance()

@@ -38,22 +38,22 @@ class TurnGame(Game):
 
     def _rolled(self, score: Score, faces: Faces = ()) -> Self:
         rolls = (*(self.roll_off or ()), (self.queue[0], score.points))
-        return replace(self._scored(score, faces), roll_off=rolls, queue=self.queue[1:])._carry_on()
+        return replace(self._scored(score, faces), roll_off=rolls, queue=self.queue[1:])._advance()
 
     def _hand_over(self, queue: tuple[str, ...]) -> Self:
-        return replace(self._with_next_member(), queue=queue)._carry_on()
+        return replace(self._with_next_member(), queue=queue)._advance()
 
-    def _carry_on(self) -> Self:
+    def _advance(self) -> Self:
         if self.roll_off is not None and len(self.queue) + len(self.roll_off) == 1:
             starter = (self.queue or tuple(dict(self.roll_off)))[0]
-            return replace(self, roll_off=None, queue=self._from(starter))._telling(f"{starter} starts")
+            return replace(self, roll_off=None, queue=self._from(starter))._with_news(f"{starter} starts")
         if self.queue:
             return self
         if self.roll_off is not None:
             tied = leaders(dict(self.roll_off))
             game = replace(self, roll_off=(), queue=tied)
             return (
-                game._carry_on() if len(tied) == 1 else game._telling(f"{listed(tied)} tie, and throw again")
+                game._advance() if len(tied) == 1 else game._with_news(f"{listed(tied)} tie, and throw again")
             )
         return replace(self, winners=leaders(self.scores))
 
@@ -69,7 +69,7 @@ class TurnGame(Game):
 
     def _unseated(self, name: str, before: Self) -> Self:
         rolls = self.roll_off and tuple(roll for roll in self.roll_off if roll[0] != name)
-        return replace(self, roll_off=rolls)._carry_on()
+        return replace(self, roll_off=rolls)._advance()
 
 
 def explain_start(roll_off: bool) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from dicetray_scorer.definitions.draft import CHANCES
+from dicetray_scorer.definitions.builder import CHANCES
 from dicetray_scorer.dice import FACES, Dice, check_count
 from dicetray_scorer.game import Game
 from dicetray_scorer.moves import Faces

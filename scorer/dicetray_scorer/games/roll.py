@@ -89,7 +89,7 @@ class Roll(Game):
 
 @cache
 def _ways(dice: int) -> Counter[int]:
-    """Of throwing each total, from the lowest up."""
+    """The number of ways to throw each total, from the lowest up."""
     if not dice:
         return Counter([0])
     ways: Counter[int] = Counter()

@@ -36,9 +36,9 @@ def advise(game: Game, duel: Solution | None = None) -> Advice | None:
     if game.over or not game.in_turn:
         return None
     if isinstance(game, PushYourLuck):
-        return push_advisor.advise(game, _fitting(duel, Duel, game))
+        return push_advisor.advise(game, _checked(duel, Duel, game))
     if isinstance(game, Scorecard):
-        return card_advisor.advise(game, _fitting(duel, Solitaire, game))
+        return card_advisor.advise(game, _checked(duel, Solitaire, game))
     return hands_advisor.advise(game) if isinstance(game, Hands) else None
 
 
@@ -51,9 +51,9 @@ def win_chances(game: Game, duel: Solution | None = None) -> Chances | None:
     if game.over and isinstance(game, PushYourLuck | Scorecard | Hands):
         return Chances({name: (name in game.winners) / len(game.winners) for name in game.scores})
     if isinstance(game, PushYourLuck):
-        return push_advisor.win_chances(game, _fitting(duel, Duel, game))
+        return push_advisor.win_chances(game, _checked(duel, Duel, game))
     if isinstance(game, Scorecard):
-        return card_advisor.win_chances(game, _fitting(duel, Solitaire, game))
+        return card_advisor.win_chances(game, _checked(duel, Solitaire, game))
     return hands_advisor.win_chances(game) if isinstance(game, Hands) else None
 
 
@@ -62,7 +62,7 @@ def ranked_boxes(game: Game) -> tuple[str, ...]:
     return card_advisor.ranked_boxes(game) if isinstance(game, Scorecard) and game.offers else ()
 
 
-def _fitting(solution: Solution | None, kind: type[_Kind], game: Game) -> _Kind | None:
+def _checked(solution: Solution | None, kind: type[_Kind], game: Game) -> _Kind | None:
     if solution is None or (isinstance(solution, kind) and solution.rules == game.rules):
         return solution
     raise ScorerError("that was solved for other rules than this game's")

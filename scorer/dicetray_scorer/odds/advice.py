@@ -83,7 +83,7 @@ class Advice:
 
 @dataclass(frozen=True)
 class Chances:
-    """Of winning, for each seat."""
+    """Each seat's chance of winning."""
 
     shares: Mapping[str, float]
     exact: bool = True

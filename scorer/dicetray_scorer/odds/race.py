@@ -13,7 +13,7 @@ Result = tuple[int, int]
 
 
 def highest(results: Mapping[str, Mapping[Result, float]]) -> Chances:
-    """From the chance of each result. Those who tie have equal chances."""
+    """Each player's chance of ending highest, from the chance of each result. Those who tie share it."""
     ordered = sorted({result for chances in results.values() for result in chances})
     at = np.array([[chances.get(result, 0.0) for result in ordered] for chances in results.values()])
     below = at.cumsum(axis=1) - at

@@ -91,9 +91,9 @@ class Rerolls:
         return chances
 
     def _best_keeps(self, hands: Array, throws: int) -> Array:
-        """Their rows, by hand and lane. A keep gives way to fewer of its dice only if they are worth more."""
+        """The row of the best keep, by hand and lane. Fewer dice are kept only if that is worth more."""
         best = self.after_keeping(self.with_throws_left(hands, throws - 1))
-        best[self._sizes[-1]] = with_edge(hands)
+        best[self._sizes[-1]] = with_tie_break(hands)
         best = best.round(SAME_TO_DIGITS)
         chosen = np.arange(len(self.keeps))[:, None].repeat(hands.shape[1], axis=1)
         for rows, smaller in zip(self._sizes[1:], self._one_fewer, strict=True):
@@ -122,7 +122,7 @@ def reroll_options(game: KeepingGame, rerolls: Rerolls, hands: Array) -> list[Op
     return [Option(Keep(keep), worths[keep], count - len(keep)) for keep in keeps if worths[keep] > -np.inf]
 
 
-def with_edge(standing: Array) -> Array:
+def with_tie_break(standing: Array) -> Array:
     """The worth of standing and a trace more, so that nobody throws for nothing while they have a chance."""
     return np.asarray(standing + 1e-7 * abs(standing))
 
@@ -132,7 +132,7 @@ def sides_of(rules: Rules) -> Sides:
 
 
 def chance_of(throw: Faces, sides: Sides) -> float:
-    """Of throwing these faces, in any order."""
+    """The chance of throwing these faces, in any order."""
     chances, counts = dict(sides), Counter(throw).items()
     return math.factorial(len(throw)) * math.prod(
         chances[face] ** n / math.factorial(n) for face, n in counts

@@ -39,8 +39,8 @@ def test_only_a_great_jump_of_the_date_is_news(monkeypatch):
     days = iter([0, 3, 368, 368, 3])
     monkeypatch.setattr(wall_clock, "time", types.SimpleNamespace(time=lambda: 86_400 * next(days)))
     date = wall_clock.WallClock()
-    news = [date.news().partition(".")[0] for _ in range(4)]
-    assert news == ["", "The clock jumped 365 days forward", "", "The clock jumped 365 days back"]
+    jump_warning = [date.jump_warning().partition(".")[0] for _ in range(4)]
+    assert jump_warning == ["", "The clock jumped 365 days forward", "", "The clock jumped 365 days back"]
 
 
 def test_a_tray_steps_aside_for_a_borrower_and_then_resumes(tmp_path):

@@ -64,7 +64,7 @@ def test_an_upgrade_finds_the_players_who_left(tmp_path):
         old.execute("ATTACH ? AS new", [str(tmp_path / "new" / database.FILE)])
         old.executescript(
             "PRAGMA foreign_keys = ON; DELETE FROM main.games;"
-            f"INSERT INTO main.games SELECT {', '.join(rows.Head._fields[:9])} FROM new.games;"
+            f"INSERT INTO main.games SELECT {', '.join(rows.Header._fields[:9])} FROM new.games;"
             "INSERT INTO main.moves SELECT * FROM new.moves; INSERT INTO main.turns SELECT * FROM new.turns;"
             "INSERT INTO main.faces SELECT * FROM new.faces; INSERT INTO main.results"
             " SELECT game_id, player, team, score, won FROM new.results WHERE NOT gone"

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
-from dicetray_firmware.virtual import VirtualTray, stage
+from dicetray_firmware.virtual import VirtualTray, scene
 from dicetray_firmware.virtual.motion import plan_throw
 from dicetray_firmware.virtual.tray import pick_faces
 from dicetray_vision import Reader, Rest, Watcher
@@ -43,9 +43,9 @@ def test_dice_come_from_outside_and_rest_apart_on_the_floor(count, size):
     for seed in range(10):
         paths = plan_throw(np.random.default_rng(seed), 0, count, size, [])
         for path in paths:
-            assert abs(path.pose(path.thrown).x) > stage.WIDTH / 2 / stage.SCALE + size / 2
-            assert abs(path.rest.x) + size / 2 < stage.FLOOR[0]
-            assert abs(path.rest.y) + size / 2 < stage.FLOOR[1]
+            assert abs(path.pose(path.thrown).x) > scene.WIDTH / 2 / scene.SCALE + size / 2
+            assert abs(path.rest.x) + size / 2 < scene.FLOOR[0]
+            assert abs(path.rest.y) + size / 2 < scene.FLOOR[1]
             assert path.pose(path.stops - 1e-6).roll == pytest.approx(0, abs=1e-3)
         for one, other in itertools.combinations(paths, 2):
             assert math.dist((one.rest.x, one.rest.y), (other.rest.x, other.rest.y)) >= size

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from dicetray_firmware.devices.phone import PhoneCamera
-from dicetray_firmware.virtual import VirtualTray, stage
+from dicetray_firmware.virtual import VirtualTray, scene
 from dicetray_firmware.virtual import tray as virtual_tray
 from tests.firmware.web.test_browser import button, click, shown, tap
 
@@ -18,7 +18,7 @@ TILT_RADIANS = 0.6
 class Filming:
     """It films the virtual tray on a clock of its own, and sends each frame as a phone would."""
 
-    def __init__(self, served, width=stage.WIDTH):
+    def __init__(self, served, width=scene.WIDTH):
         self._served, self._width, self._frames = served, width, 0
         self._dice = VirtualTray(1, lambda: self._frames / RATE)
         self._film_until(1)
@@ -60,7 +60,7 @@ def land_last_die(monkeypatch):
 
 def test_a_die_half_out_of_the_picture_is_asked_about_while_a_newcomer_joins(tray, page, land_last_die):
     land_last_die(x=112.0)
-    Filming(tray, width=int(stage.WIDTH / 2 + 118 * stage.SCALE)).throw("pips", *"23451")
+    Filming(tray, width=int(scene.WIDTH / 2 + 118 * scene.SCALE)).throw("pips", *"23451")
     expect(page.locator("#prompt")).to_contain_text("Are the marked dice right?")
     assert tray.state["prompt"]["short"] == "RIGHT?"
     button(page, "More").click()

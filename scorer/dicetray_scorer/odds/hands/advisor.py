@@ -12,18 +12,18 @@ from dicetray_scorer.odds.arrays import Array
 from dicetray_scorer.odds.hands import rounds, totals
 from dicetray_scorer.odds.hands.table import hands_under
 from dicetray_scorer.odds.race import highest_normal, share_of_win
-from dicetray_scorer.odds.rerolls import reroll_options, with_edge
+from dicetray_scorer.odds.rerolls import reroll_options, with_tie_break
 
 _EASY_STANDS, _MEDIUM_STANDS = 0.2, 0.5
 """Each stands on a hand that beats this share of single throws."""
 
 
 def advise(game: Hands) -> Advice:
-    """For this round alone. Between options that are equally good for it, the better hands come first."""
+    """It looks at this round alone. Of options that are equally good there, better hands come first."""
     table = hands_under(game.rules)
     worths, measure = _final_worths(game)
     standing, *throwing = _options(game, rounds.tie_broken(table, worths[:, None])[:, 0])
-    standing = replace(standing, worth=float(with_edge(np.array(standing.worth))))
+    standing = replace(standing, worth=float(with_tie_break(np.array(standing.worth))))
     advice = Advice.ranking([standing, *throwing], measure).ranked_again(_options(game, worths), measure)
     if isinstance(game, MostPoints) and game.round >= game.rules.rounds and len(game.queue) == 1:
         before = dict(game.results) | {game.queue[0]: 0} if game.round > game.rules.rounds else game.scores
@@ -35,7 +35,7 @@ def advise(game: Hands) -> Advice:
 
 
 def turn_worth(game: Hands) -> float:
-    """Of the turn that is about to begin, in the measure of its advice."""
+    """The worth of the turn that is about to begin, in the measure of its advice."""
     table = hands_under(game.rules)
     return float(table.rerolls.turn(_final_worths(game)[0][:, None], table.throws)[0])
 
@@ -90,7 +90,7 @@ def _options(game: Hands, worths: Array) -> list[Option]:
 
 
 def _final_worths(game: Hands) -> tuple[Array, Measure]:
-    """Of each hand that this turn may end with."""
+    """The worth of each hand that this turn may end with."""
     table, later, made = hands_under(game.rules), len(game.queue) - 1, dict(game.results)
     levels = np.searchsorted(table.levels, list(made.values())).tolist()
     if isinstance(game, LowestPays):

@@ -17,7 +17,7 @@ _MOST_RESULTS = 20_000
 
 @lru_cache(maxsize=8)
 def turn_chances(table: HandTable) -> dict[int, float]:
-    """Of the points of a turn that is played for the most."""
+    """The chance of each number of points, in a turn that is played for the most."""
     finals = table.rerolls.final_hands(table.points[:, None].astype(float), table.throws)[:, 0]
     return dict(zip(table.levels.tolist(), np.bincount(table.level, finals).tolist(), strict=True))
 

@@ -9,9 +9,9 @@ from dicetray_scorer.moves import Bank, Keep, Move, Pass
 from dicetray_scorer.odds.advice import Advice, Chances, Measure, Option
 from dicetray_scorer.odds.push.duel import Duel
 from dicetray_scorer.odds.push.solo import (
+    exact_finish,
+    exact_finish_banks,
     is_modelled,
-    landing,
-    landing_banks,
     mean_turn,
     most_points,
     reaching,
@@ -21,7 +21,7 @@ from dicetray_scorer.odds.push.turn import Turn
 from dicetray_scorer.odds.race import estimate, highest_normal
 
 Worth = Callable[[int, int], float]
-"""Of throwing so many dice, or banking, with so many points in the turn."""
+"""Gives the worth of throwing so many dice, or of banking, with so many points in the turn."""
 _LONGEST_HINT = 1200
 """In units. A longer turn would take too long to solve, so its points are rounded to a coarser unit."""
 
@@ -37,7 +37,7 @@ def advise(game: PushYourLuck, duel: Duel | None) -> Advice:
     throws, missing = throws_under(game.rules), game.rules.target - game.scores[side]
     if game.rules.exact_target and throws.units(missing) <= _LONGEST_HINT:
         return _ranked(game, _for_an_exact_finish(game, throws), Measure.POINTS, exact=False)
-    longest = min(throws.units(missing), throws.plenty + throws.biggest)
+    longest = min(throws.units(missing), throws.stop_at + throws.biggest)
     throws = throws.spanning(max(longest, throws.units(game.par)), _LONGEST_HINT)
     exact = throws.exact and is_modelled(game.rules)
     return _ranked(game, _for_points(game, throws), Measure.POINTS, exact=exact)
@@ -100,7 +100,7 @@ def _ranked(game: PushYourLuck, worth: Worth, measure: Measure, *, exact: bool) 
     return Advice.ranking(options, measure, exact=exact)
 
 
-def _reading(turn: Turn, throws: Throws, *, bust: float = 0.0, scale: int = 1) -> Worth:
+def _worth_from(turn: Turn, throws: Throws, *, bust: float = 0.0, scale: int = 1) -> Worth:
     def worth(dice: int, points: int) -> float:
         total = throws.units(points)
         if dice == BANK and not points:
@@ -125,9 +125,9 @@ def _penalty(game: PushYourLuck) -> int:
 def _for_points(game: PushYourLuck, throws: Throws) -> Worth:
     least, penalty = throws.units(game.par), throws.units(_penalty(game))
     to_go = throws.units(game.rules.target - game.scores[game.queue[0]])
-    near = to_go < max(throws.plenty, least) + throws.biggest
+    near = to_go < max(throws.stop_at, least) + throws.biggest
     turn = most_points(throws, least, to_go if near else None, penalty)
-    throwing = _reading(turn, throws, bust=-penalty * throws.unit, scale=throws.unit)
+    throwing = _worth_from(turn, throws, bust=-penalty * throws.unit, scale=throws.unit)
     return lambda dice, points: min(points, to_go * throws.unit) if dice == BANK else throwing(dice, points)
 
 
@@ -136,7 +136,10 @@ def _for_an_exact_finish(game: PushYourLuck, throws: Throws) -> Worth:
         throws.units(game.rules.target - game.scores[game.queue[0]]),
         throws.units(_penalty(game)),
     )
-    turn, banks = landing(throws, throws.units(game.par), to_go, penalty), landing_banks(throws, to_go)
+    turn, banks = (
+        exact_finish(throws, throws.units(game.par), to_go, penalty),
+        exact_finish_banks(throws, to_go),
+    )
 
     def worth(dice: int, points: int) -> float:
         total = throws.units(points)
@@ -152,7 +155,9 @@ def _against(game: PushYourLuck, duel: Duel, rival: str) -> Worth:
     mine, fallen = duel.step_of(score), duel.step_of(score - _penalty(game))
     if game.rules.on_board and not game.par:  # A penalty can leave a side on board with nothing.
         mine = max(mine, min(1, duel.steps - 1))
-    throwing = _reading(duel.turn(mine, theirs, fallen), duel.throws, bust=duel.after_banking(fallen, theirs))
+    throwing = _worth_from(
+        duel.turn(mine, theirs, fallen), duel.throws, bust=duel.after_banking(fallen, theirs)
+    )
 
     def worth(dice: int, points: int) -> float:
         if dice == BANK:  # The turn's own table has a pass in place of a bank that does harm.
@@ -177,7 +182,7 @@ def _last_turn(game: PushYourLuck, side: str) -> Worth:
     behind = max(game.scores.values()) - game.scores[side]
     tie = 0.5 if goal == behind and not behind % throws.unit else 1.0
     beyond = float(not game.rules.exact_target)
-    throwing = _reading(reaching(throws, throws.units(goal), tie, beyond), throws)
+    throwing = _worth_from(reaching(throws, throws.units(goal), tie, beyond), throws)
 
     def worth(dice: int, points: int) -> float:
         if dice == BANK:  # Rounded units must not make a short bank look like a win.

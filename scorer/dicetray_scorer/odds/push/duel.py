@@ -12,7 +12,7 @@ from dicetray_scorer.errors import ScorerError
 from dicetray_scorer.odds.arrays import Array
 from dicetray_scorer.odds.push.solo import on_board_chance, reaching
 from dicetray_scorer.odds.push.throws import throws_under
-from dicetray_scorer.odds.push.turn import Turn, solve_turn, with_nudged_twins
+from dicetray_scorer.odds.push.turn import Turn, solve_turn, with_nudged_copies
 
 MOST_STEPS = 500
 """Units from nothing to the target. The work grows with their cube."""
@@ -91,7 +91,7 @@ class Duel:
     def _turns(self, mine: Array, theirs: Array) -> tuple[Array, Array]:
         """What the turn of each pair gains over a bust, and its chance of banking. `mine` rises."""
         gains, horizon = self._gains(mine, theirs, mine)
-        turn, starts = Turn(self.throws, with_nudged_twins(gains, _NUDGE)), (mine - mine[0]).repeat(2)
+        turn, starts = Turn(self.throws, with_nudged_copies(gains, _NUDGE)), (mine - mine[0]).repeat(2)
         begun = np.searchsorted(starts, np.arange(horizon), side="right").tolist()
         for total in reversed(range(horizon)):
             turn.fill(total, begun[total])
@@ -133,7 +133,7 @@ def duel_obstacle(rules: PushRules, grain: int = 0) -> str:
         return "an exact finish cannot be solved head to head"
     throws = throws_under(rules, grain)
     steps, board = throws.units(rules.target), throws.units(rules.on_board)
-    turn = max(steps, board) + (throws.plenty + throws.biggest if rules.final_round else 0)
+    turn = max(steps, board) + (throws.stop_at + throws.biggest if rules.final_round else 0)
     endless = rules.final_round and not all(throws.bust)
     if endless or turn > _LONGEST_TURN or steps**2 * turn > MOST_STEPS**3:
         return "these rules are too large to solve head to head"

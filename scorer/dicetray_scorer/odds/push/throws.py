@@ -35,7 +35,7 @@ class Throws:
     exact: bool
     bust: tuple[float, ...]
     """The chance of one, with one die, two, and so on."""
-    plenty: int
+    stop_at: int
     """With this much in a turn, no throw gains as much as it risks."""
     gains: Array
     left: Array
@@ -105,16 +105,16 @@ def throws_under(rules: PushRules, grain: int = 0) -> Throws:
     weights = np.reshape(list(chances.values()), (-1, handful.count)).T.copy()
     left, points = np.array(list(place), np.int64).reshape(-1, 2).T
     mean_gains = weights @ points[[kind[0] for kind in kinds]]
-    plenty = math.ceil((mean_gains / np.where(bust, bust, _LEAST_RISK)).max())
+    stop_at = math.ceil((mean_gains / np.where(bust, bust, _LEAST_RISK)).max())
     unit = math.gcd(grain, *map(int, points)) or 1
-    return Throws(unit, True, tuple(bust.tolist()), -(-plenty // unit), points // unit, left, kinds, weights)
+    return Throws(unit, True, tuple(bust.tolist()), -(-stop_at // unit), points // unit, left, kinds, weights)
 
 
 @lru_cache(maxsize=16)
 def _coarser(throws: Throws, times: int) -> Throws:
     gains = np.maximum(1, np.rint(throws.gains / times)).astype(np.int64)
     return replace(
-        throws, unit=throws.unit * times, exact=False, plenty=throws.plenty // times + 1, gains=gains
+        throws, unit=throws.unit * times, exact=False, stop_at=throws.stop_at // times + 1, gains=gains
     )
 
 

@@ -51,8 +51,8 @@ def solve_turn(throws: Throws, banks: Array, horizon: int) -> Turn:
     return turn
 
 
-def with_nudged_twins(gains: Array, nudge: float | Array) -> Array:
-    """Worths for a `Turn` in which each lane is followed by a twin whose banks gain a little more.
+def with_nudged_copies(gains: Array, nudge: float | Array) -> Array:
+    """Worths for a `Turn` in which each lane is followed by a copy whose banks gain a little more.
 
     The two differ by the nudge times the chance of banking, which is the slope that Newton's method needs.
     A bank that is worse than a bust is never made, since a player may pass.

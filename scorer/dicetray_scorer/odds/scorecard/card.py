@@ -35,13 +35,13 @@ class Joker:
     extra: int
     """Earned by each joker, if that box holds points."""
     hands: Array
-    """Their rows."""
+    """The rows of those hands."""
     homes: Array
     """For each of them, the bit of the box that must be filled before it earns `pays`, or 0."""
     pays: Array
     """By box and by each of `hands`."""
     ranks: Array
-    """Likewise. A joker must go in an empty box of the lowest rank."""
+    """By box and hand too. A joker must go in an empty box of the lowest rank."""
 
 
 @dataclass(frozen=True, eq=False)

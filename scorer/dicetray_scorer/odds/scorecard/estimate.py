@@ -21,7 +21,7 @@ class Estimate:
         tries = [np.zeros(len(card.boxes))]
         while len(tries) <= math.sqrt(len(card.boxes)) + 1:
             tries.append(card.rerolls.turn(np.maximum(pays, tries[-1]), card.throws))
-        self._pars = np.transpose(
+        self._box_values = np.transpose(
             [np.interp(counts**0.5, range(len(tries)), box) for box in np.transpose(tries)]
         )
         chances = card.rerolls.final_hands(pays, card.throws)
@@ -30,9 +30,9 @@ class Estimate:
 
     def __call__(self, states: States) -> Array:
         card, empty = self._card, self._empty(states)
-        points = (empty * self._pars[empty.sum(axis=-1)]).sum(axis=-1) + card.bonus * self._bonus_chance(
-            states
-        )
+        points = (empty * self._box_values[empty.sum(axis=-1)]).sum(
+            axis=-1
+        ) + card.bonus * self._bonus_chance(states)
         if card.joker:
             points = points + card.joker.extra * self._joker_chance * empty.sum(axis=-1) * states.extra
         return np.asarray(points)
@@ -55,9 +55,9 @@ class Estimate:
         return float(scores.mean())
 
     def _bonus_chance(self, states: States) -> Array:
-        """That it is still to be earned."""
+        """The chance that the bonus, if it has not been earned yet, will be."""
         empty, missing = self._empty(states), self._card.threshold - states.subtotal
-        mean = (empty * self._upper * self._pars[empty.sum(axis=-1)]).sum(axis=-1)
+        mean = (empty * self._upper * self._box_values[empty.sum(axis=-1)]).sum(axis=-1)
         spread = np.sqrt(empty * self._upper @ self._variances)
         return np.asarray((missing > 0) * normal_below(mean - missing + 0.5, spread))
 

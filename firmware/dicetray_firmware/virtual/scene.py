@@ -15,8 +15,8 @@ Floats = NDArray[np.float32]
 WIDTH, HEIGHT = 1152, 648
 SCALE = 3.4
 """Pixels a millimetre on the floor."""
-EYE = np.array([0, 55, 310], np.float32)
-"""A little toward the players, so that dice show a side."""
+CAMERA = np.array([0, 55, 310], np.float32)
+"""It stands a little toward the players, so that dice show a side."""
 LIGHT = np.array([-0.42, -0.38, 0.824], np.float32)
 FLOOR = (142.0, 71.0)
 """Half its length and half its width."""
@@ -25,27 +25,27 @@ FELT = np.array([74, 108, 30], np.float32)
 
 @dataclass(frozen=True)
 class Layer:
-    """A patch to lay over the frame: what is beneath it is multiplied by `through`, and `colour` added."""
+    """A patch to lay over the frame, which is multiplied by `transparency` and has `colour` added."""
 
     left: int
     top: int
-    through: Floats
+    transparency: Floats
     colour: Floats | float = 0.0
 
     def lay_on(self, frame: Picture) -> None:
-        rows, columns = self.through.shape
+        rows, columns = self.transparency.shape
         x0, y0 = max(self.left, 0), max(self.top, 0)
         x1, y1 = min(self.left + columns, WIDTH), min(self.top + rows, HEIGHT)
         if x0 < x1 and y0 < y1:
             part = np.s_[y0 - self.top : y1 - self.top, x0 - self.left : x1 - self.left]
             colour = self.colour[part] if isinstance(self.colour, np.ndarray) else self.colour
-            mixed = frame[y0:y1, x0:x1] * self.through[part][..., None] + colour
+            mixed = frame[y0:y1, x0:x1] * self.transparency[part][..., None] + colour
             frame[y0:y1, x0:x1] = cv2.convertScaleAbs(mixed)
 
 
 def project(points: Floats) -> Floats:
     """Points (…, 3) to pixels (…, 2)."""
-    on_floor = EYE[:2] + (points[..., :2] - EYE[:2]) * (EYE[2] / (EYE[2] - points[..., 2:]))
+    on_floor = CAMERA[:2] + (points[..., :2] - CAMERA[:2]) * (CAMERA[2] / (CAMERA[2] - points[..., 2:]))
     return np.asarray(on_floor * SCALE + (WIDTH / 2, HEIGHT / 2), np.float32)
 
 
@@ -64,8 +64,8 @@ def cast_shadow(left: int, top: int, cast: Floats, footprint: Floats, lift: floa
     """A soft shadow from two masks: the outline along the light, and what lies right beneath."""
     soft = cv2.blur(cv2.blur(cast, (11, 11)), (11 + 2 * min(int(lift / 6), 4),) * 2)
     close = cv2.blur(cv2.blur(footprint, (11, 11)), (11, 11))
-    through = (1 - soft * (0.42 / (1 + lift / 60))) * (1 - close * (0.6 / (1 + lift / 4)))
-    return Layer(left, top, np.asarray(through, np.float32))
+    transparency = (1 - soft * (0.42 / (1 + lift / 60))) * (1 - close * (0.6 / (1 + lift / 4)))
+    return Layer(left, top, np.asarray(transparency, np.float32))
 
 
 @functools.cache

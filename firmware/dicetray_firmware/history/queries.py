@@ -11,12 +11,12 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from dicetray_firmware.history.connections import reading
 from dicetray_firmware.history.fairness import Fairness, judge
-from dicetray_firmware.history.files import reading
 from dicetray_firmware.history.names import is_former
 from dicetray_firmware.journal import Journal
 from dicetray_firmware.store import StoreError, rows
-from dicetray_firmware.store.rows import LARGEST_ID, Head, StoredGame
+from dicetray_firmware.store.rows import LARGEST_ID, Header, StoredGame
 from dicetray_firmware.store.summary import points_of
 from dicetray_scorer import GAMES, Game, ScorerError, replay
 from dicetray_scorer.engines.push import PushYourLuck
@@ -47,7 +47,7 @@ class PastGame:
     over: bool
     players: list[str]
     scores: dict[str, int]
-    """Once it is over."""
+    """Empty until the game is over."""
     winners: list[str]
     left: dict[str, int]
     """Once it is over, those who left before the end, with the scores that they left with."""
@@ -56,7 +56,7 @@ class PastGame:
     """A game that has no end is neither over nor unfinished."""
 
     def __str__(self) -> str:
-        """As someone who is asked about it would know it."""
+        """Enough for someone to recognise the game, when asked whether to delete it."""
         return f"the {self.title} of {self.started}" + (
             f" with {listed(self.players)}" if self.players else ""
         )
@@ -67,7 +67,7 @@ class Tally:
     player: str
     game: str
     games: int
-    """Finished ones. The other figures count unfinished games too."""
+    """The number of finished games. The other figures count unfinished games too."""
     wins: int
     turns: int
     bust_rate: float | None
@@ -94,7 +94,7 @@ class History:
         )
 
     def game(self, game_id: int) -> PastGame:
-        return self._listed("WHERE id = ?", self.head(game_id).id)[0]
+        return self._listed("WHERE id = ?", self.header(game_id).id)[0]
 
     def tallies(self) -> list[Tally]:
         """For each player and game, the most wins first. Names that differ only in case are one player."""
@@ -145,13 +145,13 @@ class History:
             " Their figures go, and so do games that nobody else was in."
         )
 
-    def head(self, game_id: int) -> Head:
+    def header(self, game_id: int) -> Header:
         with reading(self._folder) as saved:
-            return _head(saved, game_id)
+            return _header(saved, game_id)
 
     def journal(self, game_id: int) -> Journal:
         with reading(self._folder) as saved:
-            return StoredGame.read(saved, _head(saved, game_id)).journal()
+            return StoredGame.read(saved, _header(saved, game_id)).journal()
 
     def results_csv(self) -> str:
         """A row for each player of each finished game. The byte order mark is for spreadsheets."""
@@ -164,7 +164,7 @@ class History:
             " ORDER BY listed_at, id, player"
         ):
             figures = points_of(score), won, turns, busts, best and points_of(best), gone
-            sheet.writerow([game_id, _date(started), *map(_inert, names), *figures])
+            sheet.writerow([game_id, _date(started), *map(_without_formula, names), *figures])
         return "\ufeff" + text.getvalue()
 
     def fairness(self, kind: str, settings: Mapping[str, object] | None = None) -> Fairness:
@@ -182,7 +182,7 @@ class History:
 
     def _listed(self, clause: str, *values: object) -> list[PastGame]:
         with reading(self._folder) as saved:
-            games = {head.id: _without_players(head) for head in rows.heads(saved, clause, *values)}
+            games = {header.id: _without_players(header) for header in rows.headers(saved, clause, *values)}
             for game_id, name, team, score, won, gone in saved.execute(
                 "SELECT game_id, player, team, score, won, gone FROM turns LEFT JOIN results"
                 f" USING (game_id, player) WHERE game_id IN ({', '.join(map(str, games))})"
@@ -202,18 +202,18 @@ class History:
             return saved.execute(question, values).fetchall()
 
 
-def _head(saved: sqlite3.Connection, game_id: int) -> Head:
-    for head in rows.heads(saved, "WHERE id = ?", game_id) if 0 < game_id <= LARGEST_ID else ():
-        return head
+def _header(saved: sqlite3.Connection, game_id: int) -> Header:
+    for header in rows.headers(saved, "WHERE id = ?", game_id) if 0 < game_id <= LARGEST_ID else ():
+        return header
     raise StoreError("there is no such game in the history")
 
 
-def _without_players(head: Head) -> PastGame:
-    start = _start_of(head.setup)
-    title, endless = (start.title, start.endless) if start else (head.game, False)
-    over = bool(head.over)
+def _without_players(header: Header) -> PastGame:
+    start = _start_of(header.setup)
+    title, endless = (start.title, start.endless) if start else (header.game, False)
+    over = bool(header.over)
     return PastGame(
-        head.id, head.game, _date(head.started_at), over, [], {}, [], {}, title, not (over or endless)
+        header.id, header.game, _date(header.started_at), over, [], {}, [], {}, title, not (over or endless)
     )
 
 
@@ -232,7 +232,7 @@ def _date(seconds: float) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _inert(cell: object) -> object:
+def _without_formula(cell: object) -> object:
     """Text that a spreadsheet would run as a formula gets an apostrophe, also where ; parts the columns."""
     if isinstance(cell, str):
         return re.sub(r"(^|;)(?=[\s\"]*[-=+@\uff0b\uff0d\uff1d\uff20])", r"\1'", cell)

@@ -16,7 +16,7 @@ _PATIENCE_SECONDS = 10
 def reading(folder: Path) -> Iterator[sqlite3.Connection]:
     """All that is read through it is of one moment. A folder with no store reads as an empty one."""
     path = folder / database.FILE
-    with _told_plainly(path):
+    with _as_store_errors(path):
         own_backups.require_store(folder)
         if path.exists():
             _upgrade(folder)
@@ -30,7 +30,7 @@ def writing(folder: Path, *, leave_no_trace: bool = False) -> Iterator[sqlite3.C
     """The tray's own backups follow every change. `leave_no_trace` has all the files written anew."""
     path = folder / database.FILE
     folder.mkdir(parents=True, exist_ok=True)
-    with _told_plainly(path), own_backups.locked(folder, _PATIENCE_SECONDS):
+    with _as_store_errors(path), own_backups.locked(folder, _PATIENCE_SECONDS):
         own_backups.require_store(folder)
         with closing(database.open_for_writing(path)) as saved:
             saved.execute(f"PRAGMA busy_timeout = {1000 * _PATIENCE_SECONDS}")
@@ -43,18 +43,18 @@ def writing(folder: Path, *, leave_no_trace: bool = False) -> Iterator[sqlite3.C
             saved.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
-def mend(folder: Path, *, patient: bool = False) -> str:
-    """As a tray does when it starts, unless one is playing. Returns the news, if there was damage."""
+def mend(folder: Path, *, check_at_once: bool = False) -> str:
+    """Rescue a damaged store as a tray does at its start, unless one is playing. Returns what it found."""
     if folder.is_dir():
         with suppress(OSError):
             if not database.is_played_on(folder):
-                with Store(folder, patient=patient) as store:
+                with Store(folder, check_at_once=check_at_once) as store:
                     return store.damage
     return ""
 
 
 def _upgrade(folder: Path) -> None:
-    """Once, on disk. Where that cannot be done, every question has to upgrade a copy in memory."""
+    """Upgrade the file itself where that can be done. Otherwise every query upgrades a copy in memory."""
     path = folder / database.FILE
     with closing(database.open_as_it_is(path)) as saved:
         is_old = database.version_of(saved, path) < schema.VERSION
@@ -64,7 +64,7 @@ def _upgrade(folder: Path) -> None:
 
 
 @contextmanager
-def _told_plainly(path: Path) -> Iterator[None]:
+def _as_store_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except ScorerError as error:

@@ -30,11 +30,11 @@ _KEY = re.compile(r"[^\W_]\w{0,29}")
 _PATTERN_WORDS = ("or", "and", "every", "anything", "alike", "different")
 
 
-class Draft:
+class DeclarationBuilder:
     """An engine's reader adds to it, in the order in which the settings are to be listed."""
 
     def __init__(self, source: Source, rules: type[Rules], keys: Collection[str]) -> None:
-        """`keys` are the engine's own."""
+        """`keys` are those that the engine allows, besides the ones that every definition may have."""
         self.source, self._rules = source, rules
         kind = source.read(Choice("kind", "pips", words=tuple(FACES)))
         self._keys = (*_COMMON_KEYS, "chances" if kind == "astragali" else "faces", *keys)
@@ -80,7 +80,7 @@ class Draft:
         usual_points: str | None = None,
         as_settings: bool = True,
     ) -> None:
-        """Points that are left out are `usual_points`, if there are such, and are then no setting."""
+        """With `usual_points`, a combination may leave its points out. They are then not a setting."""
         source = self.source
         for name in self.names_in(*table):
             path = (*table, name)

@@ -20,9 +20,9 @@ from dicetray_firmware.settings import (
 )
 
 MOST_BYTES = 200_000_000
-"""Of one file. The most dice that can be taught take a quarter of that."""
+"""The limit for one file. The most dice that can be taught take a quarter of that."""
 _PRESETS_FILE = "presets.json"
-# Only these travel: not the pairings or the certificate, which let others in, nor odds, which are a cache.
+# Only these are backed up. The pairings and the certificate would let others in, and the odds are a cache.
 _KINDS = {
     r"games/[^./\\\0][^/\\\0]*\.(?i:toml)": "own games",
     re.escape(_PRESETS_FILE): "presets",
@@ -50,7 +50,7 @@ def packed(folder: Path) -> Iterator[tuple[str, bytes]]:
 
 
 def unpacked(content: object) -> bytes | None:
-    """Unless it is damaged, which zlib's checksum shows."""
+    """The file's content, or None if zlib's checksum shows it to be damaged."""
     stream = zlib.decompressobj()
     with suppress(zlib.error):
         if isinstance(content, bytes):
@@ -64,7 +64,7 @@ class Unpacker:
 
     def __init__(self, folder: Path, *, hardware: bool) -> None:
         self.restored: list[str] = []
-        """Kinds of file."""
+        """The kinds of file that have been restored."""
         self.set_aside: list[str] = []
         """The backup's files that could not join those here, by the names that they were given."""
         self.hardware_left_out = False
