@@ -10,7 +10,8 @@ from dicetray_firmware.checkup import advice
 from dicetray_firmware.checkup.floor import find_floor
 from dicetray_firmware.cli import main
 from dicetray_firmware.settings import Settings
-from dicetray_firmware.virtual import VirtualTray, scene
+from dicetray_firmware.virtual import VirtualTray
+from dicetray_firmware.virtual.scene import FLOOR, project
 from dicetray_vision import Die, Reader, Reading
 
 
@@ -20,7 +21,7 @@ def scene():
     tray = VirtualTray(3, lambda: 0.0)
     tray.throw("pips", 5, faces="12345")
     picture = cv2.copyMakeBorder(tray.frame_at(9), 0, 0, 0, 200, cv2.BORDER_CONSTANT, value=(74, 108, 30))
-    tops = scene.project(np.array([(die.path.rest.x, die.path.rest.y, 16) for die in tray._lying()]))
+    tops = project(np.array([(die.path.rest.x, die.path.rest.y, 16) for die in tray._lying()]))
     x, y = tops[0].astype(int)
     picture[260:350, 1210:1300] = picture[y - 45 : y + 45, x - 45 : x + 45]
     centres = [*tops.tolist(), (1255, 305)]
@@ -46,7 +47,7 @@ def film(path, pictures):
 def test_the_outline_is_the_floors_whatever_its_colour(scene, colours):
     picture, reading = scene
     outline = np.array(find_floor(picture[..., colours].copy(), reading.dice)) * picture.shape[1::-1]
-    corners = scene.project(np.array([(-1, -1, 0), (1, 1, 0)]) * (*scene.FLOOR, 0))
+    corners = project(np.array([(-1, -1, 0), (1, 1, 0)]) * (*FLOOR, 0))
     assert [outline.min(axis=0), outline.max(axis=0)] == pytest.approx(corners, abs=20)
 
 
