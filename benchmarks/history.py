@@ -19,6 +19,7 @@ from dicetray_firmware.store import Store, database
 from dicetray_scorer import Game, new_game
 
 GAMES = 10_000
+MOST_MS = 200
 
 
 def cpu_ms(work: Callable[[], object]) -> float:
@@ -53,7 +54,8 @@ def fill(folder: Path, journals: list[Journal]) -> None:
             )
 
 
-def time_history(folder: Path) -> None:
+def time_history(folder: Path) -> bool:
+    """Returns whether every question is answered within the limit. An export is no question."""
     past = History(folder)
     questions: dict[str, Callable[[], object]] = {
         "the latest games": past.games,
@@ -61,17 +63,22 @@ def time_history(folder: Path) -> None:
         "every player's figures": past.tallies,
         "fairness of all dice": lambda: [past.fairness(kind) for kind in KINDS],
         "a record": lambda: past.journal(5000).record().text(),
-        "all results as CSV": past.results_csv,
     }
     print(f"history of {past.count():,} games, {(folder / database.FILE).stat().st_size / 1e6:.0f} MB:")
-    for name, question in questions.items():
-        print(f"  {name}: {statistics.median(cpu_ms(question) for _ in range(5)):.0f} ms")
+    assert past.count() == GAMES
+    times = {
+        name: statistics.median(cpu_ms(question) for _ in range(5)) for name, question in questions.items()
+    }
+    for name, ms in times.items():
+        print(f"  {name}: {ms:.0f} ms (limit {MOST_MS})")
+    print(f"  all results as CSV: {cpu_ms(past.results_csv):.0f} ms")
     for part in ("games", "players", "dice"):
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
         command = [Path(sys.executable).with_name("dicetray"), "history", part, "--data", folder]
         subprocess.run(list(map(str, command)), check=True, stdout=subprocess.DEVNULL)
         used = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - sum(before[:2])
         print(f"  dicetray history {part}, with Python's start: {1000 * used:.0f} ms")
+    return max(times.values()) <= MOST_MS
 
 
 def main() -> None:
@@ -83,7 +90,7 @@ def main() -> None:
     ]
     with TemporaryDirectory() as folder:
         fill(Path(folder), journals)
-        time_history(Path(folder))
+        sys.exit(not time_history(Path(folder)))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """From a press to its LED frame during a reading; the playing process's memory; start-up times."""
 
+import compileall
 import json
 import os
 import statistics
@@ -25,6 +26,8 @@ from dicetray_vision import Reader
 PROGRAM = [sys.executable, "-c", "import sys, dicetray_firmware.cli as cli; sys.exit(cli.main())"]
 PRESSES = 300
 THROWS = 8
+MOST_PRESS_MS, MOST_MB, MOST_READY_SECONDS, MOST_HELP_SECONDS = 50, 250, 2, 0.3
+PACKAGES = ("scorer", "models", "vision", "firmware")
 
 
 def press_to_frame(folder: Path) -> list[float]:
@@ -119,16 +122,25 @@ def help_seconds() -> float:
 
 def main() -> None:
     print(f"Wall-clock times, with a load of {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")
+    for package in PACKAGES:  # As installing does. A fresh checkout would be compiled during the timed start.
+        compileall.compile_dir(Path(__file__).parents[1] / package / f"dicetray_{package}", quiet=1)
     with TemporaryDirectory() as folder:
         waits = press_to_frame(Path(folder, "presses"))
         ready, megabytes = playing_process(Path(folder, "process"))
+    nearly_all, helped = waits[PRESSES * 99 // 100], min(help_seconds() for _ in range(5))
     print(
         f"press to LED frame during a reading: median {statistics.median(waits):.1f} ms, "
-        f"99% {waits[PRESSES * 99 // 100]:.1f} ms, worst of {PRESSES} {waits[-1]:.1f} ms"
+        f"99% {nearly_all:.1f} ms (limit {MOST_PRESS_MS}), worst of {PRESSES} {waits[-1]:.1f} ms"
     )
-    print(f"playing process: peak {megabytes:.0f} MB over {THROWS} virtual throws")
-    print(f"from launch until ready to read dice: {ready:.2f} s (limit 2 s)")
-    print(f"dicetray --help: {min(help_seconds() for _ in range(5)):.2f} s (limit 0.3 s)")
+    print(f"playing process: peak {megabytes:.0f} MB over {THROWS} virtual throws (limit {MOST_MB})")
+    print(f"from launch until ready to read dice: {ready:.2f} s (limit {MOST_READY_SECONDS})")
+    print(f"dicetray --help: {helped:.2f} s (limit {MOST_HELP_SECONDS})")
+    sys.exit(
+        nearly_all > MOST_PRESS_MS
+        or megabytes > MOST_MB
+        or ready > MOST_READY_SECONDS
+        or helped > MOST_HELP_SECONDS
+    )
 
 
 if __name__ == "__main__":

@@ -8,10 +8,13 @@ from dicetray_scorer.engines.scorecard import Scorecard
 
 PLAYERS = [f"P{number}" for number in range(1, 13)]
 LENGTHS = ("target", "rounds", "chips")
+MOST_MOVE_MS = 1
+MOST_RATIO = 15
+"""For ten times the moves. Replay that grew with their square would take a hundred times as long."""
 
 
 def long_game(name: str, length: int) -> tuple[Record, list[float]]:
-    luck = random.Random(1)
+    rng = random.Random(1)
     endless = {key: 10**9 for key in LENGTHS if hasattr(GAMES[name].defaults, key)}
     start = new_game(name, PLAYERS, **endless)
     game: Game = start
@@ -20,7 +23,7 @@ def long_game(name: str, length: int) -> tuple[Record, list[float]]:
     for _ in range(length):
         move: Move = Bank()
         if not (game.in_turn and game.allows(move)):
-            move = Throw(tuple(luck.choices(game.dice.faces, k=luck.choice(game.counts))))
+            move = Throw(tuple(rng.choices(game.dice.faces, k=rng.choice(game.counts))))
         began = time.process_time()
         game = game.play(move)
         seconds.append(time.process_time() - began)
@@ -36,7 +39,8 @@ def replay_ms(record: Record, length: int) -> float:
 
 
 def main() -> None:
-    print("Twelve players, CPU time in ms")
+    print(f"Twelve players, ms of CPU. Limits: {MOST_MOVE_MS} for 99.9% of moves, {MOST_RATIO} for the ratio")
+    missed = False
     print(f"{'game':<12}{'mean move':>10}{'99.9%':>8}{'replay 1,000':>14}{'10,000':>8}{'ratio':>7}")
     # A scorecard has no setting that makes a game long.
     for name in (name for name, game in GAMES.items() if not issubclass(game, Scorecard)):
@@ -44,6 +48,8 @@ def main() -> None:
         short, long = (min(replay_ms(record, length) for _ in range(3)) for length in (1000, 10_000))
         mean, worst = 1000 * sum(seconds) / len(seconds), 1000 * seconds[-10]
         print(f"{name:<12}{mean:>10.3f}{worst:>8.3f}{short:>14.0f}{long:>8.0f}{long / short:>7.1f}")
+        missed |= worst > MOST_MOVE_MS or long / short > MOST_RATIO
+    raise SystemExit(missed)
 
 
 if __name__ == "__main__":

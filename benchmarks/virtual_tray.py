@@ -5,7 +5,7 @@ import time
 import numpy as np
 
 from dicetray_firmware.virtual import VirtualTray
-from dicetray_firmware.virtual.tray import pick_faces
+from dicetray_firmware.virtual.tray import FRAME_SECONDS, pick_faces
 from dicetray_vision import Reader
 
 HANDFULS = {"pips": 5, "moguls": 3, "astragali": 4}
@@ -29,6 +29,8 @@ def milliseconds(tray: VirtualTray, start: float, end: float) -> float:
 
 
 def main() -> None:
+    """It fails if a frame cannot be drawn in its time, or a throw would be scored wrongly."""
+    missed = False
     for kind, count in HANDFULS.items():
         tray, _ = thrown(0, kind)
         rolling, still = milliseconds(tray, 0.7, tray.still_from), milliseconds(tray, 5, 65)
@@ -43,6 +45,8 @@ def main() -> None:
             f"{count} {kind}: {rolling:.1f} ms CPU a frame rolling, {still:.3f} still; of {THROWS} throws "
             f"{exact} exact, {asked} asked, {wrong_while_sure} wrong and sure"
         )
+        missed |= rolling > 1000 * FRAME_SECONDS or wrong_while_sure > 0
+    raise SystemExit(missed)
 
 
 if __name__ == "__main__":

@@ -18,6 +18,11 @@ from dicetray_training.labels import read_labels
 from dicetray_training.scenes import compose
 from dicetray_vision import Picture, Reader, Watcher, load_picture
 
+MOST_RATIO = 0.5
+"""The share of the blob recipe's time that a reading may take."""
+MOST_STILL_SHARE = 0.02
+"""The share of a core that watching a still tray may take."""
+
 
 def cpu_ms(work: Callable[[], object], repeats: int = 3) -> float:
     times = []
@@ -34,7 +39,9 @@ def blob_recipe(picture: Picture) -> object:
     )
 
 
-def against_blobs(photos: Path) -> None:
+def against_blobs(photos: Path) -> bool:
+    """Returns whether a reading is quick enough, by the median and by the mean."""
+    ratios: list[float] = []
     labels = [each for each in read_labels(photos) if each.split != "train" and each.view == "top"]
     pictures = [load_picture(each.path) for each in labels if 3 <= len(each.faces) <= 6]
     pairs = [
@@ -43,6 +50,8 @@ def against_blobs(photos: Path) -> None:
     for name, middle in (("median", statistics.median), ("mean", statistics.mean)):
         ours, blobs = (middle(times) for times in zip(*pairs, strict=True))
         print(f"{len(pairs)} photos, {name}: {ours:.1f} ms, blobs {blobs:.1f} ms: {ours / blobs:.2f}")
+        ratios.append(ours / blobs)
+    return max(ratios) <= MOST_RATIO
 
 
 def multiply_adds(model: Path, height: int, width: int) -> int:
@@ -59,7 +68,7 @@ def multiply_adds(model: Path, height: int, width: int) -> int:
     return sum(weights[node.input[1]] * int(np.prod(shapes[node.output[0]][2:])) for node in layers)
 
 
-def still_tray() -> None:
+def still_tray() -> bool:
     rng = np.random.default_rng(0)
     picture = compose.tray_throw(rng, compose.Stock(), "pips", compose.empty_tray(rng)).render()[0]
     frames = [sensor(rng, picture, blur=0.5, noise=4) for _ in range(30)]
@@ -70,18 +79,17 @@ def still_tray() -> None:
             watcher.see(frames[number % len(frames)], number / 30)
 
     watch(range(30))
-    print(
-        f"watching a still 1152×648 tray: {cpu_ms(partial(watch, range(30, 630)), 1) / 20_000:.1%} of a core"
-    )
+    share = cpu_ms(partial(watch, range(30, 630)), 1) / 20_000
+    print(f"watching a still 1152×648 tray: {share:.1%} of a core (limit {MOST_STILL_SHARE:.0%})")
+    return share <= MOST_STILL_SHARE
 
 
 if __name__ == "__main__":
     os.environ["DICETRAY_THREADS"] = "1"
     cv2.setNumThreads(1)
     photos = Path(sys.argv[1] if sys.argv[1:] else "../shared") / "photos"
-    if photos.is_dir():
-        against_blobs(photos)
-    else:
+    is_quick = not photos.is_dir() or against_blobs(photos)
+    if not photos.is_dir():
         print(f"no comparison with blobs: {photos} is absent")
     finder, close_up = (
         multiply_adds(FINDER, 256, 320),
@@ -89,4 +97,4 @@ if __name__ == "__main__":
     )
     print(f"multiply-adds: {finder / 1e6:.0f} M to find, {close_up / 1e6:.0f} M a look")
     print(f"multiply-adds: {multiply_adds(HANDS, 96, 128) / 1e6:.0f} M to find hands")
-    still_tray()
+    sys.exit(not (still_tray() and is_quick))

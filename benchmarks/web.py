@@ -19,6 +19,7 @@ from PIL import Image
 
 PROGRAM = [sys.executable, "-c", "import sys, dicetray_firmware.cli as cli; sys.exit(cli.main())"]
 VIEWERS = 50
+MOST_MS, MOST_MB = 100, 250
 MOVES = ["throw 1 1 5 2 3", "throw 1 4", "bank"] * 70
 SETTINGS = {"roll_off": False, "on_board": 0, "target": 100_000}
 
@@ -79,11 +80,11 @@ async def read_phone_photo(session: aiohttp.ClientSession) -> None:
         assert "dice" in await response.json()
 
 
-async def measure(url: str, pid: int) -> None:
-    def peak() -> str:
-        return (
-            f"{int(Path(f'/proc/{pid}/status').read_text().partition('VmHWM:')[2].split()[0]) / 1024:.0f} MB"
-        )
+async def measure(url: str, pid: int) -> bool:
+    """Returns whether it is all within the limits."""
+
+    def peak() -> float:
+        return int(Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
 
     with socket.create_connection(("127.0.0.1", urlsplit(url).port)) as stalled:
         stalled.sendall(b"GET /api/events HTTP/1.1\r\nHost: localhost\r\n\r\n")
@@ -94,11 +95,12 @@ async def measure(url: str, pid: int) -> None:
             print(
                 f"request to the last of {VIEWERS} viewers, with one more stalled: "
                 f"median {statistics.median(waits):.0f} ms, 99% {waits[len(waits) * 99 // 100]:.0f} ms, "
-                f"worst of {len(waits)} {waits[-1]:.0f} ms"
+                f"worst of {len(waits)} {waits[-1]:.0f} ms (limit {MOST_MS})"
             )
-            print(f"peak memory after those and six virtual throws: {peak()}")
+            print(f"peak memory after those and six virtual throws: {peak():.0f} MB")
             await read_phone_photo(session)
-            print(f"after a 12-megapixel photo too: {peak()}")
+            print(f"after a 12-megapixel photo too: {peak():.0f} MB (limit {MOST_MB})")
+            return waits[-1] <= MOST_MS and peak() <= MOST_MB
 
 
 def main() -> None:
@@ -109,7 +111,7 @@ def main() -> None:
             try:
                 while not (printed := Path(log.name).read_text()) and process.poll() is None:
                     time.sleep(0.1)
-                asyncio.run(measure(json.loads(printed.splitlines()[0])["url"], process.pid))
+                sys.exit(not asyncio.run(measure(json.loads(printed.splitlines()[0])["url"], process.pid)))
             finally:
                 process.terminate()
 
