@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from soak.night import device_trials, file_trials, store_trials
-from soak.night.trial import Untried
+from soak.trials import device_trials, file_trials, store_trials
+from soak.trials.trial import CannotTry
 
 TRIALS = store_trials.TRIALS | file_trials.TRIALS | device_trials.TRIALS
 _UNSHARE = ["unshare", "--map-root-user", "--mount"]
@@ -34,13 +34,13 @@ def main(only: str) -> None:
         with TemporaryDirectory() as data:
             try:
                 outcome = trial(Path(data)).replace(data, "DATA")
-            except Untried as reason:
+            except CannotTry as reason:
                 outcome, untried = f"NOT TRIED: {reason}", untried + 1
             except Exception as fault:
                 outcome, faults = f"FAULT: {fault!r}", faults + 1
         click.echo(f"{name}\n    {outcome}")
     click.echo(f"{len(chosen)} trials, {untried} not tried, {faults} faults")
-    raise SystemExit(bool(faults))
+    raise SystemExit(bool(faults or untried or not chosen))
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ from soak._mangling import mangled
 REPO = Path(__file__).parents[1]
 LONGEST_MESSAGE = 240
 FIRST_SECONDS, SECONDS_A_BYTE = 0.5, 50e-6
-"""Of CPU. Whatever grows faster than the file runs past this."""
+"""The CPU time allowed for an input. A reader whose time grows faster than the file runs past it."""
 _BATCH = 500
 _MOVES = 40
 _HUNG_SECONDS = 900
@@ -44,14 +44,14 @@ def check_house_rules(data: bytes) -> None:
 
 def check_definition(data: bytes) -> None:
     """A game that is accepted can be played at random, and its record stands alone."""
-    luck, moves = random.Random(data), list[Move]()
+    rng, moves = random.Random(data), list[Move]()
     game = start = define_game(data, "ours").start(["Ann", "Bo"])
     assert game.explain(game.rules)
     while not game.over and len(moves) < _MOVES:
-        throws = [Throw(tuple(luck.choices(game.dice.faces, k=count))) for count in game.counts]
+        throws = [Throw(tuple(rng.choices(game.dice.faces, k=count))) for count in game.counts]
         legal = [*game.moves(), *filter(game.allows, throws)]
         assert legal, "the game is stuck"
-        moves.append(luck.choice(legal))
+        moves.append(rng.choice(legal))
         game = game.play(moves[-1])
         assert min(game.scores.values()) >= 0 and all(row.title for row in game.card)
     record = Record(start, tuple(moves))
@@ -68,7 +68,7 @@ def check_presses(data: bytes) -> None:
 class Reader:
     check: Callable[[bytes], None]
     language: str
-    """Of its example in the manual."""
+    """How the manual's code blocks of this format are labelled."""
     files: str = ""
     page: str = "records"
     folder: str = "tests/scorer/records"

@@ -27,12 +27,12 @@ from dicetray_firmware.table import Event, Press, Start, Table, Typed
 from dicetray_firmware.web import WebServer
 from dicetray_scorer import new_game
 from dicetray_vision.teaching.examples import MOST_CORRECTIONS
-from soak.night.bar import GAMES, Bar
-from soak.night.running import some_move
+from soak.trials.process import some_move
+from soak.trials.scripted_camera import GAMES, ScriptedCamera
 
 SAMPLES = 12
 VISITS_A_SAMPLE = 3
-"""Of a phone to the page."""
+"""How often a phone opens the page anew between two samples."""
 
 
 class Sample(NamedTuple):
@@ -60,26 +60,28 @@ class Sample(NamedTuple):
         )
 
 
-class Watch:
+class GrowthCheck:
     def __init__(self, data: Path, hours: float, moves: int) -> None:
         self.faults = 0
         self._data, self._hours, self._moves = data, hours, moves
 
-    def script(self, bar: Bar) -> Iterator[Frame]:
+    def script(self, camera: ScriptedCamera) -> Iterator[Frame]:
         samples = []
         click.echo("".join(f"{name:>11}" for name in ("hour", "throws", *Sample._fields)))
         for visit in range(1, SAMPLES * VISITS_A_SAMPLE + 1):
-            yield from bar.play_until(3600 * self._hours * visit / (SAMPLES * VISITS_A_SAMPLE))
+            yield from camera.play_until(3600 * self._hours * visit / (SAMPLES * VISITS_A_SAMPLE))
             if visit % VISITS_A_SAMPLE == 0:
-                samples.append(last := Sample.take(self._data, bar.throw_seconds))
-                bar.throw_seconds.clear()
-                figures = (bar.now / 3600, bar.throws, *last)
+                samples.append(last := Sample.take(self._data, camera.throw_seconds))
+                camera.throw_seconds.clear()
+                figures = (camera.now / 3600, camera.throws, *last)
                 click.echo("".join(f"{round(figure, 1):11}" for figure in figures))
         click.echo(
-            f"{bar.games} games, {bar.corrections} corrections, {bar.page_messages} messages to the page"
+            f"{camera.games} games, {camera.corrections} corrections, "
+            f"{camera.page_messages} messages to the page"
         )
+        assert camera.games and camera.corrections and camera.page_messages, "too little happened to judge by"
         self._judge(samples[3:6], samples[-3:])
-        self._long_game(bar.loop)
+        self._long_game(camera.loop)
 
     def limit(self, what: str, value: float, most: float) -> None:
         self.faults += not value <= most
@@ -106,9 +108,9 @@ class Watch:
             loop.step(0)
             return 1000 * (time.thread_time() - began)
 
-        luck, t = random.Random(0), loop.clock()
+        rng, t = random.Random(0), loop.clock()
         milliseconds(Start(t, new_game("bones", "Ann, Bo, Cy", target=10**7)))
-        times = [milliseconds(Typed(t, some_move(loop.table.game, luck))) for _ in range(self._moves)]
+        times = [milliseconds(Typed(t, some_move(loop.table.game, rng))) for _ in range(self._moves)]
         quarter = self._moves // 4  # The page's score sheet is full by then.
         first, last = statistics.median(times[quarter : 2 * quarter]), statistics.median(times[-quarter:])
         click.echo(f"A game of {self._moves} moves: {first:.1f} ms a move in its second quarter")
@@ -124,19 +126,19 @@ def main(hours: float, moves: int) -> None:
     with TemporaryDirectory() as folder:
         data = Path(folder)
         (data / "settings.toml").write_text("hints = true\n")
-        watch = Watch(data, hours, moves)
+        growth = GrowthCheck(data, hours, moves)
         with ExitStack() as stack:
             loop = Loop(Table(Journal(GAMES[-1])), stack.enter_context(Store(data)))
             stack.enter_context(Coach(loop, data))
             web = stack.enter_context(WebServer(port=0))
-            Tray(loop, "film", data, draw=False, web=web).run(Bar(loop, web.port, watch.script))
+            Tray(loop, "film", data, draw=False, web=web).run(ScriptedCamera(loop, web.port, growth.script))
         began = time.process_time()
         with Store(data) as store:
             resumed = store.latest()
-        watch.limit("seconds to resume it", time.process_time() - began, 1)
+        growth.limit("seconds to resume it", time.process_time() - began, 1)
         assert resumed and resumed.game == loop.table.game, "the long game does not resume as it stood"
-    click.echo(f"{watch.faults} faults")
-    raise SystemExit(bool(watch.faults))
+    click.echo(f"{growth.faults} faults")
+    raise SystemExit(bool(growth.faults))
 
 
 if __name__ == "__main__":

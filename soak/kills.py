@@ -21,8 +21,8 @@ from dicetray_firmware.table import Event, Notice, Press, Start, Table, Typed
 from dicetray_firmware.table.events import Pick
 from dicetray_scorer import GAMES, Game, Join, Leave, define_game, parse_move, replay
 from dicetray_scorer.games import examples
-from soak.night.disk import STORE, Saved, overwrite, saved_games
-from soak.night.running import Gone, Json, Running, some_move
+from soak.trials.disk import STORE, DiskGame, overwrite, saved_games
+from soak.trials.process import Json, ProcessEnded, TrayProcess, some_move
 
 PLAYERS = ["Ann", "Bo", "Cy"]
 KILLS_A_FOLDER = 20
@@ -32,31 +32,31 @@ COLD_EVERY = 40
 COLD_SECONDS = 5.0
 
 
-class Night:
-    def __init__(self, luck: random.Random) -> None:
+class KillTrials:
+    def __init__(self, rng: random.Random) -> None:
         self.kills: Counter[str] = Counter()
         self.acknowledged = self.resumed = 0
-        self._luck = luck
+        self._rng = rng
         self._games = [*GAMES.values(), *map(define_game, examples().values())]
         self._start_seconds = 0.05
         self._doing = ""
 
     def kill_once(self, data: Path, *, cold: bool) -> None:
-        luck, before = self._luck, saved_games(data)
+        rng, before = self._rng, saved_games(data)
         (data / "games").mkdir(parents=True, exist_ok=True)
         for name, text in examples().items():
             (data / "games" / f"{name}.toml").write_text(text, encoding="utf-8")
-        resumes = bool(before) and not before[-1].game.over and (cold or luck.random() < 0.9)
-        if before and luck.random() < 0.05:
-            overwrite(data / STORE, 0, luck.randbytes(16))
+        resumes = bool(before) and not before[-1].game.over and (cold or rng.random() < 0.9)
+        if before and rng.random() < 0.05:
+            overwrite(data / STORE, 0, rng.randbytes(16))
             self._doing = "start-up, rescuing a damaged store"
         else:
             self._doing = "start-up" if before else "start-up, making the store"
         journal = _journal(before[-1]) if resumes else Journal(self._some_game())
         words = [] if resumes else [journal.game.name, "--players", ",".join(PLAYERS)]
         earlier = before[:-1] if resumes else [game for game in before if game.moves]
-        possible = [before, [*earlier, Saved.of(journal)]]
-        with Running(data, *words, "--camera", "virtual" if cold else "none", cold=cold) as tray:
+        possible = [before, [*earlier, DiskGame.of(journal)]]
+        with TrayProcess(data, *words, "--camera", "virtual" if cold else "none", cold=cold) as tray:
             with self._killing(tray, cold=cold, early=self._doing != "start-up"):
                 self._resume(tray, journal.game, cold=cold)
                 self.resumed += resumes
@@ -77,27 +77,29 @@ class Night:
         self.kills[self._doing] += 1
 
     @contextmanager
-    def _killing(self, tray: Running, *, cold: bool, early: bool) -> Iterator[None]:
-        early = self._luck.random() < (0.7 if early else 0.1)
+    def _killing(self, tray: TrayProcess, *, cold: bool, early: bool) -> Iterator[None]:
+        early = self._rng.random() < (0.7 if early else 0.1)
         longest = COLD_SECONDS if cold else self._start_seconds + (0 if early else PLAY_SECONDS)
-        timer = threading.Timer(self._luck.uniform(0, longest), tray.send, [signal.SIGKILL])
+        timer = threading.Timer(self._rng.uniform(0, longest), tray.send, [signal.SIGKILL])
         timer.start()
         try:
-            with suppress(Gone):
+            with suppress(ProcessEnded):
                 yield
         finally:
             timer.join()
 
-    def _resume(self, tray: Running, game: Game, *, cold: bool) -> None:
+    def _resume(self, tray: TrayProcess, game: Game, *, cold: bool) -> None:
         began = time.monotonic()
         _check_state(tray.start(), game)
         tray.ask("/api/state")
         if not cold:
             self._start_seconds += 0.1 * (time.monotonic() - began - self._start_seconds)
 
-    def _play(self, tray: Running, table: Table, earlier: list[Saved], possible: list[list[Saved]]) -> None:
+    def _play(
+        self, tray: TrayProcess, table: Table, earlier: list[DiskGame], possible: list[list[DiskGame]]
+    ) -> None:
         """Until the tray is gone. `possible` is kept up to date with what its disk may hold."""
-        games = {table.journal: Saved.of(table.journal)}
+        games = {table.journal: DiskGame.of(table.journal)}
         while True:
             doing, event, path, body = self._some_request(table)
             if any(isinstance(each, Notice) and each.event == "refused" for each in table.handle(event)):
@@ -105,7 +107,7 @@ class Night:
             games = {
                 journal: game for journal, game in games.items() if game.moves and journal != table.journal
             }
-            games[table.journal] = Saved.of(table.journal)
+            games[table.journal] = DiskGame.of(table.journal)
             possible.append([*earlier, *games.values()])
             self._doing = doing
             _check_state(tray.ask(path, body), table.game)
@@ -113,7 +115,7 @@ class Night:
             self.acknowledged += 1
 
     def _some_request(self, table: Table) -> tuple[str, Event, str, Json]:
-        luck, game, chance = self._luck, table.game, self._luck.random()
+        rng, game, chance = self._rng, table.game, self._rng.random()
         if chance < 0.1:
             return "undo", Press(0, "undo"), "/api/press", {"button": "undo"}
         if table.view().question:
@@ -126,16 +128,16 @@ class Night:
         if chance < 0.25:
             return "redo", Pick(0, ("Redo",)), "/page/redo", {}
         if chance < 0.35:
-            place = luck.choice("123")
+            place = rng.choice("123")
             return "a correction", Press(0, place, held=True), "/api/press", {"button": place, "held": True}
-        move = Join("Di") if chance < 0.37 else Leave("Di") if chance < 0.39 else some_move(game, luck)
+        move = Join("Di") if chance < 0.37 else Leave("Di") if chance < 0.39 else some_move(game, rng)
         return f"a move in {game.name}", Typed(0, move), "/api/move", {"move": str(move)}
 
     def _some_game(self) -> Game:
-        return self._luck.choice(self._games).start(PLAYERS)
+        return self._rng.choice(self._games).start(PLAYERS)
 
 
-def _journal(saved: Saved) -> Journal:
+def _journal(saved: DiskGame) -> Journal:
     journal = Journal(replay(saved.setup))
     for number, line in enumerate(saved.moves):
         journal.play(Entry(parse_move(line), inferred=number in saved.inferred))
@@ -153,7 +155,7 @@ def _announced(events: list[Json]) -> list[str]:
     ]
 
 
-def _check_announced(events: list[Json], before: list[Saved], after: list[Saved]) -> None:
+def _check_announced(events: list[Json], before: list[DiskGame], after: list[DiskGame]) -> None:
     """The faces are chance's, so here the tray's own word is what must be on disk."""
     wanted = (*before[-1].moves[: before[-1].played], *_announced(events))
     stand = after[-1].moves[: after[-1].played]
@@ -166,22 +168,24 @@ def _check_announced(events: list[Json], before: list[Saved], after: list[Saved]
     "--seed", default=0, help="For the moves and the delays. What a kill meets is up to the machine."
 )
 def main(kills: int, seed: int) -> None:
-    night, faults, folder = Night(random.Random(seed)), 0, 0
+    trials, faults, folder = KillTrials(random.Random(seed)), 0, 0
     with TemporaryDirectory() as folders:
         for number in range(1, kills + 1):
             try:
-                night.kill_once(Path(folders, str(folder)), cold=number % COLD_EVERY == COLD_EVERY // 4)
+                trials.kill_once(Path(folders, str(folder)), cold=number % COLD_EVERY == COLD_EVERY // 4)
             except AssertionError as fault:
                 click.echo(f"kill {number}: {fault}")
                 faults, folder = faults + 1, folder + 1
             folder += number % KILLS_A_FOLDER == 0
             if number % 100 == 0:
                 click.echo(f"{number} kills, {faults} faults", err=True)
-    click.echo("\n".join(f"{count:5} during {doing}" for doing, count in sorted(night.kills.items())))
+    click.echo("\n".join(f"{count:5} during {doing}" for doing, count in sorted(trials.kills.items())))
     click.echo(
-        f"{kills} kills, {night.acknowledged} acknowledged requests, {night.resumed} resumed, {faults} faults"
+        f"{kills} kills, {trials.acknowledged} acknowledged requests, "
+        f"{trials.resumed} resumed, {faults} faults"
     )
-    raise SystemExit(bool(faults))
+    # On a machine so slow that every kill falls in the start-up, nothing would have been shown.
+    raise SystemExit(bool(faults or not (trials.acknowledged and trials.resumed)))
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ import shutil
 import sys
 from collections import Counter
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from functools import partial
 from itertools import count
@@ -23,7 +24,7 @@ from dicetray_firmware.journal import Entry, Journal
 from dicetray_firmware.opponents import throw
 from dicetray_firmware.store import Store, StoreError, database, own_backups
 from dicetray_scorer import new_game
-from soak.night.disk import overwrite
+from soak.trials.disk import overwrite
 
 PAGE = 4096
 FRIENDS = ("Marguerite", "Bartholomew", "Wilhelmina")
@@ -49,39 +50,39 @@ Copy = tuple[str, tuple[str, ...]]
 """The name of a player who is in this game alone, and the moves that stand."""
 
 
-def _flip(path: Path, luck: random.Random) -> None:
-    """Of a throw, so that the page stays sound and the move may stay legal."""
+def _flip(path: Path, rng: random.Random) -> None:
+    """The bit is in a throw, so that the page stays sound and the move may stay legal."""
     content = path.read_bytes()
-    if (place := content.find(b"throw ", luck.randrange(len(content) + 1))) > 0:
+    if (place := content.find(b"throw ", rng.randrange(len(content) + 1))) > 0:
         overwrite(path, place + 6, bytes([content[place + 6] ^ 1]))
 
 
 DAMAGE: dict[str, Callable[[Path, random.Random], object]] = {
     "12 KB cut off": lambda path, _: os.truncate(path, max(0, path.stat().st_size - 3 * PAGE)),
     "cut in half": lambda path, _: os.truncate(path, path.stat().st_size // 2),
-    "cut anywhere": lambda path, luck: os.truncate(path, luck.randint(0, path.stat().st_size)),
+    "cut anywhere": lambda path, rng: os.truncate(path, rng.randint(0, path.stat().st_size)),
     "emptied": lambda path, _: os.truncate(path, 0),
-    "first page spoilt": lambda path, luck: overwrite(path, 0, luck.randbytes(PAGE)),
-    "second page spoilt": lambda path, luck: overwrite(path, PAGE, luck.randbytes(PAGE)),
-    "any page spoilt": lambda path, luck: overwrite(
-        path, PAGE * luck.randint(0, path.stat().st_size // PAGE), luck.randbytes(PAGE)
+    "first page spoilt": lambda path, rng: overwrite(path, 0, rng.randbytes(PAGE)),
+    "second page spoilt": lambda path, rng: overwrite(path, PAGE, rng.randbytes(PAGE)),
+    "any page spoilt": lambda path, rng: overwrite(
+        path, PAGE * rng.randint(0, path.stat().st_size // PAGE), rng.randbytes(PAGE)
     ),
     "a bit flipped": _flip,
     "gone": lambda path, _: path.unlink(),
 }
 
 
-class Household:
+class StoreModel:
     def __init__(self, root: Path, seed: int) -> None:
         self.done: Counter[str] = Counter()
-        self._root, self._data, self._luck = root, root / "data", random.Random(seed)
+        self._root, self._data, self._rng = root, root / "data", random.Random(seed)
         self._games: list[Copy] = []
         self._backups: dict[Path, list[Copy]] = {}
         self._numbers = count(1)
 
-    def live(self, steps: int) -> None:
+    def run(self, steps: int) -> None:
         weights = {self._play: 9, self._back_up: 3, self._restore: 3, self._delete: 2, self._new_card: 0.5}
-        for step in self._luck.choices(list(weights), list(weights.values()), k=steps):
+        for step in self._rng.choices(list(weights), list(weights.values()), k=steps):
             step()
             self._check([self._games])
         for backup in self._backups:
@@ -89,24 +90,24 @@ class Household:
         self._check([self._games])
 
     def _play(self) -> None:
-        luck, others = self._luck, list(self._games)
+        rng, others = self._rng, list(self._games)
         unfinished = [game.id for game in History(self._data).games(1000) if game.unfinished]
-        game_id = luck.choice(unfinished) if unfinished and luck.random() < 0.5 else None
+        game_id = rng.choice(unfinished) if unfinished and rng.random() < 0.5 else None
         if game_id:
             plan = History(self._data).journal(game_id)
             others.remove(_copy_of(plan))
         else:
-            name, settings = luck.choice(list(SHORT_GAMES.items()))
-            plan = Journal(new_game(name, [f"Only{next(self._numbers)}", luck.choice(FRIENDS)], **settings))
+            name, settings = rng.choice(list(SHORT_GAMES.items()))
+            plan = Journal(new_game(name, [f"Only{next(self._numbers)}", rng.choice(FRIENDS)], **settings))
         stages: list[Copy] = [_copy_of(plan)]
         steps: list[Entry | None] = []
-        while not plan.game.over and len(steps) < luck.choice([8, 200, 200, 200, 200]):
-            if plan.played > 1 and luck.random() < (0.1 if steps else 0.7):
+        while not plan.game.over and len(steps) < rng.choice([8, 200, 200, 200, 200]):
+            if plan.played > 1 and rng.random() < (0.1 if steps else 0.7):
                 steps.append(None)
                 plan.undo()
             else:
                 moves = plan.game.moves() if plan.game.in_turn else []
-                steps.append(entry := Entry(luck.choice(moves) if moves else throw(plan.game, luck)))
+                steps.append(entry := Entry(rng.choice(moves) if moves else throw(plan.game, rng)))
                 plan.play(entry)
             stages.append(_copy_of(plan))
 
@@ -122,12 +123,12 @@ class Household:
                 store.tend(0)
 
         sure = self._maybe_killed("play", play, 400 + 40 * len(steps))
-        self._harm()
+        self._damage_something()
         self._check([others + [stage] * bool(stage[1]) for stage in stages[sure : sure + 2]])
 
     def _back_up(self) -> None:
         if self._games:
-            self._harm()
+            self._damage_something()
             back_up(self._data, backup := self._root / f"backup-{next(self._numbers)}")
             self._backups[backup] = list(self._games)
             self.done["backups"] += 1
@@ -135,8 +136,8 @@ class Household:
     def _restore(self, backup: Path | None = None) -> None:
         if not self._backups:
             return
-        backup = backup or self._luck.choice(list(self._backups))
-        self._harm()
+        backup = backup or self._rng.choice(list(self._backups))
+        self._damage_something()
         self._maybe_killed("a restore", lambda _: restore(self._data, backup), 900)
         restored = restore(self._data, backup)
         assert not restored.damaged, restored
@@ -159,10 +160,10 @@ class Household:
     def _delete(self) -> None:
         if not (games := History(self._data).games(1000)):
             return
-        game = self._luck.choice(games)
+        game = self._rng.choice(games)
         friend = next((name for name in game.players if name in FRIENDS), None)
         work: Callable[[], object]
-        if friend and self._luck.random() < 0.5:
+        if friend and self._rng.random() < 0.5:
             work, trace = partial(delete_player, self._data, friend), friend
         else:
             self._games.remove(copy := _copy_of(History(self._data).journal(game.id)))
@@ -177,23 +178,23 @@ class Household:
             holders = [file for file in self._data.rglob("*.*") if trace.encode() in file.read_bytes()]
             assert not holders, f"{trace} is still in {holders}"
         self.done["deletions"] += 1
-        self._harm()
+        self._damage_something()
 
     def _new_card(self) -> None:
         shutil.rmtree(self._data, ignore_errors=True)
         self._games = []
         self.done["new cards"] += 1
 
-    def _harm(self) -> None:
+    def _damage_something(self) -> None:
         """The store, the spare or an own backup; or the store and an own backup at once."""
-        luck, store = self._luck, self._data / database.FILE
-        own = luck.choice(own_backups.paths(self._data))
-        for path in luck.choice(
+        rng, store = self._rng, self._data / database.FILE
+        own = rng.choice(own_backups.paths(self._data))
+        for path in rng.choice(
             [[], [], [store], [store], [store, own], [own], [self._data / database.SPARE]]
         ):
-            way = luck.choice(list(DAMAGE))
+            way = rng.choice(list(DAMAGE))
             if path.exists():
-                DAMAGE[way](path, luck)
+                DAMAGE[way](path, rng)
                 self.done[f"damage: {way}"] += 1
         self._maybe_killed("a start", lambda _: Store(self._data).close(), 600, chance=0.15, only_killed=True)
 
@@ -207,7 +208,7 @@ class Household:
         only_killed: bool = False,
     ) -> int:
         """Returns how many times it acknowledged."""
-        left = self._luck.randrange(most_calls) if self._luck.random() < chance else -1
+        left = self._rng.randrange(most_calls) if self._rng.random() < chance else -1
         if only_killed and left < 0:
             return 0
         reader, writer = os.pipe()
@@ -261,25 +262,31 @@ def _continues(longer: Copy, shorter: Copy) -> bool:
     return (longer[0], longer[1][: len(shorter[1])]) == shorter
 
 
+def try_seed(steps: int, seed: int) -> Counter[str]:
+    """Returns how often each thing was done, and any fault."""
+    with TemporaryDirectory() as root:
+        model = StoreModel(Path(root), seed)
+        try:
+            model.run(steps)
+        except (AssertionError, StoreError) as fault:
+            click.echo(f"seed {seed}: {str(fault)[:500]}")
+            model.done["faults"] += 1
+    return model.done
+
+
 @click.command()
 @click.option("--seeds", default=100)
 @click.option("--first-seed", default=1000)
 @click.option("--steps", default=30)
 def main(seeds: int, first_seed: int, steps: int) -> None:
-    done: Counter[str] = Counter()
-    faults = 0
-    for seed in range(first_seed, first_seed + seeds):
-        with TemporaryDirectory() as root:
-            household = Household(Path(root), seed)
-            try:
-                household.live(steps)
-            except (AssertionError, StoreError) as fault:
-                click.echo(f"seed {seed}: {str(fault)[:500]}")
-                faults += 1
-            done += household.done
+    with ProcessPoolExecutor() as processes:
+        done = sum(
+            processes.map(partial(try_seed, steps), range(first_seed, first_seed + seeds)), Counter[str]()
+        )
+    faults = done.pop("faults", 0)
     click.echo("\n".join(f"{times:5} {what}" for what, times in sorted(done.items())))
     click.echo(f"{seeds} seeds of {steps} steps, {faults} faults")
-    raise SystemExit(bool(faults))
+    raise SystemExit(bool(faults or not (done["kills during play"] and done["games restored"])))
 
 
 if __name__ == "__main__":

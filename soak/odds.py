@@ -1,9 +1,12 @@
 """Plays seeded games through the real scorer, against the solvers' figures; and tries the fairness test."""
 
 import math
+import multiprocessing
+import os
 import random
 import statistics
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import pairwise
@@ -23,7 +26,7 @@ from dicetray_scorer.odds.hands.advisor import turn_worth
 from dicetray_scorer.odds.solutions import Solution
 
 Policy = Callable[[Game], Move]
-HOUSES: dict[str, tuple[str, int, dict[str, object]]] = {
+RULE_SETS: dict[str, tuple[str, int, dict[str, object]]] = {
     "bones": ("bones", 1000, {}),
     "bones-last-round": ("bones", 1000, {"target": 3000, "final_round": True, "triple_ones": 1000}),
     "bones-cold-dice": ("bones", 1000, {"target": 2000, "hot_dice": False, "one": 75, "on_board": 300}),
@@ -69,6 +72,7 @@ def matches(game: Game, one: Policy, other: Policy, games: int, dice: random.Ran
 
 
 def report(what: str, samples: list[float], expected: float | None = None) -> bool:
+    """The mean must agree with `expected`, or if there is none, be clearly above a half."""
     mean, error = statistics.fmean(samples), statistics.stdev(samples) / math.sqrt(len(samples))
     solved = "" if expected is None else f", solver {expected:.4f}"
     passed = mean - 2 * error > 0.5 if expected is None else abs(mean - expected) < 3.5 * error
@@ -79,7 +83,7 @@ def report(what: str, samples: list[float], expected: float | None = None) -> bo
     return passed
 
 
-def accused(chances: list[float], looks: int, dice_a_look: int) -> float:
+def share_called_unfair(chances: list[float], looks: int, dice_a_look: int) -> float:
     """The share of 1,000 sets that are called unfair at any of their looks."""
     fair = dict.fromkeys("123456", 1 / 6)
     sets = np.random.default_rng(1).multinomial(dice_a_look, chances, (1000, looks)).cumsum(axis=1).tolist()
@@ -93,23 +97,26 @@ def accused(chances: list[float], looks: int, dice_a_look: int) -> float:
 
 
 def fairness() -> bool:
-    wrongly, rightly = accused([1 / 6] * 6, 20, 250), accused([0.156] * 5 + [0.22], 1, 2000)
+    wrongly, rightly = (
+        share_called_unfair([1 / 6] * 6, 20, 250),
+        share_called_unfair([0.156] * 5 + [0.22], 1, 2000),
+    )
     print(f"called unfair: {wrongly:.2%} of fair sets, {rightly:.1%} of those with a face at 22%")
     return wrongly <= FALSE_ALARMS and rightly >= 0.9
 
 
-def ladder(
-    house: str, game: Game, solution: Solution | None, games: int, dice: random.Random
+def compare_bots(
+    title: str, game: Game, solution: Solution | None, games: int, dice: random.Random
 ) -> Iterator[bool]:
     for weaker, stronger in pairwise(STRENGTHS):
         results = matches(game, bot(stronger, solution), bot(weaker, solution), games, dice)
-        yield report(f"{house}: {stronger} beats {weaker}", list(results))
+        yield report(f"{title}: {stronger} beats {weaker}", list(results))
 
 
-def turns_and_duels(house: str, game: PushYourLuck, games: int, dice: random.Random) -> Iterator[bool]:
+def turns_and_duels(title: str, game: PushYourLuck, games: int, dice: random.Random) -> Iterator[bool]:
     alone = game.start(["Ann"], game.rules.changed({"on_board": 0, "target": 10**9}))
     points = [float(turn(alone, bot("Hard"), dice).scores["Ann"]) for _ in range(10 * games)]
-    yield report(f"{house}: points a turn", points, solo_odds(game.rules).mean_turn)
+    yield report(f"{title}: points a turn", points, solo_odds(game.rules).mean_turn)
     duel = Duel(game.rules).solve()
     duel.turn = lru_cache(maxsize=20_000)(duel.turn)  # Thousands of games come back to the same scores.
     hard = bot("Hard", duel)
@@ -118,20 +125,20 @@ def turns_and_duels(house: str, game: PushYourLuck, games: int, dice: random.Ran
         chances = win_chances(start, duel)
         assert chances
         wins = [first_wins(start, hard, hard, dice) for _ in range(games)]
-        yield report(f"{house}: first player wins {where}", wins, chances.shares["Ann"])
-    if house in GAMES:
-        yield from ladder(house, game, duel, games, dice)
+        yield report(f"{title}: first player wins {where}", wins, chances.shares["Ann"])
+    if title in GAMES:
+        yield from compare_bots(title, game, duel, games, dice)
 
 
-def cards(house: str, game: Scorecard, games: int, dice: random.Random) -> Iterator[bool]:
+def cards(title: str, game: Scorecard, games: int, dice: random.Random) -> Iterator[bool]:
     solitaire = Solitaire(game.rules).solve()
     hard, alone = bot("Hard", solitaire), game.start(["Ann"], game.rules)
     scores = [float(ending(alone, hard, hard, dice).scores["Ann"]) for _ in range(2 * games)]
-    yield report(f"{house}: score", scores, solitaire.mean_score)
-    yield from ladder(house, game, solitaire, games, dice)
+    yield report(f"{title}: score", scores, solitaire.mean_score)
+    yield from compare_bots(title, game, solitaire, games, dice)
 
 
-def rounds(house: str, game: Hands, games: int, dice: random.Random) -> Iterator[bool]:
+def rounds(title: str, game: Hands, games: int, dice: random.Random) -> Iterator[bool]:
     start, results = game.start(["Ann", "Bo", "Cy"], game.rules), []
     for _ in range(2 * games):
         end: Game = start
@@ -139,30 +146,37 @@ def rounds(house: str, game: Hands, games: int, dice: random.Random) -> Iterator
             end = turn(end, bot("Hard"), dice)
         gain = end.scores["Ann"] - start.scores["Ann"]
         results.append(float(gain == 0 if isinstance(game, LowestPays) else gain > 0))
-    yield report(f"{house}: the first of three does well in a round", results, turn_worth(start))
-    yield from ladder(house, game, None, games, dice)
+    yield report(f"{title}: the first of three does well in a round", results, turn_worth(start))
+    yield from compare_bots(title, game, None, games, dice)
 
 
-def checks(house: str, share: float) -> Iterator[bool]:
-    name, games, settings = HOUSES[house]
+def checks(title: str, share: float) -> Iterator[bool]:
+    name, games, settings = RULE_SETS[title]
     games = round(games * share)
     kind, dice = GAMES.get(name) or define_game(examples()[name]), random.Random(1)
     in_order = {} if issubclass(kind, Hands) else {"roll_off": False}
     game = kind.start(["Ann", "Bo"], kind.defaults.changed(settings | in_order))
     if isinstance(game, PushYourLuck):
-        return turns_and_duels(house, game, games, dice)
+        return turns_and_duels(title, game, games, dice)
     if isinstance(game, Scorecard):
-        return cards(house, game, games, dice)
+        return cards(title, game, games, dice)
     assert isinstance(game, Hands)
-    return rounds(house, game, games, dice)
+    return rounds(title, game, games, dice)
+
+
+def passes(share: float, title: str) -> bool:
+    return all(list(checks(title, share)))  # In a list first, so that a miss does not stop the other checks.
 
 
 @click.command()
-@click.argument("houses", nargs=-1, type=click.Choice(list(HOUSES)))
+@click.argument("houses", nargs=-1, type=click.Choice(list(RULE_SETS)))
 @click.option("--share", default=1.0, help="Of the games to play.")
-def main(houses: tuple[str, ...], share: float) -> None:
-    passed = [fairness(), *(each for house in houses or HOUSES for each in checks(house, share))]
-    raise SystemExit(not all(passed))
+def main(titles: tuple[str, ...], share: float) -> None:
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # There is a process for each core.
+    with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as processes:
+        is_fair = processes.submit(fairness)
+        passed = list(processes.map(partial(passes, share), titles or RULE_SETS))
+    raise SystemExit(not (is_fair.result() and all(passed)))
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from soak.filming.tray import Playing, playing
 
 JITTER_SECONDS, OUTAGE_SECONDS = 0.2, 3.0
 TAIL_SECONDS = 20
-"""Of the last frame. A film starts again when it ends, and a busy tray must be done by then."""
+"""How long the last frame is held. A film starts again when it ends, and a busy tray must be done by then."""
 
 
 def through_the_page(film: Film, folder: Path, *, bad: bool) -> bool:
@@ -86,7 +86,7 @@ def main(only: str, name: str) -> None:
             print(f"{film.name}, {title}: ", end="", flush=True)
             with TemporaryDirectory() as folder:
                 results.append(run(film, Path(folder), bad=bad))
-    sys.exit(not all(results))
+    sys.exit(not (results and all(results)))
 
 
 if __name__ == "__main__":

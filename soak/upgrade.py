@@ -46,7 +46,7 @@ def multiplied(sample: Path, folder: Path, games: int) -> Path:
 
 
 def digest(path: Path) -> dict[str, int]:
-    """Of each table's rows, without what format 2 adds."""
+    """A hash of each table's rows, without what format 2 adds."""
     with closing(sqlite3.connect(path)) as store:
         stayed = "WHERE NOT gone" if database.version_of(store, path) > 1 else ""
         return {
@@ -76,7 +76,7 @@ def _start_and_kill(folder: Path, seconds: float) -> str:
 @click.option("--kills", default=10)
 @click.option("--sample", type=click.Path(exists=True, path_type=Path), default=SAMPLE, help="Of format 1.")
 def main(games: int, kills: int, sample: Path) -> None:
-    luck, faults = random.Random(0), 0
+    rng, faults, killed = random.Random(0), 0, 0
     with TemporaryDirectory() as scratch:
         old = multiplied(sample, Path(scratch, "old"), games) / database.FILE
         data, seconds, wanted = Path(scratch, "data"), 0.0, digest(old)
@@ -84,7 +84,8 @@ def main(games: int, kills: int, sample: Path) -> None:
             shutil.rmtree(data, ignore_errors=True)
             shutil.copytree(old.parent, data)
             # One kill in each equal share of the time that a whole start takes.
-            how = _start_and_kill(data, seconds * (trial - luck.random()) / kills) if trial else "no kill"
+            how = _start_and_kill(data, seconds * (trial - rng.random()) / kills) if trial else "no kill"
+            killed += how.startswith("killed")
             began = time.process_time()
             with Store(data) as store:
                 seconds = seconds or time.process_time() - began
@@ -101,8 +102,8 @@ def main(games: int, kills: int, sample: Path) -> None:
         with Store(data) as store:
             click.echo(f"cut in half, and mended in {time.process_time() - began:.1f} s: {store.damage}")
         faults += digest(data / database.FILE) != wanted
-    click.echo(f"{faults} faults")
-    raise SystemExit(bool(faults))
+    click.echo(f"{killed} kills, {faults} faults")
+    raise SystemExit(bool(faults or killed < kills / 2))  # A kill that comes after the upgrade shows nothing.
 
 
 if __name__ == "__main__":

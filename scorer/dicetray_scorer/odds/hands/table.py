@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -28,7 +28,12 @@ class HandTable:
         return np.asarray(self.levels[self.level])
 
     def having(self, effect: Effect | None) -> Array:
-        return np.array([each is effect for each in self.effects])
+        """For each hand, whether it has this effect."""
+        return self._masks[effect]
+
+    @cached_property
+    def _masks(self) -> dict[Effect | None, Array]:
+        return {effect: np.array([each is effect for each in self.effects]) for effect in (None, *Effect)}
 
     def standing(self) -> Array:
         """Each hand's points, but for those that win or lose a round outright, which go beyond the rest."""

@@ -9,29 +9,29 @@ from pathlib import Path
 from dicetray_firmware.journal import Entry, Journal
 from dicetray_firmware.store import Store
 from dicetray_scorer import GAMES, new_game, parse_move
-from soak.night.disk import saved_games
-from soak.night.running import Running, some_move, until
+from soak.trials.disk import saved_games
+from soak.trials.process import TrayProcess, some_move, until
 
 Trial = Callable[[Path], str]
 """Given an empty folder, it asserts that all goes well, and returns what the tray said."""
 
 
-class Untried(Exception):
+class CannotTry(Exception):
     """This machine cannot make the fault."""
 
 
-def evening(data: Path, games: int = 3) -> None:
+def save_some_games(data: Path, games: int = 3) -> None:
     """Some games, and then one of Bones in which Ann has 1,000 and Bo is to play."""
-    luck = random.Random(games)
+    rng = random.Random(games)
     with Store(data) as store:
         for _ in range(games):
             journal = Journal(
                 new_game(
-                    luck.choice([name for name, game in GAMES.items() if not game.endless]), ["Ann", "Bo"]
+                    rng.choice([name for name, game in GAMES.items() if not game.endless]), ["Ann", "Bo"]
                 )
             )
             while not journal.game.over:
-                journal.play(Entry(some_move(journal.game, luck)))
+                journal.play(Entry(some_move(journal.game, rng)))
             store.save(journal)
         journal = Journal(new_game("bones", ["Ann", "Bo"], roll_off=False))
         for move in ("throw 1 2 3 4 5", "bank"):
@@ -43,9 +43,9 @@ def evening(data: Path, games: int = 3) -> None:
 @contextmanager
 def playing(
     data: Path, camera: str = "none", prepare: Callable[[], object] = lambda: None
-) -> Iterator[Running]:
+) -> Iterator[TrayProcess]:
     """It must end cleanly when asked to, with nothing but warnings in its log."""
-    with Running(data, "--camera", camera, prepare=prepare) as tray:
+    with TrayProcess(data, "--camera", camera, prepare=prepare) as tray:
         tray.start()
         yield tray
         status = tray.end(signal.SIGTERM)
@@ -53,31 +53,31 @@ def playing(
         assert (status, others) == (0, []), f"it ended with status {status}: {tray.log}"
 
 
-def warning(tray: Running, cause: str) -> str:
+def warning(tray: TrayProcess, cause: str) -> str:
     text: str = tray.next("warning")["text"]
     assert cause in text, f"it said {text!r}, and nothing of {cause!r}"
     return text
 
 
-def expect(tray: Running, to_play: str, **scores: int) -> None:
+def expect(tray: TrayProcess, to_play: str, **scores: int) -> None:
     state = tray.ask("/api/state")
     assert (state["to_play"], state["scores"]) == (to_play, scores), f"{state['to_play']}, {state['scores']}"
 
 
-def play_turn(tray: Running) -> None:
-    """For 1,000 points."""
+def play_turn(tray: TrayProcess) -> None:
+    """Throw a straight and bank it, for 1,000 points."""
     for move in ("throw 1 2 3 4 5", "bank"):
         answer = tray.ask("/api/move", {"move": move})
         assert "error" not in answer, answer
 
 
-def settle(tray: Running) -> None:
-    """Two refused moves, so that the tray has ticked since the last real one."""
+def await_tick(tray: TrayProcess) -> None:
+    """After two refused moves, the tray is sure to have ticked since the last real one."""
     for _ in range(2):
         assert "error" in tray.ask("/api/move", {"move": "leave Nobody"})
 
 
-def mended(tray: Running) -> None:
+def await_no_trouble(tray: TrayProcess) -> None:
     until(lambda: not tray.ask("/api/state")["troubles"], "the trouble is gone")
 
 

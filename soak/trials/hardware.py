@@ -57,8 +57,8 @@ class Webcam:
         return self.grab(), self.tray.frame_at(time.monotonic())
 
 
-class Parts:
-    """They live in the tray's process."""
+class FakeParts:
+    """The stand-ins. They are made in the tray's process, and `FakeHardware` reaches them from outside."""
 
     def __init__(self) -> None:
         self.spi, self.webcam, self.pins = Spi(), Webcam(), MockFactory(pin_class=MockPWMPin)
@@ -96,7 +96,7 @@ class Parts:
         self.webcam.unplugged_at = float("inf")
 
     def await_camera(self) -> None:
-        """Until the tray has had a good look at what lies there."""
+        """Wait until the tray has had a good look at what lies there."""
         enough = self.webcam.frames + 20
         while self.webcam.frames < enough:
             time.sleep(0.05)
@@ -109,7 +109,7 @@ class Parts:
             time.sleep(wait)
 
     def jam(self, button: str) -> None:
-        """From before its pin is claimed, when the pull-up would otherwise lift it."""
+        """Hold a button down from before its pin is claimed, when the pull-up would otherwise lift it."""
         pin = self.pins.pin(Pins().buttons[button])
         pin.drive_high = lambda: None
 
@@ -119,15 +119,15 @@ class Parts:
         pin.drive_high()
 
 
-class Hardware:
-    """The handle on the parts from outside. Give `install` to `Running` as its `prepare`."""
+class FakeHardware:
+    """The handle on the parts from outside. Give `install` to `TrayProcess` as its `prepare`."""
 
-    def __init__(self, first: Callable[[Parts], object] = lambda _: None) -> None:
+    def __init__(self, first: Callable[[FakeParts], object] = lambda _: None) -> None:
         self._first = first
         self._here, self._there = Pipe()
 
     def install(self) -> None:
-        parts = Parts()
+        parts = FakeParts()
         self._first(parts)
 
         def obey() -> None:
@@ -139,7 +139,7 @@ class Hardware:
 
     def do(
         self,
-        method: Callable[Concatenate[Parts, Arguments], Result],
+        method: Callable[Concatenate[FakeParts, Arguments], Result],
         *arguments: Arguments.args,
         **named: Arguments.kwargs,
     ) -> Result:

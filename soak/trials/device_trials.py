@@ -6,31 +6,40 @@ import time
 from functools import partial
 from pathlib import Path
 
-from soak.night.disk import saved_games
-from soak.night.hardware import Hardware, Parts
-from soak.night.running import Running, until
-from soak.night.trial import Trial, evening, expect, expect_on_disk, mended, play_turn, playing, warning
+from soak.trials.disk import saved_games
+from soak.trials.hardware import FakeHardware, FakeParts
+from soak.trials.process import TrayProcess, until
+from soak.trials.trial import (
+    Trial,
+    await_no_trouble,
+    expect,
+    expect_on_disk,
+    play_turn,
+    playing,
+    save_some_games,
+    warning,
+)
 
 TAP = (0.08, 0.3)
 
 
 def camera_lost(data: Path, *, by_button: bool) -> str:
     """In mid-throw. The throw counts once: as entered meanwhile, or else as it is seen afterwards."""
-    evening(data)
-    hardware = Hardware()
+    save_some_games(data)
+    hardware = FakeHardware()
     with playing(data, "0", hardware.install) as tray:
-        hardware.do(Parts.await_camera)
-        hardware.do(Parts.throw, "12345", unplug=True)
+        hardware.do(FakeParts.await_camera)
+        hardware.do(FakeParts.throw, "12345", unplug=True)
         said = warning(tray, "stopped sending pictures")
         if by_button:
             play_turn(tray)
-        hardware.do(Parts.plug_camera)
-        mended(tray)
+        hardware.do(FakeParts.plug_camera)
+        await_no_trouble(tray)
         if not by_button:
             assert tray.next("throw", "question")["faces"] == list("12345")
-            hardware.do(Parts.contact, "bank", *TAP)
-        hardware.do(Parts.await_camera)
-        hardware.do(Parts.throw, "66612")
+            hardware.do(FakeParts.contact, "bank", *TAP)
+        hardware.do(FakeParts.await_camera)
+        hardware.do(FakeParts.throw, "66612")
         until(lambda: tray.ask("/api/state")["turn_points"] == 700, "Ann's throw is scored")
     assert saved_games(data)[-1].moves[2:] == ("throw 1 2 3 4 5", "bank", "throw 6 6 6 1 2"), saved_games(
         data
@@ -39,34 +48,34 @@ def camera_lost(data: Path, *, by_button: bool) -> str:
 
 
 def spi_fails(data: Path, *, at_start: bool) -> str:
-    evening(data)
-    hardware = Hardware(lambda parts: parts.set_spi(works=not at_start))
+    save_some_games(data)
+    hardware = FakeHardware(lambda parts: parts.set_spi(works=not at_start))
     with playing(data, prepare=hardware.install) as tray:
         expect(tray, "Bo", Ann=1000, Bo=0)
-        sent = hardware.do(Parts.set_spi, works=False)
+        sent = hardware.do(FakeParts.set_spi, works=False)
         play_turn(tray)
         said = warning(tray, "SPI")
-        hardware.do(Parts.set_spi, works=True)
-        mended(tray)
-        assert hardware.do(Parts.set_spi, works=True) > sent, "the LEDs stay dark"
+        hardware.do(FakeParts.set_spi, works=True)
+        await_no_trouble(tray)
+        assert hardware.do(FakeParts.set_spi, works=True) > sent, "the LEDs stay dark"
     expect_on_disk(data, 4, Ann=1000, Bo=1000)
     return said
 
 
 def stuck_button(data: Path, *, at_start: bool) -> str:
     """It passes no turn, and works once it is freed."""
-    evening(data)
-    hardware = Hardware(lambda parts: parts.jam("bank") if at_start else None)
+    save_some_games(data)
+    hardware = FakeHardware(lambda parts: parts.jam("bank") if at_start else None)
     with playing(data, prepare=hardware.install) as tray:
         tray.ask("/api/move", {"move": "throw 1 2 3 4 5"})
         if not at_start:
-            hardware.do(Parts.contact, "bank", 0)
+            hardware.do(FakeParts.contact, "bank", 0)
         said = warning(tray, "BANK is stuck")
         expect(tray, "Bo", Ann=1000, Bo=0)
-        hardware.do(Parts.free, "bank")
-        mended(tray)
+        hardware.do(FakeParts.free, "bank")
+        await_no_trouble(tray)
         time.sleep(0.5)
-        hardware.do(Parts.contact, "bank", *TAP)
+        hardware.do(FakeParts.contact, "bank", *TAP)
         tray.next("bank")
     expect_on_disk(data, 4, Ann=1000, Bo=1000)
     return said
@@ -74,34 +83,34 @@ def stuck_button(data: Path, *, at_start: bool) -> str:
 
 def chattering_button(data: Path) -> str:
     """UNDO makes and breaks a hundred times. Only its first contact can pass for a finger's."""
-    evening(data)
-    hardware, luck = Hardware(), random.Random(0)
+    save_some_games(data)
+    hardware, rng = FakeHardware(), random.Random(0)
     with playing(data, prepare=hardware.install) as tray:
         play_turn(tray)
-        hardware.do(Parts.contact, "undo", 0.02, 0.02, *(luck.uniform(0.02, 0.08) for _ in range(198)))
+        hardware.do(FakeParts.contact, "undo", 0.02, 0.02, *(rng.uniform(0.02, 0.08) for _ in range(198)))
         said = warning(tray, "UNDO chatters")
-        hardware.do(Parts.contact, "bank", *TAP)
+        hardware.do(FakeParts.contact, "bank", *TAP)
         expect(tray, "Ann", Ann=1000, Bo=1000)
-        mended(tray)
-        hardware.do(Parts.contact, "undo", *TAP)
+        await_no_trouble(tray)
+        hardware.do(FakeParts.contact, "undo", *TAP)
         expect(tray, "Bo", Ann=1000, Bo=0)
     return said
 
 
 def clock_jumps(days: int, data: Path) -> str:
     """A kiosk does not take it for a year of idling, and the game begun afterwards is the one resumed."""
-    evening(data)
+    save_some_games(data)
     (data / "settings.toml").write_text("kiosk = true\n")
-    hardware = Hardware()
+    hardware = FakeHardware()
     with playing(data, prepare=hardware.install) as tray:
         play_turn(tray)
-        hardware.do(Parts.shift_clock, days)
+        hardware.do(FakeParts.shift_clock, days)
         said = warning(tray, "clock jumped 365 days")
         tray.ask("/api/move", {"move": "throw 1 2 3 4 5"})
-        hardware.do(Parts.contact, "bank", *TAP)
+        hardware.do(FakeParts.contact, "bank", *TAP)
         expect(tray, "Bo", Ann=2000, Bo=1000)
     (data / "settings.toml").unlink()
-    hardware = Hardware(lambda parts: parts.shift_clock(days))
+    hardware = FakeHardware(lambda parts: parts.shift_clock(days))
     with playing(data, prepare=hardware.install) as tray:
         tray.ask("/api/game", {"game": "bones", "players": ["Cy", "Di"], "settings": {"roll_off": False}})
         play_turn(tray)
@@ -112,9 +121,9 @@ def clock_jumps(days: int, data: Path) -> str:
 
 def stopped(number: signal.Signals, data: Path) -> str:
     """A new interpreter each time, at moments from the start of `play` until well into the game."""
-    evening(data)
+    save_some_games(data)
     before, statuses = saved_games(data), set()
-    with Running(data, "--camera", "virtual", cold=True) as tray:
+    with TrayProcess(data, "--camera", "virtual", cold=True) as tray:
         until(tray.heeds_signals, "the command begins")
         began = time.monotonic()
         tray.start()
@@ -122,7 +131,7 @@ def stopped(number: signal.Signals, data: Path) -> str:
         ready = time.monotonic() - began
     moments = [ready * step / 8 for step in range(12)]
     for moment in moments:
-        with Running(data, "--camera", "virtual", cold=True) as tray:
+        with TrayProcess(data, "--camera", "virtual", cold=True) as tray:
             until(tray.heeds_signals, "the command begins")
             time.sleep(moment)
             statuses.add(tray.end(number))

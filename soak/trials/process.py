@@ -26,11 +26,11 @@ for module in ("appliance.coach", "appliance.panel", "appliance.tray", "cli.game
     import_module(f"dicetray_firmware.{module}")
 
 
-class Gone(Exception):
+class ProcessEnded(Exception):
     """The process has ended."""
 
 
-class Running:
+class TrayProcess:
     def __init__(
         self, data: Path, *words: str, prepare: Callable[[], object] = lambda: None, cold: bool = False
     ) -> None:
@@ -84,7 +84,7 @@ class Running:
                 if event["event"] in kinds:
                     return event
             if not self._read():
-                raise Gone
+                raise ProcessEnded
 
     def ask(self, path: str, body: Json | None = None) -> Json:
         return ask(self.port, path, body)
@@ -113,7 +113,7 @@ def fetch(port: int, path: str, body: Json | None = None) -> bytes:
         )
         return connection.getresponse().read()
     except (ConnectionError, http.client.HTTPException):
-        raise Gone from None
+        raise ProcessEnded from None
     finally:
         connection.close()
 
@@ -125,14 +125,14 @@ def until(holds: Callable[[], object], what: str) -> None:
         time.sleep(0.02)
 
 
-def some_move(game: Game, luck: random.Random) -> Move:
-    """A legal one."""
+def some_move(game: Game, rng: random.Random) -> Move:
+    """A random legal move."""
     moves: list[Move] = [
         *[game.bank_move or Bank()] * 6,
-        *luck.sample(legal := game.moves(), min(len(legal), 2)),
+        *rng.sample(legal := game.moves(), min(len(legal), 2)),
     ]
-    moves += [throw(game, luck)] * 6 if game.counts else []
-    return luck.choice([move for move in moves if game.allows(move)])
+    moves += [throw(game, rng)] * 6 if game.counts else []
+    return rng.choice([move for move in moves if game.allows(move)])
 
 
 def _play(words: list[str], out: int, errors: int, prepare: Callable[[], object], cold: bool) -> NoReturn:

@@ -12,18 +12,18 @@ from functools import partial
 from pathlib import Path
 
 from dicetray_firmware.store import Store
-from soak.night.disk import STORE, overwrite, saved_games
-from soak.night.running import Gone, Running
-from soak.night.trial import (
+from soak.trials.disk import STORE, overwrite, saved_games
+from soak.trials.process import ProcessEnded, TrayProcess
+from soak.trials.trial import (
+    CannotTry,
     Trial,
-    Untried,
-    evening,
+    await_no_trouble,
+    await_tick,
     expect,
     expect_on_disk,
-    mended,
     play_turn,
     playing,
-    settle,
+    save_some_games,
     warning,
 )
 
@@ -50,26 +50,26 @@ def _cut(length: int) -> Damage:
 
 def damaged_at_rest(damage: Damage, data: Path) -> str:
     """All four games must be left."""
-    evening(data, 3)
+    save_some_games(data, 3)
     before = saved_games(data)
     damage(data / STORE)
-    spoilt = (data / STORE).read_bytes()
+    damaged = (data / STORE).read_bytes()
     with playing(data) as tray:
         said = warning(tray, "saved games were damaged")
         play_turn(tray)
         expect(tray, "Ann", Ann=1000, Bo=1000)
-    assert (data / "games.damaged-1.sqlite").read_bytes() == spoilt, "the damaged file is not kept"
+    assert (data / "games.damaged-1.sqlite").read_bytes() == damaged, "the damaged file is not kept"
     assert saved_games(data)[:-1] == before[:-1], "earlier games are lost"
     expect_on_disk(data, 4, Ann=1000, Bo=1000)
     return said
 
 
 def damaged_in_play(damage: Damage, data: Path) -> str:
-    evening(data, 3)
+    save_some_games(data, 3)
     with playing(data) as tray:
         play_turn(tray)
         tray.ask("/api/press", {"button": "undo"})
-        settle(tray)
+        await_tick(tray)
         damage(data / STORE)
         said = warning(tray, "saved games were damaged")
         tray.ask("/api/move", {"move": "bank"})
@@ -78,24 +78,24 @@ def damaged_in_play(damage: Damage, data: Path) -> str:
 
 
 def lost_in_play(damage: Damage, data: Path) -> str:
-    evening(data, 3)
-    with Running(data, "--camera", "none") as tray:
+    save_some_games(data, 3)
+    with TrayProcess(data, "--camera", "none") as tray:
         tray.start()
         play_turn(tray)
-        settle(tray)
+        await_tick(tray)
         damage(data / STORE)
         play_turn(tray)
-        settle(tray)
+        await_tick(tray)
     expect_on_disk(data, 4, Ann=2000, Bo=1000)
     return "every game is there again"
 
 
 def log_damaged_after_a_kill(data: Path) -> str:
-    evening(data, 3)
-    with Running(data, "--camera", "none") as tray:
+    save_some_games(data, 3)
+    with TrayProcess(data, "--camera", "none") as tray:
         tray.start()
         play_turn(tray)
-        settle(tray)
+        await_tick(tray)
     _all_noise(data / f"{STORE}-wal")
     with playing(data) as tray:
         expect(tray, "Ann", Ann=1000, Bo=1000)
@@ -105,7 +105,7 @@ def log_damaged_after_a_kill(data: Path) -> str:
 
 def every_page(data: Path) -> str:
     """Of a larger store: spoilt, half spoilt, or the first that is cut off. Every game must come back."""
-    evening(data / "sound", 30)
+    save_some_games(data / "sound", 30)
     sound = saved_games(data / "sound")
     pages, noticed = (data / "sound" / STORE).stat().st_size // PAGE, 0
     for page in range(pages):
@@ -125,11 +125,11 @@ def every_page(data: Path) -> str:
 
 
 def newer_format(data: Path) -> str:
-    evening(data)
+    save_some_games(data)
     overwrite(data / STORE, 60, (3).to_bytes(4))
     before = (data / STORE).read_bytes()
-    with Running(data, "--camera", "none") as tray:
-        with suppress(Gone):
+    with TrayProcess(data, "--camera", "none") as tray:
+        with suppress(ProcessEnded):
             tray.start()
         assert (tray.end(signal.SIGTERM), tray.log.count("\n")) == (2, 1), tray.log
     assert (data / STORE).read_bytes() == before
@@ -143,10 +143,10 @@ def _mount(*words: str | Path) -> None:
 @contextmanager
 def _small_disk(data: Path) -> Iterator[None]:
     if not os.environ.get("SOAK_OWN_MOUNTS"):
-        raise Untried("`unshare --map-root-user --mount` does not work here")
+        raise CannotTry("`unshare --map-root-user --mount` does not work here")
     _mount("-t", "tmpfs", "-o", "size=1m", "tmpfs", data)
     try:
-        evening(data)
+        save_some_games(data)
         yield
     finally:
         subprocess.run(["umount", data], check=True)
@@ -158,7 +158,7 @@ def _fill(data: Path) -> None:
             filler.write(bytes(PAGE))
 
 
-def _play_unsaved(tray: Running, data: Path, cause: str, mend: Callable[[], object]) -> str:
+def _play_unsaved(tray: TrayProcess, data: Path, cause: str, mend: Callable[[], object]) -> str:
     """Two games wait for the disk, and are saved with no further move."""
     play_turn(tray)
     tray.ask("/api/game", {"game": "bones", "players": ["Cy", "Di"], "settings": {"roll_off": False}})
@@ -168,7 +168,7 @@ def _play_unsaved(tray: Running, data: Path, cause: str, mend: Callable[[], obje
     said = warning(tray, cause)
     assert cause in tray.ask("/api/state")["troubles"]["store"]
     mend()
-    mended(tray)
+    await_no_trouble(tray)
     expect_on_disk(data, 5, Cy=1000, Di=0)
     assert saved_games(data)[-2].game.scores == {"Ann": 1000, "Bo": 1000}
     return said
@@ -202,7 +202,7 @@ def read_only_and_damaged(data: Path) -> str:
 
 def writes_fail_in_play(data: Path) -> str:
     """A disk cannot be made read-only under an open file, so every write is made to fail instead."""
-    evening(data)
+    save_some_games(data)
     with playing(data) as tray:
         expect(tray, "Bo", Ann=1000, Bo=0)
         usual = resource.getrlimit(resource.RLIMIT_FSIZE)

@@ -18,11 +18,11 @@ from dicetray_firmware.settings import Settings
 from dicetray_firmware.table import Question, Start
 from dicetray_firmware.virtual import VirtualTray
 from dicetray_scorer import Bank, Keep, new_game
-from soak.night.hardware import Spi
-from soak.night.running import fetch
+from soak.trials.hardware import Spi
+from soak.trials.process import fetch
 
 MOVING_SECONDS, IDLE_SECONDS = 1 / 10, 12.0
-"""Between frames. A camera gives 30 a second throughout, which would take all day to draw."""
+"""The time between frames. A camera gives 30 a second throughout, which would take all day to draw."""
 THROW_SECONDS = 72.0
 STUCK_SECONDS = 900.0
 CORRECT_EVERY = 3
@@ -34,18 +34,18 @@ GAMES = (
 )
 
 
-class Bar(Camera):
-    """To the tray, it is a film. `script` says what happens in it."""
+class ScriptedCamera(Camera):
+    """The tray takes it for a video. `script` says what happens in it."""
 
     live = False
 
-    def __init__(self, loop: Loop, port: int, script: Callable[["Bar"], Iterator[Frame]]) -> None:
+    def __init__(self, loop: Loop, port: int, script: Callable[["ScriptedCamera"], Iterator[Frame]]) -> None:
         self.now = self._thrown_at = 0.0
         self.throws = self.games = self.corrections = self.page_messages = 0
         self.throw_seconds: list[float] = []
         """The CPU time of each throw of five pipped dice, from the hand to the LEDs."""
         self.loop, self._port, self._script = loop, port, script
-        self._luck, self._games = random.Random(0), cycle(GAMES)
+        self._rng, self._games = random.Random(0), cycle(GAMES)
         self._tray = VirtualTray(0, lambda: self.now)
         self._pins = MockFactory(pin_class=MockPWMPin)
 
@@ -79,7 +79,7 @@ class Bar(Camera):
             yield from self._wait(3, 3)
         elif view.question:
             yield from self._press("keep" if view.question in (Question.FACES, Question.COCKED) else "undo")
-        elif game.in_turn and game.allows(Bank()) and (self._luck.random() < 0.7 or not game.counts):
+        elif game.in_turn and game.allows(Bank()) and (self._rng.random() < 0.7 or not game.counts):
             yield from self._press("bank")
         elif game.choosing and game.allows(Keep(game.preselected)):
             yield from self._press("keep")

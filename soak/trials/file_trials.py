@@ -10,26 +10,26 @@ import numpy as np
 from dicetray_firmware.coach import cache
 from dicetray_scorer import new_game
 from dicetray_scorer.odds.solutions import unsolved
-from soak.night.hardware import Hardware, Parts
-from soak.night.running import until
-from soak.night.trial import Trial, evening, expect_on_disk, playing, warning
+from soak.trials.hardware import FakeHardware, FakeParts
+from soak.trials.process import until
+from soak.trials.trial import Trial, expect_on_disk, playing, save_some_games, warning
 
 NOISE = random.Random(0).randbytes(3000)
 
 
-def spoilt(name: str, content: bytes, cause: str, data: Path) -> str:
+def damaged(name: str, content: bytes, cause: str, data: Path) -> str:
     """A throw is read and banked, a setting is changed, and the file's content is still somewhere."""
-    evening(data)
+    save_some_games(data)
     (data / name).parent.mkdir(exist_ok=True)
     (data / name).write_bytes(content)
-    hardware = Hardware()
+    hardware = FakeHardware()
     with playing(data, "0", hardware.install) as tray:
         said = warning(tray, cause)
-        hardware.do(Parts.await_camera)
-        hardware.do(Parts.throw, "12345")
+        hardware.do(FakeParts.await_camera)
+        hardware.do(FakeParts.throw, "12345")
         tray.next("throw")
         tray.ask("/api/press", {"button": "bank"})
-        tray.ask("/page/hints", {"on": False})
+        assert "error" not in tray.ask("/page/hints", {"on": False})
     expect_on_disk(data, 4, Ann=1000, Bo=1000)
     holders = [file.name for file in data.rglob("*") if file.is_file() and file.read_bytes() == content]
     assert holders, f"what was in {name} is lost"
@@ -37,8 +37,8 @@ def spoilt(name: str, content: bytes, cause: str, data: Path) -> str:
     return said
 
 
-def slip_in_a_kiosk(data: Path) -> str:
-    evening(data)
+def typo_in_a_kiosk(data: Path) -> str:
+    save_some_games(data)
     (data / "settings.toml").write_text("kiosk = true\nbrightness = bright\n")
     with playing(data) as tray:
         said = warning(tray, "line 2")
@@ -72,12 +72,12 @@ def _newer_taught_dice() -> bytes:
 
 
 TRIALS: dict[str, Trial] = {
-    "settings: noise": partial(spoilt, "settings.toml", NOISE, "settings.toml is not valid"),
-    "settings: a newer format": partial(spoilt, "settings.toml", b"version = 2\n", "version 2"),
-    "settings: a slip, in a kiosk": slip_in_a_kiosk,
-    "calibration: noise": partial(spoilt, "calibration.json", NOISE, "calibration.json is damaged"),
-    "calibration: a newer format": partial(spoilt, "calibration.json", b'{"version": 2}', "newer"),
-    "taught dice: noise": partial(spoilt, "taught/pips.npz", NOISE, "taught dice were damaged"),
-    "taught dice: a newer format": partial(spoilt, "taught/pips.npz", _newer_taught_dice(), "newer"),
+    "settings: noise": partial(damaged, "settings.toml", NOISE, "settings.toml is not valid"),
+    "settings: a newer format": partial(damaged, "settings.toml", b"version = 2\n", "version 2"),
+    "settings: a slip, in a kiosk": typo_in_a_kiosk,
+    "calibration: noise": partial(damaged, "calibration.json", NOISE, "calibration.json is damaged"),
+    "calibration: a newer format": partial(damaged, "calibration.json", b'{"version": 2}', "newer"),
+    "taught dice: noise": partial(damaged, "taught/pips.npz", NOISE, "taught dice were damaged"),
+    "taught dice: a newer format": partial(damaged, "taught/pips.npz", _newer_taught_dice(), "newer"),
     "odds: noise": damaged_odds,
 }

@@ -14,7 +14,7 @@ STORE = "games.sqlite"
 MAGIC = b"SQLite format 3\0"
 
 
-class Saved(NamedTuple):
+class DiskGame(NamedTuple):
     setup: str
     moves: tuple[str, ...]
     played: int
@@ -31,7 +31,7 @@ class Saved(NamedTuple):
         return replay("\n".join([self.setup, *self.moves[: self.played]]))
 
 
-def saved_games(data: Path) -> list[Saved]:
+def saved_games(data: Path) -> list[DiskGame]:
     """The one on the table comes last. Of the others, only those with moves count."""
     if not (data / STORE).exists():
         return []
@@ -48,7 +48,7 @@ def saved_games(data: Path) -> list[Saved]:
                 moves = "SELECT number, line, inferred FROM moves WHERE game_id = ? ORDER BY number"
                 rows = store.execute(moves, [game_id]).fetchall()
                 inferred = frozenset(number for number, _, inferred in rows if inferred)
-                games.append(Saved(setup, tuple(line for _, line, _ in rows), played, inferred))
+                games.append(DiskGame(setup, tuple(line for _, line, _ in rows), played, inferred))
     return [game for game in games[:-1] if game.moves] + games[-1:]
 
 

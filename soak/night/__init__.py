@@ -1,1 +1,0 @@
-"""What `kills`, `faults` and `hours` are made of."""
