@@ -3,15 +3,17 @@
 import numpy as np
 import pytest
 
+from dicetray_firmware.appliance.lessons import Progress
 from dicetray_firmware.appliance.loop import Loop
 from dicetray_firmware.appliance.vision_worker import VisionWorker
 from dicetray_firmware.devices.camera import Camera, CameraLost
 from dicetray_firmware.journal import Journal, Source
 from dicetray_firmware.store import Store
 from dicetray_firmware.table import Press, Start, Table, Toss, Typed
+from dicetray_firmware.table.events import Pick, Said
 from dicetray_firmware.virtual import VirtualTray
 from dicetray_scorer import new_game, parse_move
-from dicetray_vision import undo_teaching
+from dicetray_vision import Reader
 from tests.firmware.table.players import Players
 
 
@@ -97,10 +99,16 @@ def test_the_menu_teaches_and_calibrates(tmp_path):
 
         for face in table.game.dice.faces:
             frame = picture("moguls", [face] * 2)
-            for _ in range(5):
-                press("keep", frame)
-        assert table.view().message.startswith("Learnt")
-        assert undo_teaching("moguls", tmp_path)
+            for button in ["bank"] if face == "blue" else ["keep"] * 5:
+                press(button, frame)
+        assert table.view().message.startswith("Learnt") and "Not taught: blue" in table.view().message
+        assert vision.lessons.progress == Progress(table.view().message, done=1)
+        (reader := Reader("moguls", tmp_path)).learn(reader.read(frame).dice[0], "black")
+        for said in ("forgot the last correction", "forgot the last lesson", "nothing has been taught"):
+            loop.apply(Pick(table.now + 1, ("Teach", "Forget")))
+            assert [event.text for event in vision.look(table.now, frame) if isinstance(event, Said)] == [
+                said
+            ]
         for button, held in (("undo", True), ("1", False), ("keep", False)):
             press(button, frame, held)
     assert len(areas) == 1

@@ -2,13 +2,11 @@
 
 import { mark, paint } from "./camera.js";
 import { complain, openDialog } from "./dialog.js";
-import { button, el, fill, svg } from "./dom.js";
+import { button, el, fill } from "./dom.js";
 import { jpegOf, post } from "./frames.js";
+import { drawByFinger, outlineLayer, showOutline } from "./outline.js";
 
 const ADVICE_MS = 600;
-const MOST_CORNERS = 24;
-/** As a share of the picture. Anything smaller was a slip of the finger. */
-const SMALLEST_AREA = 0.03;
 
 let degrees = null;
 
@@ -25,7 +23,7 @@ addEventListener("deviceorientation", ({ beta, gamma }) => {
  */
 export function openAiming(setup, actions) {
   const marks = el("div", { class: "marks" });
-  const outline = svg("svg", { class: "outline", viewBox: "0 0 1 1", preserveAspectRatio: "none" });
+  const outline = outlineLayer();
   const picture = el("div", { class: "picture" }, el("canvas", { role: "img", "aria-label": "What the camera sees" }), marks, outline);
   const checks = el("ul", { class: "checks", "aria-label": "The picture" });
   const whole = button("Clear the area", () => setArea(null));
@@ -72,7 +70,7 @@ export function openAiming(setup, actions) {
   );
   dialog.classList.add("aiming");
   dialog.addEventListener("close", () => started || actions.cancel());
-  followFinger(picture, (path) => showOutline(outline, path), (path) => setArea(areaOf(path) ?? setup.area));
+  drawByFinger(picture, outline, (area) => setArea(area ?? setup.area));
   setArea(setup.area);
 
   return (canvas, now) => {
@@ -81,38 +79,4 @@ export function openAiming(setup, actions) {
     askedAt = now;
     asking = advise(canvas);
   };
-}
-
-/** Dim all that lies outside the area. */
-function showOutline(outline, area) {
-  const corners = area?.join(" ");
-  fill(outline, area && [svg("path", { d: `M0,0H1V1H0Z M${corners}Z` }), svg("polygon", { points: corners })]);
-}
-
-function followFinger(picture, onMove, onLift) {
-  let path = null;
-  const place = ({ clientX, clientY }) => {
-    const { left, top, width, height } = picture.getBoundingClientRect();
-    return [(clientX - left) / width, (clientY - top) / height].map((share) => +Math.min(1, Math.max(0, share)).toFixed(3));
-  };
-  picture.onpointerdown = (event) => {
-    picture.setPointerCapture(event.pointerId);
-    path = [place(event)];
-  };
-  picture.onpointermove = (event) => path && onMove((path = [...path, place(event)]));
-  picture.onpointerup = picture.onpointercancel = () => {
-    if (path) onLift(path);
-    path = null;
-  };
-}
-
-/** A loop is its own outline, and a stroke from corner to corner stands for its rectangle. */
-function areaOf(path) {
-  const [xs, ys] = [0, 1].map((axis) => path.map((point) => point[axis]));
-  const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
-  const boxed = (right - left) * (bottom - top);
-  if (boxed < SMALLEST_AREA) return null;
-  const loop = path.filter((_, index) => index % Math.ceil(path.length / MOST_CORNERS) === 0);
-  const enclosed = Math.abs(loop.reduce((sum, [x, y], index) => sum + x * loop.at(index - 1)[1] - y * loop.at(index - 1)[0], 0)) / 2;
-  return enclosed > boxed / 3 ? loop : [[left, top], [right, top], [right, bottom], [left, bottom]];
 }

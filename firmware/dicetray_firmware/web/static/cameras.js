@@ -6,6 +6,7 @@ import { ask, mayPlay, on, tray } from "./link.js";
 import { invited } from "./pairing.js";
 import { photoButton } from "./photo.js";
 import { aim, isAiming, resume, stop, wasSending } from "./sending.js";
+import { saveSettings } from "./tray-parts.js";
 
 const POLL_MS = 2000;
 
@@ -28,7 +29,19 @@ export async function chooseCamera() {
     setTimeout(refresh, POLL_MS / 4);
   };
   const option = ([source, label]) => button(label, () => choose(source), { "aria-pressed": source === cameras.source });
-  openDialog("Camera", el("div", { class: "menu cameras" }, cameras.offered.map(option)));
+  openDialog("Camera", el("div", { class: "menu cameras" }, cameras.offered.map(option)), streamForm());
+}
+
+function streamForm() {
+  const placeholder = "http://192.168.1.20:8080/video";
+  const address = el("input", { placeholder, required: true, inputmode: "url", autocapitalize: "off", autocomplete: "off", "aria-label": "A stream’s address", "data-setting": "camera.source" });
+  const onsubmit = async (event) => {
+    event.preventDefault();
+    const typed = address.value.trim();
+    if (await saveSettings({ "camera.source": typed.includes("://") ? typed : `http://${typed}` })) closeDialog();
+  };
+  const about = el("p", { class: "soft" }, "Or the MJPEG stream of a network camera or a webcam app:");
+  return el("form", { class: "group", onsubmit }, about, el("div", { class: "row" }, address, el("button", {}, "Use it")));
 }
 
 /** The code changes with time and use, so it is fetched again while a phone is missing. */

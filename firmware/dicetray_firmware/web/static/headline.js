@@ -1,4 +1,4 @@
-// Whose turn it is, what is wrong, and the news in words for a screen reader.
+// Whose turn it is, what is at stake, and what is wrong.
 
 import { toast } from "./dialog.js";
 import { $, capital, el, figure, fill, listed, named } from "./dom.js";
@@ -38,12 +38,6 @@ on("change", (state) => {
   fill($("#alerts"), troubles.map((text) => el("p", { class: "alert" }, capital(text))));
   document.body.classList.toggle("offline", !tray.online);
   document.title = `${who} ${doing} · dicetray`;
-
-  const last = state.turn?.throws.at(-1);
-  const result = state.turn?.result;
-  const thrown = last && `${state.turn.player} threw ${last.faces.join(", ")}: ${last.name}, ${last.points}.`;
-  const ended = result && `${capital(result.name)}, ${result.points}. ${result.news}`;
-  fill($("#spoken"), state.prompt?.text ?? [thrown, ended, `${who} ${doing}.`].filter(Boolean).join(" "));
 });
 
 const TOLD = ["message", "join", "leave", "rename", "order", "change"];

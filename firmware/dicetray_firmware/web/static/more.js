@@ -1,5 +1,6 @@
 // What is needed less often: photos, teaching, colours and the list of keys.
 
+import { callerSwitch } from "./caller.js";
 import { chooseCamera } from "./cameras.js";
 import { hintsSwitch } from "./coach.js";
 import { closeDialog, openDialog } from "./dialog.js";
@@ -8,7 +9,9 @@ import { showHistory } from "./history.js";
 import { act, tray } from "./link.js";
 import { readPhoto } from "./photo.js";
 import { changePlayers } from "./players.js";
+import { preferences } from "./preferences.js";
 import { teach } from "./teach.js";
+import { showTray } from "./tray.js";
 
 const KEYS = {
   Space: "Throw, on the virtual tray",
@@ -25,16 +28,6 @@ const KEYS = {
 };
 
 const dark = matchMedia("(prefers-color-scheme: dark)");
-
-function remembered() {
-  try {
-    return localStorage;
-  } catch {
-    return {}; // The browser is set to store nothing.
-  }
-}
-
-const preferences = remembered();
 
 function applyTheme() {
   document.documentElement.dataset.theme = preferences.theme || (dark.matches ? "dark" : "light");
@@ -56,7 +49,7 @@ $("#open-more").onclick = () =>
     "More",
     el(
       "div",
-      { class: "menu" },
+      { class: "menu two-columns" },
       !tray.state?.kiosk && item("Players and target", "Join, leave, rename, reorder, or play a shorter game", changePlayers),
       item("History", "Past games, best turns, and whether the dice are fair", showHistory),
       item("Read a photo", "See your own dice read and scored", readPhoto),
@@ -65,7 +58,9 @@ $("#open-more").onclick = () =>
         item("Teach your dice", "For a set that the tray is unsure of", teach),
         item("Last game", "Swap back to the game before this one", async () => (await act("/page/last-game")) && closeDialog()),
       ],
+      item("The tray", tray.state?.kiosk ? "For its owner" : "Sound, calibration, the doctor and paired devices", showTray),
     ),
+    callerSwitch(),
     !tray.state?.kiosk && hintsSwitch(),
     themeChoice(),
     el(

@@ -1,0 +1,88 @@
+// The caller speaks the game through the browser's own voice. Screen readers always get the same sentences.
+
+import { callsFor, questionIn } from "./calls.js";
+import { toast } from "./dialog.js";
+import { $, el, fill } from "./dom.js";
+import { on } from "./link.js";
+import { preferences } from "./preferences.js";
+
+const MOST_WAITING = 2;
+const MOST_LINES = 5;
+
+const speech = window.speechSynthesis;
+const isOn = () => Boolean(speech) && preferences.caller === "on";
+const voices = () => speech?.getVoices().filter(({ lang }) => lang.startsWith("en")) ?? [];
+
+let events = [];
+let shown;
+let asked = "";
+/** Utterances that have not ended. Chrome loses the events of one that nothing refers to. */
+const waiting = new Set();
+
+function say(text) {
+  // Old news must not hold up the throw that is on the table now.
+  if (waiting.size > MOST_WAITING) hush();
+  const utterance = new SpeechSynthesisUtterance(text);
+  const voice = voices().find(({ name }) => name === preferences.voice);
+  Object.assign(utterance, voice ? { voice, lang: voice.lang } : { lang: "en" });
+  utterance.onend = () => waiting.delete(utterance);
+  utterance.onerror = ({ error }) => {
+    waiting.delete(utterance);
+    if (error === "not-allowed") toast("Tap the page, so that the browser lets the caller speak.");
+    else if (!["canceled", "interrupted"].includes(error)) toast("This browser has no voice for the caller.");
+  };
+  waiting.add(utterance);
+  speech.speak(utterance);
+}
+
+function hush() {
+  waiting.clear();
+  speech.cancel();
+}
+
+function announce(text) {
+  // A line of its own each time, so that the same news twice is read out twice.
+  const log = $("#spoken");
+  log.append(el("p", {}, text));
+  if (log.children.length > MOST_LINES) log.firstChild.remove();
+  if (isOn()) say(text);
+}
+
+on("event", (event) => events.push(event));
+
+// The events of a change come before its state.
+on("change", (state) => {
+  if (state === shown) return;
+  const question = questionIn(state);
+  const news = [...callsFor(events, state), question !== asked && question].filter(Boolean);
+  [events, shown, asked] = [[], state, question];
+  if (news.length) announce(news.join(" "));
+});
+
+// After a reload, Safari speaks only once a tap has made it do so.
+addEventListener("click", () => isOn() && speech.speak(new SpeechSynthesisUtterance("")), { once: true, capture: true });
+
+export function callerSwitch() {
+  const about = speech ? "This device speaks throws, totals and whose turn it is" : "This browser cannot speak";
+  const voiceRow = el("label", { class: "setting" });
+  const chooseVoice = ({ target }) => {
+    preferences.voice = target.value;
+    hush();
+    say("This is the caller.");
+  };
+  const drawVoices = () => {
+    const option = (value, label) => el("option", { value, selected: value === (preferences.voice ?? "") }, label);
+    voiceRow.hidden = !isOn() || voices().length < 2;
+    fill(voiceRow);
+    voiceRow.append("Voice", el("select", { onchange: chooseVoice }, option("", "The usual"), voices().map(({ name }) => option(name, name))));
+  };
+  const onchange = ({ target }) => {
+    preferences.caller = target.checked ? "on" : "";
+    hush();
+    if (target.checked) say("The caller is on.");
+    drawVoices();
+  };
+  if (speech) speech.onvoiceschanged = drawVoices;
+  drawVoices();
+  return [el("label", { class: "setting" }, el("span", {}, "Caller", el("small", {}, about)), el("input", { type: "checkbox", checked: isOn(), disabled: !speech, onchange })), voiceRow];
+}

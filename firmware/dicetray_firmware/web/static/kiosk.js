@@ -1,0 +1,51 @@
+// Locking the tray as a kiosk, with a PIN that unlocks it again.
+
+import { closeDialog, complain, openDialog, toast } from "./dialog.js";
+import { el } from "./dom.js";
+import { ask } from "./link.js";
+import { fieldsFor, labelled, openSection } from "./tray-parts.js";
+
+const pinField = (attributes) => el("input", { class: "pin", inputmode: "numeric", autocomplete: "off", required: true, ...attributes });
+
+export function lockKiosk({ values }, back) {
+  const [pin, again] = [pinField({ "data-setting": "kiosk" }), pinField()];
+  const onsubmit = async (event) => {
+    event.preventDefault();
+    if (pin.value !== again.value) return complain("the two PINs differ");
+    if (!(await ask("/page/kiosk", { on: true, pin: pin.value }))) return;
+    closeDialog();
+    toast("The tray is a kiosk. The PIN unlocks it, under More.");
+  };
+  openSection(
+    back,
+    "Kiosk",
+    el("p", { class: "soft" }, "A kiosk plays only the game that is on the table now. Its menu and settings are locked, and it learns nothing from corrections."),
+    el(
+      "form",
+      { class: "stack", onsubmit },
+      el(
+        "div",
+        {},
+        fieldsFor(values).choice("idle_minutes", "Start afresh after", "With nobody playing", [1, 2, 3, 5, 10, 15, 30, 60], (minutes) => `${minutes} min`),
+        labelled("PIN", "4 to 12 digits, to unlock it", pin),
+        labelled("The PIN again", "", again),
+      ),
+      el("button", { class: "primary" }, "Lock"),
+    ),
+  );
+}
+
+export function unlockKiosk(hasPin, unlocked) {
+  const pin = pinField({ autofocus: true });
+  const onsubmit = async (event) => {
+    event.preventDefault();
+    if (await ask("/page/kiosk", { on: false, pin: pin.value })) unlocked();
+    else pin.select();
+  };
+  openDialog(
+    "The tray",
+    hasPin
+      ? el("form", { class: "stack", onsubmit }, labelled("PIN", "This tray is a kiosk", pin), el("button", { class: "primary" }, "Unlock"))
+      : el("p", {}, "This tray was made a kiosk in its settings file, and only that can unlock it."),
+  );
+}

@@ -1,0 +1,70 @@
+// How the tray is built: the way its LED boards are turned and chained, and its pins.
+
+import { el } from "./dom.js";
+import { fieldsFor, holdWhileOpen, labelled, openSection, saveSettings } from "./tray-parts.js";
+
+const RENEW_MS = 2000;
+const ORDERS = [[1, 2, 3], [1, 3, 2], [2, 1, 3], [2, 3, 1], [3, 1, 2], [3, 2, 1]];
+const GPIOS = Array.from({ length: 26 }, (_, index) => index + 2);
+
+export function matchLeds({ values, pi }, back) {
+  const { toggle, choice } = fieldsFor(values);
+  const numbers = Array.from({ length: 12 }, (_, index) => el("span", {}, index + 1));
+  const dialog = openSection(
+    back,
+    "LED boards",
+    el(
+      "div",
+      { class: "stack" },
+      el("div", { class: "pattern", role: "img", "aria-label": "1 to 12 in three rows, each upright over a line" }, numbers),
+      el("p", { class: "soft" }, pi ? "The LEDs show a test pattern now. Work down this list until it looks like that." : "On a Pi, the LEDs would show this test pattern now."),
+    ),
+    el(
+      "div",
+      {},
+      toggle("display.upside_down", "Upside down", "If the whole display is"),
+      choice("display.block_orientation", "Turn each block", "Until the lines are underneath", [-90, 0, 90, 180], (degrees) => `${degrees}°`),
+      toggle("display.mirror_blocks", "Mirror each block", "If it is in mirror writing"),
+      toggle("display.reverse_blocks", "Reverse each row", "If it reads 4 3 2 1"),
+      choice("display.board_order", "Order of the rows", "Until 1 is at the top and 9 at the bottom", ORDERS, (order) => order.join(", ")),
+      choice("display.spi_hz", "Signal speed", "Lower, if stray dots appear", [5e5, 1e6, 2e6, 4e6, 8e6], (hertz) => `${hertz / 1e6} MHz`),
+    ),
+  );
+  dialog.classList.add("side-by-side");
+  holdWhileOpen(dialog, "leds", RENEW_MS);
+}
+
+/** These are saved together, because swapping two pins one at a time would give one pin two jobs. */
+export function showPins({ values }, back) {
+  function pin(name, value, unset, numbers = GPIOS) {
+    const option = (number, label) => el("option", { value: number ?? "", selected: number === (value ?? null) }, label);
+    const all = new Set([...numbers, value ?? numbers[0]]);
+    return el("select", { name, "data-setting": name }, unset && option(null, unset), [...all].map((number) => option(number, number)));
+  }
+  const others = { keep: "KEEP", bank: "BANK", undo: "UNDO", buzzer: "Buzzer", light: "Light" };
+  const onsubmit = async (event) => {
+    event.preventDefault();
+    const form = new FormData(event.target);
+    const numbers = (name) => form.getAll(name).filter(Boolean).map(Number);
+    const wanted = [...form.keys()].map((name) => [name, name === "pins.dice" ? numbers(name) : (numbers(name)[0] ?? null)]);
+    if (!(await saveSettings(Object.fromEntries(wanted.filter(([name, value]) => String(value) !== String(values[name])))))) return;
+    back();
+  };
+  openSection(
+    back,
+    "Pins",
+    el("p", { class: "soft" }, "GPIO numbers, not places on the header. The buzzer’s and the light’s pins are driven, so never give them one that a button is wired to."),
+    el(
+      "form",
+      { class: "stack", onsubmit },
+      el(
+        "div",
+        { class: "two-columns" },
+        [0, 1, 2, 3, 4, 5].map((index) => labelled(`Die ${index + 1}`, "", pin("pins.dice", values["pins.dice"][index], index === 5 && "None"))),
+        Object.entries(others).map(([name, label]) => labelled(label, "", pin(`pins.${name}`, values[`pins.${name}`]))),
+        labelled("GPIO chip", "", pin("pins.chip", values["pins.chip"], "Find it", [...Array(16).keys()])),
+      ),
+      el("button", { class: "primary" }, "Save"),
+    ),
+  );
+}
