@@ -28,6 +28,7 @@ def sit(bench: Bench, luck: random.Random, actions: int) -> None:
             hands.throw: 22,
             hands.fumble: 8,
             hands.type: 10,
+            hands.adjust: 6,
             caller.call: 15,
         }
         for act in luck.choices(list(weights), list(weights.values()), k=actions):

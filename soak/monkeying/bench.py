@@ -15,11 +15,15 @@ from dicetray_firmware.display.signs import Signboard
 from dicetray_firmware.display.tunes import tune_for
 from dicetray_firmware.journal import Journal, Source
 from dicetray_firmware.opponents import Opponents
-from dicetray_firmware.presets import Setup
+from dicetray_firmware.presets import Setup, starters
+from dicetray_firmware.renames import LaterNames
 from dicetray_firmware.settings import change_settings
 from dicetray_firmware.store import Store
+from dicetray_firmware.store.summary import Summary
 from dicetray_firmware.table import Effect, Event, Preferences, Press, Table, Tick, Typed, View
 from dicetray_firmware.web import WebServer
+from dicetray_scorer import GAMES, Leave, Move, Rename
+from dicetray_scorer.moves import Adjustment
 from dicetray_vision import Die, Picture, Rest
 from soak.monkeying.coverage import Coverage
 from soak.monkeying.setups import playable_setup
@@ -48,9 +52,11 @@ class Bench(Loop):
         self.effects: list[Effect] = []
         """For whoever plays the vision worker to take."""
         self.sign = ""
+        self._summary = Summary()
         game = Setup.model_validate(playable_setup(luck)).start()
         table = Table(Journal(game), self.source, Preferences(kiosk=luck.random() < 0.15))
         table.opponents = Opponents(luck.getrandbits(32))
+        table.presets = lambda: starters(data, lambda: GAMES)
         if luck.random() < 0.5:
             table.offer_games()
         self.view: View = table.view()
@@ -82,7 +88,7 @@ class Bench(Loop):
         """Every event comes through here, from the monkey's hands or from the server."""
         if not isinstance(event, Tick):
             self.steps.append(f"  {_described(event)}")
-        before = self.standing()
+        before, shown = self.standing(), self.view
         overtaking = self.pressed_in_roll and (
             isinstance(event, Typed) or event == Press(event.t, "bank", True)
         )
@@ -93,6 +99,8 @@ class Bench(Loop):
             assert not isinstance(event, Rest | Tick), "nobody asked for what was refused"
             if not overtaking:
                 self.require_unchanged(before)
+        elif isinstance(event, Typed) and isinstance(event.move, Adjustment):
+            self._check_adjustment(event.move, shown)
         # A replay is slow, and finds an earlier slip as well, so only every fourth plain move gets one.
         plain = update.notices and all(notice.event in ("throw", "keep", "bank") for notice in update.notices)
         if self.standing().moves != before.moves and not (plain and self.table.journal.played % 4):
@@ -123,10 +131,28 @@ class Bench(Loop):
             tune_for(update.effects)
             json.dumps([dict(notice.details) for notice in update.notices])
 
+    def _check_adjustment(self, move: Move, before: View) -> None:
+        """Only a player's leaving may move the turn, a score or a throw in question."""
+        now = self.view
+        self.coverage.add("adjusted during", before.question)
+        if isinstance(move, Leave):
+            assert self.table.journal.record().moves[-1] == move, "a throw was scored as a player left"
+            return
+        called = (
+            LaterNames().before_rename(before.game, now.game) if isinstance(move, Rename) else LaterNames()
+        )
+        assert now.game.to_play == called.player(before.game.to_play or ""), "the turn moved"
+        assert now.game.scores.items() >= called.by_side(before.game.scores).items(), "a score changed"
+        assert (now.question, now.waiting, now.points) == (before.question, before.waiting, before.points)
+
     def _check_store(self) -> None:
         saved, journal = self._saved.latest(), self.table.journal
         with journal.redone_to(self.table.standing_moves):
             assert saved and saved.game == journal.game, "the store replays to another game"
+            counted, afresh = self._summary.figures(journal, 0), Summary().figures(journal, 0)
+            assert all(set(counted[table]) == set(afresh[table]) for table in afresh), (
+                "the figures have drifted"
+            )
         assert _moves(saved) == _moves(journal), "the store holds other moves"
         assert not self.table.troubles.get("store")
         self.coverage.add("checks", "the store replayed")

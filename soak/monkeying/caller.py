@@ -25,6 +25,8 @@ _WEIGHTS = {
     "/api/press": 25,
     "/api/move": 25,
     "/api/correct": 12,
+    "/page/choose": 4,
+    "/page/undo-adjustment": 3,
     "/api/throw": 4,
     "/api/game": 4,
     "/page/redo": 4,
@@ -166,7 +168,9 @@ class Caller:
                     "face": luck.choice([*game.dice.faces, "none"]),
                     **version,
                 }
-            case "/api/throw" | "/page/redo" | "/page/last-game":
+            case "/page/choose":
+                return {"place": luck.randint(1, game.dice.count + 1), **version}
+            case "/api/throw" | "/page/undo-adjustment" | "/page/redo" | "/page/last-game":
                 return version
             case "/api/game":
                 return playable_setup(luck)
@@ -175,7 +179,8 @@ class Caller:
             case "/page/hints" | "/page/pause":
                 return {"on": luck.random() < 0.5}
             case "/page/presets" if luck.random() < 0.7:
-                return {"name": luck.choice(PEOPLE[:3]), "setup": luck.choice([None, playable_setup(luck)])}
+                setup = luck.choice([None, playable_setup(luck)])
+                return {"name": luck.choice(PEOPLE[:3]), "setup": setup, "replace": luck.random() < 0.5}
             case "/api/history/restore":
                 return self._backup
             case "/page/history/delete":

@@ -86,6 +86,7 @@ def _reachable() -> dict[str, Iterable[str]]:
             redo=True,
             last_game=True,
             camera=True,
+            presets={"Friday": lambda: new_game("pig", ["A"])},
         )
         for name in GAMES
     ]
@@ -95,7 +96,8 @@ def _reachable() -> dict[str, Iterable[str]]:
         "games won": (name for name, game in GAMES.items() if not game.endless),
         "throws with": ("teams", "a kiosk", "roll-off", "last turn", "sudden death"),
         "computers' throws": STRENGTHS,
-        "events": map(str, TUNES),
+        "events": (*map(str, TUNES), "join", "leave", "rename", "order", "change"),
+        "adjusted during": Question,
         "lessons": ("show", "finish", "cancel", "undo"),
         "questions": (*Question, "throws waiting", "a hint"),
         "menu items": (label for label, _ in items),

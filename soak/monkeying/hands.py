@@ -10,11 +10,11 @@ import numpy as np
 from dicetray_firmware.coach.coaching import coach
 from dicetray_firmware.journal import Source
 from dicetray_firmware.table import BUTTONS, Press, Toss, Typed
-from dicetray_firmware.table.events import Coached, Shown, Teach, ThrowDice, Trouble
+from dicetray_firmware.table.events import Coached, Shown, Teach, ThrowDice, Trouble, UndoAdjustment
 from dicetray_scorer import parse_move
 from dicetray_vision import NO_DIE, Die, Rest, Rolling
 from soak.monkeying.bench import Bench
-from soak.monkeying.setups import handful, move_line
+from soak.monkeying.setups import adjustment_line, handful, move_line
 
 _PICTURE = np.zeros((90, 160, 3), np.uint8)
 
@@ -66,6 +66,13 @@ class Hands:
 
     def type(self) -> None:
         self._bench.apply(Typed(self._bench.now, parse_move(move_line(self._bench.table.game, self._luck))))
+
+    def adjust(self) -> None:
+        self._bench.apply(
+            Typed(self._bench.now, parse_move(adjustment_line(self._bench.table.game, self._luck)))
+        )
+        if self._luck.random() < 0.3:
+            self._bench.apply(UndoAdjustment(self._bench.now))
 
     def throw(self) -> None:
         bench, luck = self._bench, self._luck

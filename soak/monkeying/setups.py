@@ -73,16 +73,27 @@ def handful(game: Game, luck: random.Random) -> list[str]:
 
 def move_line(game: Game, luck: random.Random) -> str:
     keep = luck.choice([game.preselected, [face for face in game.choosing if luck.random() < 0.5]])
-    someone = luck.choice(PEOPLE + COMPUTERS[:1])
     lines = {
         f"throw {' '.join(handful(game, luck))}": 16,
         f"keep {' '.join(keep)}": 6,
         "bank": 6,
         "pass": 2,
         f"score {luck.choice([row.name for row in game.card] or ['chance'])}": 6 if game.card else 0.2,
+        adjustment_line(game, luck): 3,
+        "throw 7 green": 0.3,
+    }
+    return luck.choices(list(lines), list(lines.values()))[0]
+
+
+def adjustment_line(game: Game, luck: random.Random) -> str:
+    someone = luck.choice(PEOPLE + COMPUTERS[:1])
+    lines = {
         f"join {someone}": 1,
         f"join team {luck.choice(['Red', 'Gold', 'Ann'])}: {someone}": 0.4,
         f"leave {luck.choice([*game.members, someone])}": 1.4,
-        "throw 7 green": 0.3,
+        f"rename {luck.choice(game.members)}, {someone}": 1,
+        f"rename team {luck.choice(['Red', 'Gold'])}: {luck.choice(['Red', 'Gold', 'Ann'])}": 0.3,
+        f"order {', '.join(luck.sample(game.members, len(game.members)))},": 1.2,
+        f"change {game.lengths[0]}={luck.choice([1, 2, 3, 12, 600, 2000, 10_000])}": 1.2,
     }
     return luck.choices(list(lines), list(lines.values()))[0]

@@ -82,6 +82,10 @@ class JournalEditor:
     def just_kept(self) -> bool:
         return self.game.in_turn and isinstance(self.journal.entries[self._last_of_a_turn()].move, Keep)
 
+    def is_latest(self, entry: Entry) -> bool:
+        """Whether nothing but adjustments has followed it."""
+        return (number := self._last_of_a_turn()) >= 0 and self.journal.entries[number] is entry
+
     def _last_of_a_turn(self) -> int:
         """The latest entry that is no adjustment."""
         entries, numbers = self.journal.entries, reversed(range(self.journal.played))
@@ -89,10 +93,10 @@ class JournalEditor:
 
     def could_have_had(self, count: int) -> bool:
         """Whether the camera's latest throw, which nothing has followed, could have been of this many."""
-        journal, hand = self.journal, self.hand()
-        if not hand or hand.source is Source.TYPED or self.shown_number() != journal.played - 1:
+        hand, number = self.hand(), self._last_of_a_turn()
+        if not hand or hand.source is Source.TYPED or self.shown_number() != number:
             return False
-        if by_computer(journal, journal.played - 1):
+        if by_computer(self.journal, number):
             return False
         before = self.before_shown()
         # It may be the next player's handful, unless these are just kept dice tossed back after the turn.

@@ -119,7 +119,7 @@ class ThrowQueue:
 
     @property
     def _is_undisturbed(self) -> bool:
-        return self._undisturbed is not None and self._undisturbed is self._last_entry
+        return self._undisturbed is not None and self._editor.is_latest(self._undisturbed)
 
     # From the players.
 

@@ -82,6 +82,11 @@ def test_a_reopened_throw_is_not_lost_by_an_adjustment():
     assert players.press("undo").moves == "throw 1 5 2 3 3; join Cy; keep 1 5; throw 2 3 4"
 
 
+def test_a_die_that_jumped_out_still_joins_its_throw_after_an_adjustment():
+    players = Players().throw("1 5 2 3 3").throw("2 3 4").type("rename Ann, Zoe").add("5")
+    assert players.state == ("Zoe", 150, 0, 0)
+
+
 def test_a_keep_is_still_a_keep_after_an_adjustment():
     players = Players("yahtzee").throw("1 2 3 3 3").press("3 4 keep").type("join Cy").press("keep")
     assert players.view.message == "the dice are kept already"

@@ -65,7 +65,7 @@ def set_up(page, game, **settings):
     page.get_by_role("radio", name=game).check()
     page.get_by_label("Player 1", exact=True).fill("Zoë")
     page.get_by_label("Player 2", exact=True).fill("<b>Bo</b>")
-    page.get_by_text("House rules").click()
+    page.get_by_role("dialog").get_by_text("House rules").click()
     for name, value in settings.items():
         field = page.locator(f"[name={name}]")
         field.set_checked(value) if isinstance(value, bool) else field.fill(str(value))

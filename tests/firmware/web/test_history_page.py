@@ -62,7 +62,7 @@ def test_a_saved_game_opens_and_resumes_in_the_browser(tray, page):
     page.get_by_role("button", name="More").click()
     page.get_by_role("button", name=re.compile("^History")).click()
     page.locator(".history .opens").click()
-    for part, text in {"Standings": "Cy and Ann", "Score sheet": "+1,000"}.items():
+    for part, text in {"Standings": "Ann and Cy", "Score sheet": "+1,000"}.items():
         expect(page.locator(".history").get_by_label(part, exact=True)).to_contain_text(text)
     expect(page.locator(".history .race polyline")).to_have_count(2)
     expect(page.locator(".history .settings").first).to_contain_text("3000")

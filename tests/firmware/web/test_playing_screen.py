@@ -3,7 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
+from dicetray_firmware.coach.coaching import coach
+from dicetray_firmware.journal import Source
 from dicetray_firmware.table import Tick
+from dicetray_firmware.table.events import CameraChanged, Coached
 from dicetray_firmware.virtual import VirtualTray
 from tests.firmware.web.test_browser import button, click, shown, tap
 
@@ -81,20 +84,44 @@ def test_the_computer_waits_while_a_bust_is_corrected(tray, page):
     assert click(page, "1")["to_play"] == "Ann"
 
 
-@pytest.mark.parametrize(("game", "throw"), [("farkle", "1 2 3 3 4 5"), ("yatzy", "1 2 3 3 4")])
-def test_the_name_the_dice_and_the_main_buttons_fit_every_screen(serve, page, game, throw):
-    tray = serve("0", VirtualTray(1))
+@pytest.mark.parametrize(
+    ("game", "throw", "hints"),
+    [("farkle", "1 2 3 3 4 5", False), ("yatzy", "1 2 3 3 4", False), ("bones", "1 2 3 3 5", True)],
+)
+def test_the_name_the_dice_and_the_main_buttons_fit_every_screen(serve, page, game, throw, hints):
+    tray = serve("virtual" if hints else "0", VirtualTray(1))
     start(tray, page, game, f"throw {throw}")
-    for width, height in [(320, 568), (375, 553), (844, 390), (960, 540), (1920, 1080)]:
+    if hints:
+        tray.post("/page/hints", on=True)
+        note = "Working out the odds. Until then, hints look less far ahead, and chances are estimates."
+        tray.loop.post(Coached(tray.loop.clock(), coach([tray.loop.table.game], [], None, note)))
+        expect(page.locator("#coach")).to_contain_text("Keep a 1, then throw 4 dice")
+        expect(page.locator("#hand .hinted .die")).to_have_attribute(
+            "aria-label", "Die 1: 1, the hint keeps it"
+        )
+        expect(page.locator("#tray .hinted")).to_have_text("✓ 1")
+    for width, height in [(320, 568), (375, 553), (667, 375), (844, 390), (960, 540), (1920, 1080)]:
         page.set_viewport_size({"width": width, "height": height})
         for part in page.locator("#hand .die, #controls :is(.primary, .gold)").all():
             box = part.bounding_box()
             assert 0 <= box["x"] < box["x"] + box["width"] <= width
             assert box["y"] + box["height"] <= height, (width, height)
+            assert part.evaluate("part => part.scrollWidth <= part.clientWidth"), (width, height)
         page_size = page.evaluate(
             "[document.documentElement.scrollWidth, document.documentElement.scrollHeight]"
         )
         assert page_size[0] == width
         assert page_size[1] == height or width < 960
         cut = page.locator("#headline .who .name").evaluate("name => name.scrollWidth > name.clientWidth")
-        assert not cut or width < 375
+        assert not cut
+
+
+def test_pentelitha_says_what_to_enter_and_gives_no_free_catch_on_the_virtual_tray(tray, page):
+    tray.post("game", game="pentelitha", players=["Ann", "Bo"])
+    page.goto(tray.web.url)
+    expect(page.locator("#hand")).to_contain_text("enter those that dropped")
+    expect(page.locator("#controls :is(.primary, .gold)")).to_contain_text(
+        ["Enter the dropped", "Caught all"]
+    )
+    tray.loop.post(CameraChanged(tray.loop.clock(), Source.VIRTUAL))
+    expect(page.locator("#controls :is(.primary, .gold)")).to_have_text(["ThrowSpace"])

@@ -8,8 +8,10 @@ const chart = el("div", { id: "odds" });
 const title = el("h2", { id: "odds-title" });
 const part = el("section", { id: "odds-part", "aria-labelledby": "odds-title", hidden: true }, title, chart);
 const words = el("div", { id: "coach", role: "status", hidden: true });
+const note = el("p", { id: "coach-note" });
 $("#race-card").append(part);
 $("#controls").before(words);
+$("#table").append(note);
 
 const percent = (share) => `${Math.round(share)}%`;
 
@@ -29,9 +31,9 @@ on("change", ({ coach, over }) => {
       words,
       coach.hint && el("p", {}, el("b", {}, "Hint "), coach.hint),
       over && coach.review.length > 0 && [el("h2", {}, "Costliest decisions"), coach.review.map((line) => el("p", {}, line))],
-      coach.note && el("p", { class: "soft" }, coach.note),
     );
   }
+  fill(note, coach?.note);
   draw();
 });
 

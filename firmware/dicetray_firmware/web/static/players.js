@@ -131,7 +131,9 @@ export function changePlayers() {
     if (!dialog.open) return;
     if (state.game !== game) return dialog.close();
     const standing = state.over ? "The game is over." : "Scores are kept, and whoever is up keeps the turn.";
-    const told = state.adjustment && `${capital(state.adjustment)}.${state.over ? " The game is over." : ""}`;
+    // The tray's message may add what became of a throw in question.
+    const news = state.adjustment && (state.message.startsWith(state.adjustment) ? state.message : state.adjustment);
+    const told = news && `${capital(news)}.${state.over ? " The game is over." : ""}`;
     fill(latest, el("span", { class: "soft" }, told || standing), told && button("Undo", undo));
     fill(list, state.seats.map((seat, place) => rowsOf(seat, place, state)));
     for (const input of list.querySelectorAll("input:not(:focus)")) input.value = input.defaultValue;
