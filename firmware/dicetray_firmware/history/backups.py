@@ -7,8 +7,8 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
-from dicetray_firmware.history import data_files
 from dicetray_firmware.history.connections import mend, writing
 from dicetray_firmware.history.merging import Merger, MergeResult
 from dicetray_firmware.store import DiskError, StoreError, database, own_backups
@@ -16,6 +16,9 @@ from dicetray_firmware.store.errors import cause_of, is_damage
 from dicetray_firmware.store.rescue import Rescue
 from dicetray_firmware.store.salvage import SalvageReader
 from dicetray_scorer.errors import listed
+
+if TYPE_CHECKING:  # It loads the settings and with them pydantic, which a list of games can do without.
+    from dicetray_firmware.history.data_files import Unpacker
 
 _FILES = "CREATE TABLE files (name TEXT NOT NULL, content BLOB NOT NULL)"
 """Files are named by their paths in the data folder, and compressed with zlib."""
@@ -48,7 +51,9 @@ class Restored:
 
 def back_up(folder: Path, file: Path) -> None:
     """It never overwrites a file. The backup of a damaged store holds what a rescue would save."""
-    files = list(data_files.packed(folder))
+    from dicetray_firmware.history.data_files import packed
+
+    files = list(packed(folder))
     if not (files or (folder / database.FILE).exists() or own_backups.existing(folder)):
         raise StoreError(f"there are no saved games in {folder}")
     if file.exists():
@@ -72,6 +77,8 @@ def restore(
     folder: Path, file: Path, progress: Callable[[float], object] = lambda _: None, *, hardware: bool = False
 ) -> Restored:
     """Add what the backup has that is not here, each game checked move by move. Nothing here is lost."""
+    from dicetray_firmware.history.data_files import Unpacker
+
     file.open("rb").close()  # SQLite would not say that it is missing, or may not be read.
     with closing(SalvageReader(file)) as backup:
         headers = sorted(
@@ -87,7 +94,7 @@ def restore(
             for done, header in enumerate(headers, start=1):
                 results[merger.merge(backup.game(header))] += 1
                 progress(done / len(headers))
-        unpacker = data_files.Unpacker(folder, hardware=hardware)
+        unpacker = Unpacker(folder, hardware=hardware)
         is_sound = _unpack(backup, unpacker) and backup.is_sound
     if not is_sound:
         notes.append("The backup is damaged, so more may be missing.")
@@ -120,13 +127,15 @@ def _sound_games(folder: Path) -> sqlite3.Connection:
     return Rescue(folder).games
 
 
-def _unpack(backup: SalvageReader, unpacker: data_files.Unpacker) -> bool:
+def _unpack(backup: SalvageReader, unpacker: "Unpacker") -> bool:
     """Files are fetched one by one, since a bad page would end a scan. Returns whether all were whole."""
+    from dicetray_firmware.history.data_files import unpacked
+
     all_whole = True
     if backup.ask("SELECT name FROM sqlite_master WHERE name = 'files' AND type = 'table'"):
         for number in range(1, _MOST_FILES + 1):
             for name, packed in backup.ask("SELECT name, content FROM files WHERE rowid = ?", number):
-                content = data_files.unpacked(packed)
+                content = unpacked(packed)
                 if content is None or not isinstance(name, str):
                     all_whole = False
                 else:
