@@ -12,7 +12,7 @@ from dicetray_vision import Picture, video_frames
 RATE = 15
 """Frames a second."""
 LEAD_SECONDS = 3
-"""Of the empty tray, while the camera starts."""
+"""A film begins with this long of the empty tray, while the camera starts."""
 OUTSIDE = Path(__file__).resolve().parents[3] / "shared" / "films"
 BONES = ["bones", "--players", "Ann,Bo", "--set", "roll_off=false"]
 
@@ -20,7 +20,7 @@ BONES = ["bones", "--players", "Ann,Bo", "--set", "roll_off=false"]
 @dataclass(frozen=True)
 class Throw:
     faces: list[str]
-    """Sorted."""
+    """The faces, sorted."""
     rest: float
     buttons: tuple[str, ...] = ()
     """Pressed once it is scored."""

@@ -1,22 +1,17 @@
 import json
 
 import cv2
-import numpy as np
 import pytest
 
 from dicetray_firmware.cli import main
-from dicetray_training.scenes import compose
+from dicetray_firmware.virtual import VirtualTray
 
 
-@pytest.fixture(scope="module")
-def scene():
-    rng = np.random.default_rng([99, 0])
-    return compose.tray_throw(rng, compose.Stock(), "pips", compose.empty_tray(rng, 768))
-
-
-def test_a_bad_file_does_not_stop_the_rest_and_no_input_is_drawn_over(tmp_path, scene, capsys):
+def test_a_bad_file_does_not_stop_the_rest_and_no_input_is_drawn_over(tmp_path, capsys):
     good, bad = tmp_path / "throw.jpg", tmp_path / "gone.jpg"
-    cv2.imwrite(str(good), scene.render()[0])
+    tray = VirtualTray(1, lambda: 0.0)
+    tray.throw("pips", 5, faces="62145")
+    cv2.imwrite(str(good), cv2.resize(tray.frame_at(9), (768, 432), interpolation=cv2.INTER_AREA))
     before = good.read_bytes()
     folders = ["--draw", str(tmp_path), "--data", str(tmp_path)]
     assert main(["read", str(bad), str(good), "--json", *folders]) == 2
@@ -24,7 +19,7 @@ def test_a_bad_file_does_not_stop_the_rest_and_no_input_is_drawn_over(tmp_path, 
     assert said.err == f"dicetray: {bad}: no such file or directory\n"
     reading = json.loads(said.out)
     assert (reading["file"], reading["sure"]) == (str(good), True)
-    assert sorted(die["face"] for die in reading["dice"]) == sorted(piece.face for piece in scene.pieces)
+    assert [die["face"] for die in reading["dice"]] == list("62145")
     assert good.read_bytes() == before
     assert cv2.imread(str(tmp_path / "throw-2.jpg")).shape == (432, 768, 3)
 
