@@ -18,6 +18,7 @@ from dicetray_firmware.settings import (
     save_settings,
     write_safely,
 )
+from dicetray_firmware.settings.document import without_logins
 
 MOST_BYTES = 200_000_000
 """The limit for one file. The most dice that can be taught take a quarter of that."""
@@ -45,7 +46,7 @@ def packed(folder: Path) -> Iterator[tuple[str, bytes]]:
     for name, path in sorted(files.items(), key=lambda item: item[1].stat().st_size):
         content = path.read_bytes()
         if name == SETTINGS_FILE:  # An address may hold a password.
-            content = re.sub(rb"(://)[^/\s\"']*@", rb"\1", content)
+            content = without_logins(content)
         yield name, zlib.compress(content)
 
 

@@ -29,11 +29,7 @@ class Garbled(ValueError):
 class Document:
     def __init__(self, raw: bytes) -> None:
         """Raises `Garbled`."""
-        reading = charset_normalizer.from_bytes(
-            raw, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False
-        ).best()
-        if reading is None:
-            raise Garbled("it is not text")
+        reading = _decoded(raw)
         text = str(reading)
         self._encoding = reading.encoding
         self._mark = "\ufeff" if reading.bom and reading.encoding == "utf_8" else ""
@@ -82,6 +78,20 @@ class Document:
                 if index is None or index in self.slips or len(self.slips) == MOST_SLIPS:
                     raise Garbled(next(iter(self.slips.values()), str(error))) from error
                 self.slips[index], self._toml[index] = str(error), f"# line {index + 1}"
+
+
+def without_logins(raw: bytes) -> bytes:
+    """For a backup. A camera's login runs to the last @, whatever it holds, and a webhook's has no slash."""
+    encoding = _decoded(raw).encoding
+    text = re.sub(r"(?i)(source\s*=\s*\S*?://)\S*@", r"\1", raw.decode(encoding))
+    return re.sub(r"""(://)[^/\s"']*@""", r"\1", text).encode(encoding)
+
+
+def _decoded(raw: bytes) -> charset_normalizer.CharsetMatch:
+    readings = charset_normalizer.from_bytes(
+        raw, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False
+    )
+    return readings[0]
 
 
 def _as_toml(line: str) -> str:

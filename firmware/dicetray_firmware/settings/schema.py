@@ -29,6 +29,8 @@ LONGEST_ADDRESS = 500
 _TAKEN_PINS = {3: "the shutdown button"} | dict.fromkeys(range(7, 12), "the display's SPI bus")
 _USUAL_PORTS = {"http": ":80", "https": ":443"}
 _section = ConfigDict(extra="forbid")
+_AS_NUMBER = BeforeValidator(lambda given: int(given) if re.fullmatch(r"-?\d{1,9}", str(given)) else given)
+"""Pydantic reads a quoted number for every type but a `Literal`."""
 Pin = Annotated[int, Field(ge=2, le=27)]
 
 
@@ -75,13 +77,13 @@ class Pins:
 class Display:
     """How the three boards of four 8×8 blocks are built and chained."""
 
-    block_orientation: Literal[-90, 0, 90, 180] = -90
+    block_orientation: Annotated[Literal[-90, 0, 90, 180], _AS_NUMBER] = -90
     mirror_blocks: bool = False
     reverse_blocks: bool = False
     board_order: tuple[int, ...] = (1, 2, 3)
     """From the top down, before `upside_down`, each board's place in the chain; 1 is wired to the Pi."""
     upside_down: bool = False
-    spi_hz: Literal[500_000, 1_000_000, 2_000_000, 4_000_000, 8_000_000] = 1_000_000
+    spi_hz: Annotated[Literal[500_000, 1_000_000, 2_000_000, 4_000_000, 8_000_000], _AS_NUMBER] = 1_000_000
 
     @field_validator("board_order")
     @classmethod
@@ -95,9 +97,9 @@ class Display:
 class CameraSettings:
     source: str | None = None
     """As for `--camera`, which overrides it, but not a video."""
-    rotate: Literal[0, 90, 180, 270] = 0
+    rotate: Annotated[Literal[0, 90, 180, 270], _AS_NUMBER] = 0
     """Degrees clockwise, so that left in the picture is the players' left."""
-    mains_hz: Literal[0, 50, 60] = 50
+    mains_hz: Annotated[Literal[0, 50, 60], _AS_NUMBER] = 50
     focus: Annotated[float, Field(ge=0, le=15)] = 3.3
     """One over the distance in metres."""
     exposure: Annotated[float, Field(ge=-4, le=4)] = -0.5

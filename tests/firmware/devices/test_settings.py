@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from dicetray_firmware.settings import (
     load_settings,
     save_settings,
 )
+from dicetray_firmware.settings.document import without_logins
 from dicetray_firmware.settings.schema import InvalidSetting
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -39,8 +41,9 @@ EXPECTED = Settings(
         TEXT.encode("cp1252"),
         TEXT.replace("\n", "\r\n").encode(),
         TEXT.upper().encode(),
+        re.sub(r"= ([\d.]+)", r'= "\1"', TEXT).encode(),
     ],
-    ids=["plain", "bom", "utf-16", "cp1252", "crlf", "capitals"],
+    ids=["plain", "bom", "utf-16", "cp1252", "crlf", "capitals", "quoted numbers"],
 )
 def test_the_sample_reads_however_it_was_saved_and_can_be_changed(tmp_path, content):
     (tmp_path / "settings.toml").write_bytes(content)
@@ -147,6 +150,14 @@ def test_a_change_touches_only_its_own_lines_of_a_file_written_by_hand(tmp_path,
     ) + "\n[display]\nupside_down = true\n"
     assert own.read_bytes() == wanted.replace("\n", newline).encode(encoding)
     assert own.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_logins_are_taken_out_for_a_backup(encoding):
+    text = 'Source = "http://{}a/v"  # me@home\nwebhooks = ["http://{}b/x", "http://c/to?me@home"]\n'
+    assert without_logins(text.format("me:p/w#@@", "me:pw@").encode(encoding)).decode(
+        encoding
+    ) == text.format("", "")
 
 
 @pytest.mark.parametrize(("comment", "encoding"), [("設定、ですー", "shift_jis"), ("żółć ťŹ", "cp1250")])

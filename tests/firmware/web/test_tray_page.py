@@ -1,17 +1,22 @@
 """The tray's own dialogs and the caller, in real Chromium."""
 
+import threading
 import time
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from dicetray_firmware.appliance import lessons
 from dicetray_firmware.calibration import load_area
 from dicetray_firmware.checkup import software
 from dicetray_firmware.settings import Settings, load_settings
 from dicetray_firmware.settings.schema import by_name
+from dicetray_firmware.table import Press
 from dicetray_firmware.virtual import VirtualTray
+from dicetray_vision.teaching.examples import Example, ExampleStore
 from soak.filming.network import mjpeg_server
 from tests.firmware.web.served import PHONE
 from tests.firmware.web.test_browser import button, click, shown
@@ -139,6 +144,36 @@ def test_a_stream_is_chosen_calibrated_and_turned_and_the_dice_laid_out_are_no_t
     page.keyboard.press("Escape")
     state = shown(page, "!state.troubles.setup && state.seen.length == 5")
     assert (state["in_turn"], state["question"]) == (False, None)
+
+
+def test_the_page_shows_a_lesson_being_learnt_and_then_what_is_taught(serve, page, tmp_path, monkeypatch):
+    """With a teacher that takes as long as the test likes."""
+    learnt, crop = threading.Event(), np.zeros((96, 96, 3), np.uint8)
+
+    def finish():
+        learnt.wait(60)
+        ExampleStore(tmp_path, "pips").add([Example(crop, "2")] * 3)
+        return SimpleNamespace(summary="Learnt the twos")
+
+    monkeypatch.setattr(lessons, "Teacher", lambda *_: SimpleNamespace(finish=finish))
+    tray = serve("0", VirtualTray(1))
+    page.goto(tray.web.url)
+    button(page, "More").click()
+    button(page, "Teach your dice").click()
+    expect(page.get_by_role("dialog")).to_contain_text("for dice with pips: nothing")
+    click(page, "Begin")
+    shown(page, "state.teaching")
+    assert tray.ask("/page/settings", {"changes": {"camera.rotate": 90}})[0] == 409
+    for second in range(6):  # Two BANKs within a second would count as one.
+        tray.loop.request(Press(tray.loop.clock() - 10 + second, "bank")).result()
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    learnt.set()
+    expect(page.locator(".progress")).to_have_text("Learnt the twos")
+    expect(page.locator(".taught > :has(img)")).to_have_text("23 seen")
+    assert page.locator(".taught img").evaluate("img => img.decode().then(() => img.naturalWidth)") == 96
+    page.once("dialog", lambda question: question.accept())
+    click(page, "Forget the last lesson")
+    expect(page.locator(".progress")).to_have_text("Forgot the last lesson")
 
 
 def test_the_caller_is_off_until_chosen_and_says_what_screen_readers_get(tray, page):

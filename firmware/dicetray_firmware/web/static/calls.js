@@ -15,10 +15,10 @@ export function callsFor(events, state) {
   return [...told.map((event) => describe(event, state)), standing, whoseTurn(state, played)].flat().filter(Boolean).map(sentence);
 }
 
-/** What the tray is asking, if anything. Its button menu is for whoever is pressing the buttons. */
+/** What the tray is asking, if anything. In its button menu, that is the item on show. */
 export function questionIn({ question, teaching, prompt, places }) {
   if (teaching) return prompt.text.split(", and press")[0] + ` (${prompt.short.split(" ")[1].replace("/", " of ")}).`;
-  if (!question) return "";
+  if (!question) return prompt?.title ? `${prompt.title}: ${prompt.short}.` : "";
   const faces = places.filter((place) => !place.aside).map((place) => place.face).join(", ");
   const asked = {
     faces: `Is it ${faces}?`,
@@ -30,18 +30,26 @@ export function questionIn({ question, teaching, prompt, places }) {
 }
 
 const sentence = (text) => capital(text.trim()) + (/[.?!]$/.test(text.trim()) ? "" : ".");
-const worth = (name, points) => (points ? `${name.replaceAll(" + ", " and ")}, ${figure(points)}` : name);
+
+/** A name like "6 + 4 + 3" only lists the dice again. */
+function worth(name, points) {
+  if (/^\w+( \+ \w+)+$/.test(name)) return `That is ${figure(points)}`;
+  return points ? `${name.replaceAll(" + ", " and ")}, ${figure(points)}` : name;
+}
 
 function describe({ event, player, faces, name, points, cue, text }, state) {
   switch (event) {
     case "throw":
     case "correction": {
       const dice = state.dice.faces_matter ? `throws ${faces.join(", ")}` : `drops ${faces.length}`;
-      const what = state.endless ? figure(points ?? 0) : name && !state.card.length && worth(name, points);
+      const isPlain = !name || state.card.length > 0 || (faces.length === 1 && faces[0] === String(points));
+      const what = !isPlain && (state.endless ? `That is ${figure(points)}` : worth(name, points));
       return [`${event === "correction" ? "Corrected: " : ""}${player} ${dice}`, what, cue && !name.toLowerCase().includes(cue) && `${cue}!`];
     }
-    case "bank":
-      return cue === "bank" ? `${player} banks ${figure(points)}` : `${player}: ${worth(name ?? "stands", points)}`;
+    case "bank": {
+      const verb = { Bank: "banks", Stand: "stands on" }[state.bank_word] ?? "scores";
+      return `${player} ${verb} ${figure(points)}`;
+    }
     case "score":
       return `${player} scores ${figure(points)} in ${name}`;
     case "pass":
