@@ -3,6 +3,7 @@
 import http.client
 import json
 import threading
+import time
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from dicetray_firmware.appliance.tray import Tray
 from dicetray_firmware.journal import Journal
 from dicetray_firmware.store import Store
 from dicetray_firmware.table import Table
+from dicetray_firmware.virtual import VirtualTray
 from dicetray_firmware.web import WebServer
 from dicetray_scorer import new_game
 
@@ -20,12 +22,37 @@ PHONE = {"X-Forwarded-For": "a phone"}
 """The tests stay on loopback, where a request through a proxy counts as another device's."""
 
 
+class SteppedTray(VirtualTray):
+    """A virtual tray with a clock of its own, which moves a step with each frame.
+
+    So a throw takes no longer than it takes to draw and read, and a busy machine misses none of it.
+    """
+
+    STEP_SECONDS = 1 / 15
+
+    def __init__(self, seed):
+        self._now, self._stopped = time.monotonic(), threading.Event()
+        super().__init__(seed, self.clock)
+
+    def clock(self):
+        return self._now
+
+    def frames(self):
+        while not self._stopped.wait(0 if self._now < self.still_from + 1 else self.STEP_SECONDS):
+            self._now += self.STEP_SECONDS
+            yield self._now, self.frame_at(self._now)
+
+    def close(self):
+        self._stopped.set()
+
+
 class Served:
     def __init__(self, data, source="none", camera=None, journal=None):
         with ExitStack() as stack:
             journal = journal or Journal(new_game("bones", "Ann, Bo", roll_off=False))
             table = Table(journal, dice_source(source))
-            self.loop = Loop(table, stack.enter_context(Store(data)))
+            clock = camera.clock if isinstance(camera, SteppedTray) else time.monotonic
+            self.loop = Loop(table, stack.enter_context(Store(data)), clock)
             self.web = stack.enter_context(WebServer("127.0.0.1", 0))
             tray = Tray(self.loop, source, data, draw=False, web=self.web)
             thread = threading.Thread(target=tray.run, args=[camera])

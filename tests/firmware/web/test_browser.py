@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 from dicetray_firmware.virtual import VirtualTray
 from dicetray_vision import Teacher
 from tests.firmware.cli.test_play import PROGRAM
-from tests.firmware.web.served import PHONE
+from tests.firmware.web.served import PHONE, SteppedTray
 
 expect.set_options(timeout=30_000)
 
@@ -77,7 +77,7 @@ def set_up(page, game, **settings):
     [("Bones", {"target": 300, "on_board": 0}), ("Moguls", {"chips": 1}), ("Astragali", {"rounds": 1})],
 )
 def test_a_game_is_set_up_and_finished_on_the_virtual_tray(page, serve, game, settings):
-    page.goto(serve("virtual", VirtualTray(3)).web.url)
+    page.goto(serve("virtual", SteppedTray(3)).web.url)
     set_up(page, game, **settings)
     for _ in range(20):
         state = throw(page)
@@ -104,7 +104,7 @@ def test_a_game_is_set_up_and_finished_on_the_virtual_tray(page, serve, game, se
 
 
 def test_a_die_is_corrected_in_the_picture_and_undone_by_key(page, serve):
-    tray = serve("virtual", VirtualTray(3))
+    tray = serve("virtual", SteppedTray(3))
     tray.post("game", game="astragali", players=["Ann", "Bo"])
     page.goto(tray.web.url)
     throw(page)
@@ -166,7 +166,7 @@ def test_rules_a_photo_and_teaching(page, serve, tmp_path):
     camera = VirtualTray(1, lambda: 0.0)
     camera.throw("pips", 5, faces="44412")
     cv2.imwrite(photo := tmp_path / "photo.png", camera.frame_at(9))
-    webcam = VirtualTray(1)
+    webcam = SteppedTray(1)
     page.goto(serve("0", webcam).web.url)
     shown(page)
     page.keyboard.press("r")
@@ -200,7 +200,7 @@ def test_a_lesson_is_finished_on_the_page(page, serve, monkeypatch):
     teacher.show.return_value = 3
     teacher.finish.return_value.summary = "Learnt the set"
     monkeypatch.setattr("dicetray_firmware.appliance.lessons.Teacher", lambda *_: teacher)
-    tray = serve("0", VirtualTray(1))
+    tray = serve("0", SteppedTray(1))
     tray.post("game", game="moguls", players=["Ann", "Bo"])
     tray.post("/page/teach", step="begin")
     page.goto(tray.web.url)

@@ -7,7 +7,7 @@ from dicetray_firmware.coach.coaching import coach
 from dicetray_firmware.journal import Source
 from dicetray_firmware.table import Tick
 from dicetray_firmware.table.events import CameraChanged, Coached
-from dicetray_firmware.virtual import VirtualTray
+from tests.firmware.web.served import SteppedTray
 from tests.firmware.web.test_browser import button, click, shown, tap
 
 
@@ -89,7 +89,7 @@ def test_the_computer_waits_while_a_bust_is_corrected(tray, page):
     [("farkle", "1 2 3 3 4 5", False), ("yatzy", "1 2 3 3 4", False), ("bones", "1 2 3 3 5", True)],
 )
 def test_the_name_the_dice_and_the_main_buttons_fit_every_screen(serve, page, game, throw, hints):
-    tray = serve("virtual" if hints else "0", VirtualTray(1))
+    tray = serve("virtual" if hints else "0", SteppedTray(1))
     start(tray, page, game, f"throw {throw}")
     if hints:
         tray.post("/page/hints", on=True)
