@@ -3,69 +3,88 @@
 import random
 import time
 import traceback
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import click
 
-from soak.monkeying.bench import Bench
-from soak.monkeying.caller import Caller
+from soak.monkeying.client import RandomClient
 from soak.monkeying.coverage import Coverage
-from soak.monkeying.hands import Hands
+from soak.monkeying.loop import CheckedLoop
+from soak.monkeying.players import RandomPlayers
 from soak.monkeying.way_out import find_way_out, situation
 
-ACTIONS_A_SITTING = 1000
+ACTIONS_A_SESSION = 1000
 _LAST_STEPS = 25
 
 
-def sit(bench: Bench, luck: random.Random, actions: int) -> None:
-    hands, tried = Hands(bench, luck), set()
-    with Caller(bench, luck) as caller:
+def play_session(loop: CheckedLoop, rng: random.Random, actions: int) -> None:
+    players, tried = RandomPlayers(loop, rng), set()
+    with RandomClient(loop, rng) as client:
         weights = {
-            hands.press: 18,
-            hands.press_likely: 22,
-            hands.browse: 5,
-            hands.throw: 22,
-            hands.fumble: 8,
-            hands.type: 10,
-            hands.adjust: 6,
-            caller.call: 15,
+            players.press: 18,
+            players.press_likely: 22,
+            players.browse: 5,
+            players.throw: 22,
+            players.mishandle: 8,
+            players.type: 10,
+            players.adjust: 6,
+            client.call: 15,
         }
-        for act in luck.choices(list(weights), list(weights.values()), k=actions):
-            bench.wait(luck.choices([luck.random(), 3, 12, 70, 400], [75, 22, 2.6, 0.3, 0.1])[0])
-            hands.do_jobs()
+        for act in rng.choices(list(weights), list(weights.values()), k=actions):
+            loop.wait(rng.choices([rng.random(), 3, 12, 70, 400], [75, 22, 2.6, 0.3, 0.1])[0])
+            players.do_jobs()
             act()
-            bench.coverage.add("actions", act.__name__)
-            here = situation(bench)
-            if luck.random() < (1 / 200 if here in tried else 1 / 10):  # So that rare ones get their turn.
+            loop.coverage.add("actions", act.__name__)
+            here = situation(loop)
+            if rng.random() < (1 / 200 if here in tried else 1 / 10):  # So that rare ones get their turn.
                 tried.add(here)
-                bench.coverage.add("ways out", here)
-                find_way_out(bench, hands)
+                loop.coverage.add("ways out", here)
+                find_way_out(loop, players)
+
+
+class Session(NamedTuple):
+    coverage: Coverage
+    fault: str
+    cpu_seconds: float
+
+
+def try_session(seed: int, number: int, actions: int) -> Session:
+    coverage, rng, fault, began = Coverage(), random.Random(f"{seed} {number}"), "", time.process_time()
+    with TemporaryDirectory() as folder, CheckedLoop(Path(folder), rng, coverage) as loop:
+        try:
+            play_session(loop, rng, actions)
+        except Exception:
+            steps = "\n".join(loop.steps[-_LAST_STEPS:])
+            fault = f"Session {number} ended with:\n{steps}\n{traceback.format_exc()}"
+    return Session(coverage, fault, time.process_time() - began)
 
 
 @click.command()
 @click.option("--actions", default=100_000)
 @click.option("--seed", default=1)
-@click.option("--first", default=0, help="The number of the first sitting, to play a faulty one again.")
+@click.option("--first", default=0, help="The number of the first session, to play a faulty one again.")
 def main(actions: int, seed: int, first: int) -> None:
-    coverage, faults = Coverage(), 0
-    for number, done in enumerate(range(0, actions, ACTIONS_A_SITTING), first):
-        luck = random.Random(f"{seed} {number}")
-        with TemporaryDirectory() as folder, Bench(Path(folder), luck, coverage) as bench:
-            try:
-                sit(bench, luck, min(ACTIONS_A_SITTING, actions - done))
-            except Exception:
-                faults += 1
-                steps = "\n".join(bench.steps[-_LAST_STEPS:])
-                click.echo(f"Sitting {number} ended with:\n{steps}\n{traceback.format_exc()}")
-        if number % 10 == 9:
-            click.echo(f"{coverage.total('actions'):,} actions, {faults} faults", err=True)
+    coverage, faults, seconds = Coverage(), 0, 0.0
+    lengths = [min(ACTIONS_A_SESSION, actions - done) for done in range(0, actions, ACTIONS_A_SESSION)]
+    with ProcessPoolExecutor() as processes:
+        for number, session in enumerate(processes.map(partial(try_session, seed), count(first), lengths)):
+            coverage.merge(session.coverage)
+            faults, seconds = faults + bool(session.fault), seconds + session.cpu_seconds
+            if session.fault:
+                click.echo(session.fault)
+            if number % 10 == 9:
+                click.echo(f"{coverage.total('actions'):,} actions, {faults} faults", err=True)
     click.echo("\n".join(coverage.lines()))
     if missed := coverage.missed():
         click.echo(f"Never reached: {', '.join(missed)}")
     click.echo(
         f"{coverage.total('actions'):,} actions, {coverage.total('ways out'):,} ways out, {faults} faults; "
-        f"{time.process_time():.0f} s of CPU"
+        f"{seconds:.0f} s of CPU"
     )
     raise SystemExit(bool(faults or missed))
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from typing import Self
 
 from aiohttp import web
 
@@ -40,6 +41,10 @@ class Coverage:
 
     def add(self, subject: str, *names: object) -> None:
         self._reached[subject].update(str(name) for name in names if name)
+
+    def merge(self, other: Self) -> None:
+        for subject, counts in other._reached.items():
+            self._reached[subject] += counts
 
     def total(self, subject: str) -> int:
         return self._reached[subject].total()

@@ -43,57 +43,57 @@ _VALUES: dict[str, list[str | int | bool]] = {
 }
 
 
-def playable_setup(luck: random.Random) -> dict[str, Any]:
+def playable_setup(rng: random.Random) -> dict[str, Any]:
     """As `POST /api/game` takes it. Most are short, so that their ends are reached."""
-    if luck.random() < 0.08:  # Ties are too rare otherwise.
+    if rng.random() < 0.08:  # Ties are too rare otherwise.
         return {
             "game": "astragali",
             "players": list(PEOPLE[:3]),
             "settings": {"rounds": 1, "chances": "0,9,1,0"},
         }
-    game = GAMES[luck.choice([*GAMES, "bones", "farkle", "yahtzee", "moguls"])]
-    names = luck.sample(PEOPLE, max(game.fewest_players, luck.choice([1, 2, 2, 2, 3, 4, 12])))
-    if luck.random() < 0.25:
-        for computer in luck.sample(COMPUTERS, luck.choice([1, 1, 2])):
-            names[luck.randrange(len(names))] = computer
-    in_teams = game.has_teams and len(names) > 2 and luck.random() < 0.7
+    game = GAMES[rng.choice([*GAMES, "bones", "farkle", "yahtzee", "moguls"])]
+    names = rng.sample(PEOPLE, max(game.fewest_players, rng.choice([1, 2, 2, 2, 3, 4, 12])))
+    if rng.random() < 0.25:
+        for computer in rng.sample(COMPUTERS, rng.choice([1, 1, 2])):
+            names[rng.randrange(len(names))] = computer
+    in_teams = game.has_teams and len(names) > 2 and rng.random() < 0.7
     settings = [each.name for each in game.defaults.settings() if each.name in _VALUES]
     return {
         "game": game.name,
         "players": {"Red": names[::2], "Blue": names[1::2]} if in_teams else names,
-        "settings": {name: luck.choice(_VALUES[name]) for name in settings if luck.random() < 0.45},
+        "settings": {name: rng.choice(_VALUES[name]) for name in settings if rng.random() < 0.45},
     }
 
 
-def handful(game: Game, luck: random.Random) -> list[str]:
+def handful(game: Game, rng: random.Random) -> list[str]:
     """Mostly as many dice as are due. Loaded ones bring the ties that lead to sudden death."""
-    count = luck.choice([*game.counts * 6, game.dice.count, luck.randint(1, 7)])
-    return luck.choices(list(game.chances), list(game.chances.values()), k=count)
+    count = rng.choice([*game.counts * 6, game.dice.count, rng.randint(1, 7)])
+    return rng.choices(list(game.chances), list(game.chances.values()), k=count)
 
 
-def move_line(game: Game, luck: random.Random) -> str:
-    keep = luck.choice([game.preselected, [face for face in game.choosing if luck.random() < 0.5]])
+def move_line(game: Game, rng: random.Random) -> str:
+    keep = rng.choice([game.preselected, [face for face in game.choosing if rng.random() < 0.5]])
     lines = {
-        f"throw {' '.join(handful(game, luck))}": 16,
+        f"throw {' '.join(handful(game, rng))}": 16,
         f"keep {' '.join(keep)}": 6,
         "bank": 6,
         "pass": 2,
-        f"score {luck.choice([row.name for row in game.card] or ['chance'])}": 6 if game.card else 0.2,
-        adjustment_line(game, luck): 3,
+        f"score {rng.choice([row.name for row in game.card] or ['chance'])}": 6 if game.card else 0.2,
+        adjustment_line(game, rng): 3,
         "throw 7 green": 0.3,
     }
-    return luck.choices(list(lines), list(lines.values()))[0]
+    return rng.choices(list(lines), list(lines.values()))[0]
 
 
-def adjustment_line(game: Game, luck: random.Random) -> str:
-    someone = luck.choice(PEOPLE + COMPUTERS[:1])
+def adjustment_line(game: Game, rng: random.Random) -> str:
+    someone = rng.choice(PEOPLE + COMPUTERS[:1])
     lines = {
         f"join {someone}": 1,
-        f"join team {luck.choice(['Red', 'Gold', 'Ann'])}: {someone}": 0.4,
-        f"leave {luck.choice([*game.members, someone])}": 1.4,
-        f"rename {luck.choice(game.members)}, {someone}": 1,
-        f"rename team {luck.choice(['Red', 'Gold'])}: {luck.choice(['Red', 'Gold', 'Ann'])}": 0.3,
-        f"order {', '.join(luck.sample(game.members, len(game.members)))},": 1.2,
-        f"change {game.lengths[0]}={luck.choice([1, 2, 3, 12, 600, 2000, 10_000])}": 1.2,
+        f"join team {rng.choice(['Red', 'Gold', 'Ann'])}: {someone}": 0.4,
+        f"leave {rng.choice([*game.members, someone])}": 1.4,
+        f"rename {rng.choice(game.members)}, {someone}": 1,
+        f"rename team {rng.choice(['Red', 'Gold'])}: {rng.choice(['Red', 'Gold', 'Ann'])}": 0.3,
+        f"order {', '.join(rng.sample(game.members, len(game.members)))},": 1.2,
+        f"change {game.lengths[0]}={rng.choice([1, 2, 3, 12, 600, 2000, 10_000])}": 1.2,
     }
-    return luck.choices(list(lines), list(lines.values()))[0]
+    return rng.choices(list(lines), list(lines.values()))[0]

@@ -3,64 +3,64 @@
 from dicetray_firmware.journal import Source
 from dicetray_firmware.opponents import strength_of
 from dicetray_firmware.table import Notice, Press, View
-from soak.monkeying.bench import Bench
-from soak.monkeying.hands import Hands
+from soak.monkeying.loop import CheckedLoop
+from soak.monkeying.players import RandomPlayers
 
 MOST_STEPS = 300
 """Enough for the computers to play out a game that every person has lost."""
 
 
-def find_way_out(bench: Bench, hands: Hands) -> None:
+def find_way_out(loop: CheckedLoop, players: RandomPlayers) -> None:
     """Then, if there is a camera, the next throw that it sees has to count as well."""
-    bench.steps.append("Looking for the way out")
-    _clear_the_way(bench)
-    bench.effects.clear()
-    if bench.view.computer_plays:
-        bench.wait(3)
+    loop.steps.append("Looking for the way out")
+    _clear_the_way(loop)
+    loop.effects.clear()
+    if loop.view.computer_plays:
+        loop.wait(3)
     else:
-        bench.apply(Press(bench.now, "keep", held=True))
-        hands.enter(max(bench.view.game.counts))
-    assert _scored(bench), "a throw entered by button was not scored"
-    if bench.source is Source.REAL:
-        _clear_the_way(bench)
-        bench.effects.clear()
-        if not bench.view.computer_plays:
-            hands.throw_cleanly(max(bench.view.game.counts))
-            assert _scored(bench), "a clean throw was not scored"
+        loop.apply(Press(loop.now, "keep", held=True))
+        players.enter(max(loop.view.game.counts))
+    assert _scored(loop), "a throw entered by button was not scored"
+    if loop.source is Source.REAL:
+        _clear_the_way(loop)
+        loop.effects.clear()
+        if not loop.view.computer_plays:
+            players.throw_cleanly(max(loop.view.game.counts))
+            assert _scored(loop), "a clean throw was not scored"
 
 
-def _clear_the_way(bench: Bench) -> None:
+def _clear_the_way(loop: CheckedLoop) -> None:
     """Until a person is to begin a turn, or a computer if only they are left in."""
     for _ in range(MOST_STEPS):
-        view, game = bench.view, bench.view.game
+        view, game = loop.view, loop.view.game
         if view.prompt:
-            _tap(bench, "undo")
-        elif bench.table.rolling:
-            bench.wait(3)
+            _tap(loop, "undo")
+        elif loop.table.rolling:
+            loop.wait(3)
         elif game.over:
-            _start_again(bench)
+            _start_again(loop)
         elif view.computer_plays and (game.in_turn or _someone_is_in(view)):
-            bench.wait(3)
+            loop.wait(3)
         elif game.in_turn:
-            bench.wait(1)
-            bench.apply(Press(bench.now, "bank", held=game.bank_move is None))
+            loop.wait(1)
+            loop.apply(Press(loop.now, "bank", held=game.bank_move is None))
         else:
             return
     raise AssertionError("there is no way out")
 
 
-def _start_again(bench: Bench) -> None:
+def _start_again(loop: CheckedLoop) -> None:
     """KEEP does it on a kiosk. Elsewhere it opens the menu, where Players works even if too few are left."""
-    _tap(bench, "keep")
+    _tap(loop, "keep")
     for _ in range(MOST_STEPS):
-        if not bench.view.prompt:
+        if not loop.view.prompt:
             return
-        _tap(bench, *(["keep", "keep"] if bench.view.prompt.short == "Players" else ["5"]))
+        _tap(loop, *(["keep", "keep"] if loop.view.prompt.short == "Players" else ["5"]))
 
 
-def _tap(bench: Bench, *buttons: str) -> None:
+def _tap(loop: CheckedLoop, *buttons: str) -> None:
     for button in buttons:
-        bench.apply(Press(bench.now, button))
+        loop.apply(Press(loop.now, button))
 
 
 def _someone_is_in(view: View) -> bool:
@@ -68,18 +68,18 @@ def _someone_is_in(view: View) -> bool:
     return any(not strength_of(member) for seat in seats for member in seat.members)
 
 
-def _scored(bench: Bench) -> bool:
-    return any(isinstance(effect, Notice) and effect.event == "throw" for effect in bench.effects)
+def _scored(loop: CheckedLoop) -> bool:
+    return any(isinstance(effect, Notice) and effect.event == "throw" for effect in loop.effects)
 
 
-def situation(bench: Bench) -> str:
-    view = bench.view
+def situation(loop: CheckedLoop) -> str:
+    view = loop.view
     situations = {
-        "teaching": bench.table.teaching,
+        "teaching": loop.table.teaching,
         "the menu": view.prompt and view.prompt.title,
         f"{view.question}?": view.question,
         "the boxes": view.choosing_box,
-        "rolling": bench.table.rolling,
+        "rolling": loop.table.rolling,
         "the end": view.game.over,
         "a computer's turn": view.computer_plays,
         "a turn": view.game.in_turn,

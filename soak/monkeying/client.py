@@ -1,4 +1,4 @@
-"""Requests of every route, sound and broken, to the bench's own server on loopback."""
+"""Requests of every route, sound and broken, to the checked loop's own server on loopback."""
 
 import json
 import random
@@ -13,8 +13,8 @@ import cv2
 from dicetray_firmware.table import BUTTONS
 from dicetray_firmware.virtual import VirtualTray
 from dicetray_scorer import GAMES, replay
-from soak.monkeying.bench import Bench
 from soak.monkeying.coverage import route_of
+from soak.monkeying.loop import CheckedLoop
 from soak.monkeying.setups import PEOPLE, move_line, playable_setup
 
 Body = dict[str, Any] | bytes | None
@@ -84,10 +84,10 @@ _ODD_HEADERS = ({"X-Forwarded-For": "a phone"}, {"Origin": "null"}, {"Cookie": "
 _ODD_QUERIES = ("?skip=-1", "?skip=20", "?game=darts", "?game=%00", "?%ff=%ff", "/")
 
 
-class Caller:
-    def __init__(self, bench: Bench, luck: random.Random) -> None:
-        self._bench, self._luck = bench, luck
-        self._line = HTTPConnection("127.0.0.1", bench.web.port, timeout=60)
+class RandomClient:
+    def __init__(self, loop: CheckedLoop, rng: random.Random) -> None:
+        self._loop, self._rng = loop, rng
+        self._connection = HTTPConnection("127.0.0.1", loop.web.port, timeout=60)
         self._thread = ThreadPoolExecutor(1)
         self._versions: list[str] = []
         self._backup = b""
@@ -96,48 +96,48 @@ class Caller:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._line.close()
+        self._connection.close()
         self._thread.shutdown(wait=False)
 
     def call(self) -> None:
-        bench, luck = self._bench, self._luck
-        (route,) = luck.choices(list(_WEIGHTS), list(_WEIGHTS.values()))
-        path, body = route.format(id=luck.randrange(12)), self._body_for(route)
+        loop, rng = self._loop, self._rng
+        (route,) = rng.choices(list(_WEIGHTS), list(_WEIGHTS.values()))
+        path, body = route.format(id=rng.randrange(12)), self._body_for(route)
         headers = dict(_SOCKET if route == "/page/live" else {})
-        match luck.choices(["sound", "body", "header", "query", "method"], [75, 17, 4, 2, 2])[0]:
+        match rng.choices(["sound", "body", "header", "query", "method"], [75, 17, 4, 2, 2])[0]:
             case "body" if body is not None:
-                body = self._spoilt(body)
+                body = self._corrupted(body)
             case "header":
-                headers |= luck.choice(_ODD_HEADERS)
+                headers |= rng.choice(_ODD_HEADERS)
             case "query":
-                path += luck.choice(_ODD_QUERIES)
+                path += rng.choice(_ODD_QUERIES)
             case "method":
                 body = {} if body is None else None
         method = "GET" if body is None else "POST"
-        bench.steps.append(f"  {method} {path} {headers or ''} {body!r:.300}")
-        before, overtaking = bench.standing(), bench.pressed_in_roll
+        loop.steps.append(f"  {method} {path} {headers or ''} {body!r:.300}")
+        before, overtaking = loop.snapshot(), loop.pressed_in_roll
         sent = json.dumps(body).encode() if isinstance(body, dict) else body
         asking = self._thread.submit(self._ask, method, path, sent, headers)
-        asking.add_done_callback(lambda _: bench.call(bool))  # To wake the loop.
+        asking.add_done_callback(lambda _: loop.call(bool))  # To wake the loop.
         while not asking.done():
-            bench.step(1)
+            loop.step(1)
         status, answer = asking.result()
-        bench.steps.append(f"    {status} {answer!r:.100}")
+        loop.steps.append(f"    {status} {answer!r:.100}")
         assert status < 500, "the server failed"
-        bench.coverage.add("routes" if status < 400 else "refused routes", route_of(method, path))
-        bench.coverage.add("statuses", str(status))
+        loop.coverage.add("routes" if status < 400 else "refused routes", route_of(method, path))
+        loop.coverage.add("statuses", str(status))
         if method == "GET" or (status >= 400 and not overtaking):
-            bench.require_unchanged(before)
+            loop.require_unchanged(before)
         self._check(route, status, answer)
 
     def _ask(self, method: str, path: str, body: bytes | None, headers: Headers) -> tuple[int, bytes]:
-        self._line.request(method, path, body, headers)
-        response = self._line.getresponse()
+        self._connection.request(method, path, body, headers)
+        response = self._connection.getresponse()
         endless = response.status == 101 or response.getheader("Content-Type") == "text/event-stream"
         answer = response.readline() if endless else response.read()
         if endless or response.status >= 400:
             response.close()
-            self._line.close()
+            self._connection.close()
         return response.status, answer
 
     def _check(self, route: str, status: int, answer: bytes) -> None:
@@ -148,82 +148,80 @@ class Caller:
         elif route == "/api/history/{id}.txt":
             replay(answer)
         elif answer.startswith(b'{"game":') and "version" in (state := json.loads(answer)):
-            assert state.items() >= self._bench.view.summary().items(), "the answer is not the table's state"
+            assert state.items() >= self._loop.view.summary().items(), "the answer is not the table's state"
             self._versions.append(state["version"])
 
     def _body_for(self, route: str) -> Body:
-        luck, game = self._luck, self._bench.table.game
+        rng, game = self._rng, self._loop.table.game
         version = (
-            {"version": luck.choice(self._versions[-2:])} if self._versions and luck.random() < 0.1 else {}
+            {"version": rng.choice(self._versions[-2:])} if self._versions and rng.random() < 0.1 else {}
         )
         match route:
             case "/api/press":
-                return {"button": luck.choice(BUTTONS), "held": luck.random() < 0.15, **version}
+                return {"button": rng.choice(BUTTONS), "held": rng.random() < 0.15, **version}
             case "/api/move":
-                return {"move": move_line(game, luck), **version}
+                return {"move": move_line(game, rng), **version}
             case "/api/correct":
                 return {
-                    "place": luck.randint(1, game.dice.count + 1),
-                    "aside": luck.random() < 0.2,
-                    "face": luck.choice([*game.dice.faces, "none"]),
+                    "place": rng.randint(1, game.dice.count + 1),
+                    "aside": rng.random() < 0.2,
+                    "face": rng.choice([*game.dice.faces, "none"]),
                     **version,
                 }
             case "/page/choose":
-                return {"place": luck.randint(1, game.dice.count + 1), **version}
+                return {"place": rng.randint(1, game.dice.count + 1), **version}
             case "/api/throw" | "/page/undo-adjustment" | "/page/redo" | "/page/last-game":
                 return version
             case "/api/game":
-                return playable_setup(luck)
+                return playable_setup(rng)
             case "/page/teach":
-                return {"step": luck.choice(["begin", "forget"])}
+                return {"step": rng.choice(["begin", "forget"])}
             case "/page/hints" | "/page/pause":
-                return {"on": luck.random() < 0.5}
-            case "/page/presets" if luck.random() < 0.7:
-                setup = luck.choice([None, playable_setup(luck)])
-                return {"name": luck.choice(PEOPLE[:3]), "setup": setup, "replace": luck.random() < 0.5}
+                return {"on": rng.random() < 0.5}
+            case "/page/presets" if rng.random() < 0.7:
+                setup = rng.choice([None, playable_setup(rng)])
+                return {"name": rng.choice(PEOPLE[:3]), "setup": setup, "replace": rng.random() < 0.5}
             case "/api/history/restore":
                 return self._backup
             case "/page/history/delete":
-                return (
-                    {"game": luck.randrange(12)} if luck.random() < 0.5 else {"player": luck.choice(PEOPLE)}
-                )
+                return {"game": rng.randrange(12)} if rng.random() < 0.5 else {"player": rng.choice(PEOPLE)}
             case "/page/history/new-dice":
-                return {"kind": luck.choice(list(GAMES.values())).dice.kind}
-            case "/page/cameras" if luck.random() < 0.7:
-                return {"source": luck.choice(["virtual", "none", "film.mp4"])}
-            case "/page/settings" if luck.random() < 0.7:
-                return {"changes": {luck.choice(["brightness", "sleep_minutes"]): luck.randrange(20)}}
+                return {"kind": rng.choice(list(GAMES.values())).dice.kind}
+            case "/page/cameras" if rng.random() < 0.7:
+                return {"source": rng.choice(["virtual", "none", "film.mp4"])}
+            case "/page/settings" if rng.random() < 0.7:
+                return {"changes": {rng.choice(["brightness", "sleep_minutes"]): rng.randrange(20)}}
             case "/page/settings/list":
-                return {"name": "web.allowed_hosts", "add": f"tray{luck.randrange(30)}.example"}
+                return {"name": "web.allowed_hosts", "add": f"tray{rng.randrange(30)}.example"}
             case "/page/kiosk":
                 return {"on": False, "pin": "1234"}
             case "/page/setup":
-                return {"part": luck.choice(["camera", "leds"]), "on": luck.random() < 0.5}
+                return {"part": rng.choice(["camera", "leds"]), "on": rng.random() < 0.5}
             case "/page/doctor":
-                return {"step": luck.choice(["stop", "yes"])}
+                return {"step": rng.choice(["stop", "yes"])}
             case "/page/devices/remove":
                 return {"ids": ["nobody"]}
             case "/page/frames/stop":
                 return {"sender": "monkey"}
             case "/api/read" | "/api/read?play=1" | "/api/frame?t=1" | "/page/frames" | "/page/aim":
-                return luck.choice([_photo(), _photo()[:300]])
+                return rng.choice([_photo(), _photo()[:300]])
             case "/api/pairing" | "/page/calibrate" | "/page/calibrate/forget":
                 return {}
             case "/api/pair":
-                return {"code": re.sub(r"\D", "", self._bench.sign)}
+                return {"code": re.sub(r"\D", "", self._loop.sign)}
         return None
 
-    def _spoilt(self, body: dict[str, Any] | bytes) -> Body:
-        luck = self._luck
-        if isinstance(body, dict) and luck.random() < 0.6:
+    def _corrupted(self, body: dict[str, Any] | bytes) -> Body:
+        rng = self._rng
+        if isinstance(body, dict) and rng.random() < 0.6:
             return self._with_odd_value(body)
         data = bytearray(json.dumps(body).encode() if isinstance(body, dict) else body)
         for _ in range(1 + len(data) // 500 if data else 0):
-            data[luck.randrange(len(data))] = luck.randrange(256)
-        return bytes(luck.choice([data, data, data[: len(data) // 2], data + b" " * 16_000]))
+            data[rng.randrange(len(data))] = rng.randrange(256)
+        return bytes(rng.choice([data, data, data[: len(data) // 2], data + b" " * 16_000]))
 
     def _with_odd_value(self, body: dict[str, Any]) -> dict[str, Any]:
-        key, odd = self._luck.choice([*body, *body, "version"]), self._luck.choice(_ODD_VALUES)
+        key, odd = self._rng.choice([*body, *body, "version"]), self._rng.choice(_ODD_VALUES)
         if isinstance(inner := body.get(key), dict):
             return {**body, key: self._with_odd_value(inner)}
         return {**body, key: [odd] if isinstance(inner, list) else odd}

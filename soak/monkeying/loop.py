@@ -35,7 +35,7 @@ class Seen:
     dice: tuple[Die, ...] = ()
 
 
-class Standing(NamedTuple):
+class Snapshot(NamedTuple):
     """All that a refusal has to leave as it was."""
 
     moves: object
@@ -43,21 +43,21 @@ class Standing(NamedTuple):
     dice: object
 
 
-class Bench(Loop):
-    def __init__(self, data: Path, luck: random.Random, coverage: Coverage) -> None:
+class CheckedLoop(Loop):
+    def __init__(self, data: Path, rng: random.Random, coverage: Coverage) -> None:
         self.coverage, self.seen = coverage, Seen()
-        self.source = luck.choices(list(Source), [3, 1, 1])[0]
+        self.source = rng.choices(list(Source), [3, 1, 1])[0]
         self.now = 0.0
         self.steps: list[str] = []
         self.effects: list[Effect] = []
-        """For whoever plays the vision worker to take."""
+        """The effects that `RandomPlayers`, standing in for the vision worker, has yet to answer."""
         self.sign = ""
         self._summary = Summary()
-        game = Setup.model_validate(playable_setup(luck)).start()
-        table = Table(Journal(game), self.source, Preferences(kiosk=luck.random() < 0.15))
-        table.opponents = Opponents(luck.getrandbits(32))
+        game = Setup.model_validate(playable_setup(rng)).start()
+        table = Table(Journal(game), self.source, Preferences(kiosk=rng.random() < 0.15))
+        table.opponents = Opponents(rng.getrandbits(32))
         table.presets = lambda: starters(data, lambda: GAMES)
-        if luck.random() < 0.5:
+        if rng.random() < 0.5:
             table.offer_games()
         self.view: View = table.view()
         self.pressed_in_roll = False
@@ -85,10 +85,10 @@ class Bench(Loop):
         self.step(0)
 
     def apply(self, event: Event) -> Update:
-        """Every event comes through here, from the monkey's hands or from the server."""
+        """Every event comes through here, from the random players or from the server."""
         if not isinstance(event, Tick):
             self.steps.append(f"  {_described(event)}")
-        before, shown = self.standing(), self.view
+        before, shown = self.snapshot(), self.view
         overtaking = self.pressed_in_roll and (
             isinstance(event, Typed) or event == Press(event.t, "bank", True)
         )
@@ -103,21 +103,21 @@ class Bench(Loop):
             self._check_adjustment(event.move, shown)
         # A replay is slow, and finds an earlier slip as well, so only every fourth plain move gets one.
         plain = update.notices and all(notice.event in ("throw", "keep", "bank") for notice in update.notices)
-        if self.standing().moves != before.moves and not (plain and self.table.journal.played % 4):
+        if self.snapshot().moves != before.moves and not (plain and self.table.journal.played % 4):
             self._check_store()
         return update
 
-    def standing(self) -> Standing:
+    def snapshot(self) -> Snapshot:
         journal, view = self.table.journal, self.view
-        return Standing(
+        return Snapshot(
             (journal, journal.played, self.table.standing_moves, journal.entries[-1:]),
             (view.question, view.waiting, view.points, self.table.preferences),
             None if view.prompt and view.prompt.title else view.places,
         )
 
-    def require_unchanged(self, before: Standing) -> None:
+    def require_unchanged(self, before: Snapshot) -> None:
         """A menu may close on a choice that is refused, and so uncover the dice."""
-        now = self.standing()
+        now = self.snapshot()
         assert before in (now, now._replace(dice=None)), f"a refusal changed {before} to {now}"
 
     def _check_displays(self, update: Update) -> None:
