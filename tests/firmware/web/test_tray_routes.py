@@ -2,8 +2,12 @@
 
 import json
 import re
+import sys
+import time
 from functools import partial
+from types import SimpleNamespace
 
+import cv2
 import numpy as np
 import pytest
 from gpiozero.pins.mock import MockFactory, MockPWMPin
@@ -12,8 +16,9 @@ from dicetray_firmware.appliance import setup_mode
 from dicetray_firmware.appliance.panel import Panel
 from dicetray_firmware.checkup import hardware, software
 from dicetray_firmware.devices.matrix import numbered_blocks
+from dicetray_firmware.devices.pi_camera import PiCamera
 from dicetray_firmware.settings import load_settings
-from tests.firmware.devices.stand_ins import Chain
+from tests.firmware.devices.stand_ins import Chain, Clock, Rig
 from tests.firmware.web.served import PHONE, SAMPLES
 from tests.firmware.web.test_safety import shown_code
 from tests.firmware.web.waiting import until
@@ -69,6 +74,25 @@ def test_the_leds_and_pins_follow_the_page_at_once_and_the_file_keeps_the_rest(p
     assert path.read_text() == (
         "version = 1\nbrightness = 11  # dim\nSound = True  # for Gran\nsleep = never\n"
         "\n[display]\nboard_order = [3, 2, 1]\n\n[pins]\nlight = 23\n"
+    )
+
+
+def test_a_pi_camera_takes_its_settings_and_is_focused_from_the_page(serve, tmp_path, monkeypatch):
+    rig, sharp = Rig(Clock()), np.random.default_rng(0).integers(0, 255, (36, 64, 3), np.uint8)
+    monkeypatch.setitem(sys.modules, "picamera2", SimpleNamespace(Picamera2=rig.picamera2()))
+    monkeypatch.setattr("dicetray_firmware.cameras.PiCamera", partial(PiCamera, clock=rig.clock))
+
+    def scene(controls):
+        time.sleep(0.002)
+        return cv2.GaussianBlur(sharp, (0, 0), 0.5 + abs(controls.get("LensPosition", 1) - 3.8))
+
+    rig.scene, tray = scene, serve("pi")
+    until(lambda: tray.post("/page/setup", part="camera", on=True)["ready"])
+    tray.post("/page/calibrate")
+    assert load_settings(tmp_path).camera.focus == 3.8
+    change(tray, camera__mains_hz=60, camera__exposure=1)
+    until(
+        lambda: rig.set.items() >= {"AeFlickerPeriod": 8333, "ExposureValue": 1, "LensPosition": 3.8}.items()
     )
 
 
