@@ -6,9 +6,9 @@ from contextlib import contextmanager
 
 from playwright.sync_api import Browser, sync_playwright
 
-# The shell comes first because the whole browser spends seconds on its own window for every new context.
-_PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
-PATH = next(filter(None, map(shutil.which, _PROGRAMS)), None)
+PATH = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+LIGHTEST = shutil.which("chromium-headless-shell") or PATH
+"""The whole browser spends seconds on its own window for every new context, and the shell has none."""
 _FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -20,11 +20,11 @@ _FLAGS = [
 
 
 @contextmanager
-def chromium(*flags: str) -> Iterator[Browser]:
-    if PATH is None:
+def chromium(*flags: str, program: str | None = PATH) -> Iterator[Browser]:
+    if program is None:
         raise SystemExit("Chromium is not on PATH")
     with (
         sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=PATH, args=[*_FLAGS, *flags]) as browser,
+        playwright.chromium.launch(executable_path=program, args=[*_FLAGS, *flags]) as browser,
     ):
         yield browser

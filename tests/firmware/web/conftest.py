@@ -25,9 +25,9 @@ def tray(serve):
 
 @pytest.fixture(scope="module")
 def browser():
-    if chromium.PATH is None:
+    if chromium.LIGHTEST is None:
         pytest.skip("the browser tests need Chromium on PATH")
-    with chromium.chromium() as browser:
+    with chromium.chromium(program=chromium.LIGHTEST) as browser:
         yield browser
 
 
