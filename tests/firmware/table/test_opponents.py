@@ -4,6 +4,7 @@ import pytest
 
 from dicetray_firmware.journal import Source
 from dicetray_firmware.opponents import STRENGTHS, Opponents, by_computer, strength_of
+from dicetray_firmware.table.events import LayDice
 from dicetray_scorer import GAMES
 from tests.firmware.table.players import Players
 
@@ -118,3 +119,9 @@ def test_whatever_people_do_no_real_throw_is_the_computers(game):
             for number, entry in enumerate(journal.entries[: journal.played]):
                 by_rule = entry.source is Source.VIRTUAL
                 assert by_computer(journal, number) == by_rule, (seed, players.moves)
+
+
+def test_the_virtual_tray_shows_the_computers_dice():
+    players = Players("bones", "Easy Bot, Ann", Source.VIRTUAL).wait(3)
+    laid = [effect for effect in players.effects if isinstance(effect, LayDice)][-1]
+    assert [" ".join(die.face for die in laid.thrown)] == players.throws

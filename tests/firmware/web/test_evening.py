@@ -36,6 +36,7 @@ def double_tap(page, control, then):
     control.evaluate(
         f"""async (control) => {{
             const {{ tray }} = await import("/static/link.js");
+            control.scrollIntoView({{ block: "nearest" }});
             const {{ x, y, width, height }} = control.getBoundingClientRect();
             const at = {{ clientX: x + width / 2, clientY: y + height / 2, bubbles: true, cancelable: true }};
             const [first, second] = [0, 1].map(() => new MouseEvent("click", {{ ...at, detail: 1 }}));
@@ -135,7 +136,11 @@ def test_no_second_tap_falls_on_what_the_first_one_brought(tray, page):
     shown(page)
     more(page, "Players and target")
     double_tap(page, button(page, "Cy leaves"), "state.seats.length == 3")
-    assert (tray.state["to_play"], list(tray.state["scores"])) == ("Bo", ["Ann", "Bo", "Di"])
+    page.reload()
+    button(page, "Enter a throw").click()
+    page.keyboard.type("22346")
+    double_tap(page, button(page, "Score it"), "state.to_play == 'Di' && !document.querySelector('dialog')")
+    assert (tray.state["to_play"], list(tray.state["scores"])) == ("Di", ["Ann", "Bo", "Di"])
 
 
 def test_a_die_is_chosen_again_after_keep_and_the_choice_outlasts_a_restart(serve, page):

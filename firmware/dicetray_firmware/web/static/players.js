@@ -39,7 +39,7 @@ const order = (seats) => `order ${seats.flatMap((seat) => seat.members).join(", 
 function row({ name, label, at, among, move, remove, team, playing }) {
   const arrow = (sign, word, step) => {
     const open = Boolean(among[at + step]);
-    return button(sign, () => open && move(step), { class: "plain", "aria-label": `Move ${name} ${word}`, "aria-disabled": !open });
+    return button(sign, () => open && move(step), { class: "plain", "aria-label": `Move ${name} ${word}`, "aria-disabled": !open, "data-once": true });
   };
   return el(
     "li",
@@ -47,7 +47,7 @@ function row({ name, label, at, among, move, remove, team, playing }) {
     el("input", { value: name, "aria-label": label, "data-team": team, maxlength: 64, autocomplete: "off", autocapitalize: "words", enterkeyhint: "done" }),
     arrow("↑", "up", -1),
     arrow("↓", "down", 1),
-    button("✕", remove, { class: "plain", "aria-label": `${name} leaves`, disabled: !remove }),
+    button("✕", remove, { class: "plain", "aria-label": `${name} leaves`, disabled: !remove, "data-once": true }),
   );
 }
 
