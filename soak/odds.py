@@ -169,7 +169,7 @@ def passes(share: float, title: str) -> bool:
 
 
 @click.command()
-@click.argument("houses", nargs=-1, type=click.Choice(list(RULE_SETS)))
+@click.argument("titles", nargs=-1, type=click.Choice(list(RULE_SETS)))
 @click.option("--share", default=1.0, help="Of the games to play.")
 def main(titles: tuple[str, ...], share: float) -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # There is a process for each core.
