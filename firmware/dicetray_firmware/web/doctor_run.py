@@ -10,7 +10,6 @@ from dataclasses import asdict
 from dicetray_firmware.appliance.parts import TrayParts
 from dicetray_firmware.appliance.setup_mode import Lease
 from dicetray_firmware.camera_sources import is_fixed
-from dicetray_firmware.checkup.doctor import check_everything
 from dicetray_firmware.checkup.finding import Finding
 from dicetray_firmware.devices import is_pi
 from dicetray_firmware.table.events import Trouble
@@ -66,6 +65,8 @@ class DoctorRun:
         borrow = is_pi() or is_fixed(source)
         if borrow:
             loop.post(Trouble(loop.clock(), "doctor", "the doctor is at work, so throws do not count"))
+        from dicetray_firmware.checkup.doctor import check_everything  # It would slow every start.
+
         checks = check_everything(self._tray.data, source, self if self._guided else None, borrow=borrow)
         try:
             with suppress(_Abandoned), closing(checks):
