@@ -70,6 +70,7 @@ class CheckedLoop(Loop):
             change_settings(data, {"kiosk": table.preferences.kiosk})
             parts = TrayParts(self, data, "virtual", signs)
             parts.vision = self.seen
+            self.listeners.append(parts.settings.follow)
             self.web.serve(parts)
             self._opened = opened.pop_all()
 
