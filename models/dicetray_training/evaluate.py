@@ -121,7 +121,7 @@ def upsets(outside: Path, work: Path, models: Path, seed: int) -> Iterable[str]:
     "--throws", type=click.IntRange(0, 100_000), default=10_000, help="How many throws to generate."
 )
 @click.option(
-    "--seed", type=click.IntRange(2), default=3, help="Of those throws. Training uses 1 and 6, and tuning 2."
+    "--seed", type=click.IntRange(2), default=3, help="Of those throws. Training uses 1, 6 and 11, tuning 2."
 )
 @click.option("--work", type=click.Path(path_type=Path), default="build/training")
 def main(

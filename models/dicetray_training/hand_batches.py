@@ -10,7 +10,7 @@ from dicetray_training.augment import recolour, sensor
 from dicetray_training.batches import Batch
 from dicetray_training.cutouts import ARM, Cutout, Mask, dressed, laid, placing
 from dicetray_training.samples import View
-from dicetray_training.scenes import colours
+from dicetray_training.scenes import colours, floors
 from dicetray_training.scenes.colours import Rng, between
 from dicetray_training.scenes.scene import Pixels
 
@@ -25,7 +25,33 @@ def wardrobe(rng: Rng, hands: Sequence[Cutout], count: int) -> list[Cutout]:
     """The same few hands in many skins, gloves and sleeves."""
     chosen = [hands[n] for n in rng.integers(len(hands), size=count)]
     layers = [(dressed(rng, hand), hand.mask) for hand in chosen]
-    return [Cutout(_shrunk(pixels, SHRINK), _shrunk(mask, SHRINK)) for pixels, mask in layers]
+    small = [Cutout(_shrunk(pixels, SHRINK), _shrunk(mask, SHRINK)) for pixels, mask in layers]
+    return [_gloved(rng, hand) if rng.random() < 0.25 else hand for hand in small]
+
+
+def _gloved(rng: Rng, hand: Cutout) -> Cutout:
+    """A glove is thicker than the hand, and hides its creases and nails. The thickest is a mitten."""
+    thickness = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (int(between(rng, 2, 14)),) * 2)
+    mask = np.asarray(cv2.dilate(hand.mask, thickness), np.float32)
+    cloth = floors.pattern(str(rng.choice(["felt", "tweed", "weave"])), int(rng.integers(20)))[..., :1]
+    knit = cv2.resize(cloth, mask.shape[::-1], interpolation=cv2.INTER_AREA) / 255
+    shade = (1 - between(rng, 0.02, 0.6) * knit) * cv2.blur(mask, (9, 9)) ** rng.uniform(0, 1.2)
+    return Cutout(np.asarray(255 * colours.paint(rng) * shade[..., None], np.uint8), mask)
+
+
+def _with_long_shadows(rng: Rng, picture: Pixels) -> Pixels:
+    """Under a low lamp, dice cast shadows that have the shape of fingers."""
+    side, turn = int(between(rng, 3, 14)), rng.uniform(0, 7)
+    cast = (side * between(rng, 1, 6) * np.array([np.cos(turn), np.sin(turn)])).astype(int)
+    places, shadows = rng.integers(8, SIDE - 8, (rng.integers(1, 7), 2)), np.zeros(SIZE, np.float32)
+    for place in places:
+        cv2.line(shadows, place.tolist(), (place + cast).tolist(), 1, side)
+    shade = 1 - rng.uniform(0.2, 0.8) * cv2.blur(shadows, (int(rng.integers(1, 5)),) * 2)
+    picture, colour = np.asarray(picture * shade[..., None], np.uint8), (255 * colours.paint(rng)).tolist()
+    for place in places:
+        corners = cv2.boxPoints((place.tolist(), (side, side), rng.uniform(0, 90)))
+        cv2.fillPoly(picture, [corners.astype(np.int32)], colour, cv2.LINE_AA)
+    return picture
 
 
 def _shrunk(layer: np.ndarray, zoom: float) -> np.ndarray:
@@ -109,6 +135,7 @@ def _picture(
         for _ in range(rng.choice(3, p=[0.45, 0.4, 0.15])):
             other = _plain(rng) if rng.random() < 0.55 else _crop(rng, bare[int(rng.integers(len(bare)))])[0]
             picture = laid(picture, other, _shape(rng), np.array([1, 1, 1, rng.uniform(0, 0.4)]))
+        picture = _with_long_shadows(rng, picture) if rng.random() < 0.25 else picture
     for _ in range(rng.choice(3, p=[0.75, 0.25, 0] if truth.any() else [0.2, 0.7, 0.1])):
         pixels, mask = _posed(rng, hands[int(rng.integers(len(hands)))])
         shadow = np.array([*rng.normal(0, 9, 2), between(rng, 1, 7), rng.uniform(0, 0.7)])

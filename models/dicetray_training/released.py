@@ -1,4 +1,4 @@
-"""The named start of training: the weights of a release, taken from the repository's history."""
+"""The named start of training: the weights of an earlier commit, taken from the repository's history."""
 
 import subprocess
 from pathlib import Path
@@ -7,19 +7,19 @@ import onnx
 import torch
 from torch import nn
 
-from dicetray_models import CLASSIFIER, FINDER
+from dicetray_models import CLASSIFIER, FINDER, HANDS
 from dicetray_training.batches import Batch
 
-START = "a717410"
+START = "e9c32fe"
 FILTER_RMS = 0.08
 """What training brings the filters to, so that a learning rate means the same as it did then."""
 
 
 def released_models(work: Path) -> Path:
-    """A folder with that release's finder and classifier."""
+    """A folder with that commit's networks."""
     folder = work / "released"
     folder.mkdir(parents=True, exist_ok=True)
-    for model in (FINDER, CLASSIFIER):
+    for model in (FINDER, CLASSIFIER, HANDS):
         command = ["git", "show", f"{START}:models/dicetray_models/{model.name}"]
         (folder / model.name).write_bytes(subprocess.check_output(command, cwd=Path(__file__).parent))
     return folder
@@ -39,7 +39,7 @@ def load_released(network: nn.Module, model: Path, batch: Batch) -> None:
 
 
 def _is_normed(block: nn.Sequential) -> bool:
-    return isinstance(block[0], nn.Conv2d)
+    return isinstance(block[1], nn.BatchNorm2d)
 
 
 def _unfold(block: nn.Sequential, filters: torch.Tensor, bias: torch.Tensor) -> None:

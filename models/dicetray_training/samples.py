@@ -140,7 +140,8 @@ def random_decoy(rng: Rng, scene: Scene) -> list[np.ndarray]:
     camera, size = scene.camera, between(rng, 11, 28)
     small = [solid for solid in scene.props + scene.hand if solid["reach"] < 45]
     if small and rng.random() < 0.85:
-        thing = small[rng.integers(len(small))]
+        weights = np.array([1 + 2 * (solid["look"] >= 0) for solid in small])  # Marks are what mislead.
+        thing = small[rng.choice(len(small), p=weights / weights.sum())]
         long, wide, high = thing["half"]
         end = thing["axes"][0] * (long - wide) * rng.choice([-1, 1])
         place = thing["centre"] + end + (0, 0, min(high, wide)) + rng.normal(0, 0.7, 3)

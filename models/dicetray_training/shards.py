@@ -23,9 +23,11 @@ from dicetray_vision.reading.finder import USUAL_PIXELS, Finder
 
 SCENES_PER_SHARD = 250
 KINDS = {"pips": 0.47, "moguls": 0.08, "astragali": 0.38, "glyphs": 0.07}
-IN_THE_TRAY = 0.3
-TRAINING_SEED = 1
-"""Evaluation draws its scenes from other seeds."""
+IN_THE_TRAY = 0.4
+WALLS = 4
+"""A scene with more props than a tray's walls has clutter in it."""
+TRAINING_SEED = 11
+"""Evaluation draws its scenes from other seeds, and so did the training of the starting weights."""
 
 
 @dataclass
@@ -72,13 +74,15 @@ def _render(outside: Path, work: Path, earlier: Path, number: int) -> None:
             scene = compose.tray_throw(rng, stock, any_kind(rng), training_tray(rng, 384), awkward=True)
         else:
             scene = compose.any_table(rng, stock, any_kind(rng), 320, 240)
-        if index % (4 if in_tray else 2) == 0:  # The finder needs fewer scenes than the classifier.
+        if index % (6 if in_tray else 3) == 0:  # The finder needs fewer scenes than the classifier.
             view = samples.view_of(scene)
             leads = samples.false_leads(finder, view.pixels, view.spots, USUAL_PIXELS)[:4]
             views.append(replace(view, decoys=tuple((lead.x, lead.y) for lead in leads)))
             for lead in leads:
                 close_ups += samples.decoy(scene, lead.x, lead.y, lead.size)
-        close_ups += samples.close_ups_of(rng, scene, most=6) + samples.random_decoy(rng, scene)
+        close_ups += samples.close_ups_of(rng, scene, most=5)
+        for _ in range(3 if len(scene.props) > WALLS else 1):
+            close_ups += samples.random_decoy(rng, scene)
     Shard(views, np.concatenate(close_ups)).save(shard_path(work, number))
 
 

@@ -23,13 +23,12 @@ from dicetray_training.samples import CLASSES, View
 from dicetray_training.sampling import Sampler
 from dicetray_training.shards import Shard, render_shards, shard_path
 
-SHARDS = 30
-FINDER_STEPS, FINDER_RATE = 6000, 0.002
-CLASSIFIER_STEPS, CLASSIFIER_RATE = 5000, 0.0012
-HANDS_STEPS, HANDS_RATE = (2800, 7000), 0.005
-"""The rate falls to nothing at each of those steps, and then starts again."""
-BLEND = {FINDER.name: 0.5, CLASSIFIER.name: 0.8}
-"""How far the shipped weights go from the release's toward the trained ones."""
+SHARDS = 16
+FINDER_STEPS, FINDER_RATE = 1500, 0.001
+CLASSIFIER_STEPS, CLASSIFIER_RATE = 3600, 0.0008
+HANDS_STEPS, HANDS_RATE = 2500, 0.003
+BLEND = {FINDER.name: 0.5, CLASSIFIER.name: 0.7, HANDS.name: 1.0}
+"""How far the shipped weights go from the start toward the trained ones."""
 SEED = 0
 
 
@@ -40,7 +39,7 @@ def _train(
     pictures = np.concatenate([sampler.batch(rng)["pictures"] for _ in range(4)])
     load_released(network, start / out.name, {"pictures": pictures})
     fit(network, sampler, steps, rate, SEED, out.with_suffix(".pt"))
-    export(network, out, any_size=isinstance(network, Finder))
+    export(network, out, any_size=not isinstance(network, Classifier))
 
 
 def train_finder(drawn: list[View], real: list[View], hands: list[Cutout], start: Path, out: Path) -> None:
@@ -61,12 +60,12 @@ def train_classifier(samples: np.ndarray, drawn: int, start: Path, out: Path) ->
     labels = samples["label"]
     is_real, nothing = np.arange(len(samples)) >= drawn, labels["face"] == CLASSES.index("nothing")
     pools = [
-        (~is_real & ~nothing & ~labels["bone"], 22),
-        (~is_real & labels["bone"], 21),
+        (~is_real & ~nothing & ~labels["bone"], 25),
+        (~is_real & labels["bone"], 20),
         (labels["cocked"], 5),
-        (~is_real & nothing, 12),
-        (is_real & ~nothing, 10),
-        (is_real & nothing, 10),
+        (~is_real & nothing, 14),
+        (is_real & ~nothing, 8),
+        (is_real & nothing, 8),
     ]
     sampler = Sampler(
         [(np.flatnonzero(members), count) for members, count in pools],
@@ -76,8 +75,7 @@ def train_classifier(samples: np.ndarray, drawn: int, start: Path, out: Path) ->
     _train(Classifier(), sampler, CLASSIFIER_STEPS, CLASSIFIER_RATE, start, out / CLASSIFIER.name)
 
 
-def train_hands(drawn: list[View], real: list[View], hands: list[Cutout], out: Path) -> None:
-    """From nothing, since no release had this network."""
+def train_hands(drawn: list[View], real: list[View], hands: list[Cutout], start: Path, out: Path) -> None:
     grounds = [small_ground(view) for view in drawn + real]
     is_real = np.arange(len(grounds)) >= len(drawn)
     has_hand = np.array([ground.mask.any() for ground in grounds])
@@ -89,10 +87,7 @@ def train_hands(drawn: list[View], real: list[View], hands: list[Cutout], out: P
         lambda rng, chosen: hand_batch(rng, [grounds[n] for n in chosen], bare, dressed),
     )
     torch.manual_seed(SEED)
-    network = Hands()
-    for steps in HANDS_STEPS:
-        fit(network, sampler, steps, HANDS_RATE, SEED, out / "hands.pt")
-    export(network, out / HANDS.name, any_size=True)
+    _train(Hands(), sampler, HANDS_STEPS, HANDS_RATE, start, out / HANDS.name)
 
 
 @click.command()
@@ -107,13 +102,13 @@ def main(outside: Path, work: Path) -> None:
     render_shards(outside, work, range(SHARDS), start / FINDER.name)
     drawn = Shard.load(shard_path(work, number) for number in range(SHARDS))
     real = real_shard(outside, work, start)
+    train_hands(drawn.views, real.views, real_hands(outside), start, trained)
     train_finder(drawn.views, real.views, real_hands(outside), start, trained)
     mistakes = mistakes_of(trained / FINDER.name, centred_photos(outside, work, start))
     samples = np.concatenate([drawn.close_ups, real.close_ups, mistakes])
     train_classifier(samples, len(drawn.close_ups), start, trained)
     for name, share in BLEND.items():
         blend(start / name, trained / name, share, out / name)
-    train_hands(drawn.views, real.views, real_hands(outside), out)
     rng = np.random.default_rng(SEED)
     held_out = [
         each for each in centred_photos(outside, work, start, held_out=True) if not each.spots["hidden"].any()

@@ -82,6 +82,41 @@ def _tiles(rng: Rng, scene: Scene) -> list[Solid]:
     ]
 
 
+def _patches(rng: Rng, scene: Scene) -> list[Solid]:
+    """Coloured patches of small print or icons on a sheet: a game's board, a packet or a screen."""
+    half, finish = between(rng, 6, 13), _finish(rng)
+    across, down = rng.integers(1, 6, 2).tolist()
+    pitch, paper = 2 * half * rng.uniform(1, 1.3), colours.white(rng) * rng.uniform(0.5, 1)
+    paper = paper if rng.random() < 0.6 else colours.paint(rng)
+    plain = paper * rng.uniform(0.5, 1)
+    designs = [(colours.hsv(rng, (0, 1), (0.1, 1), (0.45, 1)), _small_print(rng)) for _ in range(3)]
+    looks = [
+        (colour, _printed(scene, image, colour * rng.uniform(0, 0.6) if rng.random() < 0.7 else paper))
+        for colour, image in designs
+    ]
+    things = [solid((0, 0, 0.1), (pitch * (across + 1) / 2, pitch * (down + 1) / 2, 0.1), paper, 0.05)]
+    for x, y in np.ndindex(across, down):
+        colour, look = looks[rng.integers(3)] if rng.random() < 0.45 or x + y == 0 else (plain, -1)
+        place = pitch * (x - (across - 1) / 2), pitch * (y - (down - 1) / 2), 0.22
+        things.append(solid(place, (half, half, 0.04), colour, 0.02, look=look, **finish))
+    return things
+
+
+def _small_print(rng: Rng) -> Image.Image:
+    image, pen = _canvas()
+    lines = int(rng.choice([0, 1, 2, 3, 3, 3, 4]))
+    if lines == 0:
+        corners = int(rng.choice([3, 4, 5, 8]))
+        angles = np.arange(2 * corners) * np.pi / corners
+        reach = CANVAS * rng.uniform(0.2, 0.45) * np.resize([1, rng.uniform(0.3, 0.7)], 2 * corners)
+        pen.polygon((CANVAS / 2 + reach * np.array([np.sin(angles), np.cos(angles)])).T.ravel().tolist(), 255)
+    size, step = rng.uniform(0.14, 0.26), rng.uniform(0.17, 0.26)
+    for line in range(lines):
+        text = (words(rng, 6) * 6)[: int(rng.uniform(0.6, 1.25) / size)].upper()
+        _write(pen, 0.5, 0.5 + step * (line - (lines - 1) / 2), size, text, int(rng.integers(2)))
+    return image
+
+
 def _keys(rng: Rng, scene: Scene) -> list[Solid]:
     """Part of a keyboard, a calculator or a remote control."""
     dark = rng.random() < 0.65
@@ -192,14 +227,15 @@ def _oddment(rng: Rng, scene: Scene) -> list[Solid]:
 
 
 SHARES: dict[Callable[[Rng, Scene], list[Solid]], float] = {
-    _tiles: 0.22,
-    _keys: 0.1,
-    _chips: 0.07,
-    _coins: 0.1,
-    _buttons: 0.05,
-    _dominoes: 0.06,
-    _gadget: 0.12,
-    _oddment: 0.28,
+    _tiles: 0.17,
+    _patches: 0.22,
+    _keys: 0.08,
+    _chips: 0.05,
+    _coins: 0.07,
+    _buttons: 0.04,
+    _dominoes: 0.05,
+    _gadget: 0.1,
+    _oddment: 0.22,
 }
 
 
