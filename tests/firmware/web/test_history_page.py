@@ -71,6 +71,23 @@ def test_a_saved_game_opens_and_resumes_in_the_browser(tray, page):
     expect(page.locator("#put-aside")).to_be_hidden()
 
 
+def test_a_toast_repeats_nothing_in_sight_and_is_not_hidden_by_a_dialog(tray, page):
+    tray.post("game", game="bones", players=["Ann", "Bo"])
+    tray.play("pass")
+    page.goto(tray.web.url)
+    expect(page.locator("#headline")).to_contain_text("Bo")
+    tray.post("game", game="farkle", players=["Ed", "Flo"])
+    expect(page.locator("#put-aside")).to_contain_text("Bones with Ann and Bo is unfinished")
+    assert page.locator("#toast").text_content() == ""
+    page.get_by_role("button", name="More").click()
+    tray.play("join Cy")
+    expect(page.locator("dialog #toast")).to_have_text("Cy joins")
+    page.get_by_role("button", name=re.compile("^Players")).click()
+    tray.play("join Di")
+    expect(page.locator(".latest")).to_contain_text("Di joins")
+    assert page.locator("#toast").text_content() == ""
+
+
 def test_the_history_is_closed_to_strangers_and_fixed_on_a_kiosk(serve, tmp_path):
     (tmp_path / "settings.toml").write_text("kiosk = true")
     tray = serve()

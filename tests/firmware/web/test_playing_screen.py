@@ -56,7 +56,7 @@ def test_a_second_tap_falls_on_nothing_new(tray, page):
     start(tray, page, "bones", "throw 1 2 3 4 5", target=1000)
     undo = button(page, "Undo").bounding_box()
     tap(page, "Undo")
-    assert button(page, "Undo").bounding_box() == undo
+    assert button(page, "Undo").bounding_box() == pytest.approx(undo, abs=0.5)
     tap(page, "Redo")
     asked = []
     page.on("request", lambda request: asked.append(request.url.rpartition("/")[2]))

@@ -2,6 +2,7 @@
 
 import { $, button, capital, el, fill } from "./dom.js";
 
+const toastBox = $("#toast");
 let fading;
 let pressedOn;
 
@@ -12,7 +13,10 @@ export function openDialog(title, ...content) {
     "dialog",
     {
       "aria-label": title,
-      onclose: () => dialog.remove(),
+      onclose: () => {
+        if (dialog.contains(toastBox)) document.body.append(toastBox);
+        dialog.remove();
+      },
       onmousedown: ({ target }) => (pressedOn = target),
       onclick: ({ target }) => void (target === dialog && pressedOn === dialog && dialog.close()),
       onkeydown: (event) => pressShortcut(dialog, event),
@@ -46,9 +50,19 @@ addEventListener("popstate", ({ state }) => {
 export const closeDialog = () => $("dialog[open]")?.close();
 
 export function toast(text) {
-  fill($("#toast"), capital(text));
+  // A dialog hides whatever is outside it, and on a phone it fills the screen.
+  const parent = $("dialog[open]") ?? document.body;
+  if (toastBox.parentNode !== parent) parent.append(toastBox);
+  fill(toastBox, capital(text));
+  dropRepeatedToast();
   clearTimeout(fading);
-  fading = setTimeout(() => fill($("#toast")), 3000 + 50 * text.length);
+  fading = setTimeout(() => fill(toastBox), 3000 + 50 * text.length);
+}
+
+/** A toast gives way to an element that shows the same news, and says so in `data-news`. Either may come first. */
+export function dropRepeatedToast() {
+  const shown = [...document.querySelectorAll("[data-news]:not([hidden] *)")];
+  if (shown.some(({ dataset }) => toastBox.textContent.startsWith(capital(dataset.news)))) fill(toastBox);
 }
 
 /** Say what went wrong, where the user is looking. With no text, take it back. */

@@ -17,6 +17,7 @@ on("change", (state) => {
 });
 
 function invitation(state) {
+  if (state.phase === "roll-off") return `Throw ${diceDue(state)}, to see who starts.`;
   if (state.dice.faces_matter) return `Throw ${diceDue(state)}.`;
   if (state.camera === "virtual") return "Throw, and see how many drop.";
   return `Toss all ${state.dice.count}, and catch what you can.${state.camera === "none" ? " Then enter those that dropped." : ""}`;
@@ -120,7 +121,7 @@ export async function enterThrow() {
   const takeBack = button("Take one back", () => change(() => faces.pop()), { "aria-keyshortcuts": "Backspace" });
   openDialog(
     "Enter a throw",
-    el("p", { class: "soft" }, state.dice.faces_matter ? `Tap the faces of the ${diceDue(state)}.` : "Tap a side for each one that dropped."),
+    el("p", { class: "soft" }, state.dice.faces_matter ? `Throw ${diceDue(state)}, and tap what comes up.` : "Tap a side for each one that dropped."),
     faceButtons(state.dice.faces, add),
     shown,
     el("div", { class: "row spread" }, takeBack, button("Score it", score, { class: "primary" })),

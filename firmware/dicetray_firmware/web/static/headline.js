@@ -1,7 +1,7 @@
 // Whose turn it is, what is at stake, and what is wrong.
 
 import { toast } from "./dialog.js";
-import { $, capital, el, figure, fill, listed, named } from "./dom.js";
+import { $, capital, el, figure, fill, flags, listed, named } from "./dom.js";
 import { on, tray } from "./link.js";
 
 export const wins = (winners) => (winners.length > 1 ? "share the win" : "wins");
@@ -30,7 +30,7 @@ on("change", (state) => {
       "div",
       {},
       el("h2", {}, [state.title, target, ...status, state.phase, throwsLeft(state)].filter(Boolean).join(" · ")),
-      el("p", { class: state.in_turn ? "who in-turn" : "who" }, named(who), " ", el("span", {}, doing)),
+      el("p", { class: flags({ who: true, over: state.over }) }, named(who), " ", el("span", {}, doing)),
     ),
     stake(state),
   );

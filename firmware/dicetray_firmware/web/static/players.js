@@ -1,7 +1,7 @@
 // Changing the players and the target of the game on the table. Each change is a move, made at once.
 
 import { holdComputers } from "./computers.js";
-import { complain, openDialog } from "./dialog.js";
+import { complain, dropRepeatedToast, openDialog } from "./dialog.js";
 import { button, capital, el, fill, flags } from "./dom.js";
 import { ask, mayPlay, on, tray } from "./link.js";
 import { opponentChooser } from "./opponents.js";
@@ -134,7 +134,8 @@ export function changePlayers() {
     // The tray's message may add what became of a throw in question.
     const news = state.adjustment && (state.message.startsWith(state.adjustment) ? state.message : state.adjustment);
     const told = news && `${capital(news)}.${state.over ? " The game is over." : ""}`;
-    fill(latest, el("span", { class: "soft" }, told || standing), told && button("Undo", undo));
+    fill(latest, el("span", { class: "soft", "data-news": news || null }, told || standing), told && button("Undo", undo));
+    dropRepeatedToast();
     fill(list, state.seats.map((seat, place) => rowsOf(seat, place, state)));
     for (const input of list.querySelectorAll("input:not(:focus)")) input.value = input.defaultValue;
     list.inert = state.over;

@@ -1,5 +1,6 @@
 // Until a new game has its first move, the way back to the unfinished one that it put aside.
 
+import { dropRepeatedToast } from "./dialog.js";
 import { $, button, el, fill } from "./dom.js";
 import { act, ask, on, tray } from "./link.js";
 
@@ -17,5 +18,6 @@ on("change", async ({ can, kiosk, version }) => {
   const answer = await ask("/page/history/put-aside");
   if (version !== askedAt) return;
   strip.hidden = !answer?.text;
-  fill(strip, el("span", {}, `${answer?.text}.`), button("Back to it", () => act("/page/last-game")));
+  fill(strip, el("span", { "data-news": answer?.text }, `${answer?.text}.`), button("Back to it", () => act("/page/last-game")));
+  dropRepeatedToast();
 });

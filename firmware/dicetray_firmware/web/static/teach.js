@@ -1,6 +1,7 @@
 // Teaching: what the tray has been taught, beginning a lesson, and how far it is with learning one.
 // A lesson's steps are shown at the table, with the camera's view.
 
+import { chooseCamera } from "./cameras.js";
 import { closeDialog, openDialog } from "./dialog.js";
 import { $, button, capital, el, fill } from "./dom.js";
 import { facePicture } from "./faces.js";
@@ -35,10 +36,13 @@ function contentFor({ kinds, progress }, { camera, dice }) {
     el("p", {}, `Taught so far, for ${KINDS[dice.kind]}: ${amount(here)}.`),
     el("div", { class: "gallery taught" }, here.showings.map(([face, count]) => showing(dice.kind, face, count))),
     el("p", { class: "soft", hidden: !others.length }, others.map(([kind, taught]) => `${capital(KINDS[kind])}: ${amount(taught)}.`).join(" ")),
-    camera === "real" ? actions(here.last, working) : el("p", {}, "A lesson needs a real camera, and the tray is running without one."),
+    camera === "real" ? actions(here.last, working) : cameraNeeded(),
     el("p", { class: "soft" }, "If the tray often asks about your set, give it a lesson. For each face in turn, lay the dice out with that face up and take five pictures, moving them in between. It then tests itself, and keeps the lesson only if it reads well. The game waits meanwhile."),
   ];
 }
+
+const cameraNeeded = () =>
+  el("div", { class: "row spread wrap" }, el("p", {}, "A lesson needs a real camera, and the tray is running without one."), button("Choose a camera", () => chooseCamera()));
 
 function showing(kind, face, count) {
   const picture = count ? el("img", { class: "face", src: `/page/taught/${kind}/${face}.jpg?${count}`, alt: "" }) : facePicture(face, "untaught");
