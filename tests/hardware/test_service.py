@@ -110,4 +110,5 @@ def test_r12_the_calendar_clock_times_nothing():
         for node in ast.walk(ast.parse(path.read_bytes()))
         if isinstance(node, ast.Attribute) and ast.unparse(node) in calendar
     }
-    assert readers == {"store/games.py", "devices/wall_clock.py", "web/certificate.py"}
+    dates = {"store/games.py", "web/certificate.py", "web/pairing.py", "appliance/fault_reports.py"}
+    assert readers == dates | {"devices/wall_clock.py"}

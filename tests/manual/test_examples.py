@@ -46,6 +46,8 @@ def arguments(line):
 @pytest.mark.parametrize("page", PAGES, ids=name)
 def test_every_block_is_labelled_as_a_kind_that_is_checked(page):
     kinds = {"sh", "console", "python", "pycon", "record", "toml", "presses", "json", "text"}
+    if name(page) == "docs/other-programs.md":
+        kinds |= {"css", "yaml", "js"}  # test_other_programs.py runs these.
     assert {block.language for block in blocks(pages=[page])} <= kinds
     assert {line.split()[0] for line in shell_lines([page])} <= {"dicetray", "curl", *NOT_RUN}
 
