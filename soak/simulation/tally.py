@@ -11,6 +11,7 @@ UNNOTICED = "misread: a die that was cocked, or a bone on its end"
 MISCOUNTED = "misread: the number of knucklebones"
 MISREADINGS = (MISREAD, UNNOTICED, MISCOUNTED)
 """Without a question. The throw was found, and went to the right player."""
+ASKED = "throws that landed whole and flat, and brought a question about faces or counts"
 
 
 @dataclass
@@ -18,13 +19,19 @@ class Tally:
     throws: int = 0
     counts: Counter[str] = field(default_factory=Counter)
     faults: list[str] = field(default_factory=list)
+    questions: list[str] = field(default_factory=list)
     delays: list[float] = field(default_factory=list)
-    """From the last die's stopping to the score, for throws that needed no question."""
+    """From the last die's stopping to the score, for unquestioned throws at 30 frames a second."""
+
+    @property
+    def silent_faults(self) -> int:
+        return len(self.faults) + sum(self.counts[each] for each in MISREADINGS)
 
     def add(self, other: "Tally") -> None:
         self.throws += other.throws
         self.counts.update(other.counts)
         self.faults += other.faults
+        self.questions += other.questions
         self.delays += other.delays
 
 

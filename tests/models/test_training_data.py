@@ -5,7 +5,7 @@ import cv2
 import numpy as np
 import pytest
 
-from dicetray_models import CLOSE_UP_PIXELS, CLOSE_UP_SPAN, FINDER, FINDER_STRIDE, Map, Pose
+from dicetray_models import ARRIVALS, CLOSE_UP_PIXELS, CLOSE_UP_SPAN, FINDER, FINDER_STRIDE, Map, Pose
 from dicetray_training import batches, caching, samples
 from dicetray_training.evaluate import main as evaluate
 from dicetray_training.labels import LabelError, read_labels
@@ -78,6 +78,7 @@ def test_cached_scenes_do_not_outlive_a_change_to_the_scene_maker(tmp_path, monk
 def test_the_manifest_is_that_of_the_shipped_weights():
     manifest = json.loads((FINDER.parents[1] / "manifest.json").read_bytes())
     shipped = {path.name: caching.fingerprint(path) for path in FINDER.parent.glob("*.onnx")}
+    del shipped[ARRIVALS.name]  # `make train` does not make that one.
     assert manifest["weights"] == shipped
 
 

@@ -171,6 +171,12 @@ def green_or_blue_felt(rng: Rng) -> tuple[Pattern, Array]:
     return _coloured(rng, "felt", colours.hsv(rng, (0.28, 0.66), (0.4, 0.9), (0.25, 0.7)))
 
 
+def wood_or_cloth(rng: Rng) -> tuple[Pattern, Array]:
+    if rng.random() < 0.5:
+        return _coloured(rng, "wood", colours.wood(rng))
+    return _coloured(rng, "felt", colours.paint(rng))
+
+
 def random_floor(rng: Rng) -> tuple[Pattern, Array]:
     """A pattern, and the colouring that the tracer gives it."""
     style = str(rng.choice(list(MAKERS), p=SHARES))

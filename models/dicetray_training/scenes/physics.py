@@ -59,15 +59,24 @@ class World:
         self._speeds[number] = (*speed / 10, *rng.normal(0, 18, 3))
         self._show()
 
-    def pin(self, number: int, at: Array, turn: Rotation) -> None:
-        """It stays so until it is shifted, jolted or removed."""
-        self._poses[number] = self._pinned[number] = np.array([*at / 10, *np.roll(turn.as_quat(), 1)])
+    def put(self, number: int, at: Array, turn: Rotation) -> None:
+        self._poses[number], self._speeds[number] = (*at / 10, *np.roll(turn.as_quat(), 1)), 0
         self._show()
 
-    def shift(self, number: int, by: Array) -> None:
+    def pin(self, number: int, at: Array, turn: Rotation) -> None:
+        """It stays so until it is shifted, jolted or removed."""
+        self.put(number, at, turn)
+        self._pinned[number] = self._poses[number].copy()
+
+    def shift(self, number: int, by: Array, yaw: float = 0) -> None:
         self._pinned.pop(number, None)
-        self._poses[number, :2] += by[:2] / 10
-        self._show()
+        pose = self._poses[number]
+        turn = Rotation.from_euler("z", yaw) * Rotation.from_quat(np.roll(pose[3:], -1))
+        self.put(number, 10 * pose[:3] + (*by[:2], 0), turn)
+
+    def spin(self, number: int) -> float:
+        """In radians a second."""
+        return float(np.linalg.norm(self._speeds[number, 3:]))
 
     def jolt(self, number: int, speed: Array) -> None:
         self._pinned.pop(number, None)

@@ -12,7 +12,7 @@ PAUSE = 0.85
 """Seconds before a press. Any sooner after BANK, another would be a double tap."""
 
 
-class Fingers:
+class Presser:
     def __init__(self, tray: Tray, stage: Stage, tally: Tally) -> None:
         self._tray, self._stage, self._tally = tray, stage, tally
         self.owed: list[str] = []
@@ -40,7 +40,7 @@ class Fingers:
     def choose_kept(self) -> None:
         left, question = Counter(self.kept), self._view.question
         for number, place in enumerate(self._view.places):
-            if not place.aside and self._view.question is question:
+            if number < len(self._view.game.choosing) and self._view.question is question:
                 if place.kept != (left[place.face] > 0):
                     self.press(str(number + 1))
                 left[place.face] -= 1
@@ -79,7 +79,7 @@ class Fingers:
         wanted = [self._true.get(place.die or 0, NO_DIE) for place in self._view.places]
         missing = list((Counter(faces) - Counter(wanted)).elements())
         wanted = [missing.pop() if face == NO_DIE and missing else face for face in wanted] + missing
-        for number, face in enumerate(wanted[:5]):
+        for number, face in enumerate(wanted[:6]):
             for _ in range(8):
                 if [place.face for place in self._view.places[number : number + 1]] == [face]:
                     break
