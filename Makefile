@@ -29,10 +29,13 @@ lint: .venv/test  ## Style, types and the packages' layers
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-.PHONY: train evaluate benchmark soak
+.PHONY: train fit-arrivals evaluate benchmark soak
 
 train: .venv/train  ## Train the models; run it again to resume
 	$(BIN)/python -m dicetray_training.train "$(OUTSIDE)"
+
+fit-arrivals: .venv/train  ## Fit the model that tells thrown dice from moved ones; run it again to resume
+	$(BIN)/python -m soak.fitting "$(OUTSIDE)"
 
 evaluate: .venv/test  ## How well it reads. PICTURES=DIR for your own, MODELS=DIR for new weights
 	$(BIN)/python -m dicetray_training.evaluate --outside "$(OUTSIDE)" \

@@ -14,6 +14,9 @@ batch × height/`HANDS_STRIDE` × width/`HANDS_STRIDE`: logits of a hand, glove 
 
 The judge takes `facts`: float32, candidates × `len(FACTS)`. It gives `verdicts`, three logits for each:
 that it is a die; that, if so, its likeliest face is right; and that it is cocked, stacked or on its end.
+
+The model of arrivals takes `facts`: float32, new things × (1 + missing dice) × `ARRIVAL_FACTS + PAIR_FACTS`.
+It gives `logits` for each thing: that it was thrown, that it is no die on the table, and that it is each die.
 """
 
 from enum import IntEnum
@@ -25,6 +28,7 @@ FINDER = Path(__file__).with_name("finder.onnx")
 CLASSIFIER = Path(__file__).with_name("classifier.onnx")
 HANDS = Path(__file__).with_name("hands.onnx")
 JUDGE = Path(__file__).with_name("judge.onnx")
+ARRIVALS = Path(__file__).with_name("arrivals.onnx")
 
 FACES = {
     "pips": ("1", "2", "3", "4", "5", "6"),
@@ -39,6 +43,17 @@ FACTS = (
     *("lean", "looks_cocked", "out_of_line", "leverage", "less_than_the_worst"),
 )
 """`dicetray_vision.reading.context` measures them."""
+ARRIVAL_FACTS = (
+    *("is_die", "face_is_sure", "held", "bones", "hand", "in_hand", "hand_at_birth", "farthest_from_hand"),
+    *("tumbled", "rolled_free", "slid", "trail", "still", "unseen", "was_a_die"),
+    *("new_dice", "more_than_missing", "new_faces", "others_rolled"),
+)
+PAIR_FACTS = (
+    *("apart", "same_place", "same_face", "face_was_sure", "followed", "nearer_ones"),
+    *("hand_as_it_left", "mover_as_it_left", "left_unseen", "born_after_it_left", "began_after_it_left"),
+    *("place_was_bare", "hand_went_between", "place_is_hidden", "lifted"),
+)
+"""`dicetray_vision.throws.evidence` measures them."""
 
 FINDER_MULTIPLE = 32
 FINDER_STRIDE = 4

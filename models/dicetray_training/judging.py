@@ -1,7 +1,7 @@
 """Fitting the judge to cases, by maximum likelihood, so that its chances mean what they say."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,17 +25,17 @@ SAME_PLACE, SAME_SIZE = 0.5, 0.6
 NOT_KNOWN = -1
 
 
-class Judge(nn.Module):
+class Perceptrons(nn.Module):
     """A linear model with a small correction. It is the mean of a few, which smooths their accidents."""
 
-    def __init__(self, mean: Tensor, spread: Tensor) -> None:
+    def __init__(self, mean: Tensor, spread: Tensor, outputs: int = 3) -> None:
         super().__init__()
         self.mean, self.spread = nn.Buffer(mean), nn.Buffer(spread)
-        self.linear = nn.Parameter(torch.zeros(MEMBERS, len(FACTS), 3))
-        self.bias = nn.Parameter(torch.zeros(MEMBERS, 1, 3))
-        self.inward = nn.Parameter(0.2 * torch.randn(MEMBERS, len(FACTS), WIDTH))
+        self.linear = nn.Parameter(torch.zeros(MEMBERS, len(mean), outputs))
+        self.bias = nn.Parameter(torch.zeros(MEMBERS, 1, outputs))
+        self.inward = nn.Parameter(0.2 * torch.randn(MEMBERS, len(mean), WIDTH))
         self.bend = nn.Parameter(torch.randn(MEMBERS, 1, WIDTH))
-        self.outward = nn.Parameter(0.2 * torch.randn(MEMBERS, WIDTH, 3))
+        self.outward = nn.Parameter(0.2 * torch.randn(MEMBERS, WIDTH, outputs))
 
     def members(self, given: Tensor) -> Tensor:
         x = (given - self.mean) / self.spread
@@ -77,7 +77,8 @@ def _truth(case: Case, candidates: list[Candidate]) -> np.ndarray:
 
 def gather(cases: Iterable[Case], models: Path) -> Evidence:
     """What these networks make of the cases."""
-    export(Judge(torch.zeros(len(FACTS)), torch.ones(len(FACTS))), models)  # A scanner needs one to load.
+    # A scanner needs a judge to load.
+    export(Perceptrons(torch.zeros(len(FACTS)), torch.ones(len(FACTS))), models)
     scanners = {kind: Scanner(kind, None, models) for kind in FACES}
     rows = []
     for number, case in enumerate(tqdm(cases, "reading cases")):
@@ -88,29 +89,37 @@ def gather(cases: Iterable[Case], models: Path) -> Evidence:
     return Evidence(*(np.concatenate(column) for column in zip(*rows, strict=True)))
 
 
-def fit_judge(evidence: Evidence) -> Judge:
+def fit_judge(evidence: Evidence) -> Perceptrons:
     torch.manual_seed(0)
     given, truth = torch.from_numpy(evidence.facts), torch.from_numpy(evidence.truth).float()
-    judge, known = Judge(given.mean(0), given.std(0) + 1e-3), truth != NOT_KNOWN
-    optimiser = torch.optim.LBFGS(
-        judge.parameters(), max_iter=STEPS, history_size=20, line_search_fn="strong_wolfe"
-    )
+    judge, known = Perceptrons(given.mean(0), given.std(0) + 1e-3), truth != NOT_KNOWN
 
     def loss() -> Tensor:
-        optimiser.zero_grad()
         logits = judge.members(given)
         surprise = functional.binary_cross_entropy_with_logits(
             logits, truth.expand_as(logits), known, reduction="sum"
         )
-        total = surprise + PENALTY * judge.penalty()
-        total.backward()
-        return total
+        return surprise + PENALTY * judge.penalty()
 
-    optimiser.step(loss)
+    fit_by_lbfgs(judge, loss)
     return judge
 
 
-def export(judge: Judge, models: Path) -> None:
+def fit_by_lbfgs(model: nn.Module, loss: Callable[[], Tensor]) -> None:
+    optimiser = torch.optim.LBFGS(
+        model.parameters(), max_iter=STEPS, history_size=20, line_search_fn="strong_wolfe"
+    )
+
+    def with_gradients() -> Tensor:
+        optimiser.zero_grad()
+        total = loss()
+        total.backward()
+        return total
+
+    optimiser.step(with_gradients)
+
+
+def export(judge: Perceptrons, models: Path) -> None:
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
         torch.onnx.export(
             judge,

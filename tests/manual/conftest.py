@@ -39,7 +39,7 @@ def _sample_files(tmp_path_factory):
     film = cv2.VideoWriter(
         str(folder / "evening.mp4"), cv2.VideoWriter.fourcc(*"mp4v"), FRAME_RATE, (576, 324)
     )
-    for frame in range(FRAME_RATE):
+    for frame in range(round((tray.still_from + 1.5) * FRAME_RATE)):
         film.write(cv2.resize(tray.frame_at(frame / FRAME_RATE), (576, 324)))
     film.release()
 

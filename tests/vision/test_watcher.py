@@ -1,19 +1,20 @@
 """Frames of a simulated table, through the real models."""
 
 import json
+import math
 
 import numpy as np
 import pytest
 
-from dicetray_training.scenes.compose import Stock
 from dicetray_vision import Reader, Rest, Rolling, Watcher, video_frames
+from soak.simulation.places import Props
 from soak.simulation.stage import Stage
 
 
 class Watched:
     def __init__(self, seed=0):
         self.watcher, self.sights, self.frames = Watcher(Reader()), [], []
-        self.stage = Stage(np.random.default_rng([8, seed]), Stock(), "pips", 5, self.see)
+        self.stage = Stage(np.random.default_rng([8, seed]), Props(), "pips", 5, self.see)
 
     def see(self, t, frame):
         self.frames.append((t, frame))
@@ -66,7 +67,7 @@ def test_fidgeting_is_no_throw_and_dice_keep_their_ids(tray):
 
 def test_dice_on_an_open_palm_do_not_count(tray):
     tray.stage.wait(0.3)
-    tray.stage.rest_hand(palm_up=True)
+    tray.stage.rest_hand(holding=[0, 1, 2])
     tray.stage.wait(0.5)
     assert tray.throws == []
 
@@ -74,10 +75,10 @@ def test_dice_on_an_open_palm_do_not_count(tray):
 @pytest.mark.parametrize("hand_is_filmed", [True, False])
 def test_lifted_dice_are_no_throw_and_only_new_ones_land(tray, hand_is_filmed):
     first, stage = tray.throw([0, 1, 2, 3]), tray.stage
-    stage.filming = hand_is_filmed
+    stage.dark_until = 0 if hand_is_filmed else math.inf
     stage.lift([0, 1])
     stage.withdraw()
-    stage.filming = True
+    stage.dark_until = 0
     second = tray.throw([0, 1])
     assert tray.throws == [first, second]
     assert sum(len(rest.lifted) for rest in tray.rests) == len(tray.rests[-1].lying) == 2
@@ -105,9 +106,9 @@ def test_a_picture_that_freezes_as_the_dice_leave_the_hand_is_no_rest(tray):
 
 def test_after_a_break_the_dice_lying_there_are_no_throw(tray):
     tray.stage.wait(0.5)
-    tray.stage.filming = False
+    tray.stage.dark_until = math.inf
     tray.throw([0, 1])
-    tray.stage.filming = True
+    tray.stage.dark_until = 0
     tray.watcher.forget()
     tray.stage.wait(0.6)
     assert tray.throws == []
@@ -130,9 +131,9 @@ def test_the_very_same_throw_twice_is_two_throws(tray):
 
 @pytest.mark.parametrize("dark_frames", [0, 10])
 def test_dice_lying_there_at_start_up_are_no_throw(tray, dark_frames):
-    tray.stage.filming = False
+    tray.stage.dark_until = math.inf
     tray.throw([0, 1])
-    tray.stage.filming = True
+    tray.stage.dark_until = 0
     for number in range(dark_frames):
         tray.see(number / 10, np.zeros((432, 768, 3), np.uint8))
     tray.stage.wait(0.6)
@@ -140,12 +141,27 @@ def test_dice_lying_there_at_start_up_are_no_throw(tray, dark_frames):
     assert len(tray.rests[-1].lying) == 2
 
 
-@pytest.mark.parametrize("name", ["red-1.mp4", "red-2.mp4", "dim-webcam.mp4"])
+def test_dice_from_under_a_cup_are_a_throw_each_time(tray):
+    stage, thrown = tray.stage, []
+    for _ in range(2):
+        stage.wait(0.3)
+        assert stage.throw_from_a_cup([0, 1, 2, 3])
+        stage.wait(0.6)
+        thrown.append(sorted(map(stage.face, range(4))))
+        stage.lift(range(4))
+        stage.withdraw()
+    assert tray.throws == thrown
+
+
+@pytest.mark.parametrize(
+    "name", ["clips/red-1", "clips/red-2", "clips/dim-webcam", "handheld/wood", "handheld/quilt"]
+)
 def test_real_clips_give_each_throw_once_and_soon(shared, name):
-    labels = map(json.loads, (shared / "clips" / "labels.jsonl").read_text().splitlines())
-    throws = next(label["throws"] for label in labels if label["video"] == name)
+    video = shared / f"{name}.mp4"
+    labels = map(json.loads, video.with_name("labels.jsonl").read_text().splitlines())
+    throws = next(label["throws"] for label in labels if label["video"] == video.name)
     watcher = Watcher(Reader())
-    sights = [sight for t, frame in video_frames(shared / "clips" / name) for sight in watcher.see(frame, t)]
+    sights = [sight for t, frame in video_frames(video) for sight in watcher.see(frame, t)]
     rests = [sight for sight in sights if isinstance(sight, Rest) and sight.landed]
     assert [sorted(die.face for die in rest.dice) for rest in rests] == [throw["faces"] for throw in throws]
     assert all(die.sure and not die.cocked for rest in rests for die in rest.landed)

@@ -41,6 +41,8 @@ class Die:
     """From a `Watcher`: the same for as long as this die lies in the tray, even if it is struck."""
     crop: Picture | None = field(default=None, compare=False, repr=False)
     """The close-up that was read, so that a correction can be learnt from."""
+    covered: bool = False
+    """From a `Watcher`: it is unsure, and a hand hides part of it."""
 
     @property
     def centre(self) -> tuple[float, float]:

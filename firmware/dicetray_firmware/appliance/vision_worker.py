@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from dicetray_firmware.appliance.fault_reports import save_report
 from dicetray_firmware.appliance.lessons import Lessons
 from dicetray_firmware.appliance.loop import Loop, Update
-from dicetray_firmware.appliance.outage import AFTERMATH_SECONDS, GAP_SECONDS, after_outage
 from dicetray_firmware.appliance.sleep import Sleep
 from dicetray_firmware.appliance.virtual_dice import lay_dice, throw_dice
 from dicetray_firmware.calibration import Area
@@ -22,13 +22,15 @@ from dicetray_firmware.table.events import (
     Job,
     LayDice,
     Learn,
+    Report,
     Said,
     Teach,
     ThrowDice,
     Trouble,
 )
 from dicetray_firmware.virtual import VirtualTray
-from dicetray_vision import Die, Picture, Reader, Rest, VisionError, Watcher
+from dicetray_vision import Die, Picture, Reader, Rest, VisionError
+from dicetray_vision.reports.recorder import Recorder
 
 
 class VisionWorker:
@@ -53,15 +55,13 @@ class VisionWorker:
         """Each with the kind of dice that it is for."""
         self._warning: str | None = None
         """About the taught dice, not yet told."""
-        self._watcher = Watcher(self._new_reader())
+        self._watcher = Recorder(self._new_reader())
         self.lessons = Lessons(data, lambda: setattr(self._watcher, "reader", self._new_reader()))
         self._play: object = table.game, table.view().changed_at
         """Differs after any move or press."""
         self._played_at = -math.inf
         self._lost_in: object = self._play  # So the first frame clears an earlier camera's trouble.
         self._framing = camera.framing
-        self._looked_at = math.inf
-        self._gap_ended = -math.inf
 
     def follow(self, update: Update) -> None:
         self._wanted = update.view.game.dice.kind, self._table.expected_counts
@@ -87,9 +87,7 @@ class VisionWorker:
 
     def look(self, t: float, picture: Picture) -> Iterator[Event]:
         is_first = self.picture is None or self._camera.framing is not self._framing
-        if t - self._looked_at > GAP_SECONDS and picture is not self.picture:  # A copy stands for no change.
-            self._gap_ended = t
-        self.picture, self._looked_at = picture, t
+        self.picture = picture
         if (framing := self._camera.framing) and framing is not self._framing:
             self._framing, self._area, self.dice = framing, framing.area, ()
             self._watcher.reader = self._new_reader()
@@ -119,8 +117,6 @@ class VisionWorker:
         for sight in self._watcher.see(picture, t):
             # Virtual dice that were laid out go by the table's ids until the next throw.
             if isinstance(sight, Rest) and (sight.landed or self._table.source is not Source.VIRTUAL):
-                if t - self._gap_ended < AFTERMATH_SECONDS:
-                    sight = after_outage(sight, self.dice, counts)
                 self.dice = sight.dice
             yield sight
         for number, (job_kind, job) in enumerate(jobs, 1):
@@ -131,6 +127,10 @@ class VisionWorker:
                     yield from self._do(job, t, picture)
             except (VisionError, DeviceError) as error:
                 yield Said(t, str(error), warning=True)
+
+    def report(self, record: str) -> bytes:
+        """Of the last few throws. Any thread may ask."""
+        return self._watcher.report({"record.txt": record})
 
     def _do(self, job: Job, t: float, picture: Picture) -> Iterator[Event]:
         kind = self._watcher.reader.kind
@@ -143,6 +143,9 @@ class VisionWorker:
                 self.dice = lay_dice(self._camera, job, self._watcher, self.dice, t)
             case Teach():
                 yield from self.lessons.do(job, kind, t, picture)
+            case Report(record):
+                save_report(self._data, self.report(record))
+                yield Said(t, "saved: fetch the report from the page, under More")
             case Calibrate():
                 found = examine(picture, Reader(kind, self._data).read(picture))
                 if found.area:

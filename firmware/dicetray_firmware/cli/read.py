@@ -11,7 +11,8 @@ from dicetray_firmware.cli.options import data_folder, data_option, dice_option,
 from dicetray_firmware.cli.progress import progress_line
 
 if TYPE_CHECKING:
-    from dicetray_vision import Picture, Reader, Reading
+    from dicetray_vision import Picture, Reader, Reading, Rest
+    from dicetray_vision.throws.follower import Decision
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class _Result:
     reading: "Reading"
     ms: float
     t: float | None = None
+    decision: "Decision | None" = None
 
 
 @click.command()
@@ -30,11 +32,11 @@ class _Result:
     "--draw",
     type=click.Path(file_okay=False, path_type=Path),
     metavar="DIR",
-    help="Also save each picture here, with its reading drawn on it.",
+    help="Also save each picture here, with its reading drawn on it, and for a throw the reasons.",
 )
 @json_option
 def read(files: tuple[str, ...], dice: str, data: Path | None, draw: Path | None, as_json: bool) -> int:
-    """Read the dice in pictures, or each throw of a video.
+    """Read the dice in pictures, or each throw of a video or a fault report.
 
     \b
     Examples:
@@ -64,25 +66,51 @@ def read(files: tuple[str, ...], dice: str, data: Path | None, draw: Path | None
 
 
 def _results(path: Path, reader: "Reader") -> Iterator[_Result]:
-    from dicetray_vision import Reading, Rest, Watcher, load_picture, video_frames
+    from dicetray_vision import load_picture
     from dicetray_vision.files import is_video
 
-    if not is_video(path):
+    if is_video(path) or path.suffix.lower() == ".zip":
+        result = None
+        for result in _watched(path, reader) if is_video(path) else _replayed(path):
+            yield result
+        if result is None:
+            complain(f"{path}: no throw was seen; dice that lie there from the start are none")
+    else:
         picture = load_picture(path)
         began = time.perf_counter()
         yield _Result(picture, reader.read(picture), (time.perf_counter() - began) * 1000)
-        return
-    watcher = Watcher(reader)
+
+
+def _watched(path: Path, reader: "Reader") -> Iterator[_Result]:
+    from dicetray_vision import Rest, video_frames
+    from dicetray_vision.reports.recorder import Recorder
+
+    watcher = Recorder(reader)
     with progress_line() as show:
         for t, frame in video_frames(path):
             show(f"Watching, at {t:.0f} s")
             began = time.perf_counter()
             for sight in watcher.see(frame, t):
                 if isinstance(sight, Rest) and sight.landed:
-                    ms = (time.perf_counter() - began) * 1000
-                    sure = all(die.sure and not die.cocked for die in sight.landed)
                     show("")
-                    yield _Result(frame, Reading(sight.dice, sure), ms, t)
+                    ms = (time.perf_counter() - began) * 1000
+                    yield _Result(frame, _reading(sight), ms, t, watcher.decision)
+
+
+def _replayed(path: Path) -> Iterator[_Result]:
+    from dicetray_vision import Rest
+    from dicetray_vision.reports.report import Report
+
+    report = Report.read(path)
+    for sight, decision in report.replay():
+        if isinstance(sight, Rest) and sight.landed and decision:
+            yield _Result(report.picture(decision.change.seen), _reading(sight), 0, sight.t, decision)
+
+
+def _reading(rest: "Rest") -> "Reading":
+    from dicetray_vision import Reading
+
+    return Reading(rest.dice, all(die.sure and not die.cocked for die in rest.landed))
 
 
 def _print_json(file: str, result: _Result) -> None:
@@ -122,5 +150,7 @@ def _save_drawing(path: Path, result: _Result) -> None:
     import cv2
 
     from dicetray_vision import draw_reading
+    from dicetray_vision.reports.drawing import draw_decision
 
-    path.write_bytes(cv2.imencode(".jpg", draw_reading(result.picture, result.reading))[1].tobytes())
+    picture = draw_decision(result.picture, result.decision) if result.decision else result.picture
+    path.write_bytes(cv2.imencode(".jpg", draw_reading(picture, result.reading))[1].tobytes())

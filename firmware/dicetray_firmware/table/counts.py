@@ -1,8 +1,14 @@
 """How many dice may land, and what a number of dice says about whose they are."""
 
+from collections.abc import Sequence
+
 from dicetray_scorer import Game, Keep
 from dicetray_scorer.errors import listed
 from dicetray_scorer.moves import Faces
+from dicetray_vision import Die
+
+MOST_MISCOUNTS = 1
+"""Players who give up more miscounted throws than this in a row may be playing on without the tray."""
 
 
 def expected_counts(game: Game) -> frozenset[int]:
@@ -34,3 +40,24 @@ def fits(keep: Faces | None, count: int, game: Game) -> bool:
         return False
     after = game.play(Keep(keep))
     return after.in_turn and count in after.counts
+
+
+class Miscounts:
+    """The throws with a wrong count that have been given up since the last move, with no answer."""
+
+    def __init__(self) -> None:
+        self._game: Game | None = None
+        self._throws: list[set[int]] = []
+
+    def add(self, dice: Sequence[Die], game: Game) -> None:
+        self._throws, self._game = [*self._others(dice, game), {die.id for die in dice}], game
+
+    def may_hide_a_turn(self, dice: Sequence[Die], game: Game) -> bool:
+        """Whether these dice are a handful that may be another player's, and would not be asked about."""
+        count = len(dice)
+        unasked = count == game.dice.count and not may_be_next_players(count, game) and len(game.members) > 1
+        return unasked and len(self._others(dice, game)) > MOST_MISCOUNTS
+
+    def _others(self, dice: Sequence[Die], game: Game) -> list[set[int]]:
+        earlier = self._throws if game is self._game else []
+        return [each for each in earlier if each.isdisjoint(die.id for die in dice)]

@@ -174,6 +174,13 @@ class Calibrate:
 
 
 @dataclass(frozen=True)
+class Report:
+    """Save the last few throws as a fault report."""
+
+    record: str
+
+
+@dataclass(frozen=True)
 class ThrowDice:
     """For the virtual tray: throw one of `counts`, leaving the dice with these ids where they lie."""
 
@@ -202,5 +209,5 @@ class Preferences:
     die_buttons: int = 5
 
 
-Job = Learn | Teach | Calibrate | ThrowDice | LayDice
+Job = Learn | Teach | Calibrate | Report | ThrowDice | LayDice
 Effect = Notice | Preferences | Job

@@ -20,6 +20,7 @@ class Action(Enum):
     REDO = auto()
     LAST_GAME = auto()
     TEACH = auto()
+    REPORT = auto()
 
 
 Choice = Game | Join | Leave | Change | Preferences | Teach | Calibrate | Action
@@ -113,6 +114,7 @@ def main_page(
         "Bright": Page(
             "Bright", {str(level): replace(preferences, brightness=level) for level in range(16)}
         ).opened_at(preferences.brightness),
+        "Was wrong": Action.REPORT if camera else None,
         "Teach": Page("Teach", {"Begin": Action.TEACH, "Forget": Teach("undo")}) if camera else None,
         "Calibrate": Calibrate() if camera else None,
     }

@@ -1,7 +1,7 @@
 """A throw that is not scored yet, as a state machine. Each method returns the throw in its next state.
 
 dice land ─→ READY ─examined─→ READY: it is scored
-               ↑          └──→ UNSURE, COCKED, MISCOUNTED, WHOSE or WHICH
+               ↑          └──→ UNSURE, COCKED, MISCOUNTED, WHOSE, UNCLAIMED or WHICH
                ├── an answer, a better look, or more dice ──┘   │ a die's button
                ├── KEEP ─── EDITING ←───────────────────────────┘
                ├── KEEP ─── ENTERING ←─── a die's button, when a throw is due
@@ -41,6 +41,8 @@ class Stage(Enum):
     """Too few dice or too many."""
     WHOSE = auto()
     """It is a full handful in an open turn."""
+    UNCLAIMED = auto()
+    """It is a full handful after several miscounted throws, in which the turn may have changed hands."""
     WHICH = auto()
     """It is unclear which dice were kept before it."""
     EDITING = auto()
@@ -75,6 +77,7 @@ _QUESTIONS = {
     Stage.COCKED: Question.COCKED,
     Stage.MISCOUNTED: Question.COUNT,
     Stage.WHOSE: Question.WHOSE,
+    Stage.UNCLAIMED: Question.WHOSE,
     Stage.WHICH: Question.WHICH,
 }
 
@@ -139,6 +142,10 @@ class PendingThrow:
             return [die for die in self.dice if die.cocked or not die.sure]
         return [die for die in self.dice if not die.sure and NO_DIE in die.guesses[:2]]
 
+    def is_covered(self, game: Game) -> bool:
+        """Whether a hand hides a die that is asked about, so that the face on show is only a guess."""
+        return not self.stage.is_draft and any(die.covered for die in self.doubted(game))
+
     def blinking(self, game: Game) -> frozenset[int]:
         """The places of the dice that a player should look at."""
         marked = ids(self.doubted(game)) | (frozenset() if self.stage is Stage.ENTERING else self.edited)
@@ -194,7 +201,9 @@ class PendingThrow:
         return replace(draft, dice=dice, edited=self.edited | {dice[place].id})
 
     def accepted(self) -> Self:
-        dice = tuple(replace(die, sure=True, cocked=False) for die in self.dice if die.face != NO_DIE)
+        dice = tuple(
+            replace(die, sure=True, cocked=False, covered=False) for die in self.dice if die.face != NO_DIE
+        )
         return replace(self, dice=dice, stage=Stage.READY, edited=frozenset(), cursor=None)
 
     def after_keep(self, keep: Faces) -> Self:
@@ -216,7 +225,8 @@ class PendingThrow:
 
     def seen_again(self, rest: Rest) -> Self:
         """Take a better look at a doubted die, unless newly landed dice may have turned it."""
-        clear = {die.id: die for die in rest.lying if die.sure and not die.cocked}
+        covered = ids(die for die in self.dice if die.covered)
+        clear = {die.id: die for die in rest.lying if (die.sure and not die.cocked) or die.id in covered}
 
         def best_look(die: Die) -> Die:
             now = clear.get(die.id)

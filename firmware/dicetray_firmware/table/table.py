@@ -352,6 +352,8 @@ class Table:
                     self._open_menu()
             case Action.LAST_GAME if self.previous:
                 self._switch(self.previous)
+            case Action.REPORT:
+                self._effects.append(e.Report(self.journal.record().text()))
             case Action.TEACH:
                 self._teaching = Teaching(self.game.dice)
 

@@ -5,7 +5,7 @@ from itertools import dropwhile
 
 from dicetray_firmware.journal import Entry, Source
 from dicetray_firmware.opponents import strength_of
-from dicetray_firmware.table.counts import expected_counts, fits, wanted
+from dicetray_firmware.table.counts import Miscounts, expected_counts, fits, wanted
 from dicetray_firmware.table.editor import JournalEditor
 from dicetray_firmware.table.events import Learn, Press
 from dicetray_firmware.table.hand import ids
@@ -37,6 +37,7 @@ class ThrowQueue:
         """The last throw, if no die has been lifted since it was scored."""
         self._checkpoint: tuple[Entry, _Checkpoint] | None = None
         """It holds for as long as that entry is the last."""
+        self._miscounts = Miscounts()
 
     @property
     def pending(self) -> PendingThrow | None:
@@ -138,6 +139,7 @@ class ThrowQueue:
         """The faces on show are right."""
         editor, pending = self._editor, self._pending
         assert pending
+        self._miscounts = Miscounts()
         if pending.stage is Stage.CORRECTING_KEPT:
             self._accept_kept(pending)
         else:
@@ -188,6 +190,7 @@ class ThrowQueue:
         else:
             undone = editor.undo()
         self._undisturbed = self._checkpoint = None
+        self._miscounts = Miscounts()
         editor.choose(None)
         return undone
 
@@ -238,12 +241,19 @@ class ThrowQueue:
                 editor.tell("message", text="the game is over: KEEP for a rematch")
             editor.play_later_moves(examined)
             self._pending = None
-        elif examined.stage is Stage.READY:
+        elif examined.stage is Stage.READY and not self._may_be_unclaimed(examined):
             self._score_if_keep_is_clear(examined, pending.stage)
-        elif examined.stage is not pending.stage:
-            self._ask(examined)
         else:
+            if examined.stage is Stage.READY:
+                examined = examined.at(Stage.UNCLAIMED)
+            elif examined.stage is Stage.MISCOUNTED:
+                self._miscounts.add(examined.dice, editor.game)
             self._pending = examined
+            if examined.stage is not pending.stage:
+                self._ask(examined)
+
+    def _may_be_unclaimed(self, throw: PendingThrow) -> bool:
+        return throw.source is Source.REAL and self._miscounts.may_hide_a_turn(throw.dice, self._editor.game)
 
     def _with_true_keep(self, pending: PendingThrow) -> PendingThrow:
         """Take back a keep that was confirmed with KEEP, if the dice show that it was another."""
@@ -263,7 +273,8 @@ class ThrowQueue:
             checkpoint = self._before(throw)
             editor.score(throw, keep)
             self._pending = None
-            self._undisturbed = None if throw.disturbed else editor.shown_entry()
+            # Saying which were kept confirms how many were thrown, so a later die is no straggler.
+            self._undisturbed = None if throw.disturbed or was is Stage.WHICH else editor.shown_entry()
             if checkpoint.entries:
                 self._remember(checkpoint)
         elif was is Stage.WHICH:

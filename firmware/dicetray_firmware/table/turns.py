@@ -54,9 +54,11 @@ class Turns:
     @property
     def next_player(self) -> str | None:
         """Who a full handful in question would be handed on to, if that is another person."""
-        if self.queue.stage is not Stage.WHOSE:
+        if self.queue.stage not in (Stage.WHOSE, Stage.UNCLAIMED):
             return None
-        player = self.game.play(self._ending_for_next_player()).to_play
+        if not self.game.allows(ending := self._ending_for_next_player()):
+            return None
+        player = self.game.play(ending).to_play
         return None if strength_of(player) or player == self.game.to_play else player
 
     @property
@@ -228,14 +230,19 @@ class Turns:
             if not queue.early:
                 self._require_person()
             self._wait(press)
-        elif queue.stage is Stage.WHOSE:
+        elif queue.stage in (Stage.WHOSE, Stage.UNCLAIMED):
             queue.hand_on(Pass() if press.held else self._ending_for_next_player())
         elif pending is None or pending.stage is Stage.MISCOUNTED:
             self.editor.play(Entry(Pass() if press.held else self._ending()))
         elif pending.stage is Stage.ENTERING and not pending.faces:
             self.editor.play(Entry(Pass() if press.held else self._ending()))
             queue.put(None)
-        elif pending.stage is Stage.WHICH or queue.throws_waiting or not saw_question:
+        elif (
+            pending.stage is Stage.WHICH
+            or queue.throws_waiting
+            or not saw_question
+            or pending.is_covered(self.game)
+        ):
             self._wait(press)
         else:  # The faces on show are what the player means to bank.
             if press.held:

@@ -157,6 +157,11 @@ def prompt_of(turns: Turns) -> Prompt | None:
         return None
     count = len(pending.faces)
     match pending.stage:
+        case Stage.UNSURE | Stage.COCKED if pending.is_covered(game):
+            return Prompt("HAND", "A hand hides the blinking die: take it away. KEEP accepts the guess.")
+        case Stage.UNCLAIMED:
+            other = f"BANK if {turns.next_player}'s" if turns.next_player else "UNDO if not"
+            return Prompt("WHOSE?", f"Throws went unscored. KEEP if this one is {game.to_play}'s, {other}.")
         case Stage.MISCOUNTED:
             fewest, most = min(game.counts, default=0), max(game.counts, default=0)
             short = "BANK" if not most else f"NEED {most}" if fewest == most else f"NEED {fewest}-{most}"

@@ -57,3 +57,8 @@ def parse_json(body: str | bytes, shape: type[Shape]) -> Shape:
         fault = error.errors()[0]
         where = quoted(fault["loc"][0]) if fault["loc"] else "the body"
         raise Refusal(400, f"{where}: {fault['msg'][0].lower()}{fault['msg'][1:]}") from None
+
+
+def download(body: bytes, name: str, kind: str) -> web.Response:
+    headers = {"Content-Type": kind, "Content-Disposition": f'attachment; filename="{name}"'}
+    return web.Response(body=body, headers=headers)

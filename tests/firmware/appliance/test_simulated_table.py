@@ -2,7 +2,7 @@
 
 import pytest
 
-from soak.table import play
+from soak.table import is_too_many, play
 
 
 @pytest.mark.parametrize("number", [0, 1], ids=["bones", "moguls"])
@@ -10,3 +10,8 @@ def test_no_throw_is_missed_or_misplaced(tmp_path, number):
     tally = play(tmp_path, 1, number, throws=8)
     assert not tally.faults, tally.faults[0]
     assert tally.throws == 8
+
+
+@pytest.mark.parametrize(("faults", "fails"), [(3, False), (8, False), (9, True)])
+def test_the_soak_fails_on_a_count_that_one_in_a_thousand_would_seldom_give(faults, fails):
+    assert is_too_many(faults, 3000, 0.001) is fails

@@ -13,7 +13,7 @@ from dicetray_firmware.table import Press, Start, Table, Toss, Typed
 from dicetray_firmware.table.events import Pick, Said
 from dicetray_firmware.virtual import VirtualTray
 from dicetray_scorer import new_game, parse_move
-from dicetray_vision import Reader
+from dicetray_vision import Reader, Rest
 from tests.firmware.table.players import Players
 
 
@@ -112,3 +112,11 @@ def test_the_menu_teaches_and_calibrates(tmp_path):
         for button, held in (("undo", True), ("1", False), ("keep", False)):
             press(button, frame, held)
     assert len(areas) == 1
+
+
+def test_a_handful_thrown_during_an_outage_is_whole_though_it_shares_faces_with_the_last(tmp_path):
+    vision = VisionWorker(Still(), Table(Journal(new_game("bones", "Ann", roll_off=False))), tmp_path)
+    first, second = picture("pips", "23466", 1), picture("pips", "13456", 2)
+    film = [(n / 5, first) for n in range(5)] + [(4 + n / 5, second) for n in range(9)]
+    rests = [event for frame in film for event in vision.look(*frame) if isinstance(event, Rest)]
+    assert ["".join(each.face for each in rest.landed) for rest in rests if rest.landed] == ["13456"]

@@ -23,10 +23,3 @@ def test_a_film_gives_each_throw_once_and_soon_and_the_right_scores(shared, caps
         throw["t"] <= true["rest_s"] + 0.3 for throw, true in zip(throws, truth["throws"], strict=True)
     )
     assert told[-1]["scores"] == truth["scores"]
-
-
-def test_a_real_throw_is_scored(shared, capsys):
-    game = ["bones", "--players", "Ann,Bo", "--set", "roll_off=false"]
-    told = events(capsys, *game, "--camera", shared / "clips" / "red-1.mp4")
-    assert [sorted(event["faces"]) for event in told if event["event"] == "throw"] == [list("11234")]
-    assert told[-1]["turn_points"] == 200

@@ -1,6 +1,7 @@
 import json
 
 import cv2
+import numpy as np
 import pytest
 
 from dicetray_firmware.cli import main
@@ -29,3 +30,15 @@ def test_a_video_lists_all_dice_lying_at_each_throw(shared, tmp_path, capsys):
     throws = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
     assert [len(throw["dice"]) for throw in throws] == [1, 2, 2]
     assert [throw["t"] for throw in throws] == pytest.approx([1.54, 3.17, 8.86], abs=0.3)
+
+
+def test_a_video_with_no_throw_says_so(tmp_path, capsys):
+    video = cv2.VideoWriter(
+        str(path := tmp_path / "still.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 10, (64, 48)
+    )
+    for _ in range(5):
+        video.write(np.full((48, 64, 3), 90, np.uint8))
+    video.release()
+    assert main(["read", str(path), "--data", str(tmp_path)]) == 0
+    said = capsys.readouterr()
+    assert (said.out, said.err.startswith(f"dicetray: {path}: no throw was seen")) == ("", True)

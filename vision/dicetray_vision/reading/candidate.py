@@ -74,10 +74,6 @@ class Candidate:
         self.pose = sum(self.poses[1:], self.poses[0]) / len(self.poses)
         self.chances = np.exp(normalised(sum(self.looks[1:], self.looks[0]) / len(self.looks)))
 
-    def weigh(self, log_odds: float) -> None:
-        """Takes in other evidence that this is a die, or against it."""
-        self.die_logit += log_odds
-
     def centred(self) -> Detection:
         at, (x, y, size) = self.detection, self.pose[: Pose.LEAN_X].clip(-LONGEST_STEP, LONGEST_STEP).tolist()
         return Detection(at.x + x * at.size, at.y + y * at.size, at.size * math.exp(size), at.score)

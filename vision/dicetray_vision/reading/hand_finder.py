@@ -11,7 +11,7 @@ from dicetray_vision.dice import Picture
 from dicetray_vision.reading.finder import scaled_to
 from dicetray_vision.reading.runtime import load_model
 
-FAINT, LIKELY = -1.5, 0.0
+FAINT, LIKELY = -1.5, 1.0
 """Logits. The network has seen one real hand and is unsure of others, so a faint patch counts as a whole
 if any of it is likely."""
 

@@ -24,3 +24,9 @@ class Judge:
         for candidate, (die, right, cocked) in zip(candidates, verdicts, strict=True):
             candidate.die_logit, candidate.face_right = die, chance(right)
             candidate.cocked = chance(cocked) > COCKED
+
+    def decide_if_cocked(self, candidates: Sequence[Candidate], facts: Floats) -> None:
+        """From facts that the judge was not fitted to, which are good for this verdict alone."""
+        verdicts = self._session.run(None, {"facts": facts})[0].tolist()
+        for candidate, (_, _, cocked) in zip(candidates, verdicts, strict=True):
+            candidate.cocked = chance(cocked) > COCKED

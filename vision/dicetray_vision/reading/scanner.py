@@ -17,7 +17,7 @@ from dicetray_vision.reading.context import facts
 from dicetray_vision.reading.finder import USUAL_PIXELS, Detection, Finder, Finding, dice_round_pips, distinct
 from dicetray_vision.reading.hand_finder import HandFinder
 from dicetray_vision.reading.judge import SURE, Judge
-from dicetray_vision.reading.survey import survey
+from dicetray_vision.reading.survey import survey, without_repeats
 from dicetray_vision.teaching.adapter import Adapter
 from dicetray_vision.teaching.examples import EXAMPLE_PIXELS, EXAMPLE_SPAN
 
@@ -76,12 +76,22 @@ class Scanner:
         return distinct(found + dice_round_pips(specks))
 
     def survey(
-        self, frames: Sequence[Picture], detections: list[Detection], flat: Sequence[Candidate] = ()
+        self,
+        frames: Sequence[Picture],
+        detections: list[Detection],
+        flat: Sequence[Candidate] = (),
+        known: Sequence[Candidate] = (),
     ) -> list[Candidate]:
-        """Judged, the strongest first. `flat` are dice that the same camera has seen lying flat before."""
-        candidates = survey(frames, detections, self._look)
+        """Judged, the strongest first.
+
+        `flat` are dice that the same camera has seen lying flat before. `known` have had their looks, and
+        are judged again with the new ones.
+        """
+        candidates = without_repeats([*known, *survey(frames, detections, self._look)])
         if candidates:
-            self._judge.decide(candidates, facts(candidates, frames[-1].shape, self._bones, flat))
+            self._judge.decide(candidates, facts(candidates, frames[-1].shape, self._bones))
+        if candidates and flat:
+            self._judge.decide_if_cocked(candidates, facts(candidates, frames[-1].shape, self._bones, flat))
         return candidates
 
     def die(self, candidate: Candidate, picture: Picture) -> Die:

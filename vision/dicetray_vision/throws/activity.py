@@ -4,42 +4,41 @@ import math
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-from dicetray_vision.closeups import resized
+from dicetray_vision.closeups import halved
 from dicetray_vision.dice import Picture
+from dicetray_vision.throws.observation import Mask
 
-THUMBNAIL_PIXELS = 160 * 90
+THUMBNAIL_PIXELS = 128 * 72
+LEAST_CHANGE, MOST_NOISE = 8, 30
+"""Grey levels. What counts as change rises from the first to the second with the picture's noise."""
+_MEAN = np.full((1, 3), 1 / 3)
 
-Mask = NDArray[np.bool_]
-Thumbnail = NDArray[np.float32]
 
-
-def thumbnail(frame: Picture) -> Thumbnail:
+def thumbnail(frame: Picture) -> Picture:
+    """Each pixel is the mean of 16 of the frame's, which is nearly as clean as the mean of them all."""
     height, width = frame.shape[:2]
     scale = min(1, math.sqrt(THUMBNAIL_PIXELS / (width * height)))
-    return resized(frame, max(1, round(width * scale)), max(1, round(height * scale))).astype(np.float32)
+    size = 2 * max(1, round(width * scale)), 2 * max(1, round(height * scale))
+    return halved(np.asarray(cv2.resize(frame, size), np.uint8))
 
 
-def _median(values: np.ndarray) -> np.ndarray:
-    return np.asarray(np.partition(values, values.shape[-1] // 2)[..., values.shape[-1] // 2])
+def _quantile(values: np.ndarray, share: float) -> np.ndarray:
+    """Several times quicker than numpy's own, which a still tray would feel."""
+    rank = int(share * values.shape[-1])
+    return np.asarray(np.partition(values, rank)[..., rank])
 
 
-def relit(before: Thumbnail, after: Thumbnail) -> Thumbnail:
+def relit(before: Picture, after: Picture) -> Picture:
     """The earlier picture with the later one's exposure, white balance and flicker."""
-    gain = _median(((after[::6, ::6] + 4) / (before[::6, ::6] + 4)).reshape(-1, 3).T)
-    return np.asarray(cv2.transform(before, np.column_stack([np.diag(gain), 4 * (gain - 1)])), np.float32)
+    gain = _quantile(((after[::6, ::6] + 4.0) / (before[::6, ::6] + 4.0)).reshape(-1, 3).T, 0.5)
+    return np.asarray(cv2.transform(before, np.column_stack([np.diag(gain), 4 * (gain - 1)])), np.uint8)
 
 
-def changed(before: Thumbnail, after: Thumbnail) -> Mask:
+def changed(before: Picture, after: Picture) -> Mask:
     """Where they differ by more than light and noise."""
-    difference = cv2.transform(cv2.absdiff(relit(before, after), after), np.full((1, 3), 1 / 3))
-    return np.asarray(difference > min(7 + 5 * float(_median(difference[::4, ::4].ravel())), 30))
-
-
-def new_things(before: Thumbnail, after: Thumbnail, frame: Picture, size: float) -> list[tuple[float, float]]:
-    """The middles, in the frame's pixels, of the patches of change that a die this large could make."""
-    scale = after.shape[1] / frame.shape[1]
-    _, _, facts, middles = cv2.connectedComponentsWithStats(changed(before, after).astype(np.uint8))
-    areas = facts[1:, cv2.CC_STAT_AREA] / (size * scale) ** 2
-    return [(x, y) for x, y in ((middles[1:][(areas > 0.4) & (areas < 4)] + 0.5) / scale).tolist()]
+    difference = cv2.transform(cv2.absdiff(before, after), _MEAN)
+    if difference.max() > LEAST_CHANGE:  # A still tray is spared this.
+        difference = cv2.transform(cv2.absdiff(relit(before, after), after), _MEAN)
+    noise = float(_quantile(difference[::4, ::4].ravel(), 0.25))
+    return np.asarray(difference > min(LEAST_CHANGE + 5 * noise, MOST_NOISE))

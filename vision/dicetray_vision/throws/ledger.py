@@ -1,219 +1,133 @@
-"""Which of the dice now at rest lay there before, and which have been thrown."""
+"""The dice that lay on the table at the last rest, and how each one has left its place since."""
 
 import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from enum import Enum, auto
 from itertools import count
 
-from dicetray_vision.dice import Die, Picture
+from dicetray_vision.dice import NO_DIE, Die
 from dicetray_vision.reading.finder import Detection
-from dicetray_vision.throws.hands import Hands
+from dicetray_vision.throws.observation import Observation, Thing
 from dicetray_vision.throws.sights import Rest
-from dicetray_vision.throws.templates import Template
-from dicetray_vision.throws.tracks import Track
+from dicetray_vision.throws.tracks import BLURRED_FOR, FREE, Track, Tracker
 
-PUT_BACK_WITHIN = 1.5
-"""Seconds in which a lifted die that reappears, unrolled, with its face, was only being moved."""
-UNCHANGED = 0.97
-"""How alike its place must look for an unfound die to be still there: a wall's edge alone passes for less."""
-
-
-class Fate(Enum):
-    IN_PLACE = auto()
-    STRUCK = auto()  # left its place with dice moving nearby: struck, or the table was bumped
-    HANDLED = auto()  # left its place, or was hidden, with a hand over it
-    THROWN_OVER = auto()  # as HANDLED, but just as that hand was throwing
-    TAKEN = auto()  # as HANDLED, and plainly gone before the throw began
-    VANISHED = auto()
-    LIFTED = auto()  # reported gone
+MOVED = 0.3
+"""Die edges by which a die must move for that to be reported."""
+TOUCHED = 0.8
+"""Die edges from a die's middle within which a hand may hide some of it."""
+MOST_LIFTED = 12
+_IDS = count(1)
+"""One series for all watchers, since a game outlives a change of camera."""
 
 
-@dataclass(eq=False)
-class Entry:
-    die: Die
-    template: Template
-    fate: Fate = Fate.IN_PLACE
-    since: float = 0
+@dataclass
+class Departure:
+    t: float
+    gap: float
+    hand: float
+    mover: float
+    """Die edges to the nearest hand, and to the nearest moving die, as it left."""
     bare: float = math.inf
     """When its place was first seen empty."""
 
 
 @dataclass(eq=False)
-class Sighting:
-    """A die at rest, and what is known of how it got there."""
-
+class Entry:
     die: Die
-    detection: Detection
-    flew: bool
-    stirred: bool
-    """It moved a little with no hand seen beside it, as a die at the fingertips may too."""
-    uncovered: bool
-    was: int | None
-    resembles: Collection[int]
-    """The ids of earlier dice that it looks just like, even in how it is turned."""
-    arrived: bool
-    """False for something that has lain there unnoticed."""
+    """As it was last reported."""
+    thing: Thing
+    left: Departure | None = None
+    lifted: bool = False
+    """It has been reported gone, but may yet be put back."""
+    doubted: bool = False
+    """It may not have been thrown at all, which no better look at its face can settle."""
+
+    @property
+    def at(self) -> Detection:
+        return self.thing.at
 
 
 @dataclass(frozen=True)
 class Account:
-    same: list[tuple[Entry, Sighting]]
-    landed: list[Sighting]
-    noticed: list[Sighting]
+    """What the things in one observation are taken for."""
+
+    seen: Observation
+    landed: Mapping[Thing, bool]
+    """Each with whether it may not have been thrown after all."""
+    moved: Sequence[tuple[Entry, Thing]]
+    noticed: Sequence[Thing]
+    """Dice that were not thrown, and were not known either."""
 
 
 class Ledger:
     def __init__(self) -> None:
-        self._entries: list[Entry] = []
-        self._ids = count(1)
+        self.entries: list[Entry] = []
 
-    @property
-    def lying(self) -> list[Entry]:
-        return [entry for entry in self._entries if entry.fate is not Fate.LIFTED]
-
-    def unchanged(self, t: float) -> Rest:
-        return Rest(t, lying=_in_order(self.lying))
-
-    def forget(self) -> None:
-        self._entries = []
-
-    def follow(self, frame: Picture, t: float, tracks: Iterable[Track], hands: Hands, blind: bool) -> None:
-        """If `blind`, frames were just lost or nothing moves, so no die can be seen being struck."""
-        moving = [track.detection for track in tracks if t - track.moved < 0.08]
-        for entry in self.lying:
-            place = entry.template.detection
-            if entry.template.matches(frame):
-                entry.fate, entry.bare = Fate.IN_PLACE, math.inf
+    def follow(self, seen: Observation, tracker: Tracker) -> None:
+        showing = {thing.key: thing for thing in seen.things if thing.look}
+        for entry in self.entries:
+            if entry.thing.key in showing and not entry.lifted:
+                entry.thing, entry.left = showing[entry.thing.key], None
                 continue
-            if not hands.near(place, 1.2):
-                entry.bare = min(entry.bare, t)
-            if entry.fate is Fate.IN_PLACE:
-                entry.fate, entry.since = Fate.VANISHED, t
-            if hands.near(place, 1.2) and t - entry.since < 0.3:
-                entry.fate = Fate.HANDLED
-            elif entry.fate is Fate.VANISHED and t - entry.since < 0.12:
-                if blind:
-                    entry.since = -math.inf
-                elif any(place.apart(detection) < 3 for detection in moving):
-                    entry.fate = Fate.STRUCK
+            hand = seen.hand(entry.at)
+            entry.left = left = entry.left or Departure(seen.t, seen.gap, hand, math.inf)
+            if seen.t - left.t < BLURRED_FOR:
+                left.hand = min(left.hand, hand)
+                left.mover = min(left.mover, tracker.nearest_mover(entry.at, seen.t, entry.die.id))
+            if hand > FREE and all(entry.at.apart(each.at) > 0.5 for each in seen.things if each.is_clear):
+                left.bare = min(left.bare, seen.t)
 
-    def blame_throw(self, began: float) -> None:
-        """Nobody lifts dice in the act of throwing: what left its place only then was probably struck."""
-        for entry in self._entries:
-            if entry.fate is Fate.HANDLED and entry.bare < began:
-                entry.fate = Fate.TAKEN
-            elif entry.fate is Fate.HANDLED and entry.since > began - 0.3 and entry.bare >= began:
-                entry.fate = Fate.THROWN_OVER
-
-    def account(self, sightings: Sequence[Sighting], t: float, expected: Collection[int]) -> Account:
-        """Pairs sightings with earlier dice. In a close call, a count that the game allows wins."""
-        options = [
-            (_unlikeliness(entry, each, t), entry, each) for entry in self._entries for each in sightings
-        ]
-        pairs: list[tuple[float, Entry, Sighting]] = []
-        for option in sorted(options, key=lambda option: option[0]):
-            if all(option[1] is not entry and option[2] is not each for _, entry, each in pairs):
-                pairs.append(option)
-
-        def taking(number: int) -> Account:
-            same = [(entry, each) for _, entry, each in pairs[:number]]
-            new = [each for each in sightings if all(each is not paired for _, paired in same)]
-            return Account(same, [s for s in new if s.arrived], [s for s in new if not s.arrived])
-
-        def cost(number: int) -> float:
-            landed = len(taking(number).landed)
-            unexpected = bool(landed and expected and landed not in expected)
-            struck_by_nothing = not landed and any(
-                pair[1].fate is Fate.THROWN_OVER for pair in pairs[:number]
-            )
-            put_back_while_throwing = bool(landed) * sum(
-                entry.fate is Fate.LIFTED and entry.template.detection.apart(each.detection) > 0.25
-                for _, entry, each in pairs[:number]
-            )
-            oddities = 3.5 * unexpected + 5 * struck_by_nothing + 3.2 * put_back_while_throwing
-            return sum(pair[0] for pair in pairs[:number]) + oddities
-
-        return taking(min(range(len(pairs) + 1), key=cost))
-
-    def follow_moves(self, account: Account, frame: Picture) -> None:
-        """Notes where dice have been put down, while a hand that may hold others is still in view."""
-        for entry, each in account.same:
-            if entry.fate not in (Fate.IN_PLACE, Fate.LIFTED):
-                entry.template, entry.fate, entry.bare = (
-                    Template(frame, each.detection),
-                    Fate.IN_PLACE,
-                    math.inf,
-                )
-
-    def close(self, account: Account, frame: Picture, t: float, hands: Hands) -> Rest | None:
-        """Books the account. None if nothing has changed."""
-
-        def entered(each: Sighting, number: int) -> Entry:
-            return Entry(replace(each.die, id=number), Template(frame, each.detection))
-
-        missing = [entry for entry in self._entries if all(entry is not old for old, _ in account.same)]
-        ghosts = [entry for entry in missing if entry.fate is Fate.LIFTED and not account.landed]
-        missing = [entry for entry in missing if entry.fate is not Fate.LIFTED]
-        hidden = [
+    def book(self, account: Account, t: float, tracks: list[Track], lifting: bool = True) -> Rest | None:
+        """None if there is no news. Unless `lifting`, missing dice may still be in a hand that moves them."""
+        seen, back = account.seen, any(entry.lifted for entry, _ in account.moved)
+        for entry, thing in account.moved:
+            entry.thing, entry.left, entry.lifted = thing, None, False
+        lifted = [
             entry
-            for entry in missing
-            if entry.template.matches(frame, least=UNCHANGED) or hands.near(entry.template.detection, 0.5)
+            for entry in self.entries
+            if lifting
+            and entry.left
+            and entry.left.t <= seen.t
+            and not entry.lifted
+            and (entry.left.bare <= seen.t or seen.hand(entry.at) > TOUCHED)
         ]
-        lifted = [replace(entry, fate=Fate.LIFTED, since=t) for entry in missing if entry not in hidden]
-        lying = [entered(each, old.die.id) for old, each in account.same]
-        lying += [entered(each, next(self._ids)) for each in account.noticed] + hidden
-        landed = [entered(each, next(self._ids)) for each in account.landed]
-        self._entries = lying + landed + (ghosts + lifted)[-30:]
-        moved = any(_is_news(old, each) for old, each in account.same)
-        if landed or lifted or moved or account.noticed:
+        for entry in lifted:
+            entry.lifted = True
+        lying, news = [entry for entry in self.entries if not entry.lifted], back
+        for entry in lying:
+            was, entry.die = entry.die, _die(entry.thing, entry.die.id, entry.doubted, seen)
+            clearer = (
+                entry.die.sure > was.sure or entry.die.cocked < was.cocked or entry.die.covered < was.covered
+            )
+            news |= clearer or math.dist(was.centre, entry.die.centre) > MOVED * entry.at.size
+        lying += [Entry(_die(thing, next(_IDS), False, seen), thing) for thing in account.noticed]
+        landed = [
+            Entry(_die(thing, next(_IDS), doubted, seen), thing, doubted=doubted)
+            for thing, doubted in account.landed.items()
+        ]
+        gone = [] if landed else [entry for entry in self.entries if entry.lifted][-MOST_LIFTED:]
+        self.entries = gone + lying + landed
+        ids = {entry.thing.key: entry.die.id for entry in lying + landed}
+        for track in tracks:
+            if track.thing.key in ids:
+                track.begin_as(ids[track.thing.key])
+        if news or landed or lifted or account.noticed:
             return Rest(t, _in_order(landed), _in_order(lying), _in_order(lifted))
         return None
 
+    def unchanged(self, t: float) -> Rest:
+        return Rest(t, lying=_in_order([entry for entry in self.entries if not entry.lifted]))
 
-def _is_news(old: Entry, now: Sighting) -> bool:
-    """It is back, it has moved, or a second look has settled a doubt."""
-    clearer = now.die.sure > old.die.sure or now.die.cocked < old.die.cocked
-    return (
-        old.fate is Fate.LIFTED
-        or math.dist(old.die.centre, now.die.centre) > 0.3 * now.detection.size
-        or clearer
-    )
+
+def _die(thing: Thing, number: int, doubted: bool, seen: Observation) -> Die:
+    die, at = thing.die, thing.at
+    half = die.size / 2
+    die = replace(die, id=number, box=(at.x - half, at.y - half, at.x + half, at.y + half))
+    if doubted:  # It has no crop, so that the answer "no die" does not teach the reader that this is none.
+        guesses = dict.fromkeys((die.face, NO_DIE, *die.guesses))
+        die = replace(die, sure=False, guesses=tuple(guesses), crop=None)
+    return replace(die, covered=not die.sure and seen.hand(at) < TOUCHED)
 
 
 def _in_order(entries: list[Entry]) -> tuple[Die, ...]:
     return tuple(sorted((entry.die for entry in entries), key=lambda die: die.centre))
-
-
-def _unlikeliness(entry: Entry, sighting: Sighting, t: float) -> float:
-    """That these are one die, never thrown in between. Below zero, they probably are."""
-    apart = entry.template.detection.apart(sighting.detection)
-    same_face = entry.die.face == sighting.die.face
-    out_of_nowhere = apart > 1.5 and sighting.was is None and not sighting.uncovered
-    unlike = (entry.fate is Fate.VANISHED and apart > 1.5) or (
-        entry.fate is Fate.HANDLED and (out_of_nowhere or not same_face)
-    )
-    flew = sighting.flew or (sighting.stirred and unlike)
-    if entry.fate is Fate.IN_PLACE:
-        return -20 if apart < 0.4 else 20
-    if entry.fate is Fate.LIFTED:
-        put_back = t - entry.since < PUT_BACK_WITHIN and sighting.uncovered and not sighting.stirred
-        return -3 if same_face and not flew and (apart < 0.25 or put_back) else 20
-    if apart < 0.4 and (not flew or (same_face and not sighting.stirred)):
-        return -5.5 - 3 * same_face
-    followed = sighting.was == entry.die.id
-    if entry.fate is Fate.STRUCK:
-        return -5 + min(0.5 * apart, 3.5) - 2.5 * same_face - 1.2 * followed
-    if entry.fate is Fate.THROWN_OVER:
-        return -2 + min(0.5 * apart, 1.5) - 1.5 * same_face - 1.5 * followed
-    if entry.fate is Fate.TAKEN and flew:
-        return 5 - same_face * (3.5 if entry.die.id in sighting.resembles else 1)
-    if entry.fate in (Fate.HANDLED, Fate.TAKEN) and sighting.uncovered and not flew:
-        return -1 + min(0.05 * apart, 0.5) - 2 * same_face - followed
-    return (
-        1
-        + 1.5 * flew
-        + min(0.1 * apart, 0.5)
-        - same_face * (3 if apart < 1.5 and not flew else 1.7)
-        - 1.5 * followed
-    )

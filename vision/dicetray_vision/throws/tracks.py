@@ -1,122 +1,129 @@
-"""Following the finder's detections from frame to frame."""
+"""Following things from one observation to the next, and keeping what each one's journey showed."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from dicetray_vision.dice import Picture
-from dicetray_vision.reading.finder import CLEAR_DETECTION, Detection
-from dicetray_vision.throws.hands import Hands
-from dicetray_vision.throws.templates import Template
+import lap
+import numpy as np
 
-FLEW = 1.0
-"""Die edges of free travel that show a die was thrown, not put down."""
-FASTEST = 90.0
-"""Die edges a second."""
-MOST_LOST = 5
+from dicetray_vision.reading.finder import Detection
+from dicetray_vision.throws.observation import FAR, Observation, Thing, near
+
+FASTEST, GLIDING = 90.0, 3.0
+"""Die edges a second: the most that a die can do, and the least that counts as sliding."""
+JITTER = 0.12
+"""Die edges by which a still die may seem to move."""
+FREE = 1.3
+"""Die edges from a hand at which it cannot be holding or pushing a die."""
+BLURRED_FOR = 0.09
+"""Seconds for which a moving die may go unseen."""
+TRAIL_SECONDS, TRAIL_EDGES = 0.35, 3.0
+STEADY = 0.02
+"""A change of likeness that shows a bone creeping, as it does before it topples."""
 
 
 @dataclass(eq=False)
 class Track:
-    detection: Detection
-    template: Template
+    """Lengths are in die edges, and times in seconds."""
+
+    thing: Thing
     born: float
+    hand_at_birth: float
+    gap_at_birth: float
+    bare_before: float
+    """The last time before its birth at which no hand was in view."""
+    was_there: bool
+    """It showed in the first picture."""
     seen: float
     moved: float
-    """When it was last seen to move, turn or appear."""
-    uncovered: bool
-    """It first appeared beside a hand."""
-    step: tuple[float, float] = (0, 0)
-    rolled: float = 0
-    """Die edges tumbled with no hand beside it, since the last rest."""
-    tipped: bool = False
-    """It has changed its look where it lay, with no hand near."""
-    freed: bool = False
-    """It has been seen clear of all hands."""
-    was: int | None = None
-    """The id of the die that it began as."""
+    crept: float
+    steady_likeness: float = 1
+    step: complex = 0
+    tumbled: float = 0
+    rolled_free: float = 0
+    slid: float = 0
+    farthest_from_hand: float = 0
+    trail: float = 0
+    """How much moved round it as it came, which shows the roll of a die that was too blurred to follow."""
+    began_as: int | None = None
+    """The id of the die that it was at the last rest."""
+    at_rest: bool = False
+    path: list[tuple[float, float]] = field(default_factory=list)
 
-    def tumble(self, edges: float, alone: bool) -> None:
-        """No one step proves a throw: the track may have jumped from a fingertip to a die."""
-        if edges > 0.15:  # less is the finder's own jitter
-            self.rolled += min(edges * (2 if alone else 1), 0.9 * FLEW)
-        self.tipped |= alone
+    @property
+    def at(self) -> Detection:
+        return self.thing.at
+
+    def begin_as(self, die: int | None) -> None:
+        self.began_as, self.was_there, self.at_rest = die, False, True
+        self.tumbled = self.rolled_free = self.slid = self.trail = 0
 
 
 class Tracker:
-    def __init__(self) -> None:
+    def __init__(self, first: Observation) -> None:
         self.tracks: list[Track] = []
-        self.last_moved = -math.inf
-        self.lost: list[Detection] = []
-        """Where dice that were rolling were last seen with no hand to hide them, since the last rest."""
-        self._t = 0.0
+        self.stirred = np.full(first.shape, -np.inf)
+        """For each place, when something last moved there."""
+        self._stirred_freely = self.stirred.copy()
+        self._before, self._bare = first, first.t
 
-    def update(self, frame: Picture, t: float, detections: list[Detection], hands: Hands) -> None:
-        """Only a clear detection begins a track, but a faint one may carry on one that was heading there."""
-        reach = min(max(FASTEST * (t - self._t), 1.5), 5)
-        self._t = t
-        still = [track for track in self.tracks if track.template.matches(frame)]
-        for track in still:
-            if near := [detection for detection in detections if detection.apart(track.detection) < 0.5]:
-                track.detection, track.seen = near[0], t
-                detections = [detection for detection in detections if detection not in near]
-            track.step = (0, 0)
-        loose = [track for track in self.tracks if track not in still]
-        pairs = [(_miss(track, detection), track, detection) for track in loose for detection in detections]
-        for miss, track, detection in sorted(pairs, key=lambda pair: pair[0]):
-            if (
-                miss < (reach if detection.score > CLEAR_DETECTION else 0.6 * (track.rolled > 0))
-                and track.seen < t
-                and detection in detections
-            ):
-                detections = [other for other in detections if other is not detection]
-                # A die that is uncovered, or slides ahead of a hand without turning, is not thrown.
-                alone = not hands.near(detection, 3)
-                pushed = not (alone or track.rolled) and track.template.matches(frame, detection)
-                if not (pushed or hands.near(detection, 1.3) or hands.just_left(detection)):
-                    track.tumble(detection.apart(track.detection), alone=alone and track.freed)
-                track.freed &= track.rolled > 0  # or it may be a fingertip, seen before its hand was
-                track.step = (detection.x - track.detection.x, detection.y - track.detection.y)
-                track.detection, track.template, track.seen, track.moved = (
-                    detection,
-                    Template(frame, detection),
-                    t,
-                    t,
-                )
-        ended = [track for track in loose if t - track.seen >= 0.08 and track.rolled > FLEW / 2]
-        self.lost += [track.detection for track in ended if not hands.near(track.detection, 2)]
-        del self.lost[:-MOST_LOST]
-        self.tracks = [
-            *(track for track in still if t - track.seen < 5),
-            *(track for track in loose if t - track.seen < 0.08),  # blur hides a die for a frame or two
-            *(
-                Track(
-                    detection,
-                    Template(frame, detection),
-                    t,
-                    t,
-                    t,
-                    hands.near(detection, 1.5) or hands.just_left(detection),
-                )
-                for detection in detections
-                if detection.score > CLEAR_DETECTION
-            ),
-        ]
-        for track in self.tracks:
-            self.last_moved = max(self.last_moved, track.moved)
-            track.freed |= not hands.near(track.detection, 1.5)
+    def update(self, seen: Observation) -> None:
+        moving = seen.mask(seen.moving_bits)
+        self.stirred[moving] = seen.t
+        away = seen.from_hand > 0.03 * max(seen.shape) / seen.scale if seen.hand_in_view else True
+        self._stirred_freely[moving & away] = seen.t
+        by_key = {track.thing.key: track for track in self.tracks}
+        matched = {thing.key: by_key[thing.key] for thing in seen.things if thing.key in by_key}
+        loose = [track for track in self.tracks if track.thing.key not in matched]
+        matched |= self._linked(loose, [thing for thing in seen.things if thing.key not in matched], seen)
+        tracks = [self._moved(matched.get(thing.key), thing, seen) for thing in seen.things]
+        self.tracks = tracks + [each for each in loose if 0 < seen.t - each.seen < BLURRED_FOR]
+        self._before, self._bare = seen, self._bare if seen.hand_in_view else seen.t
 
-    def throw_began(self) -> float | None:
-        """When the first die appeared that has since been seen to roll."""
-        return min(
-            (track.born for track in self.tracks if track.was is None and track.rolled > FLEW), default=None
+    def _linked(self, tracks: list[Track], things: list[Thing], seen: Observation) -> dict[int, Track]:
+        """A faint thing may only carry on a track that was heading there."""
+        if not (tracks and things):
+            return {}
+        heading = np.array([complex(each.at.x, each.at.y) + 0.7 * each.step for each in tracks])
+        misses = np.array([abs(heading - complex(each.at.x, each.at.y)) / each.at.size for each in things])
+        faint = ~np.outer(
+            [each.is_clear for each in things], [each.thing.is_clear or each.tumbled > 0 for each in tracks]
         )
+        misses[faint & (misses > 0.6)] = 1e3
+        _, chosen, _ = lap.lapjv(misses, extend_cost=True, cost_limit=min(max(FASTEST * seen.gap, 1.5), 5))
+        return {thing.key: tracks[at] for thing, at in zip(things, chosen, strict=True) if at >= 0}
 
-    def at(self, detection: Detection) -> Track | None:
-        near = [track for track in self.tracks if track.detection.apart(detection) < 0.5]
-        return min(near, key=lambda track: (-track.seen, track.detection.apart(detection)), default=None)
+    def _moved(self, track: Track | None, thing: Thing, seen: Observation) -> Track:
+        at, t = thing.at, seen.t
+        hand, last_moved = min(seen.hand(at), self._before.hand(at)), track.moved if track else t
+        if track is None:
+            track = Track(thing, t, hand, seen.gap, self._bare, seen.is_first, t, t, t)
+        else:
+            # Reading a thing centres it better, which is no movement.
+            step = complex(at.x - track.at.x, at.y - track.at.y) - complex(*seen.shift)
+            edges = abs(step) / at.size * (thing.look == track.thing.look or thing.key != track.thing.key)
+            track.step = step if edges > JITTER else 0
+            if thing.key != track.thing.key:
+                track.moved = t
+                track.tumbled += min(edges, FAR) * (edges > JITTER)
+                track.rolled_free += min(edges, 1) * (edges > JITTER and hand > FREE)
+            elif edges > max(JITTER, GLIDING * seen.gap):
+                track.moved, track.slid = t, track.slid + edges
+        if track.moved == t and track.at_rest:  # Its journey begins here, as if it were new.
+            track.born, track.hand_at_birth, track.gap_at_birth = t, hand, seen.gap
+            track.bare_before, track.farthest_from_hand, track.at_rest = self._bare, 0, False
+        if track.moved == t:
+            recent = self._stirred_freely[near(at, TRAIL_EDGES, seen.scale)] > t - TRAIL_SECONDS
+            track.trail = np.count_nonzero(recent) / (at.size * seen.scale) ** 2
+            track.path = [*(track.path[-60:] if t - last_moved < TRAIL_SECONDS else ()), (at.x, at.y)]
+        if track.moved == t or abs(thing.likeness - track.steady_likeness) > STEADY:
+            track.crept, track.steady_likeness = t, thing.likeness
+        track.thing, track.seen, track.farthest_from_hand = thing, t, max(track.farthest_from_hand, hand)
+        return track
 
-
-def _miss(track: Track, detection: Detection) -> float:
-    """How far the detection is from where the track was heading."""
-    x, y = track.detection.x + 0.7 * track.step[0], track.detection.y + 0.7 * track.step[1]
-    return detection.apart(Detection(x, y, track.detection.size, 0))
+    def nearest_mover(self, at: Detection, t: float, besides: int) -> float:
+        """Die edges to the nearest die that is on the move, other than the one with this id."""
+        movers = (
+            e for e in self.tracks if t - e.moved < BLURRED_FOR and e.thing.is_clear and e.began_as != besides
+        )
+        return min(min((at.apart(each.at) for each in movers), default=math.inf), 2 * FAR)

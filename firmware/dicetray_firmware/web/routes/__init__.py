@@ -10,11 +10,12 @@ from dicetray_firmware.web.routes import (
     pairing,
     photos,
     play,
+    reports,
     settings,
     streams,
     taught,
 )
 
 _PLAYING = (page, play, games, history, streams, photos, frames)
-_SETTING_UP = (pairing, cameras, settings, checkup, taught)
+_SETTING_UP = (pairing, cameras, settings, checkup, taught, reports)
 ROUTES = tuple(module.routes for module in (*_PLAYING, *_SETTING_UP))

@@ -17,7 +17,7 @@ from dicetray_firmware.journal import Journal, Source
 from dicetray_firmware.settings import SettingsError
 from dicetray_firmware.store import DiskError, StoreError
 from dicetray_firmware.table import Table, Tick
-from dicetray_firmware.web.bodies import Body, Refusal, read_bytes, read_json
+from dicetray_firmware.web.bodies import Body, Refusal, download, read_bytes, read_json
 from dicetray_firmware.web.guard import require_trust
 from dicetray_firmware.web.sheet import MOST_MOVES
 from dicetray_firmware.web.site import SITE
@@ -69,7 +69,7 @@ async def overview(request: web.Request) -> web.Response:
 async def record(request: web.Request) -> web.Response:
     game_id = int(request.match_info["id"])
     text = await _in_folder(request, lambda folder: History(folder).journal(game_id).record().text())
-    return _download(text.encode(), f"game-{game_id}.txt", "text/plain; charset=utf-8")
+    return download(text.encode(), f"game-{game_id}.txt", "text/plain; charset=utf-8")
 
 
 @routes.get(r"/page/history/{id:[0-9]{1,18}}")
@@ -122,7 +122,7 @@ async def player(request: web.Request) -> web.Response:
 @routes.get("/api/history/results.csv")
 async def results(request: web.Request) -> web.Response:
     text = await _in_folder(request, lambda folder: History(folder).results_csv())
-    return _download(text.encode(), "results.csv", "text/csv; charset=utf-8")
+    return download(text.encode(), "results.csv", "text/csv; charset=utf-8")
 
 
 @routes.get("/api/history/backup")
@@ -132,7 +132,7 @@ async def backup(request: web.Request) -> web.Response:
             history.back_up(folder, file := Path(scratch) / "backup")
             return file.read_bytes()
 
-    return _download(await _in_folder(request, copy), "dicetray-backup.sqlite", "application/vnd.sqlite3")
+    return download(await _in_folder(request, copy), "dicetray-backup.sqlite", "application/vnd.sqlite3")
 
 
 @routes.post("/api/history/restore")
@@ -205,8 +205,3 @@ def _state_of(journal: Journal) -> object:
         moves=journal.record().moves[first:],
     )
     return json.loads(moment.text)
-
-
-def _download(body: bytes, name: str, kind: str) -> web.Response:
-    headers = {"Content-Type": kind, "Content-Disposition": f'attachment; filename="{name}"'}
-    return web.Response(body=body, headers=headers)

@@ -91,6 +91,7 @@ function promptFor(state) {
     return [`Lay all the dice out afresh with ${face} up, for picture ${prompt.short.split(" ")[1].replace("/", " of ")}.`, steps];
   }
   if (prompt.title) return [`The tray’s own menu is open.${state.over ? "" : " A throw closes it."}`];
+  if (prompt.short === "HAND") return ["A hand hides the marked die. Take it away, and the tray will look again."];
   const counted = question === "count" && prompt.text.split(". ")[0] + ".";
   const box = state.offer ? ` The next player’s puts ${state.selected_points} in ${state.offer.title}, or tap another box.` : "";
   const whose = question === "whose" && `A full handful came in ${state.to_play}’s turn. Whose throw is it?${box}`;

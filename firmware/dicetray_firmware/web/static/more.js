@@ -10,6 +10,7 @@ import { act, tray } from "./link.js";
 import { readPhoto } from "./photo.js";
 import { changePlayers } from "./players.js";
 import { preferences } from "./preferences.js";
+import { reportFault } from "./report.js";
 import { teach } from "./teach.js";
 import { showTray } from "./tray.js";
 
@@ -56,6 +57,7 @@ $("#open-more").onclick = () =>
       !tray.state?.kiosk && [
         item("Camera", "The virtual tray, a phone or a webcam", chooseCamera),
         item("Teach your dice", "For a set that the tray is unsure of", teach),
+        item("That was wrong", "Save the last few throws, to report a fault", reportFault),
         item("Last game", "Swap back to the game before this one", async () => (await act("/page/last-game")) && closeDialog()),
       ],
       item("The tray", tray.state?.kiosk ? "For its owner" : "Sound, calibration, the doctor and paired devices", showTray),

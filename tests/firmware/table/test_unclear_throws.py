@@ -1,0 +1,68 @@
+"""Throws that the camera could not see well, and what the buttons may and may not answer for."""
+
+from dataclasses import replace
+
+from dicetray_firmware.table import Question
+from dicetray_vision import Rest
+from tests.firmware.table.players import Players
+
+
+def under_a_finger():
+    players = Players().roll()
+    hidden, *others = map(players._die, ["2?", "1", "3", "4", "6"])
+    hidden = replace(hidden, covered=True)
+    return players.wait().send(Rest(players.t, (hidden, *others))), hidden, others
+
+
+def test_bank_waits_for_a_die_that_a_hand_hides_and_then_banks_its_true_face():
+    players, hidden, others = under_a_finger()
+    assert players.view.prompt.short == "HAND"
+    assert players.press("bank").moves == ""
+    clear = replace(hidden, face="5", sure=True, covered=False)
+    players.wait().send(Rest(players.t, lying=(clear, *others)))
+    assert players.throws == ["5 1 3 4 6"]
+    assert (players.view.question, players.told("message")) == (None, [{"text": players.view.message}])
+
+
+def test_once_the_hand_has_gone_a_doubt_that_remains_is_an_ordinary_question():
+    players, hidden, others = under_a_finger()
+    players.wait().send(Rest(players.t, lying=(replace(hidden, covered=False), *others)))
+    assert players.view.prompt.short == "RIGHT?"
+
+
+def test_the_player_may_still_set_a_hidden_dies_face():
+    players, _, _ = under_a_finger()
+    assert players.press("1 keep").throws == ["1 1 3 4 6"]
+
+
+def played_on_alone(game="bones", *throws):
+    players = Players(game, on_board=0) if game == "bones" else Players(game)
+    for faces in throws:
+        players.throw(faces)
+    return players
+
+
+def test_a_handful_after_several_unanswered_miscounts_is_not_given_to_anyone_unasked():
+    miscounts = "1 2 3 4", "1 2 3", "5 2", "1 1 2 3 4"
+    players = played_on_alone("bones", *miscounts)
+    assert (players.view.question, players.moves) == (Question.WHOSE, "")
+    assert players.press("keep").state[:2] == ("Ann", 200)
+    assert played_on_alone("bones", *miscounts).press("bank").state[:2] == ("Bo", 200)
+
+
+def test_where_no_turn_can_be_skipped_the_handful_waits_for_keep_or_undo():
+    players = played_on_alone("moguls", "green blue", "green green", "blue blue black")
+    assert "UNDO" in players.view.prompt.text
+    assert (players.press("bank").view.question, players.moves) == (Question.WHOSE, "")
+    assert players.press("keep").throws == ["blue blue black"]
+
+
+def test_one_miscounted_throw_is_simply_thrown_again():
+    assert played_on_alone("bones", "1 2 3 4", "1 1 2 3 4").throws == ["1 1 2 3 4"]
+
+
+def test_dice_that_were_kept_outside_the_tray_and_are_thrown_again_are_no_stragglers():
+    players = Players("yahtzee").throw("1 2 3 3 6").throw("5").press("1 2 3 4")
+    assert players.throws == ["1 2 3 3 6", "5"]
+    assert players.add("4 4").view.question is Question.WHICH
+    assert players.moves.endswith("throw 5")

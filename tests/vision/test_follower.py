@@ -1,0 +1,195 @@
+"""Observations to throws, with no pixels: the tracker, the ledger, the fitted costs and the state machine."""
+
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+import pytest
+
+from dicetray_vision import NO_DIE, Die, Rest, Rolling
+from dicetray_vision.reading.finder import Detection
+from dicetray_vision.throws.evidence import THROWN, fitted_costs
+from dicetray_vision.throws.follower import Follower, State
+from dicetray_vision.throws.observation import Look, Observation, Thing, near, packed
+
+EDGE, SCALE, SHAPE = 30, 1 / 6, (72, 128)
+
+
+class Script:
+    """Dice go by name. Places are in die edges."""
+
+    def __init__(self, costs=fitted_costs):
+        self.t, self.things, self.hand, self.expected, self.sights = 0.0, {}, None, (), []
+        self._keys, self._moving = count(), np.zeros(SHAPE, bool)
+        first = replace(self._observation(), is_first=True)
+        self.follower = Follower(first, bones=False, costs=costs)
+        self.follower.see(first, ())
+
+    def _observation(self, gap=1 / 30):
+        covered = np.zeros(SHAPE, bool)
+        if self.hand:
+            x, y = (int(side * EDGE * SCALE) for side in self.hand)
+            covered[y - 10 :, x - 12 : x + 12] = True
+        things = tuple(self.things.values())
+        return Observation(self.t, things, SHAPE, SCALE, packed(covered), packed(self._moving), gap=gap)
+
+    def wait(self, seconds, gap=1 / 30):
+        for _ in range(max(1, round(seconds / gap))):
+            self.t += gap
+            self.sights += self.follower.see(self._observation(gap), self.expected)
+            self._moving[:] = False
+
+    def put(self, name, x, y, face=None, sure=True):
+        """With no face, it is on the move and has not been read."""
+        at = Detection(x * EDGE, y * EDGE, EDGE, 0.8)
+        look = face and Look(Die(face, 0.99, (0, 0, 37, 37), sure, guesses=(face, "1", NO_DIE)), 8, -8)
+        old = self.things.get(name)
+        key = old.key if face and old and old.at == at else next(self._keys)
+        self.things[name] = Thing(key, at, look=look)
+        self._moving[near(at, 1, SCALE)] |= not old or old.key != key
+
+    def roll(self, **faces):
+        for y in (13, 11, 9.2, 7.8, 6.8, 6.2, 6):
+            for name in faces:
+                self.put(name, column(name), y)
+            self.wait(0)
+        self.wait(0)
+        for name, face in faces.items():
+            self.put(name, column(name), 6, face.rstrip("?"), sure="?" not in face)
+
+    def lift(self, *names):
+        for name in names:
+            self.hand = column(name), 6
+            del self.things[name]
+            self.wait(0.2)
+        self.hand = None
+        self.wait(0.5)
+
+    @property
+    def rests(self):
+        return [each for each in self.sights if isinstance(each, Rest)]
+
+    @property
+    def throws(self):
+        faces = (["?" * (not die.sure) + die.face for die in rest.landed] for rest in self.rests)
+        return ["".join(each) for each in faces if each]
+
+
+def column(name):
+    return 4 + 6 * "abcd".index(name)
+
+
+@pytest.fixture
+def script():
+    script = Script()
+    script.wait(0.3)
+    script.roll(a="3", b="5")
+    script.wait(0.5)
+    return script
+
+
+def test_dice_roll_settle_and_rest():
+    script, states = Script(), []
+    script.roll(a="3", b="5")
+    stopped = script.t - 1 / 30
+    for _ in range(8):
+        script.wait(0)
+        states.append(script.follower.state)
+    assert [type(each) for each in script.sights] == [Rolling, Rest]
+    assert script.throws == ["35"]
+    assert script.rests[0].t - stopped < 0.15
+    assert (states[0], states[-1]) == (State.SETTLING, State.AT_REST)
+
+
+def test_the_same_faces_in_the_same_places_are_another_throw(script):
+    script.lift("a", "b")
+    script.roll(a="3", b="5")
+    script.wait(0.5)
+    assert script.throws == ["35", "35"]
+
+
+def test_a_kept_die_lies_on_under_its_id_and_a_lifted_one_is_reported(script):
+    three, five = script.rests[-1].landed
+    script.lift("a")
+    script.roll(c="5")
+    script.wait(0.5)
+    assert script.throws == ["35", "5"]
+    assert [die.id for rest in script.rests for die in rest.lifted] == [three.id]
+    assert [die.id for die in script.rests[-1].lying] == [five.id]
+
+
+def test_a_die_under_a_resting_hand_is_hidden_and_not_lifted(script):
+    hidden, script.hand = script.things.pop("a"), (column("a"), 6)
+    script.wait(3)
+    script.things["a"], script.hand = hidden, None
+    script.wait(1)
+    assert len(script.rests) == 1
+
+
+def test_a_die_that_a_hand_carries_aside_is_the_same_die(script):
+    three = script.rests[-1].landed[0]
+    del script.things["a"]
+    for y in (6, 5, 4, 3, 2):
+        script.hand = column("a"), y
+        script.wait(0.1)
+    script.hand = column("a"), 4.8
+    script.put("a", column("a"), 2)
+    script.wait(0.07)
+    script.hand = None
+    script.put("a", column("a"), 2, "3")
+    script.wait(1)
+    assert script.throws == ["35"]
+    assert script.rests[-1].lying[0].id == three.id
+
+
+def test_an_unexpected_count_waits_for_a_straggler():
+    script = Script()
+    script.expected = {3}
+    script.roll(a="3", b="5")
+    script.wait(0.7)
+    script.roll(c="2")
+    script.wait(0.3)
+    assert script.throws == ["352"]
+
+
+def test_an_unsure_die_under_a_finger_is_reported_as_covered_and_then_as_clear():
+    script = Script()
+    script.roll(a="3", b="5?")
+    script.hand = column("b"), 8.3
+    script.wait(0.8)
+    assert script.throws == []
+    script.wait(0.4)
+    asked = script.rests[-1].landed[1]
+    script.hand = None
+    script.put("b", column("b"), 6, "6")
+    script.wait(0.3)
+    clear = script.rests[-1].lying[1]
+    assert (asked.sure, asked.covered) == (False, True)
+    assert (clear.id, clear.face, clear.sure, clear.covered) == (asked.id, "6", True, False)
+
+
+def test_a_close_call_is_asked_about_and_a_clear_face_does_not_withdraw_it():
+    def even(change):
+        costs = np.full((len(change.new), 2 + len(change.missing)), 0.9)
+        costs[:, THROWN] = 0.5
+        return costs
+
+    script = Script(even)
+    script.roll(a="3")
+    script.wait(2)
+    script.roll(c="4")
+    script.wait(1)
+    (asked,) = script.rests[0].landed
+    assert (asked.sure, asked.guesses[:2], asked.crop) == (False, ("3", NO_DIE), None)
+    assert not script.rests[-1].lying[0].sure
+
+
+def test_a_throw_made_while_no_frames_came_is_whole_though_it_shares_a_face_with_the_last(script):
+    script.expected = {2}
+    script.things.clear()
+    for face in (None, "5"):
+        script.put("c", 14, 3, face)
+        script.put("d", 20, 9, face and "1")
+        script.wait(0, gap=1 / 30 if face else 3)
+    script.wait(1)
+    assert script.throws == ["35", "51"]

@@ -1,0 +1,1 @@
+"""Showing and keeping why throws were decided as they were."""

@@ -1,0 +1,120 @@
+"""What the fitted model is told of each new thing, and of each missing die that it might be.
+
+The facts are measurements and not rules. What each one means is fitted to the simulator's truth.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from dicetray_models import ARRIVAL_FACTS, ARRIVALS, PAIR_FACTS
+from dicetray_vision.reading.classifier import Floats, normalised
+from dicetray_vision.reading.runtime import load_model
+from dicetray_vision.throws.ledger import Entry
+from dicetray_vision.throws.observation import FAR, Observation
+from dicetray_vision.throws.tracks import Track
+
+THROWN, NOTHING, FIRST_DIE = 0, 1, 2
+"""The columns of costs. A new thing was thrown, is no die on the table, or is one of the missing dice."""
+STRUCK, AT_ONCE = 7.0, 0.15
+"""The one rule beside the model. A die that leaves its place as others arrive, with no hand near, is still on
+the table. So it is this much likelier, as a logit, to be a thing that began to roll within so many seconds.
+The simulator strikes too few dice hard for the fit to learn that."""
+
+
+@dataclass(frozen=True)
+class Change:
+    """From the last rest to this observation."""
+
+    seen: Observation
+    new: Sequence[Track]
+    missing: Sequence[Entry]
+    bones: bool
+
+
+def _seconds(seconds: float) -> float:
+    """Tenths of a second matter near zero, and nothing matters past a few seconds."""
+    return math.tanh(math.asinh(seconds / 0.15) / 2.5)
+
+
+def _of_arrival(track: Track, change: Change) -> dict[str, float]:
+    seen, look, dice = change.seen, track.thing.look, [each for each in change.new if each.thing.is_clear]
+    assert look
+    missing = [entry for entry in change.missing if not entry.lifted]
+    unmatched = Counter(each.thing.die.face for each in dice) - Counter(entry.die.face for entry in missing)
+    others = [math.log1p(each.rolled_free) for each in dice if each is not track]
+    return {
+        "is_die": min(look.is_die, 6),
+        "face_is_sure": look.die.sure,
+        "held": min(max(look.held, -6), 4),
+        "bones": change.bones,
+        "hand": seen.hand(track.at),
+        "in_hand": seen.in_hand(track.at),
+        "hand_at_birth": track.hand_at_birth,
+        "farthest_from_hand": track.farthest_from_hand,
+        "tumbled": math.log1p(min(track.tumbled, 8)),
+        "rolled_free": math.log1p(min(track.rolled_free, 4)),
+        "slid": math.log1p(min(track.slid, 4)),
+        "trail": math.log1p(min(track.trail, 12)),
+        "still": _seconds(seen.t - track.moved),
+        "unseen": _seconds(max(0, track.gap_at_birth - AT_ONCE)),
+        "was_a_die": track.began_as is not None,
+        "new_dice": math.log1p(min(len(dice), 6)),
+        "more_than_missing": min(max(len(dice) - len(missing), -2), 2),
+        "new_faces": min(unmatched.total(), 3),
+        "others_rolled": min(max(others, default=0), 1.5),
+    }
+
+
+def _of_pair(track: Track, entry: Entry, change: Change) -> dict[str, float]:
+    assert entry.left
+    left, apart, same_face = entry.left, entry.at.apart(track.at), entry.die.face == track.thing.die.face
+    began = min(each.born for each in change.new if each.thing.is_clear or each is track)
+    return {
+        "apart": math.log1p(min(apart, 12)),
+        "same_place": math.exp(-apart / 0.25),
+        "same_face": same_face,
+        "face_was_sure": entry.die.sure and not entry.die.cocked,
+        "followed": track.began_as == entry.die.id,
+        "nearer_ones": min(sum(entry.at.apart(each.at) < apart for each in change.new), 2),
+        "hand_as_it_left": min(left.hand, 2),
+        "mover_as_it_left": min(left.mover, FAR),
+        "left_unseen": _seconds(max(0, left.gap - AT_ONCE)),
+        "born_after_it_left": _seconds(track.born - left.t),
+        "began_after_it_left": _seconds(began - left.t),
+        "place_was_bare": _seconds(max(0, track.born - left.bare)),
+        "hand_went_between": _seconds(max(0, track.bare_before - left.t)),
+        "place_is_hidden": min(change.seen.hand(entry.at), 1.5),
+        "lifted": entry.lifted,
+    }
+
+
+def facts(change: Change) -> Floats:
+    """New things × (1 + missing dice) × facts. The first of each thing's rows has no die's facts."""
+    rows = np.zeros((len(change.new), 1 + len(change.missing), len(ARRIVAL_FACTS + PAIR_FACTS)), np.float32)
+    for own, track in zip(rows, change.new, strict=True):
+        arrival = _of_arrival(track, change)
+        own[:, : len(ARRIVAL_FACTS)] = [arrival[name] for name in ARRIVAL_FACTS]
+        for row, pair in zip(
+            own[1:], (_of_pair(track, entry, change) for entry in change.missing), strict=True
+        ):
+            row[len(ARRIVAL_FACTS) :] = [pair[name] for name in PAIR_FACTS]
+    return rows
+
+
+def _was_struck(entry: Entry, track: Track) -> bool:
+    left = entry.left
+    untouched = left is not None and left.hand > 2 and left.gap < AT_ONCE
+    return bool(left and untouched and abs(track.born - left.t) < AT_ONCE and track.rolled_free > 1)
+
+
+def fitted_costs(change: Change) -> Floats:
+    """Minus the logarithm of each column's chance, for each new thing as if it were the only one."""
+    logits = load_model(ARRIVALS, ["logits"], threads=1).run(None, {"facts": facts(change)})[0]
+    if sum(each.thing.is_clear for each in change.new) > sum(not each.lifted for each in change.missing):
+        struck = [[_was_struck(entry, track) for entry in change.missing] for track in change.new]
+        logits[:, FIRST_DIE:] += STRUCK * np.array(struck)
+    return -normalised(logits)

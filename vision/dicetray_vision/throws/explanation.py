@@ -1,0 +1,76 @@
+"""Explaining a rest from the last one: which of the new things were thrown, and which dice the others are."""
+
+import math
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import lap
+import numpy as np
+
+from dicetray_vision.reading.classifier import Floats
+from dicetray_vision.throws.evidence import FIRST_DIE, NOTHING, THROWN
+
+UNEXPECTED = 3.5
+"""The cost of a count that the game does not allow, which is about one throw in thirty."""
+CLEAR_MARGIN = 0.85
+"""The chance from which an explanation is scored without a question. The costs are fitted to games in which
+awkward habits are 2.5 times as common as usual, so at an ordinary table this is about 0.93."""
+SETTLED = 0.0005
+"""A thing that costs less than this as thrown is not weighed any further."""
+MOST_OPEN = 7
+IMPOSSIBLE = 1e3
+
+
+@dataclass(frozen=True)
+class Explanation:
+    columns: tuple[int, ...]
+    """The column of costs that each new thing is taken for."""
+    landed: frozenset[int]
+    chance: float
+
+
+def explain(costs: Floats, faces: Sequence[str | None], expected: Collection[int]) -> list[Explanation]:
+    """The likeliest first. A face is None for a thing that was there all along, and so is in no throw.
+
+    Explanations that give the same faces are the same throw, so the likeliest stands for them all.
+    """
+    costs = costs.clip(0, IMPOSSIBLE / 20)
+    doubtful = sorted(
+        np.flatnonzero(costs[:, THROWN] > SETTLED).tolist(), key=lambda row: abs(costs[row, THROWN] - 1)
+    )
+    open_rows, never = doubtful[:MOST_OPEN], [row for row in doubtful[MOST_OPEN:] if costs[row, THROWN] > 1]
+    ways = []
+    for rows in (each for size in range(len(open_rows) + 1) for each in combinations(open_rows, size)):
+        columns = _assigned(costs, [*rows, *never])
+        landed = frozenset(row for row, face in enumerate(faces) if face and columns[row] == THROWN)
+        unexpected = bool(landed and expected and len(landed) not in expected)
+        cost = costs[range(len(costs)), columns].sum() + UNEXPECTED * unexpected
+        ways.append(Explanation(tuple(columns.tolist()), landed, math.exp(-cost)))
+    throws: dict[frozenset[tuple[str | None, int]], list[Explanation]] = {}
+    for way in sorted(ways, key=lambda each: -each.chance):
+        throws.setdefault(frozenset(Counter(faces[row] for row in way.landed).items()), []).append(way)
+    total = sum(way.chance for way in ways)
+    merged = [replace(same[0], chance=sum(way.chance for way in same) / total) for same in throws.values()]
+    return sorted(merged, key=lambda each: -each.chance)
+
+
+def _assigned(costs: Floats, unthrown: list[int]) -> np.ndarray:
+    """Each missing die can be only one of the new things."""
+    columns = np.full(len(costs), THROWN)
+    if unthrown:
+        nothing = np.where(np.eye(len(unthrown)), costs[unthrown, NOTHING], IMPOSSIBLE)
+        _, chosen, _ = lap.lapjv(
+            np.hstack([costs[unthrown, FIRST_DIE:], nothing]).astype(float), extend_cost=True
+        )
+        columns[unthrown] = np.where(chosen + FIRST_DIE < costs.shape[1], chosen + FIRST_DIE, NOTHING)
+    return columns
+
+
+def in_doubt(ranked: Sequence[Explanation]) -> frozenset[int]:
+    """The things to ask about, if the runner-up is close."""
+    best = ranked[0]
+    if best.chance >= CLEAR_MARGIN:
+        return frozenset()
+    return best.landed - ranked[1].landed or ranked[1].landed - best.landed
