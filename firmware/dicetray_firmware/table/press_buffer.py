@@ -1,5 +1,7 @@
 """Presses made while dice roll. Each may be late for the last throw or early for this one."""
 
+from dataclasses import dataclass
+
 from dicetray_firmware.table.counts import may_be_next_players
 from dicetray_firmware.table.events import PLACES, Press
 from dicetray_firmware.table.turns import Turns
@@ -10,6 +12,18 @@ BLIND_SECONDS = 0.5
 """A die that has rolled for less cannot be read, so a BANK that soon is not about it."""
 
 
+@dataclass(frozen=True)
+class _Scored:
+    """The last throw, which may have been scored before a late BANK for the turn before it."""
+
+    rest: Rest
+    thrown_at: float | None
+    before: Game
+    played: int
+    """How many moves stood before it."""
+    after: Game
+
+
 class PressBuffer:
     def __init__(self) -> None:
         self._since: float | None = None
@@ -17,6 +31,7 @@ class PressBuffer:
         self._tossed_for: str | None = None
         """The player for whom the virtual tray threw the dice."""
         self._presses: list[Press] = []
+        self._scored: _Scored | None = None
 
     @property
     def rolling_since(self) -> float | None:
@@ -54,6 +69,15 @@ class PressBuffer:
             turns.editor.tell("undo", move=self._presses.pop().button)
         elif self._must_wait(press, turns):
             self._presses.append(press)
+        elif (
+            (last := self._scored)
+            and last.after is turns.game
+            and _banked_blind(press, last.thrown_at, last.before)
+        ):
+            turns.editor.journal.rewind(last.played)
+            turns.editor.tell("undo", move=f"throw {last.rest.landed[0].face}")
+            turns.announce(press)
+            turns.see(last.rest)
         else:
             if press.button == "undo" and not turns.queue.pending:
                 self.require_no_toss()
@@ -92,7 +116,10 @@ class PressBuffer:
             presses = []
         elif presses and len(rest.landed) == 1 and _banked_blind(presses[0], thrown_at, game):
             turns.announce(presses.pop(0))
+        before, played = turns.game, turns.editor.journal.played
         turns.see(rest)
+        if len(rest.landed) == 1 and turns.game is not before:
+            self._scored = _Scored(rest, thrown_at, before, played, turns.game)
         for press in presses:
             if not rest.landed or _follows_throw(press, turns, was_choosing=bool(game.choosing)):
                 turns.press_late(press, saw_question=False)
@@ -114,7 +141,7 @@ class PressBuffer:
 def _banked_blind(press: Press, thrown_at: float | None, game: Game) -> bool:
     """In a game of one die, only the timing shows that a BANK was for the turn before this throw."""
     soon = thrown_at is not None and press.t - thrown_at < BLIND_SECONDS
-    return soon and press.button == "bank" and game.in_turn and game.dice.count == 1
+    return soon and press.button == "bank" and not press.held and game.in_turn and game.dice.count == 1
 
 
 def _follows_throw(press: Press, turns: Turns, *, was_choosing: bool) -> bool:

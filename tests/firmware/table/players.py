@@ -76,10 +76,10 @@ class Players:
         self.lying[self.lying.index(die)] = self.last[self.last.index(die)] = now
         return self
 
-    def rest(self, faces="", lifted=()):
+    def rest(self, faces="", lifted=(), gap=1.0):
         landed = [self._die(text) for text in faces.split()]
         lying = [die for die in self.lying if die not in lifted]
-        self.wait().send(Rest(self.t, tuple(landed), tuple(lying), tuple(lifted)))
+        self.wait(gap).send(Rest(self.t, tuple(landed), tuple(lying), tuple(lifted)))
         self.lying, self.last = lying + landed, landed or self.last
         return self
 

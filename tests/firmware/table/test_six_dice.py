@@ -71,6 +71,12 @@ def test_in_pig_a_bank_is_for_the_rolling_die_only_if_it_could_be_read(after, st
     assert Players("pig").throw("4").lift().roll().press("bank", gap=after).rest("6").state == state
 
 
+@pytest.mark.parametrize(("face", "state"), [("6", ("Bo", 6, 4, 0)), ("1", ("Ann", 0, 4, 0))])
+def test_in_pig_that_holds_even_if_the_die_stops_before_the_bank(face, state):
+    players = Players("pig").throw("4").lift().roll().rest(face, gap=0.3)
+    assert players.press("bank", gap=0.1).state == state
+
+
 def test_six_hot_dice_are_asked_about_as_five_are():
     players = farkle().throw("2 2 3 3 4 4").throw("1 2 3 3 4 6")
     assert players.view.question is Question.WHOSE
