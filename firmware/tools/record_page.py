@@ -27,6 +27,8 @@ from dicetray_firmware.web import WebServer
 from dicetray_scorer import Game, new_game, parse_move
 
 FRAME_MS = 40
+TOAST_MS = 8000
+"""Long enough for the page's notice about the game that was put aside to fade."""
 MOST_BYTES = 1_500_000
 PLAYERS = ["Ann", "Bo", "Cy"]
 BONES_SO_FAR = (
@@ -83,7 +85,7 @@ class Film:
         for _ in range(3000 // FRAME_MS):
             self._step()
         self._page.wait_for_timeout(2000)
-        self._page.clock.run_for(3000)
+        self._page.clock.run_for(TOAST_MS)
         self.hold(0.4)
 
     def press(self, key: str) -> None:
