@@ -17,12 +17,12 @@ FRAME_RATE = 15
 @pytest.fixture(scope="session")
 def _sample_files(tmp_path_factory):
     folder = tmp_path_factory.mktemp("samples")
-    for file, language in {
-        "friday.txt": "record",
-        "house.toml": "toml",
-        "evening.presses": "presses",
+    for file, (language, pages) in {
+        "friday.txt": ("record", RECORDS),
+        "house.toml": ("toml", [REPO / "docs/house-rules.md"]),
+        "evening.presses": ("presses", RECORDS),
     }.items():
-        (folder / file).write_text(blocks(language, RECORDS)[0].text, encoding="utf-8")
+        (folder / file).write_text(blocks(language, pages)[0].text, encoding="utf-8")
     for block in blocks("toml", [REPO / "docs/own-games.md"]):
         (folder / f"{define_game(block.text).name}.toml").write_text(block.text, encoding="utf-8")
 
