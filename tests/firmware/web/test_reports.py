@@ -69,3 +69,13 @@ def test_the_page_fetches_a_new_report_and_saved_ones_but_only_when_paired(serve
     assert "throw 1 1 2 3 4" in report.read("record.txt").decode()
     assert tray.ask("/page/reports/settings.toml")[0] == 404
     assert tray.ask("/page/reports/now", headers=PHONE)[0] == 403
+
+
+def test_that_was_wrong_saves_a_file_from_the_browser(serve, page):
+    tray = serve("virtual", VirtualTray(1))
+    tray.play("throw 1 1 2 3 4")
+    page.goto(tray.web.url)
+    page.get_by_role("button", name="More").click()
+    with page.expect_download() as saving:
+        page.get_by_role("button", name="That was wrong").click()
+    assert "throw 1 1 2 3 4" in zipfile.ZipFile(saving.value.path()).read("record.txt").decode()
