@@ -6,6 +6,8 @@ import time
 from functools import partial
 from pathlib import Path
 
+from dicetray_firmware.appliance.debouncer import QUIET_SECONDS, STUCK_SECONDS
+from dicetray_firmware.appliance.panel import RETRY_SECONDS
 from soak.trials.disk import saved_games
 from soak.trials.hardware import FakeHardware, FakeParts
 from soak.trials.process import TrayProcess, until
@@ -28,7 +30,6 @@ def camera_lost(data: Path, *, by_button: bool) -> str:
     save_some_games(data)
     hardware = FakeHardware()
     with playing(data, "0", hardware.install) as tray:
-        hardware.do(FakeParts.await_camera)
         hardware.do(FakeParts.throw, "12345", unplug=True)
         said = warning(tray, "stopped sending pictures")
         if by_button:
@@ -38,9 +39,8 @@ def camera_lost(data: Path, *, by_button: bool) -> str:
         if not by_button:
             assert tray.next("throw", "question")["faces"] == list("12345")
             hardware.do(FakeParts.contact, "bank", *TAP)
-        hardware.do(FakeParts.await_camera)
         hardware.do(FakeParts.throw, "66612")
-        until(lambda: tray.ask("/api/state")["turn_points"] == 700, "Ann's throw is scored")
+        assert tray.ask("/api/state")["turn_points"] == 700, "Ann's throw is not scored"
     assert saved_games(data)[-1].moves[2:] == ("throw 1 2 3 4 5", "bank", "throw 6 6 6 1 2"), saved_games(
         data
     )[-1]
@@ -56,6 +56,7 @@ def spi_fails(data: Path, *, at_start: bool) -> str:
         play_turn(tray)
         said = warning(tray, "SPI")
         hardware.do(FakeParts.set_spi, works=True)
+        hardware.do(FakeParts.wait, RETRY_SECONDS + 0.5)
         await_no_trouble(tray)
         assert hardware.do(FakeParts.set_spi, works=True) > sent, "the LEDs stay dark"
     expect_on_disk(data, 4, Ann=1000, Bo=1000)
@@ -70,11 +71,12 @@ def stuck_button(data: Path, *, at_start: bool) -> str:
         tray.ask("/api/move", {"move": "throw 1 2 3 4 5"})
         if not at_start:
             hardware.do(FakeParts.contact, "bank", 0)
+        hardware.do(FakeParts.wait, STUCK_SECONDS + 0.5)
         said = warning(tray, "BANK is stuck")
         expect(tray, "Bo", Ann=1000, Bo=0)
         hardware.do(FakeParts.free, "bank")
         await_no_trouble(tray)
-        time.sleep(0.5)
+        hardware.do(FakeParts.wait, 0.5)
         hardware.do(FakeParts.contact, "bank", *TAP)
         tray.next("bank")
     expect_on_disk(data, 4, Ann=1000, Bo=1000)
@@ -91,6 +93,7 @@ def chattering_button(data: Path) -> str:
         said = warning(tray, "UNDO chatters")
         hardware.do(FakeParts.contact, "bank", *TAP)
         expect(tray, "Ann", Ann=1000, Bo=1000)
+        hardware.do(FakeParts.wait, QUIET_SECONDS)
         await_no_trouble(tray)
         hardware.do(FakeParts.contact, "undo", *TAP)
         expect(tray, "Bo", Ann=1000, Bo=0)

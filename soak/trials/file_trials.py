@@ -1,15 +1,17 @@
 """The other files of the data folder are damaged, or are from a newer dicetray."""
 
 import io
+import multiprocessing
 import random
 from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
 from dicetray_firmware.coach import cache
 from dicetray_scorer import new_game
-from dicetray_scorer.odds.solutions import unsolved
+from dicetray_scorer.odds.solutions import Solution, unsolved
 from soak.trials.hardware import FakeHardware, FakeParts
 from soak.trials.process import until
 from soak.trials.trial import Trial, expect_on_disk, playing, save_some_games, warning
@@ -25,7 +27,6 @@ def damaged(name: str, content: bytes, cause: str, data: Path) -> str:
     hardware = FakeHardware()
     with playing(data, "0", hardware.install) as tray:
         said = warning(tray, cause)
-        hardware.do(FakeParts.await_camera)
         hardware.do(FakeParts.throw, "12345")
         tray.next("throw")
         tray.ask("/api/press", {"button": "bank"})
@@ -47,13 +48,20 @@ def typo_in_a_kiosk(data: Path) -> str:
 
 
 def damaged_odds(data: Path) -> str:
-    rules = new_game("bones", "Ann", target=4000).rules
+    rules = new_game("bones", "Ann", target=2000).rules
     cache.save(data, unsolved(rules))
     (file,) = (data / "odds").iterdir()
     file.write_bytes(file.read_bytes()[:500] + NOISE)
     (data / "settings.toml").write_text("hints = true\n")
-    with playing(data) as tray:
-        tray.ask("/api/game", {"game": "bones", "players": ["Ann", "Bo"], "settings": {"target": 4000}})
+    seen, save = multiprocessing.Event(), cache.save
+
+    def save_once_seen(folder: Path, solution: Solution) -> None:
+        """The note goes when the odds are saved, which could otherwise happen between two looks at it."""
+        seen.wait()
+        save(folder, solution)
+
+    with playing(data, prepare=patch.object(cache, "save", save_once_seen).start) as tray:
+        tray.ask("/api/game", {"game": "bones", "players": ["Ann", "Bo"], "settings": {"target": 2000}})
         notes = [""]
 
         def note() -> str:
@@ -62,6 +70,7 @@ def damaged_odds(data: Path) -> str:
 
         until(lambda: "damaged" in note(), "the coach tells of the damage")
         said = notes[-1]
+        seen.set()
         until(lambda: not note() and cache.load(data, unsolved(rules)), "the odds are worked out again")
     return said
 

@@ -1,6 +1,7 @@
 """A Pi's parts, stood in for at the libraries' edge, each with a way to fail."""
 
 import errno
+import math
 import os
 import sys
 import threading
@@ -14,10 +15,19 @@ from unittest.mock import patch
 
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
+from dicetray_firmware.appliance.loop import Loop
+from dicetray_firmware.devices.device import Clock
+from dicetray_firmware.devices.webcam import Webcam
 from dicetray_firmware.settings import Pins
 from dicetray_firmware.store import Store
+from dicetray_firmware.table import Table
 from dicetray_firmware.virtual import VirtualTray
 from dicetray_vision import Picture
+from soak.trials.process import PATIENCE_SECONDS
+
+FRAME_SECONDS = 1 / 15
+LOOK_SECONDS = 20 * FRAME_SECONDS
+"""Long enough for the tray to have a good look at what lies still."""
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -37,31 +47,52 @@ class Spi:
         self.transfers += 1
 
 
-class Webcam:
+class FakeWebcam:
     """It looks down on a virtual tray, which the playing tray takes for a real one."""
 
-    def __init__(self) -> None:
-        self.tray = VirtualTray(seed=1)
-        self.unplugged_at, self.frames = float("inf"), 0
+    def __init__(self, clock: Clock, stopped: Callable[[], bool]) -> None:
+        self.tray = VirtualTray(1, clock)
+        self.unplugged_at = math.inf
+        self._clock, self._stopped, self._in_use = clock, stopped, False
+        self._wanted, self._delivered = threading.Event(), threading.Semaphore(0)
 
-    def set(self, *_: float) -> None: ...
+    def set(self, *_: float) -> None:
+        self._in_use = True
 
     def release(self) -> None: ...
 
     def grab(self) -> bool:
-        return time.monotonic() < self.unplugged_at
+        return self._clock() < self.unplugged_at
 
-    def read(self) -> tuple[bool, Picture]:
-        time.sleep(1 / 15)
-        self.frames += 1
-        return self.grab(), self.tray.frame_at(time.monotonic())
+    def read(self) -> tuple[bool, Picture | None]:
+        self._wanted.set()
+        while self.grab() and not self._stopped():
+            if self._delivered.acquire(timeout=FRAME_SECONDS):
+                return True, self.tray.frame_at(self._clock())
+        self._wanted.clear()
+        return False, None
+
+    def deliver(self) -> None:
+        """Give the tray one frame, and return when it has finished with it and asks for the next."""
+        if self._in_use and self.grab():
+            assert self._wanted.wait(PATIENCE_SECONDS), "the tray asks for no frame"
+            self._wanted.clear()
+            self._delivered.release()
+            assert self._wanted.wait(PATIENCE_SECONDS), "the tray does not finish with a frame"
 
 
 class FakeParts:
-    """The stand-ins. They are made in the tray's process, and `FakeHardware` reaches them from outside."""
+    """The stand-ins. They are made in the tray's process, and `FakeHardware` reaches them from outside.
+
+    The tray's clock is one of them, and moves only in `wait`. So a busy machine cannot stretch a tap into
+    a hold, or drop the frames of a throw.
+    """
 
     def __init__(self) -> None:
-        self.spi, self.webcam, self.pins = Spi(), Webcam(), MockFactory(pin_class=MockPWMPin)
+        self._seconds = 0.0
+        self._loop: Loop
+        self.spi, self.pins = Spi(), MockFactory(pin_class=MockPWMPin)
+        self.webcam = FakeWebcam(self._clock, lambda: self._loop.stopped)
         self._days = 0.0
         real_time = time.time
 
@@ -72,11 +103,22 @@ class FakeParts:
         for name, stand_in in {
             "cv2.VideoCapture": lambda *_: self.webcam,
             "time.time": now,
+            "dicetray_firmware.appliance.loop.Loop": self._make_loop,
+            "dicetray_firmware.cameras.Webcam": partial(Webcam, clock=self._clock),
             "dicetray_firmware.store.Store": partial(Store, now=now),
             "dicetray_firmware.devices.device.board_model": lambda: "Raspberry Pi",
             "dicetray_firmware.devices.gpio._open_factory": lambda _: self.pins,
         }.items():
             patch(name, stand_in).start()
+
+    def wait(self, seconds: float) -> None:
+        """Let time pass, a frame at a time. The tray has dealt with all of it when this returns."""
+        self._await_tick()
+        steps = math.ceil(seconds / FRAME_SECONDS)
+        for _ in range(steps):
+            self._seconds += seconds / steps
+            self.webcam.deliver()
+            self._await_tick()
 
     def shift_clock(self, days: float) -> None:
         self._days = days
@@ -87,26 +129,24 @@ class FakeParts:
         return self.spi.transfers
 
     def throw(self, faces: str, *, unplug: bool = False) -> None:
+        """The tray gets a good look at what lies there, both before and after."""
+        self.wait(LOOK_SECONDS)
         tray = self.webcam.tray
         tray.throw("pips", len(faces), faces=faces)
         if unplug:
             self.webcam.unplugged_at = tray.still_from - 0.3
+        self.wait(tray.still_from + LOOK_SECONDS - self._clock())
 
     def plug_camera(self) -> None:
-        self.webcam.unplugged_at = float("inf")
-
-    def await_camera(self) -> None:
-        """Wait until the tray has had a good look at what lies there."""
-        enough = self.webcam.frames + 20
-        while self.webcam.frames < enough:
-            time.sleep(0.05)
+        self.webcam.unplugged_at = math.inf
+        self.wait(LOOK_SECONDS)
 
     def contact(self, button: str, *seconds: float) -> None:
         """Closed for the first time, open for the second, and so on. An odd number leaves it closed."""
         pin = self.pins.pin(Pins().buttons[button])
         for step, wait in enumerate(seconds):
             (pin.drive_high if step % 2 else pin.drive_low)()
-            time.sleep(wait)
+            self.wait(wait)
 
     def jam(self, button: str) -> None:
         """Hold a button down from before its pin is claimed, when the pull-up would otherwise lift it."""
@@ -117,6 +157,18 @@ class FakeParts:
         pin = self.pins.pin(Pins().buttons[button])
         vars(pin).pop("drive_high", None)
         pin.drive_high()
+
+    def _clock(self) -> float:
+        return self._seconds
+
+    def _make_loop(self, table: Table, store: Store, _real_clock: Clock) -> Loop:
+        self._loop = Loop(table, store, self._clock)
+        return self._loop
+
+    def _await_tick(self) -> None:
+        """The loop ticks after each batch of calls, so one tick falls between these two."""
+        for _ in range(2):
+            self._loop.call(bool).result(PATIENCE_SECONDS)
 
 
 class FakeHardware:
@@ -133,7 +185,10 @@ class FakeHardware:
         def obey() -> None:
             while True:
                 method, arguments, named = self._there.recv()
-                self._there.send(method(parts, *arguments, **named))
+                try:
+                    self._there.send(method(parts, *arguments, **named))
+                except Exception as fault:  # It is raised again in the trial.
+                    self._there.send(fault)
 
         threading.Thread(target=obey, daemon=True).start()
 
@@ -144,5 +199,7 @@ class FakeHardware:
         **named: Arguments.kwargs,
     ) -> Result:
         self._here.send((method, arguments, named))
-        assert self._here.poll(60), "the tray's process does not answer"
-        return cast(Result, self._here.recv())
+        assert self._here.poll(4 * PATIENCE_SECONDS), "the tray's process does not answer"
+        if isinstance(answer := self._here.recv(), Exception):
+            raise answer
+        return cast(Result, answer)
