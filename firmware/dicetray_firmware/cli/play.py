@@ -2,6 +2,7 @@ import gc
 import os
 import sys
 import threading
+import time
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -134,7 +135,8 @@ def play(
             table.offer_games()
         table.opponents = Opponents(seed)
         table.presets = lambda: starters(folder, catalogue.games)
-        loop = Loop(table, store)
+        # A video's clock starts at 0. One event stamped by the real clock would put the table past its end.
+        loop = Loop(table, store, (lambda: 0.0) if is_video else time.monotonic)
         stack.enter_context(Coach(loop, folder))
         wants_page = not is_video or open_page or (host, port) != (None, None)
         web = _listening(stack, host, port, for_phone=source == "phone") if wants_page else None
@@ -145,7 +147,7 @@ def play(
             _open_in_browser(web.url)
         if as_json:
             print_json({"event": "start", "t": 0.0, **journal.game.summary(), **addresses})
-            loop.listeners.append(Events(print_json, origin=0.0 if is_video else loop.clock()))
+            loop.listeners.append(Events(print_json, origin=loop.clock()))
         tell_the_way_back(loop, store, resume, aloud=not as_json)
         gc.freeze()  # A full collection would walk all that the libraries have loaded, and hold up a throw.
         stack.callback(gc.unfreeze)

@@ -6,6 +6,7 @@ import pytest
 
 from dicetray_firmware.appliance.tray import Tray
 from dicetray_firmware.cli import main
+from tests.firmware.devices.test_cameras import write_video
 from tests.firmware.history.games import WIN, bones, save
 
 
@@ -35,6 +36,16 @@ def test_a_new_game_gives_the_way_back_and_it_leads_back(tmp_path, play, capsys)
     assert (events[0]["to_play"], err) == ("Bo", "")
     for words, cause in {("1",): "is finished", ("99",): "no such game", ("2", "pig"): "keeps its"}.items():
         assert cause in play("--resume", *words, status=2)[1]
+
+
+def test_a_video_keeps_its_own_times_when_it_puts_a_game_aside(tmp_path, capsys):
+    save(tmp_path, bones("Ann, Bo", "pass"))
+    (presses := tmp_path / "presses").write_text("0.2 undo")
+    film = write_video(tmp_path / "film.avi", [0] * 4)
+    words = ["--camera", film, "--presses", str(presses), "--json", "--data", str(tmp_path)]
+    assert main(["play", "pig", *words]) == 0
+    events = [*map(json.loads, capsys.readouterr().out.splitlines())][:-1]
+    assert [(each["event"], each["t"]) for each in events] == [("start", 0), ("message", 0), ("refused", 0.2)]
 
 
 def test_make_run_resumes_whatever_game_is_unfinished(tmp_path, play):
