@@ -3,6 +3,7 @@
 import copy
 import pickle
 import re
+import unicodedata
 from itertools import product
 from pathlib import Path
 
@@ -118,6 +119,16 @@ def test_a_mistake_names_its_line_and_cause(text, message):
 def test_a_definition_reads_the_same_however_it_is_typed_and_saved(text, encoding):
     game = define_game(text.replace("\n", "\r\n").encode(encoding))
     assert (game.name, game.defaults.target, game.score("123").points) == ("our-game", 5000, 1000)
+
+
+@pytest.mark.parametrize("name", ["zoë", "पासा", "ลูกเต๋า", "주사위"])
+def test_a_name_may_have_accents_and_marks_whether_they_are_composed_or_not(name):
+    text = PUSH.replace("ours", name) + ONES
+    game = define_game(unicodedata.normalize("NFD", text))
+    assert game is define_game(text) and game.name == name
+    assert replay(Record(game.start(["Ann"])).text()).name == name
+    named_by_its_file = define_game(text.replace(f'name = "{name}"', ""), unicodedata.normalize("NFD", name))
+    assert named_by_its_file.name == name
 
 
 def test_a_record_carries_its_definition_whole():

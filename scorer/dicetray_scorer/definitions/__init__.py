@@ -1,6 +1,7 @@
 """Games from TOML. `docs/own-games.md` describes the format."""
 
 import re
+import unicodedata
 from collections.abc import Collection
 from itertools import product
 from threading import Lock
@@ -16,7 +17,7 @@ from dicetray_scorer.options import Choice, Number
 from dicetray_scorer.rules import Rules
 
 FORMAT = 1
-_NAME = re.compile(r"[^\W_][\w-]{0,29}")
+LONGEST_NAME = 30
 
 _made: WeakValueDictionary[tuple[str, str], type[Game]] = WeakValueDictionary()
 _making = Lock()
@@ -35,8 +36,10 @@ def own_game(text: str | bytes, usual_name: str, taken: Collection[str]) -> type
     with source.at("name"):
         if not name:
             raise ScorerError('name the game, in a line such as name = "our-game"')
-        if not _NAME.fullmatch(name):
-            raise ScorerError(f"the name {quoted(name)} must be at most 30 letters, digits and hyphens")
+        if not _is_valid_name(name):
+            raise ScorerError(
+                f"the name {quoted(name)} must be at most {LONGEST_NAME} letters, digits and hyphens"
+            )
         if name in taken:
             raise ScorerError(f"{name} is the name of a built-in game: choose another")
     with _making:
@@ -48,8 +51,14 @@ def own_game(text: str | bytes, usual_name: str, taken: Collection[str]) -> type
 
 
 def game_name(text: str) -> str:
-    """However it was typed: "Our Game" is `our-game`."""
-    return "-".join(text.lower().split())
+    """However it was typed: "Our Game" is `our-game`. A Mac may write an é as an e and an accent."""
+    return "-".join(unicodedata.normalize("NFC", text.lower()).split())
+
+
+def _is_valid_name(name: str) -> bool:
+    """Scripts such as Devanagari and Thai write their vowels as marks, which Python takes for no letters."""
+    rest = "".join(char for char in name[1:] if not unicodedata.category(char).startswith("M"))
+    return len(name) <= LONGEST_NAME and bool(re.fullmatch(r"[^\W_][\w-]*", name[0] + rest))
 
 
 def _game(source: Source, text: str, name: str, *, own: bool) -> type[Game]:

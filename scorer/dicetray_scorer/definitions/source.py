@@ -20,7 +20,7 @@ AnyOption = TypeVar("AnyOption", bound=Option)
 
 def tidy_definition(text: str | bytes) -> str:
     """The one form of a definition that records carry, and that games are told apart by."""
-    lines, length = split_lines(text), 0
+    lines, length = [unicodedata.normalize("NFC", line) for line in split_lines(text)], 0
     for number, line in enumerate(lines, start=1):
         with at_line(number):
             length += len(line) + 1
