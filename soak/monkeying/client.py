@@ -3,24 +3,28 @@
 import json
 import random
 import re
+import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from http.client import HTTPConnection
 from typing import Any, Self
+from urllib.parse import quote
 
 import cv2
 
 from dicetray_firmware.table import BUTTONS
-from dicetray_firmware.virtual import VirtualTray
 from dicetray_scorer import GAMES, replay
+from dicetray_scorer.games import examples
 from soak.monkeying.coverage import route_of
+from soak.monkeying.devices import POLL_SECONDS, QUESTION, five_dice
 from soak.monkeying.loop import CheckedLoop
+from soak.monkeying.reports import game_in_report
 from soak.monkeying.setups import PEOPLE, move_line, playable_setup
 
 Body = dict[str, Any] | bytes | None
 Headers = dict[str, str]
 
-_WEIGHTS = {
+WEIGHTS = {
     "/api/state": 8,
     "/api/press": 25,
     "/api/move": 25,
@@ -35,9 +39,14 @@ _WEIGHTS = {
     "/page/hints": 1,
     "/page/pause": 0.5,
     "/page/games": 0.5,
+    "/page/own-games": 0.7,
     "/page/presets": 1.5,
     "/api/history": 0.7,
     "/api/history/{id}.txt": 1,
+    "/api/history/{id}/resume": 1,
+    "/page/history/{id}": 0.7,
+    "/page/history/put-aside": 0.3,
+    "/page/history/player?name={player}": 0.3,
     "/api/history/results.csv": 0.5,
     "/api/history/backup": 0.7,
     "/api/history/restore": 0.7,
@@ -56,14 +65,18 @@ _WEIGHTS = {
     "/page/invitation": 0.3,
     "/page/settings": 0.7,
     "/page/settings/list": 0.3,
-    "/page/kiosk": 0.3,
+    "/page/kiosk": 0.5,
     "/page/setup": 0.3,
     "/page/calibrate": 0.3,
     "/page/calibrate/forget": 0.3,
-    "/page/doctor": 0.3,
+    "/page/doctor": 1,
     "/page/devices": 0.3,
     "/page/devices/remove": 0.3,
     "/page/taught": 0.3,
+    "/page/taught/pips/{face}.jpg": 0.5,
+    "/page/reports": 0.3,
+    "/page/reports/now": 0.5,
+    "/page/reports/{report}": 1,
     "/overlay": 0.3,
     "/page/news": 0.3,
     "/api/pairing": 1,
@@ -73,6 +86,14 @@ _WEIGHTS = {
     "/static/flat.png": 0.3,
     "/api/nothing": 0.3,
 }
+_SETTING_UP: tuple[str, Body] = ("/page/setup", {"part": "camera", "on": True})
+_FIRST_STEPS: dict[str, tuple[str, Body]] = {
+    "/page/calibrate": _SETTING_UP,
+    "/page/calibrate/forget": _SETTING_UP,
+    "/page/kiosk": ("/page/kiosk", {"on": True, "pin": "1234"}),
+    "/page/reports/{report}": ("/page/reports", None),
+}
+"""What the page asks for first. Without it, these routes would hardly ever get past a refusal."""
 _SOCKET = {
     "Connection": "Upgrade",
     "Upgrade": "websocket",
@@ -91,6 +112,7 @@ class RandomClient:
         self._thread = ThreadPoolExecutor(1)
         self._versions: list[str] = []
         self._backup = b""
+        self._reports: list[str] = []
 
     def __enter__(self) -> Self:
         return self
@@ -100,9 +122,18 @@ class RandomClient:
         self._thread.shutdown(wait=False)
 
     def call(self) -> None:
-        loop, rng = self._loop, self._rng
-        (route,) = rng.choices(list(_WEIGHTS), list(_WEIGHTS.values()))
-        path, body = route.format(id=rng.randrange(12)), self._body_for(route)
+        rng = self._rng
+        (route,) = rng.choices(list(WEIGHTS), list(WEIGHTS.values()))
+        if route in _FIRST_STEPS and rng.random() < 0.8:
+            path, body = _FIRST_STEPS[route]
+            self._request(path, path, body, {})
+        path = route.format(
+            id=rng.randrange(12),
+            player=quote(rng.choice(PEOPLE)),
+            face=rng.randrange(8),
+            report=rng.choice(self._reports or ["dicetray-report-0.zip", "..%2Fsettings.toml"]),
+        )
+        body = self._body_for(route)
         headers = dict(_SOCKET if route == "/page/live" else {})
         match rng.choices(["sound", "body", "header", "query", "method"], [75, 17, 4, 2, 2])[0]:
             case "body" if body is not None:
@@ -113,7 +144,10 @@ class RandomClient:
                 path += rng.choice(_ODD_QUERIES)
             case "method":
                 body = {} if body is None else None
-        method = "GET" if body is None else "POST"
+        self._request(route, path, body, headers)
+
+    def _request(self, route: str, path: str, body: Body, headers: Headers) -> None:
+        loop, method = self._loop, "GET" if body is None else "POST"
         loop.steps.append(f"  {method} {path} {headers or ''} {body!r:.300}")
         before, overtaking = loop.snapshot(), loop.pressed_in_roll
         sent = json.dumps(body).encode() if isinstance(body, dict) else body
@@ -147,9 +181,27 @@ class RandomClient:
             self._backup = answer
         elif route == "/api/history/{id}.txt":
             replay(answer)
+        elif route == "/page/reports":
+            self._reports = json.loads(answer)["saved"]
+        elif route == "/page/reports/now":
+            assert game_in_report(answer) == self._loop.table.game, "the report is of another game"
+            self._loop.coverage.add("reports", "made for the page")
+        elif route == "/page/reports/{report}":
+            game_in_report(answer)
+            self._loop.coverage.add("reports", "fetched")
+        elif route == "/page/doctor":
+            self._await_doctor()
         elif answer.startswith(b'{"game":') and "version" in (state := json.loads(answer)):
             assert state.items() >= self._loop.view.summary().items(), "the answer is not the table's state"
             self._versions.append(state["version"])
+
+    def _await_doctor(self) -> None:
+        """Until its thread has ended or waits for an answer, so that it never outlives its stand-in."""
+        while True:
+            status, answer = self._ask("GET", "/page/doctor", None, {})
+            if status == 404 or not (run := json.loads(answer))["running"] or run["question"]:
+                return
+            time.sleep(POLL_SECONDS)
 
     def _body_for(self, route: str) -> Body:
         rng, game = self._rng, self._loop.table.game
@@ -172,6 +224,13 @@ class RandomClient:
                 return {"place": rng.randint(1, game.dice.count + 1), **version}
             case "/api/throw" | "/page/undo-adjustment" | "/page/redo" | "/page/last-game":
                 return version
+            case "/api/history/{id}/resume":
+                return version
+            case "/page/own-games" if rng.random() < 0.7:
+                name, text = rng.choice(list(examples().items()))
+                if rng.random() < 0.4:
+                    return {"text": text}
+                return {"file": f"{name}.toml", "text": rng.choice([text, None])}
             case "/api/game":
                 return playable_setup(rng)
             case "/page/teach":
@@ -194,11 +253,14 @@ class RandomClient:
             case "/page/settings/list":
                 return {"name": "web.allowed_hosts", "add": f"tray{rng.randrange(30)}.example"}
             case "/page/kiosk":
-                return {"on": False, "pin": "1234"}
+                return {"on": False, "pin": rng.choices(["1234", "4321"], [9, 1])[0]}
             case "/page/setup":
                 return {"part": rng.choice(["camera", "leds"]), "on": rng.random() < 0.5}
-            case "/page/doctor":
-                return {"step": rng.choice(["stop", "yes"])}
+            case "/page/doctor" if rng.random() < 0.6:
+                step = rng.choice(["check", "guide", "guide", "stop", "yes", "no"])
+                return {"step": step, "question": QUESTION}
+            case "/page/calibrate" if rng.random() < 0.5:
+                return {"corners": [[rng.random(), rng.random()] for _ in range(rng.randint(3, 6))]}
             case "/page/devices/remove":
                 return {"ids": ["nobody"]}
             case "/page/frames/stop":
@@ -229,6 +291,4 @@ class RandomClient:
 
 @cache
 def _photo() -> bytes:
-    tray = VirtualTray(1, lambda: 0.0)
-    tray.throw("pips", 5)
-    return cv2.imencode(".jpg", tray.frame_at(9))[1].tobytes()
+    return cv2.imencode(".jpg", five_dice())[1].tobytes()

@@ -16,22 +16,16 @@ from dicetray_firmware.table.menu import Page, main_page
 from dicetray_firmware.web.routes import ROUTES, frames
 from dicetray_scorer import GAMES, new_game
 
-_ALWAYS_REFUSED = {
-    "POST /page/calibrate",
-    "POST /page/calibrate/forget",
-    "GET /page/doctor",
-    "GET /page/taught/{kind}/{face}.jpg",
-    "POST /page/kiosk",
-}
-"""The monkey has no camera to calibrate, check or teach with, and no PIN. tests/firmware/web has them."""
 _ROUTES = [route for table in ROUTES for route in table if isinstance(route, web.RouteDef)]
-_PLACEHOLDER = re.compile(r"\{(\w+):((?:[^{}]|\{[^{}]*\})+)\}")
+_PLACEHOLDER = re.compile(r"\{(\w+)(?::((?:[^{}]|\{[^{}]*\})+))?\}")
+ROUTE_NAMES = {f"{route.method} " + _PLACEHOLDER.sub(r"{\1}", route.path): route for route in _ROUTES}
 
 
 def route_of(method: str, path: str) -> str:
-    for route in _ROUTES:
-        if route.method == method and re.fullmatch(_PLACEHOLDER.sub(r"(\2)", route.path), path.split("?")[0]):
-            return _name(route)
+    for name, route in ROUTE_NAMES.items():
+        pattern = _PLACEHOLDER.sub(lambda found: f"({found[2] or '[^/]+'})", route.path)
+        if route.method == method and re.fullmatch(pattern, path.split("?")[0]):
+            return name
     return "none"
 
 
@@ -108,8 +102,9 @@ def _reachable() -> dict[str, Iterable[str]]:
         "menu items": (label for label, _ in items),
         "menu pages": (page.title for _, page in items if isinstance(page, Page)),
         # The monkey is its own vision worker, so frames are always refused. soak/phone.py sends them.
-        "routes": {_name(route) for route in _ROUTES if route not in frames.routes} - _ALWAYS_REFUSED,
-        "refused routes": (_name(route) for route in _ROUTES if route.method == "POST"),
+        "routes": (name for name, route in ROUTE_NAMES.items() if route not in frames.routes),
+        "refused routes": (name for name, route in ROUTE_NAMES.items() if route.method == "POST"),
+        "reports": ("saved from the menu", "fetched", "made for the page"),
         "ways out": (
             "teaching",
             "the menu",
@@ -119,7 +114,3 @@ def _reachable() -> dict[str, Iterable[str]]:
             *(f"{each}?" for each in Question),
         ),
     }
-
-
-def _name(route: web.RouteDef) -> str:
-    return f"{route.method} " + _PLACEHOLDER.sub(r"{\1}", route.path)

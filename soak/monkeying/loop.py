@@ -2,13 +2,15 @@
 
 import json
 import random
-from contextlib import ExitStack
-from dataclasses import dataclass
+import shutil
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import NamedTuple, Self
+from unittest.mock import patch
 
 from dicetray_firmware.appliance.loop import Loop, Update
 from dicetray_firmware.appliance.parts import TrayParts
+from dicetray_firmware.appliance.vision_worker import VisionWorker
 from dicetray_firmware.display import words
 from dicetray_firmware.display.frames import render
 from dicetray_firmware.display.signs import Signboard
@@ -21,18 +23,18 @@ from dicetray_firmware.settings import change_settings
 from dicetray_firmware.store import Store
 from dicetray_firmware.store.summary import Summary
 from dicetray_firmware.table import Effect, Event, Preferences, Press, Table, Tick, Typed, View
+from dicetray_firmware.virtual import VirtualTray
 from dicetray_firmware.web import WebServer
 from dicetray_scorer import GAMES, Leave, Move, Rename
 from dicetray_scorer.moves import Adjustment
-from dicetray_vision import Die, Picture, Rest
+from dicetray_vision import Die, Rest
 from soak.monkeying.coverage import Coverage
+from soak.monkeying.devices import CameraSetup, check_everything
 from soak.monkeying.setups import playable_setup
 
-
-@dataclass
-class Seen:
-    picture: Picture | None = None
-    dice: tuple[Die, ...] = ()
+_TAUGHT = Path(__file__).parents[2] / "tests/vision/samples/format-1"
+_CAMERAS = {Source.REAL: "0", Source.VIRTUAL: "virtual", Source.TYPED: "none"}
+"""Only the names: there is no `Tray` here to open one."""
 
 
 class Snapshot(NamedTuple):
@@ -45,7 +47,7 @@ class Snapshot(NamedTuple):
 
 class CheckedLoop(Loop):
     def __init__(self, data: Path, rng: random.Random, coverage: Coverage) -> None:
-        self.coverage, self.seen = coverage, Seen()
+        self.coverage, self.data = coverage, data
         self.source = rng.choices(list(Source), [3, 1, 1])[0]
         self.now = 0.0
         self.steps: list[str] = []
@@ -59,18 +61,24 @@ class CheckedLoop(Loop):
         table.presets = lambda: starters(data, lambda: GAMES)
         if rng.random() < 0.5:
             table.offer_games()
+        if rng.random() < 0.3:
+            shutil.copytree(_TAUGHT, data, dirs_exist_ok=True)
+        self.seen = VisionWorker(VirtualTray(), table, data)
+        """It is given a frame only to save a report. `RandomPlayers` sets its picture and its dice."""
         self.view: View = table.view()
         self.pressed_in_roll = False
         """Presses that wait for the dice are played ahead of a move or a pass, even one that is refused."""
         with ExitStack() as opened:
+            opened.enter_context(patch("dicetray_firmware.checkup.doctor.check_everything", check_everything))
             self._saved = opened.enter_context(Store(data))
             super().__init__(table, self._saved, lambda: self.now)
             self.web = opened.enter_context(WebServer(port=0))
             signs = Signboard(self.clock, lambda text: setattr(self, "sign", text))
             change_settings(data, {"kiosk": table.preferences.kiosk})
-            parts = TrayParts(self, data, "virtual", signs)
+            parts = TrayParts(self, data, _CAMERAS[self.source], signs)
             parts.vision = self.seen
             self.listeners.append(parts.settings.follow)
+            self.listeners.append(opened.enter_context(closing(CameraSetup(parts))))
             self.web.serve(parts)
             self._opened = opened.pop_all()
 

@@ -7,13 +7,25 @@ from itertools import count
 
 import numpy as np
 
+from dicetray_firmware.appliance.fault_reports import saved_reports
+from dicetray_firmware.appliance.loop import Update
 from dicetray_firmware.coach.coaching import coach
 from dicetray_firmware.journal import Source
 from dicetray_firmware.table import BUTTONS, Press, Toss, Typed
-from dicetray_firmware.table.events import Coached, Shown, Teach, ThrowDice, Trouble, UndoAdjustment
-from dicetray_scorer import parse_move
+from dicetray_firmware.table.events import (
+    Coached,
+    Report,
+    Said,
+    Shown,
+    Teach,
+    ThrowDice,
+    Trouble,
+    UndoAdjustment,
+)
+from dicetray_scorer import parse_move, replay
 from dicetray_vision import NO_DIE, Die, Rest, Rolling
 from soak.monkeying.loop import CheckedLoop
+from soak.monkeying.reports import game_in_report
 from soak.monkeying.setups import adjustment_line, handful, move_line
 
 _PICTURE = np.zeros((90, 160, 3), np.uint8)
@@ -136,6 +148,8 @@ class RandomPlayers:
         for effect in effects:
             if isinstance(effect, Teach) and effect.step == "show":
                 loop.apply(Shown(loop.now, rng.choice([0, 3, 5, 5])))
+            elif isinstance(effect, Report):
+                self._save_report(effect)
             elif isinstance(effect, ThrowDice):
                 self._tossed = effect
                 self._rest([], [die for die in loop.seen.dice if die.id not in effect.leave])
@@ -146,6 +160,19 @@ class RandomPlayers:
         if effects and loop.table.preferences.hints and rng.random() < 0.2:
             journal = loop.table.journal
             loop.apply(Coached(loop.now, coach(journal.states, journal.record().moves, None)))
+
+    def _save_report(self, job: Report) -> None:
+        """The real vision worker does this job, but what it sees in the blank picture is left out."""
+        loop = self._loop
+        # With no picture yet, the worker does not take this one for a lost camera's return.
+        lying, loop.seen.picture = loop.seen.dice, None
+        loop.seen.follow(Update(loop.now, loop.view, [job]))
+        (said,) = (event for event in loop.seen.look(loop.now, _PICTURE) if isinstance(event, Said))
+        loop.seen.dice = lying
+        assert not said.warning, said
+        assert game_in_report(saved_reports(loop.data)[0].read_bytes()) == replay(job.record)
+        loop.coverage.add("reports", "saved from the menu")
+        loop.apply(said)
 
     @property
     def _buttons(self) -> list[str]:
