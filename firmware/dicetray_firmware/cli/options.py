@@ -23,7 +23,7 @@ dice_option = click.option(
     help="The kind of dice.",
 )
 camera_option = click.option(
-    "--camera", metavar="SOURCE", help="pi, virtual, a webcam's number or a video. [default: pi]"
+    "--camera", metavar="SOURCE", help="pi, virtual, a webcam's number or a video. [default: from settings]"
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 

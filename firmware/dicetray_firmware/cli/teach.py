@@ -19,7 +19,7 @@ _NOT_PICTURES = {".db", ".ini", ".json", ".jsonl", ".md", ".txt", ".xmp", ".aae"
 @click.command()
 @click.argument("folder", required=False, type=click.Path(exists=True, file_okay=False, path_type=Path))
 @dice_option
-@click.option("--camera", metavar="SOURCE", help="pi, a webcam's number or a video. [default: pi]")
+@click.option("--camera", metavar="SOURCE", help="pi, a webcam's number or a video. [default: from settings]")
 @click.option("--undo", is_flag=True, help="Forget the last lesson, or the corrections made since it.")
 @data_option
 @json_option

@@ -143,9 +143,9 @@ class Turns:
         except IllegalMove as error:
             self.editor.tell("message", text=str(error))
 
-    def correct(self, wish: Correct) -> None:
-        if self._dice.correct(wish.place, wish.face, aside=wish.aside):
-            self.press_late(Press(wish.t, "keep"), saw_question=True)
+    def correct(self, correction: Correct) -> None:
+        if self._dice.correct(correction.place, correction.face, aside=correction.aside):
+            self.press_late(Press(correction.t, "keep"), saw_question=True)
 
     def announce(self, press: Press) -> None:
         """Say whose the full handful is that is about to be seen, so that there is no need to ask."""

@@ -11,6 +11,7 @@ from dicetray_firmware.web.bodies import Body, Refusal, read_json
 from dicetray_firmware.web.site import SITE
 from dicetray_scorer import parse_move
 from dicetray_scorer.errors import unknown
+from dicetray_scorer.moves import Adjustment
 from dicetray_vision import NO_DIE
 
 MOST_PLACES = 12
@@ -65,7 +66,10 @@ async def press(request: web.Request) -> web.Response:
 @routes.post("/api/move")
 async def move(request: web.Request) -> web.Response:
     site, line = request.app[SITE], await read_json(request, MoveLine)
-    return await site.apply(Typed(site.now, parse_move(line.move)), line.version)
+    typed = Typed(site.now, parse_move(line.move))
+    if isinstance(typed.move, Adjustment):
+        site.require_unlocked()
+    return await site.apply(typed, line.version)
 
 
 @routes.post("/api/throw")
