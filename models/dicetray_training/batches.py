@@ -99,7 +99,7 @@ def _framing(rng: Rng, view: View) -> np.ndarray:
     zoom = between(rng, 0.8, 1.25) if view.posed else between(rng, 0.65, 1.4)
     turn = rng.normal(0, 0.1) if view.upright else rng.integers(4) * np.pi / 2 + rng.normal(0, 0.15)
     middle = rng.uniform(0.2, 0.8, 2) * (width, height)
-    places = [*view.spots[["x", "y"]].tolist(), *view.decoys]
+    places = [*view.true_dice[["x", "y"]].tolist(), *view.decoys]
     if places and rng.random() < 0.8:
         middle = places[rng.integers(len(places))] + rng.uniform(-0.35, 0.35, 2) * WINDOW / zoom
     middle = middle.clip(0.35 * WINDOW, np.array([width, height]) - 0.35 * WINDOW)
@@ -124,20 +124,20 @@ def _window(rng: Rng, view: View, hands: Sequence[Cutout]) -> tuple[Pixels, np.n
         target[Map.HAND] = np.maximum(target[Map.HAND], covered)
     weight[: Map.X] = 1
     rows, columns = np.ogrid[:cells, :cells]
-    for spot in view.spots:
-        x, y = (matrix @ (spot["x"], spot["y"], 1) + 0.5) / FINDER_STRIDE - 0.5
-        size = spot["size"] * zoom / FINDER_STRIDE
+    for true_die in view.true_dice:
+        x, y = (matrix @ (true_die["x"], true_die["y"], 1) + 0.5) / FINDER_STRIDE - 0.5
+        size = true_die["size"] * zoom / FINDER_STRIDE
         if not (-size < x < cells + size and -size < y < cells + size):
             continue
         apart = (columns - x) ** 2 + (rows - y) ** 2
         under_hand = float(covered[apart <= max(apart.min(), (0.6 * size) ** 2)].mean())
         if under_hand > 0.9:
             continue
-        if spot["hidden"] or under_hand > 0.4 or not (-0.5 < x < cells - 0.5 and -0.5 < y < cells - 0.5):
+        if true_die["hidden"] or under_hand > 0.4 or not (-0.5 < x < cells - 0.5 and -0.5 < y < cells - 0.5):
             weight[: Map.HAND, apart < (0.6 * size) ** 2] = 0
             continue
         bell = np.exp((apart.min() - apart) / (2 * max(0.5, 0.16 * size) ** 2))
-        layer = Map.BONE if spot["bone"] else Map.CUBE
+        layer = Map.BONE if true_die["bone"] else Map.CUBE
         mine = (bell > target[: Map.HAND].max(0)) & (bell > 0.1)
         target[layer] = np.maximum(target[layer], bell)
         weight[: Map.HAND, bell > 0.02] *= min(1, 2.5 / bell.sum()) ** 0.75  # or large dice would dominate

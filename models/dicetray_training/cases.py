@@ -33,7 +33,7 @@ class Case:
     kind: str
     """The kind of dice that it is read for."""
     source: str
-    spots: np.ndarray
+    true_dice: np.ndarray
     faces: tuple[str, ...]
     cocked: tuple[bool, ...]
 
@@ -46,9 +46,11 @@ def _packed(pixels: Pixels) -> bytes:
     return cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, 90])[1].tobytes()
 
 
-def _case(pixels: Pixels, kind: str, source: str, scene: Scene, spots: np.ndarray) -> Case:
+def _case(pixels: Pixels, kind: str, source: str, scene: Scene, true_dice: np.ndarray) -> Case:
     faces = tuple(piece.face if piece.kind == kind else "" for piece in scene.pieces)
-    return Case(_packed(pixels), kind, source, spots, faces, tuple(piece.cocked for piece in scene.pieces))
+    return Case(
+        _packed(pixels), kind, source, true_dice, faces, tuple(piece.cocked for piece in scene.pieces)
+    )
 
 
 def _in_a_tray(rng: Rng, stock: compose.Stock) -> Iterator[Case]:
@@ -58,7 +60,7 @@ def _in_a_tray(rng: Rng, stock: compose.Stock) -> Iterator[Case]:
         kind = any_kind(rng)
         scene = compose.tray_throw(rng, stock, kind, tray, awkward=rng.random() < 0.35)
         yield _case(
-            photograph(rng, scene, empty), _read_as(rng, kind), "tray", scene, samples.spots_of(scene)
+            photograph(rng, scene, empty), _read_as(rng, kind), "tray", scene, samples.true_dice_of(scene)
         )
 
 
@@ -72,7 +74,7 @@ def _on_tables(rng: Rng, stock: compose.Stock) -> Iterator[Case]:
         scene.camera = scene.camera.window(159.5, 119.5, 512, 384, 1.6)
         view = samples.view_of(scene)
         pixels = sensor(rng, view.pixels, blur=rng.uniform(0, 0.8), noise=rng.uniform(1, 4))
-        yield _case(pixels, _read_as(rng, kind), "table", scene, view.spots)
+        yield _case(pixels, _read_as(rng, kind), "table", scene, view.true_dice)
 
 
 def _read_as(rng: Rng, kind: str) -> str:
@@ -100,17 +102,21 @@ def rendered_cases(outside: Path, work: Path) -> list[Case]:
 def real_cases(photo: Photo, rng: Rng) -> Iterator[Case]:
     """The photo as it is, and as other cameras might have taken it. An empty one is read for every kind."""
     for variant in range(VARIANTS):
-        pixels, spots = photo.pixels, photo.spots.copy()
+        pixels, true_dice = photo.pixels, photo.true_dice.copy()
         if variant:
             zoom, turn = between(rng, 0.6, 1.2), rng.normal(0, 0.1 if photo.upright else 0.3)
             size = pixels.shape[1::-1]
             matrix = cv2.getRotationMatrix2D((size[0] / 2, size[1] / 2), np.degrees(turn), zoom)
             pixels = np.asarray(cv2.warpAffine(pixels, matrix, size, borderValue=cv2.mean(pixels)), np.uint8)
             pixels = degrade(rng, recolour(rng, pixels, any_hue=True), 1.2)
-            spots["x"], spots["y"] = matrix @ (spots["x"], spots["y"], np.ones(len(spots)))
-            spots["size"] *= zoom
-        source = "real" if len(spots) else "empty"
-        case = Case(_packed(pixels), "pips", source, spots, photo.faces, (False,) * len(spots))
+            true_dice["x"], true_dice["y"] = matrix @ (
+                true_dice["x"],
+                true_dice["y"],
+                np.ones(len(true_dice)),
+            )
+            true_dice["size"] *= zoom
+        source = "real" if len(true_dice) else "empty"
+        case = Case(_packed(pixels), "pips", source, true_dice, photo.faces, (False,) * len(true_dice))
         yield case
-        if not len(spots):
+        if not len(true_dice):
             yield replace(case, kind=("moguls", "astragali")[variant % 2])

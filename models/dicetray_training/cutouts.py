@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from dicetray_training.samples import CLASSES, SPOT, STORED_PIXELS, STORED_SPAN, View, labelled
+from dicetray_training.samples import CLASSES, STORED_PIXELS, STORED_SPAN, TRUE_DIE, View, labelled
 from dicetray_training.scenes import colours, floors
 from dicetray_training.scenes.colours import Rng, between
 from dicetray_training.scenes.scene import Pixels
@@ -119,11 +119,11 @@ def collage(rng: Rng, table: Pixels, dice: Sequence[Cutout]) -> tuple[View, list
             picture = laid(picture, pixels, mask, shadow)
             places.append(at)
             faces.append(die.face)
-    spots = np.array([(x / 2 - 0.25, y / 2 - 0.25, edge / 2, False, False) for x, y in places], SPOT)
+    true_dice = np.array([(x / 2 - 0.25, y / 2 - 0.25, edge / 2, False, False) for x, y in places], TRUE_DIE)
     half = np.asarray(cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), np.uint8)
     no_hand = np.zeros((half.shape[0] // 4, half.shape[1] // 4), np.uint8)
     close_ups = [
         labelled(close_up(picture, x, y, edge * STORED_SPAN, STORED_PIXELS), face, upright=True)
         for (x, y), face in zip(places, faces, strict=True)
     ]
-    return View(half, spots, no_hand, upright=True, posed=False), close_ups
+    return View(half, true_dice, no_hand, upright=True, posed=False), close_ups

@@ -60,13 +60,13 @@ class Evidence:
 
 def _truth(case: Case, candidates: list[Candidate]) -> np.ndarray:
     """Of several candidates on one die, the strongest is the die and the others are not."""
-    spots, taken = case.spots, set()
+    true_dice, taken = case.true_dice, set()
     truth = np.tile([0, NOT_KNOWN, NOT_KNOWN], (len(candidates), 1))
     for row, candidate in zip(truth, candidates, strict=True):
         at = candidate.detection
-        apart = np.hypot(spots["x"] - at.x, spots["y"] - at.y) / spots["size"]
-        on_it = (apart < SAME_PLACE) & (abs(np.log(spots["size"] / at.size)) < SAME_SIZE)
-        if (spots["hidden"] & (apart < 2 * SAME_PLACE)).any():
+        apart = np.hypot(true_dice["x"] - at.x, true_dice["y"] - at.y) / true_dice["size"]
+        on_it = (apart < SAME_PLACE) & (abs(np.log(true_dice["size"] / at.size)) < SAME_SIZE)
+        if (true_dice["hidden"] & (apart < 2 * SAME_PLACE)).any():
             row[0] = NOT_KNOWN
         elif on_it.any() and (die := int(np.where(on_it, apart, np.inf).argmin())) not in taken:
             taken.add(die)

@@ -10,7 +10,7 @@ import numpy as np
 
 from dicetray_models import CLOSE_UP_PIXELS, CLOSE_UP_SPAN, Pose
 from dicetray_training.labels import Labelled
-from dicetray_training.samples import SPOT, STORED_PIXELS, STORED_SPAN, View, false_leads, labelled
+from dicetray_training.samples import STORED_PIXELS, STORED_SPAN, TRUE_DIE, View, false_leads, labelled
 from dicetray_training.scenes.scene import Pixels
 from dicetray_training.sources import pixels_of
 from dicetray_vision.closeups import close_up
@@ -36,7 +36,7 @@ TOO_SMALL_TO_TRUST = 24
 class Photo:
     label: Labelled
     pixels: Pixels
-    spots: np.ndarray
+    true_dice: np.ndarray
     faces: tuple[str, ...]
 
     @property
@@ -48,29 +48,34 @@ class Photo:
         height, width = self.pixels.shape[:2]
         for scale in SCALES:
             zoom = np.sqrt(scale / (width * height))
-            spots = self.spots.copy()
-            spots["x"], spots["y"] = (spots["x"] + 0.5) * zoom - 0.5, (spots["y"] + 0.5) * zoom - 0.5
-            spots["size"] *= zoom
-            if len(spots) and not 8 < np.median(spots["size"]) < 110:
+            true_dice = self.true_dice.copy()
+            true_dice["x"], true_dice["y"] = (
+                (true_dice["x"] + 0.5) * zoom - 0.5,
+                (true_dice["y"] + 0.5) * zoom - 0.5,
+            )
+            true_dice["size"] *= zoom
+            if len(true_dice) and not 8 < np.median(true_dice["size"]) < 110:
                 continue
             smaller = cv2.resize(self.pixels, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
             pixels = np.asarray(smaller, np.uint8)
-            decoys = tuple((lead.x, lead.y) for lead in false_leads(finder, pixels, spots, scale)[:6])
+            decoys = tuple((lead.x, lead.y) for lead in false_leads(finder, pixels, true_dice, scale)[:6])
             no_hand = np.zeros((pixels.shape[0] // 4, pixels.shape[1] // 4), np.uint8)
-            yield View(pixels, spots, no_hand, self.upright, posed=False, decoys=decoys)
+            yield View(pixels, true_dice, no_hand, self.upright, posed=False, decoys=decoys)
 
     def close_up(self, x: float, y: float, size: float, face: str) -> np.ndarray:
         pixels = close_up(self.pixels, x, y, size * STORED_SPAN, STORED_PIXELS)
         return labelled(pixels, face, upright=self.upright)
 
     def close_ups(self) -> list[np.ndarray]:
-        pairs = zip(self.spots, self.faces, strict=True)
+        pairs = zip(self.true_dice, self.faces, strict=True)
         return [self.close_up(at["x"], at["y"], at["size"], face) for at, face in pairs if not at["hidden"]]
 
     def false_close_ups(self, finder: Finder) -> list[np.ndarray]:
-        most = 2 if len(self.spots) else 6
+        most = 2 if len(self.true_dice) else 6
         leads = [
-            lead for scale in SCALES for lead in false_leads(finder, self.pixels, self.spots, scale)[:most]
+            lead
+            for scale in SCALES
+            for lead in false_leads(finder, self.pixels, self.true_dice, scale)[:most]
         ]
         return [self.close_up(lead.x, lead.y, lead.size, "nothing") for lead in leads]
 
@@ -84,9 +89,9 @@ def corrected(picture: Labelled) -> Labelled | None:
     return replace(picture, boxes=boxes, faces=tuple(box[4] for box in boxes))
 
 
-def _centred(pixels: Pixels, spot: np.void, face: str, classifier: Classifier) -> np.ndarray | None:
+def _centred(pixels: Pixels, true_die: np.void, face: str, classifier: Classifier) -> np.ndarray | None:
     """Where the classifier sees this face, and how large."""
-    x, y, size = (float(spot[name]) for name in ("x", "y", "size"))
+    x, y, size = (float(true_die[name]) for name in ("x", "y", "size"))
     for right, down in TRIES if face != UNKNOWN else ():
         at = np.array([x + right * size, y + down * size, size])
         for _ in range(2):
@@ -102,18 +107,20 @@ def _centred(pixels: Pixels, spot: np.void, face: str, classifier: Classifier) -
 def load_photo(picture: Labelled, classifier: Classifier) -> Photo:
     corners = np.array([box[:4] for box in picture.boxes], float).reshape(-1, 2, 2)
     pixels, faces = pixels_of(picture), tuple(box[4] for box in picture.boxes)
-    spots = np.zeros(len(faces), SPOT)
-    spots["x"], spots["y"] = corners.mean(1).T - 0.5
-    spots["size"] = np.hypot(*np.ptp(corners, axis=1).T) * EDGES_PER_DIAGONAL.get(picture.source, WHOLE_DIE)
+    true_dice = np.zeros(len(faces), TRUE_DIE)
+    true_dice["x"], true_dice["y"] = corners.mean(1).T - 0.5
+    true_dice["size"] = np.hypot(*np.ptp(corners, axis=1).T) * EDGES_PER_DIAGONAL.get(
+        picture.source, WHOLE_DIE
+    )
     if picture.source == "penlington":  # It has one set of dice, and a box round a lone pip gives no size.
-        telling = spots["size"][np.array(faces) != "1"]
-        spots["size"] = np.median(telling) if len(telling) else 58
-    for spot, face in zip(spots, faces, strict=True):
-        if (at := _centred(pixels, spot, face, classifier)) is not None:
-            spot["x"], spot["y"], spot["size"] = at
+        telling = true_dice["size"][np.array(faces) != "1"]
+        true_dice["size"] = np.median(telling) if len(telling) else 58
+    for true_die, face in zip(true_dice, faces, strict=True):
+        if (at := _centred(pixels, true_die, face, classifier)) is not None:
+            true_die["x"], true_die["y"], true_die["size"] = at
         else:
-            spot["hidden"] = face == UNKNOWN or spot["size"] < TOO_SMALL_TO_TRUST
-    return Photo(picture, pixels, spots, faces)
+            true_die["hidden"] = face == UNKNOWN or true_die["size"] < TOO_SMALL_TO_TRUST
+    return Photo(picture, pixels, true_dice, faces)
 
 
 def load_photos(pictures: Iterable[Labelled], classifier: Classifier) -> list[Photo]:

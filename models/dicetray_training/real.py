@@ -41,10 +41,16 @@ def real_hands(outside: Path) -> list[Cutout]:
 
 def _lone_dice(photo: Photo) -> list[np.ndarray]:
     """Up to two close-ups with no other die in them."""
-    spots = photo.spots
-    gaps = np.hypot(spots["x"] - spots["x"][:, None], spots["y"] - spots["y"][:, None]) / spots["size"]
-    lone = np.flatnonzero(((gaps < 2).sum(1) == 1) & ~spots["hidden"])[:2]
-    return [photo.close_up(spots["x"][n], spots["y"][n], spots["size"][n], photo.faces[n]) for n in lone]
+    true_dice = photo.true_dice
+    gaps = (
+        np.hypot(true_dice["x"] - true_dice["x"][:, None], true_dice["y"] - true_dice["y"][:, None])
+        / true_dice["size"]
+    )
+    lone = np.flatnonzero(((gaps < 2).sum(1) == 1) & ~true_dice["hidden"])[:2]
+    return [
+        photo.close_up(true_dice["x"][n], true_dice["y"][n], true_dice["size"][n], photo.faces[n])
+        for n in lone
+    ]
 
 
 def real_shard(outside: Path, work: Path, start: Path) -> Shard:

@@ -29,7 +29,7 @@ LABEL = np.dtype(
     ]
 )
 CLOSE_UP = np.dtype([("label", LABEL), ("pixels", "u1", (STORED_PIXELS, STORED_PIXELS, 3))])
-SPOT = np.dtype([("x", "f4"), ("y", "f4"), ("size", "f4"), ("bone", "?"), ("hidden", "?")])
+TRUE_DIE = np.dtype([("x", "f4"), ("y", "f4"), ("size", "f4"), ("bone", "?"), ("hidden", "?")])
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class View:
     """A whole picture, for the finder."""
 
     pixels: Pixels
-    spots: np.ndarray
+    true_dice: np.ndarray
     hand: Pixels
     upright: bool
     posed: bool
@@ -63,13 +63,13 @@ def _visible(piece: Piece, number: int, camera: Camera, ids: np.ndarray) -> floa
     return float(np.mean(ids[y.clip(0, camera.height - 1), x.clip(0, camera.width - 1)] == number))
 
 
-def spots_of(scene: Scene) -> np.ndarray:
+def true_dice_of(scene: Scene) -> np.ndarray:
     camera = scene.camera
     rows = [
         (*camera.project(piece.top), piece.size * camera.pixels_per_mm(piece.top), piece.is_bone, False)
         for piece in scene.pieces
     ]
-    return np.array(rows, SPOT)
+    return np.array(rows, TRUE_DIE)
 
 
 def _is_low(camera: Camera) -> bool:
@@ -78,11 +78,13 @@ def _is_low(camera: Camera) -> bool:
 
 def view_of(scene: Scene) -> View:
     pixels, ids = scene.render()
-    spots = spots_of(scene)
-    spots["hidden"] = [_visible(piece, n, scene.camera, ids) < 0.4 for n, piece in enumerate(scene.pieces)]
+    true_dice = true_dice_of(scene)
+    true_dice["hidden"] = [
+        _visible(piece, n, scene.camera, ids) < 0.4 for n, piece in enumerate(scene.pieces)
+    ]
     hand = (ids >= len(scene.pieces)) & (ids < len(scene.pieces) + len(scene.hand))
     small = cv2.resize(hand.astype(np.uint8) * 255, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
-    return View(pixels, spots, np.asarray(small, np.uint8), _is_low(scene.camera), posed=True)
+    return View(pixels, true_dice, np.asarray(small, np.uint8), _is_low(scene.camera), posed=True)
 
 
 def _window(scene: Scene, x: float, y: float, size: float) -> Camera:
@@ -99,16 +101,16 @@ def labelled(pixels: Pixels, face: str, **facts: object) -> np.ndarray:
 
 def close_ups_of(rng: Rng, scene: Scene, most: int) -> list[np.ndarray]:
     """Of up to `most` pieces, the rare cocked and held ones first."""
-    spots, samples = spots_of(scene), []
+    true_dice, samples = true_dice_of(scene), []
     order = sorted(
-        rng.permutation(len(spots)), key=lambda n: not (scene.pieces[n].cocked or scene.pieces[n].held)
+        rng.permutation(len(true_dice)), key=lambda n: not (scene.pieces[n].cocked or scene.pieces[n].held)
     )
     for number in order[:most]:
-        piece, spot = scene.pieces[number], spots[number]
+        piece, true_die = scene.pieces[number], true_dice[number]
         lean = _lean(piece, scene.camera)
         if np.linalg.norm(lean) > np.sin(np.radians(50 if piece.is_bone else 64)):
             continue
-        camera = _window(scene, spot["x"], spot["y"], spot["size"])
+        camera = _window(scene, true_die["x"], true_die["y"], true_die["size"])
         pixels, ids = scene.render(camera)
         visible = _visible(piece, number, camera, ids)
         if visible < 0.4:
@@ -122,15 +124,15 @@ def close_ups_of(rng: Rng, scene: Scene, most: int) -> list[np.ndarray]:
     return samples
 
 
-def is_clear_of(spots: np.ndarray, x: float, y: float, size: float) -> bool:
+def is_clear_of(true_dice: np.ndarray, x: float, y: float, size: float) -> bool:
     """A close-up here would be of no die: it is beside them all, or of a pip or a heap."""
-    apart = np.hypot(spots["x"] - x, spots["y"] - y) / spots["size"]
-    wrong_scale = abs(np.log(spots["size"] / size)) > 0.75
+    apart = np.hypot(true_dice["x"] - x, true_dice["y"] - y) / true_dice["size"]
+    wrong_scale = abs(np.log(true_dice["size"] / size)) > 0.75
     return bool(((apart > 0.52) | wrong_scale).all())
 
 
 def decoy(scene: Scene, x: float, y: float, size: float) -> list[np.ndarray]:
-    if not is_clear_of(spots_of(scene), x, y, size):
+    if not is_clear_of(true_dice_of(scene), x, y, size):
         return []
     return [labelled(scene.render(_window(scene, x, y, size))[0], "nothing", upright=_is_low(scene.camera))]
 
@@ -156,7 +158,7 @@ def random_decoy(rng: Rng, scene: Scene) -> list[np.ndarray]:
     return decoy(scene, x, y, size * scale) if scale > 0 else []
 
 
-def false_leads(finder: Finder, pixels: Pixels, spots: np.ndarray, scale: int) -> list[Detection]:
+def false_leads(finder: Finder, pixels: Pixels, true_dice: np.ndarray, scale: int) -> list[Detection]:
     """Where a finder sees a die that is not there: the best lessons in what is no die."""
     leads = [lead for bones in (False, True) for lead in finder.find(pixels, bones, 0.12, scale).detections]
-    return [lead for lead in distinct(leads) if is_clear_of(spots, lead.x, lead.y, lead.size)]
+    return [lead for lead in distinct(leads) if is_clear_of(true_dice, lead.x, lead.y, lead.size)]

@@ -76,7 +76,7 @@ def _render(outside: Path, work: Path, earlier: Path, number: int) -> None:
             scene = compose.any_table(rng, stock, any_kind(rng), 320, 240)
         if index % (6 if in_tray else 3) == 0:  # The finder needs fewer scenes than the classifier.
             view = samples.view_of(scene)
-            leads = samples.false_leads(finder, view.pixels, view.spots, USUAL_PIXELS)[:4]
+            leads = samples.false_leads(finder, view.pixels, view.true_dice, USUAL_PIXELS)[:4]
             views.append(replace(view, decoys=tuple((lead.x, lead.y) for lead in leads)))
             for lead in leads:
                 close_ups += samples.decoy(scene, lead.x, lead.y, lead.size)

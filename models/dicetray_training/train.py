@@ -45,7 +45,7 @@ def _train(
 def train_finder(drawn: list[View], real: list[View], hands: list[Cutout], start: Path, out: Path) -> None:
     views = drawn + real
     is_real = np.arange(len(views)) >= len(drawn)
-    has_dice = np.array([len(view.spots) > 0 for view in views])
+    has_dice = np.array([len(view.true_dice) > 0 for view in views])
     pools = [(~is_real, 14), (is_real & has_dice, 5), (is_real & ~has_dice, 5)]
     sampler = Sampler(
         [(np.flatnonzero(members), count) for members, count in pools],
@@ -111,7 +111,9 @@ def main(outside: Path, work: Path) -> None:
         blend(start / name, trained / name, share, out / name)
     rng = np.random.default_rng(SEED)
     held_out = [
-        each for each in centred_photos(outside, work, start, held_out=True) if not each.spots["hidden"].any()
+        each
+        for each in centred_photos(outside, work, start, held_out=True)
+        if not each.true_dice["hidden"].any()
     ]
     cases = rendered_cases(outside, work) + [case for photo in held_out for case in real_cases(photo, rng)]
     judging.export(judging.fit_judge(judging.gather(cases, out)), out)

@@ -43,8 +43,8 @@ def test_a_close_ups_target_follows_its_augmentation():
 def test_a_windows_target_follows_its_augmentation():
     pixels = np.zeros((240, 320, 3), np.uint8)
     pixels[116:125, 156:165] = 255
-    spots = np.array([(160, 120, 12, False, False)], samples.SPOT)
-    view = samples.View(pixels, spots, np.zeros((60, 80), np.uint8), upright=False, posed=True)
+    true_dice = np.array([(160, 120, 12, False, False)], samples.TRUE_DIE)
+    view = samples.View(pixels, true_dice, np.zeros((60, 80), np.uint8), upright=False, posed=True)
     batch = batches.window_batch(np.random.default_rng(0), [view] * 10)
     peaks = np.argwhere(batch["target"][:, Map.CUBE] == 1)
     assert len(peaks) > 5
