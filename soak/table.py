@@ -3,7 +3,7 @@
 import os
 import secrets
 from functools import partial
-from multiprocessing import Pool
+from multiprocessing.pool import Pool
 from pathlib import Path
 
 import click
@@ -12,6 +12,7 @@ import numpy as np
 from scipy.stats import binom
 
 from soak.simulation.evenings import evening
+from soak.simulation.places import load_props
 from soak.simulation.tally import ASKED, Tally
 
 THROWS_PER_GAME = 15
@@ -32,9 +33,16 @@ def is_too_many(count: int, throws: int, rate: float) -> bool:
     return bool(binom.sf(count - 1, throws, rate) < SIGNIFICANCE)
 
 
-def one_thread() -> None:
+def _one_thread() -> None:
     os.environ["DICETRAY_THREADS"] = "1"
     cv2.setNumThreads(1)
+
+
+def workers(outside: Path) -> Pool:
+    """One for each core. The props are made first, or each would write their cache at once."""
+    _one_thread()  # A process that is forked while OpenCV has threads hangs.
+    load_props(outside)
+    return Pool(initializer=_one_thread)
 
 
 @click.command()
@@ -48,7 +56,7 @@ def main(throws: int, seed: int | None, first: int, outside: Path) -> None:
     if not (outside / "bones").is_dir():
         click.echo(f"No knucklebones, real tables or real hands: {outside} is absent.")
     total = Tally()
-    with Pool(initializer=one_thread) as pool:
+    with workers(outside) as pool:
         games = pool.imap(partial(play, outside, seed), range(first, first + throws))
         for number, tally in enumerate(games, first):
             total.add(tally)

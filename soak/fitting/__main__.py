@@ -10,7 +10,7 @@ from soak.fitting.examples import examples
 from soak.fitting.model import export, fit_arrivals
 from soak.fitting.recording import recordings
 
-SEED, GAMES = 2, 64
+SEED, GAMES = 5, 144
 """The soak draws its seeds from a million up."""
 
 

@@ -1,6 +1,6 @@
 """What the model is fitted to: the facts of each change in the recorded games, with its true explanation."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,11 +8,12 @@ import cv2
 import numpy as np
 
 from dicetray_vision.reading.classifier import Floats
+from dicetray_vision.throws.decision import PROMPT
 from dicetray_vision.throws.evidence import Change, facts
-from dicetray_vision.throws.follower import PROMPT, Follower
+from dicetray_vision.throws.follower import Follower
 from dicetray_vision.throws.observation import Observation, packed
-from soak.fitting.oracle import Moment, Oracle
-from soak.fitting.recording import load
+from soak.fitting.oracle import Moment, Oracle, is_on
+from soak.fitting.recording import Recording, load
 
 AGAIN_AFTER = 0.25
 """Seconds before the same things make another example. One frame is much like the next."""
@@ -23,10 +24,6 @@ class Example:
     facts: Floats
     columns: list[int]
     """What each new thing really is."""
-
-
-def _as_seen(moments: list[Moment], rng: np.random.Generator) -> Iterator[Observation]:
-    return (each.seen for each in moments)
 
 
 def _with_hands_missed(moments: list[Moment], rng: np.random.Generator) -> Iterator[Observation]:
@@ -55,27 +52,57 @@ def _with_false_hands(moments: list[Moment], rng: np.random.Generator) -> Iterat
         yield replace(seen, covered_bits=packed(mask > 0)) if rng.random() < 0.8 else seen
 
 
+def _with_strange_dice(moments: list[Moment], rng: np.random.Generator) -> Iterator[Observation]:
+    """The reader is unsure of a set that it has never met, and those are dice all the same."""
+    for moment in moments:
+        things = list(moment.seen.things)
+        for at, thing in enumerate(things):
+            if thing.look and any(is_on(thing, die) for die in moment.truth):
+                is_die = min(thing.look.is_die, np.random.default_rng(thing.key).uniform(1, 8))
+                look = replace(thing.look, die=replace(thing.die, sure=False), is_die=is_die)
+                things[at] = replace(thing, look=look)
+        yield replace(moment.seen, things=tuple(things))
+
+
+def _with_outages(moments: list[Moment], rng: np.random.Generator) -> Iterator[Observation | None]:
+    """On a bad Wi-Fi, dice are lifted and thrown again between one frame and the next."""
+    last, dark_until, moving = moments[0].seen, -np.inf, np.zeros(moments[0].seen.shape, bool)
+    for seen in (each.seen for each in moments):
+        moving |= seen.mask(seen.moving_bits)
+        if seen.t < dark_until:
+            yield None
+            continue
+        yield replace(seen, gap=seen.t - last.t, moving_bits=packed(moving)) if last.t < dark_until else seen
+        last, moving = seen, np.zeros_like(moving)
+        if rng.random() < 0.3 * seen.gap:
+            dark_until = seen.t + rng.uniform(0.3, 3.5)
+
+
+WORSE = {_with_hands_missed: 0.4, _with_false_hands: 0.25, _with_strange_dice: 0.15, _with_outages: 0.2}
+
+
 def examples(path: Path) -> list[Example]:
-    """The game is replayed as it was seen, and once more with the hands seen worse."""
-    recording, found = load(path), []
-    rng = np.random.default_rng(list(path.stem.encode()))
-    for view in (_as_seen, _with_hands_missed if rng.random() < 0.65 else _with_false_hands):
-        oracle, taken = Oracle(), dict[frozenset[int], float]()
+    """The game is replayed as it was seen, and once more as it would be in a `WORSE` way."""
+    recording, rng = load(path), np.random.default_rng(list(path.stem.encode()))
+    worse = list(WORSE)[rng.choice(len(WORSE), p=list(WORSE.values()))]
+    views = (each.seen for each in recording.moments), worse(recording.moments, rng)
+    return [example for view in views for example in _replayed(recording, view)]
 
-        def costs(
-            change: Change, oracle: Oracle = oracle, taken: dict[frozenset[int], float] = taken
-        ) -> Floats:
-            keys, t = frozenset(track.thing.key for track in change.new), change.seen.t
-            if (
-                t - taken.get(keys, -np.inf) > AGAIN_AFTER
-                and t - max(e.moved for e in change.new) > PROMPT / 2
-            ):
-                taken[keys] = t
-                found.extend([Example(facts(change), oracle.columns(change))] * oracle.is_sure_of(change))
-            return oracle.costs(change)
 
-        follower = Follower(recording.moments[0].seen, recording.bones, costs)
-        for moment, seen in zip(recording.moments, view(recording.moments, rng), strict=True):
-            oracle.tell(moment)
+def _replayed(recording: Recording, view: Iterable[Observation | None]) -> list[Example]:
+    oracle, taken, found = Oracle(), dict[frozenset[int], float](), []
+
+    def costs(change: Change) -> Floats:
+        keys, t = frozenset(track.thing.key for track in change.new), change.seen.t
+        if t - taken.get(keys, -np.inf) > AGAIN_AFTER and t - max(e.moved for e in change.new) > PROMPT / 2:
+            taken[keys] = t
+            if oracle.is_sure_of(change):
+                found.append(Example(facts(change), oracle.columns(change)))
+        return oracle.costs(change)
+
+    follower = Follower(recording.moments[0].seen, recording.bones, costs)
+    for moment, seen in zip(recording.moments, view, strict=True):
+        oracle.tell(moment)
+        if seen:
             follower.see(seen, moment.expected)
     return found

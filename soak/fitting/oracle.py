@@ -9,7 +9,7 @@ from dicetray_vision import Picture, Reader, Sight, Watcher
 from dicetray_vision.reading.classifier import Floats
 from dicetray_vision.throws.evidence import FIRST_DIE, NOTHING, THROWN, Change
 from dicetray_vision.throws.follower import Follower
-from dicetray_vision.throws.observation import Observation
+from dicetray_vision.throws.observation import Observation, Thing
 from soak.simulation.stage import Stage, Truth
 
 WRONG = 30.0
@@ -24,6 +24,10 @@ class Moment:
     truth: list[Truth]
 
 
+def is_on(thing: Thing, die: Truth) -> bool:
+    return math.dist((thing.at.x, thing.at.y), (die.x, die.y)) < ON_IT * die.size
+
+
 @dataclass
 class Oracle:
     _throws: dict[int, int] = field(default_factory=dict)
@@ -34,11 +38,7 @@ class Oracle:
     def tell(self, moment: Moment) -> None:
         self._now = {}
         for die in moment.truth:
-            read = [each for each in moment.seen.things if each.look]
-            on_it = [
-                each for each in read if math.dist((each.at.x, each.at.y), (die.x, die.y)) < ON_IT * die.size
-            ]
-            if on_it:
+            if on_it := [each for each in moment.seen.things if each.look and is_on(each, die)]:
                 self._now[max(on_it, key=lambda each: each.look.is_die if each.look else 0).key] = die.throw
         self._throws |= self._now
         self._unclear = {
@@ -47,6 +47,7 @@ class Oracle:
             if each.key not in self._now
             and each.look
             and each.look.die.sure
+            and each.look.is_die > 3
             and any(math.dist((each.at.x, each.at.y), (die.x, die.y)) < die.size for die in moment.truth)
         }
 

@@ -3,14 +3,13 @@
 import pickle
 from dataclasses import dataclass
 from functools import partial
-from multiprocessing import Pool
 from pathlib import Path
 
 from tqdm import tqdm
 
 from soak.fitting.oracle import Moment, ToldWatcher
 from soak.simulation.evenings import evening
-from soak.table import THROWS_PER_GAME, one_thread
+from soak.table import THROWS_PER_GAME, workers
 
 MISCHIEF = 2.5
 """The model learns from the awkward moments, so there are more of them than at the soak's table."""
@@ -31,12 +30,12 @@ def _record(outside: Path, folder: Path, seed: int, number: int) -> None:
     part.replace(part.with_suffix(".pickle"))
 
 
-def recordings(outside: Path, folder: Path, seed: int, games: int, workers: int | None = None) -> list[Path]:
+def recordings(outside: Path, folder: Path, seed: int, games: int) -> list[Path]:
     """Those that the folder holds already are kept, so an interrupted run resumes."""
     folder.mkdir(parents=True, exist_ok=True)
     paths = [folder / f"{seed}-{number}.pickle" for number in range(games)]
     missing = [number for number, path in enumerate(paths) if not path.exists()]
-    with Pool(workers, one_thread) as pool:
+    with workers(outside) as pool:
         list(tqdm(pool.imap(partial(_record, outside, folder, seed), missing), "recording", len(missing)))
     return paths
 

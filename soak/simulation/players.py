@@ -231,9 +231,7 @@ class Evening:
                 stage.wait(PAUSE)
                 self._presser.press(button)
         elif settled and self._habit("UNDO by mistake, then Redo", 0.03):
-            self._presser.press("undo")
-            self._presser.press("undo", held=True)
-            self._presser.press("keep")
+            self._presser.undo_and_redo()
         else:
             return
         stage.wait(0.3)

@@ -17,6 +17,7 @@ class Presser:
         self._tray, self._stage, self._tally = tray, stage, tally
         self.owed: list[str] = []
         """The answers to "whose throw?" that skipped presses will call for."""
+        self._whose = "undo"
         self.kept: list[str] = []
         """The faces of the last keep."""
         self._throws: list[list[str]] = []
@@ -29,6 +30,17 @@ class Presser:
 
     def press(self, button: str, held: bool = False) -> None:
         self._tray.press(self._stage.t, button, held)
+
+    def undo_and_redo(self) -> None:
+        """If UNDO took back an answer, the question is there again, and gets the same answer."""
+        self.press("undo")
+        if self._view.question is Question.WHOSE:
+            self.press(self._whose)
+        elif self._view.question:
+            self.answer()
+        else:
+            self.press("undo", held=True)
+            self.press("keep")
 
     def witness(self, faces: dict[int, str]) -> None:
         """Remember the throw just made: a face for each of its pieces."""
@@ -55,7 +67,8 @@ class Presser:
             if question is not self._view.question:
                 continue
             if question is Question.WHOSE:
-                self.press(self.owed.pop(0) if self.owed else "undo")
+                self._whose = self.owed.pop(0) if self.owed else "undo"
+                self.press(self._whose)
                 continue
             if question is Question.WHICH:
                 self.choose_kept()

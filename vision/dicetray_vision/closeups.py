@@ -7,6 +7,10 @@ import numpy as np
 
 from dicetray_vision.dice import Picture
 
+EXAMPLE_PIXELS = 96
+EXAMPLE_SPAN = 2.7
+"""Die edges across the crop that is kept for teaching: room to turn it any way."""
+
 
 def close_up(
     picture: Picture, x: float, y: float, span: float, pixels: int, turn: float = 0, mirror: bool = False

@@ -30,7 +30,7 @@ class Reader:
         self._store = ExampleStore(Path(data), kind) if data else None
         self.kind, self.faces = kind, self._scanner.classifier.faces
         if self._store:
-            self._scanner.adapter = fit_adapter(self._store, self._scanner.classifier)
+            self._scanner.adapt = fit_adapter(self._store, self._scanner.classifier).applied
         self.warning = self._store.warning if self._store else None
 
     def read(self, picture: Picture) -> Reading:
@@ -47,4 +47,9 @@ class Reader:
             self._scanner.classifier.check(face)
         if self._store and die.crop is not None:
             self._store.add([Example(die.crop, face, corrected=True)])
-            self._scanner.adapter = fit_adapter(self._store, self._scanner.classifier)
+            self._scanner.adapt = fit_adapter(self._store, self._scanner.classifier).applied
+
+
+def scanner_of(reader: Reader) -> Scanner:
+    """For the `Watcher`. As an attribute of the reader it would be promised to other programs."""
+    return reader._scanner  # noqa: SLF001

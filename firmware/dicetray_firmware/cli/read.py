@@ -12,7 +12,7 @@ from dicetray_firmware.cli.progress import progress_line
 
 if TYPE_CHECKING:
     from dicetray_vision import Picture, Reader, Reading, Rest
-    from dicetray_vision.throws.follower import Decision
+    from dicetray_vision.throws.decision import Decision
 
 
 @dataclass(frozen=True)

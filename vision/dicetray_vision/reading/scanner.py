@@ -1,6 +1,6 @@
 """The models at work on one kind of dice: the steps that a `Reader` and a `Watcher` share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dicetray_models import CLASSIFIER, FINDER, HANDS, JUDGE
-from dicetray_vision.closeups import close_up
+from dicetray_vision.closeups import EXAMPLE_PIXELS, EXAMPLE_SPAN, close_up
 from dicetray_vision.dice import NO_DIE, Die, Picture
 from dicetray_vision.reading.candidate import Candidate
 from dicetray_vision.reading.classifier import UNREADABLE, Classifier, Looks
@@ -18,8 +18,6 @@ from dicetray_vision.reading.finder import USUAL_PIXELS, Detection, Finder, Find
 from dicetray_vision.reading.hand_finder import HandFinder
 from dicetray_vision.reading.judge import SURE, Judge
 from dicetray_vision.reading.survey import survey, without_repeats
-from dicetray_vision.teaching.adapter import Adapter
-from dicetray_vision.teaching.examples import EXAMPLE_PIXELS, EXAMPLE_SPAN
 
 FAINTEST_DETECTION = 0.18
 STILL_TOO_SMALL, CLOSEST_PIXELS = 16, 6 * USUAL_PIXELS
@@ -37,7 +35,8 @@ HALF_BOX = 0.62
 class Scanner:
     def __init__(self, kind: str, area: Sequence[tuple[float, float]] | None, models: Path) -> None:
         self.classifier = Classifier(kind, models / CLASSIFIER.name)
-        self.adapter = Adapter()
+        self.adapt: Callable[[Looks], Looks] = lambda looks: looks
+        """Applies what the tray has been taught."""
         self._hand_finder = HandFinder(models / HANDS.name)
         self._finder = Finder(models / FINDER.name)
         self._judge = Judge(models / JUDGE.name)
@@ -94,12 +93,13 @@ class Scanner:
             self._judge.decide_if_cocked(candidates, facts(candidates, frames[-1].shape, self._bones, flat))
         return candidates
 
-    def die(self, candidate: Candidate, picture: Picture) -> Die:
+    def die(self, candidate: Candidate, picture: Picture, given_a_die: bool = False) -> Die:
+        """If `given_a_die`, its confidence is of the face alone, and the caller decides whether it is one."""
         detection, names = candidate.detection, (*self.classifier.faces, NO_DIE)
         face, *others = (names[n] for n in np.argsort(-candidate.chances[:UNREADABLE], kind="stable"))
         if face == NO_DIE:
             face, others[0] = others[0], face
-        confidence = candidate.confidence
+        confidence = candidate.face_right if given_a_die else candidate.confidence
         half = detection.size * HALF_BOX
         return Die(
             face,
@@ -112,7 +112,7 @@ class Scanner:
         )
 
     def _look(self, close_ups: Sequence[Picture]) -> Looks:
-        return self.adapter.applied(self.classifier.look(close_ups))
+        return self.adapt(self.classifier.look(close_ups))
 
 
 def _cut_off(detection: Detection, picture: Picture) -> bool:

@@ -5,8 +5,8 @@ import numpy as np
 
 from dicetray_vision.dice import Picture
 from dicetray_vision.reading.finder import Detection
+from dicetray_vision.throws.decision import Decision
 from dicetray_vision.throws.evidence import FIRST_DIE, NOTHING
-from dicetray_vision.throws.follower import Decision
 
 HAND, PATH, GONE, WHITE = (200, 60, 200), (255, 220, 90), (90, 90, 255), (255, 255, 255)
 FONT = cv2.FONT_HERSHEY_SIMPLEX
@@ -31,15 +31,15 @@ def draw_decision(picture: Picture, decision: Decision) -> Picture:
     def label(text: str, at: Detection, colour: tuple[int, int, int]) -> None:
         write(text, at.x - 0.6 * at.size, at.y + 0.7 * at.size + 28 * scale, colour)
 
-    for entry in change.missing:
-        cv2.circle(drawn, _middle(entry.at), round(entry.at.size / 2), GONE, line, cv2.LINE_AA)
-        label(f"{entry.die.face} was here", entry.at, GONE)
+    for thing in decision.missing:
+        cv2.circle(drawn, _middle(thing.at), round(thing.at.size / 2), GONE, line, cv2.LINE_AA)
+        label(f"{thing.die.face} was here", thing.at, GONE)
     for row, track in enumerate(change.new):
         cv2.polylines(drawn, [np.array(track.path, np.int32)], False, PATH, line, cv2.LINE_AA)
         column = decision.ranked[0].columns[row]
         if column >= FIRST_DIE:
             cv2.arrowedLine(
-                drawn, _middle(change.missing[column - FIRST_DIE].at), _middle(track.at), GONE, line
+                drawn, _middle(decision.missing[column - FIRST_DIE].at), _middle(track.at), GONE, line
             )
         verdict = "moved" if column >= FIRST_DIE else "no die" if column == NOTHING else "lay here"
         label("thrown" if row in decision.ranked[0].landed else verdict, track.at, PATH)

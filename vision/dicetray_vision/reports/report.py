@@ -15,7 +15,8 @@ from pydantic import ConfigDict, TypeAdapter
 
 from dicetray_vision.dice import Picture, VisionError
 from dicetray_vision.files import load_picture
-from dicetray_vision.throws.follower import Decision, Follower
+from dicetray_vision.throws.decision import Decision
+from dicetray_vision.throws.follower import Follower
 from dicetray_vision.throws.observation import Observation
 from dicetray_vision.throws.sights import Sight
 

@@ -12,17 +12,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from dicetray_models import CLOSE_UP_PIXELS, CLOSE_UP_SPAN
-from dicetray_vision.closeups import close_up
+from dicetray_vision.closeups import EXAMPLE_PIXELS, EXAMPLE_SPAN, close_up
 from dicetray_vision.dice import NO_DIE, Picture
 from dicetray_vision.reading.classifier import FLOOR, Classifier, Floats, Looks, normalised
-from dicetray_vision.teaching.examples import (
-    DAMAGED,
-    EXAMPLE_PIXELS,
-    EXAMPLE_SPAN,
-    Example,
-    ExampleStore,
-    write_arrays,
-)
+from dicetray_vision.teaching.examples import DAMAGED, Example, ExampleStore, write_arrays
 
 MOST_ROWS = 1200
 

@@ -12,12 +12,10 @@ from pathlib import Path
 import numpy as np
 
 from dicetray_models import FACES
+from dicetray_vision.closeups import EXAMPLE_PIXELS
 from dicetray_vision.dice import NO_DIE, Picture, VisionError
 
 VERSION = 1
-EXAMPLE_PIXELS = 96
-EXAMPLE_SPAN = 2.7
-"""Die edges across an example: room to turn it any way."""
 MOST_CORRECTIONS = 100
 DAMAGED = (ValueError, KeyError, TypeError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
 

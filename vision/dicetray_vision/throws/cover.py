@@ -1,6 +1,6 @@
 """What covers the table: a hand, a glove, a sleeve or a cup."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 
 import cv2
 import numpy as np
@@ -14,10 +14,16 @@ SMALLEST = 0.004
 """Of the picture. A patch that does not reach in from its edge must be five times this."""
 OTHER_HUE, DARKEST = 0.13, 0.4
 """A shadow changes brightness but hardly hue, unless it leaves less than this share of the light."""
+SAME_PATTERN = 0.6
+"""The correlation from which a patch shows the same fine detail as before."""
+PALM = 4
+"""A hand covers more than this many dice, which their own long shadows do not."""
+MOSTLY = 0.2
+"""The share of a supposed hand that must differ from the bare table."""
 CALM, RESTLESS, FURNITURE = 0.3, 1.5, 6.0
 """Seconds after which the view is taken as the bare table: if all is still, if only no hand is seen, and if
 a supposed hand has not moved."""
-_SPECK = np.ones((3, 3), np.uint8)
+_SPECK, _SUM = np.ones((3, 3), np.uint8), np.ones((1, 3))
 
 
 class Cover:
@@ -25,22 +31,30 @@ class Cover:
 
     def __init__(self, first: Picture, scale: float, t: float) -> None:
         self.backdrop, self._scale = first, scale
+        self._earlier: Picture | None = None
+        """The backdrop before its last large change, which may have been a hand that lay still."""
         self.mask: Mask = np.zeros(first.shape[:2], bool)
         self.new = self._dice = self._dice_then = self.mask
         self._taken = self._stirred = self._hand_moved = t
 
-    def update(self, small: Picture, find: Callable[[], Mask], dice: Iterable[Detection]) -> None:
+    def update(self, small: Picture, find: Callable[[], Mask], dice: Sequence[Detection]) -> None:
         """`find` runs the hand network, which is needed only when something new is in view."""
         circles = np.zeros(small.shape[:2], np.uint8)
         for die in dice:
             middle = round(die.x * self._scale), round(die.y * self._scale)
             cv2.circle(circles, middle, round(0.8 * die.size * self._scale), 1, cv2.FILLED)
         self._dice, self.new = circles > 0, changed(self.backdrop, small)
-        new = self.new & ~self._dice
-        self.mask = np.zeros_like(new)
-        if (new & ~self._dice_then).mean() > SMALLEST:
+        if self._earlier is not None and self.new.any():
+            self.new &= changed(self._earlier, small)
+        new = self.new & ~self._dice & ~self._dice_then
+        was, self.mask = self.mask, np.zeros_like(new)
+        if new.mean() > SMALLEST:
             seen = cv2.resize(find().astype(np.uint8), new.shape[::-1], interpolation=cv2.INTER_NEAREST)
-            found = _mostly_new(seen, new) | self._reaching_in(small, new & ~self._dice_then)
+            other_colour, shaded = _against(relit(self.backdrop, small), small)
+            # The networks lose a hand now and then, but it has not gone until the table shows again.
+            is_large = was.sum() > PALM * max(((die.size * self._scale) ** 2 for die in dice), default=0)
+            foreign = new & (other_colour | (was & ~shaded & is_large))
+            found = _mostly_new(seen * ~shaded, new) | _reaching_in(foreign)
             self.mask = found & (found.mean() > SMALLEST)
 
     def age(self, small: Picture, moving: Mask, t: float) -> None:
@@ -50,25 +64,39 @@ class Cover:
             self._hand_moved = t
         bare = not self.mask.any() and (t - self._stirred > CALM or t - self._taken > RESTLESS)
         if bare or t - self._hand_moved > FURNITURE:
+            if self.new.mean() > 5 * SMALLEST:
+                self._earlier = self.backdrop
             self.backdrop, self._dice_then, self._taken = small, self._dice, t
             self.mask = self.new = np.zeros_like(self.mask)
 
-    def _reaching_in(self, small: Picture, new: Mask) -> Mask:
-        now, then = (each + np.float32(10) for each in (small, relit(self.backdrop, small)))
-        light_now, light_then = (cv2.transform(each, np.ones((1, 3))) for each in (now, then))
-        hue = cv2.transform(abs(now / light_now[..., None] - then / light_then[..., None]), np.ones((1, 3)))
-        foreign = (new & (hue > OTHER_HUE) & (light_now > DARKEST * light_then)).astype(np.uint8)
-        _, parts, facts, _ = cv2.connectedComponentsWithStats(
-            cv2.morphologyEx(foreign, cv2.MORPH_OPEN, _SPECK)
-        )
-        left, top, across, down, area = facts.T
-        margin = np.minimum.reduce([left, top, new.shape[1] - left - across, len(new) - top - down])
-        large = area > SMALLEST * new.size * np.where(margin < 2, 1, 5)
-        return np.asarray(large[parts] & (parts > 0))
+
+def _against(before: Picture, after: Picture) -> tuple[Mask, Mask]:
+    """Where the colour has changed, and where the table's pattern still shows, as it does in a shadow."""
+    then, now = (each + np.float32(10) for each in (before, after))
+    light_then, light_now = (cv2.transform(each, _SUM) for each in (then, now))
+    hue = cv2.transform(abs(now / light_now[..., None] - then / light_then[..., None]), _SUM)
+    one, other = (levels - cv2.blur(levels, (3, 3)) for levels in map(np.log, (light_then, light_now)))
+    both, first, second = (cv2.blur(each, (7, 7)) for each in (one * other, one * one, other * other))
+    shaded = both > SAME_PATTERN * np.sqrt(abs(first * second)) + 1e-5
+    return (hue > OTHER_HUE) & (light_now > DARKEST * light_then), shaded
+
+
+def _reaching_in(foreign: Mask) -> Mask:
+    """Large patches of another colour, such as a sleeve or a cup, which the networks do not know."""
+    _, parts, facts, _ = cv2.connectedComponentsWithStats(_cleaned(foreign).astype(np.uint8))
+    left, top, across, down, area = facts.T
+    margin = np.minimum.reduce([left, top, foreign.shape[1] - left - across, len(foreign) - top - down])
+    large = area > SMALLEST * foreign.size * np.where(margin < 2, 1, 5)
+    return np.asarray(large[parts] & (parts > 0))
 
 
 def _mostly_new(seen: np.ndarray, new: Mask) -> Mask:
     """What the networks call a hand, where that is new; and all of it, if part is the floor's colour."""
     count, parts = cv2.connectedComponents(seen)
     share = np.bincount(parts.ravel(), new.ravel(), count) / np.bincount(parts.ravel(), None, count).clip(1)
-    return np.asarray(cv2.morphologyEx(seen * (new | (share > 0.2)[parts]), cv2.MORPH_OPEN, _SPECK) > 0)
+    return _cleaned((seen > 0) & (new | (share > MOSTLY)[parts]))
+
+
+def _cleaned(mask: Mask) -> Mask:
+    """Without specks and thin lines."""
+    return np.asarray(cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_OPEN, _SPECK) > 0)

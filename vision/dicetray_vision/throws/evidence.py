@@ -20,9 +20,9 @@ from dicetray_vision.throws.tracks import Track
 THROWN, NOTHING, FIRST_DIE = 0, 1, 2
 """The columns of costs. A new thing was thrown, is no die on the table, or is one of the missing dice."""
 STRUCK, AT_ONCE = 7.0, 0.15
-"""The one rule beside the model. A die that leaves its place as others arrive, with no hand near, is still on
-the table. So it is this much likelier, as a logit, to be a thing that began to roll within so many seconds.
-The simulator strikes too few dice hard for the fit to learn that."""
+"""A rule that corrects the fitted costs. A die that leaves its place as others arrive, with no hand near, is
+still on the table. So it is this much likelier, as a logit, to be a thing that began to roll within so many
+seconds. The simulator strikes too few dice hard for the fit to learn that."""
 
 
 @dataclass(frozen=True)

@@ -14,12 +14,15 @@ from dicetray_vision.throws.evidence import FIRST_DIE, NOTHING, THROWN
 
 UNEXPECTED = 3.5
 """The cost of a count that the game does not allow, which is about one throw in thirty."""
-CLEAR_MARGIN = 0.85
+CLEAR_CHANCE = 0.85
 """The chance from which an explanation is scored without a question. The costs are fitted to games in which
 awkward habits are 2.5 times as common as usual, so at an ordinary table this is about 0.93."""
 SETTLED = 0.0005
 """A thing that costs less than this as thrown is not weighed any further."""
 MOST_OPEN = 7
+"""So many things are tried both as thrown and as not, in every combination."""
+EVEN = 1.0
+"""About the cost at which a thing is as likely thrown as not."""
 IMPOSSIBLE = 1e3
 
 
@@ -28,7 +31,12 @@ class Explanation:
     columns: tuple[int, ...]
     """The column of costs that each new thing is taken for."""
     landed: frozenset[int]
+    """The rows of the new things that make up the throw."""
     chance: float
+
+    @property
+    def is_clear(self) -> bool:
+        return self.chance >= CLEAR_CHANCE
 
 
 def explain(costs: Floats, faces: Sequence[str | None], expected: Collection[int]) -> list[Explanation]:
@@ -37,10 +45,10 @@ def explain(costs: Floats, faces: Sequence[str | None], expected: Collection[int
     Explanations that give the same faces are the same throw, so the likeliest stands for them all.
     """
     costs = costs.clip(0, IMPOSSIBLE / 20)
-    doubtful = sorted(
-        np.flatnonzero(costs[:, THROWN] > SETTLED).tolist(), key=lambda row: abs(costs[row, THROWN] - 1)
-    )
-    open_rows, never = doubtful[:MOST_OPEN], [row for row in doubtful[MOST_OPEN:] if costs[row, THROWN] > 1]
+    thrown = costs[:, THROWN]
+    # The closest calls are left open, and each of the others is taken at its word.
+    doubtful = sorted(np.flatnonzero(thrown > SETTLED).tolist(), key=lambda row: abs(thrown[row] - EVEN))
+    open_rows, never = doubtful[:MOST_OPEN], [row for row in doubtful[MOST_OPEN:] if thrown[row] > EVEN]
     ways = []
     for rows in (each for size in range(len(open_rows) + 1) for each in combinations(open_rows, size)):
         columns = _assigned(costs, [*rows, *never])
@@ -71,6 +79,6 @@ def _assigned(costs: Floats, unthrown: list[int]) -> np.ndarray:
 def in_doubt(ranked: Sequence[Explanation]) -> frozenset[int]:
     """The things to ask about, if the runner-up is close."""
     best = ranked[0]
-    if best.chance >= CLEAR_MARGIN:
+    if best.is_clear:
         return frozenset()
     return best.landed - ranked[1].landed or ranked[1].landed - best.landed

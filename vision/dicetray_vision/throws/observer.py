@@ -14,6 +14,7 @@ from dicetray_models import Pose
 from dicetray_vision.dice import Picture
 from dicetray_vision.reading.candidate import Candidate
 from dicetray_vision.reading.finder import CLEAR_DETECTION, USUAL_PIXELS, Detection, pixels_for
+from dicetray_vision.reading.judge import SURE
 from dicetray_vision.reading.scanner import Scanner
 from dicetray_vision.throws.activity import changed, thumbnail
 from dicetray_vision.throws.cover import Cover
@@ -22,11 +23,13 @@ from dicetray_vision.throws.templates import ALIKE, Template
 
 # All in seconds.
 READ_AFTER = 0.05  # A thing is read once it has lain still for this long.
+SETTLED = 0.11  # It may have been rocking then, so it is read once more at this age unless `CERTAIN`.
 READ_AGAIN, READ_AGAIN_FOR = 0.15, 0.6  # A doubtful one is read again, until it has lain for this long.
 GONE_AFTER = 0.25  # A die that is neither seen nor covered is forgotten.
 AWAKE = 3.0  # Observations go on for this long after the last movement.
 GLANCE = 4.0  # The finder looks at a table on which nothing seems to happen.
 
+CERTAIN = 0.995
 LAMP_SWITCHED_ON = 3
 """So many times brighter, the picture shows things that were there in the dark."""
 SAME_PLACE = 0.5
@@ -67,6 +70,8 @@ class _Known:
         """A doubt is not put to the models again and again, or chance would clear it in the end."""
         if self.read == -math.inf:
             return seen.t - self.born >= READ_AFTER
+        if self.look and self.read < self.born + SETTLED <= seen.t and self.look.die.confidence < CERTAIN:
+            return True
         if not self.look or seen.t - self.read < READ_AGAIN:
             return False
         doubtful = self.look.die.cocked or not self.look.die.sure
@@ -231,8 +236,9 @@ class Observer:
             each = others.get(candidate) or min(due, key=lambda one: (bool(one.candidate), one.at.off(at)))
             each.candidate, each.offset = candidate, (at.x - each.template.at.x, at.y - each.template.at.y)
             if candidate.die_logit > OPEN_TO_DOUBT:
-                each.look = Look(
-                    scanner.die(candidate, frames[-1]), candidate.die_logit, float(candidate.pose[Pose.HELD])
-                )
-        if sizes := [e.at.size for e in self._in_view if e.look and e.look.die.sure and e.hand > 1]:
+                # How it arrived says better whether it is a die, unless a finger hides some of it.
+                die = scanner.die(candidate, frames[-1], given_a_die=each.hand > 1 and candidate.is_die > 0.5)
+                each.look = Look(die, candidate.die_logit, float(candidate.pose[Pose.HELD]))
+        sure = [e for e in self._in_view if e.candidate and e.candidate.confidence >= SURE and e.hand > 1]
+        if sizes := [each.at.size for each in sure if each.look and each.look.die.sure]:
             self._die_size = statistics.median(sizes)

@@ -15,6 +15,10 @@ JITTER = 0.12
 """Die edges by which a still die may seem to move."""
 FREE = 1.3
 """Die edges from a hand at which it cannot be holding or pushing a die."""
+IN_HAND = 0.5
+"""Die edges from a hand within which a die may be in it."""
+FLEW = 0.7
+"""Die edges of free rolling which show that a die is arriving."""
 BLURRED_FOR = 0.09
 """Seconds for which a moving die may go unseen."""
 TRAIL_SECONDS, TRAIL_EDGES = 0.35, 3.0
@@ -43,6 +47,8 @@ class Track:
     rolled_free: float = 0
     slid: float = 0
     farthest_from_hand: float = 0
+    lay_from_hand: float = 0
+    """The same, since it last moved."""
     trail: float = 0
     """How much moved round it as it came, which shows the roll of a die that was too blurred to follow."""
     began_as: int | None = None
@@ -53,6 +59,16 @@ class Track:
     @property
     def at(self) -> Detection:
         return self.thing.at
+
+    @property
+    def flew(self) -> bool:
+        return self.rolled_free > FLEW
+
+    def moves_freely(self, seen: Observation) -> bool:
+        """What moves in a hand, or is only a fingertip, does not keep a throw waiting."""
+        if self.moved < seen.t or not (self.thing.is_clear or self.flew):
+            return False
+        return seen.hand(self.at) > IN_HAND or (self.rolled_free > 0 and seen.in_hand(self.at) < 0.5)
 
     def begin_as(self, die: int | None) -> None:
         self.began_as, self.was_there, self.at_rest = die, False, True
@@ -118,6 +134,7 @@ class Tracker:
             track.path = [*(track.path[-60:] if t - last_moved < TRAIL_SECONDS else ()), (at.x, at.y)]
         if track.moved == t or abs(thing.likeness - track.steady_likeness) > STEADY:
             track.crept, track.steady_likeness = t, thing.likeness
+        track.lay_from_hand = max(track.lay_from_hand, hand) if track.moved < t else seen.hand(at)
         track.thing, track.seen, track.farthest_from_hand = thing, t, max(track.farthest_from_hand, hand)
         return track
 

@@ -1,10 +1,9 @@
-"""Frames to throws: wait until the dice are still, then read them once."""
+"""Frames to throws: an `Observer` makes observations of the frames, and a `Follower` throws of those."""
 
-import math
 from collections.abc import Collection
 
 from dicetray_vision.dice import Picture, check_picture
-from dicetray_vision.reader import Reader
+from dicetray_vision.reader import Reader, scanner_of
 from dicetray_vision.throws.follower import Follower
 from dicetray_vision.throws.observation import Observation
 from dicetray_vision.throws.observer import Observer
@@ -36,14 +35,15 @@ class Watcher:
         begins = observer is None or run != self._run or t < observer.t
         if begins or observer is None:
             self._run, self._observer = run, (observer := Observer(frame, t))
-        seen = observer.see(frame, t, self.reader._scanner)
+        seen = observer.see(frame, t, scanner_of(self.reader))
         return self._follow(seen, frame, begins) if seen else []
 
     def _follow(self, seen: Observation, frame: Picture, begins: bool) -> list[Sight]:
         if begins or self._follower is None:
-            rolling = self._follower.rolling if self._follower else math.inf
+            was_rolling = self._follower is not None and self._follower.rolling_since is not None
             self._follower = self._new_follower(seen)
-            self._follower.rolling = min(rolling, seen.t) if rolling < math.inf else rolling
+            if was_rolling:  # A `Rolling` must still be followed by a `Rest`.
+                self._follower.rolling_since = seen.t
         return self._follower.see(seen, self._expected)
 
     def _new_follower(self, first: Observation) -> Follower:

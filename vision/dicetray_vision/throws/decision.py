@@ -1,0 +1,89 @@
+"""What a still observation means: which dice were thrown, and how long to wait before saying so."""
+
+import math
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+from dicetray_vision.reading.classifier import Floats
+from dicetray_vision.throws.evidence import FIRST_DIE, THROWN, Change
+from dicetray_vision.throws.explanation import Explanation, explain, in_doubt
+from dicetray_vision.throws.ledger import Account
+from dicetray_vision.throws.observation import Thing
+from dicetray_vision.throws.tracks import FREE, IN_HAND, Track
+
+# Seconds of stillness before a throw is reported.
+PROMPT = 0.125  # Nothing is in doubt.
+DOUBTFUL = 0.5  # A die is unsure, or the picture may have frozen in mid-roll.
+PATIENT = 1.0  # More dice may be on their way, a hand is on a doubtful one, or a bone still creeps.
+HAND_IN_THE_WAY = 2.0  # The count is wrong, and a hand may hold or hide the rest.
+
+Costs = Callable[[Change], Floats]
+
+
+@dataclass(frozen=True)
+class Decision:
+    """An account of a change, with the reasons for it. Tracks and entries move on, so it copies from them."""
+
+    change: Change
+    ranked: list[Explanation]
+    account: Account
+    tracks: list[Track]
+    """Of the dice that the account has as landed."""
+    missing: list[Thing]
+    """The missing dice as they last lay."""
+    count_is_wrong: bool
+    flew: bool
+    """Some landed die was seen to roll freely."""
+    lay_clear: bool
+    """Each has lain still out of any hand."""
+
+    @property
+    def may_be_handled(self) -> bool:
+        """The dice may only be held or moved, which will be plainer when the hand has gone."""
+        best, held = self.ranked[0], all(track.lay_from_hand < IN_HAND for track in self.tracks)
+        unproven = not best.landed or (held and not (best.is_clear and self.flew))
+        return self.account.seen.hand_in_view and unproven
+
+    def seconds_to_wait(self, most_expected: int) -> float:
+        seen, landed = self.account.seen, self.account.landed
+        if not landed:
+            return PROMPT
+        if self.may_be_handled:
+            return math.inf
+        if self.count_is_wrong:
+            return HAND_IN_THE_WAY if seen.hand_in_view else PATIENT
+        if any(doubted or thing.die.cocked or not thing.die.sure for thing, doubted in landed.items()):
+            return PATIENT if any(seen.hand(thing.at) < FREE for thing in landed) else DOUBTFUL
+        may_topple = self.change.bones and seen.t - max(track.crept for track in self.tracks) < PROMPT
+        # Dice that come out from under a cup or a hand may be followed by more.
+        may_be_more = seen.hand_in_view and len(landed) != most_expected and not self.flew
+        return PATIENT if may_topple or may_be_more else PROMPT
+
+
+def decide(
+    change: Change, costs: Costs, arrived: Callable[[Track], bool], expected: Collection[int]
+) -> Decision:
+    """Only a thing that `arrived` since the last rest can be part of a throw."""
+    new = change.new
+    faces = [track.thing.die.face if arrived(track) else None for track in new]
+    ranked = explain(costs(change), faces, expected) if new else [Explanation((), frozenset(), 1)]
+    doubted, moved, noticed = in_doubt(ranked), [], []
+    rows = ranked[0].landed | doubted
+    for row, (track, column) in enumerate(zip(new, ranked[0].columns, strict=True)):
+        if row in rows or not track.thing.is_clear:
+            continue
+        if column >= FIRST_DIE:
+            moved.append((change.missing[column - FIRST_DIE], track.thing))
+        elif column == THROWN:
+            noticed.append(track.thing)
+    tracks = [new[row] for row in rows]
+    return Decision(
+        change,
+        ranked,
+        Account(change.seen, {new[row].thing: row in doubted for row in rows}, moved, noticed),
+        tracks,
+        missing=[entry.thing for entry in change.missing],
+        count_is_wrong=bool(expected) and len(tracks) not in expected,
+        flew=any(track.flew for track in tracks),
+        lay_clear=all(track.lay_from_hand > IN_HAND for track in tracks),
+    )
