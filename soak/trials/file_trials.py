@@ -12,7 +12,7 @@ import numpy as np
 from dicetray_firmware.coach import cache
 from dicetray_scorer import new_game
 from dicetray_scorer.odds.solutions import Solution, unsolved
-from soak.trials.hardware import FakeHardware, FakeParts
+from soak.trials.hardware import FRAME_SECONDS, FakeHardware, FakeParts
 from soak.trials.process import until
 from soak.trials.trial import Trial, expect_on_disk, playing, save_some_games, warning
 
@@ -26,6 +26,7 @@ def damaged(name: str, content: bytes, cause: str, data: Path) -> str:
     (data / name).write_bytes(content)
     hardware = FakeHardware()
     with playing(data, "0", hardware.install) as tray:
+        hardware.do(FakeParts.wait, FRAME_SECONDS)  # The taught dice are complained of at the first frame.
         said = warning(tray, cause)
         hardware.do(FakeParts.throw, "12345")
         tray.next("throw")
