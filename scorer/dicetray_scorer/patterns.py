@@ -113,6 +113,11 @@ class Pattern:
         )
 
     @property
+    def is_one_die(self) -> bool:
+        """Whether it is like "6" or "1 or 6", which take one die however many show that face."""
+        return all(each.shape is _Shape.FACES and each.size == 1 for each in self.alternatives)
+
+    @property
     def set_size(self) -> int:
         """The 4 of "4 alike", or else 0."""
         alternative, *others = self.alternatives

@@ -24,6 +24,9 @@ from dicetray_scorer.games import examples, starting_point
 PUSH = 'name = "ours"\nengine = "push your luck"\ndice = 3\n'
 ONES = '[scores]\none = { dice = "1", points = 100 }\n'
 HANDS = 'name = "ours"\nengine = "hands"\ndice = 2\neach_round = "lowest pays"\n'
+THREE = HANDS.replace("2", "3")
+PAIR = 'pair = { dice = "2 alike", points = 10 }\n'
+TRIPLE = 'triple = { dice = "3 alike", points = 50 }\n'
 CARD = 'name = "ours"\nengine = "scorecard"\ndice = 5\n'
 DEFINED = [name for name, game in GAMES.items() if game.definition]
 
@@ -91,7 +94,31 @@ def test_a_printed_definition_is_accepted_as_an_own_game_with_the_same_settings(
             "line 6: then must be wins the round",
         ),
         (HANDS + "throws = 6", "line 5: throws must be a whole number from 1 to 5"),
-        (HANDS + "rounds = 6", "line 5: unknown key 'rounds'"),
+        (HANDS + "rounds = 6", 'line 5: rounds has no use with each_round = "lowest pays": remove it'),
+        (THREE.replace("lowest pays", "points add up") + "chips = 3", "line 5: chips has no use with each"),
+        (PUSH + "rolls = 3", 'line 4: rolls has no use with engine = "push your luck"'),
+        (CARD + "rolls = 3", "line 4: unknown key 'rolls': did you mean throws?"),
+        (CARD + ONES, "line 4: unknown heading 'scores': choose from upper, lower or values"),
+        (
+            THREE + "[hands]\n" + PAIR + TRIPLE,
+            "line 7: triple can never score, because pair fits first: move",
+        ),
+        (THREE + "[style.a]\n" + PAIR + "[style.b]\n" + PAIR + TRIPLE, "line 9: triple can never score"),
+        (THREE + '[hands]\nall = { dice = "anything", points = 1 }\n' + PAIR, "because all fits first"),
+        (THREE + '[hands]\nsix = { dice = "every 6" }\n' + PAIR, "because six fits first"),
+        (
+            THREE + '[hands]\nlow.dice = "1 or 2 or 3"\nhigh.dice = "4 or 5 or 6"\n' + PAIR,
+            "line 8: pair can never score, because low and high fit first",
+        ),
+        (
+            THREE + 'faces = "a a a b b b"\n[hands]\nmixed = { dice = "3 different" }',
+            "line 7: mixed can never score, because no throw of these dice fits it",
+        ),
+        (
+            CARD + '[upper]\nones = { dice = "1", points = "sum" }',
+            'line 5: ones counts only one die: did you mean "every 1"?',
+        ),
+        (HANDS + '[hands]\ncost = { dice = "1 or 6", points = "1 per die" }', 'mean "every 1 or 6"?'),
         (CARD, "line 2: a card has 1 to 20 boxes"),
         (CARD + "[lower]\n" + "".join(f'b{n} = {{ dice = "1", points = 1 }}\n' for n in range(21)), "not 21"),
         (CARD + 'bonus = 5\nlower.x = { dice = "1", points = 1 }', "line 4: bonus needs boxes under [upper]"),
@@ -119,6 +146,31 @@ def test_a_mistake_names_its_line_and_cause(text, message):
 def test_a_definition_reads_the_same_however_it_is_typed_and_saved(text, encoding):
     game = define_game(text.replace("\n", "\r\n").encode(encoding))
     assert (game.name, game.defaults.target, game.score("123").points) == ("our-game", 5000, 1000)
+
+
+@pytest.mark.parametrize(
+    ("text", "faces", "points"),
+    [
+        (THREE + "[hands]\n" + TRIPLE + PAIR, "444", 50),
+        (THREE + '[hands]\npair = { dice = "2 alike", fanfare = true }', "441", 9),
+        (THREE + '[hands]\nsix = { dice = "6", then = "wins the round" }', "661", 13),
+        (THREE + '[hands]\nbest = { dice = "5 or 6", points = "sum" }', "561", 6),
+        (PUSH + '[scores]\nsix = { dice = "6", points = "sum" }', "661", 12),
+    ],
+)
+def test_a_line_that_can_be_meant_scores_as_the_manual_says(text, faces, points):
+    assert define_game(text).score(faces).points == points
+
+
+def test_a_hand_need_only_score_under_one_table_of_values():
+    tables = 'kind = "astragali"\n[values.a]\nconvex = 6\n[values.b]\nconvex = 1\nsinuous = 6\n'
+    game = define_game(HANDS + tables + '[hands]\nback.dice = "convex"\nsix = { dice = "6", points = 50 }')
+    assert game.score(["sinuous", "flat"], game.defaults.changed({"values": "b"})).points == 50
+
+
+def test_the_rules_set_each_side_apart_from_what_it_counts():
+    game = define_game(HANDS + "[values]\n3 = 0")
+    assert "The sides count 1 = 1, 2 = 2, 3 = 0, 4 = 4" in game.explain(game.defaults)
 
 
 @pytest.mark.parametrize("name", ["zoë", "पासा", "ลูกเต๋า", "주사위"])

@@ -5,12 +5,13 @@ import unicodedata
 from collections.abc import Collection
 from itertools import product
 from threading import Lock
-from typing import cast
+from typing import TypeVar, cast
 from weakref import WeakValueDictionary
 
 from dicetray_scorer.definitions.builder import LONGEST_TITLE
 from dicetray_scorer.definitions.engines import READERS
 from dicetray_scorer.definitions.source import Source, tidy_definition
+from dicetray_scorer.engines.hand_rules import HandRules
 from dicetray_scorer.errors import ScorerError, listed, quoted
 from dicetray_scorer.game import Game, GameType
 from dicetray_scorer.options import Choice, Number
@@ -18,6 +19,8 @@ from dicetray_scorer.rules import Rules
 
 FORMAT = 1
 LONGEST_NAME = 30
+
+AnyRules = TypeVar("AnyRules", bound=Rules)
 
 _made: WeakValueDictionary[tuple[str, str], type[Game]] = WeakValueDictionary()
 _making = Lock()
@@ -45,6 +48,8 @@ def own_game(text: str | bytes, usual_name: str, taken: Collection[str]) -> type
     with _making:
         if (game := _made.get((name, text))) is None:
             game = _game(source, text, name, own=True)
+            if isinstance(game.defaults, HandRules):
+                _check_hands(game.defaults, source)
             _check_ending(game.defaults, source)
             _made[name, text] = game
     return game
@@ -86,11 +91,36 @@ def _game(source: Source, text: str, name: str, *, own: bool) -> type[Game]:
     return cast(type[Game], GameType(name.title().replace("-", ""), (setup.engine,), members))
 
 
+def _variants(rules: AnyRules) -> list[AnyRules]:
+    """The rules in each style, with each table of values."""
+    choices = {each.name: each.choices for each in rules.declared.options if each.name in ("style", "values")}
+    return [rules.changed(dict(zip(choices, chosen, strict=True))) for chosen in product(*choices.values())]
+
+
+def _check_hands(rules: HandRules, source: Source) -> None:
+    """Refuse a line that no hand scores under any table of values, since its hands would score as others."""
+    scored_as: dict[tuple[str, str], set[str]] = {
+        (each.table, each.name): set() for each in rules.combinations
+    }
+    for variant, hand in product(_variants(rules), rules.handful.throws()):
+        lines = list(variant.lines_fitting(hand))
+        for line in lines:
+            scored_as[line.table, line.name].add(lines[0].name)
+    for (table, name), names in scored_as.items():
+        if name not in names:
+            above = [other for where, other in scored_as if where == table and other in names]
+            verb = "fits" if len(above) == 1 else "fit"
+            reason = (
+                f"{listed(above)} {verb} first: move it up" if above else "no throw of these dice fits it"
+            )
+            with source.at(*("style",) if source.has("style", table) else (), table, name):
+                raise ScorerError(f"{name} can never score, because {reason}")
+
+
 def _check_ending(rules: Rules, source: Source) -> None:
     """Refuse a game that can never end in one of its styles, or with one of its tables of values."""
-    choices = {each.name: each.choices for each in rules.declared.options if each.name in ("style", "values")}
     with source.at(
         next((key for key in ("scores", "hands", "style", "values") if source.has(key)), "engine")
     ):
-        for chosen in product(*choices.values()):
-            rules.changed(dict(zip(choices, chosen, strict=True))).check_ending()
+        for variant in _variants(rules):
+            variant.check_ending()

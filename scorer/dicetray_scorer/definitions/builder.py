@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from dicetray_scorer.combinations import Basis, Combination, Effect, PointsOption
+from dicetray_scorer.combinations import Basis, Combination, Effect, Points, PointsOption
 from dicetray_scorer.definitions.source import Source
 from dicetray_scorer.dice import FACES, Dice
 from dicetray_scorer.errors import ScorerError, quoted
@@ -37,7 +37,7 @@ class DeclarationBuilder:
         """`keys` are those that the engine allows, besides the ones that every definition may have."""
         self.source, self._rules = source, rules
         kind = source.read(Choice("kind", "pips", words=tuple(FACES)))
-        self._keys = (*_COMMON_KEYS, "chances" if kind == "astragali" else "faces", *keys)
+        self._keys = (*keys, *_COMMON_KEYS, "chances" if kind == "astragali" else "faces")
         source.allow_only(self._keys)
         if not source.has("dice"):
             with source.at("engine"):
@@ -79,8 +79,12 @@ class DeclarationBuilder:
         effects: Collection[Effect] = (),
         usual_points: str | None = None,
         as_settings: bool = True,
+        repeats: bool = False,
     ) -> None:
-        """With `usual_points`, a combination may leave its points out. They are then not a setting."""
+        """With `usual_points`, a combination may leave its points out. They are then not a setting.
+
+        `repeats` says that one throw may score the same combination several times.
+        """
         source = self.source
         for name in self.names_in(*table):
             path = (*table, name)
@@ -99,6 +103,9 @@ class DeclarationBuilder:
             effect = source.read(Choice("then", None, words=tuple(effects)), *path)
             reader = PointsOption("points", 0 if effect is Effect.TAKES_POT else usual_points, sums=sums)
             points = reader.points(source.read(reader, *path))
+            if not repeats and self.dice.count > 1 and _forgets_every(pattern, points):
+                with source.at(*path):
+                    raise ScorerError(f'{name} counts only one die: did you mean "every {pattern.text}"?')
             title, short = (source.text(*path, key, longest=LONGEST_TITLE) for key in ("title", "short"))
             fanfare = source.read(Switch("fanfare", False), *path)
             self.combinations.append(
@@ -178,6 +185,12 @@ class DeclarationBuilder:
         if names and all(self.source.is_table("values", name) for name in names):
             return {name: table("values", name) for name in self.names_in("values", most=MOST_CHOICES)}
         return {"": table("values")}
+
+
+def _forgets_every(pattern: Pattern, points: Points) -> bool:
+    """Points that add dice up, but can only ever be one number. The sum of "5 or 6" is the better die."""
+    adds_up = points.basis is Basis.DIE or (points.basis is Basis.SUM and len(pattern.alternatives) == 1)
+    return adds_up and pattern.is_one_die
 
 
 def _example(name: str) -> str:

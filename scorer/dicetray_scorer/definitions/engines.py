@@ -1,6 +1,6 @@
 """What each engine reads from a definition."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from dicetray_scorer.combinations import Basis
@@ -9,7 +9,7 @@ from dicetray_scorer.definitions.source import Source
 from dicetray_scorer.engines.hands import BestTakesPot, HandRules, Hands, LowestPays, MostPoints, PayThePot
 from dicetray_scorer.engines.push import PushRules, PushYourLuck
 from dicetray_scorer.engines.scorecard import CardRules, Scorecard
-from dicetray_scorer.errors import ScorerError, listed, unknown
+from dicetray_scorer.errors import ScorerError, listed, quoted, unknown
 from dicetray_scorer.game import Game
 from dicetray_scorer.options import LARGEST, Choice, Number, Option, Switch, split_row
 from dicetray_scorer.rules import Rules
@@ -55,6 +55,15 @@ _JOKER_SETTINGS = (
     Choice("joker", "forced", "where such dice may go: forced, free or none", ("forced", "free", "none")),
 )
 
+_PUSH_KEYS = (*(each.name for each in (*_PUSH_SETTINGS, _TRIPLE_ONES, *_PUSH_HOUSE_RULES)), "bust_on")
+_CARD_KEYS = ("throws", *(each.name for each in (_ROLL_OFF, *_BONUS_SETTINGS, *_JOKER_SETTINGS)), "joker_box")
+_HAND_KEYS = ("each_round", "throws", "keep_order")
+_ENGINE_KEYS = {*_PUSH_KEYS, *_CARD_KEYS, *_HAND_KEYS}.union(
+    each.name for _, settings in _ROUND_KINDS.values() for each in settings
+)
+_OTHER_WORDS = {"rolls": "throws", "rerolls": "throws", "turns": "rounds", "lives": "chips", "goal": "target"}
+"""What people call a key, where the nearest spelling would point elsewhere."""
+
 
 class EngineSetup(NamedTuple):
     engine: type[Game]
@@ -64,13 +73,25 @@ class EngineSetup(NamedTuple):
     """The attributes that the game's class is given."""
 
 
+def _builder(source: Source, rules: type[Rules], keys: Collection[str], chosen_by: str) -> DeclarationBuilder:
+    """A key of another kind of game is no misspelling, so it is told which line rules it out."""
+    for key in [each for each in source.keys() if each not in keys]:  # noqa: SIM118
+        if (meant := _OTHER_WORDS.get(key, key)) in _ENGINE_KEYS:
+            with source.at(key):
+                if meant in keys:
+                    raise ScorerError(f"unknown key {quoted(key)}: did you mean {meant}?")
+                raise ScorerError(
+                    f'{key} has no use with {chosen_by} = "{source.text(chosen_by)}": remove it'
+                )
+    return DeclarationBuilder(source, rules, keys)
+
+
 def _push_your_luck(source: Source) -> EngineSetup:
-    settings = (*_PUSH_SETTINGS, _TRIPLE_ONES, *_PUSH_HOUSE_RULES)
-    builder = DeclarationBuilder(source, PushRules, [*(each.name for each in settings), "bust_on", "scores"])
+    builder = _builder(source, PushRules, [*_PUSH_KEYS, "scores"], "engine")
     if source.has("bust_on"):
         builder.fixed["bust_on"] = builder.pattern("bust_on")
     builder.add_settings(*_PUSH_SETTINGS)
-    builder.add_combinations("scores", sums=(Basis.SUM,))
+    builder.add_combinations("scores", sums=(Basis.SUM,), repeats=True)
     if "1" in builder.face_words and any(each.pattern.set_size == 3 for each in builder.combinations):
         builder.add_settings(_TRIPLE_ONES)
     elif source.has("triple_ones"):
@@ -89,8 +110,8 @@ def _hands(source: Source) -> EngineSetup:
             kinds = listed((f'"{each}"' for each in _ROUND_KINDS), "or")
             raise ScorerError(f"hands need a line each_round = {kinds}")
     engine, settings = _ROUND_KINDS[kind]
-    keys = [*(each.name for each in settings), "each_round", "throws", "keep_order", "hands", "style"]
-    builder = DeclarationBuilder(source, HandRules, keys)
+    keys = [*(each.name for each in settings), *_HAND_KEYS, "hands", "style"]
+    builder = _builder(source, HandRules, keys, "each_round")
     throws = source.read(Number("throws", 1, least=1, most=MOST_THROWS))
     order = split_row(source.text("keep_order"))
     with source.at("keep_order"):
@@ -115,7 +136,7 @@ def _hands(source: Source) -> EngineSetup:
     for table in tables or [("hands",)]:
         extra = ("fanfare", "then") if engine.effects else ("fanfare",)
         builder.add_combinations(
-            *table, keys=extra, effects=engine.effects, usual_points="sum", as_settings=not styles
+            *table, keys=extra, effects=engine.effects, usual_points="sum of all", as_settings=not styles
         )
     builder.add_settings(*() if length_first else settings)
     length = settings[0]
@@ -131,10 +152,7 @@ def _hands(source: Source) -> EngineSetup:
 
 def _scorecard(source: Source) -> EngineSetup:
     throws = Number("throws", 3, "the most throws in a turn", least=1, most=MOST_THROWS)
-    settings = (throws, _ROLL_OFF, *_BONUS_SETTINGS, *_JOKER_SETTINGS)
-    builder = DeclarationBuilder(
-        source, CardRules, [*(each.name for each in settings), "joker_box", "upper", "lower"]
-    )
+    builder = _builder(source, CardRules, [*_CARD_KEYS, "upper", "lower"], "engine")
     builder.add_settings(throws, _ROLL_OFF)
     for table in ("upper", "lower"):
         builder.add_combinations(table, keys=("short",))

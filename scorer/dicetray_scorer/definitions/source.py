@@ -14,6 +14,7 @@ from dicetray_scorer.text import at_line, identifier, split_lines
 MOST_CHARACTERS = 10_000
 MOST_LINES = 300
 LONGEST_LINE = 1000
+HEADINGS = ("scores", "hands", "style", "upper", "lower", "values")
 
 AnyOption = TypeVar("AnyOption", bound=Option)
 
@@ -66,8 +67,10 @@ class Source:
     def allow_only(self, known: Collection[str], *table: str) -> None:
         for key in self.keys(*table):
             if key not in known:
+                is_heading = not table and self.is_table(key)
+                alike = known if table else [each for each in known if (each in HEADINGS) == is_heading]
                 with self.at(*table, key):
-                    raise ScorerError(unknown("heading" if self.is_table(*table, key) else "key", key, known))
+                    raise ScorerError(unknown("heading" if is_heading else "key", key, alike))
 
     def read(self, option: Option, *table: str) -> Any:
         """The value of the key that `option` names, or else its default."""

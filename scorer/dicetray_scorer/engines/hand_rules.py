@@ -1,5 +1,6 @@
 """The settings of a game of hands, and what a hand is worth."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 from dicetray_scorer.combinations import Combination, Effect
@@ -54,9 +55,8 @@ class HandRules(Rules):
         if any(face != str(value) for face, value in values.items()) and (
             sums or self.handful.kind == "astragali"
         ):
-            sentences.append(
-                f"The sides count {listed(f'{face} {value}' for face, value in values.items())}."
-            )
+            counts = ", ".join(f"{face} = {value}" for face, value in values.items())
+            sentences.append(f"The sides count {counts}.")
         lines = [
             f"{each.title} ({each.pattern.text}), {each.points.in_words}"
             + (f", and it {each.effect}" if each.effect else "")
@@ -75,6 +75,10 @@ class HandRules(Rules):
         if all_tie and self.needs_unequal_hands:
             raise ScorerError("this game can never end, because every hand ties with every other")
 
+    def lines_fitting(self, hand: Faces) -> Iterator[Combination]:
+        """In the order of the definition. Only the first scores."""
+        return (each for each in self._in_style if each.pattern.fits(self.named(hand), self.face_values))
+
     @cached_property
     def _in_style(self) -> tuple[Combination, ...]:
         style = vars(self).get("style")
@@ -85,9 +89,7 @@ class HandRules(Rules):
         return {}
 
     def _first_fit(self, hand: Faces) -> Combination | None:
-        return next(
-            (each for each in self._in_style if each.pattern.fits(self.named(hand), self.face_values)), None
-        )
+        return next(self.lines_fitting(hand), None)
 
     def _judged(self, hand: Faces) -> tuple[Score, Effect | None]:
         hand = tuple(sorted(hand))
