@@ -9,6 +9,7 @@ from dicetray_firmware.text_files import parse_file
 from dicetray_scorer import GAMES, Game, ScorerError, define_game
 from dicetray_scorer.definitions import game_name
 from dicetray_scorer.definitions.source import MOST_CHARACTERS
+from dicetray_scorer.errors import quoted
 from dicetray_scorer.games import find_among
 from dicetray_scorer.text import decode
 
@@ -64,6 +65,11 @@ class Catalogue:
     def find_or_read(self, name: str) -> type[Game]:
         """For the command line alone, where GAME may be a path. That game is then on offer too."""
         if not name.lower().endswith(SUFFIX):
+            known = {*self.games(), *(game_name(file.path.stem) for file in self.files())}
+            if game_name(name) not in known:
+                for path in Path().glob(f"*{SUFFIX}"):
+                    if game_name(path.stem) == game_name(name):
+                        raise ScorerError(f"unknown game {quoted(name)}: did you mean the file {path}?")
             return self.find(name)
         game = _read(Path(name))
         self._from_paths = {**self._from_paths, game.name: game}

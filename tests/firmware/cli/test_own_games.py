@@ -34,6 +34,13 @@ def test_a_game_goes_by_its_name_or_its_path(game, games, run):
     assert run(f"score {game} 1 1") == (0, "two 1s = 140\n", "")
 
 
+def test_a_file_in_the_working_folder_is_suggested_but_hides_no_game(games, run, tmp_path):
+    for name in ("Generala", "bones", "porch"):
+        (tmp_path / f"{name}.toml").write_text(PORCH)
+    assert "did you mean the file Generala.toml?" in run("play generala")[2]
+    assert [run(f"score {name} 1")[1] for name in ("bones", "porch")] == ["a 1 = 100\n", "a 1 = 70\n"]
+
+
 def test_an_edit_shows_at_once(games):
     catalogue = Catalogue(games.parent)
     assert catalogue.find("porch").defaults.one == 70
