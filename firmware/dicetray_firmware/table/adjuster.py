@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from dicetray_firmware.journal import Entry
 from dicetray_firmware.opponents import strength_of
+from dicetray_firmware.table.adjustment_news import news_of_undoing
 from dicetray_firmware.table.counts import may_be_next_players
 from dicetray_firmware.table.editor import JournalEditor
 from dicetray_firmware.table.pending import PendingThrow
@@ -53,7 +54,7 @@ class Adjuster:
         if self._open_throw and not is_same_turn(move, before, after):
             raise IllegalMove(_ANSWER_FIRST)
         self._put_last(journal.played - 1, [])
-        self._editor.tell("undo", move=str(move))
+        self._editor.tell("undo", **news_of_undoing(move, before))
 
     @property
     def _open_throw(self) -> PendingThrow | None:

@@ -155,9 +155,12 @@ class JournalEditor:
                 self.tell("message", text=f'after that correction, "{later.entry.move}" cannot stand')
 
     def redo(self) -> None:
-        redone = self.journal.redo()
+        move = self.journal.redo().move
         self.choose(None)
-        self.tell("redo", move=str(redone.move))
+        words = (
+            {"text": f"redone: {news_of(move, self.game)['text']}"} if isinstance(move, Adjustment) else {}
+        )
+        self.tell("redo", move=str(move), **words)
 
     # Going back.
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from dicetray_firmware.journal import Entry, Journal, Source
 from dicetray_firmware.opponents import strength_of
 from dicetray_firmware.table.adjuster import Adjuster
+from dicetray_firmware.table.adjustment_news import news_of_undoing
 from dicetray_firmware.table.boxes import BoxChooser
 from dicetray_firmware.table.counts import wanted
 from dicetray_firmware.table.dice_buttons import DiceButtons
@@ -118,7 +119,7 @@ class Turns:
                 self.boxes.open()
             case "undo", _:
                 undone = self.queue.undo()
-                self.editor.tell("undo", move=undone and str(undone.move))
+                self.editor.tell("undo", **news_of_undoing(undone.move if undone else None, self.game))
             case "bank", _:
                 self._bank(press, saw_question=saw_question)
             case "keep", True if not self.queue.pending:

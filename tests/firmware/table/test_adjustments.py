@@ -33,6 +33,21 @@ def test_a_question_outlasts_an_adjustment_and_its_undoing(question, line):
     assert players.state[:2] == ("Zoe" if "Zoe" in line else "Ann", 2000 if question == "whose" else 1000)
 
 
+@pytest.mark.parametrize(
+    ("line", "news"),
+    [
+        ("join Di", "Di has not joined"),
+        ("leave Cy", "Cy is back"),
+        ("rename Ann, Zoe", "Zoe is Ann again"),
+        ("order Cy, Bo, Ann", "the order is Ann, Bo and Cy again"),
+        ("change target=3000", "playing to 10000 again"),
+    ],
+)
+@pytest.mark.parametrize("undo", [take_back, lambda players: players.press("undo")])
+def test_undoing_an_adjustment_says_what_stands_again(undo, line, news):
+    assert undo(Players(names="Ann, Bo, Cy").type(line)).view.message == f"undone: {news}"
+
+
 def test_which_dice_were_kept_is_still_asked_after_someone_joins():
     players = Players("moguls").throw("green blue double").throw("black black").type("join Cy")
     assert players.view.question == "which"
