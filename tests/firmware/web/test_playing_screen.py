@@ -10,6 +10,12 @@ from dicetray_firmware.table.events import CameraChanged, Coached
 from tests.firmware.web.served import SteppedTray
 from tests.firmware.web.test_browser import button, click, shown, tap
 
+UNCOVERED = """part => {
+    const { left, right, top, bottom } = part.getBoundingClientRect();
+    const at = (x) => document.elementFromPoint(x, (top + bottom) / 2);
+    return [left + 3, right - 3].every((x) => part.contains(at(x)));
+}"""
+
 
 def start(tray, page, game, *moves, players=("Christopher", "Bo"), **settings):
     settings = settings if game == "roll" else {"roll_off": False, **settings}
@@ -40,6 +46,35 @@ def test_the_card_says_what_each_box_would_pay_and_a_tap_fills_one(tray, page):
     assert tap(page, "Fives for 15")["scores"] == {"Christopher": 15, "Bo": 0}
     expect(page.get_by_role("row", name="Fives")).to_have_text("Fives15")
     expect(page.locator("#card button")).to_have_count(0)
+
+
+@pytest.mark.parametrize("width", [320, 390])
+def test_the_card_shows_the_column_of_whoever_is_playing_and_what_the_boxes_pay(tray, page, width):
+    page.set_viewport_size({"width": width, "height": 1200})
+    start(tray, page, "yahtzee", players=("Ann", "Robert", "Grandma Josephine", "Di", "Ed"))
+    for name in ("Ann", "Robert", "Grandma Josephine", "Di", "Ed"):
+        tray.play("throw 3 3 5 5 5")
+        expect(page.locator("#card th.playing")).to_have_text(name)
+        for head in page.locator("#card th:is(.playing, .offer)").all():
+            assert head.evaluate(UNCOVERED), name
+        page.locator("#card").evaluate("card => card.scrollLeft = 1000")
+        tray.play("score chance")
+
+
+def test_a_phone_shows_the_throws_left_in_a_game_of_hands(tray, page):
+    page.set_viewport_size({"width": 320, "height": 568})
+    tray.post("game", game="moguls", players=["Ann", "Bo"])
+    page.goto(tray.web.url)
+    tray.play("throw green blue black")
+    expect(page.locator("#caption")).to_have_text("1 throw left. Tap dice to keep or drop.")
+
+
+def test_a_first_start_says_how_to_begin(tray, page):
+    tray.loop.call(tray.loop.table.offer_games).result()
+    tray.loop.request(Tick(tray.loop.table.now)).result()
+    page.goto(tray.web.url)
+    expect(page.locator("#prompt")).to_have_text("Choose a new game, or throw to play Bones.")
+    assert click(page, "Play Bones")["prompt"] is None
 
 
 def test_rolled_totals_are_charted_against_their_odds(tray, page):

@@ -43,8 +43,13 @@ export function cardTable(state, offering = false) {
   );
 }
 
+let playing;
+
 on("change", (state) => {
   section.hidden = !state.card.length;
   $("main").classList.toggle("with-card", !section.hidden);
   fill(holder, !section.hidden && cardTable(state, true));
+  // Unscrolled, the card always shows both what the boxes pay and the column that sticks to its right edge.
+  if (playing !== state.to_play) holder.scrollLeft = 0;
+  playing = state.to_play;
 });

@@ -37,9 +37,12 @@ function controlsFor(state) {
   return [...turn, fix, ...stepping].filter(Boolean);
 }
 
+/** A tray with no game to resume starts with its menu at the choice of game, which nobody has asked for. */
+const isFirstChoice = ({ prompt, can }) => prompt.title === "Game" && !can.undo;
+
 function menuControls(state) {
   const setUp = control("New game", "n", () => $("#open-new-game").click(), { look: "gold" });
-  return [state.camera !== "real" && !state.over && throwing(state), setUp, tap("Close the menu", "bank")].filter(Boolean);
+  return [state.camera !== "real" && !state.over && throwing(state), setUp, tap(isFirstChoice(state) ? `Play ${state.title}` : "Close the menu", "bank")].filter(Boolean);
 }
 
 function throwing(state) {
@@ -90,7 +93,8 @@ function promptFor(state) {
     const steps = faceRow(state.dice.faces, (each) => (each === face ? "now" : ""));
     return [`Lay all the dice out afresh with ${face} up, for picture ${prompt.short.split(" ")[1].replace("/", " of ")}.`, steps];
   }
-  if (prompt.title) return [`The tray’s own menu is open.${state.over ? "" : " A throw closes it."}`];
+  if (isFirstChoice(state)) return [`Choose a new game, or throw to play ${state.title}.`];
+  if (prompt.title) return [`The tray’s LEDs show a menu, at ${prompt.title}: ${prompt.short}.${state.over ? "" : " A throw closes it."}`];
   if (prompt.short === "HAND") return ["A hand hides the marked die. Take it away, and the tray will look again."];
   const counted = question === "count" && prompt.text.split(". ")[0] + ".";
   const box = state.offer ? ` The next player’s puts ${state.selected_points} in ${state.offer.title}, or tap another box.` : "";

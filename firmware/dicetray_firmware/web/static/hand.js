@@ -32,8 +32,10 @@ function caption(state) {
   if (!turn) return "";
   if (in_turn) {
     const advice = choosing && places.length > 1 ? "Tap dice to keep or drop." : offer ? "Score, or tap another box." : "";
-    const name = offer ? throwsLeft(state) : turn.throws.at(-1)?.name;
-    return [name && `${capital(name)}. `, tray.paired && !computer_plays && advice];
+    const [left, playing] = [throwsLeft(state), tray.paired && !computer_plays];
+    // Room is short, and a player's Stand button names the hand already.
+    const name = !offer && !(left && playing) && turn.throws.at(-1)?.name;
+    return [[name, left].map((text) => text && `${capital(text)}. `), playing && advice];
   }
   if (!turn.result) return "";
   const { name, points, news } = turn.result;

@@ -22,6 +22,7 @@ function stake({ in_turn, endless, turn, offer, selected_points, par, status }) 
 on("change", (state) => {
   const status = Object.entries(state.status).map(([name, value]) => `${name} ${figure(value)}`);
   const target = state.settings.target && `to ${figure(+state.settings.target)}`;
+  const facts = [state.title, target, ...status, state.phase, throwsLeft(state)].filter(Boolean);
   const who = state.over ? listed(state.winners) : state.to_play;
   const doing = state.over ? wins(state.winners) : state.in_turn || state.computer_plays ? "is playing" : "to throw";
   fill(
@@ -29,7 +30,7 @@ on("change", (state) => {
     el(
       "div",
       {},
-      el("h2", {}, [state.title, target, ...status, state.phase, throwsLeft(state)].filter(Boolean).join(" · ")),
+      el("h2", { class: "facts" }, facts.map((fact, place) => el("span", {}, place ? ` · ${fact}` : fact))),
       el("p", { class: flags({ who: true, over: state.over }) }, named(who), " ", el("span", {}, doing)),
     ),
     stake(state),
@@ -40,8 +41,8 @@ on("change", (state) => {
   document.title = `${who} ${doing} · dicetray`;
 });
 
-const TOLD = ["message", "join", "leave", "rename", "order", "change"];
+const TOLD = ["message", "join", "leave", "rename", "order", "change", "undo", "redo"];
 
 on("event", ({ event, text, part }) => {
-  if (TOLD.includes(event) || (event === "warning" && !part)) toast(text);
+  if ((text && TOLD.includes(event)) || (event === "warning" && !part)) toast(text);
 });

@@ -33,8 +33,8 @@ function contentFor({ kinds, progress }, { camera, dice }) {
   const others = Object.entries(kinds).filter(([kind, taught]) => kind !== dice.kind && taught.last);
   return [
     el("div", { class: "progress", role: "status", hidden: !progress }, progress && el("b", {}, capital(progress.words)), working && el("progress", { value: progress.done })),
-    el("p", {}, `Taught so far, for ${KINDS[dice.kind]}: ${amount(here)}.`),
-    el("div", { class: "gallery taught" }, here.showings.map(([face, count]) => showing(dice.kind, face, count))),
+    el("p", {}, `The tray reads ${KINDS[dice.kind]} without any lesson. Taught so far, about your own set: ${amount(here)}.`),
+    el("div", { class: "gallery taught", hidden: !here.lessons }, here.showings.map(([face, count]) => showing(dice.kind, face, count))),
     el("p", { class: "soft", hidden: !others.length }, others.map(([kind, taught]) => `${capital(KINDS[kind])}: ${amount(taught)}.`).join(" ")),
     camera === "real" ? actions(here.last, working) : cameraNeeded(),
     el("p", { class: "soft" }, "If the tray often asks about your set, give it a lesson. For each face in turn, lay the dice out with that face up and take five pictures, moving them in between. It then tests itself, and keeps the lesson only if it reads well. The game waits meanwhile."),
@@ -46,7 +46,7 @@ const cameraNeeded = () =>
 
 function showing(kind, face, count) {
   const picture = count ? el("img", { class: "face", src: `/page/taught/${kind}/${face}.jpg?${count}`, alt: "" }) : facePicture(face, "untaught");
-  return el("div", {}, picture, el("b", {}, face), el("span", { class: "soft" }, count ? `${count} seen` : "unseen"));
+  return el("div", {}, picture, el("b", {}, face), el("span", { class: "soft" }, count ? `${count} seen` : "skipped"));
 }
 
 function actions(last, working) {
