@@ -88,6 +88,26 @@ def test_an_evening_with_a_newcomer_a_latecomer_a_misread_die_and_a_change_of_ga
     expect(button(page, "Stand on green \\+ blue \\+ double")).to_be_visible()
 
 
+def test_closing_players_and_target_drops_nothing_typed_and_undo_says_what_it_undid(tray, page):
+    start(tray, page, "bones", players=("P1", "Bo"))
+    more(page, "Players and target")
+    page.get_by_label("Who joins?").fill("Cy")
+    page.get_by_label("Play to").fill("2,000")
+    page.get_by_label("Name of P1").fill("Ann")
+    page.keyboard.press("Escape")
+    assert list(shown(page, "state.settings.target == 2000")["scores"]) == ["Ann", "Bo", "Cy"]
+    tap(page, "Undo")
+    expect(page.locator("#toast")).to_have_text("Undone: playing to 10000 again")
+    tap(page, "Redo")
+    expect(page.locator("#toast")).to_have_text("Redone: playing to 2000")
+
+    for label, text, reason in [("Play to", "lots", "whole number"), ("Name of Bo", "B#", "may not contain")]:
+        more(page, "Players and target")
+        page.get_by_label(label).fill(text)
+        button(page, "Close").click()
+        expect(page.locator("#toast")).to_contain_text(reason)
+
+
 def test_teams_are_renamed_and_reordered(tray, page):
     tray.post("game", game="roll", players={"Red": ["Ann", "Cy"], "Blue": ["Bo"]})
     page.goto(tray.web.url)

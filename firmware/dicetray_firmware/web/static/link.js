@@ -70,15 +70,15 @@ export function connect() {
 }
 
 /** GET, or POST if there is a body. Gives the answer, or null once it has told the user why not. */
-export async function ask(path, body) {
+export async function ask(path, body, say = complain) {
   const options = body && { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) };
   try {
     const response = await fetch(path, options);
     const answer = await response.json();
-    complain(answer.error);
+    say(answer.error);
     return response.ok ? answer : null;
   } catch {
-    complain("the tray cannot be reached");
+    say("the tray cannot be reached");
     return null;
   }
 }

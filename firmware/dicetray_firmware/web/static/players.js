@@ -9,6 +9,8 @@ import { MOST_PLAYERS } from "./setup-form.js";
 
 let draw = () => {};
 let sending = Promise.resolve();
+/** Why the latest change was refused, until something else is typed. */
+let refusal;
 on("change", (state) => draw(state));
 
 /** Requests go one at a time, and each is worded by the state that the last one left, so a tap may follow a rename. */
@@ -17,11 +19,13 @@ function send(request) {
   return sending;
 }
 
+const refuse = (text) => complain((refusal = text));
+
 function adjust(lineFor, ...typed) {
   const mark = typed.join("").match(/[,#]/);
-  if (mark) return complain(`a name may not contain “${mark}”`);
+  if (mark) return refuse(`a name may not contain “${mark}”`);
   return send(async (state) => {
-    const after = await ask("/api/move", { move: lineFor(state) });
+    const after = await ask("/api/move", { move: lineFor(state) }, refuse);
     if (after) tray.state = after;
     return after;
   });
@@ -95,30 +99,43 @@ function joining({ has_choices }) {
   const team = el("select", { "aria-label": "Their team" });
   const join = (who) => adjust(() => (team.value ? `join team ${team.value}: ${who}` : `join ${who}`), who);
   const taken = () => tray.state.seats.flatMap((seat) => seat.members);
-  const node = el(
-    "div",
-    { class: "menu" },
-    team,
-    form(async () => (await join(name.value)) && (name.value = ""), name, el("button", {}, "Join")),
-    has_choices && opponentChooser(taken, join),
-  );
+  const submit = async () => {
+    // The box is emptied at once, or closing the dialog before the answer would send the name again.
+    const who = name.value;
+    name.value = "";
+    if (!(await join(who))) name.value ||= who;
+  };
+  const node = el("div", { class: "menu" }, team, form(submit, name, el("button", {}, "Join")), has_choices && opponentChooser(taken, join));
   const show = ({ seats, over }) => {
     node.hidden = over || taken().length >= MOST_PLAYERS;
     team.hidden = !seats.some((seat) => seat.team);
     fill(team, el("option", { value: "" }, "In the smallest team"), !team.hidden && seats.map((seat) => el("option", { value: seat.name }, `In ${seat.name}`)));
   };
-  return { node, show };
+  return { node, show, submit, isTyped: () => name.value.trim() };
 }
 
 function ending({ changeable }) {
   const value = el("input", { id: "ending", inputmode: "numeric", autocomplete: "off" });
   const label = el("label", { for: "ending" }, changeable === "target" ? "Play to" : "Rounds");
-  const node = form(() => adjust(() => `change ${changeable}=${value.value}`), label, value, el("button", {}, "Set"));
+  const submit = () => adjust(() => `change ${changeable}=${value.value}`);
+  const node = form(submit, label, value, el("button", {}, "Set"));
   const show = ({ settings, over }) => {
     node.hidden = over || !changeable;
     if (value.defaultValue !== settings[changeable]) value.value = value.defaultValue = settings[changeable];
   };
-  return { node, show };
+  const isTyped = () => !["", value.defaultValue, tray.state.settings[changeable]].includes(value.value.replace(/[\s,]/g, ""));
+  return { node, show, submit, isTyped };
+}
+
+/** Closing the dialog sends what is still typed in it. Refusals are said last, so that no other news hides them. */
+async function finish(parts) {
+  await sending;
+  const refusals = new Set([refusal]);
+  for (const part of parts.filter((each) => !each.node.hidden && each.isTyped())) {
+    await part.submit();
+    refusals.add(refusal);
+  }
+  complain([...refusals].filter(Boolean).map(capital).join(". "));
 }
 
 export function changePlayers() {
@@ -127,6 +144,9 @@ export function changePlayers() {
   const undo = () => send(({ version }) => ask("/page/undo-adjustment", { version }));
   const dialog = openDialog("Players and target", latest, list, parts.map((part) => part.node));
   const { game } = tray.state;
+  refusal = undefined;
+  dialog.addEventListener("input", () => (refusal = undefined));
+  dialog.addEventListener("close", () => tray.state.game === game && finish(parts));
   draw = (state) => {
     if (!dialog.open) return;
     if (state.game !== game) return dialog.close();
