@@ -2,7 +2,9 @@
 
 from playwright.sync_api import expect
 
-from tests.firmware.web.test_browser import button, click
+from tests.firmware.web.test_browser import button, click, shown
+from tests.firmware.web.test_evening import answering
+from tests.firmware.web.test_playing_screen import UNCOVERED
 
 PORCH = 'name = "porch"\nengine = "push your luck"\ndice = 2\n[scores]\none = { dice = "1", points = 70 }\n'
 ROUTE = "/page/own-games"
@@ -33,13 +35,40 @@ def test_a_refused_change_leaves_the_files_alone(tray, tmp_path):
     assert [path.read_text() for path in tmp_path.rglob("*.toml")] == ["", PORCH]
 
 
-def test_from_the_text_box_to_the_table(tray, page):
+def open_starter(tray, page, title):
     page.goto(tray.web.url)
-    expect(page.get_by_text("Ann").first).to_be_visible()
+    shown(page)
     button(page, "New game").click()
     button(page, "Your own games").click()
+    page.get_by_label("Start a new game from").select_option(title)
+    return page.get_by_label("Definition")
+
+
+def test_a_draft_is_not_lost_to_a_starter_and_goes_by_its_new_name(tray, page):
+    box = open_starter(tray, page, "Ship, Captain, Crew")
+    box.fill(box.input_value().replace('"ship-captain-crew"', '"our-boat"'))
+    button(page, "Back").click()
+    answering(page, "Discard the new game that is not saved yet?", accept=False)
     page.get_by_label("Start a new game from").select_option("Pig")
-    box = page.get_by_label("Definition")
+    button(page, "A new game").click()
+    click(page, "Save")
+    expect(page.get_by_role("radio", name="Our boat")).to_be_checked()
+
+
+def test_a_long_message_and_the_help_leave_the_buttons_in_sight(tray, page):
+    open_starter(tray, page, "Pig").fill(PORCH.replace('"1"', '"a pair of anything at all"'))
+    button(page, "Save").click()
+    expect(page.locator("dialog .problem")).to_contain_text("cannot tell which dice")
+    button(page, "Help").click()
+    expect(page.get_by_label("Help")).to_contain_text("3 alike + 2 alike")
+    for width, height in [(320, 568), (390, 800), (568, 320), (667, 375)]:
+        page.set_viewport_size({"width": width, "height": height})
+        for name in ("Back", "Save"):
+            assert button(page, name).evaluate(UNCOVERED), (name, width)
+
+
+def test_from_the_text_box_to_the_table(tray, page):
+    box = open_starter(tray, page, "Pig")
     text = box.input_value().replace('"my-pig"', '"hog"\ntitle = "<b>Hog</b>"')
     box.fill(text.replace("target", "traget"))
     button(page, "Save").click()

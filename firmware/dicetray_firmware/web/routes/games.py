@@ -1,6 +1,7 @@
 """The games on offer, own ones among them, starting one, and presets."""
 
 import asyncio
+import re
 from collections.abc import Callable, Mapping
 
 from aiohttp import web
@@ -91,7 +92,10 @@ async def games_on_offer(site: Site) -> Mapping[str, type[Game]]:
 
 def _own_games(catalogue: Catalogue) -> dict[str, object]:
     starters = [(game.title, starting_point(game)) for game in GAMES.values() if game.definition]
-    starters += [(define_game(text).title, text) for text in examples().values()]
+    # A starter's title would go on showing in place of the name that its copy is given.
+    starters += [
+        (define_game(text).title, re.sub(r"(?m)^title = .*\n", "", text)) for text in examples().values()
+    ]
     return {
         "files": [
             {

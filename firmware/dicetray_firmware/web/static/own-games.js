@@ -7,6 +7,16 @@ import { ask } from "./link.js";
 // What was typed outlives a dialog that is closed by a stray tap. A new game's draft has no file.
 const drafts = new Map();
 
+const HELP = [
+  ['name = "our-game"', "Words go in quotes. Plain keys come before the first [heading], and # begins a comment."],
+  ['pair = { dice = "2 alike", points = 10 }', "Under a heading, each line scores. Of hands, the first that fits counts, so put the best on top."],
+  ["dice =", '"6 5 4", "3 alike", "3 alike + 2 alike", "4 in a row", "4 different", "1 2 3 or 4 5 6", "every 6" or "anything"'],
+  ["points =", '50, "100 x face", "10 per die" or "sum". Hands and scorecards also have "sum of all" and "sum of the rest".'],
+  ['engine = "push your luck"', "Has [scores], and keys such as target, on_board, hot_dice and bust_on."],
+  ['engine = "hands"', 'Has [hands], throws, and each_round = "lowest pays", "points add up", "best takes the pot" or "points go to the pot".'],
+  ['engine = "scorecard"', "Has [upper] and [lower], throws, bonus and bonus_at."],
+];
+
 /** `onsaved` is called with the name of a game that has been saved. */
 export async function editOwnGames(onsaved) {
   const answer = await ask("/page/own-games");
@@ -19,6 +29,8 @@ export async function editOwnGames(onsaved) {
     answer.starters.map(({ title }) => el("option", {}, title)),
   );
   function startFrom({ text }) {
+    starters.selectedIndex = 0;
+    if (drafts.has(undefined) && !confirm("Discard the new game that is not saved yet?")) return;
     drafts.delete(undefined);
     edit({ title: "A new game", text }, onsaved);
   }
@@ -68,17 +80,21 @@ function edit({ file, title, text, fault }, onsaved) {
   }
 
   const remove = () => confirm(`Delete “${title}”? Games already played stay in the history.`) && send(null, () => editOwnGames(onsaved));
-  openDialog(
+  const help = el("dl", { class: "syntax", tabindex: 0, "aria-label": "Help", hidden: true }, HELP.map(([code, words]) => [el("dt", {}, code), el("dd", {}, words)]));
+  const toggleHelp = ({ target }) => target.setAttribute("aria-expanded", !help.toggleAttribute("hidden"));
+  const dialog = openDialog(
     title,
-    box,
+    el("div", { class: "panes" }, box, help),
     el(
       "div",
       { class: "row spread" },
       button("Back", () => editOwnGames(onsaved), { class: "plain" }),
       file && button("Delete", remove, { class: "plain" }),
+      button("Help", toggleHelp, { class: "plain", "aria-expanded": false }),
       button("Save", () => send(box.value, ({ game }) => onsaved(game)), { class: "primary" }),
     ),
   );
+  dialog.classList.add("editor");
   complain(fault);
   showMistake();
 }
