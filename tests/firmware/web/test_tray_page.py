@@ -160,7 +160,8 @@ def test_the_page_shows_a_lesson_being_learnt_and_then_what_is_taught(serve, pag
     page.goto(tray.web.url)
     button(page, "More").click()
     button(page, "Teach your dice").click()
-    expect(page.get_by_role("dialog")).to_contain_text("for dice with pips: nothing")
+    expect(page.get_by_role("dialog")).to_contain_text("your own set: nothing")
+    expect(page.locator(".taught")).to_be_hidden()
     click(page, "Begin")
     shown(page, "state.teaching")
     assert tray.ask("/page/settings", {"changes": {"camera.rotate": 90}})[0] == 409
