@@ -45,12 +45,29 @@ FACTS = (
 """`dicetray_vision.reading.context` measures them."""
 ARRIVAL_FACTS = (
     *("is_die", "face_is_sure", "held", "bones", "hand", "in_hand", "hand_at_birth", "farthest_from_hand"),
-    *("tumbled", "rolled_free", "slid", "trail", "still", "unseen", "was_a_die"),
+    *(
+        "tumbled",
+        "rolled_free",
+        "slid",
+        "trail",
+        "still",
+        "unseen",
+        "stirred_since",
+        "stirred_before",
+        "was_a_die",
+    ),
     *("new_dice", "more_than_missing", "new_faces", "others_rolled"),
 )
 PAIR_FACTS = (
     *("apart", "same_place", "same_face", "face_was_sure", "followed", "nearer_ones"),
-    *("hand_as_it_left", "mover_as_it_left", "left_unseen", "born_after_it_left", "began_after_it_left"),
+    *(
+        "hand_as_it_left",
+        "mover_as_it_left",
+        "beside_as_it_left",
+        "left_unseen",
+        "born_after_it_left",
+        "began_after_it_left",
+    ),
     *("place_was_bare", "hand_went_between", "place_is_hidden", "lifted"),
 )
 """`dicetray_vision.throws.evidence` measures them."""

@@ -65,20 +65,23 @@ def _with_strange_dice(moments: list[Moment], rng: np.random.Generator) -> Itera
 
 
 def _with_outages(moments: list[Moment], rng: np.random.Generator) -> Iterator[Observation | None]:
-    """On a bad Wi-Fi, dice are lifted and thrown again between one frame and the next."""
-    last, dark_until, moving = moments[0].seen, -np.inf, np.zeros(moments[0].seen.shape, bool)
+    """On a bad Wi-Fi, much happens between one frame and the next: dice collide, or are thrown again."""
+    dark_until, gap, shift, moving = -np.inf, 0.0, 0j, np.zeros(moments[0].seen.shape, bool)
     for seen in (each.seen for each in moments):
-        moving |= seen.mask(seen.moving_bits)
+        gap, shift, moving = (
+            gap + seen.gap,
+            shift + complex(*seen.shift),
+            moving | seen.mask(seen.moving_bits),
+        )
         if seen.t < dark_until:
             yield None
             continue
-        yield replace(seen, gap=seen.t - last.t, moving_bits=packed(moving)) if last.t < dark_until else seen
-        last, moving = seen, np.zeros_like(moving)
-        if rng.random() < 0.3 * seen.gap:
-            dark_until = seen.t + rng.uniform(0.3, 3.5)
+        yield replace(seen, gap=gap, moving_bits=packed(moving), shift=(shift.real, shift.imag))
+        gap, shift, moving = 0, 0, np.zeros_like(moving)
+        dark_until = seen.t + (rng.uniform(0.3, 3.5) if rng.random() < 0.01 else rng.uniform(0, 0.09))
 
 
-WORSE = {_with_hands_missed: 0.4, _with_false_hands: 0.25, _with_strange_dice: 0.15, _with_outages: 0.2}
+WORSE = {_with_hands_missed: 0.25, _with_false_hands: 0.25, _with_strange_dice: 0.1, _with_outages: 0.4}
 
 
 def examples(path: Path) -> list[Example]:

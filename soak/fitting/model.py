@@ -13,7 +13,7 @@ from dicetray_training.judging import Perceptrons, fit_by_lbfgs
 from dicetray_vision.throws.evidence import FIRST_DIE, NOTHING
 from soak.fitting.examples import Example
 
-PENALTY = 1.5
+PENALTY = 3.0
 OWN = len(ARRIVAL_FACTS)
 
 

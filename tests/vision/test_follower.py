@@ -21,6 +21,7 @@ class Script:
     def __init__(self, costs=fitted_costs):
         self.t, self.things, self.hand, self.expected, self.sights = 0.0, {}, None, (), []
         self._keys, self._moving = count(), np.zeros(SHAPE, bool)
+        self._covered = self._moving.copy()
         first = replace(self._observation(), is_first=True)
         self.follower = Follower(first, bones=False, costs=costs)
         self.follower.see(first, ())
@@ -30,7 +31,11 @@ class Script:
         if self.hand:
             x, y = (int(side * EDGE * SCALE) for side in self.hand)
             covered[y - 10 :, x - 12 : x + 12] = True
-        things = tuple(self.things.values())
+        things, self._moving, self._covered = (
+            tuple(self.things.values()),
+            self._moving | (covered ^ self._covered),
+            covered,
+        )
         return Observation(self.t, things, SHAPE, SCALE, packed(covered), packed(self._moving), gap=gap)
 
     def wait(self, seconds, gap=1 / 30):

@@ -15,14 +15,18 @@ from dicetray_vision.reading.classifier import Floats, normalised
 from dicetray_vision.reading.runtime import load_model
 from dicetray_vision.throws.ledger import Entry
 from dicetray_vision.throws.observation import FAR, Observation
-from dicetray_vision.throws.tracks import Track
+from dicetray_vision.throws.tracks import TRAIL_SECONDS, Track
 
 THROWN, NOTHING, FIRST_DIE = 0, 1, 2
 """The columns of costs. A new thing was thrown, is no die on the table, or is one of the missing dice."""
-STRUCK, AT_ONCE = 7.0, 0.15
-"""A rule that corrects the fitted costs. A die that leaves its place as others arrive, with no hand near, is
-still on the table. So it is this much likelier, as a logit, to be a thing that began to roll within so many
-seconds. The simulator strikes too few dice hard for the fit to learn that."""
+AT_ONCE = 0.15
+"""Seconds within which two things count as happening together."""
+
+# Two rules correct the fitted costs, in cases that the simulator shows too seldom. Both are logits.
+STRUCK = 7.0
+"""A die that leaves its place as others arrive, with no hand near, is still on the table."""
+THROWN_AGAIN = -10.0
+"""A die that was taken out and then rolls in has been thrown, even if it stops just as it lay before."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,8 @@ class Change:
     new: Sequence[Track]
     missing: Sequence[Entry]
     bones: bool
+    stirred: np.ndarray
+    """For each place in the picture, when something last moved there."""
 
 
 def _seconds(seconds: float) -> float:
@@ -43,6 +49,7 @@ def _seconds(seconds: float) -> float:
 def _of_arrival(track: Track, change: Change) -> dict[str, float]:
     seen, look, dice = change.seen, track.thing.look, [each for each in change.new if each.thing.is_clear]
     assert look
+    lately = track.moved - TRAIL_SECONDS
     missing = [entry for entry in change.missing if not entry.lifted]
     unmatched = Counter(each.thing.die.face for each in dice) - Counter(entry.die.face for entry in missing)
     others = [math.log1p(each.rolled_free) for each in dice if each is not track]
@@ -61,6 +68,9 @@ def _of_arrival(track: Track, change: Change) -> dict[str, float]:
         "trail": math.log1p(min(track.trail, 12)),
         "still": _seconds(seen.t - track.moved),
         "unseen": _seconds(max(0, track.gap_at_birth - AT_ONCE)),
+        # A cup is lifted off its dice, but a palm comes with them and stays.
+        "stirred_since": math.sqrt(np.mean(change.stirred > track.moved)),
+        "stirred_before": math.sqrt(np.mean((lately < change.stirred) & (change.stirred <= track.moved))),
         "was_a_die": track.began_as is not None,
         "new_dice": math.log1p(min(len(dice), 6)),
         "more_than_missing": min(max(len(dice) - len(missing), -2), 2),
@@ -82,6 +92,7 @@ def _of_pair(track: Track, entry: Entry, change: Change) -> dict[str, float]:
         "nearer_ones": min(sum(entry.at.apart(each.at) < apart for each in change.new), 2),
         "hand_as_it_left": min(left.hand, 2),
         "mover_as_it_left": min(left.mover, FAR),
+        "beside_as_it_left": min(left.beside.get(track, FAR), FAR),
         "left_unseen": _seconds(max(0, left.gap - AT_ONCE)),
         "born_after_it_left": _seconds(track.born - left.t),
         "began_after_it_left": _seconds(began - left.t),
@@ -105,16 +116,21 @@ def facts(change: Change) -> Floats:
     return rows
 
 
-def _was_struck(entry: Entry, track: Track) -> bool:
-    left = entry.left
-    untouched = left is not None and left.hand > 2 and left.gap < AT_ONCE
-    return bool(left and untouched and abs(track.born - left.t) < AT_ONCE and track.rolled_free > 1)
+def _correction(entry: Entry, track: Track, others_arrived: bool) -> float:
+    assert entry.left
+    left, rolled = entry.left, track.rolled_free > 1
+    if entry.lifted:
+        return THROWN_AGAIN * rolled
+    untouched = left.hand > 2 and left.gap < AT_ONCE
+    set_off = rolled and abs(track.born - left.t) < AT_ONCE
+    return STRUCK * (others_arrived and untouched and (set_off or left.beside.get(track, FAR) < 2))
 
 
 def fitted_costs(change: Change) -> Floats:
     """Minus the logarithm of each column's chance, for each new thing as if it were the only one."""
     logits = load_model(ARRIVALS, ["logits"], threads=1).run(None, {"facts": facts(change)})[0]
-    if sum(each.thing.is_clear for each in change.new) > sum(not each.lifted for each in change.missing):
-        struck = [[_was_struck(entry, track) for entry in change.missing] for track in change.new]
-        logits[:, FIRST_DIE:] += STRUCK * np.array(struck)
+    more = sum(each.thing.is_clear for each in change.new) > sum(not each.lifted for each in change.missing)
+    logits[:, FIRST_DIE:] += [
+        [_correction(entry, track, more) for entry in change.missing] for track in change.new
+    ]
     return -normalised(logits)

@@ -112,7 +112,8 @@ class Follower:
         known = self._dismissed | {entry.thing.key for entry in self._ledger.entries if not entry.left}
         read = [each for each in self._tracker.tracks if each.seen == seen.t and each.thing.look]
         new = [each for each in read if each.thing.key not in known]
-        return Change(seen, new, [entry for entry in self._ledger.entries if entry.left], self._bones)
+        missing = [entry for entry in self._ledger.entries if entry.left]
+        return Change(seen, new, missing, self._bones, self._tracker.stirred)
 
     def _arrived(self, track: Track, seen: Observation) -> bool:
         """Nothing is thrown without something moving there."""

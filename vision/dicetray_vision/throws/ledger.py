@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import count
 
 from dicetray_vision.dice import NO_DIE, Die
@@ -29,6 +29,8 @@ class Departure:
     """Die edges to the nearest hand, and to the nearest moving die, as it left."""
     bare: float = math.inf
     """When its place was first seen empty."""
+    beside: dict[Track, float] = field(default_factory=dict)
+    """Die edges to each track as it left. In a collision, two tracks may swap their dice."""
 
 
 @dataclass(eq=False)
@@ -73,7 +75,10 @@ class Ledger:
             entry.left = left = entry.left or Departure(seen.t, seen.gap, hand, math.inf)
             if seen.t - left.t < BLURRED_FOR:
                 left.hand = min(left.hand, hand)
-                left.mover = min(left.mover, tracker.nearest_mover(entry.at, seen.t, entry.die.id))
+                for track in tracker.movers(seen.t):
+                    left.beside[track] = min(left.beside.get(track, math.inf), entry.at.apart(track.at))
+                    if track.began_as != entry.die.id:
+                        left.mover = min(left.mover, left.beside[track])
             if hand > FREE and all(entry.at.apart(each.at) > 0.5 for each in seen.things if each.is_clear):
                 left.bare = min(left.bare, seen.t)
 

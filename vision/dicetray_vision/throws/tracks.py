@@ -1,6 +1,5 @@
 """Following things from one observation to the next, and keeping what each one's journey showed."""
 
-import math
 from dataclasses import dataclass, field
 
 import lap
@@ -138,9 +137,5 @@ class Tracker:
         track.thing, track.seen, track.farthest_from_hand = thing, t, max(track.farthest_from_hand, hand)
         return track
 
-    def nearest_mover(self, at: Detection, t: float, besides: int) -> float:
-        """Die edges to the nearest die that is on the move, other than the one with this id."""
-        movers = (
-            e for e in self.tracks if t - e.moved < BLURRED_FOR and e.thing.is_clear and e.began_as != besides
-        )
-        return min(min((at.apart(each.at) for each in movers), default=math.inf), 2 * FAR)
+    def movers(self, t: float) -> list[Track]:
+        return [each for each in self.tracks if t - each.moved < BLURRED_FOR and each.thing.is_clear]
