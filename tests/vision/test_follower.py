@@ -198,3 +198,27 @@ def test_a_throw_made_while_no_frames_came_is_whole_though_it_shares_a_face_with
         script.wait(0, gap=1 / 30 if face else 3)
     script.wait(1)
     assert script.throws == ["35", "51"]
+
+
+def test_dice_that_are_all_shaken_up_with_no_hand_are_another_throw(script):
+    for y in (6.8, 7.8, 9, 10, 10.8, 11.2):
+        for name in "ab":
+            script.put(name, column(name), y)
+        script.wait(0)
+    script.put("a", column("a"), 11.2, "3")
+    script.put("b", column("b"), 11.2, "1")
+    script.wait(0.5)
+    assert script.throws == ["35", "31"]
+
+
+def test_a_die_is_not_lost_for_good_behind_a_hand_that_stays(script):
+    script.lift("a", "b")
+    script.expected = {2}
+    script.roll(a="4")
+    script.wait(0.4)
+    script.hand = column("a"), 6
+    del script.things["a"]
+    script.wait(2.5)
+    script.roll(c="1", d="2")
+    script.wait(0.5)
+    assert script.throws == ["35", "4", "12"]

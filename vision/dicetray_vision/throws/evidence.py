@@ -26,7 +26,8 @@ AT_ONCE = 0.15
 STRUCK = 7.0
 """A die that leaves its place as others arrive, with no hand near, is still on the table."""
 THROWN_AGAIN = -10.0
-"""A die that was taken out and then rolls in has been thrown, even if it stops just as it lay before."""
+"""A die that was taken out and then rolls in has been thrown, even if it stops just as it lay before. So have
+dice that all tumble far, as when the tray is shaken."""
 
 
 @dataclass(frozen=True)
@@ -116,21 +117,23 @@ def facts(change: Change) -> Floats:
     return rows
 
 
-def _correction(entry: Entry, track: Track, others_arrived: bool) -> float:
+def _correction(entry: Entry, track: Track, change: Change) -> float:
     assert entry.left
     left, rolled = entry.left, track.rolled_free > 1
+    dice = [each for each in change.new if each.thing.is_clear]
     if entry.lifted:
         return THROWN_AGAIN * rolled
-    untouched = left.hand > 2 and left.gap < AT_ONCE
-    set_off = rolled and abs(track.born - left.t) < AT_ONCE
-    return STRUCK * (others_arrived and untouched and (set_off or left.beside.get(track, FAR) < 2))
+    if left.hand <= 2 or left.gap >= AT_ONCE:
+        return 0
+    if len(dice) > sum(not each.lifted for each in change.missing):
+        set_off = rolled and abs(track.born - left.t) < AT_ONCE
+        return STRUCK * (set_off or left.beside.get(track, FAR) < 2)
+    return THROWN_AGAIN * (len(dice) > 1 and all(each.rolled_free > 2 for each in dice))
 
 
 def fitted_costs(change: Change) -> Floats:
     """Minus the logarithm of each column's chance, for each new thing as if it were the only one."""
     logits = load_model(ARRIVALS, ["logits"], threads=1).run(None, {"facts": facts(change)})[0]
-    more = sum(each.thing.is_clear for each in change.new) > sum(not each.lifted for each in change.missing)
-    logits[:, FIRST_DIE:] += [
-        [_correction(entry, track, more) for entry in change.missing] for track in change.new
-    ]
+    corrections = [[_correction(entry, track, change) for entry in change.missing] for track in change.new]
+    logits[:, FIRST_DIE:] += corrections
     return -normalised(logits)
