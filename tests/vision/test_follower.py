@@ -222,3 +222,14 @@ def test_a_die_is_not_lost_for_good_behind_a_hand_that_stays(script):
     script.roll(c="1", d="2")
     script.wait(0.5)
     assert script.throws == ["35", "4", "12"]
+
+
+def test_a_die_that_was_taken_for_none_counts_once_it_reads_as_one():
+    script = Script()
+    script.roll(a="3")
+    die = script.things["a"]
+    script.things["a"] = replace(die, look=replace(die.look, is_die=-3.9, die=replace(die.die, sure=False)))
+    script.wait(0.2)
+    script.things["a"] = die
+    script.wait(0.7)
+    assert script.throws == ["3"]

@@ -133,7 +133,11 @@ def _correction(entry: Entry, track: Track, change: Change) -> float:
 
 def fitted_costs(change: Change) -> Floats:
     """Minus the logarithm of each column's chance, for each new thing as if it were the only one."""
-    logits = load_model(ARRIVALS, ["logits"], threads=1).run(None, {"facts": facts(change)})[0]
+    given = facts(change)
+    # In the recorded games every throw is booked at once, so the fit takes what lies for longer to be none.
+    still = given[..., ARRIVAL_FACTS.index("still")]
+    still.clip(max=_seconds(AT_ONCE), out=still)
+    logits = load_model(ARRIVALS, ["logits"], threads=1).run(None, {"facts": given})[0]
     corrections = [[_correction(entry, track, change) for entry in change.missing] for track in change.new]
     logits[:, FIRST_DIE:] += corrections
     return -normalised(logits)

@@ -109,7 +109,8 @@ class Follower:
         return self._report(rest, seen.t) if rest or still > DOUBTFUL else []
 
     def _change(self, seen: Observation) -> Change:
-        known = self._dismissed | {entry.thing.key for entry in self._ledger.entries if not entry.left}
+        known = {entry.thing.key for entry in self._ledger.entries if not entry.left}
+        known |= self._dismissed - {thing.key for thing in seen.things if thing.is_clear}
         read = [each for each in self._tracker.tracks if each.seen == seen.t and each.thing.look]
         new = [each for each in read if each.thing.key not in known]
         missing = [entry for entry in self._ledger.entries if entry.left]

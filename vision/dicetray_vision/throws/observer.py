@@ -19,7 +19,7 @@ from dicetray_vision.reading.scanner import Scanner
 from dicetray_vision.throws.activity import changed, thumbnail
 from dicetray_vision.throws.cover import Cover
 from dicetray_vision.throws.observation import OPEN_TO_DOUBT, Look, Mask, Observation, Thing, near, packed
-from dicetray_vision.throws.templates import ALIKE, Template
+from dicetray_vision.throws.templates import Template
 
 # All in seconds.
 READ_AFTER = 0.05  # A thing is read once it has lain still for this long.
@@ -47,7 +47,6 @@ class _Known:
     seen: float
     """When it last showed, or was hidden by a hand."""
     born: float
-    likeness: float = 1
     read: float = -math.inf
     candidate: Candidate | None = None
     look: Look | None = None
@@ -126,12 +125,14 @@ class Observer:
         self._read([frame] if any(shift) else [self._frame, frame], scanner, seen)
         self._cover.age(small, moving, t)
         self._small, self._frame = small, frame
-        things = (Thing(e.key, e.at, e.likeness, e.look) for e in self._in_view if not e.is_dismissed)
+        things = (
+            Thing(e.key, e.at, e.template.likeness, e.look) for e in self._in_view if not e.is_dismissed
+        )
         return replace(seen, things=tuple(things))
 
     @property
     def _in_view(self) -> list[_Known]:
-        return [each for each in self._known if each.likeness > ALIKE]
+        return [each for each in self._known if each.template.matches]
 
     def _follow(self, frame: Picture, moving: Mask) -> tuple[tuple[float, float], bool]:
         """The view's shift, which is the one that most things share, and whether any has gone from view."""
@@ -139,8 +140,9 @@ class Observer:
         for each in self._known:
             if each.is_dismissed and not moving[near(each.at, 1.5, self._scale)].any():
                 continue
-            was, each.likeness = each.template.at, each.template.follow(frame)
-            if each in before and each.likeness > ALIKE:
+            was = each.template.at
+            each.template.follow(frame)
+            if each in before and each.template.matches:
                 steps.append((each.template.at.x - was.x, each.template.at.y - was.y))
         self._drop_doubles([each for each in self._in_view if each not in before and each.look])
         shift = (0.0, 0.0)
@@ -149,9 +151,9 @@ class Observer:
                 steps, key=lambda one: (sum(math.dist(one, other) for other in steps), math.hypot(*one))
             )
         for each in self._known:
-            if each.likeness <= ALIKE:
+            if not each.template.matches:
                 each.template.move(*shift)
-        return shift, any(each.likeness <= ALIKE and each.at.score > CLEAR_DETECTION for each in before)
+        return shift, any(not each.template.matches and each.at.score > CLEAR_DETECTION for each in before)
 
     def _drop_doubles(self, back: list[_Known]) -> None:
         """A die that shows again may have been found anew meanwhile. The newer stands if it has been read."""
@@ -183,10 +185,10 @@ class Observer:
 
     def _forget(self, seen: Observation) -> None:
         for each in self._known:
-            if each.likeness > ALIKE or seen.hand(each.at) < 1:
+            if each.template.matches or seen.hand(each.at) < 1:
                 each.seen = self.t
         gone = [
-            e for e in self._known if e.likeness <= ALIKE and (not e.look or self.t - e.seen > GONE_AFTER)
+            e for e in self._known if not e.template.matches and (not e.look or self.t - e.seen > GONE_AFTER)
         ]
         self._flat += [
             each.candidate

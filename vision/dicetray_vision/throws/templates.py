@@ -12,6 +12,8 @@ SPAN = 1.3
 """Die edges across the patch."""
 ALIKE = 0.9
 """The correlation from which two patches show the same thing. Brightness and contrast do not change it."""
+NEARLY = 0.75
+"""A thing that dips to this and recovers is only hard to see, so from then on this is alike enough."""
 MAYBE_SHADED = 0.5
 """From this correlation up, the difference may be the edge of a shadow."""
 
@@ -19,10 +21,15 @@ MAYBE_SHADED = 0.5
 class Template:
     def __init__(self, frame: Picture, at: Detection) -> None:
         self.at = at
+        self.likeness, self._enough = 1.0, ALIKE
         self._patch = _cut(frame, at, PATCH)
 
-    def follow(self, frame: Picture) -> float:
-        """How alike the best match near its place is. If that is `ALIKE`, it moves there."""
+    @property
+    def matches(self) -> bool:
+        return self.likeness > self._enough
+
+    def follow(self, frame: Picture) -> None:
+        """It moves to the best match near its place, if that is alike enough."""
         around = _cut(frame, self.at, PATCH + 2 * SLACK)
         _, likeness, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(around, self._patch, cv2.TM_CCOEFF_NORMED))
         if MAYBE_SHADED < likeness < ALIKE:
@@ -30,10 +37,12 @@ class Template:
                 _detail(around), _detail(self._patch)[2:-2, 2:-2], cv2.TM_CCOEFF_NORMED
             )
             _, likeness, _, (x, y) = cv2.minMaxLoc(details[2:-2, 2:-2])
-        if likeness > ALIKE:
+        if NEARLY < self.likeness <= ALIKE < likeness:
+            self._enough = NEARLY
+        self.likeness = likeness
+        if self.matches:
             pixel = self.at.size * SPAN / PATCH
             self.move((x - SLACK) * pixel, (y - SLACK) * pixel)
-        return likeness
 
     def move(self, right: float, down: float) -> None:
         self.at = Detection(self.at.x + right, self.at.y + down, self.at.size, self.at.score)
