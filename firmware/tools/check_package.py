@@ -18,7 +18,7 @@ from chromium import chromium
 from playwright.sync_api import Browser, Error, expect
 from uv import find_uv_bin
 
-from dicetray_vision import load_picture
+from dicetray_firmware.virtual import VirtualTray
 
 REPO = Path(__file__).resolve().parents[2]
 RESOLUTIONS = {"lowest": "lowest-direct", "newest": "highest"}
@@ -55,10 +55,12 @@ def install(python: str, source: str, resolution: str) -> str:
     return ", ".join(f"{name} {versions[name]}" for name in REPORTED)
 
 
-def film(picture: str, video: str) -> None:
-    frame = load_picture(picture)
-    writer = cv2.VideoWriter(video, cv2.VideoWriter.fourcc(*"mp4v"), 10, frame.shape[1::-1])
-    for _ in range(5):
+def film_a_throw(video: str) -> None:
+    tray, rate = VirtualTray(1, lambda: 0.0), 10
+    tray.throw("pips", 5, faces="12345")
+    frames = [tray.frame_at(number / rate) for number in range(round((tray.still_from + 1) * rate))]
+    writer = cv2.VideoWriter(video, cv2.VideoWriter.fourcc(*"mp4v"), rate, frames[0].shape[1::-1])
+    for frame in frames:
         writer.write(frame)
     writer.release()
 
@@ -67,8 +69,9 @@ def try_commands(dicetray: Path) -> None:
     if not json.loads(run(dicetray, "demo", "--data", "data", "--json").splitlines()[-1])["over"]:
         raise Failure("the demo did not end")
     run(dicetray, "calibrate", "--camera", "virtual", "--picture", "tray.jpg")
-    film("tray.jpg", "tray.mp4")
-    run(dicetray, "read", "tray.jpg", "tray.mp4", "--draw", "marked")
+    film_a_throw("tray.mp4")
+    if "1 2 3 4 5" not in (read := run(dicetray, "read", "tray.jpg", "tray.mp4", "--draw", "marked")):
+        raise Failure(f"the throw was not read: {read}")
     run(dicetray, "play", "bones", "--camera", "tray.mp4")
     run(dicetray, "odds", "bones", "--set", "target=1000", "--scores", "0,500")
     run(dicetray, "history", "players")

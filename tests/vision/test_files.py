@@ -113,3 +113,13 @@ def test_a_phones_hdr_clip_is_turned_upright(tmp_path, quarters, matrix):
     path.write_bytes(data)
     ((_, frame),) = video_frames(path)
     assert abs(frame - PICTURE.astype(int)).mean() < 6
+
+
+def test_a_clip_whose_title_is_not_utf_8_opens(tmp_path):
+    with av.open(path := tmp_path / "clip.mov", "w") as clip:
+        clip.metadata["title"] = "Wuerfel"
+        stream = clip.add_stream("libx264", 30)
+        stream.height, stream.width = PICTURE.shape[:2]
+        clip.mux(stream.encode(av.VideoFrame.from_ndarray(PICTURE, "bgr24")) + stream.encode())
+    path.write_bytes(path.read_bytes().replace(b"Wuerfel", "Würfeln".encode("latin-1")))
+    assert len(list(video_frames(path))) == 1

@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cache
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import cv2
 import numpy as np
@@ -83,8 +83,10 @@ def video_frames(path: Path | str) -> Iterator[tuple[float, Picture]]:
     import av  # OpenCV's reader takes seconds to begin an HDR clip, and not every version turns one upright.
 
     _opened(Path(path)).close()
+    # Before version 19, a title that is not UTF-8 stops PyAV unless it is given this, which 19 refuses.
+    lenient: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
     try:
-        container = av.open(str(Path(path).resolve()), metadata_errors="ignore")
+        container = av.open(str(Path(path).resolve()), **lenient)
         codec = container.streams.video[0].codec_context
         if codec.width * codec.height > MOST_PIXELS:
             raise VisionError(f"{path}: frames of more than {MOST_PIXELS // 10**6} megapixels; scale it down")
