@@ -58,3 +58,8 @@ def test_a_table_strewn_with_doubtful_things_is_still_explained():
     best = explain(costs(*[[0.9, 0.1]] * 20, *[[0.05, 0.95]] * 20), "1" * 20 + "2" * 20, ())[0]
     assert best.landed <= set(range(20))
     assert len(best.landed) >= 19
+
+
+def test_in_a_game_of_one_die_a_die_that_was_probably_moved_is_asked_about():
+    probably_moved = costs([0.05, 0, 0.95])
+    assert [in_doubt(explain(probably_moved, "3", counts)) for counts in ({1}, {1, 5})] == [{0}, set()]

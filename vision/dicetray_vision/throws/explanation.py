@@ -14,6 +14,8 @@ from dicetray_vision.throws.evidence import FIRST_DIE, NOTHING, THROWN
 
 UNEXPECTED = 3.5
 """The cost of a count that the game does not allow, which is about one throw in thirty."""
+ONLY_DIE_MOVED = 2.5
+"""The cost of taking a die for only moved when the game is played with one, which nobody sets aside."""
 CLEAR_CHANCE = 0.85
 """The chance from which an explanation is scored without a question. The costs are fitted to games in which
 awkward habits are 2.5 times as common as usual, so at an ordinary table this is about 0.93."""
@@ -53,8 +55,7 @@ def explain(costs: Floats, faces: Sequence[str | None], expected: Collection[int
     for rows in (each for size in range(len(open_rows) + 1) for each in combinations(open_rows, size)):
         columns = _assigned(costs, [*rows, *never])
         landed = frozenset(row for row, face in enumerate(faces) if face and columns[row] == THROWN)
-        unexpected = bool(landed and expected and len(landed) not in expected)
-        cost = costs[range(len(costs)), columns].sum() + UNEXPECTED * unexpected
+        cost = costs[range(len(costs)), columns].sum() + _prior(len(landed), columns, expected)
         ways.append(Explanation(tuple(columns.tolist()), landed, math.exp(-cost)))
     throws: dict[frozenset[tuple[str | None, int]], list[Explanation]] = {}
     for way in sorted(ways, key=lambda each: -each.chance):
@@ -62,6 +63,13 @@ def explain(costs: Floats, faces: Sequence[str | None], expected: Collection[int
     total = sum(way.chance for way in ways)
     merged = [replace(same[0], chance=sum(way.chance for way in same) / total) for same in throws.values()]
     return sorted(merged, key=lambda each: -each.chance)
+
+
+def _prior(landed: int, columns: np.ndarray, expected: Collection[int]) -> float:
+    """This is the one place where the game has a say in what was thrown."""
+    if landed:
+        return UNEXPECTED * bool(expected and landed not in expected)
+    return ONLY_DIE_MOVED * (set(expected) == {1} and bool((columns >= FIRST_DIE).any()))
 
 
 def _assigned(costs: Floats, unthrown: list[int]) -> np.ndarray:
