@@ -9,7 +9,7 @@ from pathlib import Path
 from dicetray_firmware.history.connections import mend, writing
 from dicetray_firmware.history.names import FORMER, is_former, names_in, people_in, renamed
 from dicetray_firmware.history.queries import History
-from dicetray_firmware.store import StoreError, database, rows
+from dicetray_firmware.store import StoreError, database, own_backups, rows
 from dicetray_firmware.store.rescue import damaged_files
 from dicetray_firmware.store.rows import Header, StoredGame
 
@@ -83,6 +83,8 @@ def _remove_player(folder: Path, saved: sqlite3.Connection, uid: str, player: st
 def _drop_other_copies(folder: Path, traces: Collection[bytes]) -> None:
     """Delete the spare, which a playing tray makes again, and each damaged file that holds any `traces`."""
     (folder / database.SPARE).unlink(missing_ok=True)
+    for path in (folder / database.FILE, *own_backups.paths(folder)):
+        database.remove(database.draft_path(path))  # A kill or a power cut may have left one.
     for damaged in damaged_files(folder):
         contents = (file.read_bytes() for file in folder.glob(f"{damaged.name}*"))
         if any(trace in content for content in contents for trace in traces):

@@ -18,9 +18,13 @@ _HIGHEST_VERSION = 0xFFFF
 """A higher version number means a damaged header, and not a newer format."""
 
 
+def draft_path(path: Path) -> Path:
+    return path.with_name(f".{path.name}.new")
+
+
 def draft_of(database: sqlite3.Connection, path: Path) -> Path:
     """A synced copy beside `path`, to be renamed, so that a power cut never leaves half a store there."""
-    draft = path.with_name(f".{path.name}.new")
+    draft = draft_path(path)
     remove(draft)
     with ExitStack() as on_failure:
         on_failure.callback(remove, draft)

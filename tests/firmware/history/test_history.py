@@ -126,6 +126,14 @@ def test_deleting_a_player_leaves_no_trace_and_keeps_the_others_games(tmp_path, 
     assert replay(history("export", 1)).scores == {"Former player 1": 0, "Bo": 800}
 
 
+def test_deleting_also_clears_the_copies_that_a_power_cut_left_unfinished(tmp_path, history):
+    save(tmp_path, bones("Marguerite, Bo", *WIN), bones("Cy, Di", *WIN))
+    for left in (".games.sqlite.new", "backups/.games-2.sqlite.new"):
+        (tmp_path / left).write_bytes((tmp_path / database.FILE).read_bytes())
+    history("delete", 1, "--yes")
+    assert not any(b"Marguerite" in file.read_bytes() for file in tmp_path.rglob("*.*"))
+
+
 def test_deleting_beside_a_playing_tray(tmp_path, history):
     with Store(tmp_path) as store:
         store.save(before := bones("Ann, Bo", "pass"))
