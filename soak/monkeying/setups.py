@@ -1,9 +1,11 @@
 """Games to set up and moves to type, as people might."""
 
 import random
+from contextlib import suppress
 from typing import Any
 
-from dicetray_scorer import GAMES, Game
+from dicetray_firmware.presets import Setup
+from dicetray_scorer import GAMES, Game, ScorerError
 
 PEOPLE = (
     "Ann",
@@ -44,7 +46,15 @@ _VALUES: dict[str, list[str | int | bool]] = {
 
 
 def playable_setup(rng: random.Random) -> dict[str, Any]:
-    """As `POST /api/game` takes it. Most are short, so that their ends are reached."""
+    """As `POST /api/game` takes it. Settings that could never end a game are refused, and drawn again."""
+    while True:
+        with suppress(ScorerError):
+            Setup.model_validate(setup := _random_setup(rng)).start()
+            return setup
+
+
+def _random_setup(rng: random.Random) -> dict[str, Any]:
+    """Most are short, so that their ends are reached."""
     if rng.random() < 0.08:  # Ties are too rare otherwise.
         return {
             "game": "astragali",
