@@ -61,6 +61,8 @@ def _random_setup(rng: random.Random) -> dict[str, Any]:
             "players": list(PEOPLE[:3]),
             "settings": {"rounds": 1, "chances": "0,9,1,0"},
         }
+    if rng.random() < 0.06:  # A scorecard cannot be shortened, and is seldom filled by several players.
+        return {"game": rng.choice(["yahtzee", "yatzy"]), "players": [rng.choice(PEOPLE)], "settings": {}}
     game = GAMES[rng.choice([*GAMES, "bones", "farkle", "yahtzee", "moguls"])]
     names = rng.sample(PEOPLE, max(game.fewest_players, rng.choice([1, 2, 2, 2, 3, 4, 12])))
     if rng.random() < 0.25:
