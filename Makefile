@@ -38,7 +38,7 @@ fit-arrivals: .venv/train  ## Fit the model that tells thrown dice from moved on
 	$(BIN)/python -m soak.fitting "$(OUTSIDE)"
 
 evaluate: .venv/test  ## How well it reads. PICTURES=DIR for your own, MODELS=DIR for new weights
-	$(BIN)/python -m dicetray_training.evaluate --outside "$(OUTSIDE)" \
+	$(BIN)/python -m dicetray_training.evaluation --outside "$(OUTSIDE)" \
 		$(if $(PICTURES),--pictures "$(PICTURES)") $(if $(MODELS),--models "$(MODELS)") \
 		$(if $(THROWS),--throws $(THROWS)) $(if $(DATA),--data "$(DATA)")
 

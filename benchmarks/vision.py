@@ -13,8 +13,8 @@ import numpy as np
 import onnx
 
 from dicetray_models import CLASSIFIER, CLOSE_UP_PIXELS, FINDER, HANDS
-from dicetray_training.augment import sensor
 from dicetray_training.labels import read_labels
+from dicetray_training.samples.augment import sensor
 from dicetray_training.scenes import compose
 from dicetray_vision import Picture, Reader, Watcher, load_picture
 

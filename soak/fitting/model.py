@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from dicetray_models import ARRIVAL_FACTS, PAIR_FACTS
-from dicetray_training.judging import Perceptrons, fit_by_lbfgs
+from dicetray_training.networks.judging import Perceptrons, fit_by_lbfgs
 from dicetray_vision.throws.evidence import FIRST_DIE, NOTHING
 from soak.fitting.examples import Example
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from dicetray_training.cutouts import Cutout
+from dicetray_training.samples.cutouts import Cutout
 from dicetray_training.scenes.colours import Array, Rng, between
 from dicetray_training.scenes.scene import Pixels, Scene
 from dicetray_training.scenes.things import Piece

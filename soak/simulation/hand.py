@@ -6,7 +6,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from dicetray_training.cutouts import ARM, Cutout, dressed, placing
+from dicetray_training.samples.cutouts import ARM, Cutout, dressed, placing
 from dicetray_training.scenes import colours, compose, things
 from dicetray_training.scenes.colours import Array, Rng, between
 from dicetray_training.scenes.scene import Camera, Pixels

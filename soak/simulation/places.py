@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from dicetray_training.cutouts import Cutout, cut_hand
+from dicetray_training.samples.cutouts import Cutout, cut_hand
 from dicetray_training.scenes import bones, clutter, compose, floors, things
 from dicetray_training.scenes.colours import Rng, between
 from dicetray_training.scenes.scene import Camera, Scene, light

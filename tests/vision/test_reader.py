@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from dicetray_models import FINDER
-from dicetray_training.evaluate import outside_pictures
-from dicetray_training.outcomes import outcomes
+from dicetray_training.evaluation.__main__ import outside_pictures
+from dicetray_training.evaluation.outcomes import outcomes
+from dicetray_training.evaluation.throws import upset_throws
 from dicetray_training.scenes import bones, clutter, compose, things
 from dicetray_training.sources import real_labels, training_labels
-from dicetray_training.throws import upset_throws
 from dicetray_vision import NO_DIE, Reader, VisionError, draw_reading, load_picture, video_frames
 from dicetray_vision.closeups import close_up
 from dicetray_vision.reading.hand_finder import HandFinder

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from dicetray_firmware.cli import main
-from dicetray_training.strangers import StrangeSet, dice_right
+from dicetray_training.evaluation.strangers import StrangeSet, dice_right
 from dicetray_vision import NO_DIE, Reader, Teacher, VisionError, load_picture, undo_teaching
 from dicetray_vision.teaching.examples import ExampleStore
 

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from dicetray_models import CLOSE_UP_PIXELS, CLOSE_UP_SPAN, FACES, FINDER_STRIDE, FINDER_UNIT, Map, Pose
-from dicetray_training.augment import degrade, recolour
-from dicetray_training.cutouts import Cutout, with_hand
-from dicetray_training.samples import CLASSES, STORED_PIXELS, STORED_SPAN, View
+from dicetray_training.samples.augment import degrade, recolour
+from dicetray_training.samples.cutouts import Cutout, with_hand
+from dicetray_training.samples.stored import CLASSES, STORED_PIXELS, STORED_SPAN, View
 from dicetray_training.scenes.colours import Rng, between
 from dicetray_training.scenes.scene import Pixels
 from dicetray_vision.closeups import close_up

@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 
 from dicetray_models import ARRIVALS, CLOSE_UP_PIXELS, CLOSE_UP_SPAN, FINDER, FINDER_STRIDE, Map, Pose
-from dicetray_training import batches, caching, samples
-from dicetray_training.evaluate import main as evaluate
+from dicetray_training import caching
+from dicetray_training.evaluation.__main__ import main as evaluate
 from dicetray_training.labels import LabelError, read_labels
-from dicetray_training.photos import CORRECTIONS
+from dicetray_training.samples import batches, stored
+from dicetray_training.samples.photos import CORRECTIONS
 from dicetray_training.scenes import bones, compose
 from dicetray_training.sources import real_labels, training_labels
 
@@ -33,7 +34,7 @@ def test_a_close_ups_target_follows_its_augmentation():
     pixels = np.zeros((80, 80, 3), np.uint8)
     pixels[35:45, 35:45] = 200
     batch = batches.close_up_batch(
-        np.random.default_rng(0), samples.labelled(pixels, "1", posed=True).repeat(20)
+        np.random.default_rng(0), stored.labelled(pixels, "1", posed=True).repeat(20)
     )
     for picture, pose in zip(batch["pictures"], batch["pose"], strict=True):
         offset = (middle_of_light(picture) - (CLOSE_UP_PIXELS - 1) / 2) * CLOSE_UP_SPAN / CLOSE_UP_PIXELS
@@ -43,8 +44,8 @@ def test_a_close_ups_target_follows_its_augmentation():
 def test_a_windows_target_follows_its_augmentation():
     pixels = np.zeros((240, 320, 3), np.uint8)
     pixels[116:125, 156:165] = 255
-    true_dice = np.array([(160, 120, 12, False, False)], samples.TRUE_DIE)
-    view = samples.View(pixels, true_dice, np.zeros((60, 80), np.uint8), upright=False, posed=True)
+    true_dice = np.array([(160, 120, 12, False, False)], stored.TRUE_DIE)
+    view = stored.View(pixels, true_dice, np.zeros((60, 80), np.uint8), upright=False, posed=True)
     batch = batches.window_batch(np.random.default_rng(0), [view] * 10)
     peaks = np.argwhere(batch["target"][:, Map.CUBE] == 1)
     assert len(peaks) > 5

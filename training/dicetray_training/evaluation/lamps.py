@@ -6,8 +6,8 @@ import click
 import numpy as np
 
 from dicetray_models import FINDER
+from dicetray_training.evaluation.throws import photograph
 from dicetray_training.scenes import compose
-from dicetray_training.throws import photograph
 from dicetray_vision import Reader
 
 PLACES = {

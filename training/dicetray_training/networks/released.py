@@ -8,7 +8,7 @@ import torch
 from torch import nn
 
 from dicetray_models import CLASSIFIER, FINDER, HANDS
-from dicetray_training.batches import Batch
+from dicetray_training.samples.batches import Batch
 
 START = "e9c32fe"
 FILTER_RMS = 0.08

@@ -8,20 +8,19 @@ import numpy as np
 import torch
 
 from dicetray_models import CLASSIFIER, FINDER, HANDS
-from dicetray_training import judging
-from dicetray_training.batches import close_up_batch, window_batch
 from dicetray_training.caching import scene_cache
-from dicetray_training.cases import real_cases, rendered_cases
-from dicetray_training.cutouts import Cutout
-from dicetray_training.fit import export, fit
-from dicetray_training.hand_batches import hand_batch, small_ground, wardrobe
 from dicetray_training.manifest import write_manifest
-from dicetray_training.networks import Classifier, Finder, Hands
-from dicetray_training.real import centred_photos, mistakes_of, real_hands, real_shard
-from dicetray_training.released import blend, load_released, released_models
-from dicetray_training.samples import CLASSES, View
-from dicetray_training.sampling import Sampler
-from dicetray_training.shards import Shard, render_shards, shard_path
+from dicetray_training.networks.architectures import Classifier, Finder, Hands, judging
+from dicetray_training.networks.cases import real_cases, rendered_cases
+from dicetray_training.networks.fit import export, fit
+from dicetray_training.networks.released import blend, load_released, released_models
+from dicetray_training.samples.batches import close_up_batch, window_batch
+from dicetray_training.samples.cutouts import Cutout
+from dicetray_training.samples.hand_batches import hand_batch, small_ground, wardrobe
+from dicetray_training.samples.real import centred_photos, mistakes_of, real_hands, real_shard
+from dicetray_training.samples.sampling import Sampler
+from dicetray_training.samples.shards import Shard, render_shards, shard_path
+from dicetray_training.samples.stored import CLASSES, View
 
 SHARDS = 16
 FINDER_STEPS, FINDER_RATE = 1500, 0.001

@@ -10,7 +10,7 @@ import numpy as np
 
 from dicetray_models import CLOSE_UP_PIXELS, CLOSE_UP_SPAN, Pose
 from dicetray_training.labels import Labelled
-from dicetray_training.samples import STORED_PIXELS, STORED_SPAN, TRUE_DIE, View, false_leads, labelled
+from dicetray_training.samples.stored import STORED_PIXELS, STORED_SPAN, TRUE_DIE, View, false_leads, labelled
 from dicetray_training.scenes.scene import Pixels
 from dicetray_training.sources import pixels_of
 from dicetray_vision.closeups import close_up

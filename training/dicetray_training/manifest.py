@@ -6,7 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from dicetray_training.caching import fingerprint
-from dicetray_training.released import START
+from dicetray_training.networks.released import START
 from dicetray_training.sources import FOLDERS, training_labels
 
 LIBRARIES = (

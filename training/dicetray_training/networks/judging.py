@@ -12,7 +12,7 @@ from torch.nn import functional
 from tqdm import tqdm
 
 from dicetray_models import FACES, FACTS, JUDGE
-from dicetray_training.cases import Case
+from dicetray_training.networks.cases import Case
 from dicetray_vision.reading.candidate import Candidate
 from dicetray_vision.reading.context import facts
 from dicetray_vision.reading.scanner import Scanner

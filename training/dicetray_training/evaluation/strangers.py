@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from dicetray_models import FACES
+from dicetray_training.evaluation.throws import photograph
 from dicetray_training.scenes import compose
 from dicetray_training.scenes.decals import GLYPHS
 from dicetray_training.scenes.scene import Pixels
-from dicetray_training.throws import photograph
 from dicetray_vision import Reader, Teacher
 
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from dicetray_training.samples import CLASSES, STORED_PIXELS, STORED_SPAN, TRUE_DIE, View, labelled
+from dicetray_training.samples.stored import CLASSES, STORED_PIXELS, STORED_SPAN, TRUE_DIE, View, labelled
 from dicetray_training.scenes import colours, floors
 from dicetray_training.scenes.colours import Rng, between
 from dicetray_training.scenes.scene import Pixels

@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 
 from dicetray_models import HANDS_STRIDE
-from dicetray_training.augment import recolour, sensor
-from dicetray_training.batches import Batch
-from dicetray_training.cutouts import ARM, Cutout, Mask, dressed, laid, placing
-from dicetray_training.samples import View
+from dicetray_training.samples.augment import recolour, sensor
+from dicetray_training.samples.batches import Batch
+from dicetray_training.samples.cutouts import ARM, Cutout, Mask, dressed, laid, placing
+from dicetray_training.samples.stored import View
 from dicetray_training.scenes import colours, floors
 from dicetray_training.scenes.colours import Rng, between
 from dicetray_training.scenes.scene import Pixels

@@ -8,8 +8,8 @@ import torch
 from torch import nn
 from tqdm import tqdm
 
-from dicetray_training.muon import Muon
-from dicetray_training.sampling import Sampler
+from dicetray_training.networks.muon import Muon
+from dicetray_training.samples.sampling import Sampler
 
 SAVE_EVERY = 250
 

@@ -10,9 +10,9 @@ import cv2
 import numpy as np
 from tqdm import tqdm
 
-from dicetray_training.augment import sensor
 from dicetray_training.caching import fingerprint, scene_cache
 from dicetray_training.labels import Labelled
+from dicetray_training.samples.augment import sensor
 from dicetray_training.scenes import bones, compose
 from dicetray_training.scenes.colours import Rng
 from dicetray_training.scenes.scene import Pixels, Scene

@@ -9,15 +9,15 @@ import cv2
 import numpy as np
 from tqdm import tqdm
 
-from dicetray_training import samples
-from dicetray_training.augment import degrade, recolour, sensor
 from dicetray_training.caching import HERE, fingerprint, scene_cache
-from dicetray_training.photos import Photo
+from dicetray_training.evaluation.throws import photograph
+from dicetray_training.samples import stored
+from dicetray_training.samples.augment import degrade, recolour, sensor
+from dicetray_training.samples.photos import Photo
+from dicetray_training.samples.shards import any_kind, training_stock, training_tray
 from dicetray_training.scenes import compose
 from dicetray_training.scenes.colours import Rng, between
 from dicetray_training.scenes.scene import Pixels, Scene
-from dicetray_training.shards import any_kind, training_stock, training_tray
-from dicetray_training.throws import photograph
 from dicetray_vision import load_picture
 
 SEED = 6
@@ -60,7 +60,7 @@ def _in_a_tray(rng: Rng, stock: compose.Stock) -> Iterator[Case]:
         kind = any_kind(rng)
         scene = compose.tray_throw(rng, stock, kind, tray, awkward=rng.random() < 0.35)
         yield _case(
-            photograph(rng, scene, empty), _read_as(rng, kind), "tray", scene, samples.true_dice_of(scene)
+            photograph(rng, scene, empty), _read_as(rng, kind), "tray", scene, stored.true_dice_of(scene)
         )
 
 
@@ -72,7 +72,7 @@ def _on_tables(rng: Rng, stock: compose.Stock) -> Iterator[Case]:
             scene.pieces = []
             compose.litter(rng, scene)
         scene.camera = scene.camera.window(159.5, 119.5, 512, 384, 1.6)
-        view = samples.view_of(scene)
+        view = stored.view_of(scene)
         pixels = sensor(rng, view.pixels, blur=rng.uniform(0, 0.8), noise=rng.uniform(1, 4))
         yield _case(pixels, _read_as(rng, kind), "table", scene, view.true_dice)
 
@@ -84,7 +84,7 @@ def _read_as(rng: Rng, kind: str) -> str:
 
 def rendered_cases(outside: Path, work: Path) -> list[Case]:
     makers = [_on_tables] * TABLE_BATCHES + [_in_a_tray] * TRAYS
-    folder = scene_cache(work) / f"cases-{fingerprint(Path(__file__), HERE / 'throws.py')}"
+    folder = scene_cache(work) / f"cases-{fingerprint(Path(__file__), HERE / 'evaluation/throws.py')}"
     folder.mkdir(exist_ok=True)
     cases = []
     for number, make in enumerate(tqdm(makers, "rendering cases")):

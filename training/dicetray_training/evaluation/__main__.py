@@ -11,11 +11,11 @@ import click
 import numpy as np
 
 from dicetray_models import FINDER, HANDS
+from dicetray_training.evaluation.outcomes import MOST_TILES, Outcome, contact_sheet, outcomes
+from dicetray_training.evaluation.strangers import before_and_after
+from dicetray_training.evaluation.throws import generated_throws, unseen_stock, upset_throws
 from dicetray_training.labels import LabelError, Labelled, read_labels
-from dicetray_training.outcomes import MOST_TILES, Outcome, contact_sheet, outcomes
 from dicetray_training.sources import real_labels
-from dicetray_training.strangers import before_and_after
-from dicetray_training.throws import generated_throws, unseen_stock, upset_throws
 from dicetray_vision import Reader, VisionError, load_picture
 from dicetray_vision.reading.hand_finder import HandFinder
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from dicetray_training.batches import Batch
+from dicetray_training.samples.batches import Batch
 from dicetray_training.scenes.colours import Rng
 
 EASIEST, HARDEST = 0.3, 2.5

@@ -11,9 +11,9 @@ import cv2
 import numpy as np
 from tqdm import tqdm
 
-from dicetray_training import samples
 from dicetray_training.caching import scene_cache
-from dicetray_training.samples import View
+from dicetray_training.samples import stored
+from dicetray_training.samples.stored import View
 from dicetray_training.scenes import compose
 from dicetray_training.scenes.bones import load_bones
 from dicetray_training.scenes.colours import Rng
@@ -33,7 +33,7 @@ TRAINING_SEED = 11
 @dataclass
 class Shard:
     views: list[View] = field(default_factory=list)
-    close_ups: np.ndarray = field(default_factory=lambda: np.zeros(0, samples.CLOSE_UP))
+    close_ups: np.ndarray = field(default_factory=lambda: np.zeros(0, stored.CLOSE_UP))
 
     def save(self, path: Path) -> None:
         path.with_suffix(".part").write_bytes(pickle.dumps(self, protocol=5))
@@ -75,14 +75,14 @@ def _render(outside: Path, work: Path, earlier: Path, number: int) -> None:
         else:
             scene = compose.any_table(rng, stock, any_kind(rng), 320, 240)
         if index % (6 if in_tray else 3) == 0:  # The finder needs fewer scenes than the classifier.
-            view = samples.view_of(scene)
-            leads = samples.false_leads(finder, view.pixels, view.true_dice, USUAL_PIXELS)[:4]
+            view = stored.view_of(scene)
+            leads = stored.false_leads(finder, view.pixels, view.true_dice, USUAL_PIXELS)[:4]
             views.append(replace(view, decoys=tuple((lead.x, lead.y) for lead in leads)))
             for lead in leads:
-                close_ups += samples.decoy(scene, lead.x, lead.y, lead.size)
-        close_ups += samples.close_ups_of(rng, scene, most=5)
+                close_ups += stored.decoy(scene, lead.x, lead.y, lead.size)
+        close_ups += stored.close_ups_of(rng, scene, most=5)
         for _ in range(3 if len(scene.props) > WALLS else 1):
-            close_ups += samples.random_decoy(rng, scene)
+            close_ups += stored.random_decoy(rng, scene)
     Shard(views, np.concatenate(close_ups)).save(shard_path(work, number))
 
 

@@ -8,10 +8,10 @@ from tqdm import tqdm
 
 from dicetray_models import CLASSIFIER, FINDER
 from dicetray_training.caching import HERE, fingerprint, scene_cache
-from dicetray_training.cutouts import Cutout, collage, cut_die, cut_hand
-from dicetray_training.photos import CORRECTIONS, Photo, load_photos
-from dicetray_training.samples import CLOSE_UP
-from dicetray_training.shards import Shard, training_stock
+from dicetray_training.samples.cutouts import Cutout, collage, cut_die, cut_hand
+from dicetray_training.samples.photos import CORRECTIONS, Photo, load_photos
+from dicetray_training.samples.shards import Shard, training_stock
+from dicetray_training.samples.stored import CLOSE_UP
 from dicetray_training.sources import HANDS, pixels_of, training_labels
 from dicetray_vision.reading.classifier import Classifier
 from dicetray_vision.reading.finder import Finder
@@ -22,7 +22,7 @@ CUT_FROM = ("aws", "byler", "penlington", "roboflow")
 
 
 def _cache(work: Path, name: str) -> Path:
-    makers = fingerprint(HERE / "photos.py", HERE / "cutouts.py", Path(__file__), CORRECTIONS)
+    makers = fingerprint(HERE / "samples/photos.py", HERE / "samples/cutouts.py", Path(__file__), CORRECTIONS)
     return scene_cache(work) / f"{name}-{makers}.pickle"
 
 
