@@ -10,7 +10,8 @@ import torch
 from dicetray_models import CLASSIFIER, FINDER, HANDS
 from dicetray_training.caching import scene_cache
 from dicetray_training.manifest import write_manifest
-from dicetray_training.networks.architectures import Classifier, Finder, Hands, judging
+from dicetray_training.networks import judging
+from dicetray_training.networks.architectures import Classifier, Finder, Hands
 from dicetray_training.networks.cases import real_cases, rendered_cases
 from dicetray_training.networks.fit import export, fit
 from dicetray_training.networks.released import blend, load_released, released_models
