@@ -123,3 +123,32 @@ def test_a_clip_whose_title_is_not_utf_8_opens(tmp_path):
         clip.mux(stream.encode(av.VideoFrame.from_ndarray(PICTURE, "bgr24")) + stream.encode())
     path.write_bytes(path.read_bytes().replace(b"Wuerfel", "Würfeln".encode("latin-1")))
     assert len(list(video_frames(path))) == 1
+
+
+@pytest.mark.parametrize("progressive", [False, True])
+def test_a_jpeg_that_lacks_only_its_end_marker_opens(progressive):
+    noise = Image.fromarray(np.random.default_rng(0).integers(0, 255, (99, 99, 3), np.uint8))
+    jpeg = saved(noise, "JPEG", progressive=progressive)
+    assert (load_picture(jpeg[:-2]) == load_picture(jpeg)).all()
+    for cut in (40, 400, 4000):
+        with pytest.raises(VisionError, match="cut short"):
+            load_picture(jpeg[:-cut])
+
+
+def test_a_video_whose_sound_outlasts_its_picture_is_whole(tmp_path):
+    rng = np.random.default_rng(0)
+    with av.open(str(path := tmp_path / "film.mkv"), "w") as film:
+        picture, sound = film.add_stream("mjpeg", 10, width=64, height=48), film.add_stream("pcm_s16le", 8000)
+        picture.pix_fmt = "yuvj420p"
+        for number in range(40):
+            frame = av.VideoFrame.from_ndarray(rng.integers(0, 255, (48, 64, 3), np.uint8))
+            frame.pts = number
+            film.mux(picture.encode(frame))
+        for second in range(10):
+            silence = av.AudioFrame.from_ndarray(np.zeros((1, 8000), np.int16), layout="mono")
+            silence.sample_rate, silence.pts = 8000, 8000 * second
+            film.mux(sound.encode(silence))
+    assert len(list(video_frames(path))) == 40
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 3])
+    with pytest.raises(VisionError, match="cut short"):
+        list(video_frames(path))

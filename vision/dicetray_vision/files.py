@@ -54,14 +54,35 @@ def load_picture(source: Path | str | bytes) -> Picture:
             image = Image.open(file, formats=picture_formats())
             if image.width * image.height > MOST_PIXELS:
                 raise too_large
-            ImageOps.exif_transpose(image, in_place=True)
-            return np.asarray(cv2.cvtColor(np.asarray(_rgb(image)), cv2.COLOR_RGB2BGR), np.uint8)
+            try:
+                return _pixels(image)
+            except OSError:
+                file.seek(0)
+                if (
+                    image.format not in ("JPEG", "MPO")
+                    or (picture := _without_end_marker(file.read())) is None
+                ):
+                    raise
+                return picture
         except Image.DecompressionBombError:
             raise too_large from None
         except UnidentifiedImageError:
             raise VisionError(f"{name}: not a picture, or damaged; save it as JPEG or PNG") from None
         except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):
             raise VisionError(f"{name}: the picture is damaged or cut short") from None
+
+
+def _pixels(image: Image.Image) -> Picture:
+    ImageOps.exif_transpose(image, in_place=True)
+    return np.asarray(cv2.cvtColor(np.asarray(_rgb(image)), cv2.COLOR_RGB2BGR), np.uint8)
+
+
+def _without_end_marker(jpeg: bytes) -> Picture | None:
+    """Some cameras leave it out. A JPEG is whole if it makes no difference what bytes are put after it."""
+    one, other = (
+        _pixels(Image.open(io.BytesIO(jpeg + 64 * filler + b"\xff\xd9"))) for filler in (b"\0", b"\xaa")
+    )
+    return one if np.array_equal(one, other) else None
 
 
 def _rgb(image: Image.Image) -> Image.Image:
@@ -112,12 +133,23 @@ def _decoded(container: "InputContainer") -> Iterator["VideoFrame"]:
                 yield from packet.decode()
 
 
+def _seconds_of_picture(container: "InputContainer") -> float:
+    """As the file promises, or 0. The file's own length is that of its sound, if that goes on for longer."""
+    stream = container.streams.video[0]
+    tagged = (value for key, value in stream.metadata.items() if key.upper().startswith("DURATION"))
+    if clock := re.fullmatch(r"(\d+):(\d+):(\d+\.?\d*)", next(tagged, "")):
+        return 3600 * int(clock[1]) + 60 * int(clock[2]) + float(clock[3])
+    if stream.duration and stream.time_base:
+        return float(stream.duration * stream.time_base)
+    return 0 if container.streams.audio else (container.duration or 0) / 1e6
+
+
 def _timed(
     container: "InputContainer", frames: Iterator["VideoFrame"], start: float, name: str
 ) -> Iterator[tuple[float, Picture]]:
     stream = container.streams.video[0]
     period = 1 / float(stream.average_rate or 30)
-    promised = stream.frames or (container.duration or 0) / 1e6 / period
+    promised = stream.frames or _seconds_of_picture(container) / period
     t, count = -period, 0
     with container:
         for frame in frames:
