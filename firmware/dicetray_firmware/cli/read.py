@@ -1,6 +1,8 @@
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +15,8 @@ from dicetray_firmware.cli.progress import progress_line
 if TYPE_CHECKING:
     from dicetray_vision import Picture, Reader, Reading, Rest
     from dicetray_vision.throws.decision import Decision
+
+DRAWING_COMMENT = b"drawn by dicetray read"
 
 
 @dataclass(frozen=True)
@@ -136,21 +140,29 @@ def _print_line(file: str, result: _Result) -> None:
 
 
 def _free_path(folder: Path, source: Path, t: float | None, taken: set[Path]) -> Path:
-    """Never one of the inputs, nor the drawing of a namesake from another folder."""
+    """It may replace a drawing of an earlier run, but no other file."""
     stem = source.stem + ("" if t is None else f"-{t:06.2f}s")
-    path, copy = folder / f"{stem}.jpg", 1
-    while path.resolve() in taken:
-        copy += 1
-        path = folder / f"{stem}-{copy}.jpg"
+    paths = (folder / f"{stem}{f'-{copy}' * (copy > 1)}.jpg" for copy in count(1))
+    path = next(each for each in paths if each.resolve() not in taken and _may_be_replaced(each))
     taken.add(path.resolve())
     return path
 
 
+def _may_be_replaced(path: Path) -> bool:
+    from PIL import Image
+
+    with suppress(OSError, Image.DecompressionBombError), Image.open(path) as image:
+        return bool(image.info.get("comment") == DRAWING_COMMENT)
+    return not (path.exists() or path.is_symlink())
+
+
 def _save_drawing(path: Path, result: _Result) -> None:
-    import cv2
+    from PIL import Image
 
     from dicetray_vision import draw_reading
     from dicetray_vision.reports.drawing import draw_decision
 
     picture = draw_decision(result.picture, result.decision) if result.decision else result.picture
-    path.write_bytes(cv2.imencode(".jpg", draw_reading(picture, result.reading))[1].tobytes())
+    Image.fromarray(draw_reading(picture, result.reading)[..., ::-1]).save(
+        path, quality=95, comment=DRAWING_COMMENT
+    )

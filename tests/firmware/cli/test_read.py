@@ -42,3 +42,13 @@ def test_a_video_with_no_throw_says_so(tmp_path, capsys):
     assert main(["read", str(path), "--data", str(tmp_path)]) == 0
     said = capsys.readouterr()
     assert (said.out, said.err.startswith(f"dicetray: {path}: no throw was seen")) == ("", True)
+
+
+def test_a_drawing_replaces_an_earlier_drawing_and_no_other_file(tmp_path):
+    cv2.imwrite(str(tmp_path / "b.png"), np.full((90, 120, 3), 99, np.uint8))
+    cv2.imwrite(str(tmp_path / "b.jpg"), np.zeros((9, 9, 3), np.uint8))
+    unrelated = (tmp_path / "b.jpg").read_bytes()
+    for _ in range(2):
+        assert main(["read", str(tmp_path / "b.png"), "--draw", str(tmp_path), "--data", str(tmp_path)]) == 0
+    assert sorted(path.name for path in tmp_path.glob("*.jpg")) == ["b-2.jpg", "b.jpg"]
+    assert (tmp_path / "b.jpg").read_bytes() == unrelated
