@@ -6,8 +6,21 @@ from urllib.parse import unquote, urlsplit
 
 from dicetray_firmware.errors import DeviceError
 
-# People paste passwords as they are, so the login runs to the last @, whatever it holds.
-_ADDRESS = re.compile(r"(?P<scheme>https?)://(?:(?P<login>.*)@)?(?P<host>[^/?#]*)(?P<rest>.*)", re.I | re.S)
+# People paste passwords as they are, so the login runs to the last @, unless that is in a query's value.
+_ADDRESS = re.compile(
+    r"""(?P<scheme>https?)://
+    (?: (?! [^@/?:]+ (?::\d+)? (?:/[^@?]*)? \?[^@]*= ) (?P<login>.*)@ )?
+    (?P<host>[^/?\#]*) (?P<rest>.*)""",
+    re.I | re.S | re.X,
+)
+_ABOUT_THE_PICTURE = re.compile(
+    r"(action|cam(era)?|channel|compression|f(rame)?rate|fps|quality|rate|res(olution)?|size|stream|subtype)=[\w.]*"
+    r"|\d+x\d+",
+    re.I,
+)
+"""The parts of a camera's query that are known to be no secret. Any other might be one."""
+_SECRET = re.compile(r"pass|pw|secret|token|auth|key|login|user", re.I)
+_WEBHOOK = re.compile(r"(?P<scheme>https?)://(?:[^/]*@)?(?P<host>[^/?#]*)(?P<rest>.*)", re.I | re.S)
 
 
 class Kind(StrEnum):
@@ -38,6 +51,20 @@ def public_name(source: str) -> str:
     return str(StreamAddress(source)) if kind_of(source) is Kind.STREAM else source
 
 
+def without_secrets(address: str, *, camera: bool) -> str:
+    """Without a login, wherever in the address that is given. A webhook keeps its path, which names it."""
+    found = (_ADDRESS if camera else _WEBHOOK).fullmatch(address.strip())
+    if not found:
+        return address
+    path, _, query = found["rest"].partition("?")
+    if camera:
+        path = "/" if "=" in path or _SECRET.search(path) else path
+        kept = [part for part in query.split("&") if _ABOUT_THE_PICTURE.fullmatch(part)]
+    else:
+        kept = [part for part in query.split("&") if part and not _SECRET.search(part.partition("=")[0])]
+    return f"{found['scheme']}://{found['host']}{path}{'?' * bool(kept)}{'&'.join(kept)}"
+
+
 class StreamAddress:
     """As text it is the host alone, since cameras take passwords in the path and the query too."""
 
@@ -52,6 +79,7 @@ class StreamAddress:
             raise DeviceError("give the address of an MJPEG stream, like http://192.168.1.20:8080/video")
         self._site = f"{found['scheme'].lower()}://{found['host']}"
         self.url = self._site + found["rest"]
+        self.may_hold_a_login = without_secrets(source, camera=True) != source.strip()
         user, _, password = (found["login"] or "").partition(":")
         self.login = (unquote(user), unquote(password)) if found["login"] else None
 

@@ -34,6 +34,8 @@ class CameraChoice:
         self.source = self.wanted = source
         self.camera: Camera | None = None
         """None too while the devices are lent."""
+        self.openings = 0
+        """It rises when the camera must be opened afresh, though it may be the same one."""
         self._known = {source}
 
     def remember(self, source: str | None) -> None:
@@ -56,8 +58,9 @@ class CameraChoice:
     def use(self, source: str) -> None:
         """By its whole name. A stream takes the place of an earlier one at the same site."""
         self._known = {each for each in self._known if public_name(each) != public_name(source)} | {source}
-        self.wanted = source
+        self.wanted, self.openings = source, self.openings + 1
 
     def choose(self, name: str) -> None:
         """By a public name that was offered."""
         self.wanted = next((each for each in (self.source, *self._known) if public_name(each) == name), name)
+        self.openings += kind_of(self.wanted) is Kind.STREAM  # It may have given up on a login.

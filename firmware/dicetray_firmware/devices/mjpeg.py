@@ -1,22 +1,21 @@
 """A network camera or a webcam app, through its MJPEG stream."""
 
-import base64
 import http.client
 import threading
 import time
-import urllib.request
 from collections import deque
 from collections.abc import Callable, Iterator
-from urllib.error import HTTPError
+from contextlib import suppress
 
 from dicetray_firmware.camera_sources import StreamAddress
 from dicetray_firmware.devices import camera
 from dicetray_firmware.devices.camera import Camera, CameraLost, Frame, rotated
 from dicetray_firmware.devices.device import Clock, DeviceError
 from dicetray_firmware.devices.jpeg import MOST_BYTES, decode_frame
+from dicetray_firmware.devices.stream_login import LoginRefused, open_stream
 from dicetray_vision import VisionError
 
-SILENCE_SECONDS = 4.0
+LONGEST_PAUSE_SECONDS = 30.0
 MOST_WAITING = 6
 """If the reader is slower than the stream, older frames are dropped, so that the score never lags."""
 MOST_BROKEN = 10
@@ -26,7 +25,7 @@ _START, _SCAN, _END = b"\xff\xd8\xff", 0xDA, b"\xff\xd9"
 
 
 class MjpegCamera(Camera):
-    """A thread of its own receives, so that each frame is stamped as it arrives. It reconnects for ever."""
+    """Its own thread stamps each frame as it arrives, and reconnects unless its login is refused."""
 
     def __init__(self, source: str, rotate: int = 0, clock: Clock = time.monotonic) -> None:
         self._address, self._rotate, self._clock = StreamAddress(source), rotate, clock
@@ -60,29 +59,25 @@ class MjpegCamera(Camera):
             self._changed.notify_all()
 
     def _receive(self) -> None:
+        pause = camera.RETRY_SECONDS
         while not self._closed.is_set():
-            self._put(self._lost(self._receive_until_failure()))
-            self._closed.wait(camera.RETRY_SECONDS)
+            try:
+                cause, pause = self._receive_until_failure(), camera.RETRY_SECONDS
+            except LoginRefused as refusal:
+                self._put(self._lost(str(refusal)))
+                return
+            except DeviceError as error:  # It is there, and is not pestered for what it will not give.
+                cause, pause = str(error), min(2 * pause, LONGEST_PAUSE_SECONDS)
+            self._put(self._lost(cause))
+            self._closed.wait(pause)
 
     def _receive_until_failure(self) -> str:
-        """Gives the cause in our own words, since a library's may quote the address with its password."""
-        try:
-            with _open(self._address) as response:
-                if response.headers.get_content_type() in ("text/html", "image/jpeg"):
-                    return "gives no MJPEG stream at that address: it often ends in /video"
-                for jpeg in split_jpegs(lambda: response.read1(1 << 16)):
-                    if self._closed.is_set():
-                        break
-                    self._put((self._clock(), jpeg))
-        except HTTPError as error:
-            error.close()
-            if error.code in (401, 403):
-                return "wants the right login: give it as http://USER:PASSWORD@HOST/…"
-            return f"answers with status {error.code}: check the rest of its address"
-        except DeviceError as error:
-            return str(error)
-        except (OSError, ValueError, http.client.HTTPException):
-            pass
+        """Causes are in our own words, since a library's may quote the address with its password."""
+        with suppress(OSError, ValueError, http.client.HTTPException), open_stream(self._address) as response:
+            for jpeg in split_jpegs(lambda: response.read1(1 << 16)):
+                if self._closed.is_set():
+                    break
+                self._put((self._clock(), jpeg))
         return "is not sending: check that it is on, and on this network. Trying again"
 
     def _lost(self, cause: str) -> CameraLost:
@@ -92,21 +87,6 @@ class MjpegCamera(Camera):
         with self._changed:
             self._waiting.append(arrival)
             self._changed.notify()
-
-
-def _open(address: StreamAddress) -> http.client.HTTPResponse:
-    """With Basic authentication, or Digest if the camera asks for it. A camera is never behind a proxy."""
-    request = urllib.request.Request(address.url)
-    passwords = urllib.request.HTTPPasswordMgrWithDefaultRealm()
-    if address.login:
-        passwords.add_password(None, str(address), *address.login)
-        basic = base64.b64encode(":".join(address.login).encode()).decode()
-        request.add_unredirected_header("Authorization", f"Basic {basic}")
-    opener = urllib.request.build_opener(
-        urllib.request.ProxyHandler({}), urllib.request.HTTPDigestAuthHandler(passwords)
-    )
-    response: http.client.HTTPResponse = opener.open(request, timeout=SILENCE_SECONDS)
-    return response
 
 
 def split_jpegs(read: Callable[[], bytes]) -> Iterator[bytes]:
