@@ -1,4 +1,3 @@
-PYTHON ?= python3
 PYTHONS ?= python3.11 python3.13
 OUTSIDE ?= ../shared
 BIN := .venv/bin
@@ -48,7 +47,7 @@ benchmark: .venv/test  ## Speed and memory
 soak: .venv/test  ## The long checks
 	$(call each,soak/[a-z]*.py,$(BIN)/python -m soak.$$(basename $$script .py))
 
-.PHONY: public-names pictures check-package
+.PHONY: public-names pictures check-package check-browsers
 
 public-names: .venv/test  ## Write anew the list of what is promised for good
 	names="$$($(BIN)/python -m tests.public_names)" && printf '%s\n' "$$names" >tests/public_names.txt
@@ -58,6 +57,9 @@ pictures: .venv/test  ## Record the page's animation and screenshot (needs Chrom
 
 check-package: .venv/test  ## Install afresh for each of PYTHONS, and play (needs git and Chromium)
 	$(BIN)/python firmware/tools/check_package.py $(PYTHONS)
+
+check-browsers: .venv/product  ## The page's browser features, against MDN's data (needs npm)
+	$(BIN)/python firmware/tools/check_browsers.py
 
 .PHONY: hardware check-camera check-arm check-installer
 
@@ -75,10 +77,8 @@ check-installer:  ## The installer, twice in each of two Debian chroots
 	hardware/checks/installer.sh bookworm trixie
 
 .venv/product: pyproject.toml
-	@test -x $(BIN)/pip || $(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
-		{ echo "dicetray needs Python 3.11 or later. Name yours, as in: make run PYTHON=python3.13"; exit 1; }
+	@sh firmware/tools/make_venv.sh $(PYTHON)
 	@echo "Installing dicetray into .venv, which takes a minute the first time."
-	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	@$(BIN)/pip install --quiet "pip>=25.1"
 	@$(BIN)/pip install --quiet --editable .
 	@touch $@
