@@ -108,7 +108,7 @@ class Game(metaclass=GameType):
         """The game after `move`, or `IllegalMove`. This game itself never changes."""
         if isinstance(move, str):
             move = parse_move(move)
-        if self.over:
+        if self.over and not isinstance(move, Rename):  # A name may be corrected at any time.
             raise IllegalMove("the game is over")
         match move:
             case Throw(faces):
@@ -294,7 +294,7 @@ class Game(metaclass=GameType):
 
     def _renamed(self, called: Renaming) -> Self:
         """Each game extends this to every field of its own that names a seat."""
-        return replace(self, queue=tuple(map(called, self.queue)))
+        return replace(self, queue=tuple(map(called, self.queue)), winners=tuple(map(called, self.winners)))
 
     def _with_new_length(self, before: Self) -> Self:
         """Carry on with another value of the `changeable` setting, or raise `IllegalMove`."""

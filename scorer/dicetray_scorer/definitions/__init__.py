@@ -1,5 +1,6 @@
 """Games from TOML. `docs/own-games.md` describes the format."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Collection
@@ -58,6 +59,24 @@ def own_game(text: str | bytes, usual_name: str, taken: Collection[str]) -> type
 def game_name(text: str) -> str:
     """However it was typed: "Our Game" is `our-game`. A Mac may write an é as an e and an accent."""
     return "-".join(unicodedata.normalize("NFC", text.lower()).split())
+
+
+def numbered(game: type[Game], number: int) -> str:
+    """Its definition, with a name in it. From 2 up, that and its title end in the number."""
+    source, lines = Source(game.definition), game.definition.split("\n")
+    words = {
+        "name": f"{game.name[: LONGEST_NAME - 4]}-{number}",
+        "title": f"{game.title[: LONGEST_TITLE - 4]} {number}",
+    }
+    if number == 1:
+        words = {} if source.has("name") else {"name": game.name}
+    for key, value in words.items():
+        line = f"{key} = {json.dumps(value, ensure_ascii=False)}"
+        if source.has(key):
+            lines[source.line_of(key) - 1] = line
+        elif key == "name":
+            lines[0] = f"{line}\n{lines[0]}"
+    return "\n".join(lines)
 
 
 def _is_valid_name(name: str) -> bool:

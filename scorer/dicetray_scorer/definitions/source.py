@@ -43,7 +43,13 @@ class Source:
             path = tuple(map(identifier, (*table, *keys)))
             parents = [path[:length] for length in range(1, len(path))]
             if any(each in self._values for each in (path, *parents)) or (keys and path in self._lines):
-                raise ScorerError(f"line {line}: {quoted(path[-1])} is given twice")
+                # The key that begins the statement is what repeats, and not the first one inside its braces.
+                own = path[: len(table) + 1]
+                repeated = own if keys and self._lines.get(own, line) < line else path
+                earlier = (
+                    f", here and on line {first}" if (first := self._lines.get(repeated, line)) < line else ""
+                )
+                raise ScorerError(f"line {line}: {quoted(repeated[-1])} is given twice{earlier}")
             for each in (*parents, path):
                 self._lines.setdefault(each, line)
             if keys and value != {}:
@@ -51,6 +57,9 @@ class Source:
 
     def at(self, *path: str) -> AbstractContextManager[None]:
         return at_line(self._lines[path]) if path in self._lines else self.at(*path[:-1])
+
+    def line_of(self, *path: str) -> int:
+        return self._lines[path]
 
     def has(self, *path: str) -> bool:
         return path in self._lines
