@@ -57,8 +57,7 @@ def game_settings():
 
 
 def http_routes():
-    routes = [route for table in ROUTES for route in table if hasattr(route, "method")]
-    paths = sorted((re.sub(r":[^/]*\}", "}", route.path), route.method) for route in routes)
+    paths = sorted((re.sub(r":[^/]*\}", "}", route.path), route.method) for route in ROUTES)
     return [f"{method} {path}" for path, method in paths if not path.startswith(THE_PAGES_OWN)]
 
 

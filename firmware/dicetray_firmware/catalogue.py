@@ -1,13 +1,15 @@
 """The games on offer: those built in, and the definitions in the data folder's `games/`."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from itertools import count
 from pathlib import Path
 
 from dicetray_firmware.text_files import parse_file
 from dicetray_scorer import GAMES, Game, ScorerError, define_game
-from dicetray_scorer.definitions import game_name
+from dicetray_scorer.definitions import game_name, numbered
 from dicetray_scorer.definitions.source import MOST_CHARACTERS
 from dicetray_scorer.errors import quoted
 from dicetray_scorer.games import find_among
@@ -16,6 +18,7 @@ from dicetray_scorer.text import decode
 FOLDER = "games"
 SUFFIX = ".toml"
 MOST_FILES = 200
+_RESERVED_BY_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]")
 
 
 @dataclass(frozen=True)
@@ -77,13 +80,9 @@ class Catalogue:
 
     def save(self, text: str, replacing: Path | None = None) -> type[Game]:
         """Only a definition with no mistake is written, and never over another game."""
-        assert self._folder
         game = define_game(text, replacing.stem if replacing else "")
-        path = replacing or self._folder / f"{game.name}{SUFFIX}"
         others = [file for file in self.files() if file.path != replacing]
-        if any(file.game and file.game.name == game.name for file in others) or (
-            path.exists() and not replacing
-        ):
+        if any(file.game and file.game.name == game.name for file in others):
             raise ScorerError(
                 f"there is a game named {game.name} already: change that one, or choose another name"
             )
@@ -93,8 +92,26 @@ class Catalogue:
             write_safely,
         )  # It loads pydantic, which `score` can do without.
 
-        write_safely(path, text.rstrip() + "\n")
+        write_safely(replacing or self._free_path(game.name), text.rstrip() + "\n")
         return game
+
+    def adopt(self, content: bytes, usual_name: str = "") -> tuple[type[Game], bool]:
+        """Add a game from elsewhere, numbered if its name is another's. Also says whether it was new."""
+        text, games = decode(content), self.games()
+        first = define_game(text, usual_name)
+        if first.name in games and games[first.name].definition == first.definition:
+            return games[first.name], False
+        versions = (define_game(numbered(first, number)) for number in count(1))
+        game = next(each for each in versions if games.get(each.name, each).definition == each.definition)
+        return (game, False) if game.name in games else (self.save(game.definition), True)
+
+    def _free_path(self, name: str) -> Path:
+        """A file keeps its name when its game is given another, so that name may be in use."""
+        assert self._folder
+        stem = f"{name}-game" if _RESERVED_BY_WINDOWS.fullmatch(name) else name
+        taken = {file.path.name.lower() for file in self.files()}
+        paths = (self._folder / f"{stem}{f'-{number}' * (number > 1)}{SUFFIX}" for number in count(1))
+        return next(path for path in paths if path.name not in taken and not path.exists())
 
     def files(self) -> list[GameFile]:
         files: list[GameFile] = []

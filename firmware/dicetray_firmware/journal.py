@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
 
-from dicetray_scorer import Game, IllegalMove, Move, Record
+from dicetray_scorer import Game, IllegalMove, Move, Record, ScorerError
 
 
 class Source(StrEnum):
@@ -30,6 +30,8 @@ class Journal:
         """Those from `played` on were undone, and can be redone."""
         self.states = [start]
         """`states[n]` is the game before `entries[n]`."""
+        self.sealed = 0
+        """So many of the first moves can no longer be taken back."""
 
     @property
     def played(self) -> int:
@@ -42,6 +44,18 @@ class Journal:
     @property
     def can_redo(self) -> bool:
         return self.played < len(self.entries)
+
+    def seal(self) -> None:
+        """What has been played stays played, and what has been undone stays undone."""
+        del self.entries[self.played :]
+        self.sealed = self.played
+
+    def afresh(self) -> Game:
+        """A new game with the players and rules of now, or those of the start if too few are left."""
+        try:
+            return self.game.rematch()
+        except ScorerError:
+            return self.states[0]
 
     def record(self) -> Record:
         return Record(self.states[0], tuple(entry.move for entry in self.entries[: self.played]))
@@ -66,6 +80,8 @@ class Journal:
         return self.redo() if entry.inferred and self.can_redo else entry
 
     def rewind(self, played: int) -> None:
+        if played < self.sealed:
+            raise IllegalMove("that was played before the tray was locked, and stands")
         del self.states[played + 1 :]
 
     @contextmanager

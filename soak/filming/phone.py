@@ -16,11 +16,11 @@ from soak.filming.tray import Playing, playing
 
 chromium = import_module("firmware.tools.chromium").chromium  # mypy knows that script by another name.
 
-# The film runs from the moment that the camera opens, so that is held back until `roll_film`.
+# The film runs from the moment that the camera opens, so until `roll_film` a stream with no frames stands in.
 _CAMERA_ON_CUE = """
     const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
-    const cue = new Promise((given) => (window.cue = given));
-    navigator.mediaDevices.getUserMedia = (wanted) => cue.then(() => open(wanted));
+    const blank = () => document.createElement("canvas").captureStream(0);
+    navigator.mediaDevices.getUserMedia = async (wanted) => (window.rolling ? open(wanted) : blank());
     window.WebSocket = undefined;
 """
 
@@ -73,7 +73,8 @@ def phone_playing(film: Film, folder: Path, wifi: WiFi, tail: float) -> Iterator
 def roll_film(page: Page) -> None:
     """Returns at the film's first frame."""
     page.evaluate("""async () => {
-        const { video } = await import("/static/viewfinder.js");
-        cue();
+        const { open, video } = await import("/static/viewfinder.js");
+        window.rolling = true;
+        open();
         await new Promise((shown) => video.requestVideoFrameCallback(shown));
     }""")

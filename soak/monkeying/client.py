@@ -40,12 +40,14 @@ WEIGHTS = {
     "/page/pause": 0.5,
     "/page/games": 0.5,
     "/page/own-games": 0.7,
+    "/page/own-games/yacht.toml": 0.2,
+    "/page/own-games/import": 0.2,
+    "/page/rematch": 1,
     "/page/presets": 1.5,
     "/api/history": 0.7,
     "/api/history/{id}.txt": 1,
     "/api/history/{id}/resume": 1,
     "/page/history/{id}": 0.7,
-    "/page/history/put-aside": 0.3,
     "/page/history/player?name={player}": 0.3,
     "/api/history/results.csv": 0.5,
     "/api/history/backup": 0.7,
@@ -222,10 +224,12 @@ class RandomClient:
                 }
             case "/page/choose":
                 return {"place": rng.randint(1, game.dice.count + 1), **version}
-            case "/api/throw" | "/page/undo-adjustment" | "/page/redo" | "/page/last-game":
+            case "/api/throw" | "/page/undo-adjustment" | "/page/redo" | "/page/last-game" | "/page/rematch":
                 return version
             case "/api/history/{id}/resume":
                 return version
+            case "/page/own-games/import":
+                return rng.choice(list(examples().values())).encode()
             case "/page/own-games" if rng.random() < 0.7:
                 name, text = rng.choice(list(examples().items()))
                 if rng.random() < 0.4:

@@ -5,8 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Self
 
-from aiohttp import web
-
 from dicetray_firmware.appliance.loop import Update
 from dicetray_firmware.display.tunes import TUNES
 from dicetray_firmware.opponents import STRENGTHS, strength_of
@@ -16,9 +14,8 @@ from dicetray_firmware.table.menu import Page, main_page
 from dicetray_firmware.web.routes import ROUTES, frames
 from dicetray_scorer import GAMES, new_game
 
-_ROUTES = [route for table in ROUTES for route in table if isinstance(route, web.RouteDef)]
 _PLACEHOLDER = re.compile(r"\{(\w+)(?::((?:[^{}]|\{[^{}]*\})+))?\}")
-ROUTE_NAMES = {f"{route.method} " + _PLACEHOLDER.sub(r"{\1}", route.path): route for route in _ROUTES}
+ROUTE_NAMES = {f"{route.method} " + _PLACEHOLDER.sub(r"{\1}", route.path): route for route in ROUTES}
 
 
 def route_of(method: str, path: str) -> str:

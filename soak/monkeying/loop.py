@@ -18,14 +18,14 @@ from dicetray_firmware.display.tunes import tune_for
 from dicetray_firmware.journal import Journal, Source
 from dicetray_firmware.opponents import Opponents
 from dicetray_firmware.presets import Setup, starters
-from dicetray_firmware.renames import LaterNames
+from dicetray_firmware.roster import Roster
 from dicetray_firmware.settings import change_settings
 from dicetray_firmware.store import Store
 from dicetray_firmware.store.summary import Summary
 from dicetray_firmware.table import Effect, Event, Preferences, Press, Table, Tick, Typed, View
 from dicetray_firmware.virtual import VirtualTray
 from dicetray_firmware.web import WebServer
-from dicetray_scorer import GAMES, Leave, Move, Rename
+from dicetray_scorer import GAMES, Leave, Move
 from dicetray_scorer.moves import Adjustment
 from dicetray_vision import Die, Rest
 from soak.monkeying.coverage import Coverage
@@ -147,11 +147,14 @@ class CheckedLoop(Loop):
         if isinstance(move, Leave):
             assert self.table.journal.record().moves[-1] == move, "a throw was scored as a player left"
             return
-        called = (
-            LaterNames().before_rename(before.game, now.game) if isinstance(move, Rename) else LaterNames()
-        )
-        assert now.game.to_play == called.player(before.game.to_play or ""), "the turn moved"
-        assert now.game.scores.items() >= called.by_side(before.game.scores).items(), "a score changed"
+        was = Roster.of(before.game)
+        roster = was.after(move, now.game)
+        player = before.game.to_play and roster.players.names[was.players.present[before.game.to_play]]
+        scores = {
+            roster.sides.names[was.sides.present[name]]: score for name, score in before.game.scores.items()
+        }
+        assert now.game.to_play == player, "the turn moved"
+        assert now.game.scores.items() >= scores.items(), "a score changed"
         assert (now.question, now.waiting, now.points) == (before.question, before.waiting, before.points)
 
     def _check_store(self) -> None:

@@ -12,7 +12,7 @@ from dicetray_firmware.appliance.debouncer import Debouncer, Edge
 from dicetray_firmware.appliance.put_aside import way_back
 from dicetray_firmware.store import Store
 from dicetray_firmware.table import Effect, Event, Notice, Table, Tick, View
-from dicetray_firmware.table.events import Resume, Said, Trouble
+from dicetray_firmware.table.events import Reloaded, Resume, Said, Trouble
 
 TICK_SECONDS = 0.04
 Result = TypeVar("Result")
@@ -55,7 +55,7 @@ class Loop:
         self.clock = clock
         self.listeners: list[Listener] = []
         self.stopped = False
-        self._store = store
+        self.store = store
         self._debouncer = Debouncer()
         self._queue: queue.SimpleQueue[tuple[Event | Edge | _Call, Future[Any] | None]] = queue.SimpleQueue()
         self._failure: BaseException | None = None
@@ -112,7 +112,7 @@ class Loop:
         effects = self._follow_the_history(event.t)
         before = self.table.journal
         effects += self.table.handle(event)
-        journal, store = self.table.journal, self._store
+        journal, store = self.table.journal, self.store
         if journal is not before and not self.table.preferences.kiosk and (news := way_back(before)):
             effects += self.table.handle(Said(event.t, news))
         with journal.redone_to(self.table.standing_moves):
@@ -133,15 +133,15 @@ class Loop:
         """Put a saved game back on the table. Raises `StoreError` if it is finished, or there is none."""
         now = self.clock()
         update = self.apply(Tick(now))
-        journal = self._store.unfinished(game_id)
+        journal = self.store.unfinished(game_id)
         return update if journal is self.table.journal else self.apply(Resume(now, journal))
 
     def _follow_the_history(self, t: float) -> list[Effect]:
         """A restore may have extended either game that the table holds, and the earlier may be deleted."""
-        table, store, effects = self.table, self._store, list[Effect]()
+        table, store, effects = self.table, self.store, list[Effect]()
         if store.changed_elsewhere():
             previous = table.previous and store.current(table.previous)
             if (journal := store.current(table.journal)) and journal is not table.journal:
-                effects = table.handle(Resume(t, journal))
-            table.previous = previous or store.latest(back=1)
+                effects = table.handle(Reloaded(t, journal))
+            table.previous = previous
         return effects

@@ -35,6 +35,13 @@ class TrayParts:
         self.camera_setup = Lease(lambda: loop.clock())
         self.test_pattern = Lease(lambda: loop.clock())
 
+    def reload(self) -> None:
+        """Take up the settings, the calibration and the taught dice as they are on disk now."""
+        source = self.settings.current.camera.source
+        self.settings.reload()
+        restored = self.settings.current.camera.source
+        self.cameras.use(restored if restored and restored != source else self.cameras.wanted)
+
 
 class Invitations(Protocol):
     def link(self) -> str | None: ...

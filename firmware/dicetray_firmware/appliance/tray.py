@@ -45,6 +45,7 @@ class _DevicePlan:
     camera: CameraSettings | None
     pins: Pins | None
     previewing: bool
+    opening: int
 
 
 class Tray:
@@ -137,6 +138,7 @@ class Tray:
             settings.camera if fixed else None,
             settings.pins if self._is_pi else None,
             previewing=fixed and self._parts.camera_setup.held,
+            opening=self._cameras.openings,
         )
 
     def _has_outlived(self, plan: _DevicePlan) -> bool:

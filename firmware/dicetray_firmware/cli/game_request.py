@@ -42,7 +42,7 @@ class GameRequest:
             start = latest.states[0]
             if not self._describes(start):
                 return Journal(self._start(type(start), start.players)), last_played
-            return (Journal(start), latest) if latest.game.over else (latest, store.latest(back=1))
+            return (Journal(latest.afresh()), latest) if latest.game.over else (latest, store.latest(back=1))
         self.undecided = self._players is None and not self._changes_rules
         return Journal(self._start(default)), last_played
 

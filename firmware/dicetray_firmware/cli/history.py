@@ -161,6 +161,7 @@ def export(game_id: int, data: Path | None) -> None:
     from dicetray_firmware.history import History
 
     click.echo(History(data_folder(data)).journal(game_id).record().text().encode(), nl=False)
+    _require_all_saved(data, "this record may not be whole:")
 
 
 @history.command()
@@ -175,6 +176,7 @@ def csv(data: Path | None) -> None:
     from dicetray_firmware.history import History
 
     click.echo(History(data_folder(data)).results_csv().encode(), nl=False)
+    _require_all_saved(data, "this list is not whole:")
 
 
 @history.command()
@@ -190,12 +192,13 @@ def backup(file: Path, data: Path | None) -> None:
     from dicetray_firmware.history import back_up
 
     back_up(data_folder(data), file)
+    _require_all_saved(data, f"{file} was written, but")
     click.echo(f"Backed up to {file}.")
 
 
 @history.command()
 @_file_argument
-@click.option("--hardware", is_flag=True, help="Its wiring, camera settings and calibration too.")
+@click.option("--hardware", is_flag=True, help="Its wiring, camera, calibration and network settings too.")
 @data_option
 def restore(file: Path, hardware: bool, data: Path | None) -> None:
     """Add what a backup holds to what is here.
@@ -205,12 +208,15 @@ def restore(file: Path, hardware: bool, data: Path | None) -> None:
       dicetray history restore last-year.sqlite
     """
     from dicetray_firmware import history as past
+    from dicetray_firmware.store import database
 
     with progress_line() as show:
         restored = past.restore(
             data_folder(data), file, lambda done: show(f"Restoring: {done:.0%}"), hardware=hardware
         )
     click.echo(restored)
+    if restored.concerns_a_playing_tray and database.is_played_on(data_folder(data)):
+        click.echo("Restart the tray to use them all.")
 
 
 @history.command()
@@ -241,6 +247,14 @@ def delete(game_id: int | None, player: str | None, yes: bool, data: Path | None
         click.echo(f"Deleted {name} from {count} {'game' if count == 1 else 'games'}.")
     else:
         raise click.UsageError("name a game by its id, or a player with --player")
+
+
+def _require_all_saved(data: Path | None, opening: str) -> None:
+    from dicetray_firmware.store import StoreError, database
+
+    if database.has_unsaved_games(data_folder(data)):
+        where = "Its page has them all, under More, History"
+        raise StoreError(f"{opening} the playing tray holds games that it could not save. {where}")
 
 
 def _confirm(question: str, yes: bool) -> None:

@@ -56,6 +56,12 @@ if TYPE_CHECKING:
     metavar="N",
     help="The page's port; 0 for any. [default: 8080, or another if that is taken]",
 )
+@click.option(
+    "--https-port",
+    type=click.IntRange(0, 65535),
+    metavar="N",
+    help="The port for a phone's camera; 0 for any. [default: 8443, or another if that is taken]",
+)
 @click.option("--open", "open_page", is_flag=True, help="Open the page, where there is a browser.")
 @click.option("--seed", type=int, metavar="N", help='For the dice of computer players, such as "Hard Bot".')
 @data_option
@@ -73,6 +79,7 @@ def play(
     presses_file: Path | None,
     host: str | None,
     port: int | None,
+    https_port: int | None,
     open_page: bool,
     seed: int | None,
     data: Path | None,
@@ -139,10 +146,10 @@ def play(
         loop = Loop(table, store, (lambda: 0.0) if is_video else time.monotonic)
         stack.enter_context(Coach(loop, folder))
         wants_page = not is_video or open_page or (host, port) != (None, None)
-        web = _listening(stack, host, port, for_phone=source == "phone") if wants_page else None
+        web = _listening(stack, host, port, https_port, for_phone=source == "phone") if wants_page else None
         addresses = {"url": web.url} if web else {}
         if web and source == "phone":
-            addresses |= _admit_phones(web, folder, aloud=as_json)
+            addresses |= _admit_phones(web, folder, aloud=as_json, required=https_port is not None)
         if web and open_page:
             _open_in_browser(web.url)
         if as_json:
@@ -156,18 +163,22 @@ def play(
             Tray(loop, source, folder, draw=not as_json, web=web).run(camera, presses)
     if as_json:
         print_json({"event": "end", **table.view().summary()})
+    if store.unsaved:
+        from dicetray_firmware.cli.unsaved import hand_over_unsaved
+
+        hand_over_unsaved(store, folder)
     if is_video and loop.stopped:
         raise KeyboardInterrupt
 
 
 def _listening(
-    until: ExitStack, host: str | None, port: int | None, *, for_phone: bool
+    until: ExitStack, host: str | None, port: int | None, https_port: int | None, *, for_phone: bool
 ) -> "WebServer | None":
     """Only an address that was asked for by name is worth stopping for."""
     from dicetray_firmware.web import WebError, WebServer
 
     try:
-        return until.enter_context(WebServer(host, port, for_phone=for_phone))
+        return until.enter_context(WebServer(host, port, https_port, for_phone=for_phone))
     except WebError as error:
         if for_phone or (host, port) != (None, None):
             raise click.UsageError(str(error)) from None
@@ -175,13 +186,15 @@ def _listening(
         return None
 
 
-def _admit_phones(web: "WebServer", data: Path, *, aloud: bool) -> dict[str, str]:
+def _admit_phones(web: "WebServer", data: Path, *, aloud: bool, required: bool) -> dict[str, str]:
     """Gives the QR code's link, for `--json`. Without HTTPS, photos and other senders still work."""
     from dicetray_firmware.web import WebError
 
     try:
         web.admit_phones(data)
     except WebError as error:
+        if required:
+            raise click.UsageError(str(error)) from None
         complain(f"warning: no phone can stream: {error}")
     link = web.invitations.link()
     if aloud:

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
 
+from dicetray_firmware.coach.words import move_in_words, worth_in_words
 from dicetray_firmware.opponents import strength_of
-from dicetray_firmware.renames import LaterNames, later_names
+from dicetray_firmware.roster import Register, rosters
 from dicetray_scorer import Bank, Fill, Game, Keep, Move, Pass, Throw, odds
 from dicetray_scorer.odds import Advice, Chances, Measure, Option
-from dicetray_scorer.odds.advice import in_words
 from dicetray_scorer.odds.solutions import Solution
 
 MOST_CHANCES = 400
@@ -33,16 +33,15 @@ class Regret:
 
     def __str__(self) -> str:
         scores = ", ".join(f"{name} {score}" for name, score in self.before.scores.items())
-        best, measure = self.advice.best, self.advice.measure
-        word = self.before.bank_word
-        made = in_words(self.made, word)
+        game, measure = self.before, self.advice.measure
+        made, best = (
+            f"{move_in_words(option, game)} ({worth_in_words(option.worth, measure, game)})"
+            for option in (self.made, self.advice.best)
+        )
         assert self.before.last
         dice = " ".join(self.before.choosing or self.before.last.hand)
-        return (
-            f"{self.player} threw {dice} at {scores}, and chose to {made} "
-            f"({measure.says(self.made.worth)}). Better: {in_words(best, word)} ({measure.says(best.worth)})"
-            + ("." if self.advice.exact else ", by an estimate.")
-        )
+        ending = "." if self.advice.exact else ", by an estimate."
+        return f"{self.player} threw {dice} at {scores}, and chose to {made}. Better: {best}{ending}"
 
 
 @dataclass(frozen=True)
@@ -59,10 +58,13 @@ class Coaching:
     def hint(self) -> str:
         if self.advice is None:
             return ""
-        best, about = self.advice.best, "" if self.advice.exact else "about "
+        advice, best = self.advice, self.advice.best
         risk = f", with a {best.bust:.0%} risk of a bust" if best.bust else ""
-        move = in_words(best, self.game.bank_word).capitalize()
-        return f"{move}: {about}{self.advice.measure.says(best.worth)}{risk}."
+        move, worth = (
+            move_in_words(best, self.game),
+            worth_in_words(best.worth, advice.measure, self.game, exact=advice.exact),
+        )
+        return f"{move[0].upper()}{move[1:]}: {worth}{risk}."
 
 
 def coach(
@@ -70,9 +72,12 @@ def coach(
 ) -> Coaching:
     """`states[n]` is the game before `moves[n]`, and the last is the game now."""
     game = states[-1]
-    history = zip(reversed(states), reversed(later_names(states, moves)), strict=True)
+    sides = [roster.sides for roster in rosters(states, moves)]
+    history = zip(reversed(states), reversed(sides), strict=True)
     turns = (each for each in history if each[0] is game or not (each[0].in_turn or each[0].rolling_off))
-    chances = [_chances(state, called, solution) for state, called in islice(turns, MOST_CHANCES)][::-1]
+    chances = [_chances(state, then, sides[-1], solution) for state, then in islice(turns, MOST_CHANCES)][
+        ::-1
+    ]
     return Coaching(
         game,
         None if strength_of(game.to_play) else _advise(game, solution),
@@ -82,9 +87,12 @@ def coach(
     )
 
 
-def _chances(game: Game, called: LaterNames, solution: Solution | None) -> Chances | None:
-    chances = _win_chances(game, _fitting(solution, game))
-    return chances and replace(chances, shares=called.by_side(chances.shares))
+def _chances(game: Game, then: Register, now: Register, solution: Solution | None) -> Chances | None:
+    """Of the sides that are still playing, by the names that they have now."""
+    if not (chances := _win_chances(game, _fitting(solution, game))):
+        return None
+    by_number = {then.present[name]: share for name, share in chances.shares.items()}
+    return replace(chances, shares={name: by_number[n] for name, n in now.present.items() if n in by_number})
 
 
 def _fitting(solution: Solution | None, game: Game) -> Solution | None:
@@ -99,21 +107,26 @@ def forget() -> None:
 
 
 def review(states: Sequence[Game], moves: Sequence[Move], solution: Solution | None) -> tuple[str, ...]:
-    decisions: dict[str, list[Regret]] = {}
-    for number, (before, called) in enumerate(zip(states[:-1], later_names(states, moves), strict=False)):
-        player = called.player(before.to_play or "")
+    decisions: dict[int, list[Regret]] = {}
+    players = [roster.players for roster in rosters(states, moves)]
+    for number, before in enumerate(states[:-1]):
         just_thrown = number and isinstance(moves[number - 1], Throw)
         by_person = just_thrown and not strength_of(before.to_play)
         if by_person and (advice := _advise(before, _fitting(solution, before))):
             made = _decision(before, moves[number : number + 2])
-            regrets = [Regret(player, before, each, advice) for each in advice.options if each.move == made]
+            player = players[number].present[before.to_play or ""]
+            regrets = [
+                Regret(players[-1].names[player], before, each, advice)
+                for each in advice.options
+                if each.move == made
+            ]
             decisions.setdefault(player, []).extend(regrets)
     told = []
     for player, regrets in decisions.items():
         costly = [each for each in regrets if each.cost > _SLIGHT[each.advice.measure]]
         # A last turn may be judged by the chance to win, which outweighs any points.
         worst = max(costly, key=lambda each: (each.advice.measure is Measure.WIN, each.cost), default=None)
-        told.append(str(worst) if worst else f"{player} made no mistake worth a mention.")
+        told.append(str(worst) if worst else f"{players[-1].names[player]} made no mistake worth a mention.")
     return tuple(told)
 
 

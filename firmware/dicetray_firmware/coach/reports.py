@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import TypeVar
 
 from dicetray_firmware.coach import cache
+from dicetray_firmware.coach.words import move_in_words, worth_in_words
 from dicetray_scorer import Cue, Game, Keep, Rules, ScorerError
 from dicetray_scorer.engines.hands import HandRules, LowestPays
 from dicetray_scorer.engines.push import PushRules, PushYourLuck
 from dicetray_scorer.engines.scorecard import CardRules, Scorecard
 from dicetray_scorer.odds import Advice, Duel, Solitaire, advise, solo_odds, win_chances
-from dicetray_scorer.odds.advice import in_words
 from dicetray_scorer.odds.hands.advisor import turn_worth
 from dicetray_scorer.odds.hands.table import hands_under
 from dicetray_scorer.odds.hands.totals import mean_turn
@@ -67,7 +67,7 @@ def of_position(game: Game, folder: Path, progress: Progress) -> Report:
         report.add(note, note=note)
     advice, chances = advise(game, solution), win_chances(game, solution)
     if advice:
-        _options(report, advice, game.bank_word)
+        _options(report, advice, game)
         exact = advice.exact
     elif isinstance(game, LowestPays) and not game.over:
         safe = turn_worth(game)
@@ -113,12 +113,12 @@ def _with_duel(game: PushYourLuck, folder: Path, progress: Progress) -> tuple[Pu
     return replace(game, rules=rules, seats=seats), _solved(Duel(rules, grain), folder, progress)
 
 
-def _options(report: Report, advice: Advice, bank_word: str) -> None:
-    about = "" if advice.exact else "about "
-    width = max(len(in_words(option, bank_word)) for option in advice.options)
+def _options(report: Report, advice: Advice, game: Game) -> None:
+    width = max(len(move_in_words(option, game)) for option in advice.options)
     report.add(
         *(
-            f"{in_words(option, bank_word):{width}}  {about}{advice.measure.says(option.worth)}"
+            f"{move_in_words(option, game):{width}}  "
+            + worth_in_words(option.worth, advice.measure, game, exact=advice.exact)
             + (f", {option.bust:.1%} to bust" if option.bust else "")
             for option in advice.options
         ),

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from dicetray_scorer import Bank, Game
+from dicetray_scorer import Bank, Cue, Game
 from dicetray_scorer.errors import listed
 
 if TYPE_CHECKING:  # `replay` uses this module, and should not wait for the vision libraries.
@@ -29,9 +29,10 @@ def lines(view: "View") -> list[str]:
     figures = "".join(f", {name} {value}" for name, value in game.status.items())
     told = [f"{game.title}{figures}: {standing(game)[0]}"]
     if view.places:
-        told.append("Dice: " + " ".join(map(_place, view.places)))
+        told.append("Dice: " + " ".join(_place(place, game) for place in view.places))
     if game.last and not view.prompt:
-        told.append(str(game.last))
+        hot_dice = game.in_turn and game.last.score.cue is Cue.HOT_DICE
+        told.append(f"{game.last}{'. Hot dice!' * hot_dice}")
     if view.offers and not view.computer_plays and (view.choosing_box or not view.prompt):
         told.append("Boxes: " + ", ".join(_offer(each, view) for each in view.offers))
     told.append(view.prompt.text if view.prompt else _next_step(view))
@@ -48,10 +49,12 @@ def lines(view: "View") -> list[str]:
     return told
 
 
-def _place(place: "Place") -> str:
+def _place(place: "Place", game: Game) -> str:
+    name = game.rules.declared.face_names.get(place.face)
+    face = f"{place.face}={name}" if name else place.face
     if place.blinking:
-        return f"{place.face}?"
-    return f"[{place.face}]" if place.kept else f"({place.face})" if place.aside else place.face
+        return f"{face}?"
+    return f"[{face}]" if place.kept else f"({face})" if place.aside else face
 
 
 def _offer(offer: "Offer", view: "View") -> str:

@@ -37,6 +37,11 @@ class Restored:
     """The kinds of file that were restored."""
     notes: tuple[str, ...] = ()
 
+    @property
+    def concerns_a_playing_tray(self) -> bool:
+        """It reads own games and presets afresh each time, and the other files only when told to."""
+        return bool(set(self.files) - {"own games", "presets"})
+
     def __str__(self) -> str:
         damaged = f", and {self.damaged} could not be read" if self.damaged else ""
         parts = [f"Restored {_games(self.added)}; {self.present} already here{damaged}."]
@@ -49,28 +54,38 @@ class Restored:
         return " ".join([*parts, *self.notes])
 
 
-def back_up(folder: Path, file: Path) -> None:
-    """It never overwrites a file. The backup of a damaged store holds what a rescue would save."""
+def backup_of(folder: Path, games: sqlite3.Connection | None = None) -> bytes:
+    """Made in memory, since a backup matters most when the disk is full.
+
+    `games` stand in for the folder's. The backup of a damaged store holds what a rescue would save.
+    """
     from dicetray_firmware.history.data_files import packed
 
     files = list(packed(folder))
-    if not (files or (folder / database.FILE).exists() or own_backups.existing(folder)):
+    if not (games or files or (folder / database.FILE).exists() or own_backups.existing(folder)):
         raise StoreError(f"there are no saved games in {folder}")
+    with closing(games or _sound_games(folder)) as saved, closing(database.copy_in_memory(saved)) as copy:
+        with copy:
+            copy.execute("DROP TABLE IF EXISTS files")  # The store may once have been a backup.
+            copy.execute(_FILES)
+            copy.executemany("INSERT INTO files VALUES (?, ?)", files)
+        return copy.serialize()
+
+
+def back_up(folder: Path, file: Path, games: sqlite3.Connection | None = None) -> None:
+    """It never overwrites a file."""
+    content = backup_of(folder, games)
     if file.exists():
         raise StoreError(f"{file} exists already: name a new file")
     if not file.parent.is_dir():
         raise StoreError(f"there is no folder {file.parent}")
-    with closing(_sound_games(folder)) as saved:
-        try:
-            with TemporaryDirectory(dir=file.parent) as drafts:
-                draft = database.draft_of(saved, Path(drafts, database.FILE))
-                with closing(sqlite3.connect(draft)) as copy, copy:
-                    copy.execute("DROP TABLE IF EXISTS files")  # The store may once have been a backup.
-                    copy.execute(_FILES)
-                    copy.executemany("INSERT INTO files VALUES (?, ?)", files)
-                draft.replace(file)
-        except (OSError, sqlite3.Error) as error:
-            raise DiskError(f"cannot write {file}: {cause_of(error, file)}") from None
+    try:
+        with TemporaryDirectory(dir=file.parent) as drafts:
+            (draft := Path(drafts, file.name)).write_bytes(content)
+            database.sync(draft)
+            draft.replace(file)
+    except OSError as error:
+        raise DiskError(f"cannot write {file}: {cause_of(error, file)}") from None
 
 
 def restore(
@@ -100,10 +115,10 @@ def restore(
         notes.append("The backup is damaged, so more may be missing.")
     if unpacker.set_aside:
         notes.append(f"Files here were kept. The backup's differ: {listed(unpacker.set_aside)}.")
-    if unpacker.hardware_left_out:
-        notes.append("Its wiring, camera settings and calibration come only when asked for.")
-    if set(unpacker.restored) - {"own games", "presets"} and database.is_played_on(folder):
-        notes.append("Restart the tray to use them all.")
+    if unpacker.left_out:
+        left_out = listed(dict.fromkeys(unpacker.left_out))
+        notes.append(f"Left out, as belonging to one tray: its {left_out}. They come only when asked for.")
+    notes += unpacker.notes
     return Restored(
         results[MergeResult.ADDED] + results[MergeResult.EXTENDED] + results[MergeResult.DIVERGED],
         results[MergeResult.PRESENT],

@@ -5,20 +5,22 @@ import re
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import fields, is_dataclass, replace
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from dicetray_firmware.calibration import CALIBRATION_FILE
+from dicetray_firmware.catalogue import Catalogue
+from dicetray_firmware.history.restored_settings import merged_settings
 from dicetray_firmware.settings import (
     SETTINGS_FILE,
-    Settings,
     SettingsError,
     load_settings,
     save_settings,
     write_safely,
 )
 from dicetray_firmware.settings.document import without_logins
+from dicetray_scorer import ScorerError, define_game
 
 MOST_BYTES = 200_000_000
 """The limit for one file. The most dice that can be taught take a quarter of that."""
@@ -68,7 +70,9 @@ class Unpacker:
         """The kinds of file that have been restored."""
         self.set_aside: list[str] = []
         """The backup's files that could not join those here, by the names that they were given."""
-        self.hardware_left_out = False
+        self.left_out: list[str] = []
+        """What belongs to one tray, and was not asked for."""
+        self.notes: list[str] = []
         self._folder, self._hardware = folder, hardware
 
     def put(self, name: str, content: bytes) -> None:
@@ -76,41 +80,54 @@ class Unpacker:
         before = _content_of(path)
         if not kind or before == content:
             return
+        if kind == "own games" and self._put_game(path, content):
+            return
         if name == SETTINGS_FILE:
             self._put_settings(path, content)
         elif name == CALIBRATION_FILE and not self._hardware:
-            self.hardware_left_out = True
+            self.left_out.append("calibration")
         elif name == CALIBRATION_FILE or before is None:
-            _replace(path, content)
+            _keep_old(path)
+            write_safely(path, content)
         elif name != _PRESETS_FILE or not _join_presets(path, content):
             self._put_aside(path, content)
-        if _content_of(path) != before and kind not in self.restored:
+        if _content_of(path) != before:
+            self._note_restored(kind)
+
+    def _note_restored(self, kind: str) -> None:
+        if kind not in self.restored:
             self.restored.append(kind)
 
+    def _put_game(self, path: Path, content: bytes) -> bool:
+        """Returns False if it cannot be played, and so is only a file."""
+        try:
+            game, is_new = Catalogue(self._folder).adopt(content, path.stem)
+            theirs = define_game(content, path.stem).name
+        except ScorerError:
+            return False
+        if is_new:
+            self._note_restored("own games")
+        if is_new and game.name != theirs:
+            self.notes.append(f"Its game {theirs} differs from the one here, and is added as {game.name}.")
+        return True
+
     def _put_aside(self, path: Path, content: bytes) -> None:
-        write_safely(aside := path.with_name(f"{path.name}.from-backup"), content)
-        self.set_aside.append(aside.relative_to(self._folder).as_posix())
+        self.set_aside.append(_keep_beside(path, "from-backup", content).relative_to(self._folder).as_posix())
 
     def _put_settings(self, path: Path, content: bytes) -> None:
-        """A preference that was changed here stays. Each section is about one tray's hardware or network."""
         with TemporaryDirectory() as scratch:
             Path(scratch, SETTINGS_FILE).write_bytes(content)
             theirs = load_settings(Path(scratch), warn=lambda _: None)
-        ours, default = load_settings(self._folder, warn=lambda _: None), Settings()
-        changes = {}
-        for name in (field.name for field in fields(Settings)):
-            value, is_hardware = getattr(theirs, name), is_dataclass(getattr(default, name))
-            if self._hardware if is_hardware else getattr(ours, name) == getattr(default, name):
-                changes[name] = value
-            elif is_hardware and value not in (getattr(ours, name), getattr(default, name)):
-                self.hardware_left_out = True
-        merged = replace(ours, **changes)
-        if merged == theirs and not path.exists():
+        ours = load_settings(self._folder, warn=lambda _: None)
+        merged = merged_settings(ours, theirs, hardware=self._hardware)
+        self.left_out += merged.left_out
+        self.notes += merged.notes
+        if merged.settings == theirs and not path.exists():
             write_safely(path, content)  # With its comments.
-        elif merged != ours:
+        elif merged.settings != ours:
             _keep_old(path)
             try:
-                save_settings(self._folder, merged)
+                save_settings(self._folder, merged.settings)
             except SettingsError:  # The file here is of a newer format.
                 self._put_aside(path, content)
 
@@ -119,7 +136,7 @@ def _join_presets(path: Path, content: bytes) -> bool:
     """Where both have a name, the backup's preset gets another. Returns False if either is not readable."""
     try:
         ours, theirs = json.loads(path.read_bytes()), json.loads(content)
-        presets, count = ours["presets"], len(ours["presets"])
+        presets, before = ours["presets"], len(ours["presets"])
         for name, setup in theirs["presets"].items():
             taken = {known.casefold(): value for known, value in presets.items()}
             names = (name, *(f"{name[:50]} ({number})" for number in range(2, len(taken) + 3)))
@@ -130,19 +147,22 @@ def _join_presets(path: Path, content: bytes) -> bool:
             return False
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         return False
-    if len(presets) > count:
+    if len(presets) > before:
         write_safely(path, json.dumps(ours, indent=2) + "\n")
     return True
 
 
-def _replace(path: Path, content: bytes) -> None:
-    _keep_old(path)
-    write_safely(path, content)
-
-
 def _keep_old(path: Path) -> None:
     if (old := _content_of(path)) is not None:
-        write_safely(path.with_name(f"{path.name}.before-restore"), old)
+        _keep_beside(path, "before-restore", old)
+
+
+def _keep_beside(path: Path, ending: str, content: bytes) -> Path:
+    """Never over a file that an earlier restore kept."""
+    places = (path.with_name(f"{path.name}.{ending}{f'-{number}' * (number > 1)}") for number in count(1))
+    place = next(each for each in places if _content_of(each) in (None, content))
+    write_safely(place, content)
+    return place
 
 
 def _content_of(path: Path) -> bytes | None:

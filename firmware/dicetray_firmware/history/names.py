@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from dicetray_firmware.journal import Journal
-from dicetray_firmware.renames import later_names
+from dicetray_firmware.roster import rosters
 from dicetray_scorer import Join, Leave, Move, Rename, Reorder
 from dicetray_scorer.seats import Players
 
@@ -31,11 +31,10 @@ def names_in(journal: Journal) -> list[str]:
 def people_in(journal: Journal) -> dict[str, set[str]]:
     """Each player by their last name, with every name that they had. All are in folded case."""
     people: dict[str, set[str]] = {}
-    for state, called in zip(
-        journal.states, later_names(journal.states, journal.record().moves), strict=True
-    ):
-        for member in state.members:
-            people.setdefault(called.player(member).casefold(), set()).add(member.casefold())
+    everyone = rosters(journal.states, journal.record().moves)
+    for roster in everyone:
+        for name, number in roster.players.present.items():
+            people.setdefault(everyone[-1].players.names[number].casefold(), set()).add(name.casefold())
     return people
 
 

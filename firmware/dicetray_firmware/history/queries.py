@@ -5,6 +5,7 @@ import io
 import re
 import sqlite3
 from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
@@ -15,6 +16,7 @@ from dicetray_firmware.history.connections import reading
 from dicetray_firmware.history.fairness import Fairness, judge
 from dicetray_firmware.history.names import is_former
 from dicetray_firmware.journal import Journal
+from dicetray_firmware.roster import NAMESAKE, name_in
 from dicetray_firmware.store import StoreError, rows
 from dicetray_firmware.store.rows import LARGEST_ID, Header, StoredGame
 from dicetray_firmware.store.summary import points_of
@@ -24,6 +26,8 @@ from dicetray_scorer.errors import listed
 from dicetray_scorer.seats import clean_name
 
 KINDS = tuple(dict.fromkeys(game.dice.kind for game in GAMES.values()))
+_NAME = f"substr(player, 1, instr(player || '{NAMESAKE}', '{NAMESAKE}') - 1)"
+"""Of the player in a row. Across games a name is all that tells people apart."""
 _CSV_COLUMNS = (
     "id",
     "started",
@@ -76,8 +80,12 @@ class Tally:
 
 
 class History:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, games: sqlite3.Connection | None = None) -> None:
+        """`games` stand in for the folder's, while a tray has some that it could not save."""
+        self._folder, self._games = folder, games
+
+    def _reading(self) -> AbstractContextManager[sqlite3.Connection]:
+        return nullcontext(self._games) if self._games else reading(self._folder)
 
     def count(self) -> int:
         return sum(count for (count,) in self._ask("SELECT count(*) FROM games WHERE played"))
@@ -85,7 +93,7 @@ class History:
     def games(self, most: int = 20, skip: int = 0, player: str | None = None) -> list[PastGame]:
         """The latest first."""
         names = [] if player is None else self.spellings(player)
-        theirs = f"AND id IN (SELECT game_id FROM turns WHERE player IN ({', '.join('?' * len(names))}))"
+        theirs = f"AND id IN (SELECT game_id FROM turns WHERE {_NAME} IN ({', '.join('?' * len(names))}))"
         return self._listed(
             f"WHERE played {theirs if names else ''} ORDER BY listed_at DESC, id DESC LIMIT ? OFFSET ?",
             *names,
@@ -99,11 +107,12 @@ class History:
     def tallies(self) -> list[Tally]:
         """For each player and game, the most wins first. Names that differ only in case are one player."""
         groups: dict[tuple[str, str], list[Any]] = {}
-        with reading(self._folder) as saved:
+        with self._reading() as saved:
             for row in saved.execute(
-                "SELECT player, game, count(won), total(won), total(taken), total(busts), max(best)"
+                f"SELECT {_NAME} AS name, game, count(DISTINCT CASE WHEN won NOTNULL THEN id END),"
+                " count(DISTINCT CASE WHEN won THEN id END), total(taken), total(busts), max(best)"
                 " FROM turns JOIN games ON id = turns.game_id LEFT JOIN results USING (game_id, player)"
-                " GROUP BY player, game"
+                " GROUP BY name, game"
             ):
                 if not is_former(row[0]):
                     groups.setdefault((row[0].casefold(), row[1]), []).append(row)
@@ -124,7 +133,7 @@ class History:
     def spellings(self, player: str) -> list[str]:
         wanted = clean_name(player).casefold()
         names = [
-            name for (name,) in self._ask("SELECT DISTINCT player FROM turns") if name.casefold() == wanted
+            name for (name,) in self._ask(f"SELECT DISTINCT {_NAME} FROM turns") if name.casefold() == wanted
         ]
         if not names:
             raise StoreError(f"no saved game has a player called {player}")
@@ -135,7 +144,7 @@ class History:
         names = self.spellings(player)
         ((count, first, last),) = self._ask(
             "SELECT count(*), min(started_at), max(started_at) FROM games"
-            f" WHERE id IN (SELECT game_id FROM turns WHERE player IN ({', '.join('?' * len(names))}))",
+            f" WHERE id IN (SELECT game_id FROM turns WHERE {_NAME} IN ({', '.join('?' * len(names))}))",
             *names,
         )
         days = " to ".join(dict.fromkeys(_date(at).split()[0] for at in (first, last)))
@@ -146,11 +155,11 @@ class History:
         )
 
     def header(self, game_id: int) -> Header:
-        with reading(self._folder) as saved:
+        with self._reading() as saved:
             return _header(saved, game_id)
 
     def journal(self, game_id: int) -> Journal:
-        with reading(self._folder) as saved:
+        with self._reading() as saved:
             return StoredGame.read(saved, _header(saved, game_id)).journal()
 
     def results_csv(self) -> str:
@@ -159,7 +168,7 @@ class History:
         sheet = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
         sheet.writerow(_CSV_COLUMNS)
         for game_id, started, *names, score, won, turns, busts, best, gone in self._ask(
-            "SELECT id, started_at, game, player, team, score, won, taken, busts, best, gone FROM games"
+            f"SELECT id, started_at, game, {_NAME}, team, score, won, taken, busts, best, gone FROM games"
             " JOIN results ON id = results.game_id JOIN turns USING (game_id, player)"
             " ORDER BY listed_at, id, player"
         ):
@@ -181,24 +190,26 @@ class History:
         return judge(kind, dict(counts), assumed)
 
     def _listed(self, clause: str, *values: object) -> list[PastGame]:
-        with reading(self._folder) as saved:
+        with self._reading() as saved:
             games = {header.id: _without_players(header) for header in rows.headers(saved, clause, *values)}
-            for game_id, name, team, score, won, gone in saved.execute(
+            for game_id, key, team, score, won, gone in saved.execute(
                 "SELECT game_id, player, team, score, won, gone FROM turns LEFT JOIN results"
                 f" USING (game_id, player) WHERE game_id IN ({', '.join(map(str, games))})"
                 " ORDER BY gone, score DESC, player"
             ):
-                game = games[game_id]
+                game, name = games[game_id], name_in(key)
                 game.players.append(name)
                 if gone:
-                    game.left[name] = points_of(score)
+                    game.left[f"{name} ({len(game.left) + 1})" if name in game.left else name] = points_of(
+                        score
+                    )
                 elif score is not None and (team or name) not in game.scores:
                     game.scores[team or name] = points_of(score)
                     game.winners.extend([team or name] if won else [])
         return list(games.values())
 
     def _ask(self, question: str, *values: object) -> list[Any]:
-        with reading(self._folder) as saved:
+        with self._reading() as saved:
             return saved.execute(question, values).fetchall()
 
 

@@ -11,6 +11,8 @@ import charset_normalizer
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
+from dicetray_firmware.camera_sources import without_secrets
+
 MOST_SLIPS = 5
 """A file with more lines that are not TOML is taken for noise."""
 
@@ -19,6 +21,11 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 _UNQUOTED_TEXT = re.compile(
     r"""^(\s*(?:\w+\.)?(?:source|allowed_hosts|allowed_origins|webhooks)\s*=\s*)([^\s"'“\[]\S*)""", re.I
 )
+_ADDRESS = re.compile(
+    r"""(?<=") *https?://(?:\\.|[^"\\\r\n])*|(?<=') *https?://[^'\r\n]*|(?<=“) *https?://[^”\r\n]*|https?://\S*""",
+    re.I,
+)
+"""One in quotes runs to the closing quote, and any other to the next space."""
 _TOKEN = re.compile(r"""(?P<comment>#.*)|"(?:\\.|[^"\\])*"|'[^']*'|“(?P<curly>[^”]*)”|[^#"'“]+""")
 
 
@@ -81,10 +88,14 @@ class Document:
 
 
 def without_logins(raw: bytes) -> bytes:
-    """For a backup. A camera's login runs to the last @, whatever it holds, and a webhook's has no slash."""
+    """For a backup. It goes by the text, so that comments and lines with slips are cleaned too."""
+
+    def cleaned(line: str) -> str:
+        camera = bool(re.search(r"(?i)source\s*=", line))
+        return _ADDRESS.sub(lambda found: without_secrets(found[0], camera=camera), line)
+
     encoding = _decoded(raw).encoding
-    text = re.sub(r"(?i)(source\s*=\s*\S*?://)\S*@", r"\1", raw.decode(encoding))
-    return re.sub(r"""(://)[^/\s"']*@""", r"\1", text).encode(encoding)
+    return "".join(map(cleaned, raw.decode(encoding).splitlines(keepends=True))).encode(encoding)
 
 
 def _decoded(raw: bytes) -> charset_normalizer.CharsetMatch:

@@ -13,6 +13,8 @@ from dicetray_firmware.store.upgrade import upgrade
 FILE = "games.sqlite"
 SPARE = "games.spare.sqlite"
 LOCK = ".playing"
+UNSAVED_LOCK = ".unsaved"
+"""A tray holds it while it has games in memory alone. Holding a lock takes no room on the disk."""
 _SIDE_FILES = ("-wal", "-shm", "-journal")
 _HIGHEST_VERSION = 0xFFFF
 """A higher version number means a damaged header, and not a newer format."""
@@ -35,6 +37,15 @@ def draft_of(database: sqlite3.Connection, path: Path) -> Path:
         sync(draft)
         on_failure.pop_all()
     return draft
+
+
+def copy_in_memory(database: sqlite3.Connection) -> sqlite3.Connection:
+    """Any one thread at a time may use it."""
+    copy = sqlite3.connect(":memory:", check_same_thread=False)
+    database.backup(copy)
+    # VACUUM clears the header's mark of a write-ahead log, which the copy does not have.
+    copy.executescript("PRAGMA temp_store = MEMORY; VACUUM; PRAGMA foreign_keys = ON")
+    return copy
 
 
 def put_in_place(draft: Path, path: Path) -> None:
@@ -133,10 +144,21 @@ def check(path: Path, stop: Callable[[], bool] | None = None) -> None:
 
 
 def is_played_on(folder: Path) -> bool:
+    return _is_locked(folder / LOCK)
+
+
+def has_unsaved_games(folder: Path) -> bool:
+    """Whether a tray is playing there, and holds games that it could not save."""
+    with suppress(OSError):
+        return (folder / UNSAVED_LOCK).exists() and _is_locked(folder / UNSAVED_LOCK)
+    return False
+
+
+def _is_locked(path: Path) -> bool:
     from filelock import FileLock, Timeout
 
     try:
-        with FileLock(folder / LOCK, timeout=0):
+        with FileLock(path, timeout=0):
             return False
     except Timeout:
         return True

@@ -10,7 +10,7 @@ from typing import Self, TypeVar
 from weakref import WeakKeyDictionary
 
 from dicetray_firmware.journal import Journal
-from dicetray_firmware.store import database, own_backups, rows
+from dicetray_firmware.store import database, own_backups, rows, schema
 from dicetray_firmware.store.checks import IntegrityChecks
 from dicetray_firmware.store.errors import UNREADABLE, Damaged, StoreError, cause_of, is_damage
 from dicetray_firmware.store.rescue import Rescue
@@ -18,7 +18,7 @@ from dicetray_firmware.store.saved_game import SavedGame, read_game
 from dicetray_firmware.store.spare import Spare
 
 RETRY_SECONDS = 3.0
-MOST_UNSAVED = 100
+MOST_UNSAVED = 1000
 """The most games that may wait in memory for the disk to be mended."""
 MOST_RESCUES = 5
 """The most in one run, since an SD card that keeps damaging the file is not worth writing to."""
@@ -45,6 +45,7 @@ class Store:
         self._folder, self._path = folder, folder / database.FILE
         self._now, self._patient = now, check_at_once
         self._lock = FileLock(folder / database.LOCK, thread_local=False)
+        self._unsaved_lock = FileLock(folder / database.UNSAVED_LOCK, thread_local=False)
         self._database: sqlite3.Connection | None = None
         self._spare = Spare(folder)
         self._checks = IntegrityChecks([], at_once=True)
@@ -54,6 +55,8 @@ class Store:
         self._has_moves_in_log = False
         self._saved: WeakKeyDictionary[Journal, SavedGame] = WeakKeyDictionary()
         self._unsaved: list[Journal] = []
+        self._dropped = 0
+        """Unsaved games that memory had no room for."""
         self._on_table: tuple[Journal, int, object] | None = None
         self._retry_at = -math.inf
         self._rescue: Rescue | None = None
@@ -83,7 +86,29 @@ class Store:
             self._keep_spare()
         self._disconnect()
         self._spare.close()
+        self._unsaved_lock.release(force=True)
         self._lock.release()
+
+    @property
+    def unsaved(self) -> list[Journal]:
+        """The games that the disk lacks, wholly or in part."""
+        return [journal for journal in self._unsaved if journal.entries]
+
+    def with_unsaved(self) -> sqlite3.Connection | None:
+        """A copy in memory of all that can be read, with the `unsaved` games. None if there are none."""
+        if not self.unsaved:
+            return None
+        copy = schema.in_memory()
+        with suppress(StoreError, *_FILE_ERRORS):
+            if self._rescue:
+                copy = database.copy_in_memory(self._rescue.games)
+            elif self._path.is_file():
+                with closing(database.open_for_reading(self._path)) as saved:
+                    copy = database.copy_in_memory(saved)
+        for journal in self.unsaved:
+            with suppress(*_BAD_GAME_ERRORS):
+                self._saved[journal].write_copy(copy, journal, self._now())
+        return copy
 
     def latest(self, back: int = 0) -> Journal | None:
         """The game last on the table, or the one `back` before it; if damaged, what is left of it."""
@@ -131,6 +156,8 @@ class Store:
         if state != self._on_table:
             self._on_table = state
             earlier = [each for each in self._unsaved if each.entries and each is not journal]
+            self._saved.setdefault(journal, SavedGame()).begin(journal, self._now())
+            self._dropped += len(earlier) >= MOST_UNSAVED
             self._unsaved = [*earlier, journal][-MOST_UNSAVED:]
             self._disconnect_if_tampered()
             self._write_unsaved()
@@ -203,9 +230,16 @@ class Store:
             self._with_rescue(write)
         except StoreError as error:
             self.warning = f"Not saving: {error}"
+        if self._dropped:
+            self.damage = f"Too many games could not be saved, and the oldest {self._dropped} are lost"
+        with suppress(OSError):  # It includes the timeout, while another program looks at the lock.
+            if not self.unsaved:
+                self._unsaved_lock.release(force=True)
+            elif self._lock.is_locked:
+                self._unsaved_lock.acquire(timeout=0)
 
     def _write(self, saved: sqlite3.Connection, journal: Journal) -> None:
-        game = self._saved.setdefault(journal, SavedGame())
+        game = self._saved[journal]
         before = game.header
         self._spare.changed_from(game.write(saved, journal, self._now()))
         self._has_moves_in_log = True

@@ -18,6 +18,18 @@ class SavedGame:
         """`_sums[n]` is the checksum of the first n moves."""
         self._summary = summary.Summary()
         self._figures: summary.Figures | None = None
+        self._first_header: Header | None = None
+
+    def begin(self, journal: Journal, now: float) -> None:
+        """A game has one identity and date from its first moment, however long it waits to be written."""
+        self._first_header = self._first_header or _new_header(journal, now)
+
+    def write_copy(self, copy: sqlite3.Connection, journal: Journal, now: float) -> None:
+        """Write it to another file than its own, which changes nothing that is known of that one."""
+        twin = SavedGame()
+        twin.header, twin._first_header = self.header, self._first_header
+        twin._entries, twin._sums = list(self._entries), list(self._sums)
+        twin.write(copy, journal, now)
 
     def was_changed_elsewhere(self, saved: sqlite3.Connection) -> bool:
         """Whether the history has since extended the game, taken a name out of it, or deleted it."""
@@ -82,7 +94,7 @@ class SavedGame:
         self, saved: sqlite3.Connection, journal: Journal, now: float, untouched: bool
     ) -> tuple[Header | None, bool]:
         """The row to go on from, or None to write nothing; and whether the file has the moves known here."""
-        mine = self.header or _new_header(journal, now)
+        mine = self.header or self._first_header or _new_header(journal, now)
         found = rows.header_of(saved, mine.uid)
         if self._was_changed_elsewhere(saved, found):
             if untouched:

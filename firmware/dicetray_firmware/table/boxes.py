@@ -1,12 +1,14 @@
 """Which box of a scorecard BANK fills: the best one, unless a player has stepped to another."""
 
+from collections.abc import Sequence
+
 from dicetray_firmware.journal import Entry
 from dicetray_firmware.table.editor import JournalEditor
 from dicetray_firmware.table.pending import Stage
 from dicetray_firmware.table.throw_queue import ThrowQueue
-from dicetray_scorer import Game
+from dicetray_scorer import Fill, Game
 from dicetray_scorer.engines.scorecard import Offer
-from dicetray_scorer.odds import ranked_boxes
+from dicetray_scorer.odds import Advice, ranked_boxes
 
 _BACK = ("1", "2")
 
@@ -21,13 +23,22 @@ class BoxChooser:
 
     @property
     def offers(self) -> tuple[Offer, ...]:
-        """The best, then others that pay. The order needs no solver, so it never changes under a finger."""
+        """The best, then others that pay. With no hint, an estimate that needs no solver ranks them."""
         game = self._editor.game
         if self._ranked is None or self._ranked[0] is not game:
-            offers = {offer.box: offer for offer in game.offers}
-            ranked = [offers[box] for box in ranked_boxes(game)]
-            self._ranked = game, (*ranked[:1], *sorted(ranked[1:], key=lambda offer: not offer.points))
+            self._rank(game, ranked_boxes(game))
+        assert self._ranked
         return self._ranked[1]
+
+    def follow(self, game: Game, advice: Advice) -> None:
+        """Rank them as the hint does, so that BANK fills the box that it names."""
+        if game is self._editor.game:
+            self._rank(game, [each.move.box for each in advice.options if isinstance(each.move, Fill)])
+
+    def _rank(self, game: Game, boxes: Sequence[str]) -> None:
+        offers = {offer.box: offer for offer in game.offers}
+        ranked = [offers[box] for box in boxes]
+        self._ranked = game, (*ranked[:1], *sorted(ranked[1:], key=lambda offer: not offer.points))
 
     @property
     def stepped_to(self) -> str | None:

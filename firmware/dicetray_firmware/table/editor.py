@@ -12,7 +12,7 @@ from dicetray_firmware.table.events import Effect, Notice
 from dicetray_firmware.table.hand import Hand, ids, unseen_dice
 from dicetray_firmware.table.pending import LaterMove, PendingThrow, Replacement
 from dicetray_firmware.table.selection import Selection, default_keep
-from dicetray_scorer import Bank, Game, IllegalMove, Keep, Pass, Throw
+from dicetray_scorer import Bank, Fill, Game, IllegalMove, Keep, Pass, Throw
 from dicetray_scorer.moves import Adjustment, Faces
 from dicetray_vision import Die
 
@@ -96,7 +96,7 @@ class JournalEditor:
         hand, number = self.hand(), self._last_of_a_turn()
         if not hand or hand.source is Source.TYPED or self.shown_number() != number:
             return False
-        if by_computer(self.journal, number):
+        if by_computer(self.journal, number) or self.journal.step_start(number) < self.journal.sealed:
             return False
         before = self.before_shown()
         # It may be the next player's handful, unless these are just kept dice tossed back after the turn.
@@ -129,7 +129,7 @@ class JournalEditor:
         if (last := self.game.last) and last is not before.last and not isinstance(move, Adjustment):
             details |= {"points": last.score.points, "name": last.score.name, "cue": last.score.cue}
         self.tell(event or str(move).split()[0], **details)
-        if self.game.over:
+        if self.game.over and not before.over:
             self.tell("win", winners=list(self.game.winners))
 
     def score(self, throw: PendingThrow, keep: Faces | None) -> None:
@@ -153,6 +153,10 @@ class JournalEditor:
                 self.play(replace(later.entry))
             elif later.is_adjustment:
                 self.tell("message", text=f'after that correction, "{later.entry.move}" cannot stand')
+            elif isinstance(later.entry.move, Bank | Fill | Pass):
+                ending = "pass" if isinstance(later.entry.move, Pass) else self.game.bank_word.lower()
+                ending = "box" if isinstance(later.entry.move, Fill) else ending
+                self.tell("message", text=f"after that correction, the {ending} that followed does not count")
 
     def redo(self) -> None:
         move = self.journal.redo().move
@@ -167,9 +171,9 @@ class JournalEditor:
     def undo(self) -> Entry:
         """UNDO is for the moves of people, so it steps over the computer's."""
         played = self.journal.played
-        while played and by_computer(self.journal, played - 1):
+        while played > self.journal.sealed and by_computer(self.journal, played - 1):
             played -= 1
-        if not played:
+        if played == self.journal.sealed:
             raise IllegalMove("there is nothing to undo")
         self.journal.rewind(played)
         return self.journal.undo()

@@ -77,8 +77,23 @@ class Start:
 
 
 @dataclass(frozen=True)
+class Rematch:
+    """Once the game is over, play it again with the same players and house rules."""
+
+    t: float
+
+
+@dataclass(frozen=True)
 class Resume:
     """Put a saved game back on the table."""
+
+    t: float
+    journal: Journal
+
+
+@dataclass(frozen=True)
+class Reloaded:
+    """The history has changed the game on the table, as a restore that extends it does."""
 
     t: float
     journal: Journal
@@ -144,8 +159,12 @@ class Coached:
     coaching: Coaching
 
 
-PlayersEvent = Press | Typed | Choose | UndoAdjustment | Correct | Photographed | Start | Resume | Toss | Pick
-Event = PlayersEvent | Rolling | Rest | CameraChanged | Pause | Tick | Trouble | Said | Shown | Coached
+PlayersEvent = (
+    Press | Typed | Choose | UndoAdjustment | Correct | Photographed | Start | Rematch | Resume | Toss | Pick
+)
+Event = (
+    PlayersEvent | Rolling | Rest | CameraChanged | Reloaded | Pause | Tick | Trouble | Said | Shown | Coached
+)
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,17 @@ from functools import partial
 from itertools import count
 
 from dicetray_firmware.opponents import STRENGTHS, strength_of
+from dicetray_firmware.roles import Role
 from dicetray_firmware.table.events import Calibrate, Preferences, Teach
+from dicetray_firmware.table.rematch import as_defined_now
 from dicetray_firmware.table.view import Prompt
-from dicetray_scorer import Change, Game, IllegalMove, Join, Leave, Rules
-from dicetray_scorer.seats import MAX_PLAYERS, find_name
+from dicetray_scorer import Change, Game, IllegalMove, Join, Leave
+from dicetray_scorer.seats import MAX_PLAYERS, Players, find_name
 
 _STEPS = {"1": -1, "2": -1, "4": 1, "5": 1, "6": 1}
 _TEAMS = ("Red", "Blue", "Gold", "Green", "Pink", "Grey")
+ENTRY_ROLES = {"Redo": Role.PLAYER}
+"""Every other entry is the owner's. So is opening the menu: a player reaches these only from the page."""
 
 
 class Action(Enum):
@@ -26,6 +30,8 @@ class Action(Enum):
 Choice = Game | Join | Leave | Change | Preferences | Teach | Calibrate | Action
 Presets = Mapping[str, Callable[[], Game]]
 """By name, each with what starts its game."""
+Starter = Callable[..., Game]
+"""Starts a game for some players, and perhaps with some settings changed."""
 
 
 @dataclass(frozen=True)
@@ -93,15 +99,21 @@ def main_page(
     camera: bool,
     presets: Presets | None = None,
 ) -> Page:
+    def start(players: Players, changes: Mapping[str, object] | None = None) -> Game:
+        kind, rules = as_defined_now(game, games())
+        return kind.start(players, rules.changed(changes or {}))
+
     options: dict[str, Page | Choice | Callable[[], Page | Choice] | None] = {
         "Redo": Action.REDO if redo else None,
         "Game": lambda: game_page(games(), game),
         "Preset": Page("Preset", presets) if presets else None,
-        "Players": _asking(game, _players_page(type(game), game.rules, game.members)),
-        "Vs bot": _asking(game, _opponents_page(game)) if game.has_choices else None,
-        "Teams": _asking(game, _teams_page(game)) if game.has_teams and len(game.members) > 2 else None,
-        game.lengths[0].capitalize(): _length_page(game),
-        "Rematch": game.rematch,
+        "Players": _asking(game, _players_page(start, game.fewest_players, game.members)),
+        "Vs bot": _asking(game, _opponents_page(game, start)) if game.has_choices else None,
+        "Teams": _asking(game, _teams_page(game, start))
+        if game.has_teams and len(game.members) > 2
+        else None,
+        game.lengths[0].capitalize(): _length_page(game, start),
+        "Rematch": partial(start, game.players),
         "Last game": Action.LAST_GAME if last_game else None,
         "Join": None if game.over else Join(_names(game.members, len(game.members) + 1)[-1]),
         "Leave": None if game.over else Page("Who?", {name: Leave(name) for name in game.members}),
@@ -130,42 +142,34 @@ def game_page(games: Mapping[str, type[Game]], game: Game) -> Page:
             label = f"{each.title} {style}".strip()
             label = f"{label} ({each.name})" if label in options else label  # An own game may take any title.
             rules = each.defaults.changed({"style": style} if style else {})
-            options[label] = partial(_players_page, each, rules, game.members)
+            options[label] = partial(
+                _players_page, partial(each.start, rules=rules), each.fewest_players, game.members
+            )
     return Page("Game", options)
 
 
-def _players_page(game: type[Game], rules: Rules, present: tuple[str, ...]) -> Page:
-    def start(size: int) -> Game:
-        return game.start(_names(present, size), rules)
-
-    sizes = range(game.fewest_players, MAX_PLAYERS + 1)
-    return Page("Players", {str(size): partial(start, size) for size in sizes}).opened_at(len(present))
+def _players_page(start: Starter, fewest: int, present: tuple[str, ...]) -> Page:
+    options = {str(size): partial(start, _names(present, size)) for size in range(fewest, MAX_PLAYERS + 1)}
+    return Page("Players", options).opened_at(len(present))
 
 
-def _opponents_page(game: Game) -> Page:
+def _opponents_page(game: Game, start: Starter) -> Page:
     """The first person at the table against the computer."""
     (person,) = _names((name for name in game.members if not strength_of(name)), 1)
-    return Page(
-        "Vs bot", {each: partial(game.start, [person, f"{each} Bot"], game.rules) for each in STRENGTHS}
-    )
+    return Page("Vs bot", {each: partial(start, [person, f"{each} Bot"]) for each in STRENGTHS})
 
 
-def _teams_page(game: Game) -> Page:
-    def start(teams: int) -> Game:
+def _teams_page(game: Game, start: Starter) -> Page:
+    def dealt(teams: int) -> Players:
         # Team-mates sit apart, so dealing them out in seating order gives the teams back.
-        seated = game.members
-        return game.start({_TEAMS[n]: seated[n::teams] for n in range(teams)} or seated, game.rules)
+        return {_TEAMS[n]: game.members[n::teams] for n in range(teams)} or game.members
 
     sizes = range(2, (len(game.members) + 1) // 2 + 1)
-    return Page("Teams", {str(size or "None"): partial(start, size) for size in (*sizes, 0)})
+    return Page("Teams", {str(size or "None"): partial(start, dealt(size)) for size in (*sizes, 0)})
 
 
-def _length_page(game: Game) -> Page | None:
+def _length_page(game: Game, start: Starter) -> Page | None:
     """A game that is under way keeps its scores where it can, and offers only the values that allow that."""
-
-    def start(value: int) -> Game:
-        return game.start(game.players, game.rules.changed({setting: value}))
-
     setting, values = game.lengths
     if len(values) < 2:
         return None
@@ -173,9 +177,8 @@ def _length_page(game: Game) -> Page | None:
         changes = (Change(setting, str(value)) for value in values)
         page = Page(setting.capitalize(), {each.value: each for each in changes if game.allows(each)})
     else:
-        page = _asking(
-            game, Page(setting.capitalize(), {str(value): partial(start, value) for value in values})
-        )
+        restarts = {str(value): partial(start, game.players, {setting: value}) for value in values}
+        page = _asking(game, Page(setting.capitalize(), restarts))
     return page.opened_at(getattr(game.rules, setting)) if page.options else None
 
 

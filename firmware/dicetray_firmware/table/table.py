@@ -2,16 +2,20 @@
 
 import math
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 from dicetray_firmware.coach.coaching import Coaching
 from dicetray_firmware.journal import Journal, Source
 from dicetray_firmware.opponents import Opponents, by_computer
+from dicetray_firmware.roles import LOCKED, Role, role_at_the_table
 from dicetray_firmware.table import events as e
 from dicetray_firmware.table.adjuster import is_same_turn
 from dicetray_firmware.table.counts import expected_counts
 from dicetray_firmware.table.menu import Action, Choice, Menu, Presets, game_page, main_page
 from dicetray_firmware.table.notices import NoticeBoard
+from dicetray_firmware.table.permissions import role_for
 from dicetray_firmware.table.press_buffer import PressBuffer
+from dicetray_firmware.table.rematch import as_defined_now
 from dicetray_firmware.table.teaching import Teaching
 from dicetray_firmware.table.turns import Tentative, Turns
 from dicetray_firmware.table.view import View, last_place_of, places_of, points_of, prompt_of
@@ -23,6 +27,8 @@ from dicetray_vision import Rest, Rolling
 DOUBLE_TAP_SECONDS = 0.8
 LONGEST_ROLL_SECONDS = 10.0
 MENU_SECONDS = 60.0
+WIN_SECONDS = 2.0
+"""A press that comes sooner after a win was meant for the game, and must not begin the next one."""
 COMPUTER_SECONDS = {"first": 2.5, "next": 1.3, "hurried": 0.3}
 """Its pause before a move. The first is long enough to correct the throw that ended a person's turn."""
 
@@ -43,7 +49,7 @@ class Table:
         self._games = games
         self.presets: Callable[[], Presets] = dict
         """Gives those that the menu offers."""
-        self.preferences = preferences or e.Preferences()
+        self._preferences = e.Preferences()
         self.opponents = Opponents()
         self._coaching: Coaching | None = None
         self._computer_at = -math.inf
@@ -58,7 +64,28 @@ class Table:
         self._laid: e.LayDice | None = None
         self._board = NoticeBoard()
         self._presses = PressBuffer()
-        self.now = self._changed_at = self._banked_at = -math.inf
+        self.now = self._changed_at = self._banked_at = self._won_at = -math.inf
+        self.preferences = preferences or self._preferences
+
+    @property
+    def preferences(self) -> e.Preferences:
+        return self._preferences
+
+    @preferences.setter
+    def preferences(self, new: e.Preferences) -> None:
+        """Locking the tray ends what its owner left open, and puts what was played out of visitors' reach."""
+        old, self._preferences = self._preferences, new
+        if new.kiosk and not old.kiosk:
+            self._menu = None
+            self._stop_teaching()
+            self._turns.seal()
+        elif not new.kiosk:
+            self.journal.sealed = 0
+
+    @property
+    def role(self) -> Role:
+        """Of whoever is at the buttons, or at a paired device."""
+        return role_at_the_table(kiosk=self.preferences.kiosk)
 
     @property
     def journal(self) -> Journal:
@@ -71,6 +98,10 @@ class Table:
     @property
     def source(self) -> Source:
         return self._source
+
+    @property
+    def can_redo(self) -> bool:
+        return self._turns.queue.can_redo
 
     @property
     def rolling(self) -> bool:
@@ -117,9 +148,13 @@ class Table:
             self._changed_at, self._computer_at = self.now, min(self._computer_at, self.now)
             self._board.clear()
         try:
+            if isinstance(event, e.PlayersEvent) and role_for(event) > self.role:
+                raise IllegalMove(LOCKED)
             self._dispatch(event)
         except ScorerError as error:
             self._effects.append(e.Notice("refused", {"text": str(error)}))
+        if self.preferences.hints and self._coaching and self._coaching.advice:
+            self._turns.boxes.follow(self._coaching.game, self._coaching.advice)
         self._presses.pass_turn_to(self.game.to_play)
         self._lay_virtual_dice()
         effects = [
@@ -128,6 +163,7 @@ class Table:
         self._effects.clear()
         for notice in (each for each in effects if isinstance(each, e.Notice)):
             self._board.post(notice, self.now)
+            self._won_at = self.now if notice.event == "win" else self._won_at
         return effects
 
     def view(self) -> View:
@@ -193,7 +229,9 @@ class Table:
                 self._change_camera(source)
             case e.Start(game=game):
                 self._switch(Journal(game))
-            case e.Resume(journal=journal):
+            case e.Rematch():
+                self._rematch()
+            case e.Resume(journal=journal) | e.Reloaded(journal=journal):
                 self._switch(journal)
             case e.Toss():
                 self._toss()
@@ -205,7 +243,7 @@ class Table:
                 self._tick()
                 self._let_computer_play()
             case e.Coached(coaching=coaching):
-                self._coaching = coaching
+                self._take_coaching(coaching)
             case e.Trouble(part=part, text=text) if text != self.troubles.get(part, ""):
                 self.troubles.pop(part, None)
                 if text:
@@ -239,6 +277,12 @@ class Table:
         else:
             self._presses.press(press, self._turns)
 
+    def _take_coaching(self, coaching: Coaching) -> None:
+        """The first advice on a throw stands, or a solver that finished would move a box under a finger."""
+        if self._coaching and self._coaching.game is coaching.game and self._coaching.advice:
+            coaching = replace(coaching, advice=self._coaching.advice)
+        self._coaching = coaching
+
     def _adjust(self, move: Adjustment) -> None:
         before = self.game
         self._turns.adjust(move)
@@ -251,8 +295,7 @@ class Table:
         self._presses.rest(rest, None if self._teaching else self._turns)
 
     def _change_camera(self, source: Source) -> None:
-        if self._teaching:
-            self._teach(self._teaching.press("undo"))
+        self._stop_teaching()
         self._presses.give_up(self.now, self._turns)
         self._source = source
         self._turns.change_source(source)
@@ -268,7 +311,7 @@ class Table:
             self._menu = None
         begun = self.journal.entries or self._turns.queue.pending
         if self.preferences.kiosk and begun and idle > 60 * self.preferences.idle_minutes:
-            self._switch(Journal(self.journal.states[0]))
+            self._switch(Journal(self.journal.afresh()))
 
     def _let_computer_play(self) -> None:
         turns = self._turns
@@ -306,16 +349,24 @@ class Table:
         self._presses.toss(self.now, self.game.to_play)
 
     def _after_the_game(self) -> None:
-        if self.preferences.kiosk:
-            self._switch(Journal(self.journal.states[0]))
-        else:
+        if self.role is Role.OWNER:
             self._open_menu()
+        elif self.now - self._won_at < WIN_SECONDS:
+            self._effects.append(e.Notice("ignored", {"text": "the game has only just ended"}))
+        else:
+            self._rematch()
+
+    def _rematch(self) -> None:
+        """A kiosk keeps to the game that its owner locked, even if that game's file is edited."""
+        if not self.game.over:
+            raise IllegalMove("the game is not over")
+        kind, rules = as_defined_now(self.game, self._games())
+        again = self.journal.afresh() if self.preferences.kiosk else kind.start(self.game.players, rules)
+        self._switch(Journal(again))
 
     def _open_menu(self) -> None:
-        if self.preferences.kiosk:
-            raise IllegalMove("the menu is locked")
         camera = self._source is Source.REAL and "camera" not in self.troubles
-        redo, last_game = self.journal.can_redo, self.previous is not None
+        redo, last_game = self.can_redo, self.previous is not None
         self._menu = Menu(
             main_page(
                 self.game,
@@ -348,7 +399,7 @@ class Table:
                 self._effects.append(choice)
             case Action.REDO:
                 self._turns.redo()
-                if self.journal.can_redo:
+                if self.can_redo:
                     self._open_menu()
             case Action.LAST_GAME if self.previous:
                 self._switch(self.previous)
@@ -360,9 +411,10 @@ class Table:
     def _switch(self, journal: Journal) -> None:
         if self.journal.entries or journal is self.previous:
             self.previous = self.journal
-        if self._teaching:
-            self._teach(self._teaching.press("undo"))
-        self._turns = Turns(journal, self._effects, self._source)
+        self._stop_teaching()
+        self._turns, journal.sealed = Turns(journal, self._effects, self._source), 0
+        if self.preferences.kiosk:
+            self._turns.seal()
         self._menu, self._changed_at = None, self.now
         self._presses.abandon()
         self._effects.append(e.Notice("start", journal.game.summary()))
@@ -371,6 +423,10 @@ class Table:
         self._effects += steps
         if self._teaching and self._teaching.done:
             self._teaching = None
+
+    def _stop_teaching(self) -> None:
+        if self._teaching:
+            self._teach(self._teaching.press("undo"))
 
     def _say(self, text: str) -> None:
         self._effects.append(e.Notice("message", {"text": text}))

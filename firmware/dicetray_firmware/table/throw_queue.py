@@ -37,7 +37,13 @@ class ThrowQueue:
         """The last throw, if no die has been lifted since it was scored."""
         self._checkpoint: tuple[Entry, _Checkpoint] | None = None
         """It holds for as long as that entry is the last."""
+        self._undone: tuple[Entry | None, _Checkpoint] | None = None
+        """A correction that UNDO took back, and the last entry once it had."""
         self._miscounts = Miscounts()
+
+    @property
+    def can_redo(self) -> bool:
+        return self._undone_correction is not None or self._editor.journal.can_redo
 
     @property
     def pending(self) -> PendingThrow | None:
@@ -194,6 +200,21 @@ class ThrowQueue:
         editor.choose(None)
         return undone
 
+    def redo(self) -> None:
+        editor, correction = self._editor, self._undone_correction
+        if correction is None or editor.journal.can_redo:
+            editor.redo()
+        else:
+            standing = self._standing_from(correction.start)
+            editor.rewrite(correction.start, correction.entries)
+            editor.choose(None)
+            editor.tell("redo", move=str(editor.journal.entries[-1].move), text="redone: the correction")
+            self._remember(standing)
+        self._pending = None
+
+    def forget_the_past(self) -> None:
+        self._checkpoint = self._undone = self._undisturbed = None
+
     def _accept_thrown(self, pending: PendingThrow) -> None:
         editor, accepted = self._editor, pending.accepted()
         correcting = pending.stage is Stage.CORRECTING
@@ -208,8 +229,7 @@ class ThrowQueue:
         self._pending = accepted
 
     def _accept_kept(self, pending: PendingThrow) -> None:
-        editor, start = self._editor, self._editor.turn_start()
-        before = _Checkpoint(start, tuple(editor.journal.entries[start : editor.journal.played]))
+        editor, before = self._editor, self._standing_from(self._editor.turn_start())
         for die in pending.dice:
             if die.id in pending.edited:
                 editor.correct_kept(die)
@@ -303,6 +323,14 @@ class ThrowQueue:
     def _valid_checkpoint(self) -> _Checkpoint | None:
         return self._checkpoint[1] if self._checkpoint and self._checkpoint[0] is self._last_entry else None
 
+    @property
+    def _undone_correction(self) -> _Checkpoint | None:
+        return self._undone[1] if self._undone and self._undone[0] is self._last_entry else None
+
+    def _standing_from(self, start: int) -> _Checkpoint:
+        journal = self._editor.journal
+        return _Checkpoint(start, tuple(journal.entries[start : journal.played]))
+
     def _before(self, throw: PendingThrow, *, asked: bool = False) -> _Checkpoint:
         journal, replaces = self._editor.journal, throw.replaces or Replacement()
         entries = tuple(journal.entries[journal.played : replaces.played])
@@ -315,11 +343,13 @@ class ThrowQueue:
         self._checkpoint = None if entry is None else (entry, checkpoint)
 
     def _restore(self, checkpoint: _Checkpoint) -> None:
-        journal = self._editor.journal
+        journal, corrected = self._editor.journal, self._standing_from(checkpoint.start)
         self._editor.rewrite(checkpoint.start, checkpoint.entries)
         if checkpoint.asked:
             journal.rewind(checkpoint.start)
             self._pending = checkpoint.asked
+        else:
+            self._undone = self._last_entry, corrected
 
 
 def _brings_dice(waiting: Rest | Press) -> bool:

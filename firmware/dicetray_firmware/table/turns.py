@@ -82,6 +82,13 @@ class Turns:
     def choosable_places(self) -> frozenset[int]:
         return frozenset() if self.boxes.is_open else self._dice.choosable_places()
 
+    def seal(self) -> None:
+        """Nothing that has been played can be taken back or corrected from now on."""
+        if (pending := self.queue.pending) and (pending.replaces or pending.stage.is_correction):
+            self.queue.drop()
+        self.queue.forget_the_past()
+        self.editor.journal.seal()
+
     def change_source(self, source: Source) -> None:
         self._source = source
 
@@ -160,8 +167,7 @@ class Turns:
     def redo(self) -> None:
         if self.queue.blocked:
             self._require_free()
-        self.editor.redo()
-        self.queue.put(None)
+        self.queue.redo()
         self._advance()
 
     def play(self, move: Move) -> None:

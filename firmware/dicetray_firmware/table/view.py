@@ -85,7 +85,7 @@ class View:
     @property
     def hinted(self) -> frozenset[int]:
         """The places of the dice that the hint would keep."""
-        if self.hint is None:
+        if self.hint is None or self.game.dice.count == 1:
             return frozenset()
         move = self.hint.move
         kept_first = sorted(range(len(self.game.choosing)), key=lambda place: not self.places[place].aside)

@@ -60,3 +60,10 @@ def listen(host: str, ports: list[int]) -> socket.socket:
         advice = "; choose another with --port" if error.errno == errno.EADDRINUSE else ""
         reason = os.strerror(error.errno or 0).lower()
         raise WebError(f"cannot listen on port {ports[-1]} of {host}: {reason}{advice}") from None
+
+
+def is_loopback(address: str) -> bool:
+    try:
+        return ipaddress.ip_address(address).is_loopback
+    except ValueError:
+        return False

@@ -18,11 +18,14 @@ def coach_of(view: View) -> dict[str, object] | None:
 
 
 def _chances(coaching: Coaching) -> dict[str, object] | None:
-    """Each seat with its percentages, at the start of each turn and now."""
+    """Each seat with its percentages, at the start of each turn since it joined, and now."""
     if not coaching.chances:
         return None
     shares = [
-        (seat, [round(100 * turn.shares.get(seat, 0), 1) for turn in coaching.chances])
+        (
+            seat,
+            [round(100 * turn.shares[seat], 1) if seat in turn.shares else None for turn in coaching.chances],
+        )
         for seat in coaching.game.scores
     ]
     return {"exact": all(turn.exact for turn in coaching.chances), "shares": shares}

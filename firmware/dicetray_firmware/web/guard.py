@@ -1,9 +1,8 @@
 """Who may ask what. Every request passes through here, so a new route is guarded from the start."""
 
-import ipaddress
 import re
 import socket
-from collections.abc import Callable, Collection
+from collections.abc import Collection, Iterable
 from urllib.parse import urlsplit
 
 from aiohttp import web
@@ -11,9 +10,10 @@ from aiohttp.typedefs import Handler
 
 from dicetray_firmware.devices import DeviceError
 from dicetray_firmware.settings import WebSettings
-from dicetray_firmware.web.addresses import url_of
+from dicetray_firmware.web.addresses import is_loopback, url_of
 from dicetray_firmware.web.bodies import Refusal
-from dicetray_firmware.web.pairing import COOKIE, Pairing
+from dicetray_firmware.web.routing import Route
+from dicetray_firmware.web.site import Site, require
 from dicetray_scorer import IllegalMove, ScorerError
 from dicetray_scorer.errors import quoted
 from dicetray_vision import VisionError
@@ -25,8 +25,6 @@ _HOME_DOMAINS = (
 """What home routers put after a machine's name. No stranger can be given a name under one of these."""
 _SHARED_READS = ("/api/state", "/api/events")
 """All that a page from an allowed origin may fetch."""
-_OPEN_POSTS = ("/api/pairing", "/api/pair")
-_PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Real-IP")
 _HEADERS = {
     "Cache-Control": "no-cache",
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
@@ -41,21 +39,13 @@ def own_names(host: str) -> frozenset[str]:
     return frozenset({"localhost", host.lower(), machine, *(short + domain for domain in _HOME_DOMAINS)})
 
 
-def is_trusted(request: web.Request, pairing: Pairing) -> bool:
-    """It comes from this machine itself, and not through a proxy on it; or from a paired device."""
-    local = _is_loopback(request.remote or "") and not any(name in request.headers for name in _PROXY_HEADERS)
-    return local or pairing.knows(request.cookies.get(COOKIE, ""))
-
-
-def require_trust(request: web.Request, pairing: Pairing) -> None:
-    if not is_trusted(request, pairing):
-        raise Refusal(403, "pair this device first, with the code on the tray's display")
-
-
 class Guard:
-    def __init__(self, names: Collection[str], pairing: Pairing, settings: Callable[[], WebSettings]) -> None:
-        """`settings` gives those that hold now."""
-        self._names, self._pairing, self._settings = names, pairing, settings
+    def __init__(self, names: Collection[str], site: Site, routes: Iterable[Route]) -> None:
+        self._names, self._site = names, site
+        self._roles = {route.handler: route.role for route in routes}
+
+    def _settings(self) -> WebSettings:
+        return self._site.tray.settings.current.web
 
     async def add_headers(self, request: web.Request, response: web.StreamResponse) -> None:
         response.headers.update(_HEADERS)
@@ -75,8 +65,8 @@ class Guard:
     async def check(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         try:
             self._require_own_site(request)
-            if request.method not in ("GET", "HEAD") and request.path not in _OPEN_POSTS:
-                require_trust(request, self._pairing)
+            if request.match_info.http_exception is None:
+                require(self._roles[request.match_info.handler], self._site.role_of(request))
             return await handler(request)
         except Refusal as refusal:
             return _error(refusal.status, refusal)
@@ -102,7 +92,7 @@ class Guard:
         except ValueError:
             name = ""
         here, port = (request.get_extra_info("sockname") or ("127.0.0.1", 0))[:2]
-        if not (self._is_own(name) or name == here or _is_loopback(name)):
+        if not (self._is_own(name) or name == here or is_loopback(name)):
             way_in = f"open {url_of(request.scheme, here, port)}, and add the name under More, The tray"
             raise Refusal(403, f"{quoted(host)} is not a name of this tray: {way_in}")
         origin = request.headers.get("Origin")
@@ -121,13 +111,6 @@ class Guard:
         origin, allowed = request.headers.get("Origin"), self._settings().allowed_origins
         is_read = request.method in ("GET", "HEAD") and request.path in _SHARED_READS
         return is_read and origin is not None and (origin.lower() in allowed or "*" in allowed)
-
-
-def _is_loopback(address: str) -> bool:
-    try:
-        return ipaddress.ip_address(address).is_loopback
-    except ValueError:
-        return False
 
 
 def _error(status: int, reason: object) -> web.Response:

@@ -13,6 +13,7 @@ import numpy as np
 
 from dicetray_firmware.appliance.loop import Loop, Update
 from dicetray_firmware.appliance.parts import Seen
+from dicetray_firmware.appliance.put_aside import unfinished
 from dicetray_firmware.display.frames import render
 from dicetray_firmware.journal import Source
 from dicetray_firmware.table import View
@@ -138,14 +139,24 @@ class Hub:
             table.rolling,
             table.teaching,
             table.preferences.kiosk,
-            table.journal.can_redo,
+            table.journal.played > table.journal.sealed,
+            table.can_redo,
             dice=vision.dice if vision else (),
             picture_size=None if picture is None else (picture.shape[1], picture.shape[0]),
+            put_aside="" if table.preferences.kiosk or table.journal.played else unfinished(table.previous),
         )
 
     def _with_history(self, moment: Moment) -> Moment:
         journal, view = self._loop.table.journal, moment.view
-        meaning = (journal, journal.played, view.game, view.places, view.question, view.prompt)
+        meaning: tuple[object, ...] = (
+            journal,
+            journal.played,
+            view.game,
+            view.places,
+            view.question,
+            view.prompt,
+        )
+        meaning += (view.offer, moment.put_aside and self._loop.table.previous)
         if meaning != self._meaning:
             self._meaning, self._changes = meaning, self._changes + 1
         first = max(0, journal.played - MOST_MOVES)

@@ -17,7 +17,7 @@ FILE, VERSION = "kiosk-pin.json", 1
 
 
 class KioskPin:
-    """It has a file of its own, because the settings go into backups, which any paired device may fetch."""
+    """It has a file of its own, because the settings go into backups."""
 
     def __init__(self, data: Path, clock: Callable[[], float] = time.monotonic) -> None:
         self._path, self._lockout = data / FILE, Lockout("PIN", clock)

@@ -32,12 +32,21 @@ _QUIET.addHandler(logging.NullHandler())
 class WebServer:
     """Listens once it is made, and serves between `serve` and the end of its `with` block."""
 
-    def __init__(self, host: str | None = None, port: int | None = None, *, for_phone: bool = False) -> None:
-        """Without a `port` it takes the usual one, or if that is in use, another.
+    def __init__(
+        self,
+        host: str | None = None,
+        port: int | None = None,
+        https_port: int | None = None,
+        *,
+        for_phone: bool = False,
+    ) -> None:
+        """Without a `port` or an `https_port` it takes the usual one, or if that is in use, another.
 
         Without a `host` it listens on this machine alone, or if it is `for_phone`, on the home network too.
         """
-        self._host, self._any_port = host, port == 0
+        self._host = host
+        self._https_ports = [0] if port == 0 else _ports_from(USUAL_HTTPS_PORT)
+        self._https_ports = self._https_ports if https_port is None else [https_port]
         address = host or (EVERYWHERE if for_phone else LOOPBACK)
         self._socket = listen(address, _ports_from(USUAL_PORT) if port is None else [port])
         self._https: Future[tuple[socket.socket, ssl.SSLContext]] = Future()
@@ -78,9 +87,7 @@ class WebServer:
 
         if not self._https.done():
             context = tls_context(data, {*own_names(name()), LOOPBACK})
-            secure = listen(
-                self._host or EVERYWHERE, [0] if self._any_port else _ports_from(USUAL_HTTPS_PORT)
-            )
+            secure = listen(self._host or EVERYWHERE, self._https_ports)
             port = secure.getsockname()[1]
             self.invitations.site = lambda: url_of("https", name(), port)
             self._https.set_result((secure, context))
@@ -100,10 +107,14 @@ class WebServer:
 
     async def _run(self, site: Site) -> None:
         names = own_names(self._host or LOOPBACK)
-        guard = Guard(names, site.pairing, lambda: site.tray.settings.current.web)
+        guard = Guard(names, site, ROUTES)
         app = web.Application(middlewares=[guard.check])
         app[SITE] = site
-        app.add_routes(route for table in ROUTES for route in table)
+        for route in ROUTES:
+            if route.method == "GET":
+                app.router.add_get(route.path, route.handler, allow_head=not route.streams)
+            else:
+                app.router.add_route(route.method, route.path, route.handler)
         app.on_response_prepare.append(guard.add_headers)
         runner = web.AppRunner(
             app,

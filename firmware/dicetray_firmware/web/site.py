@@ -8,16 +8,21 @@ from aiohttp import web
 
 from dicetray_firmware.appliance.parts import TrayParts
 from dicetray_firmware.errors import DeviceError
+from dicetray_firmware.roles import LOCKED, Role
 from dicetray_firmware.table import Event
+from dicetray_firmware.table.events import PlayersEvent
+from dicetray_firmware.table.permissions import role_for
+from dicetray_firmware.web.addresses import is_loopback
 from dicetray_firmware.web.bodies import Refusal
 from dicetray_firmware.web.doctor_run import DoctorRun
 from dicetray_firmware.web.hub import Hub
 from dicetray_firmware.web.invitations import Invitations
 from dicetray_firmware.web.kiosk_pin import KioskPin
-from dicetray_firmware.web.pairing import Pairing
+from dicetray_firmware.web.pairing import COOKIE, Pairing
 from dicetray_firmware.web.state import Moment
 
 PATIENCE_SECONDS = 10
+_PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Real-IP")
 
 Result = TypeVar("Result")
 
@@ -37,7 +42,17 @@ class Site:
     def now(self) -> float:
         return self.loop.clock()
 
+    def role_of(self, request: web.Request) -> Role:
+        """This machine itself counts as paired, unless the request came through a proxy on it."""
+        local = is_loopback(request.remote or "") and not any(
+            name in request.headers for name in _PROXY_HEADERS
+        )
+        paired = local or self.pairing.knows(request.cookies.get(COOKIE, ""))
+        return self.loop.table.role if paired else Role.WATCHER
+
     async def apply(self, event: Event, version: str | None = None) -> web.Response:
+        if isinstance(event, PlayersEvent):  # The table would refuse it too, but as a move that is not legal.
+            require(role_for(event), self.loop.table.role)
         return await self.change(lambda: self.loop.apply(event).refusal, version)
 
     async def change(self, work: Callable[[], str | None], version: str | None = None) -> web.Response:
@@ -81,9 +96,11 @@ class Site:
         if self.cameras.camera and not self.cameras.camera.live:
             raise Refusal(409, "a video is being played")
 
-    def require_unlocked(self) -> None:
-        if self.loop.table.preferences.kiosk:
-            raise Refusal(403, "this tray is a kiosk: its games are set by its owner")
+
+def require(needed: Role, held: Role) -> None:
+    if held < needed:
+        unpaired = "pair this device first, with the code on the tray's display"
+        raise Refusal(403, unpaired if held is Role.WATCHER else LOCKED)
 
 
 SITE = web.AppKey("site", Site)

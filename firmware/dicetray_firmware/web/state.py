@@ -9,7 +9,7 @@ from dicetray_firmware.table import View
 from dicetray_firmware.table.adjustment_news import news_of
 from dicetray_firmware.table.view import Place
 from dicetray_firmware.web.coach import coach_of
-from dicetray_firmware.web.sheet import turns_of
+from dicetray_firmware.web.sheet import Sheet
 from dicetray_scorer import Bank, Game, Move, Pass
 from dicetray_scorer.engines.keeping import KeepingGame
 from dicetray_scorer.engines.scorecard import CardRow
@@ -27,9 +27,12 @@ class Moment:
     rolling: bool
     teaching: bool
     kiosk: bool
+    can_undo: bool
     can_redo: bool
     dice: tuple[Die, ...]
     picture_size: tuple[int, int] | None
+    put_aside: str = ""
+    """Names the unfinished game that Last game would bring back."""
     version: str = field(default="", compare=False)
     """Changes whenever a tap would come to mean something else."""
     states: tuple[Game, ...] = field(default=(), compare=False)
@@ -41,7 +44,8 @@ class Moment:
 
     def _fields(self) -> dict[str, object]:
         view, game = self.view, self.view.game
-        turns = turns_of(self.states, self.moves)
+        sheet = Sheet(self.states, self.moves)
+        turns = sheet.turns()
         return {
             **view.summary(),
             "version": self.version,
@@ -80,6 +84,7 @@ class Moment:
                 "faces": game.dice.faces,
                 "count": game.dice.count,
                 "faces_matter": game.dice.faces_matter,
+                "names": dict(game.rules.declared.face_names),
             },
             "counts": () if game.over else game.counts,
             "in_turn": game.in_turn,
@@ -87,7 +92,7 @@ class Moment:
             "can": {
                 "bank": game.bank_move is not None,
                 "pass": game.allows(Pass()),
-                "undo": bool(self.moves or view.question),
+                "undo": self.can_undo or bool(view.question),
                 "redo": self.can_redo,
             },
             "places": [self._place(place) for place in view.places],
@@ -101,6 +106,8 @@ class Moment:
             "coach": coach_of(view),
             "computer_plays": view.computer_plays,
             "seen": [self._seen(die) for die in self.dice] if self.picture_size else [],
+            "columns": sheet.columns(),
+            "put_aside": self.put_aside,
             "turn": turns[-1] if turns else None,
             "sheet": [_without_throws(turn) for turn in turns if turn["result"]],
         }

@@ -155,9 +155,9 @@ def test_a_throw_that_is_reopened_stays_saved_until_the_question_is_answered(loo
     loop.apply(landing(1, "15"))
     straggler = Die("5", 0.6, (9, 0, 10, 1), sure=False, guesses=("5", "3"), id=9)
     assert loop.apply(Rest(2, (straggler,))).view.question
-    assert loop._store.latest().record().moves[-1] == parse_move("throw 1 5")
+    assert loop.store.latest().record().moves[-1] == parse_move("throw 1 5")
     loop.apply(Press(3, "keep"))
-    assert loop._store.latest().record().moves[-1] == parse_move("throw 1 5 5")
+    assert loop.store.latest().record().moves[-1] == parse_move("throw 1 5 5")
 
 
 def test_a_log_that_cannot_be_written_does_not_stop_play(loop, monkeypatch):
@@ -175,7 +175,7 @@ def test_events_apply_in_time_order(loop):
 
 def test_a_move_is_on_disk_before_it_is_shown(loop):
     on_disk = []
-    loop.listeners.append(lambda update: on_disk.append(loop._store.latest().game == update.view.game))
+    loop.listeners.append(lambda update: on_disk.append(loop.store.latest().game == update.view.game))
     loop.apply(landing(0, "12345"))
     loop.apply(Press(1, "bank"))
     assert on_disk == [True, True]

@@ -118,8 +118,10 @@ def test_the_choice_of_a_box_is_reviewed():
     for line in ("throw 1 2", "keep", "throw 1 1", "score chance", "throw 2 2", "score pair"):
         journal.play(Entry(parse_move(line)))
     (told,) = coach(journal.states, journal.record().moves, Solitaire(CARD_RULES).solve()).review
-    assert told.startswith("Ann threw 1 1 at Ann 0, and chose to score chance (8 points on average)")
-    assert told.endswith("Better: score pair (28 points on average).")
+    assert told.startswith(
+        "Ann threw 1 1 at Ann 0, and chose to score 2 in Chance (a final score of 8 on average)"
+    )
+    assert told.endswith("Better: score 20 in Pair (a final score of 28 on average).")
 
 
 def test_rules_too_large_say_so(tmp_path):

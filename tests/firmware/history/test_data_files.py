@@ -73,11 +73,10 @@ def test_no_file_here_is_lost(tmp_path, backup):
     write(data := tmp_path / "new", mine)
     for _ in range(2):
         assert "taught/pips.npz.from-backup" in str(restore(data, backup, hardware=True))
-    for file in ("games/yacht.toml", "taught/pips.npz"):
-        assert [(data / f"{file}{end}").read_bytes() for end in ("", ".from-backup")] == [
-            mine[file],
-            FILES[file],
-        ]
+    taught = [(data / f"taught/pips.npz{end}").read_bytes() for end in ("", ".from-backup")]
+    assert taught == [b"mine", FILES["taught/pips.npz"]]
+    assert (data / "games/yacht.toml").read_bytes() == mine["games/yacht.toml"]
+    assert {name for name, game in Catalogue(data).games().items() if game.own} == {"yacht", "yacht-2"}
     assert (data / "calibration.json.before-restore").read_bytes() == b"mine"
     assert (load_settings(data).brightness, load_settings(data).sound) == (9, False)
     joined = load_presets(data)

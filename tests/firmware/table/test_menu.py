@@ -5,6 +5,7 @@ import pytest
 from dicetray_firmware.display import words
 from dicetray_firmware.display.frames import render
 from dicetray_firmware.journal import Source
+from dicetray_firmware.roles import LOCKED
 from dicetray_firmware.table import BUTTONS, Preferences, Table, Toss
 from dicetray_firmware.table.events import Calibrate, Shown, Teach, ThrowDice
 from dicetray_scorer import GAMES
@@ -78,7 +79,7 @@ def test_teaching_takes_five_showings_a_face_and_scores_no_dice():
 
 def test_a_kiosk_locks_the_menu_and_starts_afresh_when_idle():
     players = Players(preferences=Preferences(kiosk=True, idle_minutes=2), target=3000)
-    assert players.throw("1 2 3 4 5").press("undo!").view.message == "the menu is locked"
+    assert players.throw("1 2 3 4 5").press("undo!").view.message == LOCKED
     assert players.wait(119).moves
     assert (players.wait(2).moves, players.game.rules.target) == ("", 3000)
     assert len(players.wait(999).told("start")) == 1

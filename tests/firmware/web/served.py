@@ -10,6 +10,7 @@ from pathlib import Path
 from dicetray_firmware.appliance.camera_choice import dice_source
 from dicetray_firmware.appliance.loop import Loop
 from dicetray_firmware.appliance.tray import Tray
+from dicetray_firmware.catalogue import Catalogue
 from dicetray_firmware.journal import Journal
 from dicetray_firmware.store import Store
 from dicetray_firmware.table import Table
@@ -50,7 +51,7 @@ class Served:
     def __init__(self, data, source="none", camera=None, journal=None):
         with ExitStack() as stack:
             journal = journal or Journal(new_game("bones", "Ann, Bo", roll_off=False))
-            table = Table(journal, dice_source(source))
+            table = Table(journal, dice_source(source), games=Catalogue(data).games)
             clock = camera.clock if isinstance(camera, SteppedTray) else time.monotonic
             self.loop = Loop(table, stack.enter_context(Store(data)), clock)
             self.web = stack.enter_context(WebServer("127.0.0.1", 0))

@@ -139,14 +139,16 @@ def test_new_game_keeps_what_was_typed_resets_the_rules_and_asks_before_replacin
             expect(page.get_by_label(f"Player {number}", exact=True)).to_have_value(name)
     page.get_by_label("Name of a preset").fill("Friday")
     saved = {"game": "bones", "players": teams, "settings": {"target": "3000", "roll_off": "false"}}
-    assert click(page, "Save")["presets"] == [{"name": "Friday", "setup": saved}]
+    as_pairs = saved | {"players": [list(team) for team in teams.items()]}
+    assert click(page, "Save")["presets"] == [{"name": "Friday", "setup": as_pairs}]
+    expect(page.locator("#toast")).to_contain_text("Saved as the preset “Friday”")
     assert tray.ask("/page/presets", {"name": "friday", "setup": saved})[0] == 409
 
     button(page, "Reset to the standard rules").click()
     expect(button(page, "Friday")).to_be_visible()
     page.get_by_label("Name of a preset").fill("friday")
     answering(page, "Replace the preset “Friday”?", accept=True)
-    assert click(page, "Save")["presets"] == [{"name": "Friday", "setup": {**saved, "settings": {}}}]
+    assert click(page, "Save")["presets"] == [{"name": "Friday", "setup": {**as_pairs, "settings": {}}}]
 
 
 def test_no_second_tap_falls_on_what_the_first_one_brought(tray, page):

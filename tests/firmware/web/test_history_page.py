@@ -8,7 +8,6 @@ from tests.firmware.web.served import PHONE
 
 READS = (
     "/page/history/1",
-    "/page/history/put-aside",
     "/page/history/player?name=Ann",
     "/api/history",
     "/api/history/1.txt",

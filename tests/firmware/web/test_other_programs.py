@@ -159,3 +159,12 @@ def test_the_names_of_home_networks_are_known_and_the_owner_adds_others(serve, m
     assert f"open http://127.0.0.1:{tray.web.port}," in answer("dice-1.example.org")[1]["error"]
     add(tray, "allowed_hosts", " http://Dice-1.example.org:8080/ ")
     assert answer("dice-1.example.org")[0] == 200
+
+
+def test_webhooks_on_one_site_can_be_told_apart(tray):
+    hooks = ["http://127.0.0.1:9/api/webhook/secret-lamp", "http://127.0.0.1:9/api/webhook/secret-horn"]
+    listed = tray.post("/page/settings", changes={"web.webhooks": hooks})["values"]["web.webhooks"]
+    assert [each["shown"] for each in listed] == [
+        "http://127.0.0.1:9/…lamp (1)",
+        "http://127.0.0.1:9/…horn (2)",
+    ]

@@ -1,5 +1,7 @@
 """The text box for own games, and its routes."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.firmware.web.test_browser import button, click, shown
@@ -79,3 +81,58 @@ def test_from_the_text_box_to_the_table(tray, page):
     expect(page.get_by_role("radio", name="<b>Hog</b>")).to_be_checked()
     state = click(page, "Start")
     assert (state["game"], state["settings"]["target"]) == ("hog", "30")
+
+
+def open_editor(tray, page, title="Porch"):
+    page.goto(tray.web.url)
+    for name in ("New game", "Your own games", title):
+        page.get_by_role("button", name=re.compile(f"^{name}")).last.click()
+    return page.get_by_label("Definition")
+
+
+def test_a_draft_outlives_a_reload_and_never_overwrites_another_devices_save(tray, page, tmp_path):
+    tray.post(ROUTE, text=PORCH)
+    open_editor(tray, page).fill(PORCH.replace("70", "71"))
+    tray.post(ROUTE, file="porch.toml", was=PORCH, text=PORCH.replace("70", "72"))
+    expect(open_editor(tray, page)).to_have_value(PORCH.replace("70", "71"))
+    assert "changed elsewhere" in click(page, "Save$")["conflict"]
+    assert click(page, "Save mine as a copy")["game"] == "porch-2"
+    saved = [(tmp_path / f"games/{name}.toml").read_text() for name in ("porch", "porch-2")]
+    assert saved == [PORCH.replace("70", "72"), PORCH.replace("70", "71").replace("porch", "porch-2")]
+
+
+def test_one_game_is_exported_and_imported_however_it_was_saved(tray, page, tmp_path):
+    (tmp_path / "games").mkdir()
+    (tmp_path / "games/porch.toml").write_text(PORCH.partition("\n")[2])
+    open_editor(tray, page)
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Export").click()
+    assert (download.value.suggested_filename, download.value.path().read_text()) == ("porch.toml", PORCH)
+    tray.post(ROUTE, file="porch.toml", text=None)
+    for told in ("Porch is added, named porch", "Porch is here already"):
+        assert tray.ask(f"{ROUTE}/import", PORCH.replace("\n", "\r\n").encode("utf-16"))[1]["text"] == told
+
+
+def test_a_freed_name_is_free_and_no_file_has_a_name_that_windows_reserves(tray, tmp_path):
+    tray.post(ROUTE, text=PORCH)
+    tray.post(ROUTE, file="porch.toml", text=PORCH.replace("porch", "veranda"))
+    for name in ("porch", "con", "NUL", "com1"):
+        assert tray.post(ROUTE, text=PORCH.replace("porch", name))["game"] == name.lower()
+    files = {path.stem for path in (tmp_path / "games").iterdir()}
+    assert files == {"porch", "porch-2", "con-game", "nul-game", "com1-game"}
+
+
+def test_a_line_that_is_given_twice_is_named(tray):
+    _, answer = tray.ask(ROUTE, {"text": PORCH + 'one = { dice = "5", points = 5 }'})
+    assert answer["error"] == "line 6: 'one' is given twice, here and on line 5"
+
+
+def test_a_fault_in_the_presets_names_its_line(tray, tmp_path):
+    tray.post("/page/presets", name="Friday", setup={"game": "pig", "players": ["Ann"]})
+    text = (tmp_path / "presets.json").read_text()
+    for spoilt, fault in (
+        ("pig,", "line 5: expecting value"),
+        ("7,", "line 5: 'game': input should be a valid"),
+    ):
+        (tmp_path / "presets.json").write_text(text.replace('"pig",', spoilt))
+        assert fault in tray.ask("/page/presets")[1]["error"]

@@ -3,6 +3,7 @@
 import functools
 import http.client
 import json
+import socket
 import ssl
 import time
 from datetime import timedelta
@@ -223,3 +224,11 @@ def test_a_phone_is_sent_to_the_home_network_unless_a_host_is_named(
         web.admit_phones(tmp_path)
         assert (asked, urlsplit(web.invitations.link()).hostname) == ([listens] * 2, name)
         assert (urlsplit(web.url).hostname, "home" in web.phone_reach) == ("127.0.0.1", host is None)
+
+
+def test_the_secure_port_can_be_chosen(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    with WebServer("127.0.0.1", 0, port) as web:
+        web.admit_phones(tmp_path)
+        assert web.invitations.link().startswith(f"https://127.0.0.1:{port}/")

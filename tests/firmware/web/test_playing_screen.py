@@ -38,6 +38,7 @@ def test_the_sixth_die_is_entered_chosen_and_corrected_by_key(tray, page):
 
 
 def test_the_card_says_what_each_box_would_pay_and_a_tap_fills_one(tray, page):
+    page.set_viewport_size({"width": 800, "height": 1200})
     start(tray, page, "yahtzee", "throw 3 3 5 5 5")
     expect(button(page, "Score 25 in Full house")).to_be_visible()
     expect(page.locator("#card button")).to_have_text(
@@ -48,14 +49,34 @@ def test_the_card_says_what_each_box_would_pay_and_a_tap_fills_one(tray, page):
     expect(page.locator("#card button")).to_have_count(0)
 
 
-@pytest.mark.parametrize("width", [320, 390])
-def test_the_card_shows_the_column_of_whoever_is_playing_and_what_the_boxes_pay(tray, page, width):
-    page.set_viewport_size({"width": width, "height": 1200})
+@pytest.mark.parametrize("players", [1, 4, 8])
+@pytest.mark.parametrize("game", ["yahtzee", "yatzy"])
+def test_a_whole_turn_of_a_scorecard_fits_a_phone_and_the_card_is_one_tap_away(serve, page, game, players):
+    tray = serve("virtual", SteppedTray(1))
+    names = ["Ann", "Robert", "Grandma Josephine", "Di", "Ed", "Flo", "Gus", "Hal"][:players]
+    page.set_viewport_size({"width": 390, "height": 720})
+    start(tray, page, game, "throw 3 3 5 5 5", players=names)
+    expect(page.locator("#boxes button")).to_have_count({"yahtzee": 13, "yatzy": 15}[game])
+    for part in page.locator(
+        "#headline .who, #card-totals .sides b, #hand .die, #boxes button, #controls button"
+    ).all():
+        assert part.evaluate(UNCOVERED), part.text_content()
+        assert part.bounding_box()["y"] + part.bounding_box()["height"] <= 720, part.text_content()
+    assert tap(page, "Fives for 15")["scores"]["Ann"] == 15
+    assert page.evaluate("scrollY") == 0
+    page.locator("#card-totals").click()
+    expect(page.get_by_role("dialog").get_by_role("row", name="Fives")).to_have_text("Fives15")
+    expect(page.get_by_role("dialog").get_by_role("columnheader")).to_have_text(["Box", *names])
+
+
+def test_the_card_shows_the_column_of_whoever_is_playing_and_what_the_boxes_pay(tray, page):
+    page.set_viewport_size({"width": 520, "height": 500})
     start(tray, page, "yahtzee", players=("Ann", "Robert", "Grandma Josephine", "Di", "Ed"))
     for name in ("Ann", "Robert", "Grandma Josephine", "Di", "Ed"):
         tray.play("throw 3 3 5 5 5")
         expect(page.locator("#card th.playing")).to_have_text(name)
         for head in page.locator("#card th:is(.playing, .offer)").all():
+            head.evaluate("head => scrollTo(0, head.getBoundingClientRect().top + scrollY - 100)")
             assert head.evaluate(UNCOVERED), name
         page.locator("#card").evaluate("card => card.scrollLeft = 1000")
         tray.play("score chance")

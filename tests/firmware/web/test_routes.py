@@ -116,7 +116,7 @@ def test_a_kiosk_keeps_its_game(serve, tmp_path):
     tray = serve()
     tray.play("throw 1 2 3 4 5")
     assert tray.ask("/api/game", {"game": "tali", "players": ["A", "B"]})[0] == 403
-    assert tray.ask("/page/last-game", {}) == (409, {"error": "the menu is locked"})
+    assert tray.ask("/page/last-game", {})[0] == 403
     for move in ("change target=3000", "join Cy", "rename Ann, Zed"):
         assert tray.ask("/api/move", {"move": move})[0] == 403
 

@@ -27,8 +27,11 @@ from dicetray_firmware.web.routes import ROUTES, streams
 from dicetray_scorer import new_game
 from tests.firmware.web.served import PHONE, SAMPLES
 
-POSTS = [re.sub(r"{.*}", "1", route.path) for table in ROUTES for route in table if route.method == "POST"]
+POSTS = [re.sub(r"{.*}", "1", route.path) for route in ROUTES if route.method == "POST"]
 UPLOADS = ("/api/read", "/api/history/restore", "/api/frame", "/page/frames", "/page/aim")
+DEFINITIONS = ("/page/own-games", "/page/own-games/import")
+NO_LOCKS = "[!.]*"
+"""The tray takes and drops its locks on other threads."""
 BANK = {"button": "bank"}
 
 
@@ -52,7 +55,8 @@ def test_bad_requests_get_a_reason_and_change_nothing(tray, tmp_path):
         b'{"surprise": 1}',
     )
     bad = [(path, body, {}, 400) for path in POSTS for body in garbled]
-    bad += [(path, b" " * 16_001, {}, 413) for path in POSTS if path not in UPLOADS]
+    bad += [(path, b" " * 16_001, {}, 413) for path in POSTS if path not in UPLOADS + DEFINITIONS]
+    bad += [(path, b" " * 100_001, {}, 413) for path in DEFINITIONS]
     bad += [
         ("/api/press", {}, {}, 400),
         ("/api/press", {"button": 1}, {}, 400),
@@ -84,11 +88,11 @@ def test_bad_requests_get_a_reason_and_change_nothing(tray, tmp_path):
         ("/api/camera.jpg", None, PHONE, 403),
     ]
     bad += [(path, BANK, PHONE, 403) for path in POSTS if "pair" not in path]
-    before, files = tray.play("throw 1 2 3 4 5"), set(tmp_path.iterdir())
+    before, files = tray.play("throw 1 2 3 4 5"), set(tmp_path.glob(NO_LOCKS))
     for path, body, headers, wanted in bad:
         status, answer = tray.ask(path, body, headers)
         assert (status, bool(answer["error"])) == (wanted, True), (path, str(body)[:40], headers, answer)
-    assert (tray.state, set(tmp_path.iterdir())) == (before, files)
+    assert (tray.state, set(tmp_path.glob(NO_LOCKS))) == (before, files)
 
 
 def test_a_phone_watches_then_pairs_and_stays_paired_after_a_restart(serve, capsys):

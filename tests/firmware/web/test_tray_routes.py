@@ -142,7 +142,7 @@ def test_a_kiosk_is_locked_and_unlocked_with_its_pin_across_a_restart(serve, tmp
     tray.post("/page/kiosk", on=True, pin="2468")
     tray.close()
     tray = serve()
-    assert tray.ask("/page/settings")[1] == {"kiosk": True, "has_pin": True}
+    assert (tray.ask("/page/settings")[0], tray.ask("/page/kiosk")[1]) == (403, {"has_pin": True})
     locked = {
         "/page/settings": {"changes": {"sound": False}},
         "/page/settings/list": {"name": "web.allowed_hosts", "add": "a"},

@@ -18,4 +18,4 @@ from dicetray_firmware.web.routes import (
 
 _PLAYING = (page, play, games, history, streams, photos, frames)
 _SETTING_UP = (pairing, cameras, settings, checkup, taught, reports)
-ROUTES = tuple(module.routes for module in (*_PLAYING, *_SETTING_UP))
+ROUTES = tuple(route for module in (*_PLAYING, *_SETTING_UP) for route in module.routes)

@@ -6,31 +6,30 @@ from aiohttp import web
 
 from dicetray_firmware.camera_sources import public_name
 from dicetray_firmware.devices.phone import PhoneCamera
+from dicetray_firmware.roles import Role
 from dicetray_firmware.web.bodies import Body, Refusal, read_json
-from dicetray_firmware.web.guard import require_trust
+from dicetray_firmware.web.routing import Routes
 from dicetray_firmware.web.site import SITE
 from dicetray_scorer.errors import quoted
 
-routes = web.RouteTableDef()
+routes = Routes()
 
 
 class Choice(Body):
     source: str
 
 
-@routes.get("/page/cameras")
+@routes.get("/page/cameras", Role.OWNER)
 async def cameras(request: web.Request) -> web.Response:
     site = request.app[SITE]
-    require_trust(request, site.pairing)
     offered = await asyncio.to_thread(site.cameras.offered)
     return web.json_response({"source": public_name(site.cameras.wanted), "offered": list(offered.items())})
 
 
-@routes.post("/page/cameras")
+@routes.post("/page/cameras", Role.OWNER)
 async def choose(request: web.Request) -> web.Response:
     """Only among those offered, so that no page can make the tray open a file or an address."""
     site = request.app[SITE]
-    site.require_unlocked()
     choice = await read_json(request, Choice)
     if choice.source not in await asyncio.to_thread(site.cameras.offered):
         raise Refusal(400, f"there is no camera {quoted(choice.source)}")
@@ -40,11 +39,10 @@ async def choose(request: web.Request) -> web.Response:
     return web.json_response({"source": choice.source})
 
 
-@routes.get("/page/invitation")
+@routes.get("/page/invitation", Role.PLAYER)
 async def invitation(request: web.Request) -> web.Response:
     """Its link pairs a device, so only one that is paired may see it."""
     site = request.app[SITE]
-    require_trust(request, site.pairing)
     phone = site.cameras.camera
     if not isinstance(phone, PhoneCamera):
         return web.json_response({"phone": False})

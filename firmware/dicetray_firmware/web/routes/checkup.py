@@ -14,13 +14,14 @@ from dicetray_firmware.camera_sources import is_fixed
 from dicetray_firmware.checkup.calibrating import calibrate_camera
 from dicetray_firmware.checkup.software import describe_system
 from dicetray_firmware.errors import DeviceError, SettingsError
+from dicetray_firmware.roles import Role
 from dicetray_firmware.web.bodies import Body, Refusal, read_json
 from dicetray_firmware.web.doctor_run import DoctorRun
-from dicetray_firmware.web.guard import require_trust
+from dicetray_firmware.web.routing import Routes
 from dicetray_firmware.web.site import SITE, Site
 from dicetray_firmware.web.state import reading_of
 
-routes = web.RouteTableDef()
+routes = Routes()
 
 CALIBRATE_SECONDS = 90
 MOST_CORNERS = 64
@@ -41,11 +42,10 @@ class DoctorStep(Body):
     """The one that is answered."""
 
 
-@routes.post("/page/setup")
+@routes.post("/page/setup", Role.OWNER)
 async def setup(request: web.Request) -> web.Response:
     """The page repeats this for as long as its dialog is open."""
     site, hold = request.app[SITE], await read_json(request, Hold)
-    site.require_unlocked()
     if hold.part == "leds":
         site.tray.test_pattern.hold(hold.on)
         return web.json_response({})
@@ -59,10 +59,9 @@ async def setup(request: web.Request) -> web.Response:
     return web.json_response({"ready": _preview(site) is not None, "area": area})
 
 
-@routes.post("/page/calibrate")
+@routes.post("/page/calibrate", Role.OWNER)
 async def calibrate(request: web.Request) -> web.Response:
     site, outline = request.app[SITE], await read_json(request, Outline)
-    site.require_unlocked()
     if (preview := _preview(site)) is None or preview.busy:
         raise Refusal(409, "the camera is not ready: try again in a moment")
     work = partial(
@@ -87,11 +86,10 @@ async def calibrate(request: web.Request) -> web.Response:
     return web.json_response({"area": found.area, "dice": dice, "findings": findings})
 
 
-@routes.post("/page/calibrate/forget")
+@routes.post("/page/calibrate/forget", Role.OWNER)
 async def forget_outline(request: web.Request) -> web.Response:
     """Only during set-up, after which the tray reads its outline afresh."""
     site = request.app[SITE]
-    site.require_unlocked()
     await read_json(request, Body)
     if _preview(site) is None:
         raise Refusal(409, "the camera is not ready: try again in a moment")
@@ -99,10 +97,9 @@ async def forget_outline(request: web.Request) -> web.Response:
     return web.json_response({"area": None})
 
 
-@routes.get("/page/doctor")
+@routes.get("/page/doctor", Role.OWNER)
 async def findings(request: web.Request) -> web.Response:
     site = request.app[SITE]
-    require_trust(request, site.pairing)
     if site.doctor is None:
         raise Refusal(404, "the doctor has not been called")
     site.doctor.watched.hold()
@@ -111,10 +108,9 @@ async def findings(request: web.Request) -> web.Response:
     return web.json_response({**report, "system": system})
 
 
-@routes.post("/page/doctor")
+@routes.post("/page/doctor", Role.OWNER)
 async def doctor(request: web.Request) -> web.Response:
     site, wanted = request.app[SITE], await read_json(request, DoctorStep)
-    site.require_unlocked()
     running = site.doctor if site.doctor and site.doctor.running else None
     if wanted.step in ("check", "guide") and not running:
         site.require_devices()

@@ -14,13 +14,15 @@ from dicetray_firmware.calibration import Area
 from dicetray_firmware.checkup.aim import judge_aim
 from dicetray_firmware.devices.jpeg import MOST_BYTES, FrameTooLarge, decode_frame
 from dicetray_firmware.devices.phone import CameraTaken, FramesPiledUp, PhoneCamera, Sender
+from dicetray_firmware.roles import Role
 from dicetray_firmware.web.bodies import Body, Refusal, parse_json, read_bytes, read_json
 from dicetray_firmware.web.pairing import COOKIE
+from dicetray_firmware.web.routing import Routes
 from dicetray_firmware.web.site import SITE, Site
 from dicetray_firmware.web.state import reading_of
 from dicetray_vision import Reader
 
-routes = web.RouteTableDef()
+routes = Routes()
 
 PATIENCE_SECONDS = 30
 MOST_IN_BATCH = 30
@@ -50,7 +52,7 @@ class Preview(Shot):
     degrees: FiniteFloat | None = None
 
 
-@routes.post("/api/frame")
+@routes.post("/api/frame", Role.PLAYER)
 async def frame(request: web.Request) -> web.Response:
     site, stamp = request.app[SITE], _seconds(request.query.get("t", ""))
     sender = Sender(request.cookies.get(COOKIE) or request.remote or "", may_pause=True)
@@ -59,7 +61,7 @@ async def frame(request: web.Request) -> web.Response:
     return await site.change(lambda: None)
 
 
-@routes.post("/page/frames")
+@routes.post("/page/frames", Role.PLAYER)
 async def frames(request: web.Request) -> web.Response:
     batch = parse_json(request.query.get("about", ""), Batch)
     with _phone(request.app[SITE]) as phone:
@@ -72,7 +74,7 @@ async def frames(request: web.Request) -> web.Response:
         return web.json_response({"has_picture": phone.has_picture})
 
 
-@routes.post("/page/aim")
+@routes.post("/page/aim", Role.PLAYER)
 async def aim(request: web.Request) -> web.Response:
     """The picture is judged and read, and counts for nothing."""
     site, preview = request.app[SITE], parse_json(request.query.get("about", ""), Preview)
@@ -90,7 +92,7 @@ async def aim(request: web.Request) -> web.Response:
         return web.json_response(await asyncio.to_thread(judge, await read_bytes(request, MOST_BYTES)))
 
 
-@routes.post("/page/frames/stop")
+@routes.post("/page/frames/stop", Role.PLAYER)
 async def stop(request: web.Request) -> web.Response:
     shot = await read_json(request, Shot)
     with _phone(request.app[SITE]) as phone:

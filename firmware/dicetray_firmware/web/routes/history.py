@@ -1,7 +1,8 @@
-"""Past games. All of it is for paired devices, and a kiosk lets none of it change."""
+"""Past games. All of it is the owner's."""
 
 import asyncio
 import json
+import sqlite3
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
@@ -11,19 +12,19 @@ from typing import Literal, TypeVar
 from aiohttp import web
 
 from dicetray_firmware import history
-from dicetray_firmware.appliance.put_aside import unfinished
 from dicetray_firmware.history import History
 from dicetray_firmware.journal import Journal, Source
+from dicetray_firmware.roles import Role
 from dicetray_firmware.settings import SettingsError
 from dicetray_firmware.store import DiskError, StoreError
 from dicetray_firmware.table import Table, Tick
 from dicetray_firmware.web.bodies import Body, Refusal, download, read_bytes, read_json
-from dicetray_firmware.web.guard import require_trust
+from dicetray_firmware.web.routing import Routes
 from dicetray_firmware.web.sheet import MOST_MOVES
 from dicetray_firmware.web.site import SITE
 from dicetray_firmware.web.state import Moment
 
-routes = web.RouteTableDef()
+routes = Routes()
 Result = TypeVar("Result")
 
 GAMES_A_PAGE = 20
@@ -44,14 +45,13 @@ class NewDice(Body):
     kind: Literal["pips", "moguls", "astragali"]
 
 
-@routes.get("/api/history")
+@routes.get("/api/history", Role.OWNER)
 async def overview(request: web.Request) -> web.Response:
     skip = request.query.get("skip", "0")
     if not (skip.isascii() and skip.isdigit() and len(skip) < 10):
         raise Refusal(400, "skip must be a whole number")
 
-    def read(folder: Path) -> dict[str, object]:
-        past = History(folder)
+    def read(past: History) -> dict[str, object]:
         dice = [past.fairness(kind) for kind in history.KINDS]
         return {
             "count": past.count(),
@@ -62,22 +62,21 @@ async def overview(request: web.Request) -> web.Response:
             "dice": [{**asdict(found), "text": found.text} for found in dice],
         }
 
-    return web.json_response(await _in_folder(request, read))
+    return web.json_response(await _asked(request, read))
 
 
-@routes.get(r"/api/history/{id:[0-9]{1,18}}.txt")
+@routes.get(r"/api/history/{id:[0-9]{1,18}}.txt", Role.OWNER)
 async def record(request: web.Request) -> web.Response:
     game_id = int(request.match_info["id"])
-    text = await _in_folder(request, lambda folder: History(folder).journal(game_id).record().text())
+    text = await _asked(request, lambda past: past.journal(game_id).record().text())
     return download(text.encode(), f"game-{game_id}.txt", "text/plain; charset=utf-8")
 
 
-@routes.get(r"/page/history/{id:[0-9]{1,18}}")
+@routes.get(r"/page/history/{id:[0-9]{1,18}}", Role.OWNER)
 async def saved_game(request: web.Request) -> web.Response:
     game_id = int(request.match_info["id"])
 
-    def read(folder: Path) -> dict[str, object]:
-        past = History(folder)
+    def read(past: History) -> dict[str, object]:
         game, journal = past.game(game_id), past.journal(game_id)
         return {
             **asdict(game),
@@ -86,10 +85,10 @@ async def saved_game(request: web.Request) -> web.Response:
             "settings": [setting._asdict() for setting in journal.game.rules.settings()],
         }
 
-    return web.json_response(await _in_folder(request, read))
+    return web.json_response(await _asked(request, read))
 
 
-@routes.post(r"/api/history/{id:[0-9]+}/resume")
+@routes.post(r"/api/history/{id:[0-9]+}/resume", Role.OWNER)
 async def resume(request: web.Request) -> web.Response:
     site, game_id = request.app[SITE], int(request.match_info["id"][:30])
 
@@ -99,43 +98,29 @@ async def resume(request: web.Request) -> web.Response:
         except StoreError as error:
             return str(error)
 
-    site.require_unlocked()
     return await site.change(put_on_the_table, (await read_json(request, Resumption)).version)
 
 
-@routes.get("/page/history/put-aside")
-async def put_aside(request: web.Request) -> web.Response:
-    site = request.app[SITE]
-    require_trust(request, site.pairing)
-    text = await asyncio.wrap_future(site.loop.call(lambda: unfinished(site.loop.table.previous)))
-    return web.json_response({"text": text})
-
-
-@routes.get("/page/history/player")
+@routes.get("/page/history/player", Role.OWNER)
 async def player(request: web.Request) -> web.Response:
     name = request.query.get("name", "")
-    return web.json_response(
-        {"question": await _in_folder(request, lambda data: History(data).deletion_of(name))}
-    )
+    return web.json_response({"question": await _asked(request, lambda past: past.deletion_of(name))})
 
 
-@routes.get("/api/history/results.csv")
+@routes.get("/api/history/results.csv", Role.OWNER)
 async def results(request: web.Request) -> web.Response:
-    text = await _in_folder(request, lambda folder: History(folder).results_csv())
+    text = await _asked(request, lambda past: past.results_csv())
     return download(text.encode(), "results.csv", "text/csv; charset=utf-8")
 
 
-@routes.get("/api/history/backup")
+@routes.get("/api/history/backup", Role.OWNER)
 async def backup(request: web.Request) -> web.Response:
-    def copy(folder: Path) -> bytes:
-        with TemporaryDirectory() as scratch:
-            history.back_up(folder, file := Path(scratch) / "backup")
-            return file.read_bytes()
-
-    return download(await _in_folder(request, copy), "dicetray-backup.sqlite", "application/vnd.sqlite3")
+    games = await _with_unsaved(request)
+    content = await _in_folder(request, lambda folder: history.backup_of(folder, games))
+    return download(content, "dicetray-backup.sqlite", "application/vnd.sqlite3")
 
 
-@routes.post("/api/history/restore")
+@routes.post("/api/history/restore", Role.OWNER)
 async def restore(request: web.Request) -> web.Response:
     def add(folder: Path) -> history.Restored:
         with TemporaryDirectory() as scratch:
@@ -143,7 +128,6 @@ async def restore(request: web.Request) -> web.Response:
             return history.restore(folder, file, hardware=hardware == "1")
 
     site, hardware = request.app[SITE], request.query.get("hardware", "0")
-    site.require_unlocked()
     if hardware not in ("0", "1"):
         raise Refusal(400, "hardware must be 0 or 1")
     if site.restoring.locked():
@@ -151,13 +135,14 @@ async def restore(request: web.Request) -> web.Response:
     async with site.restoring:
         upload = await read_bytes(request, MOST_BACKUP_BYTES)
         restored = await _in_folder(request, add, refusal=400)
+    if restored.concerns_a_playing_tray:
+        await site.on_the_loop(site.tray.reload)
     await site.apply(Tick(site.now))  # The game on the table may have gone further in the backup.
     return web.json_response({**asdict(restored), "text": str(restored)})
 
 
-@routes.post("/page/history/delete")
+@routes.post("/page/history/delete", Role.OWNER)
 async def delete(request: web.Request) -> web.Response:
-    request.app[SITE].require_unlocked()
     match await read_json(request, Deletion):
         case Deletion(game=int(game), player=None):
             await _in_folder(request, lambda folder: history.delete_game(folder, game))
@@ -165,20 +150,31 @@ async def delete(request: web.Request) -> web.Response:
             await _in_folder(request, lambda folder: history.delete_player(folder, player))
         case _:
             raise Refusal(400, "name either a game or a player")
+    await request.app[SITE].apply(
+        Tick(request.app[SITE].now)
+    )  # It may have been the game that was put aside.
     return web.json_response({})
 
 
-@routes.post("/page/history/new-dice")
+@routes.post("/page/history/new-dice", Role.OWNER)
 async def new_dice(request: web.Request) -> web.Response:
-    request.app[SITE].require_unlocked()
     kind = (await read_json(request, NewDice)).kind
     await _in_folder(request, lambda folder: history.reset_dice(folder, kind))
     return web.json_response({})
 
 
+async def _with_unsaved(request: web.Request) -> sqlite3.Connection | None:
+    site = request.app[SITE]
+    return await site.on_the_loop(site.loop.store.with_unsaved)
+
+
+async def _asked(request: web.Request, question: Callable[[History], Result]) -> Result:
+    games = await _with_unsaved(request)
+    return await _in_folder(request, lambda folder: question(History(folder, games)))
+
+
 async def _in_folder(request: web.Request, work: Callable[[Path], Result], refusal: int = 409) -> Result:
     site = request.app[SITE]
-    require_trust(request, site.pairing)
     try:
         return await asyncio.to_thread(work, site.data)
     except (DiskError, SettingsError) as error:
@@ -198,6 +194,7 @@ def _state_of(journal: Journal) -> object:
         rolling=False,
         teaching=False,
         kiosk=False,
+        can_undo=False,
         can_redo=False,
         dice=(),
         picture_size=None,

@@ -13,9 +13,11 @@ from aiohttp import web
 from PIL import Image
 
 from dicetray_firmware.appliance.loop import Loop
+from dicetray_firmware.roles import Role
 from dicetray_firmware.table.events import Photographed
 from dicetray_firmware.web.bodies import Refusal, read_bytes
 from dicetray_firmware.web.routes.games import games_on_offer
+from dicetray_firmware.web.routing import Routes
 from dicetray_firmware.web.site import SITE
 from dicetray_firmware.web.state import reading_of
 from dicetray_scorer import Game, Rules, ScorerError
@@ -23,7 +25,7 @@ from dicetray_scorer.games import find_among
 from dicetray_vision import Reader, Reading, load_picture
 from dicetray_vision.files import picture_formats
 
-routes = web.RouteTableDef()
+routes = Routes()
 
 LONGEST_SIDE = 1600
 MOST_BYTES = 20_000_000
@@ -36,7 +38,7 @@ _DIE_IDS = itertools.count(10**9)
 """Far above any that a camera's watcher gives out."""
 
 
-@routes.post("/api/read")
+@routes.post("/api/read", Role.PLAYER)
 async def read(request: web.Request) -> web.Response:
     site, play = request.app[SITE], request.query.get("play", "0").lower()
     if play not in ("0", "1", "false", "true"):

@@ -5,19 +5,20 @@ from typing import Literal
 from aiohttp import web
 from pydantic import Field
 
+from dicetray_firmware.roles import Role
 from dicetray_firmware.table import BUTTONS, Press, Toss, Typed
-from dicetray_firmware.table.events import Choose, Correct, Pause, Pick, UndoAdjustment
+from dicetray_firmware.table.events import Choose, Correct, Pause, Pick, Rematch, UndoAdjustment
 from dicetray_firmware.web.bodies import Body, Refusal, read_json
+from dicetray_firmware.web.routing import Routes
 from dicetray_firmware.web.site import SITE
 from dicetray_scorer import parse_move
 from dicetray_scorer.errors import unknown
-from dicetray_scorer.moves import Adjustment
 from dicetray_vision import NO_DIE
 
 MOST_PLACES = 12
 PAUSE_SECONDS = 30
 
-routes = web.RouteTableDef()
+routes = Routes()
 
 
 class Tap(Body):
@@ -50,12 +51,12 @@ class Switch(Body):
     on: bool
 
 
-@routes.get("/api/state")
+@routes.get("/api/state", Role.WATCHER)
 async def state(request: web.Request) -> web.Response:
     return web.json_response(text=request.app[SITE].hub.moment.text)
 
 
-@routes.post("/api/press")
+@routes.post("/api/press", Role.PLAYER)
 async def press(request: web.Request) -> web.Response:
     site, tap = request.app[SITE], await read_json(request, ButtonTap)
     if tap.button not in BUTTONS:
@@ -63,67 +64,69 @@ async def press(request: web.Request) -> web.Response:
     return await site.apply(Press(site.now, tap.button, tap.held), tap.version)
 
 
-@routes.post("/api/move")
+@routes.post("/api/move", Role.PLAYER)
 async def move(request: web.Request) -> web.Response:
     site, line = request.app[SITE], await read_json(request, MoveLine)
-    typed = Typed(site.now, parse_move(line.move))
-    if isinstance(typed.move, Adjustment):
-        site.require_unlocked()
-    return await site.apply(typed, line.version)
+    return await site.apply(Typed(site.now, parse_move(line.move)), line.version)
 
 
-@routes.post("/api/throw")
+@routes.post("/api/throw", Role.PLAYER)
 async def throw(request: web.Request) -> web.Response:
     site, tap = request.app[SITE], await read_json(request, Tap)
     return await site.apply(Toss(site.now), tap.version)
 
 
-@routes.post("/page/choose")
+@routes.post("/page/choose", Role.PLAYER)
 async def choose(request: web.Request) -> web.Response:
     site, tap = request.app[SITE], await read_json(request, DieTap)
     return await site.apply(Choose(site.now, tap.place - 1), tap.version)
 
 
-@routes.post("/page/undo-adjustment")
+@routes.post("/page/undo-adjustment", Role.OWNER)
 async def undo_adjustment(request: web.Request) -> web.Response:
     site, tap = request.app[SITE], await read_json(request, Tap)
     return await site.apply(UndoAdjustment(site.now), tap.version)
 
 
-@routes.post("/page/redo")
+@routes.post("/page/redo", Role.PLAYER)
 async def redo(request: web.Request) -> web.Response:
     site, tap = request.app[SITE], await read_json(request, Tap)
     return await site.apply(Pick(site.now, ("Redo",)), tap.version)
 
 
-@routes.post("/page/last-game")
+@routes.post("/page/rematch", Role.PLAYER)
+async def rematch(request: web.Request) -> web.Response:
+    site, tap = request.app[SITE], await read_json(request, Tap)
+    return await site.apply(Rematch(site.now), tap.version)
+
+
+@routes.post("/page/last-game", Role.OWNER)
 async def last_game(request: web.Request) -> web.Response:
     site, tap = request.app[SITE], await read_json(request, Tap)
     return await site.apply(Pick(site.now, ("Last game",)), tap.version)
 
 
-@routes.post("/page/teach")
+@routes.post("/page/teach", Role.OWNER)
 async def teach(request: web.Request) -> web.Response:
     site, lesson = request.app[SITE], await read_json(request, Lesson)
     labels = ("Teach", lesson.step.capitalize())
     return await site.apply(Pick(site.now, labels), lesson.version)
 
 
-@routes.post("/page/hints")
+@routes.post("/page/hints", Role.OWNER)
 async def hints(request: web.Request) -> web.Response:
     site = request.app[SITE]
-    site.require_unlocked()
     switch = await read_json(request, Switch)
     return await site.apply(Pick(site.now, ("Hints", "On" if switch.on else "Off")))
 
 
-@routes.post("/page/pause")
+@routes.post("/page/pause", Role.PLAYER)
 async def pause(request: web.Request) -> web.Response:
     site, switch = request.app[SITE], await read_json(request, Switch)
     return await site.apply(Pause(site.now, PAUSE_SECONDS if switch.on else 0))
 
 
-@routes.post("/api/correct")
+@routes.post("/api/correct", Role.PLAYER)
 async def correct(request: web.Request) -> web.Response:
     site, wanted = request.app[SITE], await read_json(request, Correction)
     if wanted.face not in (faces := (*site.hub.moment.view.game.dice.faces, NO_DIE)):

@@ -8,17 +8,18 @@ from contextlib import suppress
 
 from aiohttp import web
 
+from dicetray_firmware.roles import Role
 from dicetray_firmware.web.bodies import Refusal
-from dicetray_firmware.web.guard import is_trusted, require_trust
 from dicetray_firmware.web.hub import Viewer, jpeg
+from dicetray_firmware.web.routing import Routes
 from dicetray_firmware.web.site import SITE
 
-routes = web.RouteTableDef()
+routes = Routes()
 
 STALL_SECONDS = 15
 
 
-@routes.get("/api/events", allow_head=False)
+@routes.get("/api/events", Role.WATCHER, streams=True)
 async def events(request: web.Request) -> web.StreamResponse:
     response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
 
@@ -32,11 +33,11 @@ async def events(request: web.Request) -> web.StreamResponse:
     return response
 
 
-@routes.get("/page/live", allow_head=False)
+@routes.get("/page/live", Role.WATCHER, streams=True)
 async def live(request: web.Request) -> web.StreamResponse:
     """One socket for everything, because a browser allows all its tabs only six HTTP connections."""
     site = request.app[SITE]
-    trusted = is_trusted(request, site.pairing)
+    trusted = site.role_of(request) > Role.WATCHER
     socket = web.WebSocketResponse(compress=False, max_msg_size=1024, timeout=1)
 
     async def send(kind: str, content: str | bytes) -> None:
@@ -60,11 +61,11 @@ async def live(request: web.Request) -> web.StreamResponse:
     return socket
 
 
-@routes.get("/page/news", allow_head=False)
+@routes.get("/page/news", Role.WATCHER, streams=True)
 async def news(request: web.Request) -> web.StreamResponse:
     """The same as server-sent events, for HTTPS: Safari opens no socket to a certificate like ours."""
     site = request.app[SITE]
-    trusted = is_trusted(request, site.pairing)
+    trusted = site.role_of(request) > Role.WATCHER
     response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
 
     async def send(kind: str, content: str | bytes) -> None:
@@ -79,10 +80,9 @@ async def news(request: web.Request) -> web.StreamResponse:
     return response
 
 
-@routes.get("/api/camera.jpg")
+@routes.get("/api/camera.jpg", Role.PLAYER)
 async def camera(request: web.Request) -> web.Response:
     site = request.app[SITE]
-    require_trust(request, site.pairing)
     picture = site.hub.picture
     if picture is None:
         raise Refusal(404, "there is no picture from a camera")
@@ -96,7 +96,7 @@ def _kinds_for_page(request: web.Request, trusted: bool) -> list[str]:
 
 def _hang_up_if_unpaired(request: web.Request, trusted: bool) -> None:
     """It must get no more pictures. Its page connects again, and is told that it is not paired."""
-    if trusted and not is_trusted(request, request.app[SITE].pairing):
+    if trusted and request.app[SITE].role_of(request) is Role.WATCHER:
         raise ConnectionAbortedError
 
 

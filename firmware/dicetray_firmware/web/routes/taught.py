@@ -8,13 +8,14 @@ from pathlib import Path
 from aiohttp import web
 
 from dicetray_firmware.appliance.vision_worker import VisionWorker
-from dicetray_firmware.web.guard import require_trust
+from dicetray_firmware.roles import Role
 from dicetray_firmware.web.hub import jpeg
+from dicetray_firmware.web.routing import Routes
 from dicetray_firmware.web.site import SITE
 from dicetray_models import FACES
 from dicetray_vision.teaching.examples import ExampleStore, last_step_in_words
 
-routes = web.RouteTableDef()
+routes = Routes()
 
 
 @dataclass(frozen=True)
@@ -24,20 +25,18 @@ class _Taught:
     """The latest showing of each face."""
 
 
-@routes.get("/page/taught")
+@routes.get("/page/taught", Role.OWNER)
 async def taught(request: web.Request) -> web.Response:
     site = request.app[SITE]
-    require_trust(request, site.pairing)
     # Read before the files, so that a finished lesson never comes with the counts from before it.
     progress = site.tray.vision.lessons.progress if isinstance(site.tray.vision, VisionWorker) else None
     kinds = {kind: (await asyncio.to_thread(_taught, site.data, kind)).summary for kind in FACES}
     return web.json_response({"kinds": kinds, "progress": progress and asdict(progress)})
 
 
-@routes.get("/page/taught/{kind}/{face}.jpg")
+@routes.get("/page/taught/{kind}/{face}.jpg", Role.OWNER)
 async def picture(request: web.Request) -> web.Response:
     site, kind, face = request.app[SITE], request.match_info["kind"], request.match_info["face"]
-    require_trust(request, site.pairing)
     pictures = (await asyncio.to_thread(_taught, site.data, kind)).pictures if kind in FACES else {}
     if face not in pictures:
         raise web.HTTPNotFound

@@ -7,6 +7,7 @@ import { jpegOf, post } from "./frames.js";
 import { drawByFinger, outlineLayer, showOutline } from "./outline.js";
 
 const ADVICE_MS = 600;
+const CHECK_MS = 100;
 
 let degrees = null;
 
@@ -18,7 +19,7 @@ addEventListener("deviceorientation", ({ beta, gamma }) => {
 
 /**
  * `setup` has the `sender` and the `area`, which is changed in place. `actions` are `tapped`,
- * `start`, `cancel` and `nextLens`.
+ * `start`, `stop`, `nextLens` and `isLive`.
  * Gives a function to call with each frame.
  */
 export function openAiming(setup, actions) {
@@ -28,6 +29,7 @@ export function openAiming(setup, actions) {
   const checks = el("ul", { class: "checks", "aria-label": "The picture" });
   const whole = button("Clear the area", () => setArea(null));
   const lens = button("Other camera", actions.nextLens, { hidden: true });
+  const starter = button("Start", start, { class: "primary", autofocus: true, "aria-disabled": true });
   let started = false;
   let asking = null;
   let askedAt = 0;
@@ -39,11 +41,24 @@ export function openAiming(setup, actions) {
   }
 
   async function start() {
+    if (started || !actions.isLive()) return;
     started = true;
     actions.tapped();
     await asking; // Or the tray might hear of aiming after the first frames, and start afresh.
     dialog.close();
     actions.start();
+  }
+
+  function stop() {
+    started = true;
+    actions.stop();
+  }
+
+  /** Closing it says that the aim is good, unless another aiming has taken its place or there is no picture. */
+  function closed() {
+    if (started || document.querySelector("dialog.aiming[open]")) return;
+    if (actions.isLive()) start();
+    else stop();
   }
 
   async function advise(canvas) {
@@ -65,11 +80,13 @@ export function openAiming(setup, actions) {
       { class: "stack" },
       checks,
       el("p", { class: "soft" }, "Rest the phone above the dice, looking down. If other things are in view, draw round the playing area with a finger."),
-      el("div", { class: "row wrap" }, button("Start", start, { class: "primary", autofocus: true }), whole, lens),
+      el("div", { class: "row wrap" }, starter, whole, lens, button("Stop the camera", stop, { class: "plain" })),
     ),
   );
   dialog.classList.add("aiming");
-  dialog.addEventListener("close", () => started || actions.cancel());
+  dialog.addEventListener("close", closed);
+  const checking = setInterval(() => starter.setAttribute("aria-disabled", !actions.isLive()), CHECK_MS);
+  dialog.addEventListener("close", () => clearInterval(checking));
   drawByFinger(picture, outline, (area) => setArea(area ?? setup.area));
   setArea(setup.area);
 

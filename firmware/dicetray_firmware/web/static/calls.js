@@ -41,7 +41,7 @@ function describe({ event, player, faces, name, points, cue, text }, state) {
   switch (event) {
     case "throw":
     case "correction": {
-      const dice = state.dice.faces_matter ? `throws ${faces.join(", ")}` : `drops ${faces.length}`;
+      const dice = state.dice.faces_matter ? `throws ${faces.map((face) => state.dice.names[face] ?? face).join(", ")}` : `drops ${faces.length}`;
       const isPlain = !name || state.card.length > 0 || (faces.length === 1 && faces[0] === String(points));
       const what = !isPlain && (state.endless ? `That is ${figure(points)}` : worth(name, points));
       return [`${event === "correction" ? "Corrected: " : ""}${player} ${dice}`, what, cue && !name.toLowerCase().includes(cue) && `${cue}!`];

@@ -5,6 +5,7 @@ import { faceName } from "./faces.js";
 import { tapDie } from "./hand.js";
 import { wins } from "./headline.js";
 import { on, tray } from "./link.js";
+import { shareSize } from "./sizes.js";
 
 const MOMENT_MS = 2200;
 
@@ -12,16 +13,19 @@ let next;
 let decoding = false;
 let fading;
 
+shareSize($("#table"), "table-");
+
 /** Put a picture on the canvas of a `.picture`, which takes its shape. */
 export function paint(holder, picture, width = picture.width, height = picture.height) {
   const canvas = holder.querySelector("canvas");
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   holder.style.setProperty("--shape", width / height);
+  shareSize(holder);
   canvas.getContext("2d").drawImage(picture, 0, 0, width, height);
 }
 
 /** A box round a die. */
-export function mark(die, { kept, earlier, hinted, ...attributes } = {}) {
+export function mark(die, { kept, earlier, hinted, names, ...attributes } = {}) {
   const [left, top, right, bottom] = die.box.map((side) => 100 * side);
   const doubted = !die.sure || die.cocked;
   return el(
@@ -31,7 +35,7 @@ export function mark(die, { kept, earlier, hinted, ...attributes } = {}) {
       style: { left: `${left}%`, top: `${top}%`, width: `${right - left}%`, height: `${bottom - top}%` },
       ...attributes,
     },
-    el("span", {}, `${kept ? "✓ " : ""}${faceName(die.face)}${doubted ? "?" : ""}`),
+    el("span", {}, `${kept ? "✓ " : ""}${faceName(die.face, names)}${doubted ? "?" : ""}`),
   );
 }
 
@@ -40,7 +44,7 @@ function markInPlay(die, state) {
   if (!place) return mark(die, { earlier: true });
   // The game's word is the last one: the die may have been corrected, or struck since.
   const scored = { ...die, face: place.face, sure: !place.doubted, cocked: false };
-  return mark(scored, { kept: place.kept, hinted: state.coach?.places.includes(die.place), onclick: () => tapDie(die.place), tabindex: -1 });
+  return mark(scored, { names: state.dice.names, kept: place.kept, hinted: state.coach?.places.includes(die.place), onclick: () => tapDie(die.place), tabindex: -1 });
 }
 
 on("picture", async (jpeg) => {

@@ -5,7 +5,7 @@ import { $, button, el, fill, svg } from "./dom.js";
 import { ask, mayPlay, on, tray } from "./link.js";
 import { invited } from "./pairing.js";
 import { photoButton } from "./photo.js";
-import { aim, isAiming, resume, stop, wasSending } from "./sending.js";
+import { aim, isAiming, resume, stop, wasReloadedWhileSending, wasTheCamera } from "./sending.js";
 import { saveSettings } from "./tray-parts.js";
 
 const POLL_MS = 2000;
@@ -52,7 +52,7 @@ async function refresh() {
   clearTimeout(polling);
   if (invitation.phone && !tray.sending) polling = setTimeout(refresh, tray.state.troubles.camera ? POLL_MS : 5 * POLL_MS);
   if (arriving && invitation.phone) {
-    if (wasSending()) resume();
+    if (wasReloadedWhileSending()) resume();
     else if (invited) aim();
   }
   arriving = false;
@@ -60,11 +60,14 @@ async function refresh() {
 }
 
 function draw(state) {
-  const inviting = tray.paired && invitation.vacant && state.troubles.camera && !tray.sending && !isAiming();
+  const unfilmed = tray.paired && invitation.phone && state.troubles.camera && !tray.sending && !isAiming();
+  const resuming = unfilmed && wasTheCamera();
+  const inviting = resuming || (unfilmed && invitation.vacant);
   invitationCard.hidden = !inviting;
   document.body.classList.toggle("inviting", Boolean(inviting));
+  invitationCard.classList.toggle("resuming", Boolean(resuming));
   document.body.classList.toggle("sending", tray.sending);
-  fill(invitationCard, inviting && invite(invitation));
+  fill(invitationCard, inviting && (resuming ? carryOn() : invite(invitation)));
   const blind = state.camera === "none" || state.troubles.camera;
   fill(
     bar,
@@ -76,6 +79,13 @@ function draw(state) {
   );
 }
 
+/** This device was the camera until its page was closed. It asks first, since it may have left its stand. */
+const carryOn = () => [
+  el("p", { class: "alert" }, "Nothing is filming, so throws do not count."),
+  button("Carry on filming", resume, { class: "primary" }),
+  button("Aim again", aim),
+];
+
 function invite({ link, squares }) {
   if (!link) return el("p", {}, "This tray cannot take a phone: see its terminal.");
   const dark = squares.flatMap((row, y) => row.map((light, x) => (light ? "" : `M${x},${y}h1v1h-1z`))).join("");
@@ -85,7 +95,7 @@ function invite({ link, squares }) {
     el(
       "div",
       { class: "stack" },
-      el("h3", {}, "Scan it with a phone on the same network"),
+      el("h3", {}, "Nothing is filming. Scan this with a phone on the same network"),
       el("img", { src: "/static/warning.svg", alt: "The browser warns that the connection is not private, because the tray signs its own certificate. In Chrome, tap Advanced and then Proceed. In Safari, tap Show Details and then Visit this website." }),
     ),
     button("Use this device’s camera", here),

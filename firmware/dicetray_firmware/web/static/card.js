@@ -1,54 +1,89 @@
 // The card of a scorecard game. Each empty box says what it would pay, and a tap on that fills it.
+// A phone has no room for it beside the dice, so there the empty boxes lie under them, and the card is a tap away.
 
+import { closeDialog, openDialog } from "./dialog.js";
 import { $, button, el, figure, fill, flags, named } from "./dom.js";
 import { act, on, tray } from "./link.js";
+import { shareSize } from "./sizes.js";
 
-const holder = el("div", { id: "card", tabindex: 0, role: "group", "aria-labelledby": "card-title" });
+const holder = el("div", { id: "card", class: "scorecard", tabindex: 0, role: "group", "aria-labelledby": "card-title" });
 const section = el("section", { id: "card-card", class: "card", "aria-labelledby": "card-title", hidden: true }, el("h2", { id: "card-title", class: "unseen" }, "Scorecard"), holder);
+const inDialog = el("div", { class: "scorecard", tabindex: 0, role: "group", "aria-label": "Scorecard" });
+const boxes = el("div", { id: "boxes", role: "group", "aria-label": "Empty boxes" });
+const totals = button("", showCard, { id: "card-totals", "aria-haspopup": "dialog" });
 $("#standings-card").before(section);
+$("#controls").before(boxes);
+$("#table").before(totals);
+shareSize(holder);
 
-function offerOf({ box, title, offer, hinted }, state) {
+function showCard() {
+  openDialog("Scorecard", inDialog).classList.add("whole-card");
+}
+
+function offerOf({ box, title, offer, hinted }, state, ...label) {
   if (!box || offer === null || state.computer_plays) return "";
   const open = tray.paired && !state.rolling && [null, "whose"].includes(state.question);
-  return button(figure(offer), () => open && act("/api/move", { move: `score ${box}` }), {
+  return button([...label, figure(offer)], async () => open && (await act("/api/move", { move: `score ${box}` })) && closeDialog(), {
     class: flags({ gold: box === state.offer?.box, nothing: offer === 0, hinted }),
     "aria-label": `${title} for ${offer}${hinted ? ", the hint" : ""}`,
     "aria-disabled": tray.paired && !open,
   });
 }
 
+export const columnHead = ({ name, left }) => [named(name), left && el("small", {}, " left")];
+
+/** For each column, whether it is that of the side to play, or of a winner. */
+const marked = ({ columns, seats, to_play, winners }) =>
+  columns.map((_, index) => Boolean(seats[index]) && (seats[index].members.includes(to_play) || winners.includes(seats[index].name)));
+
 /** With `offering`, it has a column for what each box would pay. */
 export function cardTable(state, offering = false) {
-  const { card, seats, to_play, winners } = state;
-  const marked = seats.map((seat) => flags({ playing: seat.members.includes(to_play) || winners.includes(seat.name) }));
+  const { card, columns } = state;
+  const looks = marked(state).map((playing, index) => flags({ playing, soft: columns[index].left }));
   const line = (title, offer, points, look) =>
     el(
       "tr",
       { class: look },
       el("th", { scope: "row" }, title),
       offering && el("td", { class: "offer" }, offer),
-      points.map((each, seat) => el("td", { class: marked[seat] }, each !== null && figure(each))),
+      points.map((each, column) => el("td", { class: looks[column] }, each !== null && figure(each))),
     );
-  const heads = seats.map(({ name }, seat) => el("th", { scope: "col", class: marked[seat] }, named(name)));
+  const heads = columns.map((each, column) => el("th", { scope: "col", class: `side ${looks[column]}` }, columnHead(each)));
   return el(
     "table",
-    { style: { "--rows": card.length + 2 } },
+    { style: { "--rows": card.length + 2, "--sides": columns.length } },
     el("thead", {}, el("tr", {}, el("th", { scope: "col" }, "Box"), offering && el("th", { scope: "col", class: "offer" }, "Pays"), heads)),
     el(
       "tbody",
       {},
-      card.map((row) => line(row.title, offerOf(row, state), row.points, row.box ? null : "sum")),
-      line("Total", "", seats.map((seat) => seat.score), "total"),
+      card.map((row, index) => line(row.title, offerOf(row, state), columns.map((each) => each.card[index]), row.box ? null : "sum")),
+      line("Total", "", columns.map((each) => each.score), "total"),
     ),
   );
+}
+
+/** Every box keeps its place all game, so that a finger learns where it is. */
+function boxOf(row, state) {
+  const title = el("small", {}, row.title);
+  const points = row.points[state.seats.findIndex((seat) => seat.members.includes(state.to_play))];
+  return offerOf(row, state, title) || el("span", { class: flags({ filled: points !== null }) }, title, points === null ? "–" : figure(points));
+}
+
+function totalsOf(state) {
+  const isUp = marked(state);
+  const side = ({ name, score }, index) => el("span", { class: flags({ playing: isUp[index] }) }, named(name), el("b", {}, figure(score)));
+  return [el("span", { class: "sides" }, state.seats.map(side)), el("span", { class: "opens" }, "Card")];
 }
 
 let playing;
 
 on("change", (state) => {
-  section.hidden = !state.card.length;
+  section.hidden = totals.hidden = !state.card.length;
   $("main").classList.toggle("with-card", !section.hidden);
   fill(holder, !section.hidden && cardTable(state, true));
+  fill(inDialog, !section.hidden && cardTable(state));
+  fill(boxes, !state.over && state.card.filter((row) => row.box).map((row) => boxOf(row, state)));
+  fill(totals, !section.hidden && totalsOf(state));
   // Unscrolled, the card always shows both what the boxes pay and the column that sticks to its right edge.
   if (playing !== state.to_play) holder.scrollLeft = 0;
   playing = state.to_play;

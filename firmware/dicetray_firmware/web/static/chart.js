@@ -7,8 +7,11 @@ const LONGEST_LABEL = 9;
 const LEADING = 1.15;
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 }).format;
 
-/** `lines` are `{name, values}`, in seating order. The values begin at 0 or above. */
-export function drawChart(box, lines, description, tickLabel = compact, most = 1) {
+/** `lines` are `{name, values}`, in seating order. The values are 0 or above, or null from before a player joined and after they left. */
+export function drawChart(box, allLines, description, tickLabel = compact, most = 1) {
+  const lines = allLines
+    .map(({ name, values }, seat) => ({ name, seat, values, points: [...values.entries()].filter(([, value]) => value !== null) }))
+    .filter(({ points }) => points.length);
   const { clientWidth: width, clientHeight: height } = box;
   const em = 0.72 * parseFloat(getComputedStyle(document.documentElement).fontSize);
   const labels = lines.map(({ name }) => shortened(name));
@@ -20,18 +23,18 @@ export function drawChart(box, lines, description, tickLabel = compact, most = 1
   const y = (value) => bottom - ((bottom - top) * value) / ticks.at(-1);
   // Where the names of many players would not fit one under another, they are set smaller.
   const lineHeight = Math.min(LEADING * em, (bottom - top) / Math.max(1, lines.length - 1));
-  const labelHeights = spread(lines.map((line) => y(line.values.at(-1))), lineHeight, top, bottom);
+  const labelHeights = spread(lines.map((line) => y(line.points.at(-1)[1])), lineHeight, top, bottom);
 
   const grid = ticks.map((tick) => [
     svg("line", { class: "grid", x1: left, x2: right, y1: y(tick), y2: y(tick) }),
     svg("text", { x: left - em / 2, y: y(tick), "text-anchor": "end" }, tickLabel(tick)),
   ]);
-  const drawn = lines.map(({ values }, index) =>
+  const drawn = lines.map(({ points, seat }, index) =>
     svg(
       "g",
-      { style: seatColour(index) },
-      svg("polyline", { points: values.map((value, step) => `${x(step)},${y(value)}`).join(" "), "stroke-dasharray": DASHES[index % DASHES.length] }),
-      svg("circle", { cx: x(values.length - 1), cy: y(values.at(-1)), r: em / 3.5 }),
+      { style: seatColour(seat) },
+      svg("polyline", { points: points.map(([step, value]) => `${x(step)},${y(value)}`).join(" "), "stroke-dasharray": DASHES[seat % DASHES.length] }),
+      svg("circle", { cx: x(points.at(-1)[0]), cy: y(points.at(-1)[1]), r: em / 3.5 }),
       svg("text", { class: "label", x: right + 0.7 * em, y: labelHeights[index], "font-size": lineHeight / LEADING }, labels[index]),
     ),
   );

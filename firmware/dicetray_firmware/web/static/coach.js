@@ -10,7 +10,7 @@ const part = el("section", { id: "odds-part", "aria-labelledby": "odds-title", h
 const words = el("div", { id: "coach", role: "status", hidden: true });
 const note = el("p", { id: "coach-note" });
 $("#race-card").append(part);
-$("#controls").before(words);
+$("#caption").after(words);
 $("#table").append(note);
 
 const percent = (share) => `${Math.round(share)}%`;

@@ -3,13 +3,15 @@
 import { $, button, el, figure, fill, named } from "./dom.js";
 import { faceRow } from "./faces.js";
 import { correct, enterThrow, isHeld, tapDie } from "./hand.js";
-import { act, ask, mayPlay, on, press, tray } from "./link.js";
+import { act, on, press, tray } from "./link.js";
 
 const QUESTIONS = {
   faces: "Are the marked dice right? Tap one to change it.",
   cocked: "The marked die is not lying flat. Throw it again, or accept it.",
   which: "Which dice were kept? Tap them.",
 };
+/** A tap that comes sooner after a win was meant for the game. */
+const WIN_MS = 2000;
 const KEY_NAMES = { " ": "Space" };
 
 /** `open` is false for a button that keeps its place but cannot be used now. A second quick tap on a `once` button is a slip. */
@@ -18,6 +20,8 @@ const withNote = (label, note) => (note ? el("span", {}, label, el("small", {}, 
 const tap = (label, name, options) => control(label, name[0], () => press(name), options);
 const MAIN = { look: "primary" };
 const ANSWER = { ...MAIN, once: true };
+
+let justWon = false;
 
 function controlsFor(state) {
   const drop = tap("Drop this throw", "undo", { once: true });
@@ -31,8 +35,8 @@ function controlsFor(state) {
   if (state.question === "which") return [tap("These were kept", "keep", ANSWER), drop];
   if (state.question === "count") return [throwing(state), !state.counts.length && banking(state), fix, drop].filter(Boolean);
   if (state.question) return [tap("Yes, score it", "keep", ANSWER), fix, drop];
-  const stepping = [tap("Undo", "undo", { open: state.can.undo && isStill(state) }), control("Redo", "y", () => act("/page/redo"), { open: state.can.redo })];
-  if (state.over) return [control("Rematch", "k", rematch, MAIN), fix, ...stepping].filter(Boolean);
+  const stepping = [tap("Undo", "undo", { open: state.can.undo && isStill(state), once: true }), control("Redo", "y", () => act("/page/redo"), { open: state.can.redo, once: true })];
+  if (state.over) return [control("Rematch", "k", rematch, { ...MAIN, open: !justWon }), fix, ...stepping].filter(Boolean);
   const turn = turnControls(state).map((each) => each && { ...each, open: each.open && !state.computer_plays });
   return [...turn, fix, ...stepping].filter(Boolean);
 }
@@ -73,16 +77,8 @@ function turnControls(state) {
 }
 
 async function rematch() {
-  if (tray.state.kiosk) return press("keep");
   // So many may have left that it takes new players.
-  if (mayPlay() && !(await ask("/api/game", setupOf(tray.state)))) $("#open-new-game").click();
-}
-
-/** The game on the table, as POST /api/game takes it. */
-export function setupOf({ game, seats, settings }) {
-  const inTeams = seats.some((seat) => seat.team);
-  const players = inTeams ? Object.fromEntries(seats.map((seat) => [seat.name, seat.members])) : seats.map((seat) => seat.name);
-  return { game, players, settings };
+  if (!(await act("/page/rematch")) && tray.state.over && tray.paired && !tray.state.kiosk) $("#open-new-game").click();
 }
 
 function promptFor(state) {
@@ -102,7 +98,7 @@ function promptFor(state) {
   return [QUESTIONS[question] || counted || whose || prompt.text, waiting > 0 && ` More throws waiting: ${waiting}.`];
 }
 
-on("change", (state) => {
+function draw(state) {
   fill($("#prompt"), promptFor(state));
   const buttons = controlsFor(state).map(({ label, key, run, look, open, once }) => {
     const name = KEY_NAMES[key] ?? key.toUpperCase();
@@ -110,6 +106,20 @@ on("change", (state) => {
     return button([label, el("kbd", { "aria-hidden": true }, name)], () => open && run(), attributes);
   });
   fill($("#controls"), tray.paired && buttons);
+}
+
+let wasOver;
+
+on("change", (state) => {
+  if (state.over && wasOver === false) {
+    justWon = true;
+    setTimeout(() => {
+      justWon = false;
+      draw(tray.state);
+    }, WIN_MS);
+  }
+  wasOver = state.over;
+  draw(state);
 });
 
 // After a click or a touch, Space must throw, and not press that button again.

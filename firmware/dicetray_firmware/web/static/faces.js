@@ -27,10 +27,19 @@ export const BONE_SIDES = {
   sinuous: "narrow, curled like an S",
 };
 
-export const faceName = (face) => (face === NO_DIE ? "no die" : face);
+/** `names` are what a game calls the faces of ordinary dice, if it does. */
+export const faceName = (face, names = {}) => (face === NO_DIE ? "no die" : (names[face] ?? face));
+
+/** A named face keeps its number in a corner, since that is what lies on the table. */
+function namedFace(face, name) {
+  const letters = [...name];
+  const text = (attributes, words) => svg("text", { fill: INK, "font-weight": 700, "text-anchor": "middle", ...attributes }, words);
+  const word = text({ y: 6, "dominant-baseline": "middle", "font-size": Math.max(24, Math.min(56, 130 / letters.length)) }, letters.slice(0, 6).join(""));
+  return [Object.hasOwn(SIGNS, name) ? svg(...SIGNS[name]) : word, text({ x: -33, y: -24, "font-size": 22, opacity: 0.6 }, face)];
+}
 
 /** Decoration only: whatever holds it says the face in words. */
-export function facePicture(face, extra = "") {
+export function facePicture(face, extra = "", names = {}) {
   const attributes = { class: `face ${extra}`, "aria-hidden": true };
   if (face in BONE_SIDES) return el("img", { ...attributes, src: `/static/${face}.png`, alt: "" });
   const body = face === NO_DIE ? { fill: "none", stroke: "currentColor", "stroke-dasharray": 9 } : { fill: "#fffaf0", stroke: "#a39a82" };
@@ -38,11 +47,15 @@ export function facePicture(face, extra = "") {
     "svg",
     { ...attributes, viewBox: "-50 -50 100 100" },
     svg("rect", { x: -48, y: -48, width: 96, height: 96, rx: 20, "stroke-width": 3, ...body }),
-    PIPS[face]?.map(([x, y]) => svg("circle", { cx: 24 * x, cy: 25 * y, r: 9.5, fill: INK })),
+    names[face] ? namedFace(face, names[face]) : PIPS[face]?.map(([x, y]) => svg("circle", { cx: 24 * x, cy: 25 * y, r: 9.5, fill: INK })),
     SIGNS[face] && svg(...SIGNS[face]),
   );
 }
 
 /** A row of them, which a screen reader reads out. `classOf(face, index)` may set some apart. */
-export const faceRow = (faces, classOf = () => "") =>
-  el("div", { class: "faces", role: "img", "aria-label": faces.join(", ") }, faces.map((face, index) => facePicture(face, classOf(face, index))));
+export const faceRow = (faces, classOf = () => "", names = {}) =>
+  el(
+    "div",
+    { class: "faces", role: "img", "aria-label": faces.map((face) => faceName(face, names)).join(", ") },
+    faces.map((face, index) => facePicture(face, classOf(face, index), names)),
+  );

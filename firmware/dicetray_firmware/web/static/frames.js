@@ -27,12 +27,16 @@ export function jpegOf(canvas, quality) {
 
 /** POST to one of the camera's routes. Gives the answer with its `status`, which is 0 if none came. */
 export async function post(path, about, body) {
+  const patience = new AbortController();
+  const timer = setTimeout(() => patience.abort(), TIMEOUT_MS);
   try {
-    const options = { method: "POST", body, signal: AbortSignal.timeout(TIMEOUT_MS) };
+    const options = { method: "POST", body, signal: patience.signal };
     const response = await fetch(`${path}?about=${encodeURIComponent(JSON.stringify(about))}`, options);
     return { ...(await response.json()), status: response.status };
   } catch {
     return { status: 0 };
+  } finally {
+    clearTimeout(timer);
   }
 }
 

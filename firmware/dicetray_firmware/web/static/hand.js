@@ -1,11 +1,23 @@
 // The dice of the throw: choosing, correcting and entering them.
 
 import { holdComputers } from "./computers.js";
-import { closeDialog, openDialog } from "./dialog.js";
+import { closeDialog, complain, openDialog, toast } from "./dialog.js";
 import { $, button, capital, el, figure, fill, flags, listed, named } from "./dom.js";
 import { faceName, facePicture, faceRow, NO_DIE } from "./faces.js";
 import { throwsLeft } from "./headline.js";
 import { act, choose, mayPlay, on, tray } from "./link.js";
+import { shareSize } from "./sizes.js";
+
+const pictureOf = (face) => facePicture(face, "", tray.state.dice.names);
+const nameOf = (face) => faceName(face, tray.state.dice.names);
+
+/** The open dialog's way of keeping up with a game that another device may move on. */
+let follow = () => {};
+on("change", (state) => follow(state));
+shareSize($("#hand"));
+
+/** It differs for every throw and every turn. */
+const momentOf = ({ game, to_play, in_turn, turn, sheet }) => JSON.stringify([game, to_play, in_turn, sheet.length, turn?.throws.map(({ faces }) => faces)]);
 
 on("change", (state) => {
   const between = state.rolling && state.camera === "virtual";
@@ -35,11 +47,12 @@ function caption(state) {
     const [left, playing] = [throwsLeft(state), tray.paired && !computer_plays];
     // Room is short, and a player's Stand button names the hand already.
     const name = !offer && !(left && playing) && turn.throws.at(-1)?.name;
-    return [[name, left].map((text) => text && `${capital(text)}. `), playing && advice];
+    return [[name, left].map((text) => text && `${capital(text)}. `), turn.throws.at(-1)?.hot_dice && el("b", {}, "Hot dice! "), playing && advice];
   }
   if (!turn.result) return "";
   const { name, points, news } = turn.result;
-  return [named(turn.player), `: ${name}${points ? ` = ${figure(points)}` : ""}. ${news}`];
+  const made = points ? `${name} = ${figure(points)}` : state.card.length && turn.phase !== "roll-off" ? `0 in ${name}` : name;
+  return [named(turn.player), `: ${made}. ${news}`];
 }
 
 function diceDue({ counts, dice }) {
@@ -55,15 +68,15 @@ function placeOf(place, index) {
   return el(
     "div",
     { class: flags({ place: true, kept, aside: aside && !choosable, doubted, hinted }) },
-    button(facePicture(face), () => tapDie(index + 1), {
+    button(pictureOf(face), () => tapDie(index + 1), {
       class: "die",
-      "aria-label": `Die ${index + 1}: ${faceName(face)}${doubted ? ", unsure" : aside ? ", set aside" : ""}${hinted ? ", the hint keeps it" : ""}`,
+      "aria-label": `Die ${index + 1}: ${nameOf(face)}${doubted ? ", unsure" : aside ? ", set aside" : ""}${hinted ? ", the hint keeps it" : ""}`,
       "aria-pressed": choosable ? kept : null,
       "aria-haspopup": choosable || inert ? null : "dialog",
       "aria-keyshortcuts": index < 6 && index + 1 || null,
       disabled: inert,
     }),
-    el("small", { "aria-hidden": true }, tray.state.dice.kind === "astragali" ? faceName(face) + (doubted ? "?" : "") : note),
+    el("small", { "aria-hidden": true }, tray.state.dice.kind === "astragali" ? nameOf(face) + (doubted ? "?" : "") : note),
   );
 }
 
@@ -80,7 +93,7 @@ const faceButtons = (faces, onpick, current) =>
     { class: "gallery" },
     faces.map((face, index) => {
       const key = face === NO_DIE ? "0" : String(index + 1);
-      const label = [facePicture(face), capital(faceName(face)), key !== face && el("kbd", { "aria-hidden": true }, key)];
+      const label = [pictureOf(face), capital(nameOf(face)), key !== nameOf(face) && el("kbd", { "aria-hidden": true }, key)];
       return button(label, () => onpick(face), { "aria-pressed": current ? face === current : null, "aria-keyshortcuts": key });
     }),
   );
@@ -88,44 +101,76 @@ const faceButtons = (faces, onpick, current) =>
 /** Ask for the true face of the die in `place`; or first, which die is meant. With `missed`, it is a new one. */
 export function correct(place, missed = false) {
   if (!mayPlay()) return;
-  const { places, dice, version } = tray.state;
-  const open = (...content) => holdComputers(openDialog(...content));
+  const { places, dice } = tray.state;
+  const diceOf = (state) => momentOf(state) + state.places.map(({ face }) => face);
+  const asked = diceOf(tray.state);
+  let sending = false;
+  function open(...content) {
+    const dialog = openDialog(...content);
+    holdComputers(dialog);
+    follow = (state) => {
+      if (!dialog.open || sending || diceOf(state) === asked) return;
+      dialog.close();
+      toast("the dice have changed meanwhile: look again");
+    };
+  }
   if (!place) {
     const thrown = places.filter((each) => !each.aside).length;
     const pick = ({ face }, index) =>
-      button(facePicture(face), () => correct(index + 1), { "aria-label": `Die ${index + 1}: ${faceName(face)}`, "aria-keyshortcuts": index + 1 });
+      button(pictureOf(face), () => correct(index + 1), { "aria-label": `Die ${index + 1}: ${nameOf(face)}`, "aria-keyshortcuts": index + 1 });
     const more = thrown < dice.count && button("A die was missed", () => correct(thrown + 1, true));
     return open("Which die is wrong?", el("div", { class: "gallery" }, places.map(pick)), more);
   }
   const { face: shown, aside } = missed ? { face: NO_DIE, aside: false } : places[place - 1];
-  const set = async (face) => (await act("/api/correct", { place, face, aside }, version)) && closeDialog();
+  async function set(face) {
+    sending = true;
+    if (await act("/api/correct", { place, face, aside })) closeDialog();
+    sending = false;
+    follow(tray.state);
+  }
   open(`What does die ${place} show?`, faceButtons(aside ? dice.faces : [...dice.faces, NO_DIE], set, shown));
 }
 
 /** A throw by hand, for a tray that has no camera or has lost it. */
-export async function enterThrow() {
+export function enterThrow() {
   if (!mayPlay()) return;
-  const state = tray.state;
+  let state = tray.state;
+  let sending = false;
   const faces = [];
+  const due = el("p", { class: "soft" });
   const shown = el("div", { class: "row entered", "aria-live": "polite" });
   const change = (edit) => {
     edit();
-    fill(shown, faceRow(faces));
+    fill(due, state.dice.faces_matter ? `Throw ${diceDue(state)}, and tap what comes up.` : "Tap a side for each one that dropped.");
+    fill(shown, faceRow(faces, undefined, state.dice.names));
   };
   const score = async () => {
     // The dice chosen on the page are the keep, if their number fits.
     const left = state.places.filter((place) => !isHeld(place)).length;
     const keeping = state.choosing && faces.length === (left || (state.offer ? 0 : state.dice.count));
+    sending = true;
     const before = keeping ? await act("/api/press", { button: "keep" }, state.version) : state;
     if (before && (await act("/api/move", { move: `throw ${faces.join(" ")}` }, before.version))) closeDialog();
+    sending = false;
+    follow(tray.state);
   };
   const add = (face) => change(() => faces.length < state.dice.count && faces.push(face));
   const takeBack = button("Take one back", () => change(() => faces.pop()), { "aria-keyshortcuts": "Backspace" });
-  openDialog(
+  const dialog = openDialog(
     "Enter a throw",
-    el("p", { class: "soft" }, state.dice.faces_matter ? `Throw ${diceDue(state)}, and tap what comes up.` : "Tap a side for each one that dropped."),
+    due,
     faceButtons(state.dice.faces, add),
     shown,
     el("div", { class: "row spread" }, takeBack, button("Score it", score, { class: "primary" })),
   );
+  // What was tapped was meant for the throw that was due, and must not count for another.
+  follow = (now) => {
+    if (!dialog.open || sending) return;
+    if (now.over || now.game !== state.game) return dialog.close();
+    const movedOn = momentOf(now) !== momentOf(state);
+    state = now;
+    change(() => movedOn && faces.splice(0));
+    if (movedOn) complain(`the game has moved on: this throw is now ${now.to_play}’s`);
+  };
+  change(() => {});
 }

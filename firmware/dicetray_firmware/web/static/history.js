@@ -3,7 +3,7 @@
 import { closeDialog, openDialog } from "./dialog.js";
 import { button, el, figure, fill, named } from "./dom.js";
 import { faceName, facePicture } from "./faces.js";
-import { ask, mayPlay, tray } from "./link.js";
+import { ask, mayPlay } from "./link.js";
 import "./put-aside.js";
 import { showSavedGame } from "./saved-game.js";
 
@@ -24,18 +24,18 @@ export async function showHistory() {
     draw();
   }
 
-  /** A button that asks first. The question may be a function that fetches it. A kiosk has none. */
+  /** A button that asks first. The question may be a function that fetches it. */
   function removing(label, question, path, body, attributes = {}) {
     async function remove() {
       const asked = question.call ? await question() : question;
       if (asked && confirm(asked) && (await ask(path, body))) load();
     }
-    return !tray.state.kiosk && button(label, remove, attributes);
+    return button(label, remove, attributes);
   }
 
   const deleting = ({ id, described }, label, attributes) => removing(label, `Delete ${described} for good?`, "/page/history/delete", { game: id }, attributes);
   const resuming = ({ id, over }, attributes) =>
-    !over && !tray.state.kiosk && button("Resume", async () => (await ask(`/api/history/${id}/resume`, {})) && closeDialog(), attributes);
+    !over && button("Resume", async () => (await ask(`/api/history/${id}/resume`, {})) && closeDialog(), attributes);
 
   async function openGame({ id }) {
     const game = await ask(`/page/history/${id}`);
@@ -62,13 +62,13 @@ export async function showHistory() {
     Files: () => [
       el("p", {}, download("Results, for a spreadsheet", "/api/history/results.csv")),
       el("p", {}, download("A backup of the games, presets, settings and taught dice", "/api/history/backup")),
-      !tray.state.kiosk && [
+      [
         el("h3", {}, "Restore a backup"),
         el(
           "label",
           { class: "row" },
           el("input", { type: "checkbox", checked: hardware, onchange: ({ target }) => (hardware = target.checked) }),
-          "It is this very tray’s: take its wiring, camera settings and calibration too",
+          "It is this very tray’s: take its wiring, camera, calibration, webhooks and other network settings too",
         ),
         el("label", { class: "stack" }, "What it holds is added, and nothing here is lost.", el("input", { type: "file", onchange: restore })),
       ],

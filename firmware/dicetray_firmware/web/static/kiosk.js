@@ -19,7 +19,7 @@ export function lockKiosk({ values }, back) {
   openSection(
     back,
     "Kiosk",
-    el("p", { class: "soft" }, "A kiosk plays only the game that is on the table now. Its menu and settings are locked, and it learns nothing from corrections."),
+    el("p", { class: "soft" }, "A kiosk plays only the game that is on the table now. Its menu, settings and history are locked, and so is all that has been played so far. It learns nothing from corrections."),
     el(
       "form",
       { class: "stack", onsubmit },
@@ -35,7 +35,9 @@ export function lockKiosk({ values }, back) {
   );
 }
 
-export function unlockKiosk(hasPin, unlocked) {
+export async function unlockKiosk(unlocked) {
+  const lock = await ask("/page/kiosk");
+  if (!lock) return;
   const pin = pinField({ autofocus: true });
   const onsubmit = async (event) => {
     event.preventDefault();
@@ -44,7 +46,7 @@ export function unlockKiosk(hasPin, unlocked) {
   };
   openDialog(
     "The tray",
-    hasPin
+    lock.has_pin
       ? el("form", { class: "stack", onsubmit }, labelled("PIN", "This tray is a kiosk", pin), el("button", { class: "primary" }, "Unlock"))
       : el("p", {}, "This tray was made a kiosk in its settings file, and only that can unlock it."),
   );

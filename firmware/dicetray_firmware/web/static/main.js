@@ -3,6 +3,7 @@
 import { $ } from "./dom.js";
 import { connect, on } from "./link.js";
 import "./taps.js";
+import "./awake.js";
 import "./camera.js";
 import "./cameras.js";
 import "./coach.js";

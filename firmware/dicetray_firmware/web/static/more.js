@@ -51,8 +51,10 @@ $("#open-more").onclick = () =>
     el(
       "div",
       { class: "menu two-columns" },
-      !tray.state?.kiosk && item("Players and target", "Join, leave, rename, reorder, or play a shorter game", changePlayers),
-      item("History", "Past games, best turns, and whether the dice are fair", showHistory),
+      !tray.state?.kiosk && [
+        item("Players and target", "Join, leave, rename, reorder, or play a shorter game", changePlayers),
+        item("History", "Past games, best turns, and whether the dice are fair", showHistory),
+      ],
       item("Read a photo", "See your own dice read and scored", readPhoto),
       !tray.state?.kiosk && [
         item("Camera", "The virtual tray, a phone or a webcam", chooseCamera),

@@ -1,19 +1,24 @@
 // Starting a game, and keeping a setup as a preset.
 
-import { setupOf } from "./controls.js";
-import { closeDialog, openDialog } from "./dialog.js";
+import { closeDialog, openDialog, toast } from "./dialog.js";
 import { $, button, el } from "./dom.js";
 import { ask, games, mayPlay, on, tray } from "./link.js";
 import { editOwnGames } from "./own-games.js";
 import { gameChooser, playersField, settingsField } from "./setup-form.js";
 
+/** The game on the table. Of its settings only the house rules count, since an own game's usual ones may have been edited. */
+function setupOf({ game, seats, house_rules }) {
+  const players = seats.some((seat) => seat.team) ? seats.map((seat) => [seat.name, seat.members]) : seats.map((seat) => seat.name);
+  return { game, players, settings: Object.fromEntries(house_rules.map(({ name, value }) => [name, value])) };
+}
+
 /** A draft holds all that was typed, also the teams and the settings that the chosen game has no use for. */
 function draftOf({ game, players, settings }) {
-  const teams = Array.isArray(players) ? null : Object.entries(players);
+  const inTeams = players.some(Array.isArray);
   // Teams take turns, so team-mates sit apart.
-  const ranks = teams?.flatMap(([team, members]) => members.map((name, rank) => ({ name, team, rank })));
-  const seats = ranks?.sort((a, b) => a.rank - b.rank) ?? players.map((name) => ({ name }));
-  return { game, seating: { seats, inTeams: Boolean(teams) }, settings: { [game]: settings } };
+  const ranks = inTeams && players.flatMap(([team, members]) => members.map((name, rank) => ({ name, team, rank })));
+  const seats = inTeams ? ranks.sort((a, b) => a.rank - b.rank) : players.map((name) => ({ name }));
+  return { game, seating: { seats, inTeams }, settings: { [game]: settings } };
 }
 
 async function newGame(draft = draftOf(setupOf(tray.state))) {
@@ -52,7 +57,9 @@ async function newGame(draft = draftOf(setupOf(tray.state))) {
     saved = answer.presets.map(({ name }) => name);
     shelf.replaceChildren(...answer.presets.map(chip));
     shelf.hidden = !saved.length;
-    if (change?.setup) presetName.value = "";
+    if (!change?.setup) return;
+    presetName.value = "";
+    toast(`saved as the preset “${change.name.trim()}”, at the top`);
   }
 
   function savePreset() {

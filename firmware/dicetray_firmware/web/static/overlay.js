@@ -27,12 +27,12 @@ function draw(state) {
   $("#overlay").hidden = false;
 }
 
-function lastThrow({ turn, offer, selected_points }) {
+function lastThrow({ turn, offer, selected_points, dice }) {
   const thrown = turn?.throws.at(-1);
   if (!thrown) return [];
   const name = turn.result?.name ?? offer?.title ?? thrown.name ?? "";
   const points = turn.result?.points ?? selected_points;
-  return [faceRow(thrown.faces), el("p", {}, el("small", {}, named(turn.player)), capital(name)), el("b", {}, figure(points))];
+  return [faceRow(thrown.faces, undefined, dice.names), el("p", {}, el("small", {}, named(turn.player)), capital(name)), el("b", {}, figure(points))];
 }
 
 connect();

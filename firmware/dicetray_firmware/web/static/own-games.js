@@ -1,11 +1,17 @@
 // A plain text box for the definitions in the data folder, since a Pi has no editor to hand.
 
-import { complain, openDialog } from "./dialog.js";
+import { complain, openDialog, toast } from "./dialog.js";
 import { $, button, el } from "./dom.js";
 import { ask } from "./link.js";
+import { preferences } from "./preferences.js";
 
-// What was typed outlives a dialog that is closed by a stray tap. A new game's draft has no file.
-const drafts = new Map();
+/** What was typed outlives the dialog and the page. A draft has its `text`, and the text that it `was`. A new game's has no file. */
+const drafts = {
+  get: (file = "") => JSON.parse(preferences[`draft ${file}`] ?? "null"),
+  set: (file = "", draft) => (preferences[`draft ${file}`] = JSON.stringify(draft)),
+  delete: (file = "") => delete preferences[`draft ${file}`],
+  files: () => Object.keys(preferences).filter((key) => key.startsWith("draft ")).map((key) => key.slice("draft ".length)),
+};
 
 const HELP = [
   ['name = "our-game"', "Words go in quotes. Plain keys come before the first [heading], and # begins a comment."],
@@ -30,24 +36,35 @@ export async function editOwnGames(onsaved) {
   );
   function startFrom({ text }) {
     starters.selectedIndex = 0;
-    if (drafts.has(undefined) && !confirm("Discard the new game that is not saved yet?")) return;
-    drafts.delete(undefined);
+    if (drafts.get() && !confirm("Discard the new game that is not saved yet?")) return;
+    drafts.delete();
     edit({ title: "A new game", text }, onsaved);
   }
+  async function importFile({ target }) {
+    const imported = await ask("/page/own-games/import", target.files[0]);
+    target.value = "";
+    if (!imported) return;
+    await editOwnGames(onsaved);
+    toast(imported.text);
+  }
+  const about = ({ file, fault }) => (drafts.get(file) ? "Has changes that are not saved yet" : fault ? `Cannot be played: ${fault}` : file);
+  const unfiled = drafts.files().filter((file) => !answer.files.some((game) => game.file === file));
   openDialog(
     "Your own games",
     el(
       "div",
       { class: "menu" },
-      answer.files.map((game) => item(game.title, game.fault ? `Cannot be played: ${game.fault}` : game.file, game)),
-      drafts.has(undefined) && item("A new game", "Not saved yet", { title: "A new game", text: "" }),
+      answer.files.map((game) => item(game.title, about(game), game)),
+      unfiled.map((file) => item(file || "A new game", "Not saved yet", { file: file || undefined, title: file || "A new game", text: "" })),
     ),
     starters,
     el("p", { class: "soft" }, "A game is a few lines of text. Take the one most like yours, and change its name and its numbers."),
+    el("label", { class: "stack" }, "Or import a game’s file", el("input", { type: "file", onchange: importFile })),
   );
 }
 
 function edit({ file, title, text, fault }, onsaved) {
+  const was = drafts.get(file)?.was ?? text;
   const box = el(
     "textarea",
     {
@@ -56,9 +73,9 @@ function edit({ file, title, text, fault }, onsaved) {
       spellcheck: "false",
       autocapitalize: "none",
       autocorrect: "off",
-      oninput: () => drafts.set(file, box.value),
+      oninput: () => (box.value === text ? drafts.delete(file) : drafts.set(file, { text: box.value, was })),
     },
-    drafts.get(file) ?? text,
+    drafts.get(file)?.text ?? text,
   );
 
   /** The box has no line numbers, so the line that a message names is selected. */
@@ -73,23 +90,46 @@ function edit({ file, title, text, fault }, onsaved) {
   }
 
   async function send(changed, then) {
-    const answer = await ask("/page/own-games", { file, text: changed });
+    const answer = await ask("/page/own-games", { file, was, text: changed });
     if (!answer) return showMistake();
+    if (answer.conflict) return offerCopy(answer.conflict);
     drafts.delete(file);
     then(answer);
   }
 
+  function offerCopy(reason) {
+    complain(`${reason}. Yours can be saved beside it`);
+    choices.hidden = false;
+  }
+
+  async function saveCopy() {
+    const copy = await ask("/page/own-games/import", new Blob([box.value]));
+    if (!copy) return showMistake();
+    drafts.delete(file);
+    await onsaved(copy.game);
+    toast(copy.text);
+  }
+
+  function discard() {
+    if (!confirm("Discard what you typed?")) return;
+    drafts.delete(file);
+    editOwnGames(onsaved);
+  }
+
+  const choices = el("div", { class: "row spread", hidden: true }, button("Discard mine", discard), button("Save mine as a copy", saveCopy, { class: "primary" }));
   const remove = () => confirm(`Delete “${title}”? Games already played stay in the history.`) && send(null, () => editOwnGames(onsaved));
   const help = el("dl", { class: "syntax", tabindex: 0, "aria-label": "Help", hidden: true }, HELP.map(([code, words]) => [el("dt", {}, code), el("dd", {}, words)]));
   const toggleHelp = ({ target }) => target.setAttribute("aria-expanded", !help.toggleAttribute("hidden"));
   const dialog = openDialog(
     title,
     el("div", { class: "panes" }, box, help),
+    choices,
     el(
       "div",
       { class: "row spread" },
       button("Back", () => editOwnGames(onsaved), { class: "plain" }),
       file && button("Delete", remove, { class: "plain" }),
+      file && el("a", { href: `/page/own-games/${encodeURIComponent(file)}`, download: file }, "Export"),
       button("Help", toggleHelp, { class: "plain", "aria-expanded": false }),
       button("Save", () => send(box.value, ({ game }) => onsaved(game)), { class: "primary" }),
     ),

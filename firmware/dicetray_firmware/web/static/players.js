@@ -41,8 +41,9 @@ const order = (seats) => `order ${seats.flatMap((seat) => seat.members).join(", 
 
 /** Its buttons are mended in place as the game changes, so they know their row only by its position. */
 function row({ name, label, at, among, move, remove, team, playing }) {
+  const { over } = tray.state;
   const arrow = (sign, word, step) => {
-    const open = Boolean(among[at + step]);
+    const open = Boolean(among[at + step]) && !over;
     return button(sign, () => open && move(step), { class: "plain", "aria-label": `Move ${name} ${word}`, "aria-disabled": !open, "data-once": true });
   };
   return el(
@@ -51,7 +52,7 @@ function row({ name, label, at, among, move, remove, team, playing }) {
     el("input", { value: name, "aria-label": label, "data-team": team, maxlength: 64, autocomplete: "off", autocapitalize: "words", enterkeyhint: "done" }),
     arrow("↑", "up", -1),
     arrow("↓", "down", 1),
-    button("✕", remove, { class: "plain", "aria-label": `${name} leaves`, disabled: !remove, "data-once": true }),
+    button("✕", remove, { class: "plain", "aria-label": `${name} leaves`, disabled: !remove || over, "data-once": true }),
   );
 }
 
@@ -150,7 +151,7 @@ export function changePlayers() {
   draw = (state) => {
     if (!dialog.open) return;
     if (state.game !== game) return dialog.close();
-    const standing = state.over ? "The game is over." : "Scores are kept, and whoever is up keeps the turn.";
+    const standing = state.over ? "The game is over, but names can still be corrected." : "Scores are kept, and whoever is up keeps the turn.";
     // The tray's message may add what became of a throw in question.
     const news = state.adjustment && (state.message.startsWith(state.adjustment) ? state.message : state.adjustment);
     const told = news && `${capital(news)}.${state.over ? " The game is over." : ""}`;
@@ -158,7 +159,6 @@ export function changePlayers() {
     dropRepeatedToast();
     fill(list, state.seats.map((seat, place) => rowsOf(seat, place, state)));
     for (const input of list.querySelectorAll("input:not(:focus)")) input.value = input.defaultValue;
-    list.inert = state.over;
     parts.forEach((part) => part.show(state));
   };
   draw(tray.state);

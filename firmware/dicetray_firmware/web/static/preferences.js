@@ -1,11 +1,12 @@
-// What this device remembers for itself, such as its colours and its caller.
+// What this device remembers for itself, such as its colours and its caller, and what one tab does.
 
-function storage() {
+function storage(name) {
   try {
-    return localStorage;
+    return window[name] ?? {};
   } catch {
     return {}; // The browser is set to store nothing.
   }
 }
 
-export const preferences = storage();
+export const preferences = storage("localStorage");
+export const thisTab = storage("sessionStorage");

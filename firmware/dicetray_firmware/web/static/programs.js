@@ -12,7 +12,7 @@ const LISTS = [
   ["web.allowed_hosts", "Other names of this tray", "For a name that the tray refuses to answer to.", "dice.example.org"],
 ];
 
-const delivery = (fault) => (fault === null ? "Nothing has been sent yet" : fault ? capital(fault) : "The last event arrived");
+const delivery = (fault) => (fault === null ? "Nothing has been sent yet" : fault ? capital(fault) : "Its server answered the last event, as some do even at a wrong address");
 
 export function showPrograms({ values }, back) {
   const lists = new Map(LISTS.map(([name]) => [name, el("ul", { class: "items" })]));

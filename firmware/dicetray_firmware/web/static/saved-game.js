@@ -5,7 +5,7 @@ import { drawRaceIn, sheetTable } from "./sheet.js";
 
 /** `above` and `below` are its buttons. */
 export function showSavedGame(box, game, above, below) {
-  const state = withThoseWhoLeft(game.state);
+  const { state } = game;
   const hasRace = !state.endless && state.sheet.some((turn) => turn.phase !== "roll-off");
   const race = hasRace && el("div", { class: "race" });
   box.replaceChildren();
@@ -20,15 +20,6 @@ export function showSavedGame(box, game, above, below) {
     el("div", { class: "row spread" }, below),
   );
   if (race) new ResizeObserver(() => race.isConnected && drawRaceIn(race, state)).observe(race);
-}
-
-/** They keep their column and their line, level from where they left. No box can be filled from here. */
-function withThoseWhoLeft(state) {
-  if (state.card.length) return { ...state, card: state.card.map((row) => ({ ...row, offer: null })) };
-  let scores = {};
-  const sheet = state.sheet.map((turn) => ({ ...turn, result: { ...turn.result, scores: (scores = { ...scores, ...turn.result.scores }) } }));
-  const gone = Object.keys(scores).filter((name) => !state.seats.some((seat) => seat.name === name));
-  return { ...state, sheet, seats: [...state.seats, ...gone.map((name) => ({ name }))] };
 }
 
 function standings({ state, winners, left }) {

@@ -1,11 +1,14 @@
-// Being the camera: aiming, then sending, through locked screens, turns and reloads.
+// Being the camera: aiming, then sending, through locked screens, turns, reloads and closed tabs.
 
 import { openAiming } from "./aim.js";
+import { keepAwake } from "./awake.js";
 import { paint } from "./camera.js";
 import { closeDialog, complain, toast } from "./dialog.js";
 import { $ } from "./dom.js";
 import { eachFrame, FrameSender, post } from "./frames.js";
 import { reconnect, setSending } from "./link.js";
+import { preferences, thisTab } from "./preferences.js";
+import { steady, unlock } from "./steady.js";
 import * as viewfinder from "./viewfinder.js";
 
 const REOPEN_MS = 2000;
@@ -13,30 +16,25 @@ const PREVIEW_SCALE = 2 / 3;
 
 let showAim = null;
 let sender = null;
-let wakeLock = null;
 let tickedAt = 0;
 
-/** It lasts as long as the tab, so that a reload carries on. */
+/** It outlives the tab. `started` says that this device was the camera, and nobody has stopped it. */
 const setup = { sender: `${Math.random()}`, area: null, lens: null, landscape: null, started: false, ...remembered() };
 
 function remembered() {
   try {
-    return JSON.parse(sessionStorage.camera);
+    return JSON.parse(preferences.camera);
   } catch {
     return {};
   }
 }
 
 function remember(fields) {
-  Object.assign(setup, fields);
-  try {
-    sessionStorage.camera = JSON.stringify(setup);
-  } catch {
-    // The browser is set to store nothing.
-  }
+  preferences.camera = JSON.stringify(Object.assign(setup, fields));
 }
 
-export const wasSending = () => setup.started;
+export const wasTheCamera = () => setup.started;
+export const wasReloadedWhileSending = () => setup.started && Boolean(thisTab.sending);
 export const isAiming = () => showAim !== null;
 
 /** Open the camera and the dialog. Nothing counts until Start. */
@@ -44,37 +42,44 @@ export function aim() {
   if (!viewfinder.isOffered()) return toast("this browser cannot lend its camera: update it, or play by photo");
   pauseSending();
   viewfinder.reset();
-  showAim = openAiming(setup, { tapped: keepAwake, start: send, cancel: stop, nextLens });
-  if (viewfinder.track()?.readyState !== "live") openCamera();
+  unlock(viewfinder.track());
+  showAim = openAiming(setup, { tapped: stayAwake, start: send, stop, nextLens, isLive: viewfinder.isLive });
+  if (!viewfinder.isLive()) openCamera();
 }
 
-/** Carry on after a reload. */
+/** Carry on as it was aimed. */
 export function resume() {
   openCamera();
-  keepAwake();
+  stayAwake();
   send();
 }
 
 export function stop(reason) {
-  if (showAim) closeDialog();
-  pauseSending();
-  viewfinder.close();
-  wakeLock?.release();
+  const wasAiming = isAiming();
+  leaveTheCamera();
+  if (wasAiming) closeDialog();
+  remember({ started: false });
   post("/page/frames/stop", {}, JSON.stringify({ sender: setup.sender }));
   if (reason) toast(reason);
+}
+
+function leaveTheCamera() {
+  pauseSending();
+  viewfinder.close();
 }
 
 function send() {
   showAim = null;
   sender = new FrameSender(() => ({ sender: setup.sender, area: setup.area }), stop);
-  remember({ started: true });
+  remember({ started: true, startedAt: Date.now() });
+  thisTab.sending = "yes";
   setSending(true);
   reconnect();
 }
 
 function pauseSending() {
   showAim = null;
-  remember({ started: false });
+  thisTab.sending = "";
   if (!sender) return;
   sender.stop();
   sender = null;
@@ -82,25 +87,24 @@ function pauseSending() {
   reconnect();
 }
 
+/** A camera that is only busy is tried again for as long as it is wanted. */
 async function openCamera() {
   tickedAt = Infinity;
   const fault = await viewfinder.open(setup.lens);
-  tickedAt = fault ? Infinity : Date.now();
-  if (fault) showAim ? complain(fault) : stop(fault);
+  tickedAt = fault?.lasting ? Infinity : Date.now();
+  if (fault?.lasting && !showAim) stop(fault.words);
+  else if (fault) complain(fault.words);
 }
 
 async function nextLens() {
   const lenses = (await navigator.mediaDevices.enumerateDevices()).filter((each) => each.kind === "videoinput");
-  const now = lenses.findIndex((each) => each.deviceId === viewfinder.track()?.getSettings().deviceId);
-  remember({ lens: lenses[(now + 1) % lenses.length].deviceId });
+  const inUse = viewfinder.track()?.getSettings().deviceId ?? setup.lens;
+  remember({ lens: lenses[(lenses.findIndex((each) => each.deviceId === inUse) + 1) % lenses.length].deviceId });
   openCamera();
 }
 
-/** Safari grants the lock only during a tap, and every browser takes it back when the page is hidden. */
-async function keepAwake() {
-  if (wakeLock?.released === false) return;
-  wakeLock = await navigator.wakeLock?.request("screen").catch(() => null);
-  if (!wakeLock) toast("this browser may let the screen lock, which stops the camera: tap the page, or switch auto-lock off");
+async function stayAwake() {
+  if (!(await keepAwake())) toast("this browser may let the screen lock, which stops the camera: tap the page, or switch auto-lock off");
 }
 
 /** An area that was drawn on an upright picture means nothing on a turned one. */
@@ -123,16 +127,21 @@ eachFrame(viewfinder.video, (now) => {
   tickedAt = now;
   const changed = sender && viewfinder.hasChanged();
   followShape(viewfinder.shape());
-  if (showAim) showAim(viewfinder.picture(), now);
-  else sender.offer(shownPicture, changed, now);
+  if (showAim) return showAim(viewfinder.picture(), now);
+  steady(viewfinder.track(), changed, viewfinder.brightness(), now);
+  sender.offer(shownPicture, changed, now);
 });
 
 // A locked screen, a call or another app may pause the video or end its track.
 setInterval(() => {
   if (!(showAim || sender) || document.hidden || Date.now() - tickedAt < REOPEN_MS) return;
-  if (viewfinder.track()?.readyState === "live") viewfinder.video.play().catch(() => {});
+  if (viewfinder.isLive()) viewfinder.video.play().catch(() => {});
   else openCamera();
 }, REOPEN_MS / 4);
 
-document.addEventListener("visibilitychange", () => sender && !document.hidden && keepAwake());
-addEventListener("click", () => sender && navigator.wakeLock && keepAwake());
+// Tabs share the sender's name, so the tray could not tell them apart. The latest to start takes over.
+addEventListener("storage", ({ key }) => {
+  if (key !== "camera") return;
+  if (sender && remembered().startedAt !== setup.startedAt) leaveTheCamera();
+  Object.assign(setup, remembered());
+});

@@ -26,7 +26,14 @@ export function playersField(game, seating) {
   const teamed = () => game.teams && inTeams.checked;
   const adding = button("Add a player", () => add("").querySelector("input").focus());
 
-  function add(name, team = TEAMS[rows.children.length % TEAMS.length]) {
+  function smallestTeam() {
+    const teams = seats().map(({ team }) => team).filter(Boolean);
+    const size = (team) => teams.filter((each) => each === team).length;
+    const known = [...new Set(teams)];
+    return known.length < 2 ? TEAMS.find((team) => !known.includes(team)) : known.sort((a, b) => size(a) - size(b))[0];
+  }
+
+  function add(name, team = smallestTeam()) {
     const remove = () => {
       row.remove();
       tidy();
@@ -62,7 +69,7 @@ export function playersField(game, seating) {
     if (!teamed()) return filled.map(({ name }) => name);
     const teams = new Map();
     for (const { name, team } of filled) teams.set(team || name, [...(teams.get(team || name) ?? []), name]);
-    return Object.fromEntries(teams);
+    return [...teams]; // An object would put teams that are named by numbers in order of size.
   }
 
   seating.seats.forEach(({ name, team }) => add(name, team));

@@ -1,27 +1,28 @@
 // The score sheet, and the same rounds as a chart.
 
-import { cardTable } from "./card.js";
+import { cardTable, columnHead } from "./card.js";
 import "./totals.js";
 import { drawChart } from "./chart.js";
-import { $, capital, el, figure, fill, named } from "./dom.js";
+import { $, capital, el, figure, fill } from "./dom.js";
 import { on, tray } from "./link.js";
 
 /** Rows in which each side has at most one turn, with everyone's score at the end. */
 function roundsOf(sheet) {
   const rounds = [];
-  for (const turn of sheet.filter((each) => each.phase !== "roll-off")) {
+  for (const turn of sheet.filter((each) => each.phase !== "roll-off" && each.column !== null)) {
     let round = rounds.at(-1);
-    if (!round || round.turns.has(turn.side) || round.number !== turn.round) {
+    if (!round || round.turns.has(turn.column) || round.number !== turn.round) {
       rounds.push((round = { number: turn.round, turns: new Map() }));
     }
-    round.turns.set(turn.side, turn);
-    round.scores = turn.result.scores;
+    round.turns.set(turn.column, turn);
+    // Someone who leaves in mid-round keeps the score that they had in it.
+    round.scores = turn.result.scores.map((score, column) => score ?? round.scores?.[column] ?? null);
   }
   return rounds;
 }
 
 function cell(state, turn, total, toCome) {
-  if (!turn) return el("td", {}, !toCome && [el("small", {}, "no turn"), " ", el("b", {}, figure(total))]);
+  if (!turn) return el("td", {}, !toCome && total !== null && [el("small", {}, "no turn"), " ", el("b", {}, figure(total))]);
   const { name, points, cue } = turn.result;
   if (state.endless) return el("td", {}, name !== "total" && el("small", {}, name), " ", name !== "pass" && el("b", {}, figure(points)));
   const gain = "pot" in state.status ? figure(points) : `+${figure(points)}`;
@@ -32,17 +33,17 @@ function cell(state, turn, total, toCome) {
 /** The score sheet of any state, or its card. */
 export function sheetTable(state) {
   if (state.card.length) return cardTable(state);
-  const { seats, sheet, over, status } = state;
+  const { columns, sheet, over, status } = state;
   const isOpen = (round, rounds) => !over && round === rounds.at(-1) && round.number === (status.round ?? null);
   const rows = roundsOf(sheet).map((round, index, rounds) =>
     el(
       "tr",
       {},
       el("th", { scope: "row" }, round.number ?? index + 1),
-      seats.map(({ name }) => cell(state, round.turns.get(name), round.scores[name] ?? 0, isOpen(round, rounds))),
+      columns.map((_, column) => cell(state, round.turns.get(column), round.scores[column], isOpen(round, rounds))),
     ),
   );
-  const heads = el("tr", {}, el("th", { scope: "col", "aria-label": "Round" }, "#"), seats.map(({ name }) => el("th", { scope: "col" }, named(name))));
+  const heads = el("tr", {}, el("th", { scope: "col", "aria-label": "Round" }, "#"), columns.map((each) => el("th", { scope: "col" }, columnHead(each))));
   return el("table", {}, el("thead", {}, heads), el("tbody", {}, rows));
 }
 
@@ -53,11 +54,10 @@ function drawSheet(state) {
   if (atEnd) box.scrollTop = box.scrollHeight;
 }
 
-export function drawRaceIn(box, { seats, sheet, settings }) {
+export function drawRaceIn(box, { columns, sheet }) {
   const rounds = roundsOf(sheet);
   if (!rounds.length) return fill(box, el("p", { class: "soft" }, "Everyone is level."));
-  const start = +settings.chips || 0;
-  const lines = seats.map(({ name }) => ({ name, values: [start, ...rounds.map((round) => round.scores[name] ?? 0)] }));
+  const lines = columns.map(({ name, start }, column) => ({ name, values: [start, ...rounds.map((round) => round.scores[column])] }));
   drawChart(box, lines, "Each score, round by round. The score sheet has the figures.");
 }
 

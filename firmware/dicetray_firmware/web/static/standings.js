@@ -9,7 +9,7 @@ on("change", (state) => {
   const ranked = state.seats.map((seat, index) => ({ ...seat, index })).sort((a, b) => (state.endless ? 0 : b.score - a.score));
   fill($("#standings-title"), state.endless ? "Latest totals" : "pot" in state.status ? "Chips" : "Standings");
   fill($("#standings"), ranked.map((seat) => standing(seat, state, full)));
-  fill($("#turn"), turnSoFar(state.turn, state.card.length > 0));
+  fill($("#turn"), turnSoFar(state.turn, state.card.length > 0, state.dice.names));
 });
 
 function standing(seat, state, full) {
@@ -33,27 +33,27 @@ function standing(seat, state, full) {
   );
 }
 
-function turnSoFar(turn, onCard) {
+function turnSoFar(turn, onCard, names) {
   if (!turn) return [el("h2", {}, "This turn"), el("p", { class: "soft" }, "Each throw is explained here as it lands.")];
   const { player, throws, result } = turn;
   const repeatsThrow = !onCard && result && result.name === throws.at(-1)?.name;
-  const summing = result && [!repeatsThrow && capital(result.name), result.news].filter(Boolean).join(". ");
+  const summing = result && [!repeatsThrow && capital(onCard && !result.points ? `nothing in ${result.name}` : result.name), result.news].filter(Boolean).join(". ");
   return [
     el("h2", {}, result ? "Last turn · " : "This turn · ", named(player)),
     el(
       "ol",
       {},
-      throws.map((each) => (onCard ? onlyDice(each) : explained(each))),
+      throws.map((each) => (onCard ? onlyDice(each, names) : explained(each, names))),
       summing && el("li", { class: "result" }, el("span", {}, summing), !repeatsThrow && el("b", {}, figure(result.points))),
     ),
   ];
 }
 
 /** On a scorecard a throw is worth nothing by itself. */
-const onlyDice = ({ faces, kept }) => el("li", {}, faceRow(faces), el("span", { class: "soft" }, kept && `Kept ${kept.join(" ") || "none"}`));
+const onlyDice = ({ faces, kept }, names) => el("li", {}, faceRow(faces, undefined, names), el("span", { class: "soft" }, kept && `Kept ${kept.join(" ") || "none"}`));
 
-function explained({ faces, kept, name, points }) {
+function explained({ faces, kept, name, points, hot_dice }, names) {
   const unmatched = [...(kept ?? faces)];
   const leftOut = (face) => (unmatched.includes(face) && unmatched.splice(unmatched.indexOf(face), 1) ? "" : "left");
-  return el("li", {}, faceRow(faces, leftOut), el("span", {}, capital(name)), el("b", {}, figure(points)));
+  return el("li", {}, faceRow(faces, leftOut, names), el("span", {}, capital(name), hot_dice && ". Hot dice!"), el("b", {}, figure(points)));
 }

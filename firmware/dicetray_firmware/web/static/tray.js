@@ -6,15 +6,20 @@ import { openDialog } from "./dialog.js";
 import { callDoctor } from "./doctor.js";
 import { button, el } from "./dom.js";
 import { lockKiosk, unlockKiosk } from "./kiosk.js";
-import { ask, mayPlay } from "./link.js";
+import { ask, mayPlay, tray } from "./link.js";
 import { showPrograms } from "./programs.js";
 import { fieldsFor } from "./tray-parts.js";
 import { matchLeds, showPins } from "./wiring.js";
 
-export async function showTray() {
-  const settings = mayPlay() && (await ask("/page/settings"));
+export function showTray() {
+  if (!mayPlay()) return;
+  if (tray.state.kiosk) unlockKiosk(showSettings);
+  else showSettings();
+}
+
+async function showSettings() {
+  const settings = await ask("/page/settings");
   if (!settings) return;
-  if (settings.kiosk) return unlockKiosk(settings.has_pin, showTray);
   const { toggle, choice, slider } = fieldsFor(settings.values);
   const item = (label, about, open) => button([label, el("small", {}, about)], () => open(settings, showTray));
   openDialog(

@@ -16,6 +16,8 @@ const FAULTS = {
   NotFoundError: "this device has no camera",
   NotReadableError: "the camera is busy: close the app that is using it",
 };
+/** Trying again would not help. */
+const LASTING = ["NotAllowedError", "NotFoundError", "SecurityError"];
 
 // Browsers may stop a video that is out of sight, so this one is always in a corner, too faint to see.
 export const video = el("video", { id: "viewfinder", playsinline: true, "aria-hidden": true });
@@ -29,12 +31,13 @@ let opening = 0;
 
 export const isOffered = () => Boolean(navigator.mediaDevices && video.requestVideoFrameCallback);
 export const track = () => video.srcObject?.getVideoTracks()[0];
+export const isLive = () => track()?.readyState === "live";
 
-/** The back camera, or the one with this id. Gives the reason if it cannot be had. */
+/** The camera with this id if it is still there, or else the back one. Gives the fault if it cannot be had. */
 export async function open(deviceId) {
   close();
   const attempt = opening;
-  const which = deviceId ? { deviceId } : { facingMode: "environment" };
+  const which = deviceId ? { deviceId: { exact: deviceId } } : { facingMode: "environment" };
   try {
     const stream = await navigator.mediaDevices.getUserMedia({ video: { ...which, width: 1280, height: 960, frameRate: 30 } });
     if (attempt !== opening) return stream.getTracks().forEach((each) => each.stop());
@@ -42,7 +45,9 @@ export async function open(deviceId) {
     video.srcObject = stream;
     await video.play();
   } catch (error) {
-    if (attempt === opening) return FAULTS[error.name] ?? `the camera cannot be opened (${error.name})`;
+    if (attempt !== opening) return;
+    if (deviceId && ["OverconstrainedError", "NotFoundError"].includes(error.name)) return open();
+    return { words: FAULTS[error.name] ?? `the camera cannot be opened (${error.name})`, lasting: LASTING.includes(error.name) };
   }
 }
 
@@ -81,6 +86,9 @@ export function hasChanged() {
   if (changed) reference = cells;
   return changed;
 }
+
+/** Of the last frame that had changed, from 0 to 255. */
+export const brightness = () => reference.reduce((sum, level) => sum + level) / reference.length;
 
 /** The width and height at which frames are sent. */
 export function shape() {
