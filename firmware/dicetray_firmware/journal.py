@@ -80,9 +80,12 @@ class Journal:
         return self.redo() if entry.inferred and self.can_redo else entry
 
     def rewind(self, played: int) -> None:
-        if played < self.sealed:
-            raise IllegalMove("that was played before the tray was locked, and stands")
+        self.require_unsealed(played)
         del self.states[played + 1 :]
+
+    def require_unsealed(self, number: int) -> None:
+        if number < self.sealed:
+            raise IllegalMove("that was played before the tray was locked, and stands")
 
     @contextmanager
     def redone_to(self, played: int) -> Iterator[None]:

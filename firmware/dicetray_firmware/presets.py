@@ -115,5 +115,26 @@ def change_preset(data: Path, name: str, setup: Setup | None, *, replace: bool =
         raise PresetError("there is no such preset")
     if len(presets) > MOST_PRESETS:
         raise PresetError(f"the tray holds at most {MOST_PRESETS} presets: delete one first")
-    write_safely(data / FILE, _File(version=1, presets=presets).model_dump_json(indent=2) + "\n")
+    write_safely(data / FILE, _text(presets))
     return presets
+
+
+def with_games_renamed(content: bytes, names: Mapping[str, str]) -> bytes:
+    """A presets file whose setups follow their games' new names. One that cannot be read stays as it is."""
+    with suppress(ValidationError, ScorerError):
+        presets = _File.model_validate_json(decode(content)).presets
+        if any(setup.game in names for setup in presets.values()):
+            for name, setup in presets.items():
+                presets[name] = setup.model_copy(update={"game": names.get(setup.game, setup.game)})
+            return _text(presets).encode()
+    return content
+
+
+def follow_renamed_game(data: Path, old: str, new: str) -> None:
+    path = data / FILE
+    if path.is_file() and (content := with_games_renamed(path.read_bytes(), {old: new})) != path.read_bytes():
+        write_safely(path, content)
+
+
+def _text(presets: dict[str, Setup]) -> str:
+    return _File(version=1, presets=presets).model_dump_json(indent=2) + "\n"

@@ -2,12 +2,16 @@ import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from dicetray_firmware.cli.house_rules import set_option
 from dicetray_firmware.cli.options import KINDS, data_folder, data_option, json_option, print_json
 from dicetray_firmware.cli.progress import progress_line
+
+if TYPE_CHECKING:
+    from dicetray_firmware.history.queries import PastGame
 
 _file_argument = click.argument("file", type=click.Path(path_type=Path, dir_okay=False))
 _yes_option = click.option("--yes", is_flag=True, help="Do not ask first.")
@@ -57,7 +61,12 @@ def games(last: int, player: str | None, data: Path | None, as_json: bool) -> No
     if as_json:
         for game in found:
             print_json(asdict(game))
-        return
+    else:
+        _print_games(found)
+    _require_all_saved(data, "this list is not whole:")
+
+
+def _print_games(found: Sequence["PastGame"]) -> None:
     rows = [
         (
             game.id,
@@ -93,7 +102,6 @@ def players(data: Path | None, as_json: bool) -> None:
     if as_json:
         for each in tallies:
             print_json(asdict(each))
-        return
     rows = [
         (
             *(each.player, each.game, each.games, each.wins, each.turns),
@@ -102,7 +110,9 @@ def players(data: Path | None, as_json: bool) -> None:
         )
         for each in tallies
     ]
-    _table(("Player", "Game", "Finished", "Wins", "Turns", "Best turn", "Busts"), rows)
+    if not as_json:
+        _table(("Player", "Game", "Finished", "Wins", "Turns", "Best turn", "Busts"), rows)
+    _require_all_saved(data, "these figures are not whole:")
 
 
 @history.command()
@@ -146,6 +156,7 @@ def dice(
         ]
         if found.dice:
             _table(("Face", "Count", "Measured", "Could be", "Assumed"), rows)
+    _require_all_saved(data, "these figures are not whole:")
 
 
 @history.command()

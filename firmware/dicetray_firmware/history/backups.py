@@ -146,7 +146,7 @@ def _unpack(backup: SalvageReader, unpacker: "Unpacker") -> bool:
     """Files are fetched one by one, since a bad page would end a scan. Returns whether all were whole."""
     from dicetray_firmware.history.data_files import unpacked
 
-    all_whole = True
+    all_whole, files = True, {}
     if backup.ask("SELECT name FROM sqlite_master WHERE name = 'files' AND type = 'table'"):
         for number in range(1, _MOST_FILES + 1):
             for name, packed in backup.ask("SELECT name, content FROM files WHERE rowid = ?", number):
@@ -154,7 +154,8 @@ def _unpack(backup: SalvageReader, unpacker: "Unpacker") -> bool:
                 if content is None or not isinstance(name, str):
                     all_whole = False
                 else:
-                    unpacker.put(name, content)
+                    files[name] = content
+    unpacker.put_all(files)
     return all_whole
 
 

@@ -3,7 +3,7 @@
 import json
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from dicetray_firmware.calibration import CALIBRATION_FILE
 from dicetray_firmware.catalogue import Catalogue
 from dicetray_firmware.history.restored_settings import merged_settings
+from dicetray_firmware.presets import with_games_renamed
 from dicetray_firmware.settings import (
     SETTINGS_FILE,
     SettingsError,
@@ -74,8 +75,15 @@ class Unpacker:
         """What belongs to one tray, and was not asked for."""
         self.notes: list[str] = []
         self._folder, self._hardware = folder, hardware
+        self._renamed: dict[str, str] = {}
+        """The names that its own games have here, where those differ."""
 
-    def put(self, name: str, content: bytes) -> None:
+    def put_all(self, files: Mapping[str, bytes]) -> None:
+        """The presets come last, since they name own games."""
+        for name, content in sorted(files.items(), key=lambda file: file[0] == _PRESETS_FILE):
+            self._put(name, with_games_renamed(content, self._renamed) if name == _PRESETS_FILE else content)
+
+    def _put(self, name: str, content: bytes) -> None:
         path, kind = self._folder / name, kind_of(name)
         before = _content_of(path)
         if not kind or before == content:
@@ -107,6 +115,8 @@ class Unpacker:
             return False
         if is_new:
             self._note_restored("own games")
+        if game.name != theirs:
+            self._renamed[theirs] = game.name
         if is_new and game.name != theirs:
             self.notes.append(f"Its game {theirs} differs from the one here, and is added as {game.name}.")
         return True

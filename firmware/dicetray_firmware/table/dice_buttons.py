@@ -127,6 +127,7 @@ class DiceButtons:
             raise IllegalMove("there is no throw to correct")
         if by_computer(editor.journal, number):
             raise IllegalMove("that throw is the computer's: UNDO goes back to yours")
+        editor.journal.require_unsealed(editor.turn_start() if aside else editor.journal.step_start(number))
         return PendingThrow.copy_of(hand, Stage.CORRECTING_KEPT if aside else Stage.CORRECTING)
 
     def _entry(self) -> PendingThrow:

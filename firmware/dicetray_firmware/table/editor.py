@@ -147,16 +147,19 @@ class JournalEditor:
 
     def play_later_moves(self, throw: PendingThrow) -> None:
         """Make the moves that followed a corrected throw. If it was none, only adjustments stand."""
+        dropped = []
         for later in throw.replaces.later if throw.replaces else ():
             belongs = later.is_adjustment or (later.same_turn and throw.faces and self.game.in_turn)
             if belongs and self.game.allows(later.entry.move):
                 self.play(replace(later.entry))
             elif later.is_adjustment:
-                self.tell("message", text=f'after that correction, "{later.entry.move}" cannot stand')
+                dropped.append(f'"{later.entry.move}" cannot stand')
             elif isinstance(later.entry.move, Bank | Fill | Pass):
                 ending = "pass" if isinstance(later.entry.move, Pass) else self.game.bank_word.lower()
                 ending = "box" if isinstance(later.entry.move, Fill) else ending
-                self.tell("message", text=f"after that correction, the {ending} that followed does not count")
+                dropped.append(f"the {ending} that followed does not count")
+        if dropped:  # It is said last, or the news of a move that was made again would replace it.
+            self.tell("message", text=f"after that correction, {', and '.join(dropped)}")
 
     def redo(self) -> None:
         move = self.journal.redo().move

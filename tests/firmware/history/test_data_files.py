@@ -10,7 +10,7 @@ import pytest
 
 from dicetray_firmware.catalogue import Catalogue
 from dicetray_firmware.history import History, back_up, restore
-from dicetray_firmware.presets import load_presets
+from dicetray_firmware.presets import Setup, change_preset, load_presets
 from dicetray_firmware.settings import Pins, load_settings
 from tests.firmware.history.games import SAMPLES
 
@@ -108,3 +108,13 @@ def test_the_second_format_of_backup_restores(tmp_path):
         {"Cy": 0},
     )
     assert "yacht" in Catalogue(tmp_path).games()
+
+
+def test_a_preset_follows_its_game_to_the_name_that_it_gets_here(tmp_path):
+    write(there := tmp_path / "there", {"games/yacht.toml": OWN_GAME})
+    change_preset(there, "Friday", Setup(game="yacht", players=["Ann"]))
+    back_up(there, tmp_path / "backup")
+    write(here := tmp_path / "here", {"games/yacht.toml": OWN_GAME.replace(b"50", b"60")})
+    for _ in range(2):
+        restore(here, tmp_path / "backup")
+        assert {name: setup.game for name, setup in load_presets(here).items()} == {"Friday": "yacht-2"}

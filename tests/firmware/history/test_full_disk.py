@@ -49,6 +49,8 @@ def test_the_page_has_every_game_and_the_command_says_that_it_has_not(tmp_path, 
 
         assert main(["history", "backup", str(tmp_path / "short.sqlite"), "--data", str(data)]) == 2
         assert "holds games that it could not save" in capsys.readouterr().err
+        for command in ("games", "players", "dice", "csv"):
+            assert main(["history", command, "--data", str(data)]) == 2
         fill_the_disk(False)
         win(tray, "Di")
         assert not database.has_unsaved_games(data)

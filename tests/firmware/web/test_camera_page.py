@@ -108,3 +108,10 @@ def test_focus_and_exposure_are_locked_on_a_still_table_and_freed_when_the_light
         });
     }""")
     assert modes == ["", "", "manual,manual", "", "", "", "continuous,continuous"]
+
+
+def test_a_phone_sees_without_scrolling_that_nothing_is_filming(tray, page):
+    tray.post("game", game="yahtzee", players=["Ann"])
+    page.goto(tray.web.url)
+    expect(page.locator("#invitation")).to_be_visible()
+    expect(page.locator("#alerts .alert")).to_be_in_viewport()

@@ -136,3 +136,28 @@ def test_a_fault_in_the_presets_names_its_line(tray, tmp_path):
     ):
         (tmp_path / "presets.json").write_text(text.replace('"pig",', spoilt))
         assert fault in tray.ask("/page/presets")[1]["error"]
+
+
+def test_a_preset_follows_a_renamed_game_and_says_when_its_game_is_gone(tray, page):
+    tray.post(ROUTE, text=PORCH)
+    tray.post("/page/presets", name="Friday", setup={"game": "porch", "players": ["Zed"]})
+    tray.post(ROUTE, file="porch.toml", text=PORCH.replace("porch", "veranda"))
+    assert tray.ask("/page/presets")[1]["presets"][0]["setup"]["game"] == "veranda"
+    tray.post(ROUTE, file="porch.toml", text=None)
+    page.goto(tray.web.url)
+    button(page, "New game").click()
+    button(page, "Friday").click()
+    expect(page.get_by_role("dialog")).to_contain_text("There is no game named “veranda” any more")
+
+
+def test_editing_a_game_keeps_its_house_rules(tray, page):
+    tray.post(ROUTE, text=PORCH)
+    tray.post("game", game="porch", players=["Ann"], settings={"target": 500})
+    page.goto(tray.web.url)
+    button(page, "New game").click()
+    button(page, "Your own games…").click()
+    page.get_by_role("button", name="porch.toml").click()
+    page.get_by_label("Definition").fill(PORCH.replace("70", "80"))
+    click(page, "Save")
+    settings = click(page, "Start")["settings"]
+    assert (settings["one"], settings["target"]) == ("80", "500")

@@ -113,7 +113,15 @@ def test_what_was_played_before_the_lock_stands():
 
     won = locked(Players("pig", target=10).throw("6").throw("5").press("bank"))
     assert won.press("undo undo").game.winners == ("Ann",)
-    assert won.press("1! 1 keep").game.winners == ("Ann",)
+    assert (won.press("1! 1").game.winners, won.view.question) == (("Ann",), None)
+
+
+def test_a_throw_from_before_the_lock_is_refused_a_correction_at_once(tray):
+    tray.post("game", game="pig", players=["Ann", "Bo"], settings={"roll_off": False})
+    tray.play("throw 6", "throw 4", "bank")
+    tray.post("/page/kiosk", on=True, pin="1234")
+    assert tray.ask("/api/correct", {"place": 1, "face": "1"})[0] == 409
+    assert tray.play("throw 5")["turn_points"] == 5
 
 
 def test_what_the_owner_undid_cannot_be_redone_by_a_visitor():

@@ -57,6 +57,12 @@ def test_a_correction_that_cancels_a_bank_says_so_and_can_be_undone_and_redone()
     assert not players.type("pass").table.can_redo
 
 
+def test_a_cancelled_bank_is_the_last_word_though_a_join_followed_it():
+    players = Players("pig").throw("6").throw("4").press("bank").type("join Cy")
+    players.send(Correct(players.t, 0, "1"))
+    assert players.view.message == "after that correction, the bank that followed does not count"
+
+
 def test_a_zero_and_hot_dice_are_named_without_a_camera(tray, page):
     start(tray, page, "yahtzee", "throw 1 1 2 2 4", "score large_straight", players=("Bo", "Cy"))
     expect(page.locator("#caption")).to_have_text("Bo: 0 in large straight. ")

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from aiohttp import web
 
 from dicetray_firmware.catalogue import Catalogue, GameFile
-from dicetray_firmware.presets import PresetError, Setup, change_preset, load_presets
+from dicetray_firmware.presets import PresetError, Setup, change_preset, follow_renamed_game, load_presets
 from dicetray_firmware.roles import Role
 from dicetray_firmware.settings import SettingsError
 from dicetray_firmware.table import Start
@@ -68,7 +68,10 @@ async def save_own_game(request: web.Request) -> web.Response:
         raise Refusal(404, "there is no such game")
     with _writing():
         if change.text is not None:
-            return web.json_response({"game": catalogue.save(change.text, file.path if file else None).name})
+            game = catalogue.save(change.text, file.path if file else None)
+            if file and file.game and file.game.name != game.name:
+                follow_renamed_game(site.data, file.game.name, game.name)
+            return web.json_response({"game": game.name})
         assert file
         file.path.unlink(missing_ok=True)
     return web.json_response({})

@@ -1,6 +1,6 @@
 // Starting a game, and keeping a setup as a preset.
 
-import { closeDialog, openDialog, toast } from "./dialog.js";
+import { closeDialog, complain, openDialog, toast } from "./dialog.js";
 import { $, button, el } from "./dom.js";
 import { ask, games, mayPlay, on, tray } from "./link.js";
 import { editOwnGames } from "./own-games.js";
@@ -42,6 +42,7 @@ async function newGame(draft = draftOf(setupOf(tray.state))) {
     const game = offered.find(({ name }) => name === draft.game) ?? offered[0];
     chooser.replaceChildren(gameChooser(offered, game, (other) => showFields(other, readDraft())));
     showFields(game, draft);
+    complain(game.name === draft.game ? "" : `there is no game named “${draft.game}” any more: choose another`);
   }
 
   async function presets(change) {
@@ -70,7 +71,7 @@ async function newGame(draft = draftOf(setupOf(tray.state))) {
 
   function ownGames() {
     const typed = readDraft();
-    editOwnGames((game) => newGame({ ...typed, game, settings: { ...typed.settings, [game]: {} } }));
+    editOwnGames((game) => newGame({ ...typed, game }));
   }
 
   const submitted = (send) => (event) => {
@@ -79,7 +80,6 @@ async function newGame(draft = draftOf(setupOf(tray.state))) {
   };
   const start = async () => (await ask("/api/game", readSetup())) && closeDialog();
   const interrupts = tray.state.can.undo && !tray.state.over && !tray.state.endless;
-  show(draft);
   openDialog(
     "New game",
     shelf,
@@ -94,6 +94,7 @@ async function newGame(draft = draftOf(setupOf(tray.state))) {
     ),
     el("form", { class: "row", onsubmit: submitted(savePreset) }, presetName, el("button", {}, "Save")),
   );
+  show(draft);
   presets();
 }
 
