@@ -19,8 +19,10 @@ from dicetray_firmware.opponents import must_choose, throw
 from dicetray_scorer import GAMES, Game
 from dicetray_scorer.games import define_game, examples
 from dicetray_scorer.odds import advise
-from dicetray_scorer.odds.solutions import Solution, gains_by_solving, tabulate, unsolved
+from dicetray_scorer.odds.advisors import Solution, advisor_for
 
+TOO_LARGE = "maxi-yatzy"
+"""Its card is never solved."""
 MOST_MB = 250
 CACHED_SECONDS = 3
 HINT_MS = 20
@@ -84,7 +86,7 @@ def hint_times(kind: type[Game], solution: Solution | None) -> Iterator[float]:
     while True:
         game = kind.start(["Ann", "Bo", "Cy", "Di"][: dice.randint(2, 4)])
         while not game.over:
-            if must_choose(game):
+            if must_choose(game) and game.in_turn:
                 began = time.process_time()
                 advice = advise(game, solution)
                 yield 1000 * (time.process_time() - began)
@@ -110,11 +112,12 @@ def checks(folder: Path) -> Iterator[bool]:
     for kind in (*GAMES.values(), *map(define_game, examples().values())):
         if kind.has_choices:
             began = time.process_time()
-            tabulate(kind.defaults)  # As the coach does when a game begins.
+            start = kind.start(["Ann", "Bo", "Cy", "Di"])
+            advisor_for(start).tabulate(start)  # As the coach does when a game begins.
             print(f"{kind.name}: tabulated in {1000 * (time.process_time() - began):.0f} ms")
             yield hints(kind, None)
-            if gains_by_solving(kind.start(["Ann", "Bo"])):
-                solution = unsolved(kind.defaults)
+            if advisor_for(start).gains_by_solving(start) and kind.name != TOO_LARGE:
+                solution = advisor_for(start).unsolved(kind.defaults)
                 yield hints(kind, solution if cache.load(folder, solution) else solution.solve())
 
 

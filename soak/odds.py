@@ -17,13 +17,14 @@ import numpy as np
 from dicetray_firmware.history.fairness import FALSE_ALARMS, Verdict, judge
 from dicetray_firmware.opponents import STRENGTHS, choose, must_choose, throw
 from dicetray_scorer import GAMES, Game, Move
-from dicetray_scorer.engines.hands import Hands, LowestPays
-from dicetray_scorer.engines.push import PushYourLuck
-from dicetray_scorer.engines.scorecard import Scorecard
+from dicetray_scorer.formats.chips import LowestPays
+from dicetray_scorer.formats.race import PushYourLuck
+from dicetray_scorer.formats.rounds import RoundGame
+from dicetray_scorer.formats.scorecard import Scorecard
 from dicetray_scorer.games import define_game, examples
 from dicetray_scorer.odds import Duel, Solitaire, solo_odds, win_chances
-from dicetray_scorer.odds.hands.advisor import turn_worth
-from dicetray_scorer.odds.solutions import Solution
+from dicetray_scorer.odds.advisors import Solution
+from dicetray_scorer.odds.matches.advisor import turn_worth
 
 Policy = Callable[[Game], Move]
 RULE_SETS: dict[str, tuple[str, int, dict[str, object]]] = {
@@ -138,7 +139,7 @@ def cards(title: str, game: Scorecard, games: int, dice: random.Random) -> Itera
     yield from compare_bots(title, game, solitaire, games, dice)
 
 
-def rounds(title: str, game: Hands, games: int, dice: random.Random) -> Iterator[bool]:
+def rounds(title: str, game: RoundGame, games: int, dice: random.Random) -> Iterator[bool]:
     start, results = game.start(["Ann", "Bo", "Cy"], game.rules), []
     for _ in range(2 * games):
         end: Game = start
@@ -153,14 +154,14 @@ def rounds(title: str, game: Hands, games: int, dice: random.Random) -> Iterator
 def checks(title: str, share: float) -> Iterator[bool]:
     name, games, settings = RULE_SETS[title]
     games = round(games * share)
-    kind, dice = GAMES.get(name) or define_game(examples()[name]), random.Random(1)
-    in_order = {} if issubclass(kind, Hands) else {"roll_off": False}
+    kind, dice = define_game(examples()[name]) if name in examples() else GAMES[name], random.Random(1)
+    in_order = {} if issubclass(kind, RoundGame) else {"roll_off": False}
     game = kind.start(["Ann", "Bo"], kind.defaults.changed(settings | in_order))
     if isinstance(game, PushYourLuck):
         return turns_and_duels(title, game, games, dice)
     if isinstance(game, Scorecard):
         return cards(title, game, games, dice)
-    assert isinstance(game, Hands)
+    assert isinstance(game, RoundGame)
     return rounds(title, game, games, dice)
 
 

@@ -17,6 +17,7 @@ HEADING = """\
 # tests/test_public_names.py holds the code to this list, and `make public-names` writes it anew."""
 PACKAGES = (
     "dicetray_scorer",
+    "dicetray_scorer.authoring",
     "dicetray_scorer.odds",
     "dicetray_vision",
     "dicetray_models",
@@ -24,8 +25,13 @@ PACKAGES = (
 )
 PARTLY_PUBLIC = {
     "Game": "allows counts defaults last name over play players rematch rules score scores start status"
-    " summary to_play turn_points winners",
+    " side_to_play summary to_play turn_points winners",
     "Rules": "changed",
+    "Turn": "choices counts ending hand opening points result rules score thrown tiles",
+    **dict.fromkeys(
+        ("BestHand", "BestTakesPot", "LowestPays", "Race", "RoundRace", "Totals"), "scores status"
+    ),
+    **dict.fromkeys(("Number", "Switch"), "about default name"),
     "Advice": "best exact measure options",
     "Duel": "solve",
     "Solitaire": "mean_score solve",
@@ -84,7 +90,8 @@ def _describe(name, thing):
         yield name + _construction(thing)
         for member in _members(thing):
             value = getattr(thing, member, None)
-            yield f"{name}.{member}{_signature(value) if inspect.isroutine(value) else ''}"
+            is_method = inspect.isroutine(value) and callable(value)
+            yield f"{name}.{member}{_signature(value) if is_method else ''}"
 
 
 def _construction(kind):

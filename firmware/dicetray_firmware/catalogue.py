@@ -52,7 +52,7 @@ class Catalogue:
         }
 
     def faults(self) -> list[str]:
-        return [file.fault for file in self.files() if file.fault]
+        return [file.fault for file in self.files() if file.fault] + (GAMES.faults if GAMES else [])
 
     def find(self, name: str) -> type[Game]:
         """An own game also answers to its file's name, and a file with a mistake says what that is."""

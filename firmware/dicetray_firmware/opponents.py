@@ -7,9 +7,7 @@ from collections.abc import Callable
 from dicetray_firmware.journal import Entry, Journal, Source
 from dicetray_scorer import Game, Move, Throw
 from dicetray_scorer.moves import Adjustment
-from dicetray_scorer.odds import advise
-from dicetray_scorer.odds.solutions import Solution
-from dicetray_scorer.odds.strategies import easy_move, medium_move
+from dicetray_scorer.odds.advisors import Solution, advise, advisor_for
 
 STRENGTHS = ("Easy", "Medium", "Hard")
 _NAME = re.compile(rf"({'|'.join(STRENGTHS)})[- ]?bot ?\d*", re.IGNORECASE)
@@ -38,14 +36,15 @@ class Opponents:
         game = journal.game
         if journal is not self._journal:
             self._journal, self._seed = journal, self._seeds.random()
-        if must_choose(game):
-            return Entry(choose(game, strength_of(game.to_play), self.solution_for(game)), Source.VIRTUAL)
-        return Entry(throw(game, random.Random(f"{self._seed} {journal.played}")), Source.VIRTUAL)
+        dice = random.Random(f"{self._seed} {journal.played}")
+        return Entry(
+            next_move(game, strength_of(game.to_play), self.solution_for(game), dice), Source.VIRTUAL
+        )
 
 
-def throw(game: Game, dice: random.Random) -> Throw:
+def throw(game: Game, dice: random.Random, count: int = 0) -> Throw:
     faces, chances = zip(*game.chances.items(), strict=True)
-    return Throw(tuple(dice.choices(faces, chances, k=dice.choice(game.counts))))
+    return Throw(tuple(dice.choices(faces, chances, k=count or dice.choice(game.counts))))
 
 
 def must_choose(game: Game) -> bool:
@@ -53,11 +52,18 @@ def must_choose(game: Game) -> bool:
     return bool(game.choosing or not game.counts)
 
 
+def next_move(game: Game, strength: str | None, solution: Solution | None, dice: random.Random) -> Move:
+    """Where a throw needs no keep before it, throwing may itself be the decision."""
+    if must_choose(game):
+        return choose(game, strength, solution)
+    is_open = game.in_turn and not game.current_turn.has_kept
+    best = advice.best if is_open and (advice := advise(game, solution)) else None
+    return best.move if best and not best.throws else throw(game, dice, best.throws if best else 0)
+
+
 def choose(game: Game, strength: str | None, solution: Solution | None) -> Move:
-    if strength == "Easy":
-        return easy_move(game)
-    if strength == "Medium":
-        return medium_move(game)
-    advice = advise(game, solution)
-    assert advice
+    if not (advice := strength not in ("Easy", "Medium") and advise(game, solution)):
+        return (
+            advisor_for(game).easy_move(game) if strength == "Easy" else advisor_for(game).medium_move(game)
+        )
     return advice.best.move

@@ -4,9 +4,11 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 
+from dicetray_scorer.conditions import Condition, Occasion
 from dicetray_scorer.errors import listed
 from dicetray_scorer.moves import Faces
 from dicetray_scorer.options import LARGEST, Option, whole_number
+from dicetray_scorer.outcome import Effect
 from dicetray_scorer.patterns import Pattern, Values
 
 
@@ -19,15 +21,6 @@ class Basis(StrEnum):
     SUM = "sum"
     ALL = "sum of all"
     REST = "sum of the rest"
-
-
-class Effect(StrEnum):
-    """What a hand does besides scoring."""
-
-    WINS_ROUND = "wins the round"
-    LOSES_ROUND = "loses the round"
-    DOUBLE_STAKE = "wins a second stake"
-    TAKES_POT = "takes the pot"
 
 
 _SUMS = (Basis.SUM, Basis.ALL, Basis.REST)
@@ -120,13 +113,43 @@ class Combination:
     short: str = ""
     effect: Effect | None = None
     fanfare: bool = False
+    conditions: tuple[Condition, ...] = ()
+    rank: int = 0
+    boxes: tuple[str, ...] = ()
+    """Those of a scorecard that it adds its points to."""
 
     @property
     def title(self) -> str:
         return self.own_title or self.name.replace("_", " ")
 
-    def pay(self, hand: Faces, values: Values) -> int | None:
+    @property
+    def needs(self) -> str:
+        text = self.pattern.text.replace("every round", "each die with the round's number")
+        dice = [] if self.conditions and text == "anything" else [text]
+        return ", ".join([*dice, *map(str, self.conditions)])
+
+    @property
+    def in_words(self) -> str:
+        return f"{self.title} ({self.needs}), {self.points.in_words}" + f", and it {self.effect}" * bool(
+            self.effect
+        )
+
+    @property
+    def as_an_extra(self) -> str:
+        boxes = listed((box.replace("_", " ") for box in self.boxes or ["any box"]), "or")
+        gain = self.effect or f"is worth {self.points.in_words} more in {boxes}, if it scores there"
+        return f"{self.title[:1].upper()}{self.title[1:]} ({self.needs}) {gain}."
+
+    def matches(self, hand: Faces, values: Values, occasion: Occasion) -> list[Faces]:
+        """The dice that fit, for each way in which some do."""
+        total = sum(values[face] for face in hand) if self.conditions else 0
+        if not all(condition.holds(total, occasion) for condition in self.conditions):
+            return []
+        return list(self.pattern.matches(hand, values, occasion.round))
+
+    def pay(self, hand: Faces, values: Values, occasion: Occasion) -> int | None:
         """The most that some of these dice make, or None if none fit."""
         return max(
-            (self.points.pay(dice, hand, values) for dice in self.pattern.matches(hand, values)), default=None
+            (self.points.pay(dice, hand, values) for dice in self.matches(hand, values, occasion)),
+            default=None,
         )

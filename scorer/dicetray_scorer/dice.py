@@ -38,10 +38,21 @@ class Dice:
         return f"{NUMBER_WORDS[self.count].capitalize()} {one if self.count == 1 else many}"
 
 
+def pips(count: int) -> Dice:
+    """So many ordinary dice."""
+    return Dice("pips", FACES["pips"], count)
+
+
 def check_count(faces: Faces, counts: Collection[int]) -> None:
     if len(faces) not in counts:
-        dice = "die" if list(counts) == [1] else "dice"
-        raise IllegalMove(f"throw {listed(sorted(counts), 'or')} {dice}, not {len(faces)}")
+        raise IllegalMove(f"throw {counts_in_words(counts)}, not {len(faces)}")
+
+
+def counts_in_words(counts: Collection[int]) -> str:
+    numbers = (
+        f"{min(counts)} to {max(counts)}" if len(counts) > len(NUMBER_WORDS) else listed(sorted(counts), "or")
+    )
+    return f"{numbers} {'die' if list(counts) == [1] else 'dice'}"
 
 
 def check_keep(faces: Faces, throw: Faces) -> None:

@@ -4,22 +4,34 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from dicetray_scorer.moves import Fill
+from dicetray_scorer.outcome import Cue, Score
 
 
 @dataclass(frozen=True)
 class Offer:
-    """An empty box, with what the dice would pay there."""
+    """One of a list of choices, such as an empty box, with the points that it would come to."""
 
-    box: str
+    move: Fill
     points: int
-    bonus: int
-    """What filling it would earn besides."""
     title: str
     short: str
+    bonus: int = 0
+    """What it would earn besides."""
 
     @property
-    def move(self) -> Fill:
-        return Fill(self.box)
+    def box(self) -> str:
+        return self.move.box
+
+    @property
+    def score(self) -> Score:
+        name = self.title.lower() + (f" + a bonus of {self.bonus}" if self.bonus else "")
+        return Score(self.points + self.bonus, name, Cue.BANK if self.points + self.bonus else None)
+
+
+@dataclass(frozen=True)
+class Tile:
+    label: str
+    is_open: bool = True
 
 
 @dataclass(frozen=True)

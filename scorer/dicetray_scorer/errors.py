@@ -34,11 +34,11 @@ def counted(number: int, one: str, many: str = "") -> str:
     return f"{number} {one if number == 1 else many or one + 's'}"
 
 
-def unknown(what: str, word: str, known: Iterable[str]) -> str:
+def unknown(what: str, word: str, known: Iterable[str], otherwise: str = "") -> str:
     """Say that `word` is none of `known`, and name the nearest."""
     known = list(known)
     nearest = get_close_matches(word[:40].lower(), known, n=1)
-    advice = f"did you mean {nearest[0]}?" if nearest else f"choose from {_first_few(known)}"
+    advice = f"did you mean {nearest[0]}?" if nearest else otherwise or f"choose from {_first_few(known)}"
     return f"unknown {what} {quoted(word)}: {advice}"
 
 

@@ -1,16 +1,18 @@
-"""What every game is: an immutable state that takes moves, and tells a table what it needs to know."""
+"""What every game is: seats that take turns. A format adds what their results do, and who wins."""
 
 from abc import ABCMeta, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, ClassVar, Self
 
-from dicetray_scorer.dice import Dice, selections
-from dicetray_scorer.displays import CardRow, Offer, Total
-from dicetray_scorer.errors import IllegalMove, ScorerError, quoted
+from dicetray_scorer.dice import Dice, check_count
+from dicetray_scorer.displays import CardRow, Offer, Tile, Total
+from dicetray_scorer.errors import IllegalMove, ScorerError, listed, quoted
 from dicetray_scorer.moves import (
     Bank,
     Change,
+    Choice,
     Faces,
     Fill,
     Join,
@@ -23,14 +25,16 @@ from dicetray_scorer.moves import (
     Throw,
     parse_move,
 )
-from dicetray_scorer.outcome import Outcome, Score
-from dicetray_scorer.rules import Rules
+from dicetray_scorer.options import ROLL_OFF, Option
+from dicetray_scorer.outcome import Effect, Outcome, Score
+from dicetray_scorer.rules import Declaration, Rules
 from dicetray_scorer.seats import (
     Players,
     Renaming,
     Seat,
     find_member,
     in_order,
+    leaders,
     omit,
     seat_players,
     seating,
@@ -39,6 +43,7 @@ from dicetray_scorer.seats import (
     with_team_renamed,
     without_member,
 )
+from dicetray_scorer.turn import Turn
 
 
 class GameType(ABCMeta):
@@ -51,21 +56,32 @@ class Game(metaclass=GameType):
 
     name: ClassVar[str]
     title: ClassVar[str]
+    summary_line: ClassVar[str] = ""
+    """A few words for a list of games."""
+    other_names: ClassVar[tuple[str, ...]] = ()
+    variant_of: ClassVar[str] = ""
     about: ClassVar[str] = ""
-    """A sentence or two for `explain`, about what its rules cannot say."""
+    """What `explain` cannot work out from the rules."""
     definition: ClassVar[str] = ""
     """Its TOML, unless it is written in Python."""
     own: ClassVar[bool] = False
-    """It is not built in, so a record has to carry its definition."""
+    """It is a user's definition, so a record has to carry that."""
     dice: ClassVar[Dice]
+    turn_type: ClassVar[type[Turn]]
+    format_settings: ClassVar[tuple[Option, ...]] = ()
+    settings: ClassVar[tuple[Option, ...]] = ()
+    """Those of a game in Python, besides or in place of its format's."""
     defaults: ClassVar[Rules]
     fewest_players: ClassVar[int] = 1
-    has_teams: ClassVar[bool] = False
+    has_teams: ClassVar[bool] = True
     has_choices: ClassVar[bool] = False
     """Players decide something, so that hints and computer players make sense."""
+    has_busts: ClassVar[bool] = False
     endless: ClassVar[bool] = False
     low_is_good: ClassVar[bool] = False
     """Fewer points in a turn are better."""
+    lowest_wins: ClassVar[bool] = False
+    par_is_for: ClassVar[str] = "To be safe"
     bank_word: ClassVar[str] = ""
     """What the BANK button does, if anything."""
     styles: ClassVar[tuple[str, ...]] = ()
@@ -77,8 +93,26 @@ class Game(metaclass=GameType):
     seats: tuple[Seat, ...]
     queue: tuple[str, ...]
     """The seats that are due to play, beginning with the one that plays now."""
+    turn: Turn | None = None
+    """From the first throw of a turn to its end."""
+    roll_off: tuple[tuple[str, int], ...] | None = None
+    """The dice thrown so far, while the roll-off lasts."""
+    figures: tuple[tuple[str, str, int], ...] = ()
+    """What a format remembers of the seats: each figure's name, its seat and its value."""
     winners: tuple[str, ...] = ()
     last: Outcome | None = None
+
+    def __init_subclass__(cls) -> None:
+        """A game in Python gets its rules from its settings."""
+        if "name" in vars(cls) and "defaults" not in vars(cls):
+            options = {each.name: each for each in (*cls.format_settings, *cls.settings)}
+            all_of_them = tuple({**options, ROLL_OFF.name: options.get(ROLL_OFF.name, ROLL_OFF)}.values())
+            cls.defaults = Rules(
+                Declaration(cls.name, "", cls.dice, all_of_them, fixed={"lowest_wins": cls.lowest_wins})
+            )
+            cls.lengths = all_of_them[0].name, all_of_them[0].usual_values
+            cls.title = vars(cls).get("title", cls.name.replace("-", " ").capitalize())
+            cls.low_is_good = cls.low_is_good or cls.lowest_wins
 
     @classmethod
     def start(cls, players: Players, rules: Rules | None = None) -> Self:
@@ -88,21 +122,23 @@ class Game(metaclass=GameType):
             raise ScorerError(f"{cls.name} needs {wanted}")
         if not cls.has_teams and any(seat.is_team for seat in seats):
             raise ScorerError(f"{cls.name} is not played in teams")
-        return cls(
-            rules=rules or cls.defaults, seats=seats, queue=tuple(seat.name for seat in seats)
-        )._begin()
+        rules = rules or cls.defaults
+        seats = tuple(replace(seat, score=rules.opening_score) for seat in seats)
+        return cls(rules=rules, seats=seats, queue=tuple(seat.name for seat in seats))._begin()
 
     @classmethod
     def score(cls, faces: Iterable[str], rules: Rules | None = None) -> Score:
         """What one throw or hand is worth."""
         faces = tuple(faces)
         cls.dice.check(faces)
-        return cls._score(faces, rules or cls.defaults)
+        return cls.turn_type.worth(faces, rules or cls.defaults)
 
     @classmethod
-    @abstractmethod
     def explain(cls, rules: Any) -> str:
         """How to play under these rules, one paragraph a line."""
+        return "\n".join(
+            filter(None, [cls._explain_start(rules), *rules.explain_turn(), cls._explain_match(rules)])
+        )
 
     def play(self, move: Move | str) -> Self:
         """The game after `move`, or `IllegalMove`. This game itself never changes."""
@@ -111,18 +147,9 @@ class Game(metaclass=GameType):
         if self.over and not isinstance(move, Rename):  # A name may be corrected at any time.
             raise IllegalMove("the game is over")
         match move:
-            case Throw(faces):
-                self.dice.check(faces)
-                return self._throw(tuple(faces))
-            case Keep(faces):
-                self.dice.check(faces)
-                return self._keep(tuple(faces))
-            case Bank():
-                return self._bank()
-            case Pass():
-                return self._pass()
-            case Fill(box):
-                return self._fill(box)
+            case Throw() | Keep() | Bank() | Pass() | Fill():
+                self.dice.check(move.faces if isinstance(move, Throw | Keep) else ())
+                return self._roll(move) if self.rolling_off else self._take(move)
             case Join(name, team):
                 return self._join(name, team)
             case Leave(name):
@@ -144,11 +171,7 @@ class Game(metaclass=GameType):
 
     def moves(self) -> list[Move]:
         """Every legal keep, bank, box and pass. `counts` tells of the throws."""
-        dice = self.choosing
-        keeps = [Keep(keep) for size in range(len(dice) + 1) for keep in selections(dice, size) if dice]
-        banks = [Bank()] if self.bank_move == Bank() else []
-        candidates: list[Move] = [*keeps, *banks, *(offer.move for offer in self.offers), Pass()]
-        return [move for move in candidates if self.allows(move)]
+        return [Pass()] * (not self.over) if self._open_turn is None else list(self._open_turn.choices())
 
     def rematch(self) -> Self:
         return self.start(self.players, self.rules)
@@ -174,6 +197,11 @@ class Game(metaclass=GameType):
         return None if self.over else self.seat(self.queue[0]).player
 
     @property
+    def side_to_play(self) -> str | None:
+        """The team of `to_play`, or that player, as `scores` names them."""
+        return None if self.over else self.queue[0]
+
+    @property
     def scores(self) -> dict[str, int]:
         return {seat.name: seat.score for seat in self.seats}
 
@@ -192,30 +220,42 @@ class Game(metaclass=GameType):
     def seat(self, name: str) -> Seat:
         return next(seat for seat in self.seats if seat.name == name)
 
-    # What a table asks. These answers suit a game of one throw a turn.
+    def figure(self, what: str, side: str) -> int:
+        return next((value for *key, value in self.figures if key == [what, side]), 0)
+
+    # What a table asks.
+
+    @cached_property
+    def _open_turn(self) -> Turn | None:
+        """The turn that is being played, or is about to be."""
+        return None if self.over or self.rolling_off else self.turn or self.turn_type.opening(self)
+
+    @property
+    def current_turn(self) -> Turn:
+        assert self._open_turn
+        return self._open_turn
 
     @property
     def in_turn(self) -> bool:
         """The player has thrown, and the turn is not over."""
-        return False
+        return self.turn is not None
 
     @property
     def turn_points(self) -> int:
-        return 0
+        return self.turn.points_now if self.turn else 0
 
-    @property
+    @cached_property
     def counts(self) -> tuple[int, ...]:
         """How many dice the player may throw now, over every keep still open."""
-        return (self.dice.count,)
+        return tuple(filter(None, self._open_turn.counts)) if self._open_turn else (1,) * self.rolling_off
 
-    @property
+    @cached_property
     def choosing(self) -> Faces:
-        """The dice to choose a keep from, while that choice is open."""
-        return ()
+        return self.turn.choosing if self.turn else ()
 
     @property
     def preselected(self) -> Faces:
-        return ()
+        return self.turn.preselected if self.turn else ()
 
     @property
     def keepable(self) -> frozenset[str]:
@@ -224,13 +264,25 @@ class Game(metaclass=GameType):
         return frozenset(self.preselected).union(*keeps)
 
     def keeps(self, count: int, lying: Faces = ()) -> list[Faces]:
-        """The keeps that throwing `count` dice may stand for, when `lying` were left in the tray."""
-        return []
+        return self.turn.keeps(count, lying) if self.turn else []
+
+    @property
+    def throws_left(self) -> int | None:
+        """None where the dice run out before the throws can."""
+        return self.turn.throws_left if self.turn and self.turn.counts_throws else None
+
+    @cached_property
+    def offers(self) -> tuple[Offer, ...]:
+        return self.turn.offers if self.turn else ()
+
+    @property
+    def tiles(self) -> tuple[Tile, ...]:
+        return self._open_turn.tiles if self._open_turn else ()
 
     @property
     def status(self) -> dict[str, int]:
-        """Figures to show besides the scores, such as the round and the pot."""
-        return {}
+        """Counters to show besides the scores, such as the round and the pot."""
+        return self.turn.counters if self.turn else {}
 
     @property
     def par(self) -> int:
@@ -238,9 +290,14 @@ class Game(metaclass=GameType):
         return 0
 
     @property
+    def enough(self) -> int | None:
+        """The points with which this turn would win, if there are any such."""
+        return None
+
+    @property
     def phase(self) -> str:
         """The name of an unusual stage of the game, or nothing."""
-        return ""
+        return "roll-off" if self.rolling_off else ""
 
     @property
     def chances(self) -> dict[str, float]:
@@ -254,79 +311,147 @@ class Game(metaclass=GameType):
 
     @property
     def rolling_off(self) -> bool:
+        return self.roll_off is not None
+
+    @property
+    def low_score_wins(self) -> bool:
+        return False
+
+    @property
+    def takes_any_count(self) -> bool:
+        """A throw is however many dice landed, and those of it that are thrown again replace themselves."""
         return False
 
     @property
     def bank_move(self) -> Move | None:
         """What one press of BANK plays, if it can."""
-        return Bank() if self.allows(Bank()) else None
-
-    @property
-    def offers(self) -> tuple[Offer, ...]:
-        """The boxes that may be filled now, the best paid first."""
-        return ()
+        return self.offers[0].move if self.offers else Bank() if self.allows(Bank()) else None
 
     @property
     def card(self) -> tuple[CardRow, ...]:
         return ()
 
     @property
+    def tally(self) -> dict[str, int]:
+        """How many of the latest throw show each face, where they are too many to take in."""
+        return {}
+
+    @property
     def totals(self) -> tuple[Total, ...]:
         """How often each total has been thrown, in a game that only adds dice up."""
         return ()
 
-    # What each game fills in.
+    # What each format fills in.
 
     @classmethod
-    @abstractmethod
-    def _score(cls, faces: Faces, rules: Any) -> Score: ...
+    def _explain_start(cls, rules: Any, besides: str = "") -> str:
+        start = "One die each picks the starter." if rules.roll_off else "The first seat starts."
+        who = ", for players or teams" * cls.has_teams
+        return f"{cls.dice.in_words}{besides}{who}. {start} {cls.about}".strip()
+
+    @classmethod
+    def _explain_match(cls, rules: Any) -> str:
+        return ""
 
     @abstractmethod
-    def _throw(self, faces: Faces) -> Self: ...
+    def _ended(self, turn: Turn) -> Self:
+        """The first of `queue` has finished this turn."""
 
-    @abstractmethod
+    def _opened(self) -> Self:
+        """It is settled who starts."""
+        return self
+
+    def _carry_on(self) -> Self:
+        """The game ends when `queue` runs out."""
+        return self if self.queue else replace(self, winners=leaders(self.scores))
+
     def _seated(self, name: str) -> Self:
         """Give turns to a seat that has just been added."""
+        due = (*self.queue, name)
+        return replace(self, queue=tuple(seat for seat in self._from(self.queue[0]) if seat in due))
 
-    @abstractmethod
     def _unseated(self, name: str, before: Self) -> Self:
         """Carry on without a seat that has just been taken out of `seats` and `queue`."""
+        return self._carry_on()
 
     def _renamed(self, called: Renaming) -> Self:
-        """Each game extends this to every field of its own that names a seat."""
-        return replace(self, queue=tuple(map(called, self.queue)), winners=tuple(map(called, self.winners)))
+        """A format extends this to every field of its own that names a seat."""
+        return replace(
+            self,
+            queue=tuple(map(called, self.queue)),
+            winners=tuple(map(called, self.winners)),
+            roll_off=self.roll_off and tuple((called(name), face) for name, face in self.roll_off),
+            figures=tuple((what, called(side), value) for what, side, value in self.figures),
+        )
 
     def _with_new_length(self, before: Self) -> Self:
         """Carry on with another value of the `changeable` setting, or raise `IllegalMove`."""
         return self
 
+    # What formats share.
+
     def _begin(self) -> Self:
-        return self
+        return replace(self, roll_off=()) if self.rules.roll_off and len(self.seats) > 1 else self._opened()
 
-    def _keep(self, faces: Faces) -> Self:
-        raise IllegalMove(f"no dice are kept in {self.name}")
+    def _take(self, move: Throw | Choice) -> Self:
+        turn, side = self.current_turn.play(move), self.seat(self.queue[0])
+        game = self._scored(turn.score, turn.hand) if turn.score else self
+        if not turn.result:
+            return replace(game, turn=replace(turn, score=None))
+        game = replace(game, turn=None)._with_seat(side.name, due=(side.due + 1) % len(side.members))
+        if turn.effect is Effect.WINS_GAME:
+            return replace(game, winners=(side.name,))._with_news("That wins the game")
+        return game._ended(turn)
 
-    def _bank(self) -> Self:
-        raise IllegalMove(f"nothing is banked in {self.name}: just throw")
+    def _roll(self, move: Throw | Choice) -> Self:
+        if not isinstance(move, Throw | Pass):
+            raise IllegalMove("throw one die first, for who starts")
+        game = self._scored(Score(0, "pass"))
+        if isinstance(move, Throw):
+            check_count(move.faces, [1])
+            # Faces that are not numbers rank in their order, since all of them may count the same.
+            game = self._scored(
+                Score(self.dice.faces.index(move.faces[0]) + 1, "roll-off"), tuple(move.faces)
+            )
+        assert game.last
+        rolls = (*(self.roll_off or ()), (self.queue[0], game.last.score.points))
+        return replace(game, roll_off=rolls, queue=self.queue[1:])._rolled()
 
-    def _pass(self) -> Self:
-        raise IllegalMove(f"nobody passes in {self.name}, but a player may leave")
-
-    def _fill(self, box: str) -> Self:
-        raise IllegalMove(f"there are no boxes to score in {self.name}")
-
-    # What games share.
+    def _rolled(self) -> Self:
+        rolls = dict(self.roll_off or ())
+        if len(self.queue) + len(rolls) == 1:
+            starter = (self.queue or tuple(rolls))[0]
+            return (
+                replace(self, roll_off=None, queue=self._from(starter))
+                ._with_news(f"{starter} starts")
+                ._opened()
+            )
+        if self.queue:
+            return self
+        game = replace(self, roll_off=(), queue=(tied := leaders(rolls)))
+        return game._rolled() if len(tied) == 1 else game._with_news(f"{listed(tied)} tie, and throw again")
 
     def _join(self, name: str, team: str | None) -> Self:
         if team is not None and not self.has_teams:
             raise IllegalMove(f"{self.name} is not played in teams")
         game = replace(self, seats=with_member(self.seats, name, team))
-        return game._seated(game.seats[-1].name) if len(game.seats) > len(self.seats) else game
+        if len(game.seats) == len(self.seats):
+            return game
+        game = game._with_seat(new := game.seats[-1].name, score=self.rules.opening_score)
+        return replace(game, queue=(*self.queue, new)) if self.rolling_off else game._seated(new)
 
     def _leave(self, name: str) -> Self:
         game = replace(self, seats=without_member(self.seats, name))
-        gone = next((seat for seat in self.scores if seat not in game.scores), None)
-        return game if gone is None else replace(game, queue=omit(self.queue, gone))._unseated(gone, self)
+        if (gone := next((seat for seat in self.scores if seat not in game.scores), None)) is None:
+            return game
+        game = replace(
+            game,
+            queue=omit(self.queue, gone),
+            turn=None if gone == self.queue[0] else self.turn,
+            roll_off=self.roll_off and tuple(roll for roll in self.roll_off if roll[0] != gone),
+            figures=tuple(figure for figure in self.figures if figure[1] != gone),
+        )
+        return game._rolled() if self.rolling_off else game._unseated(gone, self)
 
     def _rename(self, name: str, new_name: str, *, team: bool) -> Self:
         seats = (with_team_renamed if team else with_member_renamed)(self.seats, name, new_name)
@@ -346,22 +471,16 @@ class Game(metaclass=GameType):
             raise IllegalMove(f"no setting of {self.name} can change once it has begun")
         if setting != self.changeable:
             raise IllegalMove(f"only {self.changeable} can change in mid-game, not {quoted(setting)}")
-        return replace(self, rules=self.rules.changed({setting: value}))._with_new_length(self)
-
-    def _require_target_ahead(self) -> None:
-        """A game is won by a turn, and never by a change of its rules."""
-        leader = max(self.seats, key=lambda seat: seat.score)
-        if leader.score >= self.rules.target:
-            raise IllegalMove(f"{leader.name} has {leader.score} already, so the target must be more")
+        game = replace(self, rules=self.rules.changed({setting: value}))
+        return replace(game, turn=self.turn and self.turn.under(game))._with_new_length(self)
 
     def _with_seat(self, name: str, **changes: Any) -> Self:
         seats = tuple(replace(seat, **changes) if seat.name == name else seat for seat in self.seats)
         return replace(self, seats=seats)
 
-    def _with_next_member(self) -> Self:
-        """The seat that has just played gives its next turn to its next member."""
-        seat = self.seat(self.queue[0])
-        return self._with_seat(seat.name, due=(seat.due + 1) % len(seat.members))
+    def _with_figure(self, what: str, side: str, value: int) -> Self:
+        others = (figure for figure in self.figures if figure[:2] != (what, side))
+        return replace(self, figures=(*others, (what, side, value)))
 
     def _add(self, name: str, points: int) -> Self:
         return self._with_seat(name, score=self.seat(name).score + points)

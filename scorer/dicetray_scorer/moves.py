@@ -42,10 +42,11 @@ class Pass:
 @dataclass(frozen=True)
 class Fill:
     box: str
-    """The name of a box on the scorecard."""
+    """The name of a box on the scorecard, or of whatever else is chosen from a list."""
+    verb: str = "score"
 
     def __str__(self) -> str:
-        return f"score {self.box}"
+        return f"{self.verb} {self.box}"
 
 
 @dataclass(frozen=True)
@@ -99,8 +100,22 @@ class Change:
 
 Adjustment = Join | Leave | Rename | Reorder | Change
 """A move that belongs to nobody's turn, and may be made at any moment."""
-Move = Throw | Keep | Bank | Pass | Fill | Adjustment
-VERBS = ("throw", "keep", "bank", "pass", "score", "join", "leave", "rename", "order", "change")
+Choice = Keep | Bank | Pass | Fill
+Move = Throw | Choice | Adjustment
+VERBS = (
+    "throw",
+    "keep",
+    "bank",
+    "pass",
+    "score",
+    "shut",
+    "choose",
+    "join",
+    "leave",
+    "rename",
+    "order",
+    "change",
+)
 
 
 def split_faces(text: str) -> Faces:
@@ -132,6 +147,11 @@ def parse_move(line: str) -> Move:
             return Fill(box)
         case "score":
             raise ScorerError('name a box, as in "score chance"')
+        case "shut" | "choose" if words := split_faces(rest):
+            in_order = sorted(words, key=lambda word: (len(word), word)) if verb == "shut" else words
+            return Fill(" ".join(in_order), verb)
+        case "shut" | "choose":
+            raise ScorerError(f"name what to {verb}")
         case "join" if in_team := re.fullmatch(r"team\s([^:]+):(.*)", rest, re.IGNORECASE):
             return Join(clean_name(in_team[2]), clean_name(in_team[1], team=True))
         case "join":

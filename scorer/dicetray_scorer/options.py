@@ -20,11 +20,14 @@ class Option(ABC):
     about: str = ""
 
     def read(self, value: object) -> Any:
-        text = as_text(value).strip()
+        text = self.shown(value).strip()
         try:
             return self._parse(" ".join(text.strip("\"'“”‘’").lower().split()))  # noqa: RUF001
         except ValueError:
             raise ScorerError(f"{self.name} must be {self._wanted}, not {quoted(text)}") from None
+
+    def shown(self, value: object) -> str:
+        return as_text(value)
 
     @property
     def choices(self) -> tuple[str, ...]:
@@ -32,8 +35,17 @@ class Option(ABC):
         return ()
 
     @property
+    def usual_values(self) -> tuple[int, ...]:
+        """For a menu to offer, if this setting says how long a game is."""
+        usual = {"rounds": (3, 5, 7, 10), "chips": (1, 2, 3, 5, 10)}.get(self.name, ())
+        if self.name == "target":
+            usual = tuple(min(max(self.default * tenths // 10, 1), LARGEST) for tenths in (1, 2, 3, 5, 20))
+        return tuple(sorted({*usual, self.default}))
+
+    @property
     def _wanted(self) -> str:
-        return listed(self.choices, "or")
+        quote = '"' * any(" " in each for each in self.choices)
+        return listed((f"{quote}{each}{quote}" for each in self.choices), "or")
 
     @abstractmethod
     def _parse(self, text: str) -> object: ...
@@ -43,14 +55,20 @@ class Option(ABC):
 class Number(Option):
     least: int = 0
     most: int = LARGEST
-    may_be_auto: bool = False
+    none_word: str = ""
+    """The word that may stand in place of a number."""
 
     @property
     def _wanted(self) -> str:
-        return f"a whole number from {self.least} to {self.most:,}"
+        return f"a whole number from {self.least} to {self.most:,}" + f", or {self.none_word}" * bool(
+            self.none_word
+        )
 
     def _parse(self, text: str) -> int | None:
-        return None if self.may_be_auto and text == "auto" else whole_number(text, self.least, self.most)
+        return None if text and text == self.none_word else whole_number(text, self.least, self.most)
+
+    def shown(self, value: object) -> str:
+        return self.none_word if value is None else as_text(value)
 
 
 class FaceValue(Number):
@@ -97,6 +115,9 @@ class Row(Option):
         return items
 
 
+ROLL_OFF = Switch("roll_off", True, "one die each decides who starts")
+
+
 def split_row(text: str) -> tuple[str, ...]:
     return split_faces(re.sub(r"[][\"']", " ", text))
 
@@ -113,8 +134,6 @@ def as_text(value: object) -> str:
 
 def _item_text(value: object) -> str:
     match value:
-        case None:
-            return "auto"
         case bool():
             return str(value).lower()
         case int() if value.bit_length() > 1000:  # Python refuses to print the longest.

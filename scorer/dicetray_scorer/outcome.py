@@ -17,6 +17,17 @@ class Cue(StrEnum):
     VENUS = "venus"
 
 
+class Effect(StrEnum):
+    """What a hand does besides scoring."""
+
+    WINS_GAME = "wins the game"
+    WINS_ROUND = "wins the round"
+    LOSES_ROUND = "loses the round"
+    CANNOT_WIN = "cannot win"
+    DOUBLE_STAKE = "wins a second stake"
+    TAKES_POT = "takes the pot"
+
+
 @dataclass(frozen=True)
 class Score:
     points: int
@@ -26,6 +37,17 @@ class Score:
 
     def __str__(self) -> str:
         return f"{self.name} = {self.points}"
+
+
+@dataclass(frozen=True)
+class Result:
+    """Of a whole turn."""
+
+    score: Score
+    """What it pays."""
+    rank: tuple[int, ...]
+    """How it compares with others. The greater is the better."""
+    effect: Effect | None = None
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,8 @@ from dicetray_scorer.moves import Faces, split_faces
 Values = Mapping[str, int]
 """What each face counts, in the order in which faces make a row."""
 
+ROUND = "round"
+"""It stands for the first face in the first round, and so on."""
 MOST_ALTERNATIVES = 10
 _COUNTED = re.compile(rf"([1-9]|{'|'.join(NUMBER_WORDS[1:])}) (alike|of a kind|in a row|different)")
 
@@ -41,8 +43,12 @@ class _Alternative:
         """How many dice it takes, or 0 if that varies."""
         return len(self.words) if self.shape is _Shape.FACES else sum(self.sizes)
 
-    def matches(self, hand: Faces, values: Values) -> Iterator[Faces]:
-        named = tuple(face_named(word, values) for word in self.words)
+    def matches(self, hand: Faces, values: Values, round_number: int = 1) -> Iterator[Faces]:
+        of_the_round = tuple(values)[(round_number - 1) % len(values)] if ROUND in self.words else ""
+        named = tuple(
+            of_the_round if word == ROUND and word not in values else face_named(word, values)
+            for word in self.words
+        )
         match self.shape:
             case _Shape.ANYTHING:
                 yield hand
@@ -83,9 +89,13 @@ class Pattern:
             raise ScorerError(f'at most {MOST_ALTERNATIVES} sets of dice may be joined by "or"')
         return cls(text, tuple(alternatives))
 
-    def matches(self, hand: Faces, values: Values) -> Iterator[Faces]:
+    def matches(self, hand: Faces, values: Values, round_number: int = 1) -> Iterator[Faces]:
         """The dice that fit, for each way in which some do."""
-        return (dice for alternative in self.alternatives for dice in alternative.matches(hand, values))
+        return (dice for each in self.alternatives for dice in each.matches(hand, values, round_number))
+
+    @property
+    def names_the_round(self) -> bool:
+        return any(ROUND in each.words for each in self.alternatives)
 
     def whole_matches(self, hand: Faces, values: Values) -> Iterator[Faces]:
         """The matches that use every die of the hand."""

@@ -9,9 +9,10 @@ from dicetray_scorer.combinations import Combination, PointsOption
 from dicetray_scorer.dice import Dice, shares
 from dicetray_scorer.errors import ScorerError, quoted, unknown
 from dicetray_scorer.moves import Faces
-from dicetray_scorer.options import FaceValue, Option, as_text
-from dicetray_scorer.patterns import Values
+from dicetray_scorer.options import FaceValue, Number, Option
+from dicetray_scorer.patterns import Pattern, Values
 from dicetray_scorer.text import identifier
+from dicetray_scorer.turns.keeping import Keeping
 
 
 class Setting(NamedTuple):
@@ -30,26 +31,42 @@ class Declaration:
     dice: Dice = field(compare=False)
     options: tuple[Option, ...] = field(compare=False)
     combinations: tuple[Combination, ...] = field(default=(), compare=False)
-    fixed: Mapping[str, object] = field(default_factory=dict, compare=False)
+    fixed: Mapping[str, Any] = field(default_factory=dict, compare=False)
     """What its engine needs to know, and no setting changes."""
     face_names: Mapping[str, str] = field(default_factory=dict, compare=False)
     """What each face is called, where ordinary dice stand in for others."""
     value_tables: Mapping[str, Values] = field(default_factory=dict, compare=False)
     """One for each choice of the setting `values`, or else just one, with no name."""
+    keeping: Keeping = field(default_factory=Keeping, compare=False)
 
 
 class Rules:
     """Immutable, with the settings as attributes. Each engine subclasses it, to add how dice score."""
 
+    roll_off = final_round = exact_target = lowest_wins = False
+    ranks = False
+    """Hands are compared by more than their points."""
+
     declared: Declaration
-    _values: tuple[object, ...]
+    by_name: Mapping[str, Any]
     _hash: int
 
     def __init__(self, declared: Declaration, values: tuple[object, ...] | None = None) -> None:
         values = tuple(option.default for option in declared.options) if values is None else values
-        named = zip((option.name for option in declared.options), values, strict=True)
-        vars(self).update(declared.fixed, **dict(named))
-        vars(self).update(declared=declared, _values=values, _hash=hash((declared, values)))
+        by_name = dict(zip((option.name for option in declared.options), values, strict=True))
+        vars(self).update(declared.fixed, declared=declared, by_name=by_name, _hash=hash((declared, values)))
+        for option in declared.options:
+            # An author may give a line or a face any name, and that must not hide one of ours.
+            if not (isinstance(option, PointsOption | FaceValue) and hasattr(self, option.name)):
+                vars(self)[option.name] = by_name[option.name]
+
+    @property
+    def _values(self) -> tuple[object, ...]:
+        return tuple(self.by_name.values())
+
+    def __contains__(self, name: str) -> bool:
+        """Whether it has this setting, and not merely a line of that name."""
+        return any(each.name == name and type(each) is Number for each in self.declared.options)
 
     def __setattr__(self, name: str, value: object) -> None:
         raise FrozenInstanceError(f"cannot assign to field {name!r}")
@@ -59,7 +76,10 @@ class Rules:
         def __getattr__(self, setting: str) -> Any: ...
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Rules) and (self.declared, self._values) == (other.declared, other._values)
+        is_alike = (
+            isinstance(other, Rules) and self.declared == other.declared and self.by_name == other.by_name
+        )
+        return other is self or is_alike
 
     def __hash__(self) -> int:
         return self._hash
@@ -89,12 +109,22 @@ class Rules:
 
     def settings(self) -> list[Setting]:
         return [
-            Setting(option.name, as_text(value), as_text(option.default), option.about)
+            Setting(option.name, option.shown(value), option.shown(option.default), option.about)
             for option, value in zip(self.declared.options, self._values, strict=True)
         ]
 
     def check_ending(self) -> None:
         """Raise `ScorerError` if a game under these rules can never end."""
+
+    def explain_turn(self) -> list[str]:
+        return []
+
+    def rank(self, points: int) -> tuple[int, ...]:
+        return (-points if self.lowest_wins else points,)
+
+    @property
+    def opening_score(self) -> int:
+        return int(self.chips) if "chips" in self else 0
 
     @property
     def game_name(self) -> str:
@@ -124,18 +154,26 @@ class Rules:
         if "" not in tables:
             return tables[self.values]
         options = (each for each in self.declared.options if isinstance(each, FaceValue))
-        return {**tables[""], **{each.name: getattr(self, each.name) for each in options}}
+        return {**tables[""], **{each.name: self.by_name[each.name] for each in options}}
 
     def named(self, faces: Faces) -> Faces:
         """The faces as the definition calls them."""
         return tuple(self.declared.face_names.get(face, face) for face in faces)
+
+    def value_of(self, face: str) -> int:
+        return self.face_values[self.declared.face_names.get(face, face)]
+
+    def dice_fitting(self, pattern: Pattern, faces: Faces) -> Faces:
+        """Every die that shows a face which is part of some fit."""
+        fitting = set[str]().union(*pattern.matches(self.named(faces), self.face_values))
+        return tuple(face for face, name in zip(faces, self.named(faces), strict=True) if name in fitting)
 
     @cached_property
     def combinations(self) -> tuple[Combination, ...]:
         """The declared combinations, with the points that the settings give them."""
         options = {each.name: each for each in self.declared.options if isinstance(each, PointsOption)}
         return tuple(
-            replace(each, points=options[each.name].points(getattr(self, each.name)))
+            replace(each, points=options[each.name].points(self.by_name[each.name]))
             if each.name in options
             else each
             for each in self.declared.combinations

@@ -169,13 +169,9 @@ def find_member(seats: tuple[Seat, ...], name: str) -> str:
     return member
 
 
-def leaders(points: Mapping[str, int]) -> tuple[str, ...]:
-    most = max(points.values())
-    return tuple(name for name, value in points.items() if value == most)
-
-
-def rekeyed(rows: tuple[tuple[str, int], ...], called: Renaming) -> tuple[tuple[str, int], ...]:
-    return tuple((called(name), figure) for name, figure in rows)
+def leaders(ranks: Mapping[str, int] | Mapping[str, tuple[int, ...]]) -> tuple[str, ...]:
+    best = max(ranks.values())
+    return tuple(name for name, rank in ranks.items() if rank == best)
 
 
 def omit(names: tuple[str, ...], name: str) -> tuple[str, ...]:

@@ -10,8 +10,8 @@ from unittest.mock import patch
 import numpy as np
 
 from dicetray_firmware.coach import cache
-from dicetray_scorer import new_game
-from dicetray_scorer.odds.solutions import Solution, unsolved
+from dicetray_scorer import Rules, new_game
+from dicetray_scorer.odds.advisors import Solution, advisor_for
 from soak.trials.hardware import FRAME_SECONDS, FakeHardware, FakeParts
 from soak.trials.process import until
 from soak.trials.trial import Trial, expect_on_disk, playing, save_some_games, warning
@@ -50,7 +50,7 @@ def typo_in_a_kiosk(data: Path) -> str:
 
 def damaged_odds(data: Path) -> str:
     rules = new_game("bones", "Ann", target=2000).rules
-    cache.save(data, unsolved(rules))
+    cache.save(data, _unsolved(rules))
     (file,) = (data / "odds").iterdir()
     file.write_bytes(file.read_bytes()[:500] + NOISE)
     (data / "settings.toml").write_text("hints = true\n")
@@ -72,7 +72,7 @@ def damaged_odds(data: Path) -> str:
         until(lambda: "damaged" in note(), "the coach tells of the damage")
         said = notes[-1]
         seen.set()
-        until(lambda: not note() and cache.load(data, unsolved(rules)), "the odds are worked out again")
+        until(lambda: not note() and cache.load(data, _unsolved(rules)), "the odds are worked out again")
     return said
 
 
@@ -91,3 +91,8 @@ TRIALS: dict[str, Trial] = {
     "taught dice: a newer format": partial(damaged, "taught/pips.npz", _newer_taught_dice(), "newer"),
     "odds: noise": damaged_odds,
 }
+
+
+def _unsolved(rules: Rules) -> Solution:
+    solution: Solution = advisor_for(new_game(rules.game_name, "Ann")).unsolved(rules)
+    return solution

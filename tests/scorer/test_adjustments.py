@@ -193,7 +193,9 @@ def test_ties_give_their_reason():
 
 @pytest.mark.parametrize("game", GAMES.values())
 def test_no_game_puts_a_plural_after_one(game):
-    ones = {each.name: 1 for each in game.defaults.settings() if each.default.isdigit()}
+    ones = {
+        each.name: 1 for each in game.defaults.settings() if each.default.isdigit() and each.name != "tiles"
+    }
     assert not re.findall(
         r"\b(?:1|one) (?:rounds|chips|throws|busts|times running|dice)\b",
         game.explain(game.defaults.changed(ones)),

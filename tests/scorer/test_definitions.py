@@ -56,7 +56,10 @@ def test_a_printed_definition_is_accepted_as_an_own_game_with_the_same_settings(
         ('\nname = "Farkle"', "line 2: farkle is the name of a built-in game"),
         ('name = "../x"', "line 1: the name '../x' must be"),
         ('name = "ours"\nformat = 2', "line 2: this definition is for a newer dicetray"),
-        ('name = "ours"\nengine = "poker"', "line 2: engine must be push your luck, hands or scorecard"),
+        (
+            'name = "ours"\nengine = "poker"',
+            'line 2: engine must be "push your luck", "hands" or "scorecard"',
+        ),
         ('name = "ours"\nengine = "scorecard"', "line 2: say how many dice"),
         ('name = "ours\nengine = "hands"', "line 1: name has a quote that is not closed"),
         (PUSH.replace("3", "7"), "line 3: dice must be a whole number from 1 to 6"),
@@ -91,14 +94,14 @@ def test_a_printed_definition_is_accepted_as_an_own_game_with_the_same_settings(
         (HANDS + '[style.a]\n[style.b]\nall = { dice = "anything", points = 1 }', "every hand ties"),
         (
             HANDS + '[hands]\nx = { dice = "1", then = "takes the pot" }',
-            "line 6: then must be wins the round",
+            'line 6: then must be "wins the round"',
         ),
-        (HANDS + "throws = 6", "line 5: throws must be a whole number from 1 to 5"),
+        (HANDS + "throws = 7", "line 5: throws must be a whole number from 1 to 6"),
         (HANDS + "rounds = 6", 'line 5: rounds has no use with each_round = "lowest pays": remove it'),
         (THREE.replace("lowest pays", "points add up") + "chips = 3", "line 5: chips has no use with each"),
         (PUSH + "rolls = 3", 'line 4: rolls has no use with engine = "push your luck"'),
         (CARD + "rolls = 3", "line 4: unknown key 'rolls': did you mean throws?"),
-        (CARD + ONES, "line 4: unknown heading 'scores': choose from upper, lower or values"),
+        (CARD + ONES, "line 4: unknown heading 'scores': choose from upper, lower, extras or values"),
         (
             THREE + "[hands]\n" + PAIR + TRIPLE,
             "line 7: triple can never score, because pair fits first: move",
@@ -233,7 +236,7 @@ def test_with_three_throws_a_kept_die_may_be_let_go_and_the_third_stands():
     game = play(example("moguls-three-throws"), "throw green blue black; keep blue; throw black green")
     assert (game.to_play, game.choosing) == ("Ann", ("black", "green", "blue"))
     game = play(game, "keep black; throw double double")
-    assert (game.to_play, game.results) == ("Bo", (("Ann", 25),))
+    assert (game.to_play, game.ranks) == ("Bo", {"Ann": (0, 25)})
 
 
 def test_ship_captain_and_crew_are_kept_in_order_and_the_best_cargo_takes_the_pot():
@@ -242,7 +245,7 @@ def test_ship_captain_and_crew_are_kept_in_order_and_the_best_cargo_takes_the_po
     with pytest.raises(IllegalMove, match="6, 5 and 4 come first"):
         game.play("keep 6 4")
     game = play(game, "keep 6; throw 5 4 6 1; keep 6 5 4 6; throw 5")
-    assert game.results == (("Ann", 11),)
+    assert game.ranks == {"Ann": (0, 11)}
     assert play(game, "throw 6 6 6 5 5; bank").scores == {"Ann": 11, "Bo": 9}
 
 

@@ -45,14 +45,15 @@ SETTINGS = {
     "pig": {"target": st.integers(2, 20), "exact_target": st.booleans()},
     "yahtzee": {"joker": st.sampled_from(["forced", "free"]), "throws": st.integers(1, 3)},
     "yatzy": {"roll_off": st.booleans()},
-    "roll": {"dice": st.integers(1, 12)},
-    "moguls-ordinary-dice": {"chips": st.integers(1, 2)},
-    "moguls-three-throws": {"chips": st.integers(1, 2)},
-    "ship-captain-crew": {"rounds": st.integers(1, 3), "chips": st.integers(1, 3)},
-    "yacht": {"roll_off": st.booleans()},
+    "roll": {"dice": st.sampled_from([1, 2, 12, 40, "any"]), "hits_on": st.sampled_from([4, "off"])},
+    "ten-thousand": {"target": st.just(1500)},
+    "left-right-centre": {"chips": st.integers(1, 4)},
+    "own-moguls-ordinary-dice": {"chips": st.integers(1, 2)},
+    "own-moguls-three-throws": {"chips": st.integers(1, 2)},
+    "own-ship-captain-crew": {"rounds": st.integers(1, 3), "chips": st.integers(1, 3)},
 }
-EVERY_GAME = {**GAMES, **{name: define_game(text) for name, text in examples().items()}}
-LONG_GAMES = ("yahtzee", "yatzy", "yacht")
+EVERY_GAME = {**GAMES, **{f"own-{name}": define_game(text) for name, text in examples().items()}}
+LONG_GAMES = [name for name, game in EVERY_GAME.items() if game.start(NAMES).card]
 seeded = settings(derandomize=True, deadline=None, max_examples=40, database=None)
 every_game = pytest.mark.parametrize("name", [name for name in EVERY_GAME if name not in LONG_GAMES])
 ENDLESS_MOVES = 60
@@ -63,7 +64,13 @@ def draw_game(data, name):
     game = EVERY_GAME[name]
     if game.has_teams and data.draw(st.booleans()):
         players = {"Red": players[::2], "Blue": players[1::2]}
-    start = game.start(players, game.defaults.changed(data.draw(st.fixed_dictionaries(SETTINGS[name]))))
+    usual = {
+        "roll_off": st.booleans(),
+        **({"rounds": st.integers(1, 2)} if "rounds" in game.defaults else {}),
+    }
+    start = game.start(
+        players, game.defaults.changed(data.draw(st.fixed_dictionaries(SETTINGS.get(name, usual))))
+    )
     return start, random.Random(data.draw(st.integers()))
 
 
@@ -117,7 +124,9 @@ def test_the_same_holds_of_long_games(name, data):
     test_a_refused_move_changes_nothing_and_redo_reverses_undo.hypothesis.inner_test(name, data)
 
 
-@pytest.mark.parametrize("name", ["moguls", "astragaloi", "tali", "ship-captain-crew"])
+@pytest.mark.parametrize(
+    "name", ["moguls", "astragaloi", "tali", "own-ship-captain-crew", "left-right-centre"]
+)
 @seeded
 @given(data=st.data())
 def test_chips_are_conserved(name, data):
@@ -126,7 +135,7 @@ def test_chips_are_conserved(name, data):
 
     for before, move, after in steps(*draw_game(data, name)):
         if after and not isinstance(move, Join):  # A newcomer brings chips, and a leaver takes theirs.
-            staying = set(after.scores) - set(before.newcomers)
+            staying = set(after.scores) - set(getattr(before, "newcomers", ()))
             assert chips(after, staying) == chips(before, staying)
             assert min(after.scores.values()) >= 0
 

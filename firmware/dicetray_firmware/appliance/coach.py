@@ -11,7 +11,7 @@ from dicetray_firmware.journal import Entry
 from dicetray_firmware.opponents import strength_of
 from dicetray_firmware.table.events import Coached
 from dicetray_scorer import Game
-from dicetray_scorer.odds.solutions import Solution, gains_by_solving, tabulate
+from dicetray_scorer.odds.advisors import Solution, advisor_for
 
 
 class Coach:
@@ -46,12 +46,12 @@ class Coach:
             return
         self._game, self._hints = game, table.preferences.hints
         wanted = self._hints or "Hard" in map(strength_of, game.members)
-        rules = game.rules if wanted and gains_by_solving(game) else None
+        rules = game.rules if wanted and advisor_for(game).gains_by_solving(game) else None
         if rules != (self._solver and self._solver.rules):
             if self._solver:
                 self._solver.close()
                 forget()
-            self._solver = Solver(self._folder, rules, self._due.set) if rules else None
+            self._solver = Solver(self._folder, game, self._due.set) if rules else None
         journal = table.journal
         self._so_far = (list(journal.states), journal.entries[: journal.played]) if self._hints else None
         self._due.set()
@@ -65,7 +65,8 @@ class Coach:
             self._due.clear()
             game = self._game
             if game and (self._hints or game.card or any(map(strength_of, game.members))):
-                tabulate(game.rules)  # Or the loop would have to, for a bot's first move or the best box.
+                # Or the loop would have to, for a bot's first move or the best box.
+                advisor_for(game).tabulate(game)
             if so_far := self._so_far:
                 states, entries = so_far
                 game, note = states[-1], self._solver.note if self._solver else ""

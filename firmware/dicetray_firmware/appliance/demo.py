@@ -60,7 +60,12 @@ def _next_step(view: View, t: float) -> Event:
     if not game.in_turn:
         return Toss(t)
     if view.offer:
-        if game.choosing and view.points < GOOD_BOX_POINTS and (alike := _commonest(game.choosing)):
+        if (
+            game.card
+            and game.choosing
+            and view.points < GOOD_BOX_POINTS
+            and (alike := _commonest(game.choosing))
+        ):
             return Typed(t, Keep(alike))
         return Toss(t) if game.counts and not game.choosing else Press(t, "bank")
     has_fresh_dice = game.preselected and game.keeps(game.dice.count)

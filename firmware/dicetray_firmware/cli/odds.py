@@ -58,31 +58,30 @@ def odds(
       dicetray odds moguls --against "blue blue black" --throw "green green black"
     """
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # On matrices this small, threads only spin.
-    from dicetray_firmware.coach import positions, reports
+    from dicetray_firmware.coach.cache import Cache
     from dicetray_firmware.text_files import parse_file
-    from dicetray_scorer import replay
+    from dicetray_scorer.odds import positions, reports
+    from dicetray_scorer.records import read_record
 
-    folder = data_folder(data)
+    catalogue = open_catalogue(data)
     with progress_line() as show:
-
-        def progress(done: float) -> None:
-            show(f"Solving: {done:.0%}")
-
+        cache = Cache(data_folder(data), lambda done: show(f"Solving: {done:.0%}"))
         if record:
             if game or settings or rules_file or turn or against or (scores, faces) != (None, None):
                 raise click.UsageError("--record names the game, its rules and the position: give it alone")
-            report = reports.of_position(parse_file(record, replay), folder, progress)
+            report = reports.of_position(
+                parse_file(record, lambda text: read_record(text, catalogue.games())[2]), cache
+            )
         elif game is None:
             raise click.UsageError("name a game, as in: dicetray odds bones")
         else:
-            catalogue = open_catalogue(data)
             chosen = catalogue.find_or_read(game)
             rules = chosen_rules(chosen, rules_file, settings, catalogue)
             if turn or against or (scores, faces) != (None, None):
                 position = positions.described(chosen, rules, scores, faces, turn, against)
-                report = reports.of_position(position, folder, progress)
+                report = reports.of_position(position, cache)
             else:
-                report = reports.of_rules(chosen, rules, folder, progress)
+                report = reports.of_rules(chosen, rules, cache)
     if as_json:
         print_json(report.fields)
     else:

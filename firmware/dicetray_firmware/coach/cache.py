@@ -3,13 +3,16 @@
 import hashlib
 import json
 import os
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from dicetray_scorer.odds import Duel
-from dicetray_scorer.odds.solutions import Solution
+from dicetray_scorer.odds.advisors import Solution
+from dicetray_scorer.odds.reports import AnySolution
 
 VERSION = 2
 MOST_FILES = 40
@@ -30,6 +33,20 @@ def load(folder: Path, solution: Solution) -> bool:
                 solution.table[...] = table
                 return True
     return False
+
+
+@dataclass(frozen=True)
+class Cache:
+    folder: Path
+    progress: Callable[[float], object]
+
+    def load(self, solution: Solution) -> bool:
+        return load(self.folder, solution)
+
+    def solved(self, solution: AnySolution) -> AnySolution:
+        if not self.load(solution):
+            save(self.folder, solution.solve(self.progress))
+        return solution
 
 
 def holds(folder: Path, solution: Solution) -> bool:

@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
 
-from dicetray_firmware.coach.words import move_in_words, worth_in_words
 from dicetray_firmware.opponents import strength_of
 from dicetray_firmware.roster import Register, rosters
 from dicetray_scorer import Bank, Fill, Game, Keep, Move, Pass, Throw, odds
 from dicetray_scorer.odds import Advice, Chances, Measure, Option
-from dicetray_scorer.odds.solutions import Solution
+from dicetray_scorer.odds.advisors import Solution
+from dicetray_scorer.odds.words import move_in_words, worth_in_words
 
 MOST_CHANCES = 400
 """The chart of a longer game shows its latest turns."""
-_SLIGHT = dict.fromkeys(Measure, 0.0005) | {Measure.POINTS: 0.5, Measure.CHIPS: 0.05}
+_SLIGHT = dict.fromkeys(Measure, 0.0005) | {Measure.POINTS: 0.5, Measure.COST: 0.5, Measure.CHIPS: 0.05}
 
 _advise = lru_cache(maxsize=1024)(odds.advise)
 _win_chances = lru_cache(maxsize=1024)(odds.win_chances)
@@ -137,5 +137,5 @@ def _decision(before: Game, moves: Sequence[Move]) -> Move:
         case [Keep(faces), *_]:
             return Keep(tuple(sorted(faces)))
         case [Throw(faces), *_]:
-            return Keep(before.keeps(len(faces))[0])
+            return Keep(before.keeps(len(faces))[0]) if before.choosing else Throw(())
     return moves[0]

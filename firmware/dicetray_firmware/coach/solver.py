@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from dicetray_firmware.coach import cache
-from dicetray_scorer import Rules, ScorerError
-from dicetray_scorer.odds.solutions import Solution, unsolved
+from dicetray_scorer import Game, ScorerError
+from dicetray_scorer.odds.advisors import Solution, advisor_for
 
 _MEANWHILE = "hints look less far ahead, and chances are estimates"
 
@@ -20,8 +20,8 @@ _MEANWHILE = "hints look less far ahead, and chances are estimates"
 class Solver:
     """Begins at once. `changed` is called, on another thread, whenever `solution` or `note` has."""
 
-    def __init__(self, folder: Path, rules: Rules, changed: Callable[[], object]) -> None:
-        self.rules = rules
+    def __init__(self, folder: Path, game: Game, changed: Callable[[], object]) -> None:
+        self.rules, self._advisor = game.rules, advisor_for(game)
         self.solution: Solution | None = None
         self.note = f"Working out the odds. Until then, {_MEANWHILE}."
         self._folder, self._changed = folder, changed
@@ -36,7 +36,7 @@ class Solver:
 
     def _run(self) -> None:
         try:
-            solution = unsolved(self.rules)
+            solution = self._advisor.unsolved(self.rules)
             if not cache.load(self._folder, solution):
                 self._solve(solution)
             self.solution, self.note = solution, ""
@@ -58,7 +58,7 @@ class Solver:
             rules, lines = self._process.stdin, self._process.stdout
             assert rules and lines
             with rules:
-                pickle.dump(self.rules, rules)
+                pickle.dump((self._advisor, self.rules), rules)
             while not self._closed.is_set() and (percent := lines.readline().strip()):
                 self.note = f"{why}Working out the odds: {int(percent)}%. Until then, {_MEANWHILE}."
                 self._changed()
@@ -81,7 +81,8 @@ def main() -> None:
             out.write(b"%d\n" % percent)
             out.flush()
 
-    table = unsolved(pickle.load(sys.stdin.buffer)).solve(tell).table
+    advisor, rules = pickle.load(sys.stdin.buffer)
+    table = advisor.unsolved(rules).solve(tell).table
     out.write(b"\n" + table.tobytes())
 
 

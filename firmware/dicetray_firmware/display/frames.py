@@ -6,8 +6,7 @@ from dicetray_firmware.display import glyphs
 from dicetray_firmware.display.glyphs import Leds, bitmap, text
 from dicetray_firmware.table.view import View
 from dicetray_scorer import Cue, Game, Score
-from dicetray_scorer.engines.keeping import KeepingGame
-from dicetray_scorer.engines.scorecard import Offer
+from dicetray_scorer.displays import Offer
 from dicetray_scorer.errors import listed
 
 HEIGHT, WIDTH = 24, 32
@@ -51,7 +50,7 @@ def _who(frame: Leds, view: View, t: float) -> None:
         and not view.computer_plays
         and _second_of_two(since_change)
     ):
-        _line(frame, TOP, text("BOX"), 0)
+        _line(frame, TOP, text("BOX" if game.card else game.bank_word), 0)
         _arrows(frame, TOP)
     elif last and (banner := _banner(last.score)) and since_play < BANNER_SECONDS:
         _line(frame, TOP, text(banner), 0)
@@ -82,6 +81,8 @@ def _how_much(frame: Leds, view: View, t: float) -> None:
         _box(frame, view, view.offer)
     elif game.endless and game.last and view.places:
         _total(frame, view, game.last.score, t)
+    elif game.in_turn and game.tiles:
+        _words(frame, "".join(tile.label for tile in game.tiles if tile.is_open), t - view.changed_at)
     elif game.in_turn:
         _points(frame, view.points, game.par)
     elif game.over:
@@ -155,13 +156,16 @@ def _box_comes_first(view: View, t: float) -> bool:
 
 def _box(frame: Leds, view: View, offer: Offer) -> None:
     """Beneath it is its place among the offers while they are stepped through, or else the throws left."""
-    _figure(frame, MIDDLE, offer.short, view.points, 0)
+    if view.game.card:
+        _figure(frame, MIDDLE, offer.short, view.points, 0)
+    else:
+        _line(frame, MIDDLE, text(offer.short), 0)
     row, game = frame[MIDDLE + 6], view.game
     if view.choosing_box:
         at, count = view.offers.index(offer), len(view.offers)
         row[::2] = row[WIDTH * at // count : WIDTH * (at + 1) // count + 1] = True
-    elif isinstance(game, KeepingGame):
-        for throw in range(game.throws_left):
+    else:
+        for throw in range(min(game.throws_left or 0, WIDTH // 4)):
             frame[MIDDLE + 6 : MIDDLE + 8, WIDTH - 2 - 4 * throw : WIDTH - 4 * throw] = True
 
 
@@ -169,7 +173,13 @@ def _total(frame: Leds, view: View, score: Score, t: float) -> None:
     """It stays up until the next throw, since the players are moving their pieces by it."""
     since = t - view.changed_at
     words = [_TROUBLES[part] for part in view.troubles if part in _TROUBLES]
-    if len(view.places) > 1 and len({place.face for place in view.places}) == 1:
+    if tally := view.game.tally:
+        words += [f"{face}:{count}" for face, count in tally.items() if count]
+    elif (
+        len(view.places) > 1
+        and len({place.face for place in view.places}) == 1
+        and not score.name.startswith("hits")
+    ):
         words.append(score.name.split()[0] if len(view.places) <= 3 else score.name)
     _cycle(
         frame, [each for word in words for each in (str(score.points), word)] or [str(score.points)], since

@@ -35,7 +35,7 @@ TUNES: dict[object, Tune] = {
     Cue.HOT_DICE: _tune("G5 C6 E6 G6 E6 G6--"),
     Cue.BANK: _tune("B5 E6---"),
     "bank": _tune("B5 E6"),
-    "score": _tune("E5 B4"),
+    **dict.fromkeys(("score", "shut", "choose"), _tune("E5 B4")),
     "throw": _tune("C6"),
     "correction": _tune("C6"),
     "keep": _tune("G5"),

@@ -7,7 +7,7 @@ from dicetray_scorer.errors import listed
 
 if TYPE_CHECKING:  # `replay` uses this module, and should not wait for the vision libraries.
     from dicetray_firmware.table.view import Place, View
-    from dicetray_scorer.engines.scorecard import Offer
+    from dicetray_scorer.displays import Offer
 
 
 def standing(game: Game) -> list[str]:
@@ -30,11 +30,16 @@ def lines(view: "View") -> list[str]:
     told = [f"{game.title}{figures}: {standing(game)[0]}"]
     if view.places:
         told.append("Dice: " + " ".join(_place(place, game) for place in view.places))
+    if game.tiles:
+        told.append("Open: " + " ".join(tile.label for tile in game.tiles if tile.is_open))
     if game.last and not view.prompt:
         hot_dice = game.in_turn and game.last.score.cue is Cue.HOT_DICE
         told.append(f"{game.last}{'. Hot dice!' * hot_dice}")
     if view.offers and not view.computer_plays and (view.choosing_box or not view.prompt):
-        told.append("Boxes: " + ", ".join(_offer(each, view) for each in view.offers))
+        told.append(
+            f"{'Boxes' if game.card else game.bank_word}: "
+            + ", ".join(_offer(each, view) for each in view.offers)
+        )
     told.append(view.prompt.text if view.prompt else _next_step(view))
     if view.coaching and view.coaching.game is game and not view.prompt:
         told += filter(
@@ -58,7 +63,9 @@ def _place(place: "Place", game: Game) -> str:
 
 
 def _offer(offer: "Offer", view: "View") -> str:
-    words = f"{offer.title} {offer.points}" + (f"+{offer.bonus}" if offer.bonus else "")
+    words = (
+        offer.title + f" {offer.points}" * bool(view.game.card) + (f"+{offer.bonus}" if offer.bonus else "")
+    )
     return f"[{words}]" if offer == view.offer else words
 
 
@@ -68,6 +75,10 @@ def _next_step(view: "View") -> str:
         return f"{winners(game)}! KEEP for a rematch."
     if view.computer_plays:
         return f"{game.to_play} is playing" + (f", and has {view.points}." if game.in_turn else ".")
+    if view.offer and not game.card:
+        return f"{game.to_play}: BANK to {view.offer.move}" + "; 1 and 5 step through the others." * bool(
+            view.offers[1:]
+        )
     if view.offer:
         others = "1 and 5 step through the boxes" if view.choosing_box else "hold BANK for another box"
         again = "throw again, or " if game.counts else ""

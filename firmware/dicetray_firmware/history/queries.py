@@ -21,11 +21,11 @@ from dicetray_firmware.store import StoreError, rows
 from dicetray_firmware.store.rows import LARGEST_ID, Header, StoredGame
 from dicetray_firmware.store.summary import points_of
 from dicetray_scorer import GAMES, Game, ScorerError, replay
-from dicetray_scorer.engines.push import PushYourLuck
+from dicetray_scorer.dice import FACES
 from dicetray_scorer.errors import listed
 from dicetray_scorer.seats import clean_name
 
-KINDS = tuple(dict.fromkeys(game.dice.kind for game in GAMES.values()))
+KINDS = tuple(FACES)
 _NAME = f"substr(player, 1, instr(player || '{NAMESAKE}', '{NAMESAKE}') - 1)"
 """Of the player in a row. Across games a name is all that tells people apart."""
 _CSV_COLUMNS = (
@@ -125,7 +125,7 @@ class History:
             games, wins, turns, busts = (int(sum(row[n] for row in group)) for n in range(2, 6))
             best = max((points_of(row[6]) for row in group if row[6] is not None), default=None)
             start = starts[name]
-            bust_rate = busts / turns if turns and isinstance(start, PushYourLuck) else None
+            bust_rate = busts / turns if turns and start and start.has_busts else None
             title = start.title if start else name
             tallies.append(Tally(group[0][0], name, games, wins, turns, bust_rate, best, title))
         return sorted(tallies, key=lambda each: (-each.wins, -each.games, each.player.casefold(), each.game))

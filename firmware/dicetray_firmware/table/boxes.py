@@ -7,8 +7,9 @@ from dicetray_firmware.table.editor import JournalEditor
 from dicetray_firmware.table.pending import Stage
 from dicetray_firmware.table.throw_queue import ThrowQueue
 from dicetray_scorer import Fill, Game
-from dicetray_scorer.engines.scorecard import Offer
-from dicetray_scorer.odds import Advice, ranked_boxes
+from dicetray_scorer.displays import Offer
+from dicetray_scorer.odds import Advice
+from dicetray_scorer.odds.advisors import ranked_offers
 
 _BACK = ("1", "2")
 
@@ -26,18 +27,18 @@ class BoxChooser:
         """The best, then others that pay. With no hint, an estimate that needs no solver ranks them."""
         game = self._editor.game
         if self._ranked is None or self._ranked[0] is not game:
-            self._rank(game, ranked_boxes(game))
+            self._rank(game, ranked_offers(game))
         assert self._ranked
         return self._ranked[1]
 
     def follow(self, game: Game, advice: Advice) -> None:
         """Rank them as the hint does, so that BANK fills the box that it names."""
         if game is self._editor.game:
-            self._rank(game, [each.move.box for each in advice.options if isinstance(each.move, Fill)])
+            self._rank(game, [each.move for each in advice.options if isinstance(each.move, Fill)])
 
-    def _rank(self, game: Game, boxes: Sequence[str]) -> None:
-        offers = {offer.box: offer for offer in game.offers}
-        ranked = [offers[box] for box in boxes]
+    def _rank(self, game: Game, moves: Sequence[Fill]) -> None:
+        offers = {offer.move: offer for offer in game.offers}
+        ranked = [offers[move] for move in moves]
         self._ranked = game, (*ranked[:1], *sorted(ranked[1:], key=lambda offer: not offer.points))
 
     @property

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from dicetray_scorer import Game, Keep
-from dicetray_scorer.errors import listed
+from dicetray_scorer import Game, Keep, Pass
+from dicetray_scorer.dice import counts_in_words
 from dicetray_scorer.moves import Faces
 from dicetray_vision import Die
 
@@ -15,13 +15,13 @@ def expected_counts(game: Game) -> frozenset[int]:
     """What the player may throw, and the full handful of a next player who did not wait for BANK."""
     if game.over:
         return frozenset()
-    return frozenset((*game.counts, game.dice.count) if game.in_turn else game.counts)
+    return frozenset((*game.counts, game.dice.count) if _may_end(game) else game.counts)
 
 
 def wanted(game: Game) -> str:
     if not game.counts:
         return f"no dice are left to throw: {game.bank_word.lower()}"
-    return f"throw {listed(game.counts, 'or')} {'die' if game.counts == (1,) else 'dice'}"
+    return f"throw {counts_in_words(game.counts)}"
 
 
 def may_be_next_players(count: int, game: Game) -> bool:
@@ -29,9 +29,14 @@ def may_be_next_players(count: int, game: Game) -> bool:
 
     In a game of one die every throw is a full handful, so there it says nothing.
     """
-    if not game.in_turn or count != game.dice.count:
+    if count != game.dice.count or not _may_end(game):
         return False
     return count not in game.counts or (bool(game.choosing) and count > 1)
+
+
+def _may_end(game: Game) -> bool:
+    """Whether there is an open turn that its player could have ended, or chosen in, without a throw."""
+    return game.in_turn and (game.bank_move is not None or game.allows(Pass()))
 
 
 def fits(keep: Faces | None, count: int, game: Game) -> bool:

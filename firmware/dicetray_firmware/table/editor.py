@@ -11,7 +11,7 @@ from dicetray_firmware.table.counts import expected_counts
 from dicetray_firmware.table.events import Effect, Notice
 from dicetray_firmware.table.hand import Hand, ids, unseen_dice
 from dicetray_firmware.table.pending import LaterMove, PendingThrow, Replacement
-from dicetray_firmware.table.selection import Selection, default_keep
+from dicetray_firmware.table.selection import Selection
 from dicetray_scorer import Bank, Fill, Game, IllegalMove, Keep, Pass, Throw
 from dicetray_scorer.moves import Adjustment, Faces
 from dicetray_vision import Die
@@ -67,7 +67,7 @@ class JournalEditor:
         if self._chosen and self._chosen[0] is journal.entries[number]:
             return Selection(hand, game, self._chosen[1], by_button=True)
         since = (entry.move for entry in reversed(journal.entries[number : journal.played]))
-        kept = next((move.faces for move in since if isinstance(move, Keep)), default_keep(game))
+        kept = next((move.faces for move in since if isinstance(move, Keep)), game.preselected)
         return Selection.of_faces(hand, game, kept)
 
     def selected_faces(self) -> Faces:

@@ -15,7 +15,7 @@ class NoticeBoard:
         """When the last throw, bank or pass was made, if nothing has been undone or begun since."""
 
     def post(self, notice: Notice, t: float) -> None:
-        if notice.event in ("throw", "correction", "bank", "score", "pass"):
+        if notice.event in ("throw", "correction", "bank", "score", "shut", "choose", "pass"):
             self.played_at = t
         elif notice.event in ("undo", "redo", "start", "join", "leave", "rename", "order", "change"):
             self.played_at = -math.inf

@@ -6,14 +6,8 @@ from dicetray_firmware.table.counts import fits
 from dicetray_firmware.table.hand import Hand, ids, places_showing
 from dicetray_firmware.table.pending import PendingThrow
 from dicetray_scorer import Game, IllegalMove
-from dicetray_scorer.engines.keeping import KeepingGame
 from dicetray_scorer.moves import Faces
 from dicetray_vision import Die
-
-
-def default_keep(game: Game) -> Faces:
-    """What is chosen until a button says otherwise. Dice that were kept before stay so."""
-    return game.held if isinstance(game, KeepingGame) else game.preselected
 
 
 @dataclass(frozen=True)
@@ -37,7 +31,7 @@ class Selection:
     @property
     def kept_dice(self) -> list[Die]:
         """With those from earlier throws that are no longer open to choice."""
-        open_places = len(self.game.choosing)
+        open_places = len(self.game.choosing or self.hand.thrown)
         return [die for at, die in enumerate(self.hand.dice) if at in self.places or at >= open_places]
 
     @property
@@ -86,7 +80,7 @@ class Selection:
         """The keep that was really made, if the dice show that it is not the one confirmed with KEEP."""
         game, count, lying = self.game, len(throw.faces), self.left_lying(throw)
         if count == game.dice.count:  # KEEP said whose handful this is, whatever was preselected.
-            untouched = sorted(self.faces) == sorted(default_keep(game))
+            untouched = sorted(self.faces) == sorted(game.preselected)
             real = next(iter(game.keeps(count)), None) if untouched else None
         else:
             all_there = len(self.hand.places_of(throw.lying)) + count == game.dice.count

@@ -19,6 +19,7 @@ from dicetray_firmware.table.rematch import as_defined_now
 from dicetray_firmware.table.teaching import Teaching
 from dicetray_firmware.table.turns import Tentative, Turns
 from dicetray_firmware.table.view import View, last_place_of, places_of, points_of, prompt_of
+from dicetray_firmware.virtual.tray import MOST_DICE
 from dicetray_scorer import GAMES, Change, Game, IllegalMove, Join, Leave, Rename, ScorerError
 from dicetray_scorer.errors import unknown
 from dicetray_scorer.moves import Adjustment
@@ -337,7 +338,9 @@ class Table:
 
     def _dice_to_lay(self) -> e.LayDice:
         hand = self._turns.editor.hand()
-        return e.LayDice(hand.thrown, hand.aside) if hand else e.LayDice((), ())
+        return (
+            e.LayDice(hand.thrown, hand.aside) if hand and len(hand.dice) <= MOST_DICE else e.LayDice((), ())
+        )
 
     def _toss(self) -> None:
         if self._source is not Source.VIRTUAL:

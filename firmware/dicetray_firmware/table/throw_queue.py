@@ -8,10 +8,10 @@ from dicetray_firmware.opponents import strength_of
 from dicetray_firmware.table.counts import Miscounts, expected_counts, fits, wanted
 from dicetray_firmware.table.editor import JournalEditor
 from dicetray_firmware.table.events import Learn, Press
-from dicetray_firmware.table.hand import ids
+from dicetray_firmware.table.hand import Hand, ids
 from dicetray_firmware.table.pending import LaterMove, PendingThrow, Replacement, Stage
 from dicetray_scorer import IllegalMove, Move
-from dicetray_vision import Rest
+from dicetray_vision import Die, Rest
 
 
 @dataclass(frozen=True)
@@ -99,10 +99,20 @@ class ThrowQueue:
         may_join = rest.landed and not rest.lifted and self._is_undisturbed
         if hand and may_join and editor.could_have_had(len(hand.thrown) + len(rest.landed)):
             self._pending = editor.reopen(PendingThrow.copy_of(hand, Stage.READY).joined_by(rest))
+        elif hand and rest.landed and editor.game.takes_any_count and (left := self._left_lying(hand, rest)):
+            self._pending = editor.reopen(
+                replace(PendingThrow.copy_of(hand, Stage.READY), dice=left).joined_by(rest)
+            )
         elif rest.landed:
             self._pending = landed
         if rest.landed or rest.lifted:
             self._undisturbed = None
+
+    def _left_lying(self, hand: Hand, rest: Rest) -> tuple[Die, ...]:
+        """Of the latest throw, if those that have landed can be the rest of it, thrown again."""
+        left = tuple(die for die in hand.thrown if die.id in ids(rest.lying))
+        fits_in = len(left) + len(rest.landed) <= len(hand.thrown)
+        return left if fits_in and self._editor.could_have_had(len(left) + len(rest.landed)) else ()
 
     def _see_while_asking(self, pending: PendingThrow, rest: Rest) -> None:
         if not self.throws_waiting and not pending.stage.is_correction:

@@ -18,6 +18,7 @@ from dicetray_firmware.table.events import PLACES, Correct, Effect, Press, Throw
 from dicetray_firmware.table.hand import places_showing
 from dicetray_firmware.table.pending import PendingThrow, Stage
 from dicetray_firmware.table.throw_queue import ThrowQueue
+from dicetray_firmware.virtual.tray import MOST_DICE
 from dicetray_scorer import Bank, Fill, Game, IllegalMove, Keep, Move, Pass
 from dicetray_scorer.moves import Adjustment
 from dicetray_vision import Die, Rest
@@ -106,7 +107,7 @@ class Turns:
         selection, keep = self.editor.selection(), None
         if (
             selection
-            and (selection.by_button or self.editor.just_kept())
+            and (selection.by_button or self.editor.just_kept() or not self.game.has_choices)
             and len(dice) == self.game.dice.count
         ):
             kept = tuple(die.face for die in selection.kept_dice)
@@ -202,13 +203,17 @@ class Turns:
         keep = Keep(self.editor.selected_faces()) if self.game.choosing else None
         if not (after := self.game.play(keep) if keep else self.game).counts:
             raise IllegalMove(wanted(after))
+        if not (counts := tuple(count for count in after.counts if count <= MOST_DICE)):
+            raise IllegalMove(
+                f"the virtual tray holds {MOST_DICE} dice: enter this throw, or choose a camera"
+            )
         self.queue.drop()
         if keep:
             self.editor.play(Entry(keep))
         game, selection, leave = self.game, self.editor.selection(), frozenset[int]()
         if selection and game.dice.count not in game.counts:
             leave = frozenset(die.id for die in selection.kept_dice)
-        self.editor.emit(ThrowDice(game.counts, leave, game.chances))
+        self.editor.emit(ThrowDice(counts, leave, game.chances))
 
     def _places_of(self, press: Press) -> range:
         """The last die button also serves every die beyond its own."""

@@ -12,7 +12,7 @@ from dicetray_firmware.table.hand import places_showing
 from dicetray_firmware.table.pending import Question, Stage
 from dicetray_firmware.table.turns import Turns
 from dicetray_scorer import Game, Keep
-from dicetray_scorer.engines.scorecard import Offer
+from dicetray_scorer.displays import Offer
 from dicetray_scorer.moves import Adjustment
 from dicetray_scorer.odds import Option
 
@@ -146,7 +146,7 @@ def points_of(turns: Turns) -> int:
     game, selected = turns.game, turns.editor.selected_faces()
     if offer := turns.boxes.offer:
         return offer.points + offer.bonus
-    if any(fits(selected, count, game) for count in game.counts):
+    if game.choosing and any(fits(selected, count, game) for count in game.counts):
         return game.play(Keep(selected)).turn_points
     return game.turn_points
 
@@ -173,6 +173,10 @@ def prompt_of(turns: Turns) -> Prompt | None:
         case Stage.WHOSE if count in game.counts:
             other = turns.next_player or "the next player"
             return Prompt("WHOSE?", f"Whose throw? KEEP if {game.to_play}'s, BANK if {other}'s.")
+        case Stage.WHOSE if (offer := turns.boxes.offer) and not game.card:
+            return Prompt(
+                "BANK?", f"{game.to_play} has not chosen. BANK plays “{offer.move}”; UNDO drops this throw."
+            )
         case Stage.WHOSE if offer := turns.boxes.offer:
             answers = f"BANK fills {offer.title} and hands this throw on; UNDO drops it."
             return Prompt("BANK?", f"{game.to_play} has not scored. {answers}")

@@ -89,7 +89,8 @@ def _worth(before: Game, after: Game) -> dict[str, object]:
     if after.last is None or after.last is before.last:
         return {}
     score = after.last.score
-    is_plain_sum = after.endless and len(set(after.last.hand)) > 1  # Its name would only list the dice again.
+    # The name of a plain sum would only list the dice again.
+    is_plain_sum = after.endless and score.name == " + ".join(after.last.hand)
     return {
         "name": "total" if is_plain_sum else score.name,
         "points": score.points,

@@ -11,8 +11,7 @@ from dicetray_firmware.table.view import Place
 from dicetray_firmware.web.coach import coach_of
 from dicetray_firmware.web.sheet import Sheet
 from dicetray_scorer import Bank, Game, Move, Pass
-from dicetray_scorer.engines.keeping import KeepingGame
-from dicetray_scorer.engines.scorecard import CardRow
+from dicetray_scorer.displays import CardRow, Offer
 from dicetray_vision import Die
 
 _CAMERAS = {Source.REAL: "real", Source.VIRTUAL: "virtual", Source.TYPED: "none"}
@@ -55,13 +54,18 @@ class Moment:
             "endless": game.endless,
             "bank_word": game.bank_word,
             "offer": view.offer and {"box": view.offer.box, "title": view.offer.title},
-            "throws_left": game.throws_left if isinstance(game, KeepingGame) and game.in_turn else None,
+            "offers": [] if game.card else [self._offer(offer) for offer in game.offers],
+            "tiles": [{"label": tile.label, "open": tile.is_open} for tile in game.tiles],
+            "tally": game.tally,
+            "lowest_wins": game.low_score_wins,
+            "throws_left": game.throws_left,
             "choosing_box": view.choosing_box,
             "card": [self._row(row) for row in game.card],
             "totals": [
                 {"total": each.total, "thrown": each.thrown, "chance": each.chance} for each in game.totals
             ],
             "par": game.par,
+            "par_for": game.par_is_for,
             "phase": game.phase,
             "status": game.status,
             "seats": [
@@ -119,6 +123,14 @@ class Moment:
             "aside": place.aside,
             "doubted": place.blinking,
             "choosable": place.choosable,
+        }
+
+    def _offer(self, offer: Offer) -> dict[str, object]:
+        return {
+            "box": offer.box,
+            "move": str(offer.move),
+            "title": offer.title,
+            "hinted": offer == self.view.hinted_offer,
         }
 
     def _row(self, row: CardRow) -> dict[str, object]:

@@ -4,24 +4,20 @@ import json
 import re
 import unicodedata
 from collections.abc import Collection
-from itertools import product
 from threading import Lock
-from typing import TypeVar, cast
+from typing import cast
 from weakref import WeakValueDictionary
 
 from dicetray_scorer.definitions.builder import LONGEST_TITLE
+from dicetray_scorer.definitions.checks import check_playable
 from dicetray_scorer.definitions.engines import READERS
 from dicetray_scorer.definitions.source import Source, tidy_definition
-from dicetray_scorer.engines.hand_rules import HandRules
 from dicetray_scorer.errors import ScorerError, listed, quoted
 from dicetray_scorer.game import Game, GameType
 from dicetray_scorer.options import Choice, Number
-from dicetray_scorer.rules import Rules
 
 FORMAT = 1
-LONGEST_NAME = 30
-
-AnyRules = TypeVar("AnyRules", bound=Rules)
+LONGEST_NAME, LONGEST_SUMMARY = 30, 120
 
 _made: WeakValueDictionary[tuple[str, str], type[Game]] = WeakValueDictionary()
 _making = Lock()
@@ -49,9 +45,7 @@ def own_game(text: str | bytes, usual_name: str, taken: Collection[str]) -> type
     with _making:
         if (game := _made.get((name, text))) is None:
             game = _game(source, text, name, own=True)
-            if isinstance(game.defaults, HandRules):
-                _check_hands(game.defaults, source)
-            _check_ending(game.defaults, source)
+            check_playable(game, source)
             _made[name, text] = game
     return game
 
@@ -101,45 +95,15 @@ def _game(source: Source, text: str, name: str, *, own: bool) -> type[Game]:
         "name": name,
         "title": source.text("title", longest=LONGEST_TITLE) or name.replace("-", " ").capitalize(),
         "about": source.text("about"),
+        "summary_line": source.text("summary", longest=LONGEST_SUMMARY),
+        "other_names": tuple(
+            filter(None, map(str.strip, source.text("also", longest=LONGEST_SUMMARY).split("/")))
+        ),
+        "variant_of": game_name(source.text("variant_of")),
         "definition": text,
         "own": own,
         "dice": setup.builder.dice,
         "defaults": setup.rules(setup.builder.declaration(name, text)),
         **setup.members,
     }
-    return cast(type[Game], GameType(name.title().replace("-", ""), (setup.engine,), members))
-
-
-def _variants(rules: AnyRules) -> list[AnyRules]:
-    """The rules in each style, with each table of values."""
-    choices = {each.name: each.choices for each in rules.declared.options if each.name in ("style", "values")}
-    return [rules.changed(dict(zip(choices, chosen, strict=True))) for chosen in product(*choices.values())]
-
-
-def _check_hands(rules: HandRules, source: Source) -> None:
-    """Refuse a line that no hand scores under any table of values, since its hands would score as others."""
-    scored_as: dict[tuple[str, str], set[str]] = {
-        (each.table, each.name): set() for each in rules.combinations
-    }
-    for variant, hand in product(_variants(rules), rules.handful.throws()):
-        lines = list(variant.lines_fitting(hand))
-        for line in lines:
-            scored_as[line.table, line.name].add(lines[0].name)
-    for (table, name), names in scored_as.items():
-        if name not in names:
-            above = [other for where, other in scored_as if where == table and other in names]
-            verb = "fits" if len(above) == 1 else "fit"
-            reason = (
-                f"{listed(above)} {verb} first: move it up" if above else "no throw of these dice fits it"
-            )
-            with source.at(*("style",) if source.has("style", table) else (), table, name):
-                raise ScorerError(f"{name} can never score, because {reason}")
-
-
-def _check_ending(rules: Rules, source: Source) -> None:
-    """Refuse a game that can never end in one of its styles, or with one of its tables of values."""
-    with source.at(
-        next((key for key in ("scores", "hands", "style", "values") if source.has(key)), "engine")
-    ):
-        for variant in _variants(rules):
-            variant.check_ending()
+    return cast(type[Game], GameType(name.title().replace("-", ""), (setup.format,), members))

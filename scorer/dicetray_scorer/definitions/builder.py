@@ -3,13 +3,17 @@
 import re
 from collections.abc import Collection
 
-from dicetray_scorer.combinations import Basis, Combination, Effect, Points, PointsOption
+from dicetray_scorer.combinations import Basis, Combination, Points, PointsOption
+from dicetray_scorer.conditions import SUBJECTS, Condition
 from dicetray_scorer.definitions.source import Source
 from dicetray_scorer.dice import FACES, Dice
-from dicetray_scorer.errors import ScorerError, quoted
+from dicetray_scorer.errors import ScorerError, quoted, unknown
 from dicetray_scorer.options import Choice, FaceValue, Number, Option, Row, Switch, split_row
-from dicetray_scorer.patterns import Pattern, Values
-from dicetray_scorer.rules import Declaration, Rules
+from dicetray_scorer.outcome import Effect
+from dicetray_scorer.patterns import ROUND, Pattern, Values
+from dicetray_scorer.rules import Declaration
+from dicetray_scorer.text import identifier
+from dicetray_scorer.turns.keeping import Hold, Keeping
 
 MOST_DICE = 6
 MOST_COMBINATIONS = 40
@@ -24,8 +28,12 @@ SIDES = Row(
 )
 CHANCES = Row("chances", (10, 40, 40, 10), "how often convex, flat, concave and sinuous are assumed to fall")
 
-_COMMON_KEYS = ("format", "name", "title", "about", "engine", "dice", "kind", "values")
+_COMMON_KEYS = (
+    *("format", "name", "title", "about", "summary", "also", "variant_of"),
+    *("engine", "dice", "kind", "values"),
+)
 _USUAL_VALUES = {"moguls": (1, 3, 5, 10), "astragali": (6, 4, 3, 1)}
+_RESERVED = ("style", "values", "faces", "chances", "dice", "throws", "settings", "changed")
 _KEY = re.compile(r"[^\W_]\w{0,29}")
 _PATTERN_WORDS = ("or", "and", "every", "anything", "alike", "different")
 
@@ -33,9 +41,9 @@ _PATTERN_WORDS = ("or", "and", "every", "anything", "alike", "different")
 class DeclarationBuilder:
     """An engine's reader adds to it, in the order in which the settings are to be listed."""
 
-    def __init__(self, source: Source, rules: type[Rules], keys: Collection[str]) -> None:
+    def __init__(self, source: Source, keys: Collection[str]) -> None:
         """`keys` are those that the engine allows, besides the ones that every definition may have."""
-        self.source, self._rules = source, rules
+        self.source = source
         kind = source.read(Choice("kind", "pips", words=tuple(FACES)))
         self._keys = (*keys, *_COMMON_KEYS, "chances" if kind == "astragali" else "faces")
         source.allow_only(self._keys)
@@ -46,14 +54,39 @@ class DeclarationBuilder:
         self.fixed: dict[str, object] = {}
         self.combinations: list[Combination] = []
         self._options: list[Option] = []
+        self._named: dict[str, tuple[str, ...]] = {}
+        self.keeping = Keeping()
         self._face_names = self._read_face_names()
         self._value_tables = self._read_values()
 
     def declaration(self, name: str, text: str) -> Declaration:
         options, combinations = tuple(self._options), tuple(self.combinations)
+        names = [each.name for each in options]
+        for chosen, table in self._named.items():
+            if names.count(chosen) > 1 or chosen in _RESERVED:
+                with self.source.at(*table, chosen):
+                    raise ScorerError(f"the name {chosen} is taken: choose another")
         return Declaration(
-            name, text, self.dice, options, combinations, self.fixed, self._face_names, self._value_tables
+            name,
+            text,
+            self.dice,
+            options,
+            combinations,
+            self.fixed,
+            self._face_names,
+            self._value_tables,
+            self.keeping,
         )
+
+    def read_keeping(self) -> None:
+        source = self.source
+        order = split_row(source.text("keep_order"))
+        with source.at("keep_order"):
+            for word in order:
+                if word not in self.face_words:
+                    raise ScorerError(unknown("face", word, self.face_words))
+        hold = source.read(Choice("keep", Hold.ANY, words=tuple(Hold)))
+        self.keeping = Keeping(hold, order, self.optional_pattern("must_keep"))
 
     def add_settings(self, *options: Option) -> None:
         self._options += self.source.with_defaults(*options)
@@ -96,10 +129,18 @@ class DeclarationBuilder:
                     raise ScorerError(f"{name} is not a combination: {hint}")
             source.allow_only(("dice", "points", "title", *keys), *path)
             with source.at(*path):
-                for needed in ("dice",) if usual_points else ("dice", "points"):
+                asked = [each for each in SUBJECTS if source.has(*path, each)]
+                for needed in [*["dice"] * (not asked), *["points"] * (not usual_points)]:
                     if not source.has(*path, needed):
                         raise ScorerError(f"{name} needs its {needed}: {_example(name)}")
-            pattern = self.pattern(*path, "dice")
+                conditions = tuple(Condition.parse(each, source.text(*path, each)) for each in asked)
+            words = [*self.face_words, *[ROUND] * (ROUND in keys and "then" in keys)]
+            with source.at(*path, "dice"):
+                pattern = Pattern.parse(
+                    source.text(*path, "dice") if source.has(*path, "dice") else "anything",
+                    words,
+                    self.dice.count,
+                )
             effect = source.read(Choice("then", None, words=tuple(effects)), *path)
             reader = PointsOption("points", 0 if effect is Effect.TAKES_POT else usual_points, sums=sums)
             points = reader.points(source.read(reader, *path))
@@ -108,19 +149,22 @@ class DeclarationBuilder:
                     raise ScorerError(f'{name} counts only one die: did you mean "every {pattern.text}"?')
             title, short = (source.text(*path, key, longest=LONGEST_TITLE) for key in ("title", "short"))
             fanfare = source.read(Switch("fanfare", False), *path)
-            self.combinations.append(
-                Combination(name, table[-1], pattern, points, title, short, effect, fanfare)
+            rank = source.read(Number("rank", 0), *path)
+            boxes = tuple(map(identifier, split_row(source.text(*path, "boxes"))))
+            line = Combination(
+                name, table[-1], pattern, points, title, short, effect, fanfare, conditions, rank, boxes
             )
+            self.combinations.append(line)
             if as_settings and source.has(*path, "points"):
-                about = pattern.text + {Basis.FACE: ", times their face", Basis.DIE: ", for each die"}.get(
+                about = line.needs + {Basis.FACE: ", times their face", Basis.DIE: ", for each die"}.get(
                     points.basis, ""
                 )
                 self._add_named(PointsOption.starting_at(name, points, about, sums), *table)
 
-    def pattern(self, *path: str) -> Pattern:
-        text = self.source.text(*path)
-        with self.source.at(*path):
-            return Pattern.parse(text, self.face_words, self.dice.count)
+    def optional_pattern(self, key: str) -> Pattern | None:
+        text = self.source.text(key)
+        with self.source.at(key):
+            return Pattern.parse(text, self.face_words, self.dice.count) if self.source.has(key) else None
 
     @property
     def face_words(self) -> list[str]:
@@ -145,17 +189,7 @@ class DeclarationBuilder:
 
     def _add_named(self, option: Option, *table: str) -> None:
         """A setting whose name is the author's choice."""
-        taken = {
-            *self._keys,
-            *self.fixed,
-            *(each.name for each in self._options),
-            "declared",
-            "style",
-            "chances",
-        }
-        if option.name in taken or hasattr(self._rules, option.name):
-            with self.source.at(*table, option.name):
-                raise ScorerError(f"the name {option.name} is taken: choose another")
+        self._named[option.name] = table
         self._options.append(option)
 
     def _read_face_names(self) -> dict[str, str]:

@@ -1,50 +1,58 @@
 """What each engine reads from a definition."""
 
+import json
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from dicetray_scorer.combinations import Basis
+from dicetray_scorer.conditions import SUBJECTS
 from dicetray_scorer.definitions.builder import MOST_CHOICES, DeclarationBuilder
 from dicetray_scorer.definitions.source import Source
-from dicetray_scorer.engines.hands import BestTakesPot, HandRules, Hands, LowestPays, MostPoints, PayThePot
-from dicetray_scorer.engines.push import PushRules, PushYourLuck
-from dicetray_scorer.engines.scorecard import CardRules, Scorecard
 from dicetray_scorer.errors import ScorerError, listed, quoted, unknown
+from dicetray_scorer.formats.chips import BestTakesPot, LowestPays, PayThePot
+from dicetray_scorer.formats.race import PushYourLuck, Race
+from dicetray_scorer.formats.rounds import TIES, BestHand, RoundRace, Totals
+from dicetray_scorer.formats.scorecard import Scorecard
 from dicetray_scorer.game import Game
-from dicetray_scorer.options import LARGEST, Choice, Number, Option, Switch, split_row
+from dicetray_scorer.options import ROLL_OFF, Choice, Number, Switch
+from dicetray_scorer.outcome import Effect
 from dicetray_scorer.rules import Rules
 from dicetray_scorer.text import identifier
+from dicetray_scorer.turns.card_rules import CardRules
+from dicetray_scorer.turns.hand_rules import EQUAL_HANDS, HandRules
+from dicetray_scorer.turns.hands import HandTurn
+from dicetray_scorer.turns.keeping import Hold
+from dicetray_scorer.turns.push_rules import PushRules
+from dicetray_scorer.turns.run import RunTurn, Until
 
-MOST_THROWS = 5
+MOST_THROWS = 6
 MOST_BOXES = 20
 
-_ROLL_OFF = Switch("roll_off", True, "one die each decides who starts")
 _TARGET = Number("target", 10_000, "the total that wins", least=1)
 _PUSH_SETTINGS = (
     _TARGET,
     Number("on_board", 0, "the least that a first bank may be"),
-    _ROLL_OFF,
+    ROLL_OFF,
     Switch("hot_dice", True, "when all the dice have scored, all may be thrown again"),
-    Switch("final_round", False, "the others get a last turn once the target is reached"),
+    Race.format_settings[1],
 )
-_TRIPLE_ONES = Number("triple_ones", None, "three 1s; auto is as any triple", may_be_auto=True)
+_TRIPLE_ONES = Number("triple_ones", None, "three 1s; auto is as any triple", none_word="auto")
 _PUSH_HOUSE_RULES = (
     Number("bust_penalty", 0, "what a run of busts costs"),
     Number("bust_run", 3, "how many busts make a run", least=1),
     Switch("exact_target", False, "the target must be reached exactly"),
 )
 
-_CHIPS = Number("chips", 10, "each player's chips at the start", least=1)
-_ROUNDS = Number("rounds", 10, "the most rounds played", least=1)
-_ROUND_KINDS: dict[str, tuple[type[Hands], tuple[Option, ...]]] = {
-    "lowest pays": (LowestPays, (_CHIPS,)),
-    "points add up": (MostPoints, (Number("rounds", 5, "turns for each player", least=1),)),
-    "best takes the pot": (
-        BestTakesPot,
-        (_ROUNDS, _CHIPS, Number("stake", 1, "what each puts in the pot for a round", least=1)),
-    ),
-    "points go to the pot": (PayThePot, (_ROUNDS, _CHIPS)),
+_FORMATS: dict[str, tuple[type[Game], tuple[str, ...], tuple[Effect, ...]]] = {
+    "lowest pays": (LowestPays, ("lowest_wins",), (Effect.WINS_ROUND, Effect.LOSES_ROUND)),
+    "points add up": (Totals, ("lowest_wins", "ties"), ()),
+    "best takes the pot": (BestTakesPot, ("lowest_wins",), (Effect.DOUBLE_STAKE, Effect.CANNOT_WIN)),
+    "points go to the pot": (PayThePot, (), (Effect.TAKES_POT,)),
+    "best scores a point": (BestHand, ("lowest_wins",), (Effect.CANNOT_WIN,)),
+    "first to enough scores a point": (RoundRace, (), ()),
+    "race to the target": (Race, (), ()),
 }
+"""For each `each_round`: its format, its keys besides its settings, and the effects that a hand may have."""
 
 _BONUS_SETTINGS = (
     Number("bonus", 0, "for enough in the upper boxes"),
@@ -56,24 +64,30 @@ _JOKER_SETTINGS = (
 )
 
 _PUSH_KEYS = (*(each.name for each in (*_PUSH_SETTINGS, _TRIPLE_ONES, *_PUSH_HOUSE_RULES)), "bust_on")
-_CARD_KEYS = ("throws", *(each.name for each in (_ROLL_OFF, *_BONUS_SETTINGS, *_JOKER_SETTINGS)), "joker_box")
-_HAND_KEYS = ("each_round", "throws", "keep_order")
-_ENGINE_KEYS = {*_PUSH_KEYS, *_CARD_KEYS, *_HAND_KEYS}.union(
-    each.name for _, settings in _ROUND_KINDS.values() for each in settings
+_KEEP_KEYS = ("throws", "keep", "keep_order", "must_keep")
+_CARD_KEYS = (
+    *_KEEP_KEYS,
+    *(each.name for each in (ROLL_OFF, *_BONUS_SETTINGS, *_JOKER_SETTINGS)),
+    "joker_box",
+    "save_throws",
+)
+_HAND_KEYS = (*_KEEP_KEYS, "each_round", "roll_off", "throw_until", "leave", "equal_hands")
+_ENGINE_KEYS = {*_PUSH_KEYS, *_CARD_KEYS, *_HAND_KEYS, "lowest_wins", "ties"}.union(
+    each.name for kind, _, _ in _FORMATS.values() for each in kind.format_settings
 )
 _OTHER_WORDS = {"rolls": "throws", "rerolls": "throws", "turns": "rounds", "lives": "chips", "goal": "target"}
 """What people call a key, where the nearest spelling would point elsewhere."""
 
 
 class EngineSetup(NamedTuple):
-    engine: type[Game]
+    format: type[Game]
     rules: type[Rules]
     builder: DeclarationBuilder
     members: dict[str, object]
     """The attributes that the game's class is given."""
 
 
-def _builder(source: Source, rules: type[Rules], keys: Collection[str], chosen_by: str) -> DeclarationBuilder:
+def _builder(source: Source, keys: Collection[str], chosen_by: str) -> DeclarationBuilder:
     """A key of another kind of game is no misspelling, so it is told which line rules it out."""
     for key in [each for each in source.keys() if each not in keys]:  # noqa: SIM118
         if (meant := _OTHER_WORDS.get(key, key)) in _ENGINE_KEYS:
@@ -83,15 +97,14 @@ def _builder(source: Source, rules: type[Rules], keys: Collection[str], chosen_b
                 raise ScorerError(
                     f'{key} has no use with {chosen_by} = "{source.text(chosen_by)}": remove it'
                 )
-    return DeclarationBuilder(source, rules, keys)
+    return DeclarationBuilder(source, keys)
 
 
 def _push_your_luck(source: Source) -> EngineSetup:
-    builder = _builder(source, PushRules, [*_PUSH_KEYS, "scores"], "engine")
-    if source.has("bust_on"):
-        builder.fixed["bust_on"] = builder.pattern("bust_on")
+    builder = _builder(source, [*_PUSH_KEYS, "scores"], "engine")
+    builder.fixed["bust_on"] = builder.optional_pattern("bust_on")
     builder.add_settings(*_PUSH_SETTINGS)
-    builder.add_combinations("scores", sums=(Basis.SUM,), repeats=True)
+    builder.add_combinations("scores", sums=(Basis.SUM,), keys=("total",), repeats=True)
     if "1" in builder.face_words and any(each.pattern.set_size == 3 for each in builder.combinations):
         builder.add_settings(_TRIPLE_ONES)
     elif source.has("triple_ones"):
@@ -99,30 +112,51 @@ def _push_your_luck(source: Source) -> EngineSetup:
             raise ScorerError('triple_ones needs a face 1, and a line for "3 alike" under [scores]')
     builder.add_settings(*_PUSH_HOUSE_RULES)
     builder.add_face_settings()
-    targets = {min(max(source.read(_TARGET) * tenths // 10, 1), LARGEST) for tenths in (1, 2, 3, 5, 10, 20)}
-    return EngineSetup(PushYourLuck, PushRules, builder, {"lengths": ("target", tuple(sorted(targets)))})
+    (target,) = source.with_defaults(_TARGET)
+    return EngineSetup(PushYourLuck, PushRules, builder, {"lengths": ("target", target.usual_values)})
+
+
+def _hands_turn(builder: DeclarationBuilder) -> dict[str, object]:
+    source = builder.source
+    builder.read_keeping()
+    until = source.read(Choice("throw_until", None, words=tuple(Until)))
+    for key in _KEEP_KEYS[1:] if until else ("leave",):
+        if source.has(key):
+            with source.at(key):
+                raise ScorerError(f"{key} has no use {'with' if until else 'without'} throw_until: remove it")
+    runs_out = builder.keeping.is_for_good and builder.keeping.hold is not Hold.FOR_GOOD
+    throws = source.read(
+        Number("throws", 0 if until else builder.dice.count if runs_out else 1, least=1, most=MOST_THROWS)
+    )
+    if throws == 1 and not builder.keeping.is_free and not source.has("keep_order"):
+        with source.at("keep" if source.has("keep") else "must_keep"):
+            raise ScorerError('dice are kept only between throws: add a line such as "throws = 3"')
+    builder.fixed |= {
+        "throws": throws,
+        "throw_until": until,
+        "leave": builder.optional_pattern("leave"),
+        "lowest_wins": source.read(Switch("lowest_wins", False)),
+        "equal_hands": source.read(Choice("equal_hands", "tie", words=EQUAL_HANDS)),
+    }
+    has_choices = throws > 1 and not (until or builder.keeping.is_forced)
+    return {
+        "turn_type": RunTurn if until else HandTurn,
+        "has_choices": has_choices,
+        "bank_word": "Stand" * has_choices,
+    }
 
 
 def _hands(source: Source) -> EngineSetup:
-    kind = source.read(Choice("each_round", None, words=tuple(_ROUND_KINDS)))
-    if kind is None:
+    chosen = source.read(Choice("each_round", None, words=tuple(_FORMATS)))
+    if chosen is None:
         with source.at("engine"):
-            kinds = listed((f'"{each}"' for each in _ROUND_KINDS), "or")
-            raise ScorerError(f"hands need a line each_round = {kinds}")
-    engine, settings = _ROUND_KINDS[kind]
-    keys = [*(each.name for each in settings), *_HAND_KEYS, "hands", "style"]
-    builder = _builder(source, HandRules, keys, "each_round")
-    throws = source.read(Number("throws", 1, least=1, most=MOST_THROWS))
-    order = split_row(source.text("keep_order"))
-    with source.at("keep_order"):
-        for word in order:
-            if word not in builder.face_words:
-                raise ScorerError(unknown("face", word, builder.face_words))
-    builder.fixed |= {
-        "throws": throws,
-        "keep_order": order,
-        "needs_unequal_hands": engine in (LowestPays, MostPoints),
-    }
+            raise ScorerError(f"hands need a line each_round = {listed(map(json.dumps, _FORMATS), 'or')}")
+    kind, keys, effects = _FORMATS[chosen]
+    settings = (*kind.format_settings, *[ROLL_OFF] * source.has("roll_off"))
+    builder = _builder(
+        source, [*(each.name for each in settings), *keys, *_HAND_KEYS, "hands", "style"], "each_round"
+    )
+    members = _hands_turn(builder)
     styles = tuple(builder.names_in("style", most=MOST_CHOICES))
     if styles and source.has("hands"):
         with source.at("hands"):
@@ -134,34 +168,44 @@ def _hands(source: Source) -> EngineSetup:
     builder.add_face_settings()
     tables: list[tuple[str, ...]] = [("style", style) for style in styles]
     for table in tables or [("hands",)]:
-        extra = ("fanfare", "then") if engine.effects else ("fanfare",)
         builder.add_combinations(
-            *table, keys=extra, effects=engine.effects, usual_points="sum of all", as_settings=not styles
+            *table,
+            keys=("fanfare", "then", "rank", *SUBJECTS),
+            effects=(*effects, Effect.WINS_GAME),
+            usual_points="sum of all",
+            as_settings=not styles,
         )
     builder.add_settings(*() if length_first else settings)
-    length = settings[0]
-    usual = {LowestPays: (1, 2, 3, 5, 10), MostPoints: (3, 5, 7, 10)}.get(engine, (3, 5, 10, 20))
-    members = {
-        "lengths": (length.name, tuple(sorted({*usual, source.read(length)}))),
+    (length,) = source.with_defaults(settings[0])
+    members |= {
+        "lengths": (length.name, length.usual_values),
         "styles": styles,
-        "has_choices": throws > 1,
-        "bank_word": "Stand" if throws > 1 else "",
+        "ties": source.read(Choice("ties", TIES[0], words=TIES)),
+        "low_is_good": kind.low_is_good or builder.fixed["lowest_wins"],
     }
-    return EngineSetup(engine, HandRules, builder, members)
+    return EngineSetup(kind, HandRules, builder, members)
 
 
 def _scorecard(source: Source) -> EngineSetup:
     throws = Number("throws", 3, "the most throws in a turn", least=1, most=MOST_THROWS)
-    builder = _builder(source, CardRules, [*_CARD_KEYS, "upper", "lower"], "engine")
-    builder.add_settings(throws, _ROLL_OFF)
+    builder = _builder(source, [*_CARD_KEYS, "upper", "lower", "extras"], "engine")
+    builder.read_keeping()
+    saving = Switch("save_throws", False, "throws that are not used may be added to a later turn")
+    builder.add_settings(throws, ROLL_OFF, *[saving] * source.has(saving.name))
     for table in ("upper", "lower"):
-        builder.add_combinations(table, keys=("short",))
+        builder.add_combinations(table, keys=("short", "total"))
     boxes = {each.name: each.table for each in builder.combinations}
     with source.at("lower" if source.has("lower") else "engine"):
         if not 1 <= len(boxes) <= MOST_BOXES:
             raise ScorerError(
                 f"a card has 1 to {MOST_BOXES} boxes, under [upper] and [lower], not {len(boxes)}"
             )
+    keys = ("boxes", "then", *SUBJECTS)
+    builder.add_combinations("extras", keys=keys, effects=(Effect.WINS_GAME,), usual_points="0")
+    for extra in builder.combinations:
+        for box in set(extra.boxes) - set(boxes):
+            with source.at("extras", extra.name):
+                raise ScorerError(unknown("box", box, boxes))
     joker_box = identifier(source.text("joker_box"))
     with source.at("joker_box"):
         if joker_box and joker_box not in boxes:

@@ -14,7 +14,7 @@ from dicetray_scorer.text import at_line, identifier, split_lines
 MOST_CHARACTERS = 10_000
 MOST_LINES = 300
 LONGEST_LINE = 1000
-HEADINGS = ("scores", "hands", "style", "upper", "lower", "values")
+HEADINGS = ("scores", "hands", "style", "upper", "lower", "extras", "values")
 
 AnyOption = TypeVar("AnyOption", bound=Option)
 

@@ -1,31 +1,79 @@
-"""The built-in games: the definitions in this folder, and two that no engine plays."""
+"""The built-in games, and those of installed packages."""
 
 import copyreg
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from importlib.metadata import entry_points
 from importlib.resources import files
-from types import MappingProxyType
 from typing import Any
 
 from dicetray_scorer.definitions import built_in_game, game_name, own_game
 from dicetray_scorer.errors import ScorerError, unknown
 from dicetray_scorer.game import Game, GameType
+from dicetray_scorer.games.left_right_centre import LeftRightCentre
 from dicetray_scorer.games.pentelitha import Pentelitha
 from dicetray_scorer.games.roll import Roll
+from dicetray_scorer.games.shut_the_box import ShutTheBox
 from dicetray_scorer.seats import Players
 
-
-def _defined(*names: str) -> list[type[Game]]:
-    return [built_in_game(files(__name__).joinpath(f"{name}.toml").read_text("utf-8")) for name in names]
+ENTRY_POINT = "dicetray.games"
 
 
-_GAMES: tuple[type[Game], ...] = (
-    *_defined("bones", "moguls", "astragali", "astragaloi", "tali"),
+def _defined(names: str) -> list[type[Game]]:
+    return [
+        built_in_game(files(__name__).joinpath(f"{name}.toml").read_text("utf-8")) for name in names.split()
+    ]
+
+
+_FIRST_GAMES: list[type[Game]] = [
+    *_defined("bones moguls astragali astragaloi tali"),
     Pentelitha,
-    *_defined("farkle", "pig", "yahtzee", "yatzy"),
+    *_defined("farkle pig yahtzee yatzy"),
     Roll,
-)
-GAMES: Mapping[str, type[Game]] = MappingProxyType({game.name: game for game in _GAMES})
+]
+RESERVED_NAMES = frozenset(game.name for game in _FIRST_GAMES)
+"""Own games have never been able to take these. A later built-in game gives way to an own one."""
+_BUILT_IN: list[type[Game]] = [
+    *_FIRST_GAMES,
+    *_defined("ten-thousand generala maxi-yatzy midnight threes going-to-boston poker-dice cee-lo"),
+    *_defined("ship-captain-crew chicago bunco drop-dead"),
+    ShutTheBox,
+    LeftRightCentre,
+]
+
+
+class _Games(Mapping[str, type[Game]]):
+    """Installed packages import this one, so they are loaded only when a game is first looked for."""
+
+    def __init__(self) -> None:
+        self.faults: list[str] = []
+
+    @cached_property
+    def _by_name(self) -> dict[str, type[Game]]:
+        games = {game.name: game for game in _BUILT_IN}
+        for entry in entry_points(group=ENTRY_POINT):
+            try:
+                game = entry.load()
+                game.start(["A", "B", "C"][: max(2, game.fewest_players)])
+                if game.name in RESERVED_NAMES or game.name != game_name(game.name):
+                    raise ScorerError(f"it cannot be named {game.name}")
+                games[game.name] = game
+            except Exception as error:  # One broken package must not stop every game.
+                self.faults.append(f"the installed game {entry.name} cannot be played: {error}")
+        return games
+
+    def __getitem__(self, name: str) -> type[Game]:
+        return self._by_name[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._by_name)
+
+    def __len__(self) -> int:
+        return len(self._by_name)
+
+
+GAMES = _Games()
 
 
 def find_game(name: str) -> type[Game]:
@@ -33,10 +81,12 @@ def find_game(name: str) -> type[Game]:
 
 
 def find_among(games: Mapping[str, type[Game]], name: str) -> type[Game]:
-    try:
-        return games[game_name(name)]
-    except KeyError:
-        raise ScorerError(unknown("game", name, games)) from None
+    """By its name, or else by one of its other names."""
+    wanted = game_name(name)
+    by_other = (game for game in games.values() if wanted in map(game_name, game.other_names))
+    if game := games.get(wanted) or next(by_other, None):
+        return game
+    raise ScorerError(unknown("game", name, games, otherwise="dicetray rules lists them"))
 
 
 def new_game(name: str, players: Players, /, **settings: object) -> Game:
@@ -47,7 +97,7 @@ def new_game(name: str, players: Players, /, **settings: object) -> Game:
 
 def define_game(text: str | bytes, name: str = "") -> type[Game]:
     """An own game, from its TOML. `name` serves if the definition gives none."""
-    return own_game(text, name, GAMES)
+    return own_game(text, name, RESERVED_NAMES)
 
 
 def examples() -> dict[str, str]:
@@ -62,8 +112,12 @@ def examples() -> dict[str, str]:
 def starting_point(game: type[Game]) -> str:
     """A game's definition, under a name that an own game may have."""
     if not game.definition:
-        raise ScorerError(f"{game.name} is played by no engine, so it has no definition")
-    return game.definition if game.own else re.sub(r'(?m)^name = "', 'name = "my-', game.definition)
+        raise ScorerError(f"{game.name} is written in Python, so it has no definition")
+    return (
+        game.definition
+        if game.own
+        else re.sub(r'(?m)^name = "', 'name = "my-', re.sub(r"(?m)^also = .*\n", "", game.definition))
+    )
 
 
 def _reduced(game: Any) -> Any:

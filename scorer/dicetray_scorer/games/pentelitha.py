@@ -1,65 +1,56 @@
 """Pentelitha: jacks with five knucklebones. The tray sees only those that were not caught."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Self
 
 from dicetray_scorer.definitions.builder import CHANCES
 from dicetray_scorer.dice import FACES, Dice, check_count
-from dicetray_scorer.game import Game
-from dicetray_scorer.moves import Faces
+from dicetray_scorer.formats.race import Race
+from dicetray_scorer.moves import Bank, Choice, Faces
 from dicetray_scorer.options import Number
 from dicetray_scorer.outcome import Cue, Score
 from dicetray_scorer.rules import Declaration, Rules
+from dicetray_scorer.turn import Turn
+
+BONES = 5
 
 
-@dataclass(frozen=True, kw_only=True)
-class Pentelitha(Game):
+@dataclass(frozen=True)
+class Catch(Turn):
+    @property
+    def counts(self) -> tuple[int, ...]:
+        return tuple(range(BONES + 1))
+
+    def thrown(self, faces: Faces) -> Self:
+        check_count(faces, self.counts)
+        caught = BONES - len(faces)
+        score = Score(caught, f"{caught} caught") if faces else Score(caught, "clean catch", Cue.BANK)
+        return type(self)(self.rules, faces).ending(score)
+
+    def choices(self) -> Mapping[Choice, Self]:
+        return {Bank(): self.thrown(())}
+
+
+class Pentelitha(Race):
     name = "pentelitha"
     title = "Pentelitha"
-    dice = Dice("astragali", FACES["astragali"], 5, faces_matter=False)
+    summary_line = "Jacks: toss five bones and catch them"
+    variant_of = "astragali"
+    dice = Dice("astragali", FACES["astragali"], BONES, faces_matter=False)
     defaults = Rules(
         Declaration(name, "", dice, (CHANCES, Number("target", 25, "the catches that win", least=1)))
     )
+    turn_type = Catch
+    has_teams = False
     lengths = ("target", (10, 15, 25, 50))
     bank_word = "Caught all"
 
     @classmethod
     def explain(cls, rules: Rules) -> str:
-        return "\n".join(
-            [
-                "Five knucklebones. Flip them up above the tray, and turn your hand over to catch them.",
-                "Each one caught is a point, which the tray works out from those that drop: with no camera, "
-                "enter those. If none drops, press BANK, which on the page is Caught all.",
-                f"Reaching {rules.target} wins.",
-            ]
+        return (
+            "Five knucklebones. Flip them up above the tray, and turn your hand over to catch them.\n"
+            "Each one caught is a point, which the tray works out from those that drop: with no camera, "
+            "enter those. If none drops, press BANK, which on the page is Caught all.\n"
+            + cls._explain_match(rules)
         )
-
-    @property
-    def counts(self) -> tuple[int, ...]:
-        return tuple(range(1, self.dice.count + 1))
-
-    @classmethod
-    def _score(cls, faces: Faces, rules: Rules) -> Score:
-        check_count(faces, range(cls.dice.count + 1))
-        caught = cls.dice.count - len(faces)
-        return Score(caught, f"{caught} caught") if faces else Score(caught, "clean catch", Cue.BANK)
-
-    def _throw(self, faces: Faces) -> Self:
-        score, player = self._score(faces, self.rules), self.queue[0]
-        game = self._scored(score, faces)._add(player, score.points)
-        if game.seat(player).score >= self.rules.target:
-            return replace(game, winners=(player,))
-        return replace(game, queue=self._after(player))
-
-    def _bank(self) -> Self:
-        return self._throw(())
-
-    def _with_new_length(self, before: Self) -> Self:
-        self._require_target_ahead()
-        return self
-
-    def _seated(self, name: str) -> Self:
-        return replace(self, queue=self._from(self.queue[0]))
-
-    def _unseated(self, name: str, before: Self) -> Self:
-        return self

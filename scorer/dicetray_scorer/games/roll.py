@@ -1,41 +1,72 @@
 """Just roll: the total of some ordinary dice, for a board game. It has no winner and no end."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Self
 
-from dicetray_scorer.dice import FACES, Dice, check_count
+from dicetray_scorer.dice import FACES, Dice, check_count, pips
 from dicetray_scorer.displays import Total
+from dicetray_scorer.errors import counted
 from dicetray_scorer.game import Game
-from dicetray_scorer.moves import Faces
+from dicetray_scorer.moves import Choice, Faces, Pass
 from dicetray_scorer.options import Number
 from dicetray_scorer.outcome import Score
 from dicetray_scorer.rules import Declaration, Rules
+from dicetray_scorer.turn import Turn
 
-MOST_DICE = 12
+MOST_DICE = 40
+_MOST_LISTED = 6
 _ALIKE = {2: "double", 3: "triple"}
+_DICE = Number("dice", 2, "how many are thrown; any is however many land", 1, MOST_DICE, none_word="any")
+_HITS_ON = Number("hits_on", None, "count the dice that show this or more", 1, 6, none_word="off")
 
 
 class RollRules(Rules):
-    dice: int
+    dice: int | None
+    hits_on: int | None
 
     @property
     def handful(self) -> Dice:
-        return replace(self.declared.dice, count=self.dice)
+        return pips(self.dice or MOST_DICE)
+
+
+@dataclass(frozen=True)
+class OneThrow(Turn):
+    @classmethod
+    def worth(cls, faces: Faces, rules: Rules) -> Score:
+        check_count(faces, range(1, MOST_DICE + 1))
+        name = " + ".join(faces) if faces[1:] else f"a {faces[0]}"
+        if rules.dice is None or len(faces) > _MOST_LISTED:
+            name = ", ".join(f"{count} × {face}" for face, count in sorted(Counter(faces).items()))
+        elif faces[1:] and len(set(faces)) == 1:
+            name = f"{_ALIKE.get(len(faces), 'all')} {faces[0]}s"
+        if rules.hits_on:
+            return Score(sum(int(face) >= rules.hits_on for face in faces), f"hits in {name}")
+        return Score(sum(map(int, faces)), name)
+
+    @property
+    def counts(self) -> tuple[int, ...]:
+        return (self.rules.dice,) if self.rules.dice else tuple(range(1, MOST_DICE + 1))
+
+    def thrown(self, faces: Faces) -> Self:
+        return replace(self, hand=faces).ending(self.worth(faces, self.rules))
+
+    def choices(self) -> Mapping[Choice, Self]:
+        return {Pass(): self.ending(Score(0, "pass"))}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Roll(Game):
     name = "roll"
     title = "Just roll"
-    dice = Dice("pips", FACES["pips"], 2)
-    defaults = RollRules(
-        Declaration(name, "", dice, (Number("dice", 2, "how many are thrown", least=1, most=MOST_DICE),))
-    )
-    has_teams = True
+    summary_line = "Totals for a board game, or hits for a war game"
+    dice = pips(2)
+    defaults = RollRules(Declaration(name, "", dice, (_DICE, _HITS_ON)))
+    turn_type = OneThrow
     endless = True
-    lengths = ("dice", tuple(range(1, MOST_DICE + 1)))
+    lengths = ("dice", tuple(range(1, 13)))
 
     rules: RollRules
     thrown: tuple[tuple[int, int], ...] = ()
@@ -46,53 +77,53 @@ class Roll(Game):
 
     @classmethod
     def explain(cls, rules: RollRules) -> str:
+        dice = counted(rules.dice, "die", "dice") if rules.dice else f"up to {MOST_DICE} dice"
+        score = f"how many show {rules.hits_on} or more" if rules.hits_on else "the total"
+        also = "names a double" if rules.dice else "counts each face"
+        again = " Dice that are picked out and thrown again, with the rest left lying, replace themselves."
         return (
             "Dice for a board game. Nobody wins, and it never ends.\n"
-            f"Throw {rules.dice} {'die' if rules.dice == 1 else 'dice'}: the tray shows the total, "
-            "names a double, and passes the turn on."
+            f"Throw {dice}: the tray shows {score}, {also}, and passes the turn on.{again * (not rules.dice)}"
         )
 
     @property
+    def takes_any_count(self) -> bool:
+        return self.rules.dice is None
+
+    @property
+    def tally(self) -> dict[str, int]:
+        shown = (
+            self.last.hand if self.last and (self.takes_any_count or self.dice.count > _MOST_LISTED) else ()
+        )
+        return {face: shown.count(face) for face in self.dice.faces if shown}
+
+    @property
     def totals(self) -> tuple[Total, ...]:
-        ways, thrown = _ways(self.dice.count), dict(self.thrown)
+        ways, thrown = (
+            _ways(self.rules.dice, self.rules.hits_on) if self.rules.dice else Counter(),
+            dict(self.thrown),
+        )
         return tuple(
-            Total(total, thrown.get(total, 0), count / ways.total()) for total, count in ways.items()
+            Total(total, thrown.get(total, 0), count / ways.total()) for total, count in sorted(ways.items())
         )
 
-    @classmethod
-    def _score(cls, faces: Faces, rules: RollRules) -> Score:
-        check_count(faces, range(1, MOST_DICE + 1))
-        name = " + ".join(faces)
-        if len(faces) > 1 and len(set(faces)) == 1:
-            name = f"{_ALIKE.get(len(faces), 'all')} {faces[0]}s"
-        return Score(sum(map(int, faces)), name if len(faces) > 1 else f"a {name}")
-
-    def _throw(self, faces: Faces) -> Self:
-        check_count(faces, self.counts)
-        score, thrown = self._score(faces, self.rules), Counter(dict(self.thrown))
-        thrown[score.points] += 1
-        game = self._scored(score, faces)._with_seat(self.queue[0], score=score.points)
-        return replace(game, thrown=tuple(sorted(thrown.items())))._end_turn()
-
-    def _pass(self) -> Self:
-        return self._scored(Score(0, "pass"))._end_turn()
-
-    def _end_turn(self) -> Self:
-        return replace(self._with_next_member(), queue=self._after(self.queue[0]))
-
-    def _seated(self, name: str) -> Self:
-        return replace(self, queue=self._from(self.queue[0]))
-
-    def _unseated(self, name: str, before: Self) -> Self:
-        return self
+    def _ended(self, turn: Turn) -> Self:
+        game = replace(self, queue=self._after(self.queue[0]))
+        if not turn.hand:
+            return game
+        thrown = Counter(dict(self.thrown)) + Counter([turn.made_points])
+        return replace(
+            game._with_seat(self.queue[0], score=turn.made_points), thrown=tuple(sorted(thrown.items()))
+        )
 
 
 @cache
-def _ways(dice: int) -> Counter[int]:
-    """The number of ways to throw each total, from the lowest up."""
+def _ways(dice: int, hits_on: int | None) -> Counter[int]:
+    """The number of ways to throw each score."""
     if not dice:
         return Counter([0])
     ways: Counter[int] = Counter()
-    for total, count in _ways(dice - 1).items():
-        ways.update({total + int(face): count for face in FACES["pips"]})
+    for total, count in _ways(dice - 1, hits_on).items():
+        for face in map(int, FACES["pips"]):
+            ways[total + (face >= hits_on if hits_on else face)] += count
     return ways

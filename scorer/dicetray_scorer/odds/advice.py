@@ -1,14 +1,17 @@
 """What the odds have to say about a position."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import groupby
-from typing import Self
+from typing import Any, Self
 
 from dicetray_scorer.dice import alike_in_words
-from dicetray_scorer.errors import counted, listed
-from dicetray_scorer.moves import Bank, Fill, Keep, Pass
+from dicetray_scorer.errors import ScorerError, counted, listed
+from dicetray_scorer.game import Game
+from dicetray_scorer.moves import Bank, Choice, Fill, Keep, Move, Throw
+from dicetray_scorer.rules import Rules
 
 SAME_TO_DIGITS = 13
 
@@ -19,20 +22,26 @@ class Measure(StrEnum):
     SAFE = "safe"
     POT = "pot"
     CHIPS = "chips"
+    ROUND = "round"
+    COST = "cost"
+    """Points, where the fewest win. The worth is their negative."""
 
     def says(self, worth: float) -> str:
-        if self is Measure.POINTS:
-            return f"{worth:,.0f} {'point' if round(worth) == 1 else 'points'} on average"
+        if self in (Measure.POINTS, Measure.COST):
+            points = -worth if self is Measure.COST else worth
+            return f"{points + 0:,.0f} {'point' if round(points) == 1 else 'points'} on average"
         if self is Measure.CHIPS:
             return f"{worth:+.1f} chips on average"
-        aim = {Measure.WIN: "to win", Measure.SAFE: "not to pay", Measure.POT: "to take the pot"}[self]
+        aim = {Measure.WIN: "to win", Measure.SAFE: "not to pay", Measure.POT: "to take the pot"}.get(
+            self, "to win the round"
+        )
         return f"{worth:.1%} {aim}"
 
 
 @dataclass(frozen=True)
 class Option:
-    move: Keep | Bank | Pass | Fill
-    """A keep means throwing the rest."""
+    move: Choice | Throw
+    """A keep means throwing the rest. A throw has no faces."""
     worth: float
     throws: int = 0
     bust: float = 0.0
@@ -45,7 +54,7 @@ def in_words(option: Option, bank_word: str) -> str:
     """Each count has its noun, so that a face is never taken for one."""
     if isinstance(option.move, Bank):
         return bank_word.lower()
-    if not isinstance(option.move, Keep):
+    if not isinstance(option.move, Keep | Throw):
         return str(option.move).replace("_", " ")
     dice = counted(option.throws, "die", "dice")
     kept = [alike_in_words(tuple(alike)) for _, alike in groupby(sorted(option.move.faces))]
@@ -68,8 +77,10 @@ class Advice:
 
     def ranked_again(self, options: Iterable[Option], measure: Measure, *, exact: bool = True) -> Self:
         """The same moves by another measure. Between equals, this ranking decides."""
-        by_move = {option.move: option for option in options}
-        return self.ranking((by_move[option.move] for option in self.options), measure, exact=exact)
+        by_move = {(option.move, option.throws): option for option in options}
+        return self.ranking(
+            (by_move[option.move, option.throws] for option in self.options), measure, exact=exact
+        )
 
     def outranked_by(self, options: Iterable[Option], measure: Measure, *, exact: bool = True) -> Self:
         """As `ranked_again`, unless the other measure cannot tell the moves apart."""
@@ -87,3 +98,36 @@ class Chances:
 
     shares: Mapping[str, float]
     exact: bool = True
+
+
+class Advisor(ABC):
+    """The odds of a family of games. `solution` is what `unsolved` gave, once it has been solved."""
+
+    @abstractmethod
+    def tabulate(self, game: Game) -> None:
+        """Do now what the first hint would have to, which takes up to a few seconds."""
+
+    @abstractmethod
+    def advise(self, game: Game, solution: Any) -> Advice | None: ...
+
+    @abstractmethod
+    def win_chances(self, game: Game, solution: Any) -> Chances | None: ...
+
+    @abstractmethod
+    def easy_move(self, game: Game) -> Move: ...
+
+    @abstractmethod
+    def medium_move(self, game: Game) -> Move: ...
+
+    def has_chances(self, game: Game) -> bool:
+        return True
+
+    def gains_by_solving(self, game: Game) -> bool:
+        return False
+
+    def unsolved(self, rules: Rules) -> Any:
+        """A `ScorerError` says why there can be no solution."""
+        raise ScorerError(f"there is nothing to solve in {rules.game_name}")
+
+    def ranked_offers(self, game: Game) -> list[Fill]:
+        return [offer.move for offer in game.offers]

@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from dicetray_scorer.game import Game
 from dicetray_scorer.odds.advice import Chances
 from dicetray_scorer.odds.arrays import Array
 
-Result = tuple[int, int]
+Result = tuple[float, float]
 """A total, and what breaks a tie."""
 
 
@@ -37,6 +38,19 @@ def highest_normal(results: Mapping[str, tuple[float, float]]) -> Chances:
     return estimate(shares)
 
 
+def paced_race(game: Game, mean_turn: float, variance: float) -> Chances:
+    """A race to the target at the mean turn's pace, from the number of turns that each side will take."""
+    finishes, mean_turn = {}, max(mean_turn, 1e-3)
+    for place, side in enumerate(game.queue):
+        to_go = game.rules.target - game.scores[side] - (0 if place else game.turn_points)
+        turns = max(to_go, 0) / mean_turn
+        finishes[side] = (-turns - place / len(game.queue), math.sqrt(turns * variance / mean_turn**2 + 0.1))
+    if len(finishes) < len(game.seats):  # The others have had their last turns.
+        finishes = {side: (score, math.sqrt(variance) + 1) for side, score in game.scores.items()}
+    shares = highest_normal(finishes).shares
+    return estimate({side: shares[side] for side in game.scores})
+
+
 def normal_below(above_mean: Array, spread: Array | float) -> Array:
     """The normal distribution function, by Page's approximation, which is good to 0.0002."""
     z = above_mean / np.maximum(spread, 1e-9)
@@ -45,7 +59,7 @@ def normal_below(above_mean: Array, spread: Array | float) -> Array:
 
 def share_of_win(scores: Array, others: Sequence[int]) -> Array:
     """For each of these final scores, when the others are final too. Those who tie share the win."""
-    best = max(others)
+    best = max(others, default=-np.inf)
     return np.where(scores == best, 1 / (1 + others.count(best)), scores > best)
 
 

@@ -1,4 +1,7 @@
-"""A turn in which any dice may be kept and the rest thrown again, solved from what each hand is worth."""
+"""A turn in which any dice may be kept and the rest thrown again, solved from what each hand is worth.
+
+`Tree` gives the same, but this is five times as fast, and a scorecard has up to a million such turns.
+"""
 
 import math
 from collections import Counter
@@ -7,10 +10,8 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from dicetray_scorer.dice import selections
-from dicetray_scorer.engines.keeping import KeepingGame
-from dicetray_scorer.moves import Faces, Keep
-from dicetray_scorer.odds.advice import SAME_TO_DIGITS, Option
+from dicetray_scorer.moves import Faces
+from dicetray_scorer.odds.advice import SAME_TO_DIGITS
 from dicetray_scorer.odds.arrays import Array
 from dicetray_scorer.rules import Rules
 
@@ -24,15 +25,13 @@ class Rerolls:
     Faces are always sorted. The keeps rise in size, so that they end with the hands: to keep all is to stand.
     """
 
-    def __init__(self, sides: Sides, count: int, barred: frozenset[Faces] = frozenset()) -> None:
-        """`barred` are the keeps that the rules forbid."""
+    def __init__(self, sides: Sides, count: int) -> None:
         faces = sorted(face for face, _ in sides)
         by_size = [list(combinations_with_replacement(faces, size)) for size in range(count + 1)]
         self.hands = by_size[-1]
         self.keeps = [keep for keeps in by_size for keep in keeps]
         self.row_of_hand = {hand: row for row, hand in enumerate(self.hands)}
         self.row_of_keep = {keep: row for row, keep in enumerate(self.keeps)}
-        self._barred = [self.row_of_keep[keep] for keep in barred]
         self._sizes = [slice(self.row_of_keep[each[0]], self.row_of_keep[each[-1]] + 1) for each in by_size]
         self._one_fewer = [np.array([self._without_one(keep) for keep in keeps]).T for keeps in by_size[1:]]
         one_more = np.zeros((len(self.keeps) - len(self.hands), len(self.keeps)))
@@ -48,13 +47,14 @@ class Rerolls:
         keeps[self._sizes[-1]] = hands
         for size in reversed(range(len(self._one_more))):
             np.matmul(self._one_more[size], keeps[self._sizes[size + 1]], out=keeps[self._sizes[size]])
-        keeps[self._barred] = -np.inf
         return keeps
 
-    def with_throws_left(self, hands: Array, throws: int) -> Array:
-        """The worth of each hand, when the player may throw so many more times."""
+    def with_throws_left(self, hands: Array, throws: int, cost: float = 0) -> Array:
+        """The worth of each hand, when the player may throw so many more times, each at this cost."""
         for _ in range(throws):
             best = self.after_keeping(hands)
+            if cost:
+                best[: -len(hands)] -= cost
             # The best keep among some dice is all of them, or the best among all but one.
             for rows, smaller in zip(self._sizes[1:], self._one_fewer, strict=True):
                 for without_one in smaller:
@@ -66,16 +66,16 @@ class Rerolls:
         """The mean worth of a whole turn, in each lane."""
         return np.asarray(self.first_throw @ self.with_throws_left(hands, throws - 1))
 
-    def choices(self, hands: Array, throws: int) -> dict[Faces, float]:
+    def choices(self, hands: Array, throws: int, cost: float) -> dict[Faces, float]:
         """The worth of each keep with so many throws left, given that of each final hand in a single lane."""
-        keeps = self.after_keeping(self.with_throws_left(hands[:, None], throws - 1))
+        keeps = self.after_keeping(self.with_throws_left(hands[:, None], throws - 1, cost)) - cost
         return dict(zip(self.keeps, keeps[:, 0].tolist(), strict=True))
 
-    def final_hands(self, hands: Array, throws: int, kept: Faces = ()) -> Array:
-        """The chance of ending with each hand, for a player who plays for these worths from this keep on."""
+    def final_hands(self, hands: Array, throws: int) -> Array:
+        """The chance of ending with each hand, for a player who plays for these worths."""
         lanes = np.arange(hands.shape[1])
         chances = np.zeros((len(self.keeps), len(lanes)))
-        chances[self.row_of_keep[kept]] = 1
+        chances[0] = 1
         for left in reversed(range(throws)):
             thrown = self._thrown(chances)
             chances = np.zeros_like(chances)
@@ -107,19 +107,7 @@ class Rerolls:
         return [self.row_of_keep[keep[:place] + keep[place + 1 :]] for place in range(len(keep))]
 
 
-@lru_cache(maxsize=8)
-def rerolls_of(sides: Sides, count: int, barred: frozenset[Faces] = frozenset()) -> Rerolls:
-    return Rerolls(sides, count, barred)
-
-
-def reroll_options(game: KeepingGame, rerolls: Rerolls, hands: Array) -> list[Option]:
-    """The keeps that leave a die to throw, or the one that has been made, given each final hand's worth."""
-    worths, count = rerolls.choices(hands, game.throws_left), len(game.hand)
-    if game.kept is None:
-        keeps = [keep for size in reversed(range(count)) for keep in selections(game.hand, size)]
-    else:
-        keeps = [tuple(sorted(game.kept))] if len(game.kept) < count else []
-    return [Option(Keep(keep), worths[keep], count - len(keep)) for keep in keeps if worths[keep] > -np.inf]
+rerolls_of = lru_cache(maxsize=8)(Rerolls)
 
 
 def with_tie_break(standing: Array) -> Array:
@@ -127,6 +115,7 @@ def with_tie_break(standing: Array) -> Array:
     return np.asarray(standing + 1e-7 * abs(standing))
 
 
+@lru_cache(maxsize=32)
 def sides_of(rules: Rules) -> Sides:
     return tuple(rules.face_chances.items())
 

@@ -35,9 +35,9 @@ def test_a_game_goes_by_its_name_or_its_path(game, games, run):
 
 
 def test_a_file_in_the_working_folder_is_suggested_but_hides_no_game(games, run, tmp_path):
-    for name in ("Generala", "bones", "porch"):
+    for name in ("Balut", "bones", "porch"):
         (tmp_path / f"{name}.toml").write_text(PORCH)
-    assert "did you mean the file Generala.toml?" in run("play generala")[2]
+    assert "did you mean the file Balut.toml?" in run("play balut")[2]
     assert [run(f"score {name} 1")[1] for name in ("bones", "porch")] == ["a 1 = 100\n", "a 1 = 70\n"]
 
 

@@ -47,7 +47,7 @@ def coached(*lines, game="bones", duel=None, **settings):
     return coach(journal.states, journal.record().moves, duel)
 
 
-def solved(folder, rules):
+def solved(folder, rules, game=GAMES["bones"]):
     """The solver once it has finished, and what it said on the way."""
     notes, done, started = [], threading.Event(), threading.Event()
 
@@ -57,7 +57,7 @@ def solved(folder, rules):
         if not solver.note.startswith("Working"):
             done.set()
 
-    solver = Solver(folder, rules, changed)
+    solver = Solver(folder, game.start(["Ann", "Bo"], rules), changed)
     started.set()
     assert done.wait(120)
     return solver, notes
@@ -108,7 +108,8 @@ def test_the_samples_of_each_cache_format_still_load(tmp_path):
 
 
 def test_an_own_card_is_solved_in_another_process_and_anew_once_it_is_edited(tmp_path):
-    assert solved(tmp_path, CARD_RULES)[0].solution.mean_score == Solitaire(CARD_RULES).solve().mean_score
+    solver, _ = solved(tmp_path, CARD_RULES, define_game(CARD, "own"))
+    assert solver.solution.mean_score == Solitaire(CARD_RULES).solve().mean_score
     assert cache.load(tmp_path, Solitaire(define_game(f"# A comment\n{CARD}", "renamed").defaults))
     assert not cache.load(tmp_path, Solitaire(define_game(CARD.replace("20", "21"), "own").defaults))
 

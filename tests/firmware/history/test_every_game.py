@@ -11,7 +11,7 @@ from tests.firmware.history.games import save
 
 EXAMPLES = Path(__file__).parents[3] / "scorer/dicetray_scorer/examples"
 OWN = {path.stem: define_game(path.read_text("utf-8"), name=path.stem) for path in EXAMPLES.glob("*.toml")}
-BUSTING = ("bones", "farkle", "pig")
+BUSTING = ("bones", "farkle", "pig", "ten-thousand")
 
 
 def whole_game(game):

@@ -89,7 +89,7 @@ class Players:
 
     def walk(self, *labels):
         for label in labels:
-            for _ in range(20):
+            for _ in range(40):
                 if self.view.prompt.short == label:
                     break
                 self.press("5")

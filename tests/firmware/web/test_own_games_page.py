@@ -47,8 +47,8 @@ def open_starter(tray, page, title):
 
 
 def test_a_draft_is_not_lost_to_a_starter_and_goes_by_its_new_name(tray, page):
-    box = open_starter(tray, page, "Ship, Captain, Crew")
-    box.fill(box.input_value().replace('"ship-captain-crew"', '"our-boat"'))
+    box = open_starter(tray, page, "Yacht")
+    box.fill(box.input_value().replace('"yacht"', '"our-boat"'))
     button(page, "Back").click()
     answering(page, "Discard the new game that is not saved yet?", accept=False)
     page.get_by_label("Start a new game from").select_option("Pig")

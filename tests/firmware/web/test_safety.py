@@ -67,7 +67,7 @@ def test_bad_requests_get_a_reason_and_change_nothing(tray, tmp_path):
         ("/api/move", {"move": None}, {}, 400),
         ("/api/move", {"move": "bank\nbank"}, {}, 400),
         ("/api/move", {"move": "join \x1b[2J"}, {}, 400),
-        ("/api/correct", {"place": 13, "face": "1"}, {}, 400),
+        ("/api/correct", {"place": 41, "face": "1"}, {}, 400),
         ("/api/correct", {"place": 1, "face": "7"}, {}, 409),
         ("/api/game", {"game": "darts", "players": ["A"]}, {}, 400),
         ("/api/game", {"game": "bones", "players": ["A", "a"]}, {}, 400),

@@ -5,7 +5,8 @@ import pytest
 
 from dicetray_scorer import GAMES, Fill, Keep, ScorerError, Throw, new_game
 from dicetray_scorer.games import define_game, examples
-from dicetray_scorer.odds import Measure, Solitaire, advise, ranked_boxes, win_chances
+from dicetray_scorer.odds import Measure, Solitaire, advise, win_chances
+from dicetray_scorer.odds.advisors import ranked_offers
 from dicetray_scorer.odds.scorecard.card import card_under, state_of
 from dicetray_scorer.odds.scorecard.estimate import estimate_for
 from tests.scorer.odds import plain
@@ -49,7 +50,7 @@ def test_through_whole_games_the_best_move_is_worth_what_the_plain_solver_says(s
             advice = advise(game, solitaire)
             assert advice.exact
             assert {each.move for each in advice.options} == {*game.moves()} - {
-                Keep(tuple(sorted(game.hand)))
+                Keep(tuple(sorted(game.turn.hand)))
             }
             for option in advice.options:
                 if isinstance(option.move, Fill):
@@ -86,10 +87,10 @@ def test_the_tables_of_a_full_card_pay_what_the_rules_offer(rules):
 )
 def test_with_no_solver_the_best_box_comes_first_and_hints_are_estimates(throw, box):
     game = new_game("yahtzee", "Ann")
-    assert ranked_boxes(game) == ()
+    assert ranked_offers(game) == []
     game = game.play(f"throw {throw}")
-    assert ranked_boxes(game)[0] == box
-    assert sorted(ranked_boxes(game)) == sorted(offer.box for offer in game.offers)
+    assert ranked_offers(game)[0].box == box
+    assert sorted(move.box for move in ranked_offers(game)) == sorted(offer.box for offer in game.offers)
     assert not advise(game).exact
 
 

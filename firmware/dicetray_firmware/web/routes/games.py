@@ -4,13 +4,16 @@ import asyncio
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 
 from aiohttp import web
 
 from dicetray_firmware.catalogue import Catalogue, GameFile
+from dicetray_firmware.history import History
 from dicetray_firmware.presets import PresetError, Setup, change_preset, follow_renamed_game, load_presets
 from dicetray_firmware.roles import Role
 from dicetray_firmware.settings import SettingsError
+from dicetray_firmware.store import StoreError
 from dicetray_firmware.table import Start
 from dicetray_firmware.web.bodies import Body, Refusal, parse_json, read_bytes, read_json
 from dicetray_firmware.web.routing import Routes
@@ -21,6 +24,7 @@ from dicetray_scorer.games import examples, starting_point
 
 routes = Routes()
 
+LATEST_LOOKED_AT = 30
 MOST_DEFINITION_BYTES = 100_000
 """Room for the longest definition twice, in any script."""
 
@@ -47,7 +51,9 @@ async def games(request: web.Request) -> web.Response:
     offered, playing = await games_on_offer(site), site.hub.moment.view.game.name
     sees_all = site.role_of(request) > Role.WATCHER
     shown = (game for game in offered.values() if sees_all or not game.own or game.name == playing)
-    return web.json_response({"games": [_described(game) for game in shown]})
+    is_owner = site.role_of(request) is Role.OWNER
+    latest = await asyncio.to_thread(_latest_games, site.data) if is_owner else []
+    return web.json_response({"games": [_described(game) for game in shown], "latest": latest})
 
 
 @routes.get("/page/own-games", Role.OWNER)
@@ -141,7 +147,9 @@ def _own_games(catalogue: Catalogue) -> dict[str, object]:
     starters = [(game.title, starting_point(game)) for game in GAMES.values() if game.definition]
     # A starter's title would go on showing in place of the name that its copy is given.
     starters += [
-        (define_game(text).title, re.sub(r"(?m)^title = .*\n", "", text)) for text in examples().values()
+        (define_game(text).title, re.sub(r"(?m)^title = .*\n", "", text))
+        for name, text in examples().items()
+        if name not in GAMES
     ]
     return {
         "files": [
@@ -167,11 +175,23 @@ def _listed(read: Callable[[], dict[str, Setup]]) -> web.Response:
     )
 
 
+def _latest_games(data: Path) -> list[str]:
+    """A store that cannot be read must not stand in the way of a new game."""
+    try:
+        return list(dict.fromkeys(each.game for each in History(data).games(LATEST_LOOKED_AT)))
+    except StoreError:
+        return []
+
+
 def _described(game: type[Game]) -> dict[str, object]:
     options = {each.name: each.choices for each in game.defaults.declared.options if each.choices}
     return {
         "name": game.name,
         "title": game.title,
+        "summary": game.summary_line or game.about.partition(". ")[0],
+        "also": game.other_names,
+        "variant_of": game.variant_of,
+        "own": game.own,
         "dice": {"kind": game.dice.kind, "faces": game.dice.faces, "count": game.dice.count},
         "fewest_players": game.fewest_players,
         "teams": game.has_teams,

@@ -15,7 +15,7 @@ from dicetray_scorer import parse_move
 from dicetray_scorer.errors import unknown
 from dicetray_vision import NO_DIE
 
-MOST_PLACES = 12
+MOST_PLACES = 40
 PAUSE_SECONDS = 30
 
 routes = Routes()

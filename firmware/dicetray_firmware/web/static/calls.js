@@ -2,7 +2,7 @@
 
 import { capital, figure, listed } from "./dom.js";
 
-const TURN_ENDERS = ["throw", "correction", "keep", "bank", "score", "pass"];
+const TURN_ENDERS = ["throw", "correction", "keep", "bank", "score", "shut", "choose", "pass"];
 const SILENT = ["refused", "ignored", "message", "warning", "waiting", "question", "keep", "win"];
 
 /** What to say of these events, which led to this state. Messages are left to the page's own status line. */
@@ -41,7 +41,7 @@ function describe({ event, player, faces, name, points, cue, text }, state) {
   switch (event) {
     case "throw":
     case "correction": {
-      const dice = state.dice.faces_matter ? `throws ${faces.map((face) => state.dice.names[face] ?? face).join(", ")}` : `drops ${faces.length}`;
+      const dice = faces.length > 12 ? `throws ${faces.length} dice` : state.dice.faces_matter ? `throws ${faces.map((face) => state.dice.names[face] ?? face).join(", ")}` : `drops ${faces.length}`;
       const isPlain = !name || state.card.length > 0 || (faces.length === 1 && faces[0] === String(points));
       const what = !isPlain && (state.endless ? `That is ${figure(points)}` : worth(name, points));
       return [`${event === "correction" ? "Corrected: " : ""}${player} ${dice}`, what, cue && !name.toLowerCase().includes(cue) && `${cue}!`];
@@ -52,6 +52,9 @@ function describe({ event, player, faces, name, points, cue, text }, state) {
     }
     case "score":
       return `${player} scores ${figure(points)} in ${name}`;
+    case "shut":
+    case "choose":
+      return points ? `${figure(points)} ${name}` : name;
     case "pass":
       return `${player} passes`;
     case "start":
@@ -61,8 +64,8 @@ function describe({ event, player, faces, name, points, cue, text }, state) {
   }
 }
 
-function turnSoFar({ turn, offer, selected_points, turn_points, settings }) {
-  if (offer) return `Best is ${figure(selected_points)} in ${offer.title}`;
+function turnSoFar({ turn, offer, selected_points, turn_points, settings, card }) {
+  if (offer) return card.length > 0 && `Best is ${figure(selected_points)} in ${offer.title}`;
   return settings.target && turn?.throws.length > 1 && `${figure(turn_points)} this turn`;
 }
 

@@ -28,6 +28,7 @@ function controlsFor(state) {
   const fix = control("Correct", "c", () => correct(), { open: state.places.length > 0 && !state.rolling });
   if (state.teaching) return [tap("Take the picture", "keep", MAIN), tap("Skip this face", "bank"), tap("Give up", "undo")];
   if (state.prompt?.title) return menuControls(state);
+  if (state.question === "whose" && state.offers.length) return [banking(state), drop];
   if (state.question === "whose") {
     const same = tap(withNote("Same player’s", named(state.to_play)), "keep", { ...ANSWER, open: state.counts.includes(state.places.length) });
     return [same, tap(withNote("Next player’s", state.next_player && named(state.next_player)), "bank", { look: "gold", once: true }), drop];
@@ -57,17 +58,19 @@ function throwing(state) {
   if (state.camera === "virtual") return control(label, " ", () => act("/api/throw"), { ...MAIN, open: open && !holdsAll });
   const entering = state.dice.faces_matter ? "Enter a throw" : "Enter the dropped";
   if (state.camera === "none" || state.troubles.camera) return control(entering, "e", enterThrow, { ...MAIN, open });
-  return state.question ? control("Enter by hand", "e", enterThrow) : !state.has_choices ? control(entering, "e", enterThrow, MAIN) : tap("Keep", "keep", { ...MAIN, open: state.choosing });
+  return state.question ? control("Enter by hand", "e", enterThrow) : !state.has_choices || state.tiles.length ? control(entering, "e", enterThrow, { ...MAIN, open }) : tap("Keep", "keep", { ...MAIN, open: state.choosing });
 }
 
 const isStill = (state) => !(state.rolling && state.camera === "virtual");
 
 function banking(state) {
   const { bank_word, offer, in_turn, status } = state;
+  const open = state.can.bank && isStill(state);
+  if (!state.card.length && (offer || state.tiles.length)) return tap(`${bank_word} ${offer?.title ?? ""}`.trim(), "bank", { look: "gold", once: true, open });
   const points = offer ? state.selected_points : state.bank_points;
   const label = in_turn && !("pot" in status) ? `${bank_word} ${figure(points)}` : bank_word;
   const hand = in_turn && "round" in status && state.turn?.throws.at(-1)?.name;
-  return tap(withNote(label, offer ? `in ${offer.title}` : hand && `on ${hand}`), "bank", { look: "gold", once: true, open: state.can.bank && isStill(state) });
+  return tap(withNote(label, offer ? `in ${offer.title}` : hand && `on ${hand}`), "bank", { look: "gold", once: true, open });
 }
 
 function turnControls(state) {
@@ -93,6 +96,7 @@ function promptFor(state) {
   if (prompt.title) return [`The tray’s LEDs show a menu, at ${prompt.title}: ${prompt.short}.${state.over ? "" : " A throw closes it."}`];
   if (prompt.short === "HAND") return ["A hand hides the marked die. Take it away, and the tray will look again."];
   const counted = question === "count" && prompt.text.split(". ")[0] + ".";
+  if (question === "whose" && state.offers.length) return [`Dice were thrown before ${state.to_play} had chosen. Choose now, and they count.`];
   const box = state.offer ? ` The next player’s puts ${state.selected_points} in ${state.offer.title}, or tap another box.` : "";
   const whose = question === "whose" && `A full handful came in ${state.to_play}’s turn. Whose throw is it?${box}`;
   return [QUESTIONS[question] || counted || whose || prompt.text, waiting > 0 && ` More throws waiting: ${waiting}.`];

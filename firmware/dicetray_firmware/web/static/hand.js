@@ -24,6 +24,7 @@ on("change", (state) => {
   const waiting = state.rolling ? "Rolling…" : state.over || state.prompt || state.computer_plays ? "" : invitation(state);
   $("#hand").style.setProperty("--across", Math.max(5, Math.min(6, state.places.length)));
   $("#hand").classList.toggle("many", Math.max(state.dice.count, state.places.length) > 6);
+  $("#hand").classList.toggle("heap", state.places.length > 12);
   fill($("#hand"), state.places.length && !between ? state.places.map(placeOf) : el("p", {}, waiting));
   fill($("#caption"), !between && !state.prompt && caption(state));
 });
@@ -43,10 +44,10 @@ function caption(state) {
   const { turn, choosing, in_turn, offer, places, computer_plays } = state;
   if (!turn) return "";
   if (in_turn) {
-    const advice = choosing && places.length > 1 ? "Tap dice to keep or drop." : offer ? "Score, or tap another box." : "";
+    const advice = choosing && state.has_choices && places.length > 1 ? "Tap dice to keep or drop." : offer && state.card.length ? "Score, or tap another box." : "";
     const [left, playing] = [throwsLeft(state), tray.paired && !computer_plays];
     // Room is short, and a player's Stand button names the hand already.
-    const name = !offer && !(left && playing) && turn.throws.at(-1)?.name;
+    const name = !(offer && state.card.length) && !(left && playing && state.has_choices) && turn.throws.at(-1)?.name;
     return [[name, left].map((text) => text && `${capital(text)}. `), turn.throws.at(-1)?.hot_dice && el("b", {}, "Hot dice! "), playing && advice];
   }
   if (!turn.result) return "";
@@ -57,7 +58,8 @@ function caption(state) {
 
 function diceDue({ counts, dice }) {
   const one = counts.length === 1 && counts[0] === 1;
-  return `${listed(counts, "disjunction")} ${(dice.kind === "astragali" ? ["bones", "bone"] : ["dice", "die"])[+one]}`;
+  const numbers = counts.length > 6 ? `${counts[0]} to ${counts.at(-1)}` : listed(counts, "disjunction");
+  return `${numbers} ${(dice.kind === "astragali" ? ["bones", "bone"] : ["dice", "die"])[+one]}`;
 }
 
 function placeOf(place, index) {

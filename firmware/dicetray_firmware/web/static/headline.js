@@ -8,15 +8,16 @@ export const wins = (winners) => (winners.length > 1 ? "share the win" : "wins")
 
 export const throwsLeft = ({ throws_left }) => throws_left !== null && `${throws_left || "no"} ${throws_left > 1 ? "throws" : "throw"} left`;
 
-function stake({ in_turn, endless, turn, offer, selected_points, par, status }) {
+function stake({ in_turn, endless, turn, offer, selected_points, par, par_for, card, turn_points }) {
   const shown = (title, ...amount) => el("div", { class: "stake" }, el("h2", {}, title), el("b", {}, amount));
   const last = turn?.throws.at(-1);
   const alike = last?.faces.length > 1 && new Set(last.faces).size === 1;
   if (endless && last) return shown([named(turn.player), " threw"], alike && el("small", {}, `${last.name} `), figure(last.points));
   if (!in_turn) return "";
-  if (offer) return shown(offer.title, figure(selected_points));
+  if (offer && card.length) return shown(offer.title, figure(selected_points));
+  if (offer) return shown("This turn", figure(turn_points));
   if (selected_points >= par) return shown("This turn", figure(selected_points));
-  return shown("round" in status ? "To be safe" : "To get on board", figure(selected_points), el("small", {}, ` of ${figure(par)}`));
+  return shown(par_for, figure(selected_points), el("small", {}, ` of ${figure(par)}`));
 }
 
 on("change", (state) => {

@@ -106,4 +106,4 @@ export function choose(place) {
 }
 
 /** The games on offer, or null if the tray cannot be reached. */
-export const games = async () => (await ask("/page/games"))?.games;
+export const library = () => ask("/page/games");

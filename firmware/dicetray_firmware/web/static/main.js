@@ -6,6 +6,7 @@ import "./taps.js";
 import "./awake.js";
 import "./camera.js";
 import "./cameras.js";
+import "./choices.js";
 import "./coach.js";
 import "./controls.js";
 import "./hand.js";

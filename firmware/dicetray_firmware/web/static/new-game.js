@@ -2,9 +2,10 @@
 
 import { closeDialog, complain, openDialog, toast } from "./dialog.js";
 import { $, button, el } from "./dom.js";
-import { ask, games, mayPlay, on, tray } from "./link.js";
+import { gameChooser } from "./library.js";
+import { ask, library, mayPlay, on, tray } from "./link.js";
 import { editOwnGames } from "./own-games.js";
-import { gameChooser, playersField, settingsField } from "./setup-form.js";
+import { playersField, settingsField } from "./setup-form.js";
 
 /** The game on the table. Of its settings only the house rules count, since an own game's usual ones may have been edited. */
 function setupOf({ game, seats, house_rules }) {
@@ -22,8 +23,9 @@ function draftOf({ game, players, settings }) {
 }
 
 async function newGame(draft = draftOf(setupOf(tray.state))) {
-  const offered = mayPlay() && (await games());
-  if (!offered) return;
+  const shelved = mayPlay() && (await library());
+  if (!shelved) return;
+  const offered = shelved.games;
   const chooser = el("div", {});
   const fields = el("div", { class: "stack" });
   const shelf = el("div", { class: "row wrap", role: "group", "aria-label": "Presets", hidden: true });
@@ -40,7 +42,7 @@ async function newGame(draft = draftOf(setupOf(tray.state))) {
 
   function show(draft) {
     const game = offered.find(({ name }) => name === draft.game) ?? offered[0];
-    chooser.replaceChildren(gameChooser(offered, game, (other) => showFields(other, readDraft())));
+    chooser.replaceChildren(gameChooser(shelved, game, (other) => showFields(other, readDraft())));
     showFields(game, draft);
     complain(game.name === draft.game ? "" : `there is no game named “${draft.game}” any more: choose another`);
   }

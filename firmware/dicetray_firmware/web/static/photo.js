@@ -5,7 +5,7 @@ import { complain, openDialog, toast } from "./dialog.js";
 import { $, button, capital, el, figure, fill } from "./dom.js";
 import { faceName, faceRow } from "./faces.js";
 import { jpegOf } from "./frames.js";
-import { ask, games, mayPlay, tray } from "./link.js";
+import { ask, library, mayPlay, tray } from "./link.js";
 
 const LONGEST_SIDE = 1600;
 const QUALITY = 0.95;
@@ -41,7 +41,7 @@ async function draw(file, picture) {
 }
 
 export async function readPhoto(dropped) {
-  const offered = mayPlay() && (await games());
+  const offered = mayPlay() && ((await library())?.games);
   if (!offered) return;
   const canvas = el("canvas", { role: "img", "aria-label": "Your photo" });
   const marks = el("div", { class: "marks" });

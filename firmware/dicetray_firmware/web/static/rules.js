@@ -4,12 +4,13 @@ import { openDialog } from "./dialog.js";
 import { $, capital, el } from "./dom.js";
 import { BONE_SIDES, facePicture } from "./faces.js";
 import { houseRules } from "./house-rules.js";
-import { games, tray } from "./link.js";
-import { gameChooser } from "./setup-form.js";
+import { gameChooser } from "./library.js";
+import { library, tray } from "./link.js";
 
 $("#open-rules").onclick = async () => {
-  const offered = await games();
-  if (!offered || !tray.state) return;
+  const shelved = await library();
+  if (!shelved || !tray.state) return;
+  const offered = shelved.games;
   const text = el("div", { class: "stack" });
   const side = (face) => el("figure", {}, facePicture(face), el("figcaption", {}, el("b", {}, capital(face)), el("div", {}, BONE_SIDES[face])));
   const show = ({ name, title, dice, rules }) => {
@@ -23,5 +24,9 @@ $("#open-rules").onclick = async () => {
   };
   const playing = offered.find(({ name }) => name === tray.state.game) ?? offered[0];
   show(playing);
-  openDialog("Rules", gameChooser(offered, playing, show), text);
+  const chosen = (game) => {
+    show(game);
+    text.closest("dialog").scrollTo(0, 0);
+  };
+  openDialog("Rules", text, gameChooser(shelved, playing, chosen));
 };

@@ -1,23 +1,10 @@
 // The parts of the new-game form. Each gives its `node`, and `read()` for what has been filled in.
 
 import { button, capital, el, fill } from "./dom.js";
-import { faceRow } from "./faces.js";
 import { opponentChooser } from "./opponents.js";
 
 export const MOST_PLAYERS = 12;
 const TEAMS = ["Red", "Blue"];
-
-export function gameChooser(games, chosen, onchange) {
-  const option = (game) =>
-    el(
-      "label",
-      {},
-      el("input", { type: "radio", name: "game", checked: game === chosen, "aria-label": game.title, onchange: () => onchange(game) }),
-      faceRow([0, 1, 2].slice(0, game.dice.count).map((step) => game.dice.faces.at((games.indexOf(game) + step) % game.dice.faces.length))),
-      el("span", {}, game.title),
-    );
-  return el("div", { class: "games", role: "radiogroup", "aria-label": "Game" }, games.map(option));
-}
 
 /** `seating` has the `seats`, each a name and perhaps a team, and `inTeams`. `seating()` gives that back, whatever the game. */
 export function playersField(game, seating) {

@@ -4,9 +4,11 @@ import { $, capital, el, figure, fill, named, seatColour } from "./dom.js";
 import { faceRow } from "./faces.js";
 import { on } from "./link.js";
 
+const ahead = (one, other, { lowest_wins }) => (one.score - other.score) * (lowest_wins ? -1 : 1);
+
 on("change", (state) => {
   const full = Math.max(1, +state.settings.target || 0, +state.settings.chips || 0, ...state.seats.map((seat) => seat.score));
-  const ranked = state.seats.map((seat, index) => ({ ...seat, index })).sort((a, b) => (state.endless ? 0 : b.score - a.score));
+  const ranked = state.seats.map((seat, index) => ({ ...seat, index })).sort((a, b) => (state.endless ? 0 : ahead(b, a, state)));
   fill($("#standings-title"), state.endless ? "Latest totals" : "pot" in state.status ? "Chips" : "Standings");
   fill($("#standings"), ranked.map((seat) => standing(seat, state, full)));
   fill($("#turn"), turnSoFar(state.turn, state.card.length > 0, state.dice.names));
@@ -20,7 +22,7 @@ function standing(seat, state, full) {
   return el(
     "li",
     { "aria-current": playing || won || null, style: seatColour(seat.index) },
-    el("span", { class: "rank" }, !state.endless && 1 + state.seats.filter((other) => other.score > seat.score).length),
+    el("span", { class: "rank" }, !state.endless && 1 + state.seats.filter((other) => ahead(other, seat, state) > 0).length),
     el(
       "span",
       { class: "who" },

@@ -11,7 +11,7 @@ $("#race-card").before(section);
 function draw() {
   const totals = tray.state?.totals ?? [];
   section.hidden = !totals.length;
-  $("main").classList.toggle("with-totals", totals.length > 0);
+  $("main").classList.toggle("with-totals", Boolean(tray.state?.endless));
   if (section.hidden) return;
   const throws = totals.reduce((sum, { thrown }) => sum + thrown, 0);
   const share = ({ thrown }) => thrown / (throws || 1);

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
-from dicetray_scorer.engines.push import PushYourLuck
+from dicetray_scorer.formats.race import PushYourLuck
 from dicetray_scorer.moves import Bank, Keep, Move, Pass
-from dicetray_scorer.odds.advice import Advice, Chances, Measure, Option
+from dicetray_scorer.odds.advice import Advice, Advisor, Chances, Measure, Option
 from dicetray_scorer.odds.push.duel import Duel
 from dicetray_scorer.odds.push.solo import (
     exact_finish,
@@ -18,7 +19,10 @@ from dicetray_scorer.odds.push.solo import (
 )
 from dicetray_scorer.odds.push.throws import BANK, Throws, throws_under
 from dicetray_scorer.odds.push.turn import Turn
-from dicetray_scorer.odds.race import estimate, highest_normal
+from dicetray_scorer.odds.race import estimate, paced_race
+from dicetray_scorer.rules import Rules
+from dicetray_scorer.turns.push import PushTurn
+from dicetray_scorer.turns.push_rules import PushRules
 
 Worth = Callable[[int, int], float]
 """Gives the worth of throwing so many dice, or of banking, with so many points in the turn."""
@@ -43,29 +47,38 @@ def advise(game: PushYourLuck, duel: Duel | None) -> Advice:
     return _ranked(game, _for_points(game, throws), Measure.POINTS, exact=exact)
 
 
-def win_chances(game: PushYourLuck, duel: Duel | None) -> Chances:
-    if game.rolling_off:
-        return estimate(dict.fromkeys(game.scores, 1))
-    if game.closing:
-        chances = _closing_chances(game)
-    elif duel:
-        chances = _paired_chances(game, duel)
-    else:
-        return _paced_chances(game)
-    return replace(chances, exact=_is_exact(game))
+class PushAdvisor(Advisor):
+    def tabulate(self, game: Any) -> None:
+        throws_under(game.rules)
 
+    def gains_by_solving(self, game: Any) -> bool:
+        return len(game.seats) > 1
 
-def easy_move(game: PushYourLuck) -> Move:
-    """Keep all that scores, and bank as soon as the rules allow."""
-    return _keeping_all(game, throw_on=False)
+    def unsolved(self, rules: Rules) -> Duel:
+        assert isinstance(rules, PushRules)
+        return Duel(rules)
 
+    def advise(self, game: Any, solution: Duel | None) -> Advice:
+        return advise(game, solution)
 
-def medium_move(game: PushYourLuck) -> Move:
-    """Keep all that scores, and throw while the next throw alone gains more than it risks."""
-    throws = throws_under(game.rules)
-    dice = game.rules.dice_after(len(game.choosing), len(game.preselected))
-    gain = throws.unit * float(throws.weights[dice - 1] @ throws.banked)
-    return _keeping_all(game, throw_on=gain > throws.bust[dice - 1] * game.turn_points)
+    def win_chances(self, game: Any, solution: Duel | None) -> Chances:
+        if game.closing:
+            return replace(_closing_chances(game), exact=_is_exact(game))
+        if solution:
+            return replace(_paired_chances(game, solution), exact=_is_exact(game))
+        pace = max(mean_turn(throws_under(game.rules)), 1)
+        return paced_race(game, pace, pace**2)  # A turn's points vary by about as much as their mean.
+
+    def easy_move(self, game: Any) -> Move:
+        """Keep all that scores, and bank as soon as the rules allow."""
+        return _keeping_all(game, throw_on=False)
+
+    def medium_move(self, game: Any) -> Move:
+        """Keep all that scores, and throw while the next throw alone gains more than it risks."""
+        throws = throws_under(game.rules)
+        dice = game.rules.dice_after(len(game.choosing), len(game.preselected))
+        gain = throws.unit * float(throws.weights[dice - 1] @ throws.banked)
+        return _keeping_all(game, throw_on=gain > throws.bust[dice - 1] * game.turn_points)
 
 
 def _keeping_all(game: PushYourLuck, *, throw_on: bool) -> Move:
@@ -87,14 +100,14 @@ def _is_exact(game: PushYourLuck) -> bool:
 
 def _ranked(game: PushYourLuck, worth: Worth, measure: Measure, *, exact: bool) -> Advice:
     turn, rules, bust = game.turn, game.rules, throws_under(game.rules).bust
-    assert turn
+    assert isinstance(turn, PushTurn)
     keeps, missing = rules.keeps(turn.throw), rules.target - game.scores[game.queue[0]]
-    bankable = turn.earlier_points + max(score.points for score in keeps.values())
+    bankable = turn.points + max(score.points for score in keeps.values())
     may_bank = bankable >= game.par and (not rules.exact_target or rules.can_make(missing - bankable))
     options = [Option(Bank(), worth(BANK, bankable))] if may_bank else []
     for keep in [turn.kept] if turn.kept else keeps:
         if dice := rules.dice_after(len(turn.throw), len(keep)):
-            total = turn.earlier_points + keeps[keep].points
+            total = turn.points + keeps[keep].points
             options.append(Option(Keep(keep), worth(dice, total), dice, bust[dice - 1]))
     options.append(Option(Pass(), worth(BANK, 0)))
     return Advice.ranking(options, measure, exact=exact)
@@ -118,7 +131,7 @@ def _worth_from(turn: Turn, throws: Throws, *, bust: float = 0.0, scale: int = 1
 def _penalty(game: PushYourLuck) -> int:
     """What a bust would cost now, besides the turn's points."""
     side, rules = game.queue[0], game.rules
-    due = dict(game.busts).get(side, 0) + 1 >= rules.bust_run
+    due = game.figure("busts", side) + 1 >= rules.bust_run
     return min(rules.bust_penalty, game.scores[side]) if due else 0
 
 
@@ -168,8 +181,7 @@ def _against(game: PushYourLuck, duel: Duel, rival: str) -> Worth:
 
 
 def _last_goal(game: PushYourLuck, side: str) -> int:
-    on_board = game.scores[side] or side in game.boarded
-    return max(max(game.scores.values()) - game.scores[side], 0 if on_board else game.rules.on_board)
+    return max(max(game.scores.values()) - game.scores[side], game.par_of(side))
 
 
 def _last_throws(game: PushYourLuck, side: str) -> Throws:
@@ -221,16 +233,3 @@ def _paired_chances(game: PushYourLuck, duel: Duel) -> Chances:
             against[first] += (1 - chance) / max(chance, 1e-15)
             against[second] += chance / max(1 - chance, 1e-15)
     return estimate({side: 1 / (1 + odds) for side, odds in against.items()})
-
-
-def _paced_chances(game: PushYourLuck) -> Chances:
-    """A race at the mean turn's pace. A turn's points vary by about as much as their mean."""
-    throws = throws_under(game.rules)
-    pace = max(mean_turn(throws), 1)
-    finishes = {}
-    for place, side in enumerate(game.queue):
-        to_go = game.rules.target - game.scores[side] - (0 if place else game.turn_points)
-        turns = max(to_go, 0) / pace
-        finishes[side] = (-turns - place / len(game.queue), math.sqrt(turns + 0.1))
-    shares = highest_normal(finishes).shares
-    return estimate({side: shares[side] for side in game.scores})

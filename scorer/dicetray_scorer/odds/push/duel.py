@@ -7,12 +7,12 @@ from typing import Self
 
 import numpy as np
 
-from dicetray_scorer.engines.push import PushRules
 from dicetray_scorer.errors import ScorerError
 from dicetray_scorer.odds.arrays import Array
 from dicetray_scorer.odds.push.solo import on_board_chance, reaching
 from dicetray_scorer.odds.push.throws import throws_under
 from dicetray_scorer.odds.push.turn import Turn, solve_turn, with_nudged_copies
+from dicetray_scorer.turns.push_rules import PushRules
 
 MOST_STEPS = 500
 """Units from nothing to the target. The work grows with their cube."""

@@ -6,11 +6,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from dicetray_scorer.engines.push import PushRules
 from dicetray_scorer.errors import ScorerError
 from dicetray_scorer.odds.arrays import Array
 from dicetray_scorer.odds.push.throws import BANK, LONGEST_TURN, Throws, throws_under
 from dicetray_scorer.odds.push.turn import Turn, solve_turn, with_nudged_copies
+from dicetray_scorer.turns.push_rules import PushRules
 
 LONGEST_RACE = 3000
 """In units. A longer way to the target is taken to be covered at the mean turn's pace."""

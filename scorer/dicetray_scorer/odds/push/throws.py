@@ -8,11 +8,11 @@ from itertools import chain
 
 import numpy as np
 
-from dicetray_scorer.engines.push import PushRules
 from dicetray_scorer.moves import Faces
 from dicetray_scorer.odds.arrays import Array
 from dicetray_scorer.odds.push.maxima import Maxima
 from dicetray_scorer.odds.rerolls import chance_of, sides_of
+from dicetray_scorer.turns.push_rules import PushRules
 
 BANK = 0
 """In place of a number of dice to throw."""

@@ -1,15 +1,16 @@
 """A scorecard as plain tables, and what a hand is worth on it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from dicetray_scorer.engines.scorecard import CardRules
+from dicetray_scorer.conditions import Occasion
 from dicetray_scorer.odds.arrays import Array
 from dicetray_scorer.odds.rerolls import Rerolls, rerolls_of, sides_of
+from dicetray_scorer.turns.card_rules import CardRules
 
 
 class States(NamedTuple):
@@ -55,6 +56,8 @@ class Card:
     threshold: int = 0
     bonus: int = 0
     joker: Joker | None = None
+    served: "Card | None" = None
+    """The card as it pays at the first throw of a turn, if that is more."""
 
     @property
     def boxes(self) -> range:
@@ -87,6 +90,13 @@ class Card:
             best[rows] = np.where(wild, self._jokers(self.joker, states, future), best[rows])
         return best
 
+    def turn(self, states: States, future: Future) -> Array:
+        """The mean points to come, in each lane, before the first throw."""
+        hands = self.rerolls.with_throws_left(self.final_hands(states, future), self.throws - 1)
+        if self.served:
+            hands = np.maximum(hands, self.served.final_hands(states, future))
+        return np.asarray(self.rerolls.first_throw @ hands)
+
     def _jokers(self, joker: Joker, states: States, future: Future) -> Array:
         taken = states.filled >> np.array(self.boxes)[:, None, None] & 1
         ranks = np.where(taken, np.inf, joker.ranks[:, :, None])
@@ -110,7 +120,28 @@ def card_under(rules: CardRules) -> Card:
     upper = tuple(box.upper and rules.bonus > 0 for box in rules.boxes)
     # A threshold that no card can reach would only make the solver's table larger.
     threshold = min(rules.bonus_at, int(pays.max(axis=1) @ upper) + 1) if rules.bonus else 0
-    return Card(rerolls, rules.throws, pays, upper, threshold, rules.bonus, _joker(rules, rerolls))
+    card = Card(rerolls, rules.throws, pays, upper, threshold, rules.bonus, _joker(rules, rerolls))
+    if not rules.extras:
+        return card
+    extras = np.array(
+        [[rules.extra_pay(box.name, hand, Occasion()) for hand in rerolls.hands] for box in rules.boxes]
+    )
+    return replace(card, served=replace(card, pays=pays + extras * ~np.array(upper)[:, None]))
+
+
+def is_modelled(rules: CardRules) -> bool:
+    """The solver knows of extras only for a first throw in a lower box, and lets any dice be kept."""
+    lower = {box.name for box in rules.boxes if not (box.upper and rules.bonus)}
+    served = all(
+        [str(one) for one in each.conditions] == ["throw 1"]
+        and set(each.boxes or (box.name for box in rules.boxes)) <= lower
+        for each in rules.extras
+    )
+    return (
+        served
+        and not (rules.save_throws or any(each.effect for each in rules.extras))
+        and rules.declared.keeping.is_free
+    )
 
 
 def state_of(rules: CardRules, filled: Mapping[str, int]) -> States:

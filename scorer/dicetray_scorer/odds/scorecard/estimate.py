@@ -24,6 +24,8 @@ class Estimate:
         self._box_values = np.transpose(
             [np.interp(counts**0.5, range(len(tries)), box) for box in np.transpose(tries)]
         )
+        self.spare_throw = float(np.mean(card.rerolls.turn(pays, card.throws + 1) - tries[1]))
+        """What one more throw adds to a box, on average."""
         chances = card.rerolls.final_hands(pays, card.throws)
         self._variances = (chances * (pays - tries[1]) ** 2).sum(axis=0)
         self._joker_chance = float(chances[card.joker.hands].sum(axis=0).mean()) if card.joker else 0.0

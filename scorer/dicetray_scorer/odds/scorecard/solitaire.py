@@ -7,10 +7,10 @@ from typing import Self
 
 import numpy as np
 
-from dicetray_scorer.engines.scorecard import CardRules
 from dicetray_scorer.errors import ScorerError
 from dicetray_scorer.odds.arrays import Array
 from dicetray_scorer.odds.scorecard.card import Card, States, card_under
+from dicetray_scorer.turns.card_rules import CardRules
 
 _LANES = 192
 """Few enough for a turn's tables to stay in the processor's cache."""
@@ -46,7 +46,16 @@ class Solitaire:
         """All that the table depends on."""
         card = self.card
         joker = card.joker and astuple(card.joker)
-        return card.rerolls.first_throw, card.throws, card.pays, card.upper, card.threshold, card.bonus, joker
+        plain = (
+            card.rerolls.first_throw,
+            card.throws,
+            card.pays,
+            card.upper,
+            card.threshold,
+            card.bonus,
+            joker,
+        )
+        return (*plain, card.served.pays) if card.served else plain
 
 
 def _fill(table: Array, card: Card, progress: Callable[[float], object]) -> None:
@@ -66,7 +75,7 @@ def _fill(table: Array, card: Card, progress: Callable[[float], object]) -> None
         for start in range(0, len(rows), _LANES):
             lanes = slice(start, start + _LANES)
             states = States(level[rows[lanes]], subtotals[lanes], extras[lanes])
-            table[states] = card.rerolls.turn(card.final_hands(states, table.__getitem__), card.throws)
+            table[states] = card.turn(states, table.__getitem__)
             done += len(states.filled)
             progress(float(done / work))
         # A bonus that is out of reach adds no more than one that has been earned already.

@@ -1,0 +1,52 @@
+// Choosing a game from all that there are: the latest first, with a search that knows their other names.
+
+import { el } from "./dom.js";
+import { faceRow } from "./faces.js";
+
+const HONOURED = ["bones", "moguls", "astragali"];
+const MOST_LATEST = 4;
+
+const plain = (text) => text.toLowerCase().normalize("NFD").replace(/[^\p{L}\p{N}]/gu, "");
+const diceOf = ({ count, kind }) => `${count} ${kind === "astragali" ? "bones" : count === 1 ? "die" : "dice"}`;
+
+function shelves(games, latest) {
+  const byName = (name) => games.find((game) => game.name === name);
+  const isVariant = (game) => byName(game.variant_of) && !byName(game.variant_of).variant_of;
+  const withVariants = (list) => list.flatMap((game) => [game, ...games.filter((each) => isVariant(each) && each.variant_of === game.name)]);
+  const recent = latest.map(byName).filter(Boolean).slice(0, MOST_LATEST);
+  const others = games.filter((game) => !HONOURED.includes(game.name) && !isVariant(game)).sort((a, b) => a.title.localeCompare(b.title));
+  const rest = [["The tray’s own", HONOURED.map(byName)], ["Your own", others.filter(({ own }) => own)], ["More games", others.filter(({ own }) => !own)]];
+  return [["Latest", recent], ...rest.map(([title, list]) => [title, withVariants(list).filter((game) => !recent.includes(game))])];
+}
+
+export function gameChooser({ games, latest }, chosen, onchange) {
+  const list = el("div", { class: "games", role: "radiogroup", "aria-label": "Game" });
+  const search = el("input", { type: "search", placeholder: "Search, as for Kniffel", "aria-label": "Search the games", oninput: draw, onkeydown: chooseFirst });
+
+  function chooseFirst(event) {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    list.querySelector("input")?.click();
+  }
+
+  const option = (game, shelf) =>
+    el(
+      "label",
+      { class: shelf.some(({ name }) => name === game.variant_of) ? "variant" : null },
+      el("input", { type: "radio", name: "game", checked: game === chosen, "aria-label": game.title, onchange: () => onchange((chosen = game)) }),
+      faceRow([game.dice.faces.at(games.indexOf(game) % game.dice.faces.length)]),
+      el("span", {}, el("b", {}, game.title), el("small", {}, ` ${[diceOf(game.dice), ...game.also.slice(0, 3)].join(" · ")}`), el("small", { class: "line" }, game.summary)),
+    );
+
+  function draw() {
+    const fits = (game) => [game.title, game.name, ...game.also].some((name) => plain(name).includes(plain(search.value)));
+    const found = shelves(games, latest).map(([title, shelf]) => [title, shelf.filter(fits)]).filter(([, shelf]) => shelf.length);
+    const rows = found.flatMap(([title, shelf]) => [el("h3", {}, title), ...shelf.map((game) => option(game, shelf))]);
+    // A radio that was mended in place would stay checked while it came to stand for another game.
+    list.replaceChildren(...(rows.length ? rows : [el("p", { class: "soft" }, "No game has that name.")]));
+  }
+
+  draw();
+  requestAnimationFrame(() => list.scrollTo(0, (list.querySelector("label:has(:checked)")?.offsetTop ?? 0) - list.clientHeight / 2));
+  return el("div", { class: "stack" }, search, list);
+}

@@ -1,0 +1,1 @@
+"""The formats of a match: who plays next, what the result of a turn does to the scores, and who wins."""

@@ -1,1 +1,0 @@
-"""The odds of games in which hands are compared, round by round."""

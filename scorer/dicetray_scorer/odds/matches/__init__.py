@@ -1,0 +1,1 @@
+"""The odds of any game, from its turn and its format."""

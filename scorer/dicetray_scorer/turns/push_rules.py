@@ -1,0 +1,206 @@
+"""The settings of a push-your-luck game, and what its dice are worth."""
+
+import math
+from collections.abc import Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from dicetray_scorer.combinations import Basis, Combination
+from dicetray_scorer.conditions import Occasion
+from dicetray_scorer.dice import NUMBER_WORDS, alike_in_words, selections, without
+from dicetray_scorer.errors import ScorerError
+from dicetray_scorer.moves import Faces
+from dicetray_scorer.outcome import Cue, Score
+from dicetray_scorer.patterns import Pattern
+from dicetray_scorer.rules import Rules
+
+BUST = Score(0, "bust", Cue.BUST)
+_TRIPLE = 3
+_USUAL_TRIPLE_POINTS = 100
+_LONGEST_GAP_CHECKED = 100_000
+"""In the units that all scores share. Further than this from an exact target, there is taken to be a way."""
+
+
+class _Part(NamedTuple):
+    points: int
+    dice: Faces
+    combination: Combination
+
+
+class PushRules(Rules):
+    target: int
+    on_board: int
+    roll_off: bool
+    hot_dice: bool
+    final_round: bool
+    bust_penalty: int
+    bust_run: int
+    exact_target: bool
+    triple_ones: int | None = None
+    bust_on: Pattern | None = None
+
+    def keeps(self, faces: Faces) -> Mapping[Faces, Score]:
+        """Each choice among `faces` in which every die scores, its faces sorted. The best comes first."""
+        throw = tuple(sorted(faces))
+        if throw not in self._known_keeps:
+            choices = sorted(keep for size in range(len(throw)) for keep in selections(throw, size + 1))
+            if self.bust_on and self.bust_on.fits(self.named(throw), self.face_values):
+                choices = []
+            scored = [(keep, score) for keep in choices if (score := self._score_of_all(keep))]
+            scored.sort(key=lambda each: (-each[1].points, -len(each[0])))
+            self._known_keeps[throw] = dict(scored)
+        return self._known_keeps[throw]
+
+    def best_keep(self, faces: Faces) -> tuple[Faces, Score]:
+        return next(iter(self.keeps(faces).items()), ((), BUST))
+
+    def dice_after(self, thrown: int, kept: int) -> int:
+        return thrown - kept or (self.handful.count if self.hot_dice else 0)
+
+    def can_make(self, points: int) -> bool:
+        """Whether some turns can add up to exactly this."""
+        unit, sums = self._sums
+        steps, rest = divmod(points, unit)
+        return points >= 0 and not rest and (steps > _LONGEST_GAP_CHECKED or bool(sums >> steps & 1))
+
+    def explain_turn(self) -> list[str]:
+        values = [_explain_points(each) for each in self.combinations if each.points.amount]
+        values += [f"{self.triple_ones} for three 1s"] if self.triple_ones else []
+        count = NUMBER_WORDS[self.handful.count]
+        turn = ["Throw again, or bank what the turn has made." if self.hot_dice else "Throw once, and bank."]
+        if self.handful.count > 1:
+            turn = [
+                "Set at least one scoring die aside and throw the others, or bank what the turn has made. "
+                "If a throw scores nothing, so does the whole turn.",
+                f"Once {'both' if count == 'two' else f'all {count}'} have scored, "
+                + (f"you may risk the lot on {count} fresh dice." if self.hot_dice else "no throw is left."),
+            ]
+        if self.bust_on:
+            turn.append(f"A throw that shows {self.bust_on.text} ends the turn with nothing.")
+        if self.bust_penalty:
+            turn.append(f"Busting{times_running(self.bust_run)} costs {self.bust_penalty}.")
+        return [f"Points come from one throw at a time: {'; '.join(values)}.", *turn]
+
+    def check_ending(self) -> None:
+        dice = self.handful
+        if not any(map(self.keeps, dice.throws())):
+            raise ScorerError("this game can never end, because no throw scores")
+        most, may_bust = self._turn_limits()
+        if most < self.on_board:
+            raise ScorerError(
+                f"this game can never end: on_board is {self.on_board}, but no turn passes {most}"
+            )
+        if most == math.inf and not may_bust:
+            raise ScorerError("a turn need never end, because no throw is a bust")
+        if self.exact_target:
+            self.check_exact_target()
+
+    def check_exact_target(self) -> None:
+        if self.on_board > self.target:
+            raise ScorerError("this game can never end: with exact_target, on_board may not pass the target")
+        if not self.can_make(self.target):
+            raise ScorerError(f"this game can never end, because no scores add up to exactly {self.target}")
+
+    def _turn_limits(self) -> tuple[float, bool]:
+        """The most that a turn can make, and whether it can bust."""
+        most: dict[int, float] = {0: math.inf if self.hot_dice else 0}
+        may_bust = {0: False}
+        for count in range(1, self.handful.count + 1):
+            throws = [self.keeps(throw) for throw in self.handful.throws(count)]
+            steps = {(count - len(keep), score.points) for keeps in throws for keep, score in keeps.items()}
+            most[count] = max((points + most[left] for left, points in steps), default=0)
+            may_bust[count] = not all(throws) or any(may_bust[left] for left, _ in steps)
+        return most[self.handful.count], may_bust[self.handful.count]
+
+    @cached_property
+    def _sums(self) -> tuple[int, int]:
+        """A unit, and a bit for each number of units that turns of one throw add up to."""
+        banks = {self.best_keep(throw)[1].points for throw in self.handful.throws()} - {0}
+        unit, sums = math.gcd(*banks) or 1, 1
+        for bank in banks:
+            step = bank // unit
+            while step <= _LONGEST_GAP_CHECKED:
+                sums = (sums | sums << step) & ((2 << _LONGEST_GAP_CHECKED) - 1)
+                step *= 2
+        return unit, sums
+
+    @cached_property
+    def _known_keeps(self) -> dict[Faces, Mapping[Faces, Score]]:
+        return {}
+
+    @cached_property
+    def _known_splits(self) -> dict[Faces, tuple[_Part, ...]]:
+        return {}
+
+    @cached_property
+    def _known_scores(self) -> dict[Faces, Score | None]:
+        return {}
+
+    def _score_of_all(self, keep: Faces) -> Score | None:
+        if keep not in self._known_scores:
+            parts = self._best_split(keep)
+            self._known_scores[keep] = self._described(parts) if parts else None
+        return self._known_scores[keep]
+
+    def _best_split(self, keep: Faces) -> tuple[_Part, ...]:
+        """The best-paid way to part these dice into combinations, or nothing if a die would be left over."""
+        if keep not in self._known_splits:
+            splits: list[tuple[_Part, ...]] = [(part,) for part in self._as_one(keep)]
+            for size in range(1, len(keep) // 2 + 1):
+                for some in selections(keep, size):
+                    others = without(keep, some)
+                    if self._best_split(some) and self._best_split(others):
+                        splits.append(self._best_split(some) + self._best_split(others))
+            best = max(splits, key=lambda split: sum(part.points for part in split), default=())
+            self._known_splits[keep] = best
+        return self._known_splits[keep]
+
+    def _as_one(self, keep: Faces) -> list[_Part]:
+        """The combinations that use all of these dice."""
+        hand = self.named(keep)
+        parts = (
+            _Part(self._points(combination, dice), dice, combination)
+            for combination in self.combinations
+            for dice in combination.pattern.whole_matches(hand, self.face_values)
+            if all(each.holds(sum(map(self.value_of, keep)), Occasion()) for each in combination.conditions)
+        )
+        return [part for part in parts if part.points]
+
+    def _points(self, combination: Combination, dice: Faces) -> int:
+        size, points = combination.pattern.set_size, combination.points
+        if self.triple_ones is not None and dice[0] == "1":
+            if size == _TRIPLE:
+                return self.triple_ones
+            if size > _TRIPLE and points.basis is Basis.FACE:
+                triples = (
+                    each.points.amount for each in self.combinations if each.pattern.set_size == _TRIPLE
+                )
+                return self.triple_ones * points.amount // (next(triples) or _USUAL_TRIPLE_POINTS)
+        return points.pay(dice, dice, self.face_values)
+
+    @staticmethod
+    def _described(parts: tuple[_Part, ...]) -> Score:
+        """Dice of one face that score in the same way are named together, as in "two 5s"."""
+        named: list[tuple[int, str]] = []
+        alike: dict[tuple[str, str], list[_Part]] = {}
+        for part in sorted(parts, key=lambda part: part.dice):
+            if len(set(part.dice)) == 1 and not part.combination.own_title:
+                alike.setdefault((part.dice[0], part.combination.name), []).append(part)
+            else:
+                named.append((part.points, part.combination.title))
+        for group in alike.values():
+            dice = tuple(face for part in group for face in part.dice)
+            named.append((sum(part.points for part in group), alike_in_words(dice)))
+        named.sort(key=lambda each: -each[0])
+        return Score(sum(points for points, _ in named), " + ".join(name for _, name in named))
+
+
+def times_running(busts: int) -> str:
+    return f" {busts} times running" if busts > 1 else ""
+
+
+def _explain_points(combination: Combination) -> str:
+    dice, points = combination.needs, combination.points
+    if dice == "anything" and points.basis is Basis.SUM:
+        return "each die counts its face"
+    return f"{points.in_words} for {dice if ' ' in dice or dice == 'anything' else f'each {dice}'}"
