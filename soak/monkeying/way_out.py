@@ -3,6 +3,7 @@
 from dicetray_firmware.journal import Source
 from dicetray_firmware.opponents import strength_of
 from dicetray_firmware.table import Notice, Press, View
+from dicetray_scorer import Pass
 from soak.monkeying.loop import CheckedLoop
 from soak.monkeying.players import RandomPlayers
 
@@ -30,7 +31,7 @@ def find_way_out(loop: CheckedLoop, players: RandomPlayers) -> None:
 
 
 def _clear_the_way(loop: CheckedLoop) -> None:
-    """Until a person is to begin a turn, or a computer if only they are left in."""
+    """Until a person has to throw, or a computer is to begin if only they are left in."""
     for _ in range(MOST_STEPS):
         view, game = loop.view, loop.view.game
         if view.prompt:
@@ -41,7 +42,7 @@ def _clear_the_way(loop: CheckedLoop) -> None:
             _start_again(loop)
         elif view.computer_plays and (game.in_turn or _someone_is_in(view)):
             loop.wait(3)
-        elif game.in_turn:
+        elif game.in_turn and (game.bank_move or game.allows(Pass())):
             loop.wait(1)
             loop.apply(Press(loop.now, "bank", held=game.bank_move is None))
         else:
@@ -51,6 +52,7 @@ def _clear_the_way(loop: CheckedLoop) -> None:
 
 def _start_again(loop: CheckedLoop) -> None:
     """KEEP does it on a kiosk. Elsewhere it opens the menu, where Players works even if too few are left."""
+    loop.wait(3)  # A press just after the end is taken for a late one, and ignored.
     _tap(loop, "keep")
     for _ in range(MOST_STEPS):
         if not loop.view.prompt:
