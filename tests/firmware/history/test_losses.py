@@ -6,6 +6,7 @@ import resource
 import shutil
 import signal
 import sqlite3
+import threading
 from contextlib import closing
 
 import pytest
@@ -15,6 +16,7 @@ from dicetray_firmware.journal import Journal
 from dicetray_firmware.store import Store, StoreError, checks, database, own_backups, summary
 from dicetray_scorer import new_game
 from tests.firmware.history.games import DAMAGE, PAGE, SAMPLES, WIN, bones, played, save
+from tests.firmware.waiting import until
 
 
 def six_long_games(folder):
@@ -65,10 +67,13 @@ def test_a_large_store_is_checked_while_play_goes_on(tmp_path, monkeypatch):
     games = six_long_games(tmp_path)
     monkeypatch.setattr(checks, "MOST_BYTES_AT_ONCE", 0)
     DAMAGE["one legal throw for another"](tmp_path / database.FILE)
+    played_on, check = threading.Event(), database.check
+    monkeypatch.setattr(database, "check", lambda *args: played_on.wait(60) and check(*args))
     with Store(tmp_path) as store:
         store.save(bones())
-        store._checks._thread.join()
-        store.tend(0)
+        assert not store.damage
+        played_on.set()
+        until(lambda: store.tend(0) or store.damage)
         assert "6 rescued" in store.damage
     assert records(tmp_path) == games
 

@@ -11,9 +11,9 @@ import yaml
 from playwright.sync_api import expect
 
 from dicetray_firmware.appliance import webhooks
+from tests.firmware.waiting import until
 from tests.firmware.web.receiver import Receiver
 from tests.firmware.web.served import PHONE
-from tests.firmware.web.waiting import until
 from tests.manual.pages import REPO, blocks
 
 TURNS = ["throw 5 5 5 5 2", "bank", "throw 2 3 4 6 6", "throw 5 5 5 2 3"]

@@ -18,9 +18,9 @@ from dicetray_firmware.table import Press
 from dicetray_firmware.virtual import VirtualTray
 from dicetray_vision.teaching.examples import Example, ExampleStore
 from soak.filming.network import mjpeg_server
+from tests.firmware.waiting import until
 from tests.firmware.web.served import PHONE
 from tests.firmware.web.test_browser import button, click, shown
-from tests.firmware.web.waiting import until
 
 A_VOICE = """
     window.said = [];

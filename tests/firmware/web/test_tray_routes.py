@@ -19,9 +19,9 @@ from dicetray_firmware.devices.matrix import numbered_blocks
 from dicetray_firmware.devices.pi_camera import PiCamera
 from dicetray_firmware.settings import load_settings
 from tests.firmware.devices.stand_ins import Chain, Clock, Rig
+from tests.firmware.waiting import until
 from tests.firmware.web.served import PHONE, SAMPLES
 from tests.firmware.web.test_safety import shown_code
-from tests.firmware.web.waiting import until
 
 
 @pytest.fixture
