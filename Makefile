@@ -42,7 +42,7 @@ evaluate: .venv/test  ## How well it reads. PICTURES=DIR for your own, MODELS=DI
 		$(if $(THROWS),--throws $(THROWS)) $(if $(DATA),--data "$(DATA)")
 
 benchmark: .venv/test  ## Speed and memory
-	$(call each,benchmarks/[a-z]*.py,PYTHONPATH=. $(BIN)/python $$script)
+	$(call each,benchmarks/[a-z]*.py,PYTHONPATH=. OPENBLAS_NUM_THREADS=1 $(BIN)/python $$script)
 
 soak: .venv/test  ## The long checks
 	$(call each,soak/[a-z]*.py,$(BIN)/python -m soak.$$(basename $$script .py))

@@ -15,6 +15,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from dicetray_firmware.coach import cache
+from dicetray_firmware.coach.coaching import prepare
 from dicetray_firmware.opponents import must_choose, throw
 from dicetray_scorer import GAMES, Game
 from dicetray_scorer.games import define_game, examples
@@ -113,7 +114,7 @@ def checks(folder: Path) -> Iterator[bool]:
         if kind.has_choices:
             began = time.process_time()
             start = kind.start(["Ann", "Bo", "Cy", "Di"])
-            advisor_for(start).tabulate(start)  # As the coach does when a game begins.
+            prepare(start)  # As the coach does when a game begins.
             print(f"{kind.name}: tabulated in {1000 * (time.process_time() - began):.0f} ms")
             yield hints(kind, None)
             if advisor_for(start).gains_by_solving(start) and kind.name != TOO_LARGE:

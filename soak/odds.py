@@ -39,6 +39,10 @@ RULE_SETS: dict[str, tuple[str, int, dict[str, object]]] = {
     "moguls": ("moguls", 2000, {}),
     "moguls-three-throws": ("moguls-three-throws", 2000, {}),
     "ship-captain-crew": ("ship-captain-crew", 500, {}),
+    "ten-thousand": ("ten-thousand", 500, {"target": 4000}),
+    "midnight": ("midnight", 500, {}),
+    "threes": ("threes", 500, {}),
+    "poker-dice": ("poker-dice", 500, {}),
 }
 """A game, how many of it to play for each check, and its settings. A wide gap shows in few games."""
 

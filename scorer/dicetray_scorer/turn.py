@@ -132,10 +132,6 @@ class Turn(ABC):
         return [move.faces for move, after in choices if isinstance(move, Keep) and count in after.counts]
 
     @property
-    def counts_throws(self) -> bool:
-        return True
-
-    @property
     def throws_left(self) -> int | None:
         """None unless they are limited."""
         return None

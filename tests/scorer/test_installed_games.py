@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from dicetray_firmware.history import restore
+
 MANUAL = Path(__file__).parents[2] / "docs" / "library.md"
 RECORD = "game twenty-one\nplayers Ann, Bo\nset rounds=1\nset roll_off=false\nset limit=8\n"
 ANNS_TURN = "throw 4\nthrow 3\nbank\n"
@@ -49,3 +51,16 @@ def test_it_replays_and_has_odds(dicetray):
         dicetray("odds", "--record", "game.txt", "--json", record=f"{RECORD}{ANNS_TURN}throw 6\n").stdout
     )
     assert (odds["best"], odds["options"][0]["worth"]) == ("throw", pytest.approx(2 / 6))
+
+
+def test_a_backup_with_a_game_that_is_not_installed_says_so(dicetray, tmp_path):
+    saving = "from dicetray_scorer import *; from tests.firmware.history.games import *; import pathlib; "
+    saving += (
+        f"save(pathlib.Path({str(tmp_path / 'data')!r}), played(Journal(replay({RECORD!r})), 'throw 4'))"
+    )
+    subprocess.run(
+        [sys.executable, "-c", saving], env={**os.environ, "PYTHONPATH": str(tmp_path)}, check=True
+    )
+    assert dicetray("history", "backup", "all.sqlite").returncode == 0
+    told = str(restore(tmp_path / "elsewhere", tmp_path / "all.sqlite"))
+    assert "1 game whose package is not installed" in told and "could not be read" not in told

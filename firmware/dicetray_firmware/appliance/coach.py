@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Self
 
 from dicetray_firmware.appliance.loop import Loop, Update
-from dicetray_firmware.coach.coaching import Coaching, coach, forget
+from dicetray_firmware.coach.coaching import Coaching, coach, forget, prepare
 from dicetray_firmware.coach.solver import Solver
 from dicetray_firmware.journal import Entry
 from dicetray_firmware.opponents import strength_of
@@ -66,7 +66,7 @@ class Coach:
             game = self._game
             if game and (self._hints or game.card or any(map(strength_of, game.members))):
                 # Or the loop would have to, for a bot's first move or the best box.
-                advisor_for(game).tabulate(game)
+                prepare(game)
             if so_far := self._so_far:
                 states, entries = so_far
                 game, note = states[-1], self._solver.note if self._solver else ""

@@ -1,5 +1,6 @@
 """What the coach has to say about a game so far."""
 
+import gc
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -7,9 +8,9 @@ from itertools import islice
 
 from dicetray_firmware.opponents import strength_of
 from dicetray_firmware.roster import Register, rosters
-from dicetray_scorer import Bank, Fill, Game, Keep, Move, Pass, Throw, odds
+from dicetray_scorer import Bank, Fill, Game, Keep, Move, Pass, Rules, Throw, odds
 from dicetray_scorer.odds import Advice, Chances, Measure, Option
-from dicetray_scorer.odds.advisors import Solution
+from dicetray_scorer.odds.advisors import Solution, advisor_for
 from dicetray_scorer.odds.words import move_in_words, worth_in_words
 
 MOST_CHANCES = 400
@@ -18,6 +19,18 @@ _SLIGHT = dict.fromkeys(Measure, 0.0005) | {Measure.POINTS: 0.5, Measure.COST: 0
 
 _advise = lru_cache(maxsize=1024)(odds.advise)
 _win_chances = lru_cache(maxsize=1024)(odds.win_chances)
+
+
+def prepare(game: Game) -> None:
+    """Do now what the first hint would have to."""
+    advisor_for(game).tabulate(game)
+    _freeze_tables(game.rules)
+
+
+@lru_cache(maxsize=1)
+def _freeze_tables(rules: Rules) -> None:
+    """A full garbage collection would walk all their states, which takes longer than a hint may."""
+    gc.freeze()
 
 
 @dataclass(frozen=True)

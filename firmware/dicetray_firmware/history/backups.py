@@ -113,6 +113,10 @@ def restore(
         is_sound = _unpack(backup, unpacker) and backup.is_sound
     if not is_sound:
         notes.append("The backup is damaged, so more may be missing.")
+    if lacking := results[MergeResult.NOT_INSTALLED]:
+        notes.append(
+            f"Left out: {_games(lacking)} whose package is not installed. Install it, and restore again."
+        )
     if unpacker.set_aside:
         notes.append(f"Files here were kept. The backup's differ: {listed(unpacker.set_aside)}.")
     if unpacker.left_out:

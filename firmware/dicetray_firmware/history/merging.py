@@ -10,6 +10,7 @@ from dicetray_firmware.journal import Journal
 from dicetray_firmware.store import rows
 from dicetray_firmware.store.errors import UNREADABLE
 from dicetray_firmware.store.rows import StoredGame
+from dicetray_scorer import GAMES
 
 MOST_MOVES = 250_000
 """The limit for one game of a backup, which is also a record's."""
@@ -22,6 +23,8 @@ class MergeResult(Enum):
     """Added beside a copy that was played on in another way."""
     PRESENT = auto()
     DAMAGED = auto()
+    NOT_INSTALLED = auto()
+    """It is of a game in Python, whose package is not here."""
 
 
 class Merger:
@@ -48,7 +51,8 @@ class Merger:
         try:
             journal = theirs.journal()
         except UNREADABLE:
-            return MergeResult.DAMAGED
+            is_known = theirs.header.game in GAMES or "\ndefine " in theirs.header.setup
+            return MergeResult.DAMAGED if is_known else MergeResult.NOT_INSTALLED
         with self._saved:
             self._saved.execute("BEGIN IMMEDIATE")
             return self._place(theirs, journal)

@@ -98,7 +98,7 @@ class Scorecard(Game):
         extra = self.figure("extra", side) + rules.extra_for(turn.hand, dict(turn.filled))
         game = self._add(side, turn.made_points)._with_figure(BOX + turn.chosen.box, side, turn.chosen.points)
         game = game._with_figure("extra", side, extra)._with_figure(
-            "saved", side, turn.throws_left * rules.save_throws
+            "saved", side, turn.spare * rules.save_throws
         )
         has_boxes = len(turn.filled) + 1 < len(rules.boxes)
         return replace(game, queue=self.queue[1:] + (side,) * has_boxes)._carry_on()

@@ -55,7 +55,7 @@ class _Games(Mapping[str, type[Game]]):
         for entry in entry_points(group=ENTRY_POINT):
             try:
                 game = entry.load()
-                game.start(["A", "B", "C"][: max(2, game.fewest_players)])
+                game.turn_type.opening(game.start(["A", "B", "C"][: max(2, game.fewest_players)]))
                 if game.name in RESERVED_NAMES or game.name != game_name(game.name):
                     raise ScorerError(f"it cannot be named {game.name}")
                 games[game.name] = game

@@ -39,8 +39,8 @@ class CardTurn(HandTurn):
         return Score(best.points, best.title.lower())
 
     @property
-    def throws_left(self) -> int:
-        return super().throws_left + self.saved
+    def spare(self) -> int:
+        return super().spare + self.saved
 
     @property
     def offers(self) -> tuple[Offer, ...]:
@@ -48,7 +48,7 @@ class CardTurn(HandTurn):
 
     def play(self, move: Throw | Choice) -> Self:
         """A keep may be made again, and may be of all the dice."""
-        if isinstance(move, Keep) and self.hand and self.throws_left:
+        if isinstance(move, Keep) and self.hand and self.spare:
             turn = replace(self, kept=None)
             if sorted(move.faces) == sorted(self.hand):
                 return replace(turn, kept=tuple(move.faces))

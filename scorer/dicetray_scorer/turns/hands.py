@@ -44,11 +44,12 @@ class HandTurn(Turn):
         return keeping
 
     @property
-    def counts_throws(self) -> bool:
-        return bool(self.rules.counts_throws)
+    def throws_left(self) -> int | None:
+        return self.spare if self.rules.counts_throws else None
 
     @property
-    def throws_left(self) -> int:
+    def spare(self) -> int:
+        """The throws that the turn still has, if its dice last."""
         return int(self.rules.throws) - self.made
 
     @property
@@ -57,11 +58,11 @@ class HandTurn(Turn):
         if self.choosing:
             return tuple(sorted({dice - len(keep) for keep in self._keeps}))
         left = dice - len(self.kept or ())
-        return (left,) if left and self.throws_left else ()
+        return (left,) if left and self.spare else ()
 
     @property
     def choosing(self) -> Faces:
-        return self.hand if self.kept is None and self.throws_left and self._keeps else ()
+        return self.hand if self.kept is None and self.spare and self._keeps else ()
 
     @property
     def has_kept(self) -> bool:
@@ -136,7 +137,7 @@ class HandTurn(Turn):
             return Turn._refusal(type(self)(self.rules), move)
         if not self.hand:
             return "there is nothing to keep: throw first"
-        if not self.throws_left:
+        if not self.spare:
             return f"no throw is left: {self._ending_verb}"
         if self.kept is not None:
             return f"the dice are kept already: throw or {self._ending_verb}"

@@ -114,7 +114,7 @@ def _options(game: Scorecard, future: Future, utility: Callable[[Array], Array] 
         saves = game.rules.save_throws and _empty_boxes(game)[side] > 1
         cost = estimate_for(card).spare_throw * saves
         worths = card.rerolls.choices(
-            utility(game.scores[side] + to_come), min(turn.throws_left, _FURTHEST_LOOK), cost
+            utility(game.scores[side] + to_come), min(turn.spare, _FURTHEST_LOOK), cost
         )
         keeps = (
             [tuple(sorted(turn.kept))]
