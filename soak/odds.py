@@ -159,7 +159,7 @@ def checks(title: str, share: float) -> Iterator[bool]:
     name, games, settings = RULE_SETS[title]
     games = round(games * share)
     kind, dice = define_game(examples()[name]) if name in examples() else GAMES[name], random.Random(1)
-    in_order = {} if issubclass(kind, RoundGame) else {"roll_off": False}
+    in_order = {"roll_off": False} if kind.defaults.roll_off else {}
     game = kind.start(["Ann", "Bo"], kind.defaults.changed(settings | in_order))
     if isinstance(game, PushYourLuck):
         return turns_and_duels(title, game, games, dice)
