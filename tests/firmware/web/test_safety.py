@@ -18,7 +18,7 @@ from dicetray_firmware.appliance.tray import Tray
 from dicetray_firmware.display.frames import render
 from dicetray_firmware.display.signs import Signboard
 from dicetray_firmware.journal import Journal
-from dicetray_firmware.store import Store
+from dicetray_firmware.store import Store, own_backups
 from dicetray_firmware.table import Question, Table, View
 from dicetray_firmware.virtual import VirtualTray
 from dicetray_firmware.web import WebServer, hub, pairing
@@ -30,14 +30,17 @@ from tests.firmware.web.served import PHONE, SAMPLES
 POSTS = [re.sub(r"{.*}", "1", route.path) for route in ROUTES if route.method == "POST"]
 UPLOADS = ("/api/read", "/api/history/restore", "/api/frame", "/page/frames", "/page/aim")
 DEFINITIONS = ("/page/own-games", "/page/own-games/import")
-NO_LOCKS = "[!.]*"
-"""The tray takes and drops its locks on other threads."""
 BANK = {"button": "bank"}
 
 
 def huge_png():
     Image.new("1", (4000, 4000)).save(file := io.BytesIO(), "PNG")
     return file.getvalue()
+
+
+def files_in(folder):
+    """The tray takes its locks and makes its own backups on other threads, at times of its own."""
+    return set(folder.glob("[!.]*")) - {folder / own_backups.FOLDER}
 
 
 def shown_code(capsys):
@@ -88,11 +91,11 @@ def test_bad_requests_get_a_reason_and_change_nothing(tray, tmp_path):
         ("/api/camera.jpg", None, PHONE, 403),
     ]
     bad += [(path, BANK, PHONE, 403) for path in POSTS if "pair" not in path]
-    before, files = tray.play("throw 1 2 3 4 5"), set(tmp_path.glob(NO_LOCKS))
+    before, files = tray.play("throw 1 2 3 4 5"), files_in(tmp_path)
     for path, body, headers, wanted in bad:
         status, answer = tray.ask(path, body, headers)
         assert (status, bool(answer["error"])) == (wanted, True), (path, str(body)[:40], headers, answer)
-    assert (tray.state, set(tmp_path.glob(NO_LOCKS))) == (before, files)
+    assert (tray.state, files_in(tmp_path)) == (before, files)
 
 
 def test_a_phone_watches_then_pairs_and_stays_paired_after_a_restart(serve, capsys):
