@@ -1,7 +1,6 @@
 """A game as its start and its moves, so that resuming, undo and redo are all replays."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -83,21 +82,18 @@ class Journal:
         self.require_unsealed(played)
         del self.states[played + 1 :]
 
+    def rewrite(self, first: int, entries: Sequence[Entry]) -> None:
+        """Put these in place of the moves from `first` on. If that changes nothing, redo still works."""
+        if first < self.played:
+            self.rewind(first)
+            del self.entries[first:]
+        for entry in entries:
+            self.play(entry)
+
     def require_unsealed(self, number: int) -> None:
         if number < self.sealed:
             raise IllegalMove("that was played before the tray was locked, and stands")
 
-    @contextmanager
-    def redone_to(self, played: int) -> Iterator[None]:
-        """For the length of the block, as far as there is anything to redo."""
-        before = self.played
-        while self.played < played and self.can_redo:
-            self.redo()
-        try:
-            yield
-        finally:
-            self.rewind(before)
-
     def step_start(self, number: int) -> int:
         """Where the step that ends with this entry begins: at its inferred keep, if it has one."""
-        return number - 1 if number and self.entries[number - 1].inferred else number
+        return number - 1 if number > 0 and self.entries[number - 1].inferred else number

@@ -1,7 +1,7 @@
 """What every game is: a line-up that takes turns. A format adds what their results do, and who wins."""
 
 from abc import ABCMeta, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar, Self
@@ -177,6 +177,11 @@ class Game(Lineup, metaclass=GameType):
     def in_turn(self) -> bool:
         """The player has thrown, and the turn is not over."""
         return self.turn is not None
+
+    @cached_property
+    def prospects(self) -> Hashable:
+        """Equal for games in which nothing to come could make a score or a turn differ."""
+        return replace(self, turn=None, last=None), self.turn and self.turn.prospects
 
     @property
     def turn_points(self) -> int:

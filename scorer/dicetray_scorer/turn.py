@@ -1,7 +1,7 @@
 """One player's turn. It knows the dice and nothing of the players, so it can be solved by itself."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
 
@@ -99,6 +99,11 @@ class Turn(ABC):
     def essence(self) -> "Turn":
         """The same without what is only there to be shown, so that a solver has fewer states to visit."""
         return replace(self, score=None)
+
+    @property
+    def prospects(self) -> Hashable:
+        """Equal for turns that nothing to come could tell apart."""
+        return self.essence()
 
     def _refusal(self, move: Choice) -> str:
         if legal := list(self.choices()):

@@ -119,7 +119,7 @@ class CheckedLoop(Loop):
     def snapshot(self) -> Snapshot:
         journal, view = self.table.journal, self.view
         return Snapshot(
-            (journal, journal.played, self.table.standing_moves, journal.entries[-1:]),
+            (journal, journal.played, journal.entries[-1:]),
             (view.question, view.waiting, view.points, self.table.preferences),
             None if view.prompt and view.prompt.title else view.places,
         )
@@ -159,12 +159,9 @@ class CheckedLoop(Loop):
 
     def _check_store(self) -> None:
         saved, journal = self._saved.latest(), self.table.journal
-        with journal.redone_to(self.table.standing_moves):
-            assert saved and saved.game == journal.game, "the store replays to another game"
-            counted, afresh = self._summary.figures(journal, 0), Summary().figures(journal, 0)
-            assert all(set(counted[table]) == set(afresh[table]) for table in afresh), (
-                "the figures have drifted"
-            )
+        assert saved and saved.game == journal.game, "the store replays to another game"
+        counted, afresh = self._summary.figures(journal, 0), Summary().figures(journal, 0)
+        assert all(set(counted[table]) == set(afresh[table]) for table in afresh), "the figures have drifted"
         assert _moves(saved) == _moves(journal), "the store holds other moves"
         assert not self.table.troubles.get("store")
         self.coverage.add("checks", "the store replayed")

@@ -5,11 +5,12 @@ from dicetray_vision.drawing import draw_reading
 from dicetray_vision.files import load_picture, video_frames
 from dicetray_vision.reader import Reader
 from dicetray_vision.teacher import Lesson, Teacher, undo_teaching
-from dicetray_vision.throws.sights import Rest, Rolling, Sight
+from dicetray_vision.throws.sights import Account, Rest, Rolling, Sight
 from dicetray_vision.throws.watcher import Watcher
 
 __all__ = [
     "NO_DIE",
+    "Account",
     "Die",
     "Lesson",
     "Picture",

@@ -115,10 +115,9 @@ class Loop:
         journal, store = self.table.journal, self.store
         if journal is not before and not self.table.preferences.kiosk and (news := way_back(before)):
             effects += self.table.handle(Said(event.t, news))
-        with journal.redone_to(self.table.standing_moves):
-            store.save(journal)
-            if isinstance(event, Tick):
-                store.tend(event.t)
+        store.save(journal)
+        if isinstance(event, Tick):
+            store.tend(event.t)
         if store.damage != self._told_damage:
             self._told_damage = store.damage
             effects += self.table.handle(Said(event.t, store.damage, warning=True))

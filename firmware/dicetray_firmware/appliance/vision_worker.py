@@ -19,6 +19,7 @@ from dicetray_firmware.journal import Source
 from dicetray_firmware.table import Event, Table
 from dicetray_firmware.table.events import (
     Calibrate,
+    Found,
     Job,
     LayDice,
     Learn,
@@ -28,7 +29,10 @@ from dicetray_firmware.table.events import (
     ThrowDice,
     Trouble,
 )
+from dicetray_firmware.table.hand import faces_of
 from dicetray_firmware.virtual import VirtualTray
+from dicetray_scorer.dice import within
+from dicetray_scorer.moves import Faces
 from dicetray_vision import Die, Picture, Reader, Rest, VisionError
 from dicetray_vision.reports.recorder import Recorder
 
@@ -62,6 +66,8 @@ class VisionWorker:
         self._played_at = -math.inf
         self._lost_in: object = self._play  # So the first frame clears an earlier camera's trouble.
         self._framing = camera.framing
+        self._before_break: Faces | None = None
+        """What lay there when the camera went away, until the first rest since."""
 
     def follow(self, update: Update) -> None:
         self._wanted = update.view.game.dice.kind, self._table.expected_counts
@@ -86,9 +92,9 @@ class VisionWorker:
             loop.stop(failure)
 
     def look(self, t: float, picture: Picture) -> Iterator[Event]:
-        is_first = self.picture is None or self._camera.framing is not self._framing
-        self.picture = picture
+        is_first, self.picture = self.picture is None, picture
         if (framing := self._camera.framing) and framing is not self._framing:
+            self._before_break = None if is_first else faces_of(self.dice)
             self._framing, self._area, self.dice = framing, framing.area, ()
             self._watcher.reader = self._new_reader()
             self._watcher.forget()
@@ -98,6 +104,7 @@ class VisionWorker:
                 if t < self._played_at:
                     return
                 self._watcher.forget()
+                self._before_break = None
                 yield Said(t, "the camera is back: dice thrown while it was away are not counted")
             self._lost_in = None
             yield Trouble(t, "camera")
@@ -119,6 +126,10 @@ class VisionWorker:
             if isinstance(sight, Rest) and (sight.landed or self._table.source is not Source.VIRTUAL):
                 self.dice = sight.dice
             yield sight
+            if isinstance(sight, Rest) and self._before_break is not None:
+                if not (sight.landed or within(faces_of(sight.lying), self._before_break)):
+                    yield Found(t, sight.lying)
+                self._before_break = None
         for number, (job_kind, job) in enumerate(jobs, 1):
             if isinstance(job, LayDice) and any(isinstance(later, LayDice) for _, later in jobs[number:]):
                 continue  # Nobody would see it, and drawing it would keep the latest waiting.

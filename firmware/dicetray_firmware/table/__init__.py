@@ -13,7 +13,7 @@ from dicetray_firmware.table.events import (
     Toss,
     Typed,
 )
-from dicetray_firmware.table.pending import Question
+from dicetray_firmware.table.histories import Question
 from dicetray_firmware.table.table import Table
 from dicetray_firmware.table.view import View
 

@@ -54,6 +54,16 @@ class Photographed:
 
     t: float
     dice: tuple[Die, ...]
+    sure: bool = True
+    """False if something else in it may be a die."""
+
+
+@dataclass(frozen=True)
+class Found:
+    """The camera is back, and other dice lie there than when it went away."""
+
+    t: float
+    dice: tuple[Die, ...]
 
 
 @dataclass(frozen=True)
@@ -68,6 +78,8 @@ class Typed:
 
     t: float
     move: Move
+    by_hand: bool = False
+    """It is a throw that was entered for whoever is to play, so it is asked about rather than refused."""
 
 
 @dataclass(frozen=True)
@@ -163,7 +175,18 @@ PlayersEvent = (
     Press | Typed | Choose | UndoAdjustment | Correct | Photographed | Start | Rematch | Resume | Toss | Pick
 )
 Event = (
-    PlayersEvent | Rolling | Rest | CameraChanged | Reloaded | Pause | Tick | Trouble | Said | Shown | Coached
+    PlayersEvent
+    | Rolling
+    | Rest
+    | Found
+    | CameraChanged
+    | Reloaded
+    | Pause
+    | Tick
+    | Trouble
+    | Said
+    | Shown
+    | Coached
 )
 
 

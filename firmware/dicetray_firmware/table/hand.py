@@ -1,13 +1,17 @@
 """The dice on show after a throw has been scored. A place is a die's position among them, from 0."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from typing import Self
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import count
 
 from dicetray_firmware.journal import Source
+from dicetray_firmware.table.events import PLACES
+from dicetray_scorer import Game
 from dicetray_scorer.moves import Faces
 from dicetray_vision import Die
+
+_UNSEEN_IDS = count(-1, -1)
 
 
 @dataclass(frozen=True)
@@ -16,24 +20,14 @@ class Hand:
     aside: tuple[Die, ...]
     """Kept from earlier throws of the turn. Each has the face that it was scored with, even if struck."""
     source: Source
-    lying: frozenset[int] = frozenset()
-    """The ids of earlier dice that were still in the tray when these landed."""
-
-    @classmethod
-    def of(
-        cls,
-        thrown: tuple[Die, ...],
-        aside: Faces,
-        earlier: Sequence[Die],
-        source: Source,
-        lying: frozenset[int] = frozenset(),
-    ) -> Self:
-        """Each face that is `aside` is taken to be the first of the `earlier` dice that shows it."""
-        left = list(earlier)
-        kept = tuple(left.pop([die.face for die in left].index(face)) for face in aside)
-        fresh = unseen_dice((die.face for die in thrown), besides=kept)
-        dice = tuple(die if die.id >= 0 else new for die, new in zip(thrown, fresh, strict=True))
-        return cls(dice, kept, source, lying)
+    lying: tuple[Die, ...]
+    """The earlier dice that were still in the tray when these landed."""
+    number: int
+    """Of the throw among the moves."""
+    game: Game
+    """As it was straight after the throw, when the choice was open."""
+    kept: Faces | None = None
+    """The keep that has been made since."""
 
     @property
     def dice(self) -> tuple[Die, ...]:
@@ -41,16 +35,20 @@ class Hand:
 
     @property
     def faces(self) -> Faces:
-        return tuple(die.face for die in self.dice)
+        return faces_of(self.dice)
 
-    def places_of(self, die_ids: frozenset[int]) -> frozenset[int]:
-        return frozenset(place for place, die in enumerate(self.dice) if die.id in die_ids)
+    @property
+    def open(self) -> tuple[Die, ...]:
+        """Those that a keep is chosen from."""
+        return self.dice[: len(self.game.choosing)]
 
-    def with_face(self, die_id: int, face: str) -> Self:
-        def corrected(dice: tuple[Die, ...]) -> tuple[Die, ...]:
-            return tuple(replace(die, face=face) if die.id == die_id else die for die in dice)
+    @property
+    def fixed(self) -> tuple[Die, ...]:
+        """Those that stay aside whatever is chosen."""
+        return self.dice[len(self.open or self.thrown) :]
 
-        return replace(self, thrown=corrected(self.thrown), aside=corrected(self.aside))
+    def open_faces(self, die_ids: frozenset[int]) -> Faces:
+        return faces_of(die for die in self.open if die.id in die_ids)
 
 
 def places_showing(wanted: Faces, faces: Faces, preferred: Iterable[int]) -> list[int]:
@@ -63,11 +61,21 @@ def places_showing(wanted: Faces, faces: Faces, preferred: Iterable[int]) -> lis
     return places
 
 
+def in_places(dice: Iterable[Die]) -> tuple[Die, ...]:
+    """From left to right. If there are more than the display holds, the doubtful ones are among the shown."""
+    doubtful_first = sorted(dice, key=lambda die: (die.sure and not die.cocked, die.centre[0]))
+    shown = sorted(doubtful_first[: len(PLACES)], key=lambda die: die.centre[0])
+    return (*shown, *doubtful_first[len(PLACES) :])
+
+
 def ids(dice: Iterable[Die]) -> frozenset[int]:
     return frozenset(die.id for die in dice)
 
 
-def unseen_dice(faces: Iterable[str], besides: Iterable[Die] = ()) -> tuple[Die, ...]:
-    """Dice that no camera saw. Their ids are negative, and differ from those of `besides`."""
-    first = min([0, *ids(besides)]) - 1
-    return tuple(Die(face, 1.0, (0, 0, 0, 0), id=first - number) for number, face in enumerate(faces))
+def faces_of(dice: Iterable[Die]) -> Faces:
+    return tuple(die.face for die in dice)
+
+
+def unseen_dice(faces: Iterable[str]) -> tuple[Die, ...]:
+    """Dice that no camera saw. Their ids are negative."""
+    return tuple(Die(face, 1.0, (0, 0, 0, 0), id=next(_UNSEEN_IDS)) for face in faces)

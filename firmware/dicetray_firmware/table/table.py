@@ -9,8 +9,9 @@ from dicetray_firmware.journal import Journal, Source
 from dicetray_firmware.opponents import Opponents, by_computer
 from dicetray_firmware.roles import LOCKED, Role, role_at_the_table
 from dicetray_firmware.table import events as e
-from dicetray_firmware.table.adjuster import is_same_turn
+from dicetray_firmware.table.adjuster import adjust, is_same_turn, latest_adjustment, take_back_adjustment
 from dicetray_firmware.table.counts import expected_counts
+from dicetray_firmware.table.histories import Question
 from dicetray_firmware.table.menu import Action, Choice, Menu, Presets, game_page, main_page
 from dicetray_firmware.table.notices import NoticeBoard
 from dicetray_firmware.table.permissions import role_for
@@ -54,7 +55,6 @@ class Table:
         self.opponents = Opponents()
         self._coaching: Coaching | None = None
         self._computer_at = -math.inf
-        self._source = source
         self.previous = previous
         """The game that the menu swaps back to."""
         self._effects: list[e.Effect] = []
@@ -90,19 +90,19 @@ class Table:
 
     @property
     def journal(self) -> Journal:
-        return self._turns.editor.journal
+        return self._turns.log.journal
 
     @property
     def game(self) -> Game:
-        return self.journal.game
+        return self._turns.game
 
     @property
     def source(self) -> Source:
-        return self._source
+        return self._turns.source
 
     @property
     def can_redo(self) -> bool:
-        return self._turns.queue.can_redo
+        return self._turns.log.can_redo
 
     @property
     def rolling(self) -> bool:
@@ -116,16 +116,8 @@ class Table:
     def expected_counts(self) -> frozenset[int]:
         """How many dice may land next; empty when the table cannot tell."""
         return (
-            frozenset()
-            if self._turns.queue.pending or self._turns.computer_plays
-            else expected_counts(self.game)
+            frozenset() if self._turns.question or self._turns.computer_plays else expected_counts(self.game)
         )
-
-    @property
-    def standing_moves(self) -> int:
-        """How many moves stand if the open question is never answered: a reopened throw counts again."""
-        pending = self._turns.queue.pending
-        return max(self.journal.played, pending.replaces.played if pending and pending.replaces else 0)
 
     @property
     def tentative(self) -> Tentative | None:
@@ -174,13 +166,13 @@ class Table:
             game=self.game,
             places=self._teaching.places() if self._teaching else () if self._menu else places_of(turns),
             points=points_of(turns),
-            question=turns.queue.stage.question if turns.queue.stage else None,
+            question=turns.question,
             last_place=last_place_of(turns),
             offers=turns.boxes.offers,
             offer=turns.boxes.offer,
             choosing_box=turns.boxes.is_open,
             die_buttons=self.preferences.die_buttons,
-            waiting=bool(turns.queue.early) + turns.queue.throws_waiting,
+            waiting=len(turns.throws_waiting),
             prompt=mode.prompt() if mode else prompt_of(turns),
             message=self._board.message,
             troubles=dict(self.troubles),
@@ -188,7 +180,8 @@ class Table:
             changed_at=max(self._changed_at, 0.0),
             message_at=self._board.message_at,
             next_player=turns.next_player,
-            adjustment=turns.adjuster.latest,
+            adjustment=latest_adjustment(turns),
+            asked=turns.log.asked.dice if turns.log.asked and turns.question is Question.WHICH else (),
             coaching=self._coaching if self.preferences.hints else None,
         )
 
@@ -200,16 +193,16 @@ class Table:
                 self._presses.begin(self.now)
             case Rest():
                 self._rest(event)
-            case e.Typed(move=move):
+            case e.Typed(move=move, by_hand=by_hand):
                 if isinstance(move, Adjustment):
                     self._adjust(move)
                 else:
                     self._presses.catch_up(self._turns)
-                    self._turns.play(move)
+                    self._turns.play(move, by_hand=by_hand)
                 self._menu, self._banked_at = None, -math.inf
             case e.UndoAdjustment():
                 self._presses.require_no_toss()
-                self._turns.adjust(None)
+                take_back_adjustment(self._turns)
                 self._menu = None
             case e.Choose(place=place):
                 if self._menu or self._teaching:
@@ -220,12 +213,14 @@ class Table:
                 if self._menu or self._teaching:
                     raise IllegalMove("answer the tray's question first")
                 self._turns.correct(event)
-            case e.Photographed(dice=dice):
+            case e.Photographed():
                 if self._teaching:
                     raise IllegalMove("finish teaching first")
                 self._presses.catch_up(self._turns)
-                self._turns.see_photo(dice)
+                self._turns.see_photo(event)
                 self._menu = None
+            case e.Found(dice=dice) if not (self._teaching or self.game.over):
+                self._turns.see_found(dice)
             case e.CameraChanged(source=source):
                 self._change_camera(source)
             case e.Start(game=game):
@@ -273,7 +268,7 @@ class Table:
                 self._choose(choice)
         elif press.button == "undo" and press.held:
             self._open_menu()
-        elif press.button == "keep" and self.game.over and not self._turns.queue.pending:
+        elif press.button == "keep" and self.game.over and not self._turns.question:
             self._after_the_game()
         else:
             self._presses.press(press, self._turns)
@@ -286,7 +281,7 @@ class Table:
 
     def _adjust(self, move: Adjustment) -> None:
         before = self.game
-        self._turns.adjust(move)
+        adjust(self._turns, move)
         if isinstance(move, Rename) and is_same_turn(move, before, self.game):
             self._presses.keep_for(self.game.to_play)
 
@@ -298,8 +293,7 @@ class Table:
     def _change_camera(self, source: Source) -> None:
         self._stop_teaching()
         self._presses.give_up(self.now, self._turns)
-        self._source = source
-        self._turns.change_source(source)
+        self._turns.source = source
 
     def _tick(self) -> None:
         idle = self.now - self._changed_at
@@ -310,7 +304,7 @@ class Table:
         self._board.age(self.now)
         if idle > MENU_SECONDS:
             self._menu = None
-        begun = self.journal.entries or self._turns.queue.pending
+        begun = self.journal.entries or self._turns.question
         if self.preferences.kiosk and begun and idle > 60 * self.preferences.idle_minutes:
             self._switch(Journal(self.journal.afresh()))
 
@@ -318,32 +312,30 @@ class Table:
         turns = self._turns
         if not turns.computer_plays or self._menu or self._teaching or self.rolling:
             return
-        awaited = turns.queue.early and (
-            len(turns.queue.early.faces) >= self.game.dice.count or turns.queue.waiting
-        )
+        awaited = sum(len(each.dice) for each in turns.throws_waiting) >= self.game.dice.count
         pause = COMPUTER_SECONDS["hurried" if awaited else "next" if self.game.in_turn else "first"]
         if self.now - max(self._changed_at, self._computer_at) >= pause:
             self._computer_at = self.now
             if self.journal.can_redo and by_computer(self.journal, self.journal.played):
                 turns.redo()
             else:
-                turns.play_for_computer(self.opponents.play(self.journal))
+                turns.log.play(self.opponents.play(self.journal))
 
     def _lay_virtual_dice(self) -> None:
-        if self._source is not Source.VIRTUAL or self.rolling or self._turns.queue.pending:
+        if self.source is not Source.VIRTUAL or self.rolling or self._turns.question:
             self._laid = None
         elif (wanted := self._dice_to_lay()) != self._laid:
             self._laid = wanted
             self._effects.append(wanted)
 
     def _dice_to_lay(self) -> e.LayDice:
-        hand = self._turns.editor.hand()
+        hand = self._turns.log.hand
         return (
             e.LayDice(hand.thrown, hand.aside) if hand and len(hand.dice) <= MOST_DICE else e.LayDice((), ())
         )
 
     def _toss(self) -> None:
-        if self._source is not Source.VIRTUAL:
+        if self.source is not Source.VIRTUAL:
             raise IllegalMove("only the virtual tray throws by itself")
         if self.rolling:
             raise IllegalMove("the dice are still rolling")
@@ -368,7 +360,7 @@ class Table:
         self._switch(Journal(again))
 
     def _open_menu(self) -> None:
-        camera = self._source is Source.REAL and "camera" not in self.troubles
+        camera = self.source is Source.REAL and "camera" not in self.troubles
         redo, last_game = self.can_redo, self.previous is not None
         self._menu = Menu(
             main_page(
@@ -415,7 +407,7 @@ class Table:
         if self.journal.entries or journal is self.previous:
             self.previous = self.journal
         self._stop_teaching()
-        self._turns, journal.sealed = Turns(journal, self._effects, self._source), 0
+        self._turns, journal.sealed = Turns(journal, self._effects, self.source), 0
         if self.preferences.kiosk:
             self._turns.seal()
         self._menu, self._changed_at = None, self.now

@@ -6,15 +6,17 @@ from dataclasses import dataclass, field
 
 from dicetray_firmware.coach.coaching import Coaching
 from dicetray_firmware.opponents import strength_of
-from dicetray_firmware.table.counts import fits, wanted
+from dicetray_firmware.table.counts import fits, may_be_next_players, wanted
+from dicetray_firmware.table.draft import Purpose
 from dicetray_firmware.table.events import PLACES
 from dicetray_firmware.table.hand import places_showing
-from dicetray_firmware.table.pending import Question, Stage
+from dicetray_firmware.table.histories import Question
 from dicetray_firmware.table.turns import Turns
 from dicetray_scorer import Game, Keep
 from dicetray_scorer.displays import Offer
 from dicetray_scorer.moves import Adjustment
 from dicetray_scorer.odds import Option
+from dicetray_vision import Die, Picture
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,8 @@ class Place:
     choosable: bool = False
     die: int | None = field(default=None, compare=False)
     """Its id, to find it in the camera's picture."""
+    close_up: Picture | None = field(default=None, compare=False, repr=False)
+    """Of a die that is asked about, which may be gone from the tray by now."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,8 @@ class View:
     choosing_box: bool = False
     """The die buttons step through the offers."""
     question: Question | None = None
+    asked: tuple[Die, ...] = ()
+    """The throw in question, while the places show the hand before it."""
     waiting: int = 0
     """Throws in line behind the question."""
     prompt: Prompt | None = None
@@ -114,75 +120,78 @@ class View:
 
 
 def places_of(turns: Turns) -> tuple[Place, ...]:
-    pending, game = turns.queue.pending, turns.game
-    hand, selection = turns.editor.hand(), turns.editor.selection()
+    throw, hand, selection = turns.dice.in_question, turns.log.hand, turns.dice.selection
     thrown = len(hand.thrown) if hand else 0
-    if pending and pending.stage is not Stage.WHICH:
-        blinking, has_kept = pending.blinking(game), pending.stage is Stage.CORRECTING_KEPT
+    if throw and turns.question is not Question.WHICH:
         return tuple(
-            Place(die.face, aside=has_kept and at >= thrown, blinking=at in blinking, die=die.id)
-            for at, die in enumerate(pending.dice)
+            Place(
+                die.face,
+                aside=throw.purpose is Purpose.KEPT_DIE and at >= thrown,
+                blinking=at in throw.blinking,
+                die=die.id,
+                close_up=die.crop if die.id in throw.doubted else None,
+            )
+            for at, die in enumerate(throw.dice)
         )
-    chosen = selection.places if selection and game.dice.count > 1 else ()
-    choosable = turns.choosable_places()
+    chosen = selection.places if selection and turns.game.dice.count > 1 else ()
+    choosable = () if turns.boxes.is_open else turns.dice.choosable_places
     return tuple(
-        Place(
-            die.face,
-            at in chosen,
-            at >= thrown,
-            choosable=at in choosable,
-            die=die.id,
-        )
+        Place(die.face, at in chosen, at >= thrown, choosable=at in choosable, die=die.id)
         for at, die in enumerate(hand.dice if hand else ())
     )
 
 
 def last_place_of(turns: Turns) -> int:
-    pending, last = turns.queue.pending, len(PLACES) - 1
-    return min(pending.focus(last, turns.game), max(last, len(pending.dice) - 1)) if pending else last
+    throw, last = turns.dice.in_question, len(PLACES) - 1
+    return min(throw.focus(last), max(last, len(throw.dice) - 1)) if throw else last
 
 
 def points_of(turns: Turns) -> int:
-    game, selected = turns.game, turns.editor.selected_faces()
+    game, marked = turns.game, turns.marked
     if offer := turns.boxes.offer:
         return offer.points + offer.bonus
-    if game.choosing and any(fits(selected, count, game) for count in game.counts):
-        return game.play(Keep(selected)).turn_points
+    if game.choosing and any(fits(marked, count, game) for count in game.counts):
+        return game.play(Keep(marked)).turn_points
     return game.turn_points
 
 
 def prompt_of(turns: Turns) -> Prompt | None:
-    pending, game = turns.queue.pending, turns.game
-    if pending is None:
+    throw, game = turns.dice.in_question, turns.game
+    if throw is None:
         return None
-    count = len(pending.faces)
-    match pending.stage:
-        case Stage.UNSURE | Stage.COCKED if pending.is_covered(game):
+    count = len(throw.accepted)
+    match turns.question:
+        case Question.FACES | Question.COCKED if not turns.dice.draft and any(
+            die.covered for die in throw.dice
+        ):
             return Prompt("HAND", "A hand hides the blinking die: take it away. KEEP accepts the guess.")
-        case Stage.UNCLAIMED:
-            other = f"BANK if {turns.next_player}'s" if turns.next_player else "UNDO if not"
-            return Prompt("WHOSE?", f"Throws went unscored. KEEP if this one is {game.to_play}'s, {other}.")
-        case Stage.MISCOUNTED:
+        case Question.COUNT:
             fewest, most = min(game.counts, default=0), max(game.counts, default=0)
             short = "BANK" if not most else f"NEED {most}" if fewest == most else f"NEED {fewest}-{most}"
             return Prompt(short, f"{count} landed: {wanted(game)}. A die's button corrects or adds one.")
-        case Stage.COCKED:
+        case Question.COCKED:
             return Prompt("COCKED", "The blinking die is cocked: throw it again, or KEEP accepts it.")
-        case Stage.WHICH:
+        case Question.WHICH:
             return Prompt("KEPT?", f"Which were kept? Choose {len(game.choosing) - count}, then KEEP.")
-        case Stage.WHOSE if count in game.counts:
-            other = turns.next_player or "the next player"
-            return Prompt("WHOSE?", f"Whose throw? KEEP if {game.to_play}'s, BANK if {other}'s.")
-        case Stage.WHOSE if (offer := turns.boxes.offer) and not game.card:
-            return Prompt(
-                "BANK?", f"{game.to_play} has not chosen. BANK plays “{offer.move}”; UNDO drops this throw."
-            )
-        case Stage.WHOSE if offer := turns.boxes.offer:
-            answers = f"BANK fills {offer.title} and hands this throw on; UNDO drops it."
-            return Prompt("BANK?", f"{game.to_play} has not scored. {answers}")
-        case Stage.WHOSE:
-            answers = "BANK hands this throw on; UNDO drops it."
-            return Prompt("BANK?", f"{game.to_play} has yet to {game.bank_word.lower()}. {answers}")
-        case Stage.ENTERING:
+        case Question.WHOSE:
+            return _whose_prompt(turns, count)
+        case _ if throw.purpose is Purpose.ENTRY:
             return Prompt("ENTER", "Each die's button steps through its faces. KEEP accepts.")
     return Prompt("RIGHT?", "Is the blinking die right? Its button changes it. KEEP accepts.")
+
+
+def _whose_prompt(turns: Turns, count: int) -> Prompt:
+    game, offer = turns.game, turns.boxes.offer
+    if not may_be_next_players(count, game):
+        other = f"BANK if {turns.next_player}'s" if turns.next_player else "UNDO if not"
+        return Prompt("WHOSE?", f"Throws went unscored. KEEP if this one is {game.to_play}'s, {other}.")
+    if count in game.counts:
+        other = turns.next_player or "the next player"
+        return Prompt("WHOSE?", f"Whose throw? KEEP if {game.to_play}'s, BANK if {other}'s.")
+    if offer and not game.card:
+        text = f"has not chosen. BANK plays “{offer.move}”; UNDO drops this throw."
+    elif offer:
+        text = f"has not scored. BANK fills {offer.title} and hands this throw on; UNDO drops it."
+    else:
+        text = f"has yet to {game.bank_word.lower()}. BANK hands this throw on; UNDO drops it."
+    return Prompt("BANK?", f"{game.to_play} {text}")

@@ -100,6 +100,7 @@ class Moment:
                 "redo": self.can_redo,
             },
             "places": [self._place(place) for place in view.places],
+            "asked": [die.face for die in view.asked],
             "prompt": view.prompt and asdict(view.prompt),
             "message": view.message,
             "troubles": view.troubles,
@@ -123,6 +124,7 @@ class Moment:
             "aside": place.aside,
             "doubted": place.blinking,
             "choosable": place.choosable,
+            "close_up": None if place.close_up is None else f"/page/close-up/{place.die}.jpg",
         }
 
     def _offer(self, offer: Offer) -> dict[str, object]:

@@ -1,6 +1,6 @@
 """Push your luck: keep what scores and throw on, or bank before a throw busts."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -68,6 +68,11 @@ class PushTurn(Turn):
     @property
     def offers(self) -> tuple[()]:
         return ()
+
+    @property
+    def prospects(self) -> Hashable:
+        """It makes no difference what the dice show that do not score."""
+        return self.points, self.kept, len(self.throw), tuple(self.rules.keeps(self.throw))
 
     def play(self, move: Throw | Choice) -> Self:
         """One move is far quicker to make than all the `choices`."""

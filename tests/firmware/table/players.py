@@ -129,4 +129,4 @@ class Players:
         number = next(self._ids)
         guesses = tuple(dict.fromkeys([face, second or face, *self.game.dice.faces, NO_DIE]))
         box, crop = (50 * number, 0, 50 * number + 40, 40), np.zeros((4, 4, 3), np.uint8)
-        return Die(face, 0.6 if unsure else 1.0, box, not unsure, text.endswith("/"), guesses, number, crop)
+        return Die(face, 0.8 if unsure else 1.0, box, not unsure, text.endswith("/"), guesses, number, crop)

@@ -75,7 +75,7 @@ def test_a_roll_off_die_in_question_is_no_throw_of_the_game():
     [
         (["1 2 3 4 5", "2 3 4 5 6"], "leave Ann"),
         (["1 2 3 4 5?6"], "rename Ann, Easy Bot"),
-        (["2 2 3 4 6?5", "2 2 3 4 6", "1 2 3 4 5"], "join Cy"),
+        (["2 2 3 4 6/", "2 2 3 4 6", "1 2 3 4 5"], "join Cy"),
     ],
 )
 def test_nothing_that_would_give_a_throw_to_another_player_is_allowed(throws, line):
@@ -93,7 +93,7 @@ def test_a_leaver_is_not_brought_back_to_take_the_next_players_throw():
 
 def test_a_reopened_throw_is_not_lost_by_an_adjustment():
     players = Players().throw("1 5 2 3 3").throw("2 3 4").add("5?6").type("join Cy")
-    assert (players.view.question, players.table.standing_moves) == ("faces", 4)
+    assert (players.view.question, players.table.journal.played) == ("faces", 4)
     assert players.press("undo").moves == "throw 1 5 2 3 3; join Cy; keep 1 5; throw 2 3 4"
 
 

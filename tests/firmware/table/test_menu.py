@@ -127,7 +127,7 @@ def mash(name, luck, steps):
         assert render(players.view, players.t + luck.random() * 9).any()
         assert words.lines(players.view)
         if step % 100 == 99:
-            assert players.table.journal.record().end() == players.game
+            assert players.table.journal.record().end() == players.table.journal.game
             for _ in range(200):
                 if players.wait(11).view.prompt:
                     players.press("undo")

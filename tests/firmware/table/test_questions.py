@@ -2,8 +2,7 @@
 
 from dicetray_firmware.journal import Source
 from dicetray_firmware.table import Preferences, Question
-from dicetray_firmware.table.events import Correct, Learn, Photographed
-from dicetray_vision import Die
+from dicetray_firmware.table.events import Correct, Learn
 from tests.firmware.table.players import Players
 
 BUST = "2 2 3 4 6"
@@ -37,13 +36,19 @@ def test_a_better_look_settles_a_doubt():
 
 def test_throws_and_banks_wait_in_order_behind_a_question():
     players = (
-        Players().throw("6?2 6 6 2 3").throw("1 4").press("bank").throw("1 1 2 3 4").throw("5 2").add("3")
+        Players(on_board=0)
+        .throw("1?5 1 5 2 3")
+        .throw("1 4")
+        .press("bank")
+        .throw("1 1 2 3 4")
+        .throw("5 2")
+        .add("3")
     )
     assert (players.moves, players.view.waiting) == ("", 4)
     assert len(players.told("waiting")) >= 5
     players.press("keep")
-    assert players.throws == ["6 6 6 2 3", "1 4", "1 1 2 3 4", "5 2 3"]
-    assert players.state == ("Bo", 250, 700, 0)
+    assert players.throws == ["1 1 5 2 3", "1 4", "1 1 2 3 4", "5 2 3"]
+    assert players.state == ("Bo", 250, 350, 0)
 
 
 def test_a_second_question_in_the_line_is_asked_in_its_turn():
@@ -65,8 +70,10 @@ def test_a_cocked_die_alone_is_thrown_again_or_accepted():
 
 def test_a_thing_that_is_no_die_can_be_struck_out():
     players = Players().throw("1 2 3 4 5 6?none")
-    assert players.view.places[5].blinking
-    assert players.press("6 keep").throws == ["1 2 3 4 5"]
+    assert (players.view.places[5].blinking, players.view.places[5].face) == (True, "none")
+    assert players.press("keep").throws == ["1 2 3 4 5"]
+    players = Players().throw("1 1 2 3 4").throw("5 2 3?none 4")
+    assert players.press("3 keep").throws[1] == "5 2 4"
     assert learnt(players) == ["none"]
 
 
@@ -181,13 +188,3 @@ def test_a_kept_die_is_corrected_unless_the_turn_could_not_have_gone_on():
     refused = second_throw().press("5! 5 keep")
     assert (refused.moves, learnt(refused)) == (second_throw().moves, [])
     assert "UNDO back to that throw" in refused.view.message
-
-
-def test_a_photographed_throw_is_asked_about_unless_a_person_said_what_was_kept():
-    def photographed(presses):
-        players = Players(source=Source.TYPED).type("throw 1 2 3 3 4").press(presses)
-        dice = tuple(Die(face, 1, (n, 0, n + 1, 1), id=10**6 + n) for n, face in enumerate("51234"))
-        return players.send(Photographed(players.t, dice))
-
-    assert photographed("").view.question is Question.WHOSE
-    assert photographed("keep").moves == "throw 1 2 3 3 4; keep 1; throw 5 2 3 4"

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from dicetray_vision.reading.classifier import Floats
 from dicetray_vision.throws.evidence import FIRST_DIE, THROWN, Change
 from dicetray_vision.throws.explanation import Explanation, explain, in_doubt
-from dicetray_vision.throws.ledger import Account
+from dicetray_vision.throws.ledger import Booking, Way
 from dicetray_vision.throws.observation import Thing
 from dicetray_vision.throws.tracks import FREE, IN_HAND, Track
 
@@ -17,18 +17,20 @@ DOUBTFUL = 0.5  # A die is unsure, or the picture may have frozen in mid-roll.
 PATIENT = 1.0  # More dice may be on their way, a hand is on a doubtful one, or a bone still creeps.
 HAND_IN_THE_WAY = 2.0  # The count is wrong, and a hand may hold or hide the rest.
 
+MOST_WAYS, UNLIKELY = 4, 0.01
+
 Costs = Callable[[Change], Floats]
 
 
 @dataclass(frozen=True)
 class Decision:
-    """An account of a change, with the reasons for it. Tracks and entries move on, so it copies from them."""
+    """A booking of a change, with the reasons for it. Tracks and entries move on, so it copies from them."""
 
     change: Change
     ranked: list[Explanation]
-    account: Account
+    booking: Booking
     tracks: list[Track]
-    """Of the dice that the account has as landed."""
+    """Of the dice that the booking has as landed."""
     missing: list[Thing]
     """The missing dice as they last lay."""
     count_is_wrong: bool
@@ -42,10 +44,10 @@ class Decision:
         """The dice may only be held or moved, which will be plainer when the hand has gone."""
         best, held = self.ranked[0], all(track.lay_from_hand < IN_HAND for track in self.tracks)
         unproven = not best.landed or (held and not (best.is_clear and self.flew))
-        return self.account.seen.hand_in_view and unproven
+        return self.booking.seen.hand_in_view and unproven
 
     def seconds_to_wait(self, most_expected: int) -> float:
-        seen, landed = self.account.seen, self.account.landed
+        seen, landed = self.booking.seen, self.booking.landed
         if not landed:
             return PROMPT
         if self.may_be_handled:
@@ -77,13 +79,34 @@ def decide(
         elif column == THROWN:
             noticed.append(track.thing)
     tracks = [new[row] for row in rows]
+    landed = {new[row].thing: row in doubted for row in rows}
     return Decision(
         change,
         ranked,
-        Account(change.seen, {new[row].thing: row in doubted for row in rows}, moved, noticed),
+        Booking(change.seen, landed, moved, noticed, _ways(change, ranked)),
         tracks,
         missing=[entry.thing for entry in change.missing],
         count_is_wrong=bool(expected) and len(tracks) not in expected,
         flew=any(track.flew for track in tracks),
         lay_clear=all(track.lay_from_hand > IN_HAND for track in tracks),
     )
+
+
+def _ways(change: Change, ranked: list[Explanation]) -> list[Way]:
+    likely = sorted(
+        (each for each in ranked[:MOST_WAYS] if each.chance > UNLIKELY), key=lambda each: -each.evidence
+    )
+    things, total = [track.thing for track in change.new], sum(each.evidence for each in likely)
+    return [
+        Way(
+            each.evidence / total,
+            [things[row] for row in each.landed],
+            [
+                (change.missing[at - FIRST_DIE], things[row])
+                for row, at in enumerate(each.columns)
+                if at >= FIRST_DIE
+            ],
+        )
+        for each in likely
+        if likely[1:]
+    ]

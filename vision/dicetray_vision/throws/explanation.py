@@ -19,6 +19,8 @@ ONLY_DIE_MOVED = 2.5
 CLEAR_CHANCE = 0.85
 """The chance from which an explanation is scored without a question. The costs are fitted to games in which
 awkward habits are 2.5 times as common as usual, so at an ordinary table this is about 0.93."""
+SHARPER = 1.7
+"""The power that makes such chances into those of an ordinary table."""
 SETTLED = 0.0005
 """A thing that costs less than this as thrown is not weighed any further."""
 MOST_OPEN = 7
@@ -35,6 +37,13 @@ class Explanation:
     landed: frozenset[int]
     """The rows of the new things that make up the throw."""
     chance: float
+    is_expected: bool = True
+
+    @property
+    def evidence(self) -> float:
+        """Its weight at an ordinary table, whatever the game expects."""
+        surprise = math.exp(UNEXPECTED * (not self.is_expected))
+        return float(self.chance**SHARPER * surprise)
 
     @property
     def is_clear(self) -> bool:
@@ -56,7 +65,8 @@ def explain(costs: Floats, faces: Sequence[str | None], expected: Collection[int
         columns = _assigned(costs, [*rows, *never])
         landed = frozenset(row for row, face in enumerate(faces) if face and columns[row] == THROWN)
         cost = costs[range(len(costs)), columns].sum() + _prior(len(landed), columns, expected)
-        ways.append(Explanation(tuple(columns.tolist()), landed, math.exp(-cost)))
+        is_expected = not (landed and expected) or len(landed) in expected
+        ways.append(Explanation(tuple(columns.tolist()), landed, math.exp(-cost), is_expected))
     throws: dict[frozenset[tuple[str | None, int]], list[Explanation]] = {}
     for way in sorted(ways, key=lambda each: -each.chance):
         throws.setdefault(frozenset(Counter(faces[row] for row in way.landed).items()), []).append(way)

@@ -22,7 +22,7 @@ from dicetray_vision.throws.decision import (
     decide,
 )
 from dicetray_vision.throws.evidence import Change, fitted_costs
-from dicetray_vision.throws.ledger import Account, Ledger
+from dicetray_vision.throws.ledger import Booking, Ledger
 from dicetray_vision.throws.observation import FAR, Observation, near
 from dicetray_vision.throws.sights import Rest, Rolling, Sight
 from dicetray_vision.throws.tracks import FREE, Track, Tracker
@@ -89,21 +89,21 @@ class Follower:
 
     def _settle(self, seen: Observation, expected: Collection[int]) -> list[Sight]:
         decision = decide(self._change(seen), self._costs, lambda track: self._arrived(track, seen), expected)
-        self.state, self.decision, account = State.SETTLING, decision, decision.account
+        self.state, self.decision, booking = State.SETTLING, decision, decision.booking
         if self._glimpse and self._glimpse.hidden:
             return []
         still = seen.t - max([self._moved, *(track.moved for track in decision.tracks)])
         is_throw = decision.ranked[0].landed and not (decision.may_be_handled or self._frozen)
         self._glimpse = _Glimpse(decision, still) if is_throw else None
-        in_mid_roll = self._frozen and (account.landed or self.rolling_since is not None)
+        in_mid_roll = self._frozen and (booking.landed or self.rolling_since is not None)
         if still < max(decision.seconds_to_wait(max(expected, default=0)), DOUBTFUL if in_mid_roll else 0):
             return []
-        if account.landed:
-            return self._book(account, seen.t)
+        if booking.landed:
+            return self._book(booking, seen.t)
         # A hand that is still in view may be moving the dice that are missing.
         calm = not seen.hand_in_view or seen.t - self._stirred > PATIENT
-        put_down = [(entry, thing) for entry, thing in account.moved if calm or seen.hand(thing.at) > FREE]
-        rest = self._ledger.book(replace(account, moved=put_down), seen.t, self._tracker.tracks, lifting=calm)
+        put_down = [(entry, thing) for entry, thing in booking.moved if calm or seen.hand(thing.at) > FREE]
+        rest = self._ledger.book(replace(booking, moved=put_down), seen.t, self._tracker.tracks, lifting=calm)
         if calm:
             self._rest(seen)
         return self._report(rest, seen.t) if rest or still > DOUBTFUL else []
@@ -126,7 +126,7 @@ class Follower:
         if not (glimpse := self._glimpse):
             return []
         decision, showing = glimpse.decision, {thing.key for thing in seen.things}
-        if not (gone := [thing.at for thing in decision.account.landed if thing.key not in showing]):
+        if not (gone := [thing.at for thing in decision.booking.landed if thing.key not in showing]):
             glimpse.hidden = False
             return []
         under_a_hand = any(seen.hand(at) < FREE for at in gone)
@@ -134,18 +134,18 @@ class Follower:
         rolls_on = any(each.is_clear and each.at.apart(at) < FAR for each in seen.things for at in gone)
         vanished = glimpse.lay >= PROMPT and len(gone) == len(decision.tracks) and not rolls_on
         taken = reached_for or vanished or glimpse.hidden
-        lately = seen.t - decision.account.seen.t < HAND_IN_THE_WAY
+        lately = seen.t - decision.booking.seen.t < HAND_IN_THE_WAY
         glimpse.hidden = taken and under_a_hand and decision.count_is_wrong and lately
         if glimpse.hidden:
             return []
         self._glimpse = None
         return (
-            self._book(decision.account, seen.t) if taken and (glimpse.lay >= PROMPT or decision.flew) else []
+            self._book(decision.booking, seen.t) if taken and (glimpse.lay >= PROMPT or decision.flew) else []
         )
 
-    def _book(self, account: Account, t: float) -> list[Sight]:
-        rest, self._glimpse = self._ledger.book(account, t, self._tracker.tracks), None
-        self._rest(account.seen)
+    def _book(self, booking: Booking, t: float) -> list[Sight]:
+        rest, self._glimpse = self._ledger.book(booking, t, self._tracker.tracks), None
+        self._rest(booking.seen)
         return self._report(rest, t)
 
     def _rest(self, seen: Observation) -> None:

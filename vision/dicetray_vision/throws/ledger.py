@@ -1,14 +1,16 @@
 """The dice that lay on the table at the last rest, and how each one has left its place since."""
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
+from typing import NamedTuple
 
 from dicetray_vision.dice import NO_DIE, Die
 from dicetray_vision.reading.finder import Detection
 from dicetray_vision.throws.observation import Observation, Thing
-from dicetray_vision.throws.sights import Rest
+from dicetray_vision.throws.sights import Account, Rest
 from dicetray_vision.throws.tracks import BLURRED_FOR, FREE, Track, Tracker
 
 MOVED = 0.3
@@ -49,8 +51,16 @@ class Entry:
         return self.thing.at
 
 
+class Way(NamedTuple):
+    """One way to take the new things: these were thrown, and those are missing dice that were moved."""
+
+    chance: float
+    landed: Sequence[Thing]
+    moved: Sequence[tuple[Entry, Thing]]
+
+
 @dataclass(frozen=True)
-class Account:
+class Booking:
     """What the things in one observation are taken for."""
 
     seen: Observation
@@ -59,6 +69,8 @@ class Account:
     moved: Sequence[tuple[Entry, Thing]]
     noticed: Sequence[Thing]
     """Dice that were not thrown, and were not known either."""
+    ways: Sequence[Way] = ()
+    """All that are likely, if there is more than one."""
 
 
 class Ledger:
@@ -82,10 +94,10 @@ class Ledger:
             if hand > FREE and all(entry.at.apart(each.at) > 0.5 for each in seen.things if each.is_clear):
                 left.bare = min(left.bare, seen.t)
 
-    def book(self, account: Account, t: float, tracks: list[Track], lifting: bool = True) -> Rest | None:
+    def book(self, booking: Booking, t: float, tracks: list[Track], lifting: bool = True) -> Rest | None:
         """None if there is no news. Unless `lifting`, missing dice may still be in a hand that moves them."""
-        seen, back = account.seen, any(entry.lifted for entry, _ in account.moved)
-        for entry, thing in account.moved:
+        seen, back = booking.seen, any(entry.lifted for entry, _ in booking.moved)
+        for entry, thing in booking.moved:
             entry.thing, entry.left, entry.lifted = thing, None, False
         lifted = [
             entry
@@ -105,10 +117,10 @@ class Ledger:
                 entry.die.sure > was.sure or entry.die.cocked < was.cocked or entry.die.covered < was.covered
             )
             news |= clearer or math.dist(was.centre, entry.die.centre) > MOVED * entry.at.size
-        lying += [Entry(_die(thing, next(_IDS), False, seen), thing) for thing in account.noticed]
+        lying += [Entry(_die(thing, next(_IDS), False, seen), thing) for thing in booking.noticed]
         landed = [
             Entry(_die(thing, next(_IDS), doubted, seen), thing, doubted=doubted)
-            for thing, doubted in account.landed.items()
+            for thing, doubted in booking.landed.items()
         ]
         gone = [] if landed else [entry for entry in self.entries if entry.lifted][-MOST_LIFTED:]
         self.entries = gone + lying + landed
@@ -116,12 +128,25 @@ class Ledger:
         for track in tracks:
             if track.thing.key in ids:
                 track.begin_as(ids[track.thing.key])
-        if news or landed or lifted or account.noticed:
-            return Rest(t, _in_order(landed), _in_order(lying), _in_order(lifted))
+        if news or landed or lifted or booking.noticed:
+            accounts = _accounts(booking, landed, lying)
+            return Rest(t, _in_order(landed), _in_order(lying), _in_order(lifted), accounts)
         return None
 
     def unchanged(self, t: float) -> Rest:
         return Rest(t, lying=_in_order([entry for entry in self.entries if not entry.lifted]))
+
+
+def _accounts(booking: Booking, landed: list[Entry], lying: list[Entry]) -> tuple[Account, ...]:
+    """A thing has one id in all that take it for thrown."""
+    numbers = defaultdict(_IDS.__next__, {entry.thing.key: entry.die.id for entry in landed})
+    accounts = []
+    for chance, thrown, moved in booking.ways:
+        stayed = [entry for entry in lying if entry.thing not in thrown]
+        stayed += [entry for entry, _ in moved if entry not in stayed]
+        dice = (_die(thing, numbers[thing.key], False, booking.seen) for thing in thrown)
+        accounts.append(Account(chance, tuple(sorted(dice, key=lambda die: die.centre)), _in_order(stayed)))
+    return tuple(accounts)
 
 
 def _die(thing: Thing, number: int, doubted: bool, seen: Observation) -> Die:

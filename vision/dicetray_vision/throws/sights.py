@@ -13,6 +13,15 @@ class Rolling:
 
 
 @dataclass(frozen=True)
+class Account:
+    """One way to take a rest."""
+
+    chance: float
+    landed: tuple[Die, ...]
+    lying: tuple[Die, ...]
+
+
+@dataclass(frozen=True)
 class Rest:
     """The dice lie still, and something has changed since the last rest. All are from left to right."""
 
@@ -23,6 +32,8 @@ class Rest:
     """There since an earlier rest, under the same ids, as they look now: a struck die may have turned."""
     lifted: tuple[Die, ...] = ()
     """Gone since the last rest, before any of `landed` arrived."""
+    accounts: tuple[Account, ...] = ()
+    """The likeliest first, if it is not plain which dice were thrown. What is expected plays no part."""
 
     @property
     def dice(self) -> tuple[Die, ...]:

@@ -78,12 +78,11 @@ def _play(loop: Loop, reading: Reading, kind: str) -> str | None:
         return "no dice were found in the photo: take it from straight above, and nearer"
     if kind != loop.table.game.dice.kind:
         return "another game has begun since the photo was sent"
-    dice = [replace(die, id=next(_DIE_IDS)) for die in reading.dice]
-    if not reading.sure and all(die.sure and not die.cocked for die in dice):
-        # Something else in the picture may be a die, and a doubt is the way to have the throw asked about.
-        weakest = min(dice, key=lambda die: die.confidence)
-        dice[dice.index(weakest)] = replace(weakest, sure=False)
-    return loop.apply(Photographed(loop.clock(), tuple(dice))).refusal
+    dice = tuple(replace(die, id=next(_DIE_IDS)) for die in reading.dice)
+    # A cocked die is a question of its own.
+    return loop.apply(
+        Photographed(loop.clock(), dice, reading.sure or any(die.cocked for die in dice))
+    ).refusal
 
 
 def _reduced(photo: bytes) -> bytes:

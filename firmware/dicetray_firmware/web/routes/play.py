@@ -70,6 +70,12 @@ async def move(request: web.Request) -> web.Response:
     return await site.apply(Typed(site.now, parse_move(line.move)), line.version)
 
 
+@routes.post("/page/enter", Role.PLAYER)
+async def enter(request: web.Request) -> web.Response:
+    site, line = request.app[SITE], await read_json(request, MoveLine)
+    return await site.apply(Typed(site.now, parse_move(line.move), by_hand=True), line.version)
+
+
 @routes.post("/api/throw", Role.PLAYER)
 async def throw(request: web.Request) -> web.Response:
     site, tap = request.app[SITE], await read_json(request, Tap)

@@ -89,6 +89,15 @@ async def camera(request: web.Request) -> web.Response:
     return web.Response(body=await asyncio.to_thread(jpeg, picture), content_type="image/jpeg")
 
 
+@routes.get(r"/page/close-up/{die:-?\d{1,12}}.jpg", Role.PLAYER)
+async def close_up(request: web.Request) -> web.Response:
+    places, die = request.app[SITE].hub.moment.view.places, int(request.match_info["die"])
+    picture = next((place.close_up for place in places if place.die == die), None)
+    if picture is None:
+        raise Refusal(404, "the tray is not asking about that die")
+    return web.Response(body=jpeg(picture), content_type="image/jpeg", headers={"Cache-Control": "no-store"})
+
+
 def _kinds_for_page(request: web.Request, trusted: bool) -> list[str]:
     """A page that is the camera has no use for its own pictures."""
     return ["event", "state", "leds", *(["picture"] if trusted and "sending" not in request.query else [])]

@@ -1,8 +1,8 @@
 // The buttons that make sense now, the tray's questions, and the keyboard.
 
 import { $, button, el, figure, fill, named } from "./dom.js";
-import { faceRow } from "./faces.js";
-import { correct, enterThrow, isHeld, tapDie } from "./hand.js";
+import { faceName, faceRow } from "./faces.js";
+import { closeUp, correct, enterThrow, isHeld, tapDie } from "./hand.js";
 import { act, on, press, tray } from "./link.js";
 
 const QUESTIONS = {
@@ -12,6 +12,7 @@ const QUESTIONS = {
 };
 /** A tap that comes sooner after a win was meant for the game. */
 const WIN_MS = 2000;
+const MOST_CLOSE_UPS = 3;
 const KEY_NAMES = { " ": "Space" };
 
 /** `open` is false for a button that keeps its place but cannot be used now. A second quick tap on a `once` button is a slip. */
@@ -33,7 +34,7 @@ function controlsFor(state) {
     const same = tap(withNote("Same player’s", named(state.to_play)), "keep", { ...ANSWER, open: state.counts.includes(state.places.length) });
     return [same, tap(withNote("Next player’s", state.next_player && named(state.next_player)), "bank", { look: "gold", once: true }), drop];
   }
-  if (state.question === "which") return [tap("These were kept", "keep", ANSWER), drop];
+  if (state.question === "which") return [tap("These were kept", "keep", ANSWER), fix, drop];
   if (state.question === "count") return [throwing(state), !state.counts.length && banking(state), fix, drop].filter(Boolean);
   if (state.question) return [tap("Yes, score it", "keep", ANSWER), fix, drop];
   const stepping = [tap("Undo", "undo", { open: state.can.undo && isStill(state), once: true }), control("Redo", "y", () => act("/page/redo"), { open: state.can.redo, once: true })];
@@ -99,7 +100,10 @@ function promptFor(state) {
   if (question === "whose" && state.offers.length) return [`Dice were thrown before ${state.to_play} had chosen. Choose now, and they count.`];
   const box = state.offer ? ` The next player’s puts ${state.selected_points} in ${state.offer.title}, or tap another box.` : "";
   const whose = question === "whose" && `A full handful came in ${state.to_play}’s turn. Whose throw is it?${box}`;
-  return [QUESTIONS[question] || counted || whose || prompt.text, waiting > 0 && ` More throws waiting: ${waiting}.`];
+  const thrown = state.asked.length > 0 && ` Then came ${state.asked.map((face) => faceName(face, state.dice.names)).join(" ")}.`;
+  const pictures = state.places.map(closeUp).filter(Boolean).slice(0, MOST_CLOSE_UPS);
+  const text = el("span", {}, QUESTIONS[question] || counted || whose || prompt.text, thrown, waiting > 0 && ` More throws waiting: ${waiting}.`);
+  return [pictures.length > 0 && el("span", { class: "close-ups" }, pictures), text];
 }
 
 function draw(state) {

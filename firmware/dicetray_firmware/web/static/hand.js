@@ -86,7 +86,7 @@ function placeOf(place, index) {
 export function tapDie(place) {
   const die = tray.state.places[place - 1];
   if (die?.choosable) choose(place);
-  else if (die && !tray.state.teaching) correct(place);
+  else if (die && !tray.state.teaching && !tray.state.asked.length) correct(place);
 }
 
 const faceButtons = (faces, onpick, current) =>
@@ -100,11 +100,17 @@ const faceButtons = (faces, onpick, current) =>
     }),
   );
 
+/** While the tray asks which dice were kept, the places show the hand before the throw in question. */
+const inQuestion = ({ asked, places }) => (asked.length ? asked.map((face) => ({ face })) : places);
+
+/** The camera's own picture of a die that is asked about, which may have been picked up by now. */
+export const closeUp = ({ close_up }, index) => close_up && tray.paired && el("img", { class: "close-up", src: close_up, alt: `Die ${index + 1}, as the camera saw it` });
+
 /** Ask for the true face of the die in `place`; or first, which die is meant. With `missed`, it is a new one. */
 export function correct(place, missed = false) {
   if (!mayPlay()) return;
-  const { places, dice } = tray.state;
-  const diceOf = (state) => momentOf(state) + state.places.map(({ face }) => face);
+  const [places, { dice }] = [inQuestion(tray.state), tray.state];
+  const diceOf = (state) => momentOf(state) + inQuestion(state).map(({ face }) => face);
   const asked = diceOf(tray.state);
   let sending = false;
   function open(...content) {
@@ -118,19 +124,20 @@ export function correct(place, missed = false) {
   }
   if (!place) {
     const thrown = places.filter((each) => !each.aside).length;
+    const seen = places.filter((each) => !each.aside && each.face !== NO_DIE).length;
     const pick = ({ face }, index) =>
       button(pictureOf(face), () => correct(index + 1), { "aria-label": `Die ${index + 1}: ${nameOf(face)}`, "aria-keyshortcuts": index + 1 });
-    const more = thrown < dice.count && button("A die was missed", () => correct(thrown + 1, true));
+    const more = seen < dice.count && button("A die was missed", () => correct(thrown + 1, true));
     return open("Which die is wrong?", el("div", { class: "gallery" }, places.map(pick)), more);
   }
-  const { face: shown, aside } = missed ? { face: NO_DIE, aside: false } : places[place - 1];
+  const { face: shown, aside = false } = missed ? { face: NO_DIE, aside: false } : places[place - 1];
   async function set(face) {
     sending = true;
     if (await act("/api/correct", { place, face, aside })) closeDialog();
     sending = false;
     follow(tray.state);
   }
-  open(`What does die ${place} show?`, faceButtons(aside ? dice.faces : [...dice.faces, NO_DIE], set, shown));
+  open(`What does die ${place} show?`, !missed && closeUp(places[place - 1], place - 1), faceButtons(aside ? dice.faces : [...dice.faces, NO_DIE], set, shown));
 }
 
 /** A throw by hand, for a tray that has no camera or has lost it. */
@@ -147,12 +154,8 @@ export function enterThrow() {
     fill(shown, faceRow(faces, undefined, state.dice.names));
   };
   const score = async () => {
-    // The dice chosen on the page are the keep, if their number fits.
-    const left = state.places.filter((place) => !isHeld(place)).length;
-    const keeping = state.choosing && faces.length === (left || (state.offer ? 0 : state.dice.count));
     sending = true;
-    const before = keeping ? await act("/api/press", { button: "keep" }, state.version) : state;
-    if (before && (await act("/api/move", { move: `throw ${faces.join(" ")}` }, before.version))) closeDialog();
+    if (await act("/page/enter", { move: `throw ${faces.join(" ")}` }, state.version)) closeDialog();
     sending = false;
     follow(tray.state);
   };

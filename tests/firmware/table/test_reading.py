@@ -1,0 +1,119 @@
+"""Rival histories of a turn: which are worth a question, and what later evidence does to them."""
+
+import pytest
+
+from dicetray_firmware.table import Question
+from dicetray_firmware.table.events import Correct, Found, Learn
+from dicetray_vision import Account, Rest
+from tests.firmware.table.players import Players
+
+
+def corrections(players):
+    return [" ".join(told["faces"]) for told in players.told("correction")]
+
+
+def maybe_slid(players, place, faces, chance):
+    """The die in `place` lies elsewhere as these land. With this chance it was thrown with them."""
+    old, others = players.last[place - 1], tuple(map(players._die, faces.split()))
+    new = players._die(old.face)
+    accounts = sorted(
+        [Account(chance, (new, *others), ()), Account(1 - chance, others, (old,))],
+        key=lambda each: -each.chance,
+    )
+    players.last, players.lying = list(accounts[0].landed), [*accounts[0].landed, *accounts[0].lying]
+    return players.roll().send(
+        Rest(players.t, accounts[0].landed, accounts[0].lying, (old,), tuple(accounts))
+    )
+
+
+def test_a_doubt_that_changes_no_score_is_not_asked_about():
+    players = Players().throw("1 2?3 2 4 6")
+    assert (players.throws, players.view.question) == (["1 2 2 4 6"], None)
+    assert corrections(players.turn_over(2, "3").rest()) == ["1 3 2 4 6"]
+
+
+@pytest.mark.parametrize(
+    ("game", "faces"), [("bones", "1 2?3 3 3 6"), ("yahtzee", "1 2?3 2 4 6"), ("pig", "2?3")]
+)
+def test_the_same_doubt_is_asked_about_where_it_does(game, faces):
+    assert Players(game).throw(faces).view.question is Question.FACES
+
+
+def test_a_late_die_can_make_a_harmless_doubt_matter():
+    players = Players().throw("1 1 2 3 4").throw("5 2?3 3").add("3")
+    assert (players.view.question, players.moves) == (
+        Question.FACES,
+        "throw 1 1 2 3 4; keep 1 1; throw 5 2 3",
+    )
+    assert players.press("2 keep").view.points == 100 + 350
+
+
+def test_the_next_throw_may_answer_a_question():
+    players = Players().throw("6?2 6 6 2 3").throw("1 4")
+    assert (players.moves, players.view.question) == ("throw 6 6 6 2 3; keep 6 6 6; throw 1 4", None)
+
+
+def test_a_doubt_about_a_die_that_is_thrown_again_withdraws_itself():
+    players = Players("yahtzee").throw("3 3 2?5 4 6").throw("3 3 1", leave=[1, 2])
+    assert (players.view.question, players.game.last.hand) == (None, tuple("33133"))
+
+
+def test_a_close_account_is_asked_about_with_the_picture_of_its_die():
+    players = maybe_slid(Players().throw("1 1 5 2 3"), 3, "4 6", 0.6)
+    assert [(place.blinking, place.close_up is not None) for place in players.view.places] == [
+        (False, False)
+    ] * 2 + [(True, True)]
+    players.send(Correct(players.t, 2, "none"))
+    assert (players.moves, players.game.to_play) == ("throw 1 1 5 2 3; keep 1 1 5; throw 4 6", "Bo")
+    assert not any(isinstance(effect, Learn) for effect in players.effects)
+
+
+def test_the_marks_of_a_player_choose_between_accounts():
+    players = maybe_slid(Players("yahtzee").throw("1 1 5 2 3").press("1 2 3 keep"), 3, "4 6", 0.3)
+    assert (players.throws[1], players.view.question) == ("4 6", None)
+
+
+def test_a_scored_throw_comes_into_question_when_the_next_one_tells_against_it():
+    def contradicted():
+        players = maybe_slid(Players().throw("1 1 5 2 3"), 3, "4 6", 0.04)
+        assert (players.throws[1], players.game.to_play) == ("4 6", "Bo")
+        players.throw("1 5")
+        assert (players.view.question, players.table.journal.played) == (Question.FACES, 3)
+        return players
+
+    assert contradicted().press("undo").moves.endswith("keep 1 1 5; throw 4 6")
+    players = contradicted()
+    players.send(Correct(players.t, 2, "5"))
+    assert (corrections(players), players.throws[-1], players.game.to_play) == (["4 6 5"], "1 5", "Ann")
+
+
+def test_a_throw_does_not_join_a_question_about_a_die_that_has_gone():
+    players = Players().throw("1 1 2 3 4").throw("5?none")
+    players.lying = []
+    players.rest("2 5 6")
+    assert (len(players.view.places), players.view.waiting) == (1, 1)
+    assert players.press("undo").moves == "throw 1 1 2 3 4; keep 1 1; throw 2 5 6"
+
+
+def test_dice_that_came_while_the_camera_was_away_are_asked_about():
+    def found():
+        players = Players().throw("1 2 3 4 6")
+        players.send(Found(players.t, tuple(map(players._die, "15523"))))
+        assert (players.view.question, "away" in players.view.message) == (Question.FACES, True)
+        return players
+
+    assert found().press("keep").moves == "throw 1 2 3 4 6; keep 1; throw 5 5 2 3"
+    assert found().press("undo").moves == "throw 1 2 3 4 6"
+
+
+def test_undo_after_any_answer_asks_again_and_the_throw_is_told_only_once():
+    players = Players().throw("2?5 2 3 4 6").press("1 keep undo")
+    assert (players.view.question, players.moves) == (Question.FACES, "")
+    assert (players.press("keep").throws, corrections(players)) == (["5 2 3 4 6"], ["2 2 3 4 6"])
+
+
+def test_what_is_read_stays_short_however_long_the_turn():
+    players = Players("pig", target=10**6)
+    for _ in range(120):
+        players.throw("2").lift()
+    assert (players.view.points, len(players.table._turns.log._happenings) < 60) == (240, True)
