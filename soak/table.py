@@ -12,19 +12,23 @@ import numpy as np
 from scipy.stats import binom
 
 from soak.simulation.evenings import evening
+from soak.simulation.oracle import ORACLES
 from soak.simulation.places import load_props
-from soak.simulation.tally import ASKED, Tally
+from soak.simulation.tally import ASKED, TABLE, TRAY, Tally
 
 THROWS_PER_GAME = 15
-MOST_FAULTS, MOST_ASKED = 0.001, 0.02
+MOST_FAULTS, MOST_ASKED = {TRAY: 0.001, TABLE: 0.003}, 0.02
 """For each throw. A fault is a throw silently missed, doubled, misread, or given to the wrong player."""
 SIGNIFICANCE = 0.01
 """The check fails on a count that a tray at those very rates would reach in fewer runs than this."""
 
 
-def play(outside: Path, seed: int, number: int, throws: int = THROWS_PER_GAME) -> Tally:
+def play(outside: Path, seed: int, number: int, oracle: str | None = None) -> Tally:
     game = evening(outside, seed, number)
-    game.play(throws)
+    if oracle:
+        game.tray.watcher = ORACLES[oracle](game.tray.watcher.reader, game.stage)
+    game.stage.is_filmed = oracle != "sights"
+    game.play(THROWS_PER_GAME)
     return game.tally
 
 
@@ -49,31 +53,38 @@ def workers(outside: Path) -> Pool:
 @click.option("--throws", default=1000, help="Whole games are played until there have been this many.")
 @click.option("--seed", type=int, help="A fresh one is drawn otherwise.")
 @click.option("--first", default=0, help="The number of the first game, to play a faulty one again.")
+@click.option("--oracle", type=click.Choice(list(ORACLES)), help="The stage that is told the truth.")
 @click.option("--outside", type=click.Path(path_type=Path), default="../shared", help="The outside data.")
-def main(throws: int, seed: int | None, first: int, outside: Path) -> None:
+def main(throws: int, seed: int | None, first: int, oracle: str | None, outside: Path) -> None:
     seed = 10**6 + secrets.randbelow(10**9) if seed is None else seed
     click.echo(f"Seed {seed}")
     if not (outside / "bones").is_dir():
         click.echo(f"No knucklebones, real tables or real hands: {outside} is absent.")
-    total = Tally()
+    totals = {place: Tally(place) for place in MOST_FAULTS}
     with workers(outside) as pool:
-        games = pool.imap(partial(play, outside, seed), range(first, first + throws))
+        games = pool.imap(partial(play, outside, seed, oracle=oracle), range(first, first + throws))
         for number, tally in enumerate(games, first):
-            total.add(tally)
+            totals[tally.place].add(tally)
             for fault in tally.faults:
                 click.echo(fault)
-            click.echo(f"game {number}: {total.throws} throws, {total.silent_faults} faults", err=True)
-            if total.throws >= throws:
+            played = sum(total.throws for total in totals.values())
+            click.echo(f"game {number}: {played} throws", err=True)
+            if played >= throws:
                 break
+    passed = [report(total) for total in totals.values()]
+    raise SystemExit(not all(passed))
+
+
+def report(total: Tally) -> bool:
+    """Whether it meets its goals."""
+    faults, asked = total.silent_faults, total.counts[ASKED]
+    click.echo(f"On {total.place}: {total.throws} throws, {faults} silent faults, {asked} questions")
     click.echo("\n".join(f"{n:5} {name}" for name, n in sorted(total.counts.items())))
     if total.delays:
         middle, most = np.percentile(total.delays, [50, 99])
         click.echo(f"Delay at 30 frames a second: {middle:.2f} s, and 99% within {most:.2f} s")
-    faults, asked = total.silent_faults, total.counts[ASKED]
-    click.echo(f"Seed {seed}: {total.throws} throws, {faults} silent faults, {asked} questions")
-    raise SystemExit(
-        is_too_many(faults, total.throws, MOST_FAULTS) or is_too_many(asked, total.throws, MOST_ASKED)
-    )
+    limits = (faults, MOST_FAULTS[total.place]), (asked, MOST_ASKED)
+    return not any(is_too_many(count, total.throws, rate) for count, rate in limits)
 
 
 if __name__ == "__main__":

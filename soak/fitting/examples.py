@@ -12,8 +12,8 @@ from dicetray_vision.throws.decision import PROMPT
 from dicetray_vision.throws.evidence import Change, facts
 from dicetray_vision.throws.follower import Follower
 from dicetray_vision.throws.observation import Observation, packed
-from soak.fitting.oracle import Moment, Oracle, is_on
 from soak.fitting.recording import Recording, load
+from soak.simulation.oracle import Moment, Oracle, is_on
 
 AGAIN_AFTER = 0.25
 """Seconds before the same things make another example. One frame is much like the next."""

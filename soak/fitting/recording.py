@@ -7,8 +7,8 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from soak.fitting.oracle import Moment, ToldWatcher
 from soak.simulation.evenings import evening
+from soak.simulation.oracle import Moment, ToldWatcher
 from soak.table import THROWS_PER_GAME, workers
 
 MISCHIEF = 2.5

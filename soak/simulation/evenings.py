@@ -7,11 +7,20 @@ import numpy as np
 from dicetray_scorer import find_game, new_game
 from soak.simulation.places import load_props
 from soak.simulation.players import Evening
-from soak.simulation.tally import Tally
 
 GAMES = (
     *("bones", "moguls", "yahtzee", "astragali", "farkle", "bones", "moguls", "tali"),
     *("bones", "yatzy", "pentelitha", "bones", "pig", "astragaloi", "farkle", "moguls"),
+    *(
+        "midnight",
+        "ten-thousand",
+        "shut-the-box",
+        "poker-dice",
+        "going-to-boston",
+        "drop-dead",
+        "bunco",
+        "generala",
+    ),
 )
 
 
@@ -23,4 +32,4 @@ def evening(outside: Path, seed: int, number: int, mischief: float = 1) -> Eveni
     game = new_game(name, ["Ann", "Bo", "Cy"])
     if game.rolling_off and mischief > 1:  # Little can go wrong with one die.
         game = new_game(name, game.members, roll_off=False)
-    return Evening(np.random.default_rng([seed, number]), props, game, Tally(), number, mischief)
+    return Evening(np.random.default_rng([seed, number]), props, game, number, mischief)

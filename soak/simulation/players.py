@@ -9,10 +9,12 @@ from dicetray_training.scenes.scene import Pixels
 from soak.simulation.places import Props
 from soak.simulation.presses import PAUSE, Presser
 from soak.simulation.stage import Stage
-from soak.simulation.tally import ASKED, MISCOUNTED, Tally, fault_of
+from soak.simulation.tally import ASKED, MISCOUNTED, TABLE, TRAY, Tally, fault_of
 from soak.simulation.tray import Tray
 
 RARE = 0.12
+SLOW_EVERY, SLOW_RATE = 5, 5
+"""One game in so many is filmed by a slow phone, at so many uneven frames a second."""
 PATIENCE = 2.4
 """Seconds for which players wait for the tray to score a throw or ask about it."""
 
@@ -20,21 +22,22 @@ PATIENCE = 2.4
 class Evening:
     """One game, in the tray or on a table."""
 
-    def __init__(
-        self, rng: Rng, props: Props, game: Game, tally: Tally, number: int, mischief: float = 1
-    ) -> None:
+    def __init__(self, rng: Rng, props: Props, game: Game, number: int, mischief: float = 1) -> None:
         """The rarer habits are `mischief` times as common as usual."""
         self._mischief = mischief
-        self.number, self.game, self.tally = number, game, tally
+        self.number, self.game = number, game
         self.rng, staging = rng.spawn(2)
         self.tray = Tray(game)
         self.in_tray = bool(self.rng.random() < 0.6)
+        self.tally = Tally(TRAY if self.in_tray else TABLE)
         self.stage = Stage(staging, props, game.dice.kind, game.dice.count + 1, self._film, self.in_tray)
+        if number % SLOW_EVERY == SLOW_EVERY - 1:
+            self.stage.rate, self.stage.is_uneven = SLOW_RATE, True
         self._cup = game.dice.kind != "astragali" and self.rng.random() < 0.12 * mischief
         self._lingers = self.rng.random() < 0.12 * mischief
         self.thrown: list[tuple[str | None, int]] = []
         """Who threw, and how many."""
-        self._presser = Presser(self.tray, self.stage, tally)
+        self._presser = Presser(self.tray, self.stage, self.tally)
         self._places: dict[int, Array] = {}
         self._faces: dict[int, str] = {}
         """Of the pieces of the last throw."""
@@ -76,9 +79,8 @@ class Evening:
         return fault is None
 
     def _story(self, what: str) -> str:
-        place = "the tray" if self.in_tray else "a table"
         return "\n  ".join(
-            [f"{what} in game {self.number}, {self.game.name} on {place}", *self.tray.log[-24:]]
+            [f"{what} in game {self.number}, {self.game.name} on {self.tally.place}", *self.tray.log[-24:]]
         )
 
     def _habit(self, name: str, chance: float) -> bool:
@@ -243,7 +245,9 @@ class Evening:
             return
         keeps = [keep for count in game.counts for keep in game.keeps(count)]
         may_stop = game.allows(Bank()) or bool(game.offers)
-        if not keeps or (may_stop and self.rng.random() < 0.45):
+        if game.counts and not keeps:
+            self._kept = []
+        elif not keeps or (may_stop and self.rng.random() < 0.45):
             self._end_turn()
         else:
             self._keep(keeps[self.rng.integers(len(keeps))])
@@ -255,7 +259,8 @@ class Evening:
             presser.answer()
             self.stage.wait(PAUSE)
             self.tray.tap(self.stage.t, box)
-            return self._move(box)
+            self._move(box)
+            return self._decide()
         if not self.game.allows(Bank()):
             presser.answer()
             presser.press("bank", held=True)
@@ -289,7 +294,7 @@ class Evening:
                 kept.append(piece)
         self._move(Keep(faces))
         handful = self.game.dice.count in self.game.counts
-        has_choice = self.game.dice.count > 1
+        has_choice = self.game.dice.count > 1 and self.game.has_choices
         if has_choice and not self._habit("KEEP skipped", 0.6):
             presser.answer()
             presser.kept = list(faces)

@@ -52,7 +52,9 @@ class Stage:
         self.film = Film(filming, self.scene, props.hands, on_a_stand=not in_tray)
         self._world = World(self.pieces)
         self.rate = int(rng.choice([12, 20, 30]))
-        self._uneven = rng.random() < 0.4
+        self.is_uneven = rng.random() < 0.4
+        self.is_filmed = True
+        """If not, every frame is the first one again."""
         self._frame: Pixels | None = None
         self._live = False
         self._to_wedge: int | None = None
@@ -89,7 +91,7 @@ class Stage:
     def wait(self, seconds: float, each: Callable[[float], object] = lambda share: None) -> None:
         began = self.t
         while self.t < began + seconds:
-            step = (self._clock.uniform(0.7, 1.5) if self._uneven else 1) / self.rate
+            step = (self._clock.uniform(0.7, 1.5) if self.is_uneven else 1) / self.rate
             self.t += step
             each(min(1, (self.t - began) / seconds))
             if self._live:
@@ -100,7 +102,8 @@ class Stage:
                 self._live = self.t - self.stopped < 0.15
             if self.t < self.dark_until:
                 continue
-            if self._frame is None or not (self._uneven and self._clock.random() < 0.1):  # Else it repeats.
+            repeats = self._frame is not None and self.is_uneven and self._clock.random() < 0.1
+            if self._frame is None or (self.is_filmed and not repeats):
                 self._frame = self.film.frame(self.t, self._in_view())
             self._show(self.t, self._frame)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from dicetray_scorer import Game
 from soak.simulation.tray import Tray
 
+TRAY, TABLE = "the tray", "a table"
 MISREAD = "misread: a face"
 UNNOTICED = "misread: a die that was cocked, or a bone on its end"
 MISCOUNTED = "misread: the number of knucklebones"
@@ -16,6 +17,7 @@ ASKED = "throws that landed whole and flat, and brought a question about faces o
 
 @dataclass
 class Tally:
+    place: str
     throws: int = 0
     counts: Counter[str] = field(default_factory=Counter)
     faults: list[str] = field(default_factory=list)

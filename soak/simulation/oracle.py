@@ -1,12 +1,13 @@
-"""Costs that come from the simulator's truth, so that a game is followed rightly with no model."""
+"""The simulator's truth in place of a stage of the product, to fit it or to tell its faults."""
 
 import math
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from dicetray_vision import Picture, Reader, Sight, Watcher
+from dicetray_vision import Die, Picture, Reader, Rest, Rolling, Sight, Watcher
 from dicetray_vision.reading.classifier import Floats
+from dicetray_vision.throws.decision import PROMPT
 from dicetray_vision.throws.evidence import FIRST_DIE, NOTHING, THROWN, Change
 from dicetray_vision.throws.follower import Follower
 from dicetray_vision.throws.observation import Observation, Thing
@@ -81,3 +82,41 @@ class ToldWatcher(Watcher):
 
     def _new_follower(self, first: Observation) -> Follower:
         return Follower(first, self.reader.kind == "astragali", self._oracle.costs)
+
+
+class TrueWatcher(Watcher):
+    """It looks at no frame, so whatever goes wrong is the reading of the turn's doing."""
+
+    def __init__(self, reader: Reader, stage: Stage) -> None:
+        super().__init__(reader)
+        self._stage, self._lying, self._is_rolling = stage, dict[int, Die](), False
+        self._has_begun = False
+
+    def see(self, frame: Picture, t: float) -> list[Sight]:
+        stage = self._stage
+        dice = {}
+        for piece, true in zip(stage.lying, stage.truth(), strict=True):
+            box = (
+                true.x - true.size / 2,
+                true.y - true.size / 2,
+                true.x + true.size / 2,
+                true.y + true.size / 2,
+            )
+            dice[true.throw] = Die(
+                stage.face(piece), 1, box, cocked=stage.is_cocked(piece), id=true.throw + 1
+            )
+        if not self._has_begun:
+            self._has_begun, self._lying = True, dice
+        landed, lifted = (
+            tuple(one[n] for n in one if n not in other)
+            for one, other in [(dice, self._lying), (self._lying, dice)]
+        )
+        if t - stage.stopped < PROMPT or not (landed or (lifted and not stage.film.hand)):
+            begins, self._is_rolling = landed and not self._is_rolling, self._is_rolling or bool(landed)
+            return [Rolling(t)] if begins else []
+        rest = Rest(t, landed, tuple(die for die in dice.values() if die not in landed), lifted)
+        self._lying, self._is_rolling = dice, False
+        return [rest]
+
+
+ORACLES = {"arrivals": ToldWatcher, "sights": TrueWatcher}
