@@ -30,6 +30,8 @@ WEIGHTS = {
     "/api/move": 25,
     "/api/correct": 12,
     "/page/choose": 4,
+    "/page/enter": 5,
+    "/page/close-up/{die}.jpg": 2,
     "/page/undo-adjustment": 3,
     "/api/throw": 4,
     "/api/game": 4,
@@ -133,6 +135,7 @@ class RandomClient:
             id=rng.randrange(12),
             player=quote(rng.choice(PEOPLE)),
             face=rng.randrange(8),
+            die=rng.choice([0, *(place.die for place in self._loop.view.places)]),
             report=rng.choice(self._reports or ["dicetray-report-0.zip", "..%2Fsettings.toml"]),
         )
         body = self._body_for(route)
@@ -213,7 +216,7 @@ class RandomClient:
         match route:
             case "/api/press":
                 return {"button": rng.choice(BUTTONS), "held": rng.random() < 0.15, **version}
-            case "/api/move":
+            case "/api/move" | "/page/enter":
                 return {"move": move_line(game, rng), **version}
             case "/api/correct":
                 return {

@@ -94,7 +94,7 @@ class VisionWorker:
     def look(self, t: float, picture: Picture) -> Iterator[Event]:
         is_first, self.picture = self.picture is None, picture
         if (framing := self._camera.framing) and framing is not self._framing:
-            self._before_break = None if is_first else faces_of(self.dice)
+            self._before_break = None if is_first or framing.follows_aiming else faces_of(self.dice)
             self._framing, self._area, self.dice = framing, framing.area, ()
             self._watcher.reader = self._new_reader()
             self._watcher.forget()

@@ -86,12 +86,13 @@ def _results(path: Path, reader: "Reader") -> Iterator[_Result]:
 
 
 def _watched(path: Path, reader: "Reader") -> Iterator[_Result]:
-    from dicetray_vision import Rest, video_frames
+    from dicetray_firmware.devices.video import steady_frames
+    from dicetray_vision import Rest
     from dicetray_vision.reports.recorder import Recorder
 
     watcher = Recorder(reader)
     with progress_line() as show:
-        for t, frame in video_frames(path):
+        for t, frame in steady_frames(path):
             show(f"Watching, at {t:.0f} s")
             began = time.perf_counter()
             for sight in watcher.see(frame, t):

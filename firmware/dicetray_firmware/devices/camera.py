@@ -28,6 +28,8 @@ class Framing:
     """One aiming of a camera that people set up by hand, with the playing area that they drew."""
 
     area: Outline | None
+    follows_aiming: bool = False
+    """Dice that lie there were laid out to aim at."""
 
 
 def rotated(picture: Picture, degrees: int) -> Picture:

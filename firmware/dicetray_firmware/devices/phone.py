@@ -58,6 +58,7 @@ class PhoneCamera(Camera):
         self._heard = -math.inf
         self._timeline: Timeline | None = None
         """None while the sender is aiming."""
+        self._has_aimed = False
         self._closed = False
 
     @property
@@ -79,6 +80,7 @@ class PhoneCamera(Camera):
                 self._drop_waiting()
                 self._timeline = None if aiming else Timeline()
             self._sender, self._heard = sender, self._clock()
+            self._has_aimed |= aiming
 
     def release(self, name: str) -> None:
         with self._changed:
@@ -111,7 +113,8 @@ class PhoneCamera(Camera):
                 yield WAITING
             elif arrival and timeline:
                 if timeline is not followed:
-                    followed, self.framing = timeline, Framing(sender.area)
+                    followed, self.framing = timeline, Framing(sender.area, self._has_aimed)
+                    self._has_aimed = False
                 try:
                     yield from timeline.add(arrival.stamp, arrival.picture, now, may_pause=sender.may_pause)
                 finally:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from dicetray_firmware.devices.camera import Camera, Frame
 from dicetray_firmware.devices.device import DeviceError
+from dicetray_firmware.devices.timeline import LONGEST_FILL_SECONDS, Timeline
 from dicetray_vision import VisionError, video_frames
 
 
@@ -25,8 +26,18 @@ class Video(Camera):
         self._closed = True
 
 
+def steady_frames(path: Path) -> Iterator[Frame]:
+    """Some recorders leave out still frames, which are put back here. Such a film ends in a pause too."""
+    timeline, has_paused, t = Timeline(), False, 0.0
+    for t, picture in video_frames(path):
+        frames = timeline.add(t, picture, t, may_pause=True)
+        has_paused |= len(frames) > 1
+        yield from frames
+    yield from timeline.add(t + LONGEST_FILL_SECONDS, None, t, may_pause=True) if has_paused else ()
+
+
 def _decode(path: Path) -> Iterator[Frame]:
     try:
-        yield from video_frames(path)
+        yield from steady_frames(path)
     except VisionError as error:
         raise DeviceError(str(error)) from error

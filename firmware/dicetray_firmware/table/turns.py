@@ -44,6 +44,7 @@ class Turns:
         self.source = source
         self._held: list[Happening] = []
         """What has happened while a player sets faces, which must not change under their finger."""
+        self._photographed: object = None
 
     @property
     def game(self) -> Game:
@@ -114,7 +115,9 @@ class Turns:
     def see_photo(self, photo: Photographed) -> None:
         self._require_free()
         self.dice.draft = None
-        is_sure = photo.sure and all(die.sure for die in photo.dice)
+        is_sent_again = self.game.in_turn and _spots(photo.dice) == self._photographed
+        is_sure = photo.sure and all(die.sure for die in photo.dice) and not is_sent_again
+        self._photographed = _spots(photo.dice)
         self._add(Landing(photo.dice, Source.REAL, pictured=True, doubted=not is_sure))
 
     def see_found(self, dice: tuple[Die, ...]) -> None:
@@ -366,3 +369,7 @@ class Turns:
             raise IllegalMove("answer the tray's question first, or UNDO it")
         if self.game.over:
             raise IllegalMove("the game is over")
+
+
+def _spots(dice: tuple[Die, ...]) -> object:
+    return [(die.face, die.box) for die in dice]

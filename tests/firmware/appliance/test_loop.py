@@ -152,9 +152,9 @@ def test_chatter_is_one_tap_and_a_quick_finger_is_many(period, taps, fault):
 
 def test_a_throw_that_is_reopened_stays_saved_until_the_question_is_answered(loop):
     loop.apply(landing(0, "11534"))
-    loop.apply(landing(1, "15"))
+    loop.apply(first := landing(1, "15"))
     straggler = Die("5", 0.6, (9, 0, 10, 1), sure=False, guesses=("5", "3"), id=9)
-    assert loop.apply(Rest(2, (straggler,))).view.question
+    assert loop.apply(Rest(2, (straggler,), first.landed)).view.question
     assert loop.store.latest().record().moves[-1] == parse_move("throw 1 5")
     loop.apply(Press(3, "keep"))
     assert loop.store.latest().record().moves[-1] == parse_move("throw 1 5 5")

@@ -2,12 +2,15 @@
 
 import pytest
 
-from soak.table import is_too_many, play
+from soak.simulation.evenings import evening
+from soak.table import is_too_many
 
 
 @pytest.mark.parametrize("number", [0, 1], ids=["bones", "moguls"])
 def test_no_throw_is_missed_or_misplaced(tmp_path, number):
-    tally = play(tmp_path, 1, number, throws=8)
+    game = evening(tmp_path, 1, number)
+    game.play(8)
+    tally = game.tally
     assert not tally.faults, tally.faults[0]
     assert tally.throws == 8
 

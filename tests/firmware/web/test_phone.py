@@ -139,10 +139,18 @@ def test_a_photo_is_played_as_the_throw_that_is_due(serve):
     assert tray.ask("/api/read?play=1", jpeg(film()[0]))[0] == 409
     status, answer = tray.ask("/api/read?play=1", photo)
     assert (status, answer["turn_points"], answer["score"]["points"]) == (200, 500, 500)
-    assert tray.ask("/api/read?play=1", photo)[1]["question"] == "whose"
+    assert tray.ask("/api/read?play=1", photo)[1]["question"] == "faces"
     assert tray.ask("/api/read?play=1", photo)[0] == 409
-    state = tray.post("press", button="bank")
-    assert (state["scores"]["Ann"], state["to_play"], state["turn_points"]) == (500, "Bo", 500)
+    state = tray.post("press", button="undo")
+    assert (state["question"], state["to_play"], state["turn_points"]) == (None, "Ann", 500)
+
+
+def test_dice_thrown_while_the_page_was_closed_are_asked_about(tray):
+    send(tray, film()[:3], 0)
+    tray.post("/page/frames/stop", sender="a")
+    send(tray, film()[-1:] * 12, 5)
+    assert until(tray, lambda state: state["question"])["turn_points"] == 0
+    assert thrown(tray.post("press", button="keep")) == [list("12444")]
 
 
 def test_the_camera_is_changed_on_the_page_and_the_qr_code_pairs_once_over_https(

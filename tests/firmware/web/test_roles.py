@@ -22,7 +22,7 @@ NEEDS = {
     Role.PLAYER: """
         POST /api/press | POST /api/move | POST /api/throw | POST /api/correct | POST /api/read
         POST /api/frame | GET /api/camera.jpg | POST /page/choose | POST /page/redo | POST /page/rematch
-        POST /page/pause
+        POST /page/pause | POST /page/enter | GET /page/close-up/{die}.jpg
         POST /page/frames | POST /page/frames/stop | POST /page/aim | GET /page/invitation
         GET /page/kiosk | POST /page/kiosk
     """,
@@ -44,7 +44,15 @@ NEEDS = {
 ROLES = {
     name.strip(): role for role, text in NEEDS.items() for name in text.strip().replace("\n", "|").split("|")
 }
-FILLED_IN = {"id": "1", "name": "main.js", "side": "flat", "file": "a.toml", "kind": "pips", "face": "1"}
+FILLED_IN = {
+    "id": "1",
+    "die": "1",
+    "name": "main.js",
+    "side": "flat",
+    "file": "a.toml",
+    "kind": "pips",
+    "face": "1",
+}
 
 
 @pytest.mark.parametrize("held", list(Role))
