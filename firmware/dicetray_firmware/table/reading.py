@@ -57,6 +57,9 @@ def read_turn(start: Step, happenings: Sequence[Happening]) -> Reading:
                 standing=reading.standing if is_revised else now.agreed,
                 raised_at=at if is_new else reading.raised_at,
             )
+        else:
+            # A rival that waits meets no more evidence, so it would gain whenever the best lost.
+            histories = [each for each in histories if each.waits_from in (None, now.best.waits_from)]
         reading = now
     return reading
 
@@ -81,14 +84,15 @@ def _after(histories: list[History], happening: Happening, at: int) -> list[Hist
 def _outcome(history: History) -> Hashable:
     """Equal for histories that no score and no turn could tell apart."""
     count = len(history.attempt.dice) if history.attempt and history.is_blocked else 0
-    return history.game.prospects, history.question, count, history.waits_from
+    return history.game.prospects, history.question, count
 
 
 def _state(history: History) -> Hashable:
     """A late die could still make the faces of the latest throw matter."""
     attempt = history.attempt
     is_open = attempt and (attempt.question or not attempt.disturbed)
-    return _outcome(history), attempt and is_open and tuple((die.id, die.face) for die in attempt.dice)
+    dice = attempt and is_open and tuple((die.id, die.face) for die in attempt.dice)
+    return _outcome(history), history.waits_from, dice
 
 
 def _merged(histories: Iterable[History], key: Callable[[History], Hashable]) -> list[History]:

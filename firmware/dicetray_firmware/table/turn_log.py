@@ -236,7 +236,7 @@ class TurnLog:
         self._announcer.write(self.journal, self.reading, reading, quietly=quietly)
         self._evidence, self.reading = evidence, reading
         if (shorter := self._shortened()) is not evidence:
-            self._evidence, self.reading = shorter, read_turn(*shorter)
+            self._read(shorter.happenings, shorter.start, quietly=quietly)
 
     def _shortened(self) -> _Evidence:
         """Once a turn has a throw that is agreed, the turns before it are read no more."""
@@ -248,7 +248,7 @@ class TurnLog:
                 and attempt.span.stop <= front
                 and len(attempt.before.steps) < len(self.reading.agreed)
             )
-            if first and is_agreed and (is_long or not start.game.in_turn):
+            if first and is_agreed and (is_long or not (start.game.in_turn or self.asked)):
                 return _Evidence(start, happenings[first:])
         if front > 4 * MOST_RECALLED and len(self.reading.standing) == len(self.reading.agreed):
             start, recalled = self._recalled()

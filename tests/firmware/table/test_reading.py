@@ -1,5 +1,7 @@
 """Rival histories of a turn: which are worth a question, and what later evidence does to them."""
 
+import random
+
 import pytest
 
 from dicetray_firmware.table import Question
@@ -24,6 +26,15 @@ def maybe_slid(players, place, faces, chance):
     return players.roll().send(
         Rest(players.t, accounts[0].landed, accounts[0].lying, (old,), tuple(accounts))
     )
+
+
+def maybe_nothing(players, face, chance):
+    die, lying = players._die(face), tuple(players.lying)
+    accounts = sorted(
+        [Account(chance, (die,), lying), Account(1 - chance, (), lying)], key=lambda a: -a.chance
+    )
+    players.lying += accounts[0].landed
+    return players.wait().send(Rest(players.t, accounts[0].landed, lying, (), tuple(accounts)))
 
 
 def test_a_doubt_that_changes_no_score_is_not_asked_about():
@@ -117,3 +128,33 @@ def test_what_is_read_stays_short_however_long_the_turn():
     for _ in range(120):
         players.throw("2").lift()
     assert (players.view.points, len(players.table._turns.log._happenings) < 60) == (240, True)
+
+
+def test_a_doubt_about_what_waits_does_not_hide_the_question_before_it():
+    players = maybe_nothing(Players().throw("1 2 3 4 5").throw("1 2 2 3 3"), "4", 0.6)
+    assert players.view.question is Question.WHOSE
+
+
+@pytest.mark.parametrize("game", ["bones", "yahtzee", "pig", "moguls", "shut-the-box"])
+def test_accepting_what_is_shown_always_brings_the_questions_to_an_end(game):
+    answers = {Question.FACES: "keep", Question.WHOSE: "undo", Question.WHICH: "undo"}
+    luck, players = random.Random(game), Players(game)
+    for _ in range(120):
+        players = Players(game) if players.game.over else players
+        count = luck.choice([*players.game.counts * 4, players.game.dice.count]) or 1
+        marks = luck.choices(["", "?", "?none"], [20, 1, 1], k=count)
+        faces = " ".join(luck.choice(players.game.dice.faces) + mark for mark in marks)
+        match luck.choices(["throw", "slid", "nothing", "press"], [5, 2 * bool(players.last), 2, 2])[0]:
+            case "throw":
+                players.throw(faces)
+            case "slid":
+                maybe_slid(players, 1, faces, luck.random())
+            case "nothing":
+                maybe_nothing(players, faces.split()[0], luck.random())
+            case "press":
+                players.press(luck.choice(["keep", "bank", "bank", "undo"]))
+        if luck.random() < 0.4:
+            for _ in range(30):
+                if answer := answers.get(players.view.question):
+                    players.press("bank" if players.view.next_player else answer)
+            assert players.view.question not in answers
