@@ -23,3 +23,10 @@ def test_a_film_gives_each_throw_once_and_soon_and_the_right_scores(shared, caps
         throw["t"] <= true["rest_s"] + 0.3 for throw, true in zip(throws, truth["throws"], strict=True)
     )
     assert told[-1]["scores"] == truth["scores"]
+
+
+def test_a_film_without_its_still_frames_scores_the_same(shared, capsys):
+    film, presses = shared / "faults" / "bones-plain-gaps.mp4", shared / "films" / "bones-plain.presses"
+    game = ("bones", "--players", "Ann,Bo", "--set", "roll_off=false")
+    told = events(capsys, *game, "--camera", film, "--presses", presses)
+    assert told[-1]["scores"] == {"Ann": 1100, "Bo": 1000}
