@@ -34,7 +34,7 @@ train: .venv/train  ## Train the models; run it again to resume
 	$(BIN)/python -m dicetray_training.train "$(OUTSIDE)"
 
 fit-arrivals: .venv/train  ## Fit the model that tells thrown dice from moved ones; run it again to resume
-	$(BIN)/python -m soak.fitting "$(OUTSIDE)"
+	$(BIN)/python -m dicetray_training.arrivals "$(OUTSIDE)"
 
 evaluate: .venv/test  ## How well it reads. PICTURES=DIR for your own, MODELS=DIR for new weights
 	$(BIN)/python -m dicetray_training.evaluation --outside "$(OUTSIDE)" \
@@ -47,10 +47,7 @@ benchmark: .venv/test  ## Speed and memory
 soak: .venv/test  ## The long checks
 	$(call each,soak/[a-z]*.py,$(BIN)/python -m soak.$$(basename $$script .py))
 
-.PHONY: public-names pictures check-package check-browsers
-
-public-names: .venv/test  ## Write anew the list of what is promised for good
-	names="$$($(BIN)/python -m tests.public_names)" && printf '%s\n' "$$names" >tests/public_names.txt
+.PHONY: pictures check-package check-browsers
 
 pictures: .venv/test  ## Record the page's animation and screenshot (needs Chromium, and Palatino or fonts-urw-base35)
 	$(BIN)/python firmware/tools/record_page.py docs/pictures

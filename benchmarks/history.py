@@ -12,10 +12,10 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from dicetray_firmware.history import KINDS, History
-from dicetray_firmware.journal import Entry, Journal, Source
-from dicetray_firmware.opponents import choose, must_choose, throw
-from dicetray_firmware.store import Store, database
+from dicetray_core.games.journal import Entry, Journal, Source
+from dicetray_core.games.opponents import choose, must_choose, throw
+from dicetray_core.history import KINDS, History
+from dicetray_core.store import Store, database
 from dicetray_scorer import Game, new_game
 
 GAMES = 10_000

@@ -14,9 +14,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from dicetray_firmware.coach import cache
-from dicetray_firmware.coach.coaching import prepare
-from dicetray_firmware.opponents import must_choose, throw
+from dicetray_core.coach import cache
+from dicetray_core.coach.coaching import prepare
+from dicetray_core.games.opponents import must_choose, throw
 from dicetray_scorer import GAMES, Game
 from dicetray_scorer.games import define_game, examples
 from dicetray_scorer.odds import advise

@@ -1,4 +1,4 @@
-"""What saving adds to a press, and to the tick that follows it. It runs on version 1.0.0 too."""
+"""What saving adds to a press, and to the tick that follows it."""
 
 import random
 import statistics
@@ -6,9 +6,9 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from dicetray_firmware.journal import Entry, Journal, Source
-from dicetray_firmware.opponents import throw
-from dicetray_firmware.store import Store
+from dicetray_core.games.journal import Entry, Journal, Source
+from dicetray_core.games.opponents import throw
+from dicetray_core.store import Store
 from dicetray_scorer import Bank, new_game
 
 GAMES = 4

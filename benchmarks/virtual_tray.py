@@ -4,8 +4,8 @@ import time
 
 import numpy as np
 
-from dicetray_firmware.virtual import VirtualTray
-from dicetray_firmware.virtual.tray import FRAME_SECONDS, pick_faces
+from dicetray_firmware.devices.virtual import VirtualTray
+from dicetray_firmware.devices.virtual.tray import FRAME_SECONDS, pick_faces
 from dicetray_vision import Reader
 
 HANDFULS = {"pips": 5, "moguls": 3, "astragali": 4}

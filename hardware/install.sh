@@ -91,7 +91,7 @@ name_the_camera() {
 from dataclasses import replace
 from pathlib import Path
 
-from dicetray_firmware.settings import load_settings, save_settings
+from dicetray_core.settings import load_settings, save_settings
 
 faults = []
 settings = load_settings(Path(), faults.append)

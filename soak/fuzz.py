@@ -15,8 +15,8 @@ from pathlib import Path
 import click
 from hypothesis import HealthCheck, given, seed, settings
 
-from dicetray_firmware.appliance.presses import parse_presses
-from dicetray_firmware.table import BUTTONS
+from dicetray_core.table import BUTTONS
+from dicetray_firmware.host.presses import parse_presses
 from dicetray_scorer import GAMES, Move, Record, ScorerError, Throw, define_game, read_house_rules
 from soak._mangling import mangled
 

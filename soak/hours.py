@@ -17,13 +17,13 @@ import click
 import cv2
 import numpy as np
 
-from dicetray_firmware.appliance.coach import Coach
-from dicetray_firmware.appliance.loop import Loop
-from dicetray_firmware.appliance.tray import Tray
+from dicetray_core.games.journal import Journal
+from dicetray_core.store import Store
+from dicetray_core.table import Event, Press, Start, Table, Typed
 from dicetray_firmware.devices.camera import Frame
-from dicetray_firmware.journal import Journal
-from dicetray_firmware.store import Store
-from dicetray_firmware.table import Event, Press, Start, Table, Typed
+from dicetray_firmware.host.coach import Coach
+from dicetray_firmware.host.loop import Loop
+from dicetray_firmware.host.tray import Tray
 from dicetray_firmware.web import WebServer
 from dicetray_scorer import new_game
 from dicetray_vision.teaching.examples import MOST_CORRECTIONS

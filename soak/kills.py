@@ -16,9 +16,9 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from dicetray_firmware.journal import Entry, Journal, Source
-from dicetray_firmware.table import Event, Notice, Press, Start, Table, Typed
-from dicetray_firmware.table.events import Pick
+from dicetray_core.games.journal import Entry, Journal, Source
+from dicetray_core.table import Event, Notice, Press, Start, Table, Typed
+from dicetray_core.table.events import Pick
 from dicetray_scorer import GAMES, Game, Join, Leave, define_game, parse_move, replay
 from dicetray_scorer.games import examples
 from soak.trials.disk import STORE, DiskGame, overwrite, saved_games

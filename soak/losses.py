@@ -8,6 +8,7 @@ import os
 import random
 import shutil
 import sys
+import time
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
@@ -19,10 +20,10 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from dicetray_firmware.history import History, back_up, delete_game, delete_player, restore
-from dicetray_firmware.journal import Entry, Journal
-from dicetray_firmware.opponents import throw
-from dicetray_firmware.store import Store, StoreError, database, own_backups
+from dicetray_core.games.journal import Entry, Journal
+from dicetray_core.games.opponents import throw
+from dicetray_core.history import History, back_up, delete_game, delete_player, restore
+from dicetray_core.store import Store, StoreError, copies, database
 from dicetray_scorer import new_game
 from soak.trials.disk import overwrite
 
@@ -186,12 +187,10 @@ class StoreModel:
         self.done["new cards"] += 1
 
     def _damage_something(self) -> None:
-        """The store, the spare or an own backup; or the store and an own backup at once."""
+        """The store, its mirror or its newest backup; or the store and that backup at once."""
         rng, store = self._rng, self._data / database.FILE
-        own = rng.choice(own_backups.paths(self._data))
-        for path in rng.choice(
-            [[], [], [store], [store], [store, own], [own], [self._data / database.SPARE]]
-        ):
+        mirror, backup = copies.followers(self._data, time.time())
+        for path in rng.choice([[], [], [store], [store], [store, backup], [backup], [mirror]]):
             way = rng.choice(list(DAMAGE))
             if path.exists():
                 DAMAGE[way](path, rng)

@@ -14,8 +14,8 @@ from itertools import pairwise
 import click
 import numpy as np
 
-from dicetray_firmware.history.fairness import FALSE_ALARMS, Verdict, judge
-from dicetray_firmware.opponents import STRENGTHS, choose, must_choose, throw
+from dicetray_core.games.opponents import STRENGTHS, choose, must_choose, throw
+from dicetray_core.history.fairness import FALSE_ALARMS, Verdict, judge
 from dicetray_scorer import GAMES, Game, Move
 from dicetray_scorer.formats.chips import LowestPays
 from dicetray_scorer.formats.race import PushYourLuck

@@ -1,22 +1,17 @@
 """Simulated players throw through the real camera code and turn flow: is any throw missed or misplaced?"""
 
-import os
 import secrets
 from functools import partial
-from multiprocessing.pool import Pool
 from pathlib import Path
 
 import click
-import cv2
 import numpy as np
 from scipy.stats import binom
 
-from soak.simulation.evenings import evening
-from soak.simulation.oracle import ORACLES
-from soak.simulation.places import load_props
-from soak.simulation.tally import ASKED, TABLE, TRAY, Tally
+from dicetray_training.simulation.evenings import THROWS_PER_GAME, evening, workers
+from dicetray_training.simulation.oracle import ORACLES
+from dicetray_training.simulation.tally import ASKED, TABLE, TRAY, Tally
 
-THROWS_PER_GAME = 15
 MOST_FAULTS, MOST_ASKED = {TRAY: 0.001, TABLE: 0.003}, 0.02
 """For each throw. A fault is a throw silently missed, doubled, misread, or given to the wrong player."""
 SIGNIFICANCE = 0.01
@@ -35,18 +30,6 @@ def play(outside: Path, seed: int, number: int, oracle: str | None = None) -> Ta
 def is_too_many(count: int, throws: int, rate: float) -> bool:
     """By the one-sided exact binomial test."""
     return bool(binom.sf(count - 1, throws, rate) < SIGNIFICANCE)
-
-
-def _one_thread() -> None:
-    os.environ["DICETRAY_THREADS"] = "1"
-    cv2.setNumThreads(1)
-
-
-def workers(outside: Path) -> Pool:
-    """One for each core. The props are made first, or each would write their cache at once."""
-    _one_thread()  # A process that is forked while OpenCV has threads hangs.
-    load_props(outside)
-    return Pool(initializer=_one_thread)
 
 
 @click.command()

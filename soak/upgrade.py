@@ -12,8 +12,8 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from dicetray_firmware.history import History
-from dicetray_firmware.store import Store, database, own_backups
+from dicetray_core.history import History
+from dicetray_core.store import Store, copies, database
 
 SAMPLE = Path(__file__).parents[1] / "tests/firmware/history/samples/backup-1.sqlite"
 _KEPT = {
@@ -68,7 +68,7 @@ def _start_and_kill(folder: Path, seconds: float) -> str:
         return "not killed"
     with closing(database.open_as_it_is(folder / database.FILE)) as store:
         version = database.version_of(store, folder)
-    return f"killed at format {version}, with {len(own_backups.existing(folder))} own backups"
+    return f"killed at format {version}, with {len(copies.existing(folder))} own backups"
 
 
 @click.command()

@@ -18,10 +18,10 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from dicetray_firmware.cameras import open_camera
+from dicetray_core.settings import Settings
 from dicetray_firmware.devices.camera import Camera
+from dicetray_firmware.devices.cameras import open_camera
 from dicetray_firmware.devices.device import DeviceError, is_pi
-from dicetray_firmware.settings import Settings
 
 POLL_SECONDS = 0.25
 HANDOVER_SECONDS = 20.0

@@ -13,8 +13,8 @@ import cv2
 import numpy as np
 import trimesh
 
-from dicetray_firmware.virtual import bones
-from dicetray_firmware.virtual.scene import Floats
+from dicetray_firmware.devices.virtual import bones
+from dicetray_firmware.devices.virtual.scene import Floats
 
 UP = {
     "concave": (0.03, 0.42, 0.91),

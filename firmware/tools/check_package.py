@@ -18,7 +18,7 @@ from chromium import chromium
 from playwright.sync_api import Browser, Error, expect
 from uv import find_uv_bin
 
-from dicetray_firmware.virtual import VirtualTray
+from dicetray_firmware.devices.virtual import VirtualTray
 
 REPO = Path(__file__).resolve().parents[2]
 RESOLUTIONS = {"lowest": "lowest-direct", "newest": "highest"}

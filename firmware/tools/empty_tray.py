@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from dicetray_firmware.virtual import scene
-from dicetray_firmware.virtual.scene import CAMERA, FELT, FLOOR, HEIGHT, LIGHT, SCALE, WIDTH, Floats
+from dicetray_firmware.devices.virtual import scene
+from dicetray_firmware.devices.virtual.scene import CAMERA, FELT, FLOOR, HEIGHT, LIGHT, SCALE, WIDTH, Floats
 from dicetray_vision import Picture
 
 _RIM_HEIGHT, _RIM_WIDTH, _CORNER = 22.0, 12.0, 14.0

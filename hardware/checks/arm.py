@@ -7,8 +7,8 @@ import sys
 import cv2
 import numpy as np
 
-from dicetray_firmware.virtual import VirtualTray
-from dicetray_firmware.virtual.tray import CHANCES
+from dicetray_firmware.devices.virtual import VirtualTray
+from dicetray_firmware.devices.virtual.tray import CHANCES
 
 DICETRAY = "import sys; from dicetray_firmware.cli import main; sys.exit(main())"
 

@@ -13,10 +13,10 @@ from unittest.mock import MagicMock
 import cv2
 import libcamera
 
-from dicetray_firmware.cameras import has_pi_camera, open_camera
+from dicetray_core.settings import Settings
 from dicetray_firmware.devices.camera import CameraLost
-from dicetray_firmware.settings import Settings
-from dicetray_firmware.virtual import VirtualTray
+from dicetray_firmware.devices.cameras import has_pi_camera, open_camera
+from dicetray_firmware.devices.virtual import VirtualTray
 from tests.firmware.devices.stand_ins import Clock, Rig
 
 SIZE = (1152, 648)

@@ -20,7 +20,7 @@ def house_rules_among(games: Mapping[str, type[Game]], text: str | bytes, game: 
     rules = {game: game.defaults}
     seen: set[tuple[type[Game], str]] = set()
     # No setting can hold a #, so one always begins a comment, even between quotes.
-    for line, table, keys, value in statements([uncommented(line) for line in split_lines(text)]):
+    for line, table, keys, value, _ in statements([uncommented(line) for line in split_lines(text)]):
         with at_line(line):
             if not keys or value == {}:
                 find_among(games, ".".join(keys or table))

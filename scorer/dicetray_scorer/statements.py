@@ -11,13 +11,14 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from dicetray_scorer.errors import ScorerError, quoted
-from dicetray_scorer.text import MAX_LINE, at_line
+from dicetray_scorer.text import MAX_LINE
 
 Keys = tuple[str, ...]
 
 _MOST_DEPTH = 8
 _STRING = r'''"""(?:\\.|[^\\])*?"{3,5}|\'{3}.*?\'{3,5}|(?<!\w)"(?:\\.|[^"\\\n])*"|(?<!\w)'[^'\n]*\''''
-_TOKEN = re.compile(_STRING + r"|#[^\n]*|[][{}=\n]", re.DOTALL)
+_ADDRESS = r"""(?i:https?)://[^\s"'”]*"""
+_TOKEN = re.compile(rf"{_STRING}|{_ADDRESS}|#[^\n]*|[][{{}}=\n]", re.DOTALL)
 _STRAIGHT_QUOTES = str.maketrans("“”„«»‘’‚", '"""""\'\'\'')  # noqa: RUF001
 
 
@@ -28,45 +29,57 @@ class Statement(NamedTuple):
     keys: Keys
     """Empty for the heading itself. An inline table gives one statement for each of its values."""
     value: object = None
+    length: int = 1
+    """In lines."""
+
+
+class Slip(NamedTuple):
+    line: int
+    reason: str
 
 
 def statements(lines: Sequence[str]) -> Iterator[Statement]:
-    table: Keys = ()
-    for number, text in _split("\n".join(lines) + "\n"):
-        tidy = " ".join(_TOKEN.sub(lambda token: "" if token[0][0] == "#" else token[0], text).split())
-        if not tidy or tidy.startswith("```"):  # A fence comes along with text copied from a web page.
-            continue
-        with at_line(number):
+    for each in statements_and_slips(lines):
+        if isinstance(each, Slip):
+            raise ScorerError(f"line {each.line}: {each.reason}")
+        yield each
+
+
+def statements_and_slips(lines: Sequence[str]) -> Iterator[Statement | Slip]:
+    """It reads on from the line after a slip."""
+    whole, start, number, table = "\n".join(lines) + "\n", 0, 1, Keys()
+    while start < len(whole):
+        try:
+            text = whole[start : _end_of_statement(whole, start)]
+            tidy = " ".join(_TOKEN.sub(lambda token: "" if token[0][0] == "#" else token[0], text).split())
             if tidy.startswith("[") and tidy.endswith("]"):
                 heading = _parsed(tidy.replace("[[", "[").replace("]]", "]"))
                 table = next(_leaves(heading))[0] if heading else _keys(tidy.strip("[]"))
-                found = [Statement(number, table, ())]
-            else:
-                found = [Statement(number, table, *leaf) for leaf in _assignment(text, tidy)]
-        yield from found
+                yield Statement(number, table, ())
+            elif tidy and not tidy.startswith("```"):  # A fence comes along with text from a web page.
+                leaves = list(_assignment(text, tidy))
+                yield from (Statement(number, table, *leaf, text.count("\n") + 1) for leaf in leaves)
+        except ScorerError as error:
+            text = whole[start : whole.index("\n", start)]
+            yield Slip(number, str(error))
+        start, number = start + len(text) + 1, number + text.count("\n") + 1
 
 
-def _split(text: str) -> Iterator[tuple[int, str]]:
-    """A statement ends with its line, unless a string or a bracket is still open there."""
-    start, number = 0, 1
-    while start < len(text):
-        opened: list[str] = []
-        assigning = False
-        for token in _TOKEN.finditer(text, start, start + MAX_LINE + 1):
-            mark = token[0]
-            assigning |= mark == "="
-            if mark in ("[", "{") and assigning:
-                opened.append(mark)
-            elif mark in ("]", "}"):
-                del opened[-1:]
-            elif mark == "\n" and not opened:
-                break
-        else:
-            what = "table has no closing }" if opened[:1] == ["{"] else "list has no closing ]"
-            raise ScorerError(f"line {number}: this {what if opened else 'is too long'}")
-        yield number, text[start : token.start()]
-        number += text.count("\n", start, token.end())
-        start = token.end()
+def _end_of_statement(text: str, start: int) -> int:
+    """It ends with its line, unless a string or a bracket is still open there."""
+    opened: list[str] = []
+    assigning = False
+    for token in _TOKEN.finditer(text, start, start + MAX_LINE + 1):
+        mark = token[0]
+        assigning |= mark == "="
+        if mark in ("[", "{") and assigning:
+            opened.append(mark)
+        elif mark in ("]", "}"):
+            del opened[-1:]
+        elif mark == "\n" and not opened:
+            return token.start()
+    what = "table has no closing }" if opened[:1] == ["{"] else "list has no closing ]"
+    raise ScorerError(f"this {what if opened else 'is too long'}")
 
 
 def _assignment(text: str, tidy: str) -> Iterator[tuple[Keys, object]]:
@@ -77,7 +90,7 @@ def _assignment(text: str, tidy: str) -> Iterator[tuple[Keys, object]]:
         raise ScorerError(f"a setting is written KEY=VALUE, not {quoted(tidy)}")
     if not value.lstrip().startswith("{"):
         parsed = _parsed(f"value = {value}")
-        return iter([(_keys(key), parsed["value"] if parsed else value.partition("#")[0].strip())])
+        return iter([(_keys(key), parsed["value"] if parsed else value.partition(" #")[0].strip())])
     value = re.sub(r"(?<=\d),(?=\d{3}\b)|,(?=\s*})", "", value)
     value = re.sub(r"(?i)(?<==)\s*(true|false)\b", lambda word: word[0].lower(), value)
     if not (parsed := _parsed(f"value = {value}")):

@@ -8,25 +8,20 @@ from dicetray_scorer.errors import ScorerError
 
 MAX_LINE = 10_000
 MAX_LINES = 250_000
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-_RANKS = {"utf_8": 0, "cp1252": 1}
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+
+
+def encoding_of(data: bytes) -> str:
+    import chardet  # Most commands read no file, and need not wait for it to load.
+
+    return chardet.detect(data, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
 
 
 def decode(data: bytes) -> str:
-    import charset_normalizer  # Most commands read no file, and need not wait for it to load.
-
-    # Names and numbers are no prose, so no reading is turned down for looking odd.
-    readings = charset_normalizer.from_bytes(
-        data, cp_isolation=_ENCODINGS, steps=1, chunk_size=12, threshold=100, preemptive_behaviour=False
-    )
-    if not readings:
-        raise ScorerError("line 1: this is not text in UTF-8, UTF-16 or Windows-1252")
-    return min((_oddness(each.encoding, str(each)), str(each)) for each in readings)[1]
-
-
-def _oddness(encoding: str, text: str) -> tuple[bool, int, int]:
-    """No text has a NUL in it, valid UTF-8 is no accident, and the wrong byte order loses the spaces."""
-    return "\0" in text, _RANKS.get(encoding, len(_RANKS)), -sum(map(text.count, " \n"))
+    try:
+        return data.decode(encoding_of(data))
+    except UnicodeDecodeError:
+        raise ScorerError("line 1: this is not text in UTF-8, UTF-16 or Windows-1252") from None
 
 
 def split_lines(text: str | bytes) -> list[str]:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from dicetray_firmware.appliance.presses import parse_presses
-from dicetray_firmware.virtual import VirtualTray
+from dicetray_firmware.devices.virtual import VirtualTray
+from dicetray_firmware.host.presses import parse_presses
 from dicetray_vision import Picture, video_frames
 
 RATE = 15

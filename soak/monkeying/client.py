@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 import cv2
 
-from dicetray_firmware.table import BUTTONS
+from dicetray_core.table import BUTTONS
 from dicetray_scorer import GAMES, replay
 from dicetray_scorer.games import examples
 from soak.monkeying.coverage import route_of

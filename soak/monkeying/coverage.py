@@ -5,12 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Self
 
-from dicetray_firmware.appliance.loop import Update
-from dicetray_firmware.display.tunes import TUNES
-from dicetray_firmware.opponents import STRENGTHS, strength_of
-from dicetray_firmware.table import Preferences, Question, Table
-from dicetray_firmware.table.events import Teach
-from dicetray_firmware.table.menu import Page, main_page
+from dicetray_core.games.opponents import STRENGTHS, strength_of
+from dicetray_core.table import Preferences, Question, Table
+from dicetray_core.table.events import Teach
+from dicetray_core.table.menu import Page, main_page
+from dicetray_core.view.tunes import TUNES
+from dicetray_firmware.host.loop import Update
 from dicetray_firmware.web.routes import ROUTES, frames
 from dicetray_scorer import GAMES, new_game
 

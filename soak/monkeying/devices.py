@@ -7,13 +7,13 @@ from functools import cache
 from itertools import count
 from pathlib import Path
 
-from dicetray_firmware.appliance.loop import Update
-from dicetray_firmware.appliance.parts import TrayParts
-from dicetray_firmware.appliance.setup_mode import CameraPreview
 from dicetray_firmware.checkup.finding import Finding
 from dicetray_firmware.checkup.hardware import Person
 from dicetray_firmware.devices.camera import Camera, Frame
-from dicetray_firmware.virtual import VirtualTray
+from dicetray_firmware.devices.virtual import VirtualTray
+from dicetray_firmware.host.loop import Update
+from dicetray_firmware.host.parts import TrayParts
+from dicetray_firmware.host.setup_mode import CameraPreview
 from dicetray_vision import Picture
 
 QUESTION = "Are the LEDs lit?"

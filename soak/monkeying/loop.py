@@ -8,22 +8,22 @@ from pathlib import Path
 from typing import NamedTuple, Self
 from unittest.mock import patch
 
-from dicetray_firmware.appliance.loop import Loop, Update
-from dicetray_firmware.appliance.parts import TrayParts
-from dicetray_firmware.appliance.vision_worker import VisionWorker
-from dicetray_firmware.display import words
-from dicetray_firmware.display.frames import render
-from dicetray_firmware.display.signs import Signboard
-from dicetray_firmware.display.tunes import tune_for
-from dicetray_firmware.journal import Journal, Source
-from dicetray_firmware.opponents import Opponents
-from dicetray_firmware.presets import Setup, starters
-from dicetray_firmware.roster import Roster
-from dicetray_firmware.settings import change_settings
-from dicetray_firmware.store import Store
-from dicetray_firmware.store.summary import Summary
-from dicetray_firmware.table import Effect, Event, Preferences, Press, Table, Tick, Typed, View
-from dicetray_firmware.virtual import VirtualTray
+from dicetray_core.games.journal import Journal, Source
+from dicetray_core.games.opponents import Opponents
+from dicetray_core.games.presets import Setup, starters
+from dicetray_core.games.roster import Roster
+from dicetray_core.settings import change_settings
+from dicetray_core.store import Store
+from dicetray_core.store.summary import Summary
+from dicetray_core.table import Effect, Event, Preferences, Press, Table, Tick, Typed, View
+from dicetray_core.view import words
+from dicetray_core.view.frames import render
+from dicetray_core.view.signs import Signboard
+from dicetray_core.view.tunes import tune_for
+from dicetray_firmware.devices.virtual import VirtualTray
+from dicetray_firmware.host.loop import Loop, Update
+from dicetray_firmware.host.parts import TrayParts
+from dicetray_firmware.host.vision_worker import VisionWorker
 from dicetray_firmware.web import WebServer
 from dicetray_scorer import GAMES, Leave, Move
 from dicetray_scorer.moves import Adjustment

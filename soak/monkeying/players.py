@@ -7,12 +7,10 @@ from itertools import count
 
 import numpy as np
 
-from dicetray_firmware.appliance.fault_reports import saved_reports
-from dicetray_firmware.appliance.loop import Update
-from dicetray_firmware.coach.coaching import coach
-from dicetray_firmware.journal import Source
-from dicetray_firmware.table import BUTTONS, Press, Toss, Typed
-from dicetray_firmware.table.events import (
+from dicetray_core.coach.coaching import coach
+from dicetray_core.games.journal import Source
+from dicetray_core.table import BUTTONS, Press, Toss, Typed
+from dicetray_core.table.events import (
     Coached,
     Report,
     Said,
@@ -22,6 +20,8 @@ from dicetray_firmware.table.events import (
     Trouble,
     UndoAdjustment,
 )
+from dicetray_firmware.host.fault_reports import saved_reports
+from dicetray_firmware.host.loop import Update
 from dicetray_scorer import parse_move, replay
 from dicetray_vision import NO_DIE, Die, Rest, Rolling
 from soak.monkeying.loop import CheckedLoop

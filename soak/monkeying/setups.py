@@ -4,7 +4,7 @@ import random
 from contextlib import suppress
 from typing import Any
 
-from dicetray_firmware.presets import Setup
+from dicetray_core.games.presets import Setup
 from dicetray_scorer import GAMES, Game, ScorerError
 
 PEOPLE = (

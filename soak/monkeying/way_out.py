@@ -1,8 +1,8 @@
 """From wherever the tray is, get back to a scored throw with nothing but the buttons and patience."""
 
-from dicetray_firmware.journal import Source
-from dicetray_firmware.opponents import strength_of
-from dicetray_firmware.table import Notice, Press, View
+from dicetray_core.games.journal import Source
+from dicetray_core.games.opponents import strength_of
+from dicetray_core.table import Notice, Press, View
 from dicetray_scorer import Pass
 from soak.monkeying.loop import CheckedLoop
 from soak.monkeying.players import RandomPlayers

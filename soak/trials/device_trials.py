@@ -6,8 +6,8 @@ import time
 from functools import partial
 from pathlib import Path
 
-from dicetray_firmware.appliance.debouncer import QUIET_SECONDS, STUCK_SECONDS
-from dicetray_firmware.appliance.panel import RETRY_SECONDS
+from dicetray_firmware.host.debouncer import QUIET_SECONDS, STUCK_SECONDS
+from dicetray_firmware.host.panel import RETRY_SECONDS
 from soak.trials.disk import saved_games
 from soak.trials.hardware import FakeHardware, FakeParts
 from soak.trials.process import TrayProcess, until

@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple, Self
 
-from dicetray_firmware.journal import Journal
+from dicetray_core.games.journal import Journal
 from dicetray_scorer import Game, Record, replay
 
 STORE = "games.sqlite"

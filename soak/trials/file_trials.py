@@ -9,7 +9,7 @@ from unittest.mock import patch
 
 import numpy as np
 
-from dicetray_firmware.coach import cache
+from dicetray_core.coach import cache
 from dicetray_scorer import Rules, new_game
 from dicetray_scorer.odds.advisors import Solution, advisor_for
 from soak.trials.hardware import FRAME_SECONDS, FakeHardware, FakeParts

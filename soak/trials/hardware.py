@@ -15,13 +15,13 @@ from unittest.mock import patch
 
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
-from dicetray_firmware.appliance.loop import Loop
+from dicetray_core.settings import Pins
+from dicetray_core.store import Store
+from dicetray_core.table import Table
 from dicetray_firmware.devices.device import Clock
+from dicetray_firmware.devices.virtual import VirtualTray
 from dicetray_firmware.devices.webcam import Webcam
-from dicetray_firmware.settings import Pins
-from dicetray_firmware.store import Store
-from dicetray_firmware.table import Table
-from dicetray_firmware.virtual import VirtualTray
+from dicetray_firmware.host.loop import Loop
 from dicetray_vision import Picture
 from soak.trials.process import PATIENCE_SECONDS
 
@@ -103,9 +103,9 @@ class FakeParts:
         for name, stand_in in {
             "cv2.VideoCapture": lambda *_: self.webcam,
             "time.time": now,
-            "dicetray_firmware.appliance.loop.Loop": self._make_loop,
-            "dicetray_firmware.cameras.Webcam": partial(Webcam, clock=self._clock),
-            "dicetray_firmware.store.Store": partial(Store, now=now),
+            "dicetray_firmware.host.loop.Loop": self._make_loop,
+            "dicetray_firmware.devices.cameras.Webcam": partial(Webcam, clock=self._clock),
+            "dicetray_core.store.Store": partial(Store, now=now),
             "dicetray_firmware.devices.device.board_model": lambda: "Raspberry Pi",
             "dicetray_firmware.devices.gpio._open_factory": lambda _: self.pins,
         }.items():

@@ -14,8 +14,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NoReturn, Self
 
+from dicetray_core.games.opponents import throw
 from dicetray_firmware import cli
-from dicetray_firmware.opponents import throw
 from dicetray_scorer import Bank, Game, Move
 
 PATIENCE_SECONDS = 30

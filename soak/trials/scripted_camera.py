@@ -11,12 +11,12 @@ from itertools import cycle
 from aiohttp import ClientSession
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
-from dicetray_firmware.appliance.loop import Loop
-from dicetray_firmware.appliance.panel import Panel
+from dicetray_core.settings import Settings
+from dicetray_core.table import Question, Start
 from dicetray_firmware.devices.camera import Camera, Frame
-from dicetray_firmware.settings import Settings
-from dicetray_firmware.table import Question, Start
-from dicetray_firmware.virtual import VirtualTray
+from dicetray_firmware.devices.virtual import VirtualTray
+from dicetray_firmware.host.loop import Loop
+from dicetray_firmware.host.panel import Panel
 from dicetray_scorer import Bank, Keep, new_game
 from soak.trials.hardware import Spi
 from soak.trials.process import fetch

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
-from dicetray_firmware.store import Store
+from dicetray_core.store import Store
 from soak.trials.disk import STORE, overwrite, saved_games
 from soak.trials.process import ProcessEnded, TrayProcess
 from soak.trials.trial import (

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from dicetray_firmware.journal import Entry, Journal
-from dicetray_firmware.store import Store
+from dicetray_core.games.journal import Entry, Journal
+from dicetray_core.store import Store
 from dicetray_scorer import GAMES, new_game, parse_move
 from soak.trials.disk import saved_games
 from soak.trials.process import TrayProcess, some_move, until

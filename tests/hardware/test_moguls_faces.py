@@ -3,7 +3,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from dicetray_firmware.virtual import VirtualTray, cubes
+from dicetray_firmware.devices.virtual import VirtualTray, cubes
 from dicetray_vision import Reader
 from hardware.cad import moguls_faces
 

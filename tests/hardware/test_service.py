@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 
+from dicetray_core.settings import CameraSettings, Pins, Settings, load_settings
 from dicetray_firmware.cli.play import play
-from dicetray_firmware.settings import CameraSettings, Pins, Settings, load_settings
 
 REPO = Path(__file__).parents[2]
 HARDWARE = REPO / "hardware"

@@ -5,7 +5,7 @@ import pytest
 import yaml
 from gpiozero import pi_info
 
-from dicetray_firmware.settings import load_settings
+from dicetray_core.settings import load_settings
 
 HARDWARE = Path(__file__).parents[2] / "hardware"
 DIAGRAMS = {path.stem: yaml.safe_load(path.read_bytes()) for path in (HARDWARE / "wiring").glob("*.yml")}

@@ -3,10 +3,10 @@ import shutil
 import cv2
 import pytest
 
-from dicetray_firmware.history import back_up
-from dicetray_firmware.journal import Entry, Journal
-from dicetray_firmware.store import Store
-from dicetray_firmware.virtual import VirtualTray
+from dicetray_core.games.journal import Entry, Journal
+from dicetray_core.history import back_up
+from dicetray_core.store import Store
+from dicetray_firmware.devices.virtual import VirtualTray
 from dicetray_scorer import Record, define_game
 from tests.manual.pages import REPO, blocks
 

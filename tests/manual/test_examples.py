@@ -10,10 +10,10 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from dicetray_firmware.appliance.loop import Loop
-from dicetray_firmware.appliance.presses import parse_presses
+from dicetray_core.settings import load_settings
 from dicetray_firmware.cli import main
-from dicetray_firmware.settings import load_settings
+from dicetray_firmware.host.loop import Loop
+from dicetray_firmware.host.presses import parse_presses
 from dicetray_firmware.web import server
 from dicetray_scorer import GAMES, define_game, read_house_rules, replay
 from tests.firmware.web.served import Served

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from dicetray_firmware.history import restore
+from dicetray_core.history import restore
 
 MANUAL = Path(__file__).parents[2] / "docs" / "library.md"
 RECORD = "game twenty-one\nplayers Ann, Bo\nset rounds=1\nset roll_off=false\nset limit=8\n"

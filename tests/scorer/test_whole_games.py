@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dicetray_firmware.journal import Entry, Journal
+from dicetray_core.games.journal import Entry, Journal
 from dicetray_scorer import (
     GAMES,
     Bank,

@@ -6,9 +6,9 @@ import math
 import numpy as np
 import pytest
 
+from dicetray_training.simulation.places import Props
+from dicetray_training.simulation.stage import Stage
 from dicetray_vision import Reader, Rest, Rolling, Watcher, video_frames
-from soak.simulation.places import Props
-from soak.simulation.stage import Stage
 
 
 class Watched:

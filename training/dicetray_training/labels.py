@@ -4,11 +4,9 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-import charset_normalizer
-
 from dicetray_models import FACES
-
-_ENCODINGS = ["utf_8", "utf_16"]
+from dicetray_scorer import ScorerError
+from dicetray_scorer.text import decode
 
 
 class LabelError(Exception):
@@ -36,14 +34,13 @@ def kind_of(pictures: list[Labelled]) -> str:
 def read_labels(folder: Path) -> list[Labelled]:
     path = folder / "labels.jsonl"
     try:
-        raw = path.read_bytes()
+        text = decode(path.read_bytes())
     except OSError as error:
         raise LabelError(f"{path}: {error.strerror}") from None
-    text = charset_normalizer.from_bytes(raw, cp_isolation=_ENCODINGS, threshold=100).best()
-    if text is None:
-        raise LabelError(f"{path} is not text in UTF-8 or UTF-16")
+    except ScorerError as error:
+        raise LabelError(f"{path}: {error}") from None
     pictures = []
-    for number, line in enumerate(str(text).removeprefix("\ufeff").splitlines(), 1):
+    for number, line in enumerate(text.splitlines(), 1):
         if not line.strip():
             continue
         try:

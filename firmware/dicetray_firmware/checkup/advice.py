@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from dicetray_firmware.calibration import Area
+from dicetray_core.settings.calibration import Area
 from dicetray_firmware.checkup.finding import Finding
 from dicetray_firmware.checkup.floor import find_floor, is_inside, sides_cut
 from dicetray_firmware.devices import DeviceError

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from dicetray_firmware.calibration import Area, save_area
-from dicetray_firmware.cameras import still_picture
+from dicetray_core.settings import Settings
+from dicetray_core.settings.calibration import Area, save_area
 from dicetray_firmware.checkup import advice
 from dicetray_firmware.checkup.finding import Finding
 from dicetray_firmware.checkup.floor import convex
 from dicetray_firmware.devices.camera import Camera
+from dicetray_firmware.devices.cameras import still_picture
 from dicetray_firmware.devices.pi_camera import PiCamera
-from dicetray_firmware.settings import Settings
 from dicetray_vision import Picture, Reader, Reading
 
 

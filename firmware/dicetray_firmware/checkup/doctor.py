@@ -4,12 +4,12 @@ import contextlib
 from collections.abc import Generator
 from pathlib import Path
 
+from dicetray_core.settings import load_settings
+from dicetray_core.settings.camera_sources import Kind
 from dicetray_firmware import devices
-from dicetray_firmware.camera_sources import Kind
-from dicetray_firmware.cameras import fixed_source
 from dicetray_firmware.checkup import hardware, software
 from dicetray_firmware.checkup.finding import Finding
-from dicetray_firmware.settings import load_settings
+from dicetray_firmware.devices.cameras import fixed_source
 from dicetray_firmware.sharing import borrow_devices, lit
 
 

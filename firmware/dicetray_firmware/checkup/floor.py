@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from dicetray_firmware.calibration import Area
-from dicetray_firmware.settings import SettingsError
+from dicetray_core.settings import SettingsError
+from dicetray_core.settings.calibration import Area
 from dicetray_vision import Die, Picture
 
 _WIDTH = 384

@@ -6,16 +6,16 @@ import time
 from collections.abc import Callable, Iterator
 from typing import Any, Protocol
 
-from dicetray_firmware.cameras import open_camera
+from dicetray_core.settings import Settings
 from dicetray_firmware.checkup.finding import Finding
 from dicetray_firmware.devices import DeviceError
 from dicetray_firmware.devices.buttons import Buttons
 from dicetray_firmware.devices.buzzer import Buzzer
 from dicetray_firmware.devices.camera import CameraLost
+from dicetray_firmware.devices.cameras import open_camera
 from dicetray_firmware.devices.gpio import PinFactory
 from dicetray_firmware.devices.light import Light
 from dicetray_firmware.devices.matrix import Matrix, numbered_blocks
-from dicetray_firmware.settings import Settings
 
 LEAST_FRAME_RATE = 12
 PRESS_SECONDS = 15.0

@@ -12,13 +12,13 @@ from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 
-from dicetray_firmware.calibration import load_area
+from dicetray_core.settings import Settings, SettingsError
+from dicetray_core.settings.calibration import load_area
+from dicetray_core.store import StoreError, checks, copies, database
 from dicetray_firmware.checkup.finding import Finding
 from dicetray_firmware.devices.device import board_model
-from dicetray_firmware.settings import Settings, SettingsError
-from dicetray_firmware.store import StoreError, database, own_backups
-from dicetray_firmware.virtual import VirtualTray
-from dicetray_firmware.virtual.tray import CHANCES
+from dicetray_firmware.devices.virtual import VirtualTray
+from dicetray_firmware.devices.virtual.tray import CHANCES
 from dicetray_vision import Reader, VisionError
 
 LEAST_FREE_MB = 50
@@ -71,9 +71,9 @@ def check_store(data: Path) -> Finding:
     path, games = data / database.FILE, 0
     try:
         tempfile.TemporaryFile(dir=data).close()
-        own_backups.require_store(data)
+        copies.require_store(data)
         if path.exists():
-            database.check(path)
+            checks.check(path)
             with contextlib.closing(database.open_as_it_is(path)) as store:
                 (games,) = store.execute("SELECT count(*) FROM games").fetchone()
     except OSError as error:

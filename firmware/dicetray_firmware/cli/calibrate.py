@@ -67,12 +67,12 @@ def calibrate(
     """
     import cv2
 
-    from dicetray_firmware.cameras import fixed_source
+    from dicetray_core.settings import change_settings, load_settings
     from dicetray_firmware.checkup.calibrating import calibrate_camera
     from dicetray_firmware.checkup.floor import in_pixels
-    from dicetray_firmware.settings import change_settings, load_settings
+    from dicetray_firmware.devices.cameras import fixed_source
+    from dicetray_firmware.devices.virtual import VirtualTray
     from dicetray_firmware.sharing import borrow_camera
-    from dicetray_firmware.virtual import VirtualTray
     from dicetray_vision import draw_reading
 
     data = data_folder(data)

@@ -31,13 +31,13 @@ def demo(game: str, seed: int, data: Path | None, as_json: bool) -> None:
       dicetray demo
       dicetray demo moguls --seed 3
     """
-    from dicetray_firmware.appliance.demo import play_by_itself, short_game
-    from dicetray_firmware.appliance.loop import Loop
-    from dicetray_firmware.appliance.outputs import Events, Screen, log_warnings
+    from dicetray_core.games.journal import Journal, Source
+    from dicetray_core.store import Store
+    from dicetray_core.table import Table
     from dicetray_firmware.devices.terminal import Terminal
-    from dicetray_firmware.journal import Journal, Source
-    from dicetray_firmware.store import Store
-    from dicetray_firmware.table import Table
+    from dicetray_firmware.host.demo import play_by_itself, short_game
+    from dicetray_firmware.host.loop import Loop
+    from dicetray_firmware.host.outputs import Events, Screen, log_warnings
 
     # Own games are found in the usual data folder, even though nothing is saved there.
     usual = os.environ.get("DICETRAY_DATA")

@@ -37,11 +37,11 @@ def doctor(camera: str | None, report: str | None, data: Path | None, as_json: b
     Example:
       dicetray doctor --report /tmp/report.txt
     """
-    from dicetray_firmware.camera_sources import public_name
+    from dicetray_core.settings import load_settings
+    from dicetray_core.settings.camera_sources import public_name
+    from dicetray_core.settings.schema import changed, site_of
     from dicetray_firmware.checkup.doctor import check_everything
     from dicetray_firmware.checkup.software import describe_system
-    from dicetray_firmware.settings import load_settings
-    from dicetray_firmware.settings.schema import changed, site_of
 
     data = data_folder(data)
     person = _AtTheKeyboard() if sys.stdin and sys.stdin.isatty() else None

@@ -14,7 +14,7 @@ _USERS_FAULTS = (
     ("dicetray_scorer", "ScorerError"),
     ("dicetray_vision", "VisionError"),
     ("dicetray_firmware.devices", "DeviceError"),
-    ("dicetray_firmware.store", "StoreError"),
+    ("dicetray_core.store", "StoreError"),
 )
 _RUNTIME_ADDRESS = "https://aka.ms/vs/17/release/vc_redist.x64.exe"
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from dicetray_firmware.catalogue import Catalogue
+from dicetray_core.games.catalogue import Catalogue
+from dicetray_core.games.journal import Journal
+from dicetray_core.store import Store
 from dicetray_firmware.cli.house_rules import chosen_rules
-from dicetray_firmware.journal import Journal
-from dicetray_firmware.store import Store
 from dicetray_scorer import GAMES, Game
 from dicetray_scorer.seats import Players
 

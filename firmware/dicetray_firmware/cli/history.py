@@ -11,7 +11,7 @@ from dicetray_firmware.cli.options import KINDS, data_folder, data_option, json_
 from dicetray_firmware.cli.progress import progress_line
 
 if TYPE_CHECKING:
-    from dicetray_firmware.history.queries import PastGame
+    from dicetray_core.history.queries import PastGame
 
 _file_argument = click.argument("file", type=click.Path(path_type=Path, dir_okay=False))
 _yes_option = click.option("--yes", is_flag=True, help="Do not ask first.")
@@ -55,7 +55,7 @@ def games(last: int, player: str | None, data: Path | None, as_json: bool) -> No
     Example:
       dicetray history games --player Ann --last 5
     """
-    from dicetray_firmware.history import History
+    from dicetray_core.history import History
 
     found = History(data_folder(data)).games(last, player=player)
     if as_json:
@@ -96,7 +96,7 @@ def players(data: Path | None, as_json: bool) -> None:
     Example:
       dicetray history players
     """
-    from dicetray_firmware.history import History
+    from dicetray_core.history import History
 
     tallies = History(data_folder(data)).tallies()
     if as_json:
@@ -133,7 +133,7 @@ def dice(
       dicetray history dice astragali --set chances=12,38,38,12
       dicetray history dice pips --reset
     """
-    from dicetray_firmware.history import History, reset_dice
+    from dicetray_core.history import History, reset_dice
     from dicetray_scorer.rules import split_setting
 
     if (reset or settings) and kind is None:
@@ -169,7 +169,7 @@ def export(game_id: int, data: Path | None) -> None:
     Example:
       dicetray history export 12 > evening.txt
     """
-    from dicetray_firmware.history import History
+    from dicetray_core.history import History
 
     click.echo(History(data_folder(data)).journal(game_id).record().text().encode(), nl=False)
     _require_all_saved(data, "this record may not be whole:")
@@ -184,7 +184,7 @@ def csv(data: Path | None) -> None:
     Example:
       dicetray history csv > results.csv
     """
-    from dicetray_firmware.history import History
+    from dicetray_core.history import History
 
     click.echo(History(data_folder(data)).results_csv().encode(), nl=False)
     _require_all_saved(data, "this list is not whole:")
@@ -200,7 +200,7 @@ def backup(file: Path, data: Path | None) -> None:
     Example:
       dicetray history backup games-backup.sqlite
     """
-    from dicetray_firmware.history import back_up
+    from dicetray_core.history import back_up
 
     back_up(data_folder(data), file)
     _require_all_saved(data, f"{file} was written, but")
@@ -218,8 +218,8 @@ def restore(file: Path, hardware: bool, data: Path | None) -> None:
     Example:
       dicetray history restore last-year.sqlite
     """
-    from dicetray_firmware import history as past
-    from dicetray_firmware.store import database
+    from dicetray_core import history as past
+    from dicetray_core.store import database
 
     with progress_line() as show:
         restored = past.restore(
@@ -243,7 +243,7 @@ def delete(game_id: int | None, player: str | None, yes: bool, data: Path | None
       dicetray history delete 12
       dicetray history delete --player Ann
     """
-    from dicetray_firmware.history import History, delete_game, delete_player
+    from dicetray_core.history import History, delete_game, delete_player
 
     folder = data_folder(data)
     if game_id is not None and player is None:
@@ -261,7 +261,7 @@ def delete(game_id: int | None, player: str | None, yes: bool, data: Path | None
 
 
 def _require_all_saved(data: Path | None, opening: str) -> None:
-    from dicetray_firmware.store import StoreError, database
+    from dicetray_core.store import StoreError, database
 
     if database.has_unsaved_games(data_folder(data)):
         where = "Its page has them all, under More, History"

@@ -9,7 +9,7 @@ import click
 from dicetray_firmware.cli.options import data_folder
 
 if TYPE_CHECKING:
-    from dicetray_firmware.catalogue import Catalogue
+    from dicetray_core.games.catalogue import Catalogue
     from dicetray_scorer import Game, Rules
 
 set_option = click.option(
@@ -29,7 +29,7 @@ rules_option = click.option(
 
 
 def open_catalogue(data: Path | None) -> "Catalogue":
-    from dicetray_firmware.catalogue import Catalogue
+    from dicetray_core.games.catalogue import Catalogue
 
     return Catalogue(data_folder(data))
 
@@ -38,7 +38,7 @@ def chosen_rules(
     game: "type[Game]", rules_file: Path | None, settings: Sequence[str], catalogue: "Catalogue | None" = None
 ) -> "Rules":
     """With a catalogue, the file may also have headings for own games."""
-    from dicetray_firmware.text_files import parse_file
+    from dicetray_core.files import parse_file
     from dicetray_scorer import GAMES
     from dicetray_scorer.house_rules import house_rules_among
     from dicetray_scorer.rules import split_setting

@@ -58,8 +58,8 @@ def odds(
       dicetray odds moguls --against "blue blue black" --throw "green green black"
     """
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # On matrices this small, threads only spin.
-    from dicetray_firmware.coach.cache import Cache
-    from dicetray_firmware.text_files import parse_file
+    from dicetray_core.coach.cache import Cache
+    from dicetray_core.files import parse_file
     from dicetray_scorer.odds import positions, reports
     from dicetray_scorer.records import read_record
 

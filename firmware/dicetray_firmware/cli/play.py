@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 import click
 from click.core import ParameterSource
 
-from dicetray_firmware.appliance.signals import Signals, interrupt
 from dicetray_firmware.cli.faults import complain
 from dicetray_firmware.cli.house_rules import open_catalogue, rules_option, set_option
 from dicetray_firmware.cli.options import data_folder, data_option, json_option, print_json
 from dicetray_firmware.cli.resuming import resume_option, resumed, tell_the_way_back
+from dicetray_firmware.host.signals import Signals, interrupt
 
 if TYPE_CHECKING:
     from dicetray_firmware.web import WebServer
@@ -99,21 +99,21 @@ def play(
       dicetray play moguls --camera evening.mp4 --presses evening.presses --json
     """
     signals = context.with_resource(Signals())
-    from dicetray_firmware.appliance.camera_choice import dice_source, open_source, usual_source
-    from dicetray_firmware.appliance.coach import Coach
-    from dicetray_firmware.appliance.live_settings import preferences_of
-    from dicetray_firmware.appliance.loop import Loop
-    from dicetray_firmware.appliance.outputs import Events
-    from dicetray_firmware.appliance.presses import parse_presses
-    from dicetray_firmware.appliance.tray import Tray
-    from dicetray_firmware.camera_sources import Kind, kind_of
+    from dicetray_core.files import parse_file
+    from dicetray_core.games.opponents import Opponents
+    from dicetray_core.games.presets import starters
+    from dicetray_core.settings import load_settings
+    from dicetray_core.settings.camera_sources import Kind, kind_of
+    from dicetray_core.store import Store
+    from dicetray_core.table import Table
     from dicetray_firmware.cli.game_request import GameRequest
-    from dicetray_firmware.opponents import Opponents
-    from dicetray_firmware.presets import starters
-    from dicetray_firmware.settings import load_settings
-    from dicetray_firmware.store import Store
-    from dicetray_firmware.table import Table
-    from dicetray_firmware.text_files import parse_file
+    from dicetray_firmware.host.camera_choice import dice_source, open_source, usual_source
+    from dicetray_firmware.host.coach import Coach
+    from dicetray_firmware.host.live_settings import preferences_of
+    from dicetray_firmware.host.loop import Loop
+    from dicetray_firmware.host.outputs import Events
+    from dicetray_firmware.host.presses import parse_presses
+    from dicetray_firmware.host.tray import Tray
 
     signals.call(interrupt)  # A file may be a pipe that never ends.
     if resume and (game or players or teams or settings or rules_file):

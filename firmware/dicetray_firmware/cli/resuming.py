@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from dicetray_firmware.appliance.loop import Loop
-    from dicetray_firmware.journal import Journal
-    from dicetray_firmware.store import Store
+    from dicetray_core.games.journal import Journal
+    from dicetray_core.store import Store
+    from dicetray_firmware.host.loop import Loop
 
 LAST = 0
 """`--resume` with no id. No game has this one."""
@@ -39,8 +39,8 @@ def resumed(store: "Store", game_id: int | None) -> "tuple[Journal, Journal | No
 
 def tell_the_way_back(loop: "Loop", store: "Store", game_id: int | None, *, aloud: bool) -> None:
     """If this start takes the table from an unfinished game. `aloud` prints the command too."""
-    from dicetray_firmware.appliance.put_aside import unfinished, way_back
-    from dicetray_firmware.table.events import Said
+    from dicetray_core.table.events import Said
+    from dicetray_core.table.put_aside import unfinished, way_back
 
     table = loop.table
     takes_the_table = game_id or store.id_of(table.journal) is None

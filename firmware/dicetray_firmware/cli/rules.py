@@ -10,7 +10,7 @@ from dicetray_firmware.cli.house_rules import chosen_rules, open_catalogue, rule
 from dicetray_firmware.cli.options import data_option, json_option, print_json
 
 if TYPE_CHECKING:
-    from dicetray_firmware.catalogue import Catalogue
+    from dicetray_core.games.catalogue import Catalogue
     from dicetray_scorer import Game, Rules
 
 

@@ -93,10 +93,10 @@ def _pictures_in(folder: Path) -> list[Path]:
 
 
 def _from_camera(source: str | None, kind: str, data: Path) -> "Lesson":
-    from dicetray_firmware.calibration import load_area
-    from dicetray_firmware.cameras import fixed_source
+    from dicetray_core.settings import load_settings
+    from dicetray_core.settings.calibration import load_area
     from dicetray_firmware.devices.camera import CameraLost
-    from dicetray_firmware.settings import load_settings
+    from dicetray_firmware.devices.cameras import fixed_source
     from dicetray_firmware.sharing import borrow_camera
     from dicetray_vision import Reader, Rest, Teacher, Watcher
 

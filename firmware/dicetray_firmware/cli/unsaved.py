@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from dicetray_firmware.history import back_up
-from dicetray_firmware.store import Store, StoreError
+from dicetray_core.history import back_up
+from dicetray_core.store import Store, StoreError
 from dicetray_scorer.errors import counted
 
 

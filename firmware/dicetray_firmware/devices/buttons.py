@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from gpiozero import DigitalInputDevice
 
+from dicetray_core.settings import Settings
 from dicetray_firmware.devices.gpio import PinDevice, PinFactory
-from dicetray_firmware.settings import Settings
 
 BOUNCE_SECONDS = 0.02
 """lgpio drops any press shorter than this."""

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from gpiozero import TonalBuzzer
 from gpiozero.tones import Tone
 
+from dicetray_core.settings import Settings
 from dicetray_firmware.devices.gpio import PinDevice, PinFactory
-from dicetray_firmware.settings import Settings
 
 Note = tuple[float, float]
 """Hertz, or 0 for a rest, and seconds."""

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
-from dicetray_firmware.errors import DeviceError
+from dicetray_core.errors import DeviceError
 
 __all__ = ["Clock", "Device", "DeviceError", "board_model", "is_pi"]
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, ClassVar
 
+from dicetray_core.settings import Settings
 from dicetray_firmware.devices.device import Device, DeviceError
-from dicetray_firmware.settings import Settings
 
 PinFactory = Any
 

@@ -2,8 +2,8 @@
 
 from gpiozero import DigitalOutputDevice
 
+from dicetray_core.settings import Settings
 from dicetray_firmware.devices.gpio import PinDevice, PinFactory
-from dicetray_firmware.settings import Settings
 
 
 class Light(PinDevice):

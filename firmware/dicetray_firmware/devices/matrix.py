@@ -14,8 +14,8 @@ from luma.led_matrix.device import max7219
 from numpy.typing import NDArray
 from PIL import Image
 
+from dicetray_core.settings import Display, Settings
 from dicetray_firmware.devices.device import Clock, Device, DeviceError
-from dicetray_firmware.settings import Display, Settings
 
 Leds = NDArray[np.bool_]
 

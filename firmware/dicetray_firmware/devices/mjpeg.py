@@ -6,8 +6,10 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
+from itertools import chain
 
-from dicetray_firmware.camera_sources import StreamAddress
+from dicetray_core.settings.camera_sources import StreamAddress
 from dicetray_firmware.devices import camera
 from dicetray_firmware.devices.camera import Camera, CameraLost, Frame, rotated
 from dicetray_firmware.devices.device import Clock, DeviceError
@@ -21,7 +23,7 @@ MOST_WAITING = 6
 MOST_BROKEN = 10
 """Frames in a row that cannot be decoded, before the camera counts as lost."""
 
-_START, _SCAN, _END = b"\xff\xd8\xff", 0xDA, b"\xff\xd9"
+_START, _CHUNK_BYTES = b"\xff\xd8\xff", 1 << 16
 
 
 class MjpegCamera(Camera):
@@ -74,7 +76,7 @@ class MjpegCamera(Camera):
     def _receive_until_failure(self) -> str:
         """Causes are in our own words, since a library's may quote the address with its password."""
         with suppress(OSError, ValueError, http.client.HTTPException), open_stream(self._address) as response:
-            for jpeg in split_jpegs(lambda: response.read1(1 << 16)):
+            for jpeg in split_jpegs(response.read1):
                 if self._closed.is_set():
                     break
                 self._put((self._clock(), jpeg))
@@ -89,24 +91,19 @@ class MjpegCamera(Camera):
             self._changed.notify()
 
 
-def split_jpegs(read: Callable[[], bytes]) -> Iterator[bytes]:
-    """Split at the JPEGs' own markers, since cameras disagree about how to write boundaries and lengths."""
-    buffer = bytearray()
-    while chunk := read():
-        buffer += chunk
-        while (start := buffer.find(_START)) >= 0 and (end := _end_of_jpeg(buffer, start)):
-            yield bytes(buffer[start:end])
-            del buffer[:end]
-        if len(buffer) > MOST_BYTES:
+def split_jpegs(read: Callable[[int], bytes]) -> Iterator[bytes]:
+    """By FFmpeg's parser, since cameras disagree about how to write boundaries and lengths."""
+    from av import CodecContext
+
+    parser, pending = CodecContext.create("mjpeg", "r"), 0
+    # It gives each frame when the next begins, and the last for an empty chunk.
+    for chunk in chain(iter(partial(read, _CHUNK_BYTES), b""), [b""]):
+        pending += len(chunk)
+        for packet in parser.parse(chunk):
+            _, start, rest = bytes(packet).partition(_START)
+            pending = 0
+            yield start + rest
+        if pending > MOST_BYTES:
             raise DeviceError(
                 f"sends no JPEG within {MOST_BYTES // 10**6} MB: choose MJPEG, at a smaller size"
             )
-
-
-def _end_of_jpeg(buffer: bytearray, start: int) -> int | None:
-    """The header's segments are stepped over, because one may hold a thumbnail with an end of its own."""
-    at = start + 2
-    while at + 4 <= len(buffer) and buffer[at] == 0xFF and buffer[at + 1] != _SCAN:
-        at += 1 if buffer[at + 1] == 0xFF else 2 + int.from_bytes(buffer[at + 2 : at + 4])
-    end = buffer.find(_END, at) if at + 4 <= len(buffer) else -1
-    return end + len(_END) if end >= 0 else None

@@ -8,10 +8,10 @@ from typing import Any, cast
 
 import cv2
 
+from dicetray_core.settings import CameraSettings
 from dicetray_firmware.devices.camera import RealCamera
 from dicetray_firmware.devices.device import Clock, DeviceError
 from dicetray_firmware.devices.exposure import Controls, ExposureLock
-from dicetray_firmware.settings import CameraSettings
 from dicetray_vision import Picture
 
 TIMEOUT_SECONDS = 2.0

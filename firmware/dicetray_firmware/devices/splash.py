@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from dicetray_core.settings import load_settings
 from dicetray_firmware.devices.device import DeviceError
 from dicetray_firmware.devices.matrix import Matrix
-from dicetray_firmware.settings import load_settings
 
 _PICTURE = """
 ................................

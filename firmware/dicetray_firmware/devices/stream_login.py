@@ -8,7 +8,7 @@ import urllib.request
 from collections.abc import Callable
 from urllib.error import HTTPError
 
-from dicetray_firmware.camera_sources import StreamAddress
+from dicetray_core.settings.camera_sources import StreamAddress
 from dicetray_firmware.devices.device import DeviceError
 
 SILENCE_SECONDS = 4.0

@@ -9,9 +9,9 @@ from typing import Any, cast
 
 import cv2
 
+from dicetray_core.settings import CameraSettings
 from dicetray_firmware.devices.camera import RealCamera
 from dicetray_firmware.devices.device import Clock, DeviceError, is_pi
-from dicetray_firmware.settings import CameraSettings
 from dicetray_vision import Picture
 
 WARM_UP_FRAMES = 15

@@ -1,7 +1,6 @@
 """The tray's own certificate. It is kept, so that a phone that has accepted it is not warned again."""
 
 import ipaddress
-import os
 import ssl
 from collections.abc import Collection
 from contextlib import suppress
@@ -13,6 +12,8 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
+from dicetray_core.errors import SettingsError
+from dicetray_core.files import write_safely
 from dicetray_firmware.web.addresses import WebError
 
 FILE = "certificate.pem"
@@ -28,11 +29,9 @@ def tls_context(data: Path, names: Collection[str]) -> ssl.SSLContext:
             context.load_cert_chain(path)
             return context
     try:
-        path.unlink(missing_ok=True)
-        with open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-            file.write(_self_signed(names))
-    except OSError as error:
-        raise WebError(f"cannot write {path}, which a phone's camera needs: {error.strerror}") from None
+        write_safely(path, _self_signed(names), private=True)
+    except SettingsError as error:
+        raise WebError(f"{error}; a phone's camera needs that file") from None
     context.load_cert_chain(path)
     return context
 

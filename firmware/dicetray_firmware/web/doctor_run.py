@@ -7,12 +7,12 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import asdict
 
-from dicetray_firmware.appliance.parts import TrayParts
-from dicetray_firmware.appliance.setup_mode import Lease
-from dicetray_firmware.camera_sources import is_fixed
+from dicetray_core.settings.camera_sources import is_fixed
+from dicetray_core.table.events import Trouble
 from dicetray_firmware.checkup.finding import Finding
 from dicetray_firmware.devices import is_pi
-from dicetray_firmware.table.events import Trouble
+from dicetray_firmware.host.parts import TrayParts
+from dicetray_firmware.host.setup_mode import Lease
 
 POLL_SECONDS = 0.2
 

@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from dicetray_core.settings import WebSettings
 from dicetray_firmware.devices import DeviceError
-from dicetray_firmware.settings import WebSettings
 from dicetray_firmware.web.addresses import is_loopback, url_of
 from dicetray_firmware.web.bodies import Refusal
 from dicetray_firmware.web.routing import Route

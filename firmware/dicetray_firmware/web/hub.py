@@ -11,15 +11,15 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from dicetray_firmware.appliance.loop import Loop, Update
-from dicetray_firmware.appliance.parts import Seen
-from dicetray_firmware.appliance.put_aside import unfinished
-from dicetray_firmware.display.frames import render
-from dicetray_firmware.journal import Source
-from dicetray_firmware.table import View
+from dicetray_core.games.journal import Source
+from dicetray_core.table import View
+from dicetray_core.table.put_aside import unfinished
+from dicetray_core.view.frames import render
+from dicetray_core.view.sheet import MOST_MOVES
+from dicetray_core.view.state import Moment
+from dicetray_firmware.host.loop import Loop, Update
+from dicetray_firmware.host.parts import Seen
 from dicetray_firmware.web.bodies import Refusal
-from dicetray_firmware.web.sheet import MOST_MOVES
-from dicetray_firmware.web.state import Moment
 from dicetray_vision import Picture
 
 MOST_VIEWERS = 200

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from dicetray_firmware.settings import write_safely
+from dicetray_core.files import write_safely
 from dicetray_firmware.web.bodies import Refusal
 from dicetray_firmware.web.lockout import Lockout
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from aiohttp.typedefs import Handler
 
-from dicetray_firmware.roles import Role
+from dicetray_core.roles import Role
 
 
 @dataclass(frozen=True)

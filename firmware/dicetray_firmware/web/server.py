@@ -12,7 +12,7 @@ from typing import Any, Self
 
 from aiohttp import web
 
-from dicetray_firmware.appliance.parts import TrayParts
+from dicetray_firmware.host.parts import TrayParts
 from dicetray_firmware.web.addresses import EVERYWHERE, LOOPBACK, home_address, listen, url_of
 from dicetray_firmware.web.guard import Guard, own_names
 from dicetray_firmware.web.hub import Hub

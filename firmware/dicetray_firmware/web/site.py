@@ -6,12 +6,13 @@ from typing import TypeVar
 
 from aiohttp import web
 
-from dicetray_firmware.appliance.parts import TrayParts
-from dicetray_firmware.errors import DeviceError
-from dicetray_firmware.roles import LOCKED, Role
-from dicetray_firmware.table import Event
-from dicetray_firmware.table.events import PlayersEvent
-from dicetray_firmware.table.permissions import role_for
+from dicetray_core.errors import DeviceError
+from dicetray_core.roles import LOCKED, Role
+from dicetray_core.table import Event
+from dicetray_core.table.events import PlayersEvent
+from dicetray_core.table.permissions import role_for
+from dicetray_core.view.state import Moment
+from dicetray_firmware.host.parts import TrayParts
 from dicetray_firmware.web.addresses import is_loopback
 from dicetray_firmware.web.bodies import Refusal
 from dicetray_firmware.web.doctor_run import DoctorRun
@@ -19,7 +20,6 @@ from dicetray_firmware.web.hub import Hub
 from dicetray_firmware.web.invitations import Invitations
 from dicetray_firmware.web.kiosk_pin import KioskPin
 from dicetray_firmware.web.pairing import COOKIE, Pairing
-from dicetray_firmware.web.state import Moment
 
 PATIENCE_SECONDS = 10
 _PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Real-IP")

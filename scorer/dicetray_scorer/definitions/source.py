@@ -39,7 +39,7 @@ class Source:
     def __init__(self, text: str) -> None:
         self._lines: dict[Keys, int] = {(): 1}
         self._values: dict[Keys, object] = {}
-        for line, table, keys, value in statements(text.split("\n")):
+        for line, table, keys, value, _ in statements(text.split("\n")):
             path = tuple(map(identifier, (*table, *keys)))
             parents = [path[:length] for length in range(1, len(path))]
             if any(each in self._values for each in (path, *parents)) or (keys and path in self._lines):

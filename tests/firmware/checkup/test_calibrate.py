@@ -4,14 +4,14 @@ import cv2
 import numpy as np
 import pytest
 
-from dicetray_firmware.calibration import load_area
-from dicetray_firmware.cameras import open_camera
+from dicetray_core.settings import Settings
+from dicetray_core.settings.calibration import load_area
 from dicetray_firmware.checkup import advice
 from dicetray_firmware.checkup.floor import find_floor
 from dicetray_firmware.cli import main
-from dicetray_firmware.settings import Settings
-from dicetray_firmware.virtual import VirtualTray
-from dicetray_firmware.virtual.scene import FLOOR, project
+from dicetray_firmware.devices.cameras import open_camera
+from dicetray_firmware.devices.virtual import VirtualTray
+from dicetray_firmware.devices.virtual.scene import FLOOR, project
 from dicetray_vision import Die, Reader, Reading
 
 

@@ -9,12 +9,12 @@ import numpy as np
 import pytest
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
+from dicetray_core.settings import CameraSettings, Settings
+from dicetray_core.store import database
 from dicetray_firmware.checkup import advice, hardware, software
 from dicetray_firmware.cli import main
 from dicetray_firmware.devices.matrix import numbered_blocks
 from dicetray_firmware.devices.pi_camera import PiCamera
-from dicetray_firmware.settings import CameraSettings, Settings
-from dicetray_firmware.store import database
 from tests.firmware.devices.stand_ins import Chain, Clock, Rig
 
 

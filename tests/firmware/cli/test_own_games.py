@@ -5,10 +5,10 @@ import random
 
 import pytest
 
-from dicetray_firmware.catalogue import Catalogue
+from dicetray_core.games.catalogue import Catalogue
+from dicetray_core.games.journal import Entry, Journal
+from dicetray_core.store import Store
 from dicetray_firmware.cli import main
-from dicetray_firmware.journal import Entry, Journal
-from dicetray_firmware.store import Store
 from dicetray_scorer import Throw, replay
 from dicetray_scorer.games import examples
 

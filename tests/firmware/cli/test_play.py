@@ -5,12 +5,12 @@ import sys
 
 import pytest
 
+from dicetray_core.games.journal import Entry, Journal
+from dicetray_core.games.opponents import Opponents
+from dicetray_core.store import Store
 from dicetray_firmware.cli import main
 from dicetray_firmware.cli.game_request import GameRequest
-from dicetray_firmware.journal import Entry, Journal
-from dicetray_firmware.opponents import Opponents
 from dicetray_firmware.sharing import borrow_devices
-from dicetray_firmware.store import Store
 from dicetray_scorer import Bank, new_game
 
 PROGRAM = [sys.executable, "-c", "import sys, dicetray_firmware.cli as cli; sys.exit(cli.main())"]

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from dicetray_firmware.cli import main
-from dicetray_firmware.virtual import VirtualTray
+from dicetray_firmware.devices.virtual import VirtualTray
 
 
 def test_a_bad_file_does_not_stop_the_rest_and_no_input_is_drawn_over(tmp_path, capsys):

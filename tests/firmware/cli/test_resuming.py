@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from dicetray_firmware.appliance.tray import Tray
 from dicetray_firmware.cli import main
+from dicetray_firmware.host.tray import Tray
 from tests.firmware.devices.test_cameras import write_video
 from tests.firmware.history.games import WIN, bones, save
 

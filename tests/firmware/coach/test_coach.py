@@ -6,18 +6,18 @@ from pathlib import Path
 
 import pytest
 
-from dicetray_firmware.appliance.coach import Coach
-from dicetray_firmware.appliance.loop import Loop
+from dicetray_core.coach import cache
+from dicetray_core.coach.coaching import coach
+from dicetray_core.games.journal import Entry, Journal, Source
+from dicetray_core.store import Store
+from dicetray_core.table import Table, Typed
+from dicetray_core.table.events import Pick
+from dicetray_core.view import words
+from dicetray_core.view.frames import DICE, render
 from dicetray_firmware.cli import main
-from dicetray_firmware.coach import cache
-from dicetray_firmware.coach.coaching import coach
-from dicetray_firmware.coach.solver import Solver
-from dicetray_firmware.display import words
-from dicetray_firmware.display.frames import DICE, render
-from dicetray_firmware.journal import Entry, Journal, Source
-from dicetray_firmware.store import Store
-from dicetray_firmware.table import Table, Typed
-from dicetray_firmware.table.events import Pick
+from dicetray_firmware.host.coach import Coach
+from dicetray_firmware.host.loop import Loop
+from dicetray_firmware.host.solver import Solver
 from dicetray_scorer import GAMES, new_game, parse_move
 from dicetray_scorer.games import define_game
 from dicetray_scorer.odds import Duel, Solitaire

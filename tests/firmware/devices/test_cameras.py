@@ -2,10 +2,10 @@ import cv2
 import numpy as np
 import pytest
 
-from dicetray_firmware.cameras import open_camera, still_picture
+from dicetray_core.settings import Settings
 from dicetray_firmware.devices import DeviceError, webcam
 from dicetray_firmware.devices.camera import CameraLost
-from dicetray_firmware.settings import Settings
+from dicetray_firmware.devices.cameras import open_camera, still_picture
 
 
 @pytest.fixture

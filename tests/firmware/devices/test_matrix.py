@@ -4,10 +4,10 @@ import itertools
 import numpy as np
 import pytest
 
+from dicetray_core.settings import Display, Settings
 from dicetray_firmware.devices import DeviceError
 from dicetray_firmware.devices.matrix import Matrix, numbered_blocks
 from dicetray_firmware.devices.splash import SPLASH, show_splash
-from dicetray_firmware.settings import Display, Settings
 from tests.firmware.devices.stand_ins import Chain
 
 PICTURE = np.random.default_rng(7).random((24, 32)) < 0.5

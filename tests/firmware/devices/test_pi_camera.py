@@ -5,11 +5,11 @@ import threading
 import numpy as np
 import pytest
 
-from dicetray_firmware.cameras import has_pi_camera, open_camera
+from dicetray_core.settings import CameraSettings, Settings
 from dicetray_firmware.devices import DeviceError
 from dicetray_firmware.devices.camera import CameraLost
+from dicetray_firmware.devices.cameras import has_pi_camera, open_camera
 from dicetray_firmware.devices.pi_camera import PiCamera
-from dicetray_firmware.settings import CameraSettings, Settings
 
 
 def film(rig, **settings):

@@ -5,11 +5,11 @@ import types
 
 import pytest
 
+from dicetray_core.settings import Pins, Settings
 from dicetray_firmware.devices import DeviceError, gpio
 from dicetray_firmware.devices.buttons import Buttons
 from dicetray_firmware.devices.buzzer import Buzzer
 from dicetray_firmware.devices.light import Light
-from dicetray_firmware.settings import Pins, Settings
 
 LGPIO = """
 open(".lgd-nfy0", "w").close()

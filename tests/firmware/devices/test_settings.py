@@ -4,8 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from dicetray_firmware.calibration import load_area, save_area
-from dicetray_firmware.settings import (
+from dicetray_core.settings import (
     CameraSettings,
     Display,
     Pins,
@@ -16,8 +15,9 @@ from dicetray_firmware.settings import (
     load_settings,
     save_settings,
 )
-from dicetray_firmware.settings.document import without_logins
-from dicetray_firmware.settings.schema import InvalidSetting
+from dicetray_core.settings.calibration import load_area, save_area
+from dicetray_core.settings.document import without_logins
+from dicetray_core.settings.schema import InvalidSetting
 
 SAMPLES = Path(__file__).parent / "samples"
 TEXT = (SAMPLES / "settings.toml").read_text(encoding="utf-8")
@@ -88,7 +88,9 @@ def test_a_fault_is_named_and_play_can_go_on(tmp_path, text, words):
     assert len(warnings) == 1
 
 
-@pytest.mark.parametrize("slip", ["brightness = 99", "brightness = bright", "sound: off", "kiosk = true"])
+@pytest.mark.parametrize(
+    "slip", ["brightness = 99", "brightness = bright", "sound: off", "kiosk = true", "dice = [5,"]
+)
 def test_one_slip_does_not_unlock_a_kiosk(tmp_path, slip):
     (tmp_path / "settings.toml").write_text(f"kiosk = true\n{slip}\nhints = true")
     settings = load_settings(tmp_path, warn=print)
@@ -98,7 +100,7 @@ def test_one_slip_does_not_unlock_a_kiosk(tmp_path, slip):
 
 
 def test_saving_sets_an_unreadable_file_aside(tmp_path):
-    noises = {"settings.damaged.toml": "kiosk = = true\n" * 6, "settings.damaged-2.toml": "dice = [5, 6,"}
+    noises = {"settings.damaged.toml": "kiosk true\n" * 6, "settings.damaged-2.toml": "dice = [5,\n" * 6}
     for noise in noises.values():
         (tmp_path / "settings.toml").write_text(noise)
         save_settings(tmp_path, Settings(sound=False))
@@ -145,8 +147,8 @@ def test_a_change_touches_only_its_own_lines_of_a_file_written_by_hand(tmp_path,
     assert load_settings(tmp_path, print) == after
     wanted = (
         BY_HAND.replace("ROTATE = 180", "rotate = 90")
-        .replace("brightness = bright", "# brightness = bright")
-        .replace("idle_minutes = 0\n", "idle_minutes = 0\nversion = 1\nbrightness = 3\n")
+        .replace("brightness = bright", "brightness = 3")
+        .replace("idle_minutes = 0\n", "idle_minutes = 0\nversion = 1\n")
     ) + "\n[display]\nupside_down = true\n"
     assert own.read_bytes() == wanted.replace("\n", newline).encode(encoding)
     assert own.stat().st_mode & 0o777 == 0o600

@@ -6,7 +6,7 @@ from urllib.request import parse_http_list, parse_keqv_list
 
 import pytest
 
-from dicetray_firmware.camera_sources import StreamAddress
+from dicetray_core.settings.camera_sources import StreamAddress
 from dicetray_firmware.devices.mjpeg import MjpegCamera
 from dicetray_firmware.devices.stream_login import open_stream
 

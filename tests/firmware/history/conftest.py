@@ -2,9 +2,9 @@ import json
 
 import pytest
 
+from dicetray_core.history import back_up
+from dicetray_core.store import Store
 from dicetray_firmware.cli import main
-from dicetray_firmware.history import back_up
-from dicetray_firmware.store import Store
 from tests.firmware.history.games import WIN, bones, played
 
 

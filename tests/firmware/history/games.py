@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
-from dicetray_firmware.journal import Entry, Journal, Source
-from dicetray_firmware.store import Store
+from dicetray_core.games.journal import Entry, Journal, Source
+from dicetray_core.store import Store
 from dicetray_scorer import new_game, parse_move
 
 PAGE = 4096

@@ -2,11 +2,11 @@
 
 import pytest
 
-from dicetray_firmware.appliance.loop import Loop
-from dicetray_firmware.history import History, delete_game, delete_player, restore
-from dicetray_firmware.store import Store, StoreError, database
-from dicetray_firmware.table import Start, Table, Tick, Typed
-from dicetray_firmware.table.events import Pick
+from dicetray_core.history import History, delete_game, delete_player, restore
+from dicetray_core.store import Store, StoreError, database
+from dicetray_core.table import Start, Table, Tick, Typed
+from dicetray_core.table.events import Pick
+from dicetray_firmware.host.loop import Loop
 from dicetray_scorer import parse_move
 from tests.firmware.history.games import DAMAGE, WIN, bones, save
 

@@ -8,10 +8,10 @@ from contextlib import closing
 
 import pytest
 
-from dicetray_firmware.catalogue import Catalogue
-from dicetray_firmware.history import History, back_up, restore
-from dicetray_firmware.presets import Setup, change_preset, load_presets
-from dicetray_firmware.settings import Pins, load_settings
+from dicetray_core.games.catalogue import Catalogue
+from dicetray_core.games.presets import Setup, change_preset, load_presets
+from dicetray_core.history import History, back_up, restore
+from dicetray_core.settings import Pins, load_settings
 from tests.firmware.history.games import SAMPLES
 
 TESTS = SAMPLES.parents[2]

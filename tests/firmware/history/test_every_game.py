@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from dicetray_firmware.history import History, back_up, delete_player, restore
-from dicetray_firmware.journal import Entry, Journal, Source
-from dicetray_firmware.opponents import throw
+from dicetray_core.games.journal import Entry, Journal, Source
+from dicetray_core.games.opponents import throw
+from dicetray_core.history import History, back_up, delete_player, restore
 from dicetray_scorer import GAMES, Fill, define_game, replay
 from tests.firmware.history.games import save
 

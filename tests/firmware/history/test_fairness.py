@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from dicetray_firmware.history.fairness import Verdict, judge
+from dicetray_core.history.fairness import Verdict, judge
 
 FAIR = dict.fromkeys("123456", 1 / 6)
 

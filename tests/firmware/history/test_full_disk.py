@@ -6,11 +6,11 @@ import tempfile
 
 import pytest
 
+from dicetray_core.history import History, restore
+from dicetray_core.store import database
+from dicetray_core.store.saved_game import SavedGame
+from dicetray_core.table import Typed
 from dicetray_firmware.cli import main
-from dicetray_firmware.history import History, restore
-from dicetray_firmware.store import database
-from dicetray_firmware.store.saved_game import SavedGame
-from dicetray_firmware.table import Typed
 from dicetray_scorer import parse_move
 from tests.firmware.web.served import Served
 
@@ -67,7 +67,7 @@ def test_play_ends_by_handing_over_what_it_could_not_save(
     def play_a_move(tray, *_):
         tray._loop.apply(Typed(0, parse_move("throw 4")))
 
-    monkeypatch.setattr("dicetray_firmware.appliance.tray.Tray.run", play_a_move)
+    monkeypatch.setattr("dicetray_firmware.host.tray.Tray.run", play_a_move)
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path if room_elsewhere else tmp_path / "missing"))
     fill_the_disk()
     command = [

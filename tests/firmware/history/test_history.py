@@ -5,9 +5,9 @@ from contextlib import closing
 
 import pytest
 
-from dicetray_firmware.history import History, Restored, reset_dice, restore
-from dicetray_firmware.journal import Journal, Source
-from dicetray_firmware.store import Store, database
+from dicetray_core.games.journal import Journal, Source
+from dicetray_core.history import History, Restored, reset_dice, restore
+from dicetray_core.store import Store, database
 from dicetray_scorer import new_game, replay
 from tests.firmware.history.games import SAMPLES, WIN, bones, played, save
 
@@ -191,10 +191,10 @@ def test_a_game_whose_row_is_damaged_is_left_out(tmp_path, history, damage):
     assert (restored.added, restored.present, restored.damaged) == (0, 0, 1)
 
 
-def test_a_backup_whose_schema_is_no_longer_text_gives_up_its_games(tmp_path):
+def test_a_backup_whose_schema_is_no_longer_text_is_called_damaged(tmp_path):
     spoilt = (
         (SAMPLES / "backup-1.sqlite").read_bytes().replace(b"CREATE TABLE moves", b"CREATE \xffABLE moves")
     )
     (tmp_path / "spoilt").write_bytes(spoilt)
     restored = restore(tmp_path, tmp_path / "spoilt")
-    assert (restored.added, "The backup is damaged" in str(restored)) == (7, True)
+    assert (restored.damaged, "The backup is damaged" in str(restored)) == (7, True)

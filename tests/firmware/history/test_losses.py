@@ -6,17 +6,17 @@ import resource
 import shutil
 import signal
 import sqlite3
-import threading
 from contextlib import closing
+from datetime import datetime
 
 import pytest
 
-from dicetray_firmware.history import History, back_up, delete_player, reset_dice, restore
-from dicetray_firmware.journal import Journal
-from dicetray_firmware.store import Store, StoreError, checks, database, own_backups, summary
+from dicetray_core.games.journal import Journal
+from dicetray_core.history import History, back_up, delete_player, reset_dice, restore
+from dicetray_core.store import Store, StoreError, checks, copies, database, summary
+from dicetray_core.store.salvage import SalvageReader
 from dicetray_scorer import new_game
 from tests.firmware.history.games import DAMAGE, PAGE, SAMPLES, WIN, bones, played, save
-from tests.firmware.waiting import until
 
 
 def six_long_games(folder):
@@ -34,7 +34,8 @@ def records(folder):
 def test_a_backup_brings_back_what_a_rescue_could_not(tmp_path, started_first):
     games = six_long_games(data := tmp_path / "data")
     back_up(data, tmp_path / "backup")
-    shutil.rmtree(data / own_backups.FOLDER)
+    shutil.rmtree(data / copies.FOLDER)
+    (data / copies.MIRROR).unlink()
     DAMAGE["12 KB cut off"](data / database.FILE)
     if started_first:
         with Store(data) as store:
@@ -55,7 +56,7 @@ def test_the_empty_rows_of_an_earlier_rescue_are_filled(tmp_path):
 def test_the_tray_mends_itself_even_if_one_of_its_backups_is_damaged_too(tmp_path, damage):
     games = six_long_games(tmp_path)
     results = History(tmp_path).results_csv()
-    for also in own_backups.paths(tmp_path):
+    for also in copies.existing(tmp_path):
         DAMAGE[damage](tmp_path / database.FILE)
         DAMAGE[damage](also)
         with Store(tmp_path) as store:
@@ -67,15 +68,24 @@ def test_a_large_store_is_checked_while_play_goes_on(tmp_path, monkeypatch):
     games = six_long_games(tmp_path)
     monkeypatch.setattr(checks, "MOST_BYTES_AT_ONCE", 0)
     DAMAGE["one legal throw for another"](tmp_path / database.FILE)
-    played_on, check = threading.Event(), database.check
-    monkeypatch.setattr(database, "check", lambda *args: played_on.wait(60) and check(*args))
+    monkeypatch.setattr(checks, "GAMES_AT_ONCE", 2)
     with Store(tmp_path) as store:
         store.save(bones())
         assert not store.damage
-        played_on.set()
-        until(lambda: store.tend(0) or store.damage)
+        for _ in range(15):
+            store.tend(0)
         assert "6 rescued" in store.damage
     assert records(tmp_path) == games
+
+
+def test_a_backup_is_kept_from_each_of_the_last_days_of_play(tmp_path):
+    for day in (1, 2, 3, 4, 0):
+        with Store(tmp_path, now=lambda day=day: datetime(2030, 1, 1 + day, 12).timestamp()) as store:
+            store.save(bones("Ann, Bo", *WIN))
+    held = {path.name: len(SalvageReader(path).headers) for path in copies.backups(tmp_path)}
+    assert held == {"games-2030-01-03.sqlite": 2, "games-2030-01-04.sqlite": 3, "games-2030-01-05.sqlite": 5}
+    delete_player(tmp_path, "Ann")
+    assert not [path for path in tmp_path.rglob("*.sqlite") if b"Ann" in path.read_bytes()]
 
 
 def test_an_old_copy_put_in_the_stores_place_costs_no_game(tmp_path):

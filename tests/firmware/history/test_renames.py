@@ -1,7 +1,7 @@
 """A player who takes another name in mid-game is one player to the history."""
 
-from dicetray_firmware.history import History, delete_player
-from dicetray_firmware.store import Store
+from dicetray_core.history import History, delete_player
+from dicetray_core.store import Store
 from tests.firmware.history.games import WIN, bones, played, save
 
 

@@ -1,9 +1,9 @@
 import pytest
 
-from dicetray_firmware.camera_sources import StreamAddress, public_name
-from dicetray_firmware.history import back_up, restore
-from dicetray_firmware.history.data_files import packed, unpacked
-from dicetray_firmware.settings import change_settings, load_settings
+from dicetray_core.history import back_up, restore
+from dicetray_core.history.data_files import packed, unpacked
+from dicetray_core.settings import change_settings, load_settings
+from dicetray_core.settings.camera_sources import StreamAddress, public_name
 from tests.firmware.web.served import Served
 
 CAMERA = "http://ann:s3c@cam/video?action=stream&user=a&pwd=s3c"

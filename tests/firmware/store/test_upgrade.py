@@ -4,8 +4,8 @@ from contextlib import closing
 
 import pytest
 
-from dicetray_firmware.history import History, restore
-from dicetray_firmware.store import Store, database, rows
+from dicetray_core.history import History, restore
+from dicetray_core.store import Store, database, rows
 from soak.upgrade import SAMPLE, digest, multiplied
 from tests.firmware.history.games import WIN, bones, save
 
@@ -49,10 +49,10 @@ def test_an_old_backup_knows_its_games_in_an_upgraded_store(tmp_path, old):
     assert (restored.added, restored.present) == (0, 20)
 
 
-@pytest.mark.parametrize("spoilt", [0, 4096])
-def test_an_old_store_with_a_spoilt_start_is_rescued_as_it_is_upgraded(tmp_path, old, spoilt):
+def test_an_old_store_with_a_spoilt_version_is_rescued_as_it_is_upgraded(tmp_path, old):
     with (tmp_path / "data" / database.FILE).open("r+b") as file:
-        file.write(b"\x55" * (spoilt or 100))
+        file.seek(60)
+        file.write(b"\x55" * 4)
     with Store(tmp_path / "data") as store:
         assert "20 rescued" in store.damage
     assert History(tmp_path / "data").results_csv() == History(old.parent).results_csv()

@@ -5,8 +5,8 @@ from itertools import count
 
 import numpy as np
 
-from dicetray_firmware.journal import Journal, Source
-from dicetray_firmware.table import Notice, Press, Table, Tick, Typed
+from dicetray_core.games.journal import Journal, Source
+from dicetray_core.table import Notice, Press, Table, Tick, Typed
 from dicetray_scorer import GAMES, new_game, parse_move
 from dicetray_vision import NO_DIE, Die, Rest, Rolling
 

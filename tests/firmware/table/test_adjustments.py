@@ -2,10 +2,10 @@
 
 import pytest
 
-from dicetray_firmware.coach.coaching import coach
-from dicetray_firmware.journal import Source
-from dicetray_firmware.table import Toss
-from dicetray_firmware.table.events import Choose, UndoAdjustment
+from dicetray_core.coach.coaching import coach
+from dicetray_core.games.journal import Source
+from dicetray_core.table import Toss
+from dicetray_core.table.events import Choose, UndoAdjustment
 from dicetray_scorer import new_game
 from dicetray_scorer.odds import Duel
 from tests.firmware.table.players import Players

@@ -2,10 +2,10 @@
 
 import pytest
 
-from dicetray_firmware.journal import Source
-from dicetray_firmware.table import Question, Typed
-from dicetray_firmware.table.events import Correct, Photographed
-from dicetray_firmware.table.hand import unseen_dice
+from dicetray_core.games.journal import Source
+from dicetray_core.table import Question, Typed
+from dicetray_core.table.events import Correct, Photographed
+from dicetray_core.table.hand import unseen_dice
 from dicetray_scorer import parse_move
 from tests.firmware.table.players import Players
 

@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from dicetray_firmware.journal import Source
-from dicetray_firmware.opponents import STRENGTHS, Opponents, by_computer, strength_of
-from dicetray_firmware.table.events import LayDice
+from dicetray_core.games.journal import Source
+from dicetray_core.games.opponents import STRENGTHS, Opponents, by_computer, strength_of
+from dicetray_core.table.events import LayDice
 from dicetray_scorer import GAMES
 from tests.firmware.table.players import Players
 

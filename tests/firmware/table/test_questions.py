@@ -1,8 +1,8 @@
 """Doubts, corrections, and faces entered by button."""
 
-from dicetray_firmware.journal import Source
-from dicetray_firmware.table import Preferences, Question
-from dicetray_firmware.table.events import Correct, Learn
+from dicetray_core.games.journal import Source
+from dicetray_core.table import Preferences, Question
+from dicetray_core.table.events import Correct, Learn
 from tests.firmware.table.players import Players
 
 BUST = "2 2 3 4 6"

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from dicetray_firmware.table import Question
-from dicetray_firmware.table.events import Correct, Found, Learn
+from dicetray_core.table import Question
+from dicetray_core.table.events import Correct, Found, Learn
 from dicetray_vision import Account, Rest
 from tests.firmware.table.players import Players
 

@@ -1,8 +1,8 @@
 """What is pressed, typed and started while dice are on their way."""
 
-from dicetray_firmware.journal import Source
-from dicetray_firmware.table import Start, Toss
-from dicetray_firmware.table.events import LayDice
+from dicetray_core.games.journal import Source
+from dicetray_core.table import Start, Toss
+from dicetray_core.table.events import LayDice
 from dicetray_scorer import new_game
 from tests.firmware.table.players import Players
 

@@ -1,8 +1,8 @@
 """Games with three throws and a card."""
 
-from dicetray_firmware.journal import Source
-from dicetray_firmware.table import Question, Toss
-from dicetray_firmware.table.events import ThrowDice
+from dicetray_core.games.journal import Source
+from dicetray_core.table import Question, Toss
+from dicetray_core.table.events import ThrowDice
 from tests.firmware.table.players import Players
 
 

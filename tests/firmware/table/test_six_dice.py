@@ -2,8 +2,8 @@
 
 import pytest
 
-from dicetray_firmware.journal import Source
-from dicetray_firmware.table import Question
+from dicetray_core.games.journal import Source
+from dicetray_core.table import Question
 from tests.firmware.table.players import Players
 
 

@@ -1,7 +1,7 @@
 """Where one throw, and one turn, ends and the next begins."""
 
-from dicetray_firmware.journal import Source
-from dicetray_firmware.table import Question, Toss
+from dicetray_core.games.journal import Source
+from dicetray_core.table import Question, Toss
 from tests.firmware.table.players import Players
 
 BUST = "2 2 3 4 6"

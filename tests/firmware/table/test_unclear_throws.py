@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from dicetray_firmware.table import Question
+from dicetray_core.table import Question
 from dicetray_vision import Rest
 from tests.firmware.table.players import Players
 

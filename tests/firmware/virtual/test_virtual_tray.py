@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 import pytest
 
-from dicetray_firmware.virtual import VirtualTray, scene
-from dicetray_firmware.virtual.motion import plan_throw
-from dicetray_firmware.virtual.tray import pick_faces
+from dicetray_firmware.devices.virtual import VirtualTray, scene
+from dicetray_firmware.devices.virtual.motion import plan_throw
+from dicetray_firmware.devices.virtual.tray import pick_faces
 from dicetray_vision import Reader, Rest, Watcher
 
 RATES = {

@@ -7,14 +7,14 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
-from dicetray_firmware.appliance.camera_choice import dice_source
-from dicetray_firmware.appliance.loop import Loop
-from dicetray_firmware.appliance.tray import Tray
-from dicetray_firmware.catalogue import Catalogue
-from dicetray_firmware.journal import Journal
-from dicetray_firmware.store import Store
-from dicetray_firmware.table import Table
-from dicetray_firmware.virtual import VirtualTray
+from dicetray_core.games.catalogue import Catalogue
+from dicetray_core.games.journal import Journal
+from dicetray_core.store import Store
+from dicetray_core.table import Table
+from dicetray_firmware.devices.virtual import VirtualTray
+from dicetray_firmware.host.camera_choice import dice_source
+from dicetray_firmware.host.loop import Loop
+from dicetray_firmware.host.tray import Tray
 from dicetray_firmware.web import WebServer
 from dicetray_scorer import new_game
 

@@ -11,7 +11,7 @@ import cv2
 import pytest
 from playwright.sync_api import expect
 
-from dicetray_firmware.virtual import VirtualTray
+from dicetray_firmware.devices.virtual import VirtualTray
 from dicetray_vision import Teacher
 from tests.firmware.cli.test_play import PROGRAM
 from tests.firmware.web.served import PHONE, SteppedTray
@@ -199,7 +199,7 @@ def test_a_lesson_is_finished_on_the_page(page, serve, monkeypatch):
     teacher = create_autospec(Teacher, instance=True)
     teacher.show.return_value = 3
     teacher.finish.return_value.summary = "Learnt the set"
-    monkeypatch.setattr("dicetray_firmware.appliance.lessons.Teacher", lambda *_: teacher)
+    monkeypatch.setattr("dicetray_firmware.host.lessons.Teacher", lambda *_: teacher)
     tray = serve("0", SteppedTray(1))
     tray.post("game", game="moguls", players=["Ann", "Bo"])
     tray.post("/page/teach", step="begin")

@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from dicetray_firmware.devices.phone import PhoneCamera
-from dicetray_firmware.virtual import VirtualTray, scene
-from dicetray_firmware.virtual import tray as virtual_tray
+from dicetray_firmware.devices.virtual import VirtualTray, scene
+from dicetray_firmware.devices.virtual import tray as virtual_tray
 from tests.firmware.web.test_browser import button, click, shown, tap
 
 RATE = 12

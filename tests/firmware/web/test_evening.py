@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 from playwright.sync_api import expect
 
-from dicetray_firmware.table import Tick
+from dicetray_core.table import Tick
 from tests.firmware.history.games import SAMPLES
 from tests.firmware.web.test_browser import button, click, shown, tap
 from tests.firmware.web.test_playing_screen import start

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from dicetray_firmware.appliance.coach import Coach
+from dicetray_firmware.host.coach import Coach
 from dicetray_scorer import replay
 from tests.firmware.web.served import PHONE
 

@@ -10,7 +10,7 @@ import pytest
 import yaml
 from playwright.sync_api import expect
 
-from dicetray_firmware.appliance import webhooks
+from dicetray_firmware.host import webhooks
 from tests.firmware.waiting import until
 from tests.firmware.web.receiver import Receiver
 from tests.firmware.web.served import PHONE

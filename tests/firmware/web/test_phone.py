@@ -16,9 +16,9 @@ import numpy as np
 import pytest
 from cryptography import x509
 
-from dicetray_firmware.appliance.camera_choice import usual_source
+from dicetray_core.settings import load_settings
 from dicetray_firmware.devices import phone
-from dicetray_firmware.settings import load_settings
+from dicetray_firmware.host.camera_choice import usual_source
 from dicetray_firmware.web import WebServer, addresses, certificate, invitations, server
 from soak.filming.films import RATE, drawn_film
 from tests.firmware.web.served import PHONE
@@ -156,7 +156,7 @@ def test_dice_thrown_while_the_page_was_closed_are_asked_about(tray):
 def test_the_camera_is_changed_on_the_page_and_the_qr_code_pairs_once_over_https(
     serve, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr("dicetray_firmware.appliance.camera_choice.list_webcams", lambda: {97: "C920"})
+    monkeypatch.setattr("dicetray_firmware.host.camera_choice.list_webcams", lambda: {97: "C920"})
     tray = serve()
     assert dict(tray.ask("/page/cameras")[1]["offered"])["97"] == "C920"
     assert tray.ask("/page/cameras", {"source": "film.mp4"})[0] == 400

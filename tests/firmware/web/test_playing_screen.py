@@ -3,10 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
-from dicetray_firmware.coach.coaching import coach
-from dicetray_firmware.journal import Source
-from dicetray_firmware.table import Tick
-from dicetray_firmware.table.events import CameraChanged, Coached
+from dicetray_core.coach.coaching import coach
+from dicetray_core.games.journal import Source
+from dicetray_core.table import Tick
+from dicetray_core.table.events import CameraChanged, Coached
 from tests.firmware.web.served import SteppedTray
 from tests.firmware.web.test_browser import button, click, shown, tap
 

@@ -6,15 +6,15 @@ import zipfile
 
 import pytest
 
-from dicetray_firmware.appliance.fault_reports import MOST_KEPT, save_report, saved_reports
-from dicetray_firmware.appliance.vision_worker import VisionWorker
+from dicetray_core.games.journal import Journal
+from dicetray_core.table import Table
+from dicetray_core.table.events import Pick, Report
 from dicetray_firmware.cli import main
-from dicetray_firmware.journal import Journal
-from dicetray_firmware.table import Table
-from dicetray_firmware.table.events import Pick, Report
-from dicetray_firmware.virtual import VirtualTray
+from dicetray_firmware.devices.virtual import VirtualTray
+from dicetray_firmware.host.fault_reports import MOST_KEPT, save_report, saved_reports
+from dicetray_firmware.host.vision_worker import VisionWorker
 from dicetray_scorer import new_game
-from tests.firmware.appliance.test_vision_worker import Still
+from tests.firmware.host.test_vision_worker import Still
 from tests.firmware.web.served import PHONE, SAMPLES
 
 

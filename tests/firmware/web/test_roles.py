@@ -2,11 +2,11 @@
 
 import pytest
 
-from dicetray_firmware.journal import Source
-from dicetray_firmware.roles import LOCKED, Role
-from dicetray_firmware.table import BUTTONS, Preferences, Press
-from dicetray_firmware.table.events import Pick
-from dicetray_firmware.table.menu import main_page
+from dicetray_core.games.journal import Source
+from dicetray_core.roles import LOCKED, Role
+from dicetray_core.table import BUTTONS, Preferences, Press
+from dicetray_core.table.events import Pick
+from dicetray_core.table.menu import main_page
 from dicetray_firmware.web.routes import ROUTES
 from dicetray_scorer import GAMES, new_game
 from dicetray_scorer.games import examples

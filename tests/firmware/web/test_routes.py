@@ -7,9 +7,9 @@ import cv2
 import pytest
 from PIL import Image
 
+from dicetray_core.store import Store
 from dicetray_firmware.cli import main
-from dicetray_firmware.store import Store
-from dicetray_firmware.virtual import VirtualTray
+from dicetray_firmware.devices.virtual import VirtualTray
 from dicetray_firmware.web import WebServer, server
 from dicetray_scorer import GAMES
 from dicetray_vision import Die, Rest

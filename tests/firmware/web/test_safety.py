@@ -13,14 +13,14 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from dicetray_firmware.appliance.loop import Loop
-from dicetray_firmware.appliance.tray import Tray
-from dicetray_firmware.display.frames import render
-from dicetray_firmware.display.signs import Signboard
-from dicetray_firmware.journal import Journal
-from dicetray_firmware.store import Store, own_backups
-from dicetray_firmware.table import Question, Table, View
-from dicetray_firmware.virtual import VirtualTray
+from dicetray_core.games.journal import Journal
+from dicetray_core.store import Store, copies
+from dicetray_core.table import Question, Table, View
+from dicetray_core.view.frames import render
+from dicetray_core.view.signs import Signboard
+from dicetray_firmware.devices.virtual import VirtualTray
+from dicetray_firmware.host.loop import Loop
+from dicetray_firmware.host.tray import Tray
 from dicetray_firmware.web import WebServer, hub, pairing
 from dicetray_firmware.web.bodies import Refusal
 from dicetray_firmware.web.routes import ROUTES, streams
@@ -40,7 +40,7 @@ def huge_png():
 
 def files_in(folder):
     """The tray takes its locks and makes its own backups on other threads, at times of its own."""
-    return set(folder.glob("[!.]*")) - {folder / own_backups.FOLDER}
+    return set(folder.glob("[!.]*")) - {folder / copies.FOLDER}
 
 
 def shown_code(capsys):

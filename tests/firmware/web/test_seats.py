@@ -5,7 +5,7 @@ import io
 
 from playwright.sync_api import expect
 
-from dicetray_firmware.history import History
+from dicetray_core.history import History
 from dicetray_scorer import replay
 from tests.firmware.web.test_browser import button, click, shown
 from tests.firmware.web.test_playing_screen import start

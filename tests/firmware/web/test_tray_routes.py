@@ -12,12 +12,12 @@ import numpy as np
 import pytest
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
-from dicetray_firmware.appliance import setup_mode
-from dicetray_firmware.appliance.panel import Panel
+from dicetray_core.settings import load_settings
 from dicetray_firmware.checkup import hardware, software
 from dicetray_firmware.devices.matrix import numbered_blocks
 from dicetray_firmware.devices.pi_camera import PiCamera
-from dicetray_firmware.settings import load_settings
+from dicetray_firmware.host import setup_mode
+from dicetray_firmware.host.panel import Panel
 from tests.firmware.devices.stand_ins import Chain, Clock, Rig
 from tests.firmware.waiting import until
 from tests.firmware.web.served import PHONE, SAMPLES
@@ -29,7 +29,7 @@ def pi(monkeypatch):
     pins, leds = MockFactory(pin_class=MockPWMPin), Chain()
     for module in ("appliance.tray", "devices", "web.doctor_run"):
         monkeypatch.setattr(f"dicetray_firmware.{module}.is_pi", lambda: True)
-    monkeypatch.setattr("dicetray_firmware.appliance.panel.Panel", partial(Panel, pin_factory=pins, spi=leds))
+    monkeypatch.setattr("dicetray_firmware.host.panel.Panel", partial(Panel, pin_factory=pins, spi=leds))
     monkeypatch.setattr(hardware, "check_leds", partial(hardware.check_leds, spi=leds))
     for check in ("check_light", "check_buzzer", "check_buttons"):
         monkeypatch.setattr(hardware, check, partial(getattr(hardware, check), pins=pins))
@@ -80,7 +80,7 @@ def test_the_leds_and_pins_follow_the_page_at_once_and_the_file_keeps_the_rest(p
 def test_a_pi_camera_takes_its_settings_and_is_focused_from_the_page(serve, tmp_path, monkeypatch):
     rig, sharp = Rig(Clock()), np.random.default_rng(0).integers(0, 255, (36, 64, 3), np.uint8)
     monkeypatch.setitem(sys.modules, "picamera2", SimpleNamespace(Picamera2=rig.picamera2()))
-    monkeypatch.setattr("dicetray_firmware.cameras.PiCamera", partial(PiCamera, clock=rig.clock))
+    monkeypatch.setattr("dicetray_firmware.devices.cameras.PiCamera", partial(PiCamera, clock=rig.clock))
 
     def scene(controls):
         time.sleep(0.002)

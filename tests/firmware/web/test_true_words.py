@@ -5,10 +5,10 @@ import random
 import pytest
 from playwright.sync_api import expect
 
-from dicetray_firmware.coach.coaching import Coaching, coach
-from dicetray_firmware.journal import Source
-from dicetray_firmware.table import Preferences
-from dicetray_firmware.table.events import Coached, Correct, Pick
+from dicetray_core.coach.coaching import Coaching, coach
+from dicetray_core.games.journal import Source
+from dicetray_core.table import Preferences
+from dicetray_core.table.events import Coached, Correct, Pick
 from dicetray_scorer import new_game
 from dicetray_scorer.games import examples
 from dicetray_scorer.odds.advice import Advice, Measure, Option

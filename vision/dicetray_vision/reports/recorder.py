@@ -10,10 +10,10 @@ from dicetray_vision.closeups import resized
 from dicetray_vision.dice import Picture
 from dicetray_vision.reader import Reader
 from dicetray_vision.reports.report import Report, Step
+from dicetray_vision.sights import Rest, Sight
 from dicetray_vision.throws.decision import Decision
 from dicetray_vision.throws.follower import State
 from dicetray_vision.throws.observation import Observation
-from dicetray_vision.throws.sights import Rest, Sight
 from dicetray_vision.throws.watcher import Watcher
 
 THROWS, MOST_STEPS = 4, 1500

@@ -15,10 +15,10 @@ from pydantic import ConfigDict, TypeAdapter
 
 from dicetray_vision.dice import Picture, VisionError
 from dicetray_vision.files import load_picture
+from dicetray_vision.sights import Sight
 from dicetray_vision.throws.decision import Decision
 from dicetray_vision.throws.follower import Follower
 from dicetray_vision.throws.observation import Observation
-from dicetray_vision.throws.sights import Sight
 
 OBSERVATIONS = "observations.json"
 MOST_BYTES = 64 * 2**20

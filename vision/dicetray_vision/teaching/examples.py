@@ -1,7 +1,6 @@
 """Taught dice on disk. Pictures are kept, not weights, so that a newer model can learn from them again."""
 
 import io
-import os
 import zipfile
 import zlib
 from collections.abc import Sequence
@@ -10,6 +9,7 @@ from itertools import count, takewhile
 from pathlib import Path
 
 import numpy as np
+from boltons.fileutils import atomic_save
 
 from dicetray_models import FACES
 from dicetray_vision.closeups import EXAMPLE_PIXELS
@@ -124,12 +124,5 @@ def last_step_in_words(examples: Sequence[Example]) -> str:
 def write_arrays(path: Path, **arrays: np.ndarray) -> None:
     """All or nothing, even in a power cut."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(f".{os.getpid()}.part")
-    try:
-        with draft.open("wb") as file:
-            np.savez(file, **arrays)  # type: ignore[arg-type,unused-ignore]
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with atomic_save(str(path), overwrite_part=True) as file:
+        np.savez(file, **arrays)  # type: ignore[arg-type,unused-ignore]

@@ -12,6 +12,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
+from dicetray_vision.sights import Rest, Rolling, Sight
 from dicetray_vision.throws.decision import (
     DOUBTFUL,
     HAND_IN_THE_WAY,
@@ -24,7 +25,6 @@ from dicetray_vision.throws.decision import (
 from dicetray_vision.throws.evidence import Change, fitted_costs
 from dicetray_vision.throws.ledger import Booking, Ledger
 from dicetray_vision.throws.observation import FAR, Observation, near
-from dicetray_vision.throws.sights import Rest, Rolling, Sight
 from dicetray_vision.throws.tracks import FREE, Track, Tracker
 
 LONGEST_ROLL = 8.0

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from dicetray_vision.dice import NO_DIE, Die
 from dicetray_vision.reading.finder import Detection
+from dicetray_vision.sights import Account, Rest
 from dicetray_vision.throws.observation import Observation, Thing
-from dicetray_vision.throws.sights import Account, Rest
 from dicetray_vision.throws.tracks import BLURRED_FOR, FREE, Track, Tracker
 
 MOVED = 0.3

@@ -4,10 +4,10 @@ from collections.abc import Collection
 
 from dicetray_vision.dice import Picture, check_picture
 from dicetray_vision.reader import Reader, scanner_of
+from dicetray_vision.sights import Sight
 from dicetray_vision.throws.follower import Follower
 from dicetray_vision.throws.observation import Observation
 from dicetray_vision.throws.observer import Observer
-from dicetray_vision.throws.sights import Sight
 
 
 class Watcher:

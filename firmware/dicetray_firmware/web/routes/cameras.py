@@ -4,9 +4,9 @@ import asyncio
 
 from aiohttp import web
 
-from dicetray_firmware.camera_sources import public_name
+from dicetray_core.roles import Role
+from dicetray_core.settings.camera_sources import public_name
 from dicetray_firmware.devices.phone import PhoneCamera
-from dicetray_firmware.roles import Role
 from dicetray_firmware.web.bodies import Body, Refusal, read_json
 from dicetray_firmware.web.routing import Routes
 from dicetray_firmware.web.site import SITE

@@ -8,18 +8,18 @@ from typing import Literal
 from aiohttp import web
 from pydantic import Field
 
-from dicetray_firmware.appliance.setup_mode import CameraPreview
-from dicetray_firmware.calibration import Area, forget_area, load_area
-from dicetray_firmware.camera_sources import is_fixed
+from dicetray_core.errors import DeviceError, SettingsError
+from dicetray_core.roles import Role
+from dicetray_core.settings.calibration import Area, forget_area, load_area
+from dicetray_core.settings.camera_sources import is_fixed
+from dicetray_core.view.state import reading_of
 from dicetray_firmware.checkup.calibrating import calibrate_camera
 from dicetray_firmware.checkup.software import describe_system
-from dicetray_firmware.errors import DeviceError, SettingsError
-from dicetray_firmware.roles import Role
+from dicetray_firmware.host.setup_mode import CameraPreview
 from dicetray_firmware.web.bodies import Body, Refusal, read_json
 from dicetray_firmware.web.doctor_run import DoctorRun
 from dicetray_firmware.web.routing import Routes
 from dicetray_firmware.web.site import SITE, Site
-from dicetray_firmware.web.state import reading_of
 
 routes = Routes()
 

@@ -10,16 +10,16 @@ from typing import Annotated
 from aiohttp import web
 from pydantic import Field, FiniteFloat
 
-from dicetray_firmware.calibration import Area
+from dicetray_core.roles import Role
+from dicetray_core.settings.calibration import Area
+from dicetray_core.view.state import reading_of
 from dicetray_firmware.checkup.aim import judge_aim
 from dicetray_firmware.devices.jpeg import MOST_BYTES, FrameTooLarge, decode_frame
 from dicetray_firmware.devices.phone import CameraTaken, FramesPiledUp, PhoneCamera, Sender
-from dicetray_firmware.roles import Role
 from dicetray_firmware.web.bodies import Body, Refusal, parse_json, read_bytes, read_json
 from dicetray_firmware.web.pairing import COOKIE
 from dicetray_firmware.web.routing import Routes
 from dicetray_firmware.web.site import SITE, Site
-from dicetray_firmware.web.state import reading_of
 from dicetray_vision import Reader
 
 routes = Routes()

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from aiohttp import web
 
-from dicetray_firmware.catalogue import Catalogue, GameFile
-from dicetray_firmware.history import History
-from dicetray_firmware.presets import PresetError, Setup, change_preset, follow_renamed_game, load_presets
-from dicetray_firmware.roles import Role
-from dicetray_firmware.settings import SettingsError
-from dicetray_firmware.store import StoreError
-from dicetray_firmware.table import Start
+from dicetray_core.games.catalogue import Catalogue, GameFile
+from dicetray_core.games.presets import PresetError, Setup, change_preset, follow_renamed_game, load_presets
+from dicetray_core.history import History
+from dicetray_core.roles import Role
+from dicetray_core.settings import SettingsError
+from dicetray_core.store import StoreError
+from dicetray_core.table import Start
 from dicetray_firmware.web.bodies import Body, Refusal, parse_json, read_bytes, read_json
 from dicetray_firmware.web.routing import Routes
 from dicetray_firmware.web.site import SITE, Site

@@ -11,18 +11,18 @@ from typing import Literal, TypeVar
 
 from aiohttp import web
 
-from dicetray_firmware import history
-from dicetray_firmware.history import History
-from dicetray_firmware.journal import Journal, Source
-from dicetray_firmware.roles import Role
-from dicetray_firmware.settings import SettingsError
-from dicetray_firmware.store import DiskError, StoreError
-from dicetray_firmware.table import Table, Tick
+from dicetray_core import history
+from dicetray_core.games.journal import Journal, Source
+from dicetray_core.history import History
+from dicetray_core.roles import Role
+from dicetray_core.settings import SettingsError
+from dicetray_core.store import DiskError, StoreError
+from dicetray_core.table import Table, Tick
+from dicetray_core.view.sheet import MOST_MOVES
+from dicetray_core.view.state import Moment
 from dicetray_firmware.web.bodies import Body, Refusal, download, read_bytes, read_json
 from dicetray_firmware.web.routing import Routes
-from dicetray_firmware.web.sheet import MOST_MOVES
 from dicetray_firmware.web.site import SITE
-from dicetray_firmware.web.state import Moment
 
 routes = Routes()
 Result = TypeVar("Result")

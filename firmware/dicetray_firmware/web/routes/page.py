@@ -6,8 +6,8 @@ from pathlib import Path
 import cv2
 from aiohttp import web
 
-from dicetray_firmware.roles import Role
-from dicetray_firmware.virtual import bones
+from dicetray_core.roles import Role
+from dicetray_firmware.devices.virtual import bones
 from dicetray_firmware.web.routing import Routes
 
 routes = Routes()

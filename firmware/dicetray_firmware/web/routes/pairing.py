@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 from aiohttp import web
 
-from dicetray_firmware.roles import Role
+from dicetray_core.roles import Role
 from dicetray_firmware.web.bodies import Body, Refusal, read_json
 from dicetray_firmware.web.invitations import CODE_LENGTH
 from dicetray_firmware.web.pairing import CODE_SECONDS, COOKIE, DIGITS, digest

@@ -12,14 +12,14 @@ from pathlib import Path
 from aiohttp import web
 from PIL import Image
 
-from dicetray_firmware.appliance.loop import Loop
-from dicetray_firmware.roles import Role
-from dicetray_firmware.table.events import Photographed
+from dicetray_core.roles import Role
+from dicetray_core.table.events import Photographed
+from dicetray_core.view.state import reading_of
+from dicetray_firmware.host.loop import Loop
 from dicetray_firmware.web.bodies import Refusal, read_bytes
 from dicetray_firmware.web.routes.games import games_on_offer
 from dicetray_firmware.web.routing import Routes
 from dicetray_firmware.web.site import SITE
-from dicetray_firmware.web.state import reading_of
 from dicetray_scorer import Game, Rules, ScorerError
 from dicetray_scorer.games import find_among
 from dicetray_vision import Reader, Reading, load_picture

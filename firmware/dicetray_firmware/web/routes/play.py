@@ -5,9 +5,9 @@ from typing import Literal
 from aiohttp import web
 from pydantic import Field
 
-from dicetray_firmware.roles import Role
-from dicetray_firmware.table import BUTTONS, Press, Toss, Typed
-from dicetray_firmware.table.events import Choose, Correct, Pause, Pick, Rematch, UndoAdjustment
+from dicetray_core.roles import Role
+from dicetray_core.table import BUTTONS, Press, Toss, Typed
+from dicetray_core.table.events import Choose, Correct, Pause, Pick, Rematch, UndoAdjustment
 from dicetray_firmware.web.bodies import Body, Refusal, read_json
 from dicetray_firmware.web.routing import Routes
 from dicetray_firmware.web.site import SITE

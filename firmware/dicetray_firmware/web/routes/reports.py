@@ -4,9 +4,9 @@ import asyncio
 
 from aiohttp import web
 
-from dicetray_firmware.appliance.fault_reports import report_name, saved_reports
-from dicetray_firmware.appliance.vision_worker import VisionWorker
-from dicetray_firmware.roles import Role
+from dicetray_core.roles import Role
+from dicetray_firmware.host.fault_reports import report_name, saved_reports
+from dicetray_firmware.host.vision_worker import VisionWorker
 from dicetray_firmware.web.bodies import Refusal, download
 from dicetray_firmware.web.routing import Routes
 from dicetray_firmware.web.site import SITE

@@ -8,11 +8,11 @@ from urllib.parse import urlsplit
 from aiohttp import web
 from pydantic import JsonValue
 
-from dicetray_firmware.appliance.parts import TrayParts
-from dicetray_firmware.camera_sources import kind_of, public_name
+from dicetray_core.roles import Role
+from dicetray_core.settings.camera_sources import kind_of, public_name
+from dicetray_core.settings.schema import InvalidSetting, by_name, site_of
 from dicetray_firmware.devices import is_pi
-from dicetray_firmware.roles import Role
-from dicetray_firmware.settings.schema import InvalidSetting, by_name, site_of
+from dicetray_firmware.host.parts import TrayParts
 from dicetray_firmware.web.bodies import Body, Refusal, read_json
 from dicetray_firmware.web.routing import Routes
 from dicetray_firmware.web.site import SITE, Site, require

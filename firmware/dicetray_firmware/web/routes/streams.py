@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from aiohttp import web
 
-from dicetray_firmware.roles import Role
+from dicetray_core.roles import Role
 from dicetray_firmware.web.bodies import Refusal
 from dicetray_firmware.web.hub import Viewer, jpeg
 from dicetray_firmware.web.routing import Routes

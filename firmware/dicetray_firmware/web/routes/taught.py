@@ -7,8 +7,8 @@ from pathlib import Path
 
 from aiohttp import web
 
-from dicetray_firmware.appliance.vision_worker import VisionWorker
-from dicetray_firmware.roles import Role
+from dicetray_core.roles import Role
+from dicetray_firmware.host.vision_worker import VisionWorker
 from dicetray_firmware.web.hub import jpeg
 from dicetray_firmware.web.routing import Routes
 from dicetray_firmware.web.site import SITE

@@ -1,0 +1,40 @@
+"""Reading the text files that users name, and writing any file safely."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from boltons.fileutils import atomic_save
+
+from dicetray_core.errors import SettingsError
+from dicetray_scorer import ScorerError
+
+MAX_BYTES = 10_000_000
+
+Parsed = TypeVar("Parsed")
+
+
+def parse_file(path: Path, parse: Callable[[bytes], Parsed]) -> Parsed:
+    """Any fault is a `ScorerError` that names the file."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise ScorerError(f"too large: the limit is {MAX_BYTES // 1_000_000} MB")
+        return parse(data)
+    except OSError as error:
+        raise ScorerError(f"{path}: {error.strerror}") from None
+    except ScorerError as error:
+        raise ScorerError(f"{path}: {error}") from None
+
+
+def write_safely(path: Path, content: str | bytes, *, private: bool = False) -> None:
+    """A power cut leaves either the old file or the new one. Only its owner may read a `private` one."""
+    target = Path(os.path.realpath(path))  # The owner may have linked it to a file of their own.
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with atomic_save(str(target), overwrite_part=True, file_perms=0o600 if private else None) as file:
+            file.write(content.encode() if isinstance(content, str) else content)
+    except OSError as error:
+        raise SettingsError(f"cannot write {path}: {error.strerror}") from error

@@ -1,0 +1,1 @@
+"""The games on offer, a game in progress, and who plays it."""

@@ -1,0 +1,140 @@
+"""Games set up once and kept by name."""
+
+import json
+import re
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from dicetray_core.files import write_safely
+from dicetray_scorer import GAMES, Game, ScorerError
+from dicetray_scorer.errors import quoted
+from dicetray_scorer.games import find_among
+from dicetray_scorer.seats import clean_name, find_name
+from dicetray_scorer.text import decode
+
+FILE = "presets.json"
+MOST_PRESETS = 100
+
+
+class PresetError(ScorerError):
+    """The presets cannot be read, or cannot be changed so."""
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid", frozen=True, defer_build=True)
+
+
+class Setup(_Strict):
+    game: str
+    players: list[str] | dict[str, list[str]]
+    """Names in seating order, or teams with their members."""
+    settings: dict[str, str | int | bool] = Field(default_factory=dict)
+
+    @field_validator("players", mode="before")
+    @classmethod
+    def _teams_may_be_pairs(cls, given: object) -> object:
+        """JavaScript reorders the keys of an object, so the page gives `[name, members]` for each team."""
+        with suppress(TypeError, ValueError):
+            if isinstance(given, list) and given and all(isinstance(each, list) for each in given):
+                return dict(given)
+        return given
+
+    def for_the_page(self) -> dict[str, object]:
+        players = list(self.players.items()) if isinstance(self.players, dict) else self.players
+        return {**self.model_dump(), "players": players}
+
+    def start(self, games: Mapping[str, type[Game]] = GAMES) -> Game:
+        game = find_among(games, self.game)
+        return game.start(self.players, game.defaults.changed(self.settings))
+
+
+class _File(_Strict):
+    version: Literal[1]
+    presets: dict[str, Setup]
+
+
+def load_presets(data: Path) -> dict[str, Setup]:
+    """A file that cannot be read is refused, and so is never written over."""
+    try:
+        text = decode((data / FILE).read_bytes())
+        json.loads(text)
+        return _File.model_validate_json(text).presets
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    except OSError as error:
+        raise PresetError(f"cannot read {FILE} in the data folder: {error.strerror}") from None
+    except json.JSONDecodeError as error:
+        fault = f"line {error.lineno}: {error.msg[0].lower()}{error.msg[1:]}"
+    except ValidationError as error:
+        fault = _in_words(error, text)
+    except (ScorerError, RecursionError):
+        fault = "it is not JSON"
+    raise PresetError(f"{FILE} in the data folder is damaged, or is from a newer dicetray: {fault}")
+
+
+def _in_words(error: ValidationError, text: str) -> str:
+    """With the line of the entry at fault, which is found by following the keys that lead to it."""
+    fault, at, keys = error.errors()[0], 0, []
+    for key in map(str, fault["loc"]):
+        if found := re.compile(rf"{re.escape(json.dumps(key, ensure_ascii=False))}\s*:").search(text, at):
+            at = found.start()
+        if found or fault["type"] == "missing":
+            keys.append(key)
+    line, what = text.count("\n", 0, at) + 1, quoted(keys[-1]) if keys else "the file"
+    return f"line {line}: {what}: {fault['msg'][0].lower()}{fault['msg'][1:]}"
+
+
+def starters(data: Path, games: Callable[[], Mapping[str, type[Game]]]) -> dict[str, Callable[[], Game]]:
+    """For the menu, which must open even if the file is damaged."""
+
+    def start(setup: Setup) -> Game:
+        return setup.start(games())
+
+    try:
+        return {name: partial(start, setup) for name, setup in load_presets(data).items()}
+    except PresetError:
+        return {}
+
+
+def change_preset(data: Path, name: str, setup: Setup | None, *, replace: bool = False) -> dict[str, Setup]:
+    """Save one, or delete it if `setup` is None. Returns them all."""
+    presets = load_presets(data)
+    known = find_name(name, presets)
+    if setup and known and not replace:
+        raise PresetError(f"there is a preset called {known} already")
+    if setup:
+        presets[known or clean_name(name)] = setup
+    elif known:
+        del presets[known]
+    else:
+        raise PresetError("there is no such preset")
+    if len(presets) > MOST_PRESETS:
+        raise PresetError(f"the tray holds at most {MOST_PRESETS} presets: delete one first")
+    write_safely(data / FILE, _text(presets))
+    return presets
+
+
+def with_games_renamed(content: bytes, names: Mapping[str, str]) -> bytes:
+    """A presets file whose setups follow their games' new names. One that cannot be read stays as it is."""
+    with suppress(ValidationError, ScorerError):
+        presets = _File.model_validate_json(decode(content)).presets
+        if any(setup.game in names for setup in presets.values()):
+            for name, setup in presets.items():
+                presets[name] = setup.model_copy(update={"game": names.get(setup.game, setup.game)})
+            return _text(presets).encode()
+    return content
+
+
+def follow_renamed_game(data: Path, old: str, new: str) -> None:
+    path = data / FILE
+    if path.is_file() and (content := with_games_renamed(path.read_bytes(), {old: new})) != path.read_bytes():
+        write_safely(path, content)
+
+
+def _text(presets: dict[str, Setup]) -> str:
+    return _File(version=1, presets=presets).model_dump_json(indent=2) + "\n"

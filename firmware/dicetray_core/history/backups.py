@@ -1,0 +1,166 @@
+"""Backups: making one, and adding what it holds to what is here."""
+
+import sqlite3
+from collections import Counter
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from dicetray_core.errors import SettingsError
+from dicetray_core.files import write_safely
+from dicetray_core.history.connections import mend, writing
+from dicetray_core.history.merging import Merger, MergeResult
+from dicetray_core.store import DiskError, StoreError, copies, database
+from dicetray_core.store.checks import check
+from dicetray_core.store.errors import cause_of, is_damage
+from dicetray_core.store.rescue import Rescue
+from dicetray_core.store.salvage import SalvageReader
+from dicetray_scorer.errors import listed
+
+if TYPE_CHECKING:  # It loads the settings and with them pydantic, which a list of games can do without.
+    from dicetray_core.history.data_files import Unpacker
+
+_FILES = "CREATE TABLE files (name TEXT NOT NULL, content BLOB NOT NULL)"
+"""Files are named by their paths in the data folder, and compressed with zlib."""
+_MOST_FILES = 1000
+
+
+@dataclass(frozen=True)
+class Restored:
+    added: int
+    """New games, and those that were `extended` or had `parted`."""
+    present: int
+    damaged: int
+    extended: int = 0
+    parted: int = 0
+    files: tuple[str, ...] = ()
+    """The kinds of file that were restored."""
+    notes: tuple[str, ...] = ()
+
+    @property
+    def concerns_a_playing_tray(self) -> bool:
+        """It reads own games and presets afresh each time, and the other files only when told to."""
+        return bool(set(self.files) - {"own games", "presets"})
+
+    def __str__(self) -> str:
+        damaged = f", and {self.damaged} could not be read" if self.damaged else ""
+        parts = [f"Restored {_games(self.added)}; {self.present} already here{damaged}."]
+        if self.extended:
+            parts.append(f"{_games(self.extended)} here went further in the backup.")
+        if self.parted:
+            parts.append(f"{_games(self.parted)} went differently here and in the backup: both are kept.")
+        if self.files:
+            parts.append(f"Also restored: {listed(self.files)}.")
+        return " ".join([*parts, *self.notes])
+
+
+def backup_of(folder: Path, games: sqlite3.Connection | None = None) -> bytes:
+    """Made in memory, since a backup matters most when the disk is full.
+
+    `games` stand in for the folder's. The backup of a damaged store holds what a rescue would save.
+    """
+    from dicetray_core.history.data_files import packed
+
+    files = list(packed(folder))
+    if not (games or files or (folder / database.FILE).exists() or copies.existing(folder)):
+        raise StoreError(f"there are no saved games in {folder}")
+    with closing(games or _sound_games(folder)) as saved, closing(database.copy_in_memory(saved)) as copy:
+        with copy:
+            copy.execute("DROP TABLE IF EXISTS files")  # The store may once have been a backup.
+            copy.execute(_FILES)
+            copy.executemany("INSERT INTO files VALUES (?, ?)", files)
+        return copy.serialize()
+
+
+def back_up(folder: Path, file: Path, games: sqlite3.Connection | None = None) -> None:
+    """It never overwrites a file."""
+    content = backup_of(folder, games)
+    if file.exists():
+        raise StoreError(f"{file} exists already: name a new file")
+    if not file.parent.is_dir():
+        raise StoreError(f"there is no folder {file.parent}")
+    try:
+        write_safely(file, content)
+    except SettingsError as error:
+        raise DiskError(f"cannot write {file}: {cause_of(error.__cause__, file)}") from None
+
+
+def restore(
+    folder: Path, file: Path, progress: Callable[[float], object] = lambda _: None, *, hardware: bool = False
+) -> Restored:
+    """Add what the backup has that is not here, each game checked move by move. Nothing here is lost."""
+    from dicetray_core.history.data_files import Unpacker
+
+    file.open("rb").close()  # SQLite would not say that it is missing, or may not be read.
+    with closing(SalvageReader(file)) as backup:
+        headers = sorted(
+            (header for header in backup.headers if header.played), key=lambda header: header.listed_at
+        )
+        if not (backup.is_sound or headers or backup.unreadable):
+            raise StoreError(f"{file.name} is not a dicetray backup, or is damaged beyond reading")
+        notes = [mend(folder, check_at_once=True)]
+        results = Counter({MergeResult.DAMAGED: backup.unreadable})
+        with writing(folder) as saved:
+            saved.execute("PRAGMA synchronous = NORMAL")
+            merger = Merger(saved)
+            for done, header in enumerate(headers, start=1):
+                results[merger.merge(backup.game(header))] += 1
+                progress(done / len(headers))
+        unpacker = Unpacker(folder, hardware=hardware)
+        is_sound = _unpack(backup, unpacker) and backup.is_sound
+    if not is_sound:
+        notes.append("The backup is damaged, so more may be missing.")
+    if lacking := results[MergeResult.NOT_INSTALLED]:
+        notes.append(
+            f"Left out: {_games(lacking)} whose package is not installed. Install it, and restore again."
+        )
+    if unpacker.set_aside:
+        notes.append(f"Files here were kept. The backup's differ: {listed(unpacker.set_aside)}.")
+    if unpacker.left_out:
+        left_out = listed(dict.fromkeys(unpacker.left_out))
+        notes.append(f"Left out, as belonging to one tray: its {left_out}. They come only when asked for.")
+    notes += unpacker.notes
+    return Restored(
+        results[MergeResult.ADDED] + results[MergeResult.EXTENDED] + results[MergeResult.DIVERGED],
+        results[MergeResult.PRESENT],
+        results[MergeResult.DAMAGED],
+        results[MergeResult.EXTENDED],
+        results[MergeResult.DIVERGED],
+        tuple(unpacker.restored),
+        tuple(filter(None, notes)),
+    )
+
+
+def _sound_games(folder: Path) -> sqlite3.Connection:
+    path = folder / database.FILE
+    try:
+        if path.exists():
+            check(path)
+            return database.open_for_reading(path)
+    except (sqlite3.Error, UnicodeDecodeError) as error:
+        if not is_damage(error):
+            raise DiskError(f"cannot read {path}: {error}") from None
+    return Rescue(folder).games
+
+
+def _unpack(backup: SalvageReader, unpacker: "Unpacker") -> bool:
+    """Files are fetched one by one, since a bad page would end a scan. Returns whether all were whole."""
+    from dicetray_core.history.data_files import unpacked
+
+    all_whole, files = True, {}
+    if backup.ask("SELECT name FROM sqlite_master WHERE name = 'files' AND type = 'table'"):
+        for number in range(1, _MOST_FILES + 1):
+            for name, packed in backup.ask("SELECT name, content FROM files WHERE rowid = ?", number):
+                content = unpacked(packed)
+                if content is None or not isinstance(name, str):
+                    all_whole = False
+                else:
+                    files[name] = content
+    unpacker.put_all(files)
+    return all_whole
+
+
+def _games(count: int) -> str:
+    return f"{count} {'game' if count == 1 else 'games'}"

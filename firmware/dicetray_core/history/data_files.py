@@ -1,0 +1,174 @@
+"""What a backup holds besides games. A restore never loses a file that is here."""
+
+import json
+import re
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from dicetray_core.files import write_safely
+from dicetray_core.games.catalogue import Catalogue
+from dicetray_core.games.presets import with_games_renamed
+from dicetray_core.history.restored_settings import merged_settings
+from dicetray_core.settings import SETTINGS_FILE, SettingsError, load_settings, save_settings
+from dicetray_core.settings.calibration import CALIBRATION_FILE
+from dicetray_core.settings.document import without_logins
+from dicetray_scorer import ScorerError, define_game
+
+MOST_BYTES = 200_000_000
+"""The limit for one file. The most dice that can be taught take a quarter of that."""
+_PRESETS_FILE = "presets.json"
+# Only these are backed up. The pairings and the certificate would let others in, and the odds are a cache.
+_KINDS = {
+    r"games/[^./\\\0][^/\\\0]*\.(?i:toml)": "own games",
+    re.escape(_PRESETS_FILE): "presets",
+    re.escape(SETTINGS_FILE): "settings",
+    re.escape(CALIBRATION_FILE): "calibration",
+    r"taught/[a-z]+\.npz": "taught dice",
+}
+
+
+def kind_of(name: str) -> str | None:
+    return next((kind for pattern, kind in _KINDS.items() if re.fullmatch(pattern, name)), None)
+
+
+def packed(folder: Path) -> Iterator[tuple[str, bytes]]:
+    """Names and compressed contents. The largest come last, where a backup that is cut short loses them."""
+    named = {path.relative_to(folder).as_posix(): path for path in (*folder.glob("*"), *folder.glob("*/*"))}
+    files = {
+        name: path for name, path in named.items() if kind_of(name) and name.isprintable() and path.is_file()
+    }
+    for name, path in sorted(files.items(), key=lambda item: item[1].stat().st_size):
+        content = path.read_bytes()
+        if name == SETTINGS_FILE:  # An address may hold a password.
+            content = without_logins(content)
+        yield name, zlib.compress(content)
+
+
+def unpacked(content: object) -> bytes | None:
+    """The file's content, or None if zlib's checksum shows it to be damaged."""
+    stream = zlib.decompressobj()
+    with suppress(zlib.error):
+        if isinstance(content, bytes):
+            plain = stream.decompress(content, MOST_BYTES)
+            return plain if stream.eof else None
+    return None
+
+
+class Unpacker:
+    """Puts a backup's files into a data folder, and notes what became of them."""
+
+    def __init__(self, folder: Path, *, hardware: bool) -> None:
+        self.restored: list[str] = []
+        """The kinds of file that have been restored."""
+        self.set_aside: list[str] = []
+        """The backup's files that could not join those here, by the names that they were given."""
+        self.left_out: list[str] = []
+        """What belongs to one tray, and was not asked for."""
+        self.notes: list[str] = []
+        self._folder, self._hardware = folder, hardware
+        self._renamed: dict[str, str] = {}
+        """The names that its own games have here, where those differ."""
+
+    def put_all(self, files: Mapping[str, bytes]) -> None:
+        """The presets come last, since they name own games."""
+        for name, content in sorted(files.items(), key=lambda file: file[0] == _PRESETS_FILE):
+            self._put(name, with_games_renamed(content, self._renamed) if name == _PRESETS_FILE else content)
+
+    def _put(self, name: str, content: bytes) -> None:
+        path, kind = self._folder / name, kind_of(name)
+        before = _content_of(path)
+        if not kind or before == content:
+            return
+        if kind == "own games" and self._put_game(path, content):
+            return
+        if name == SETTINGS_FILE:
+            self._put_settings(path, content)
+        elif name == CALIBRATION_FILE and not self._hardware:
+            self.left_out.append("calibration")
+        elif name == CALIBRATION_FILE or before is None:
+            _keep_old(path)
+            write_safely(path, content)
+        elif name != _PRESETS_FILE or not _join_presets(path, content):
+            self._put_aside(path, content)
+        if _content_of(path) != before:
+            self._note_restored(kind)
+
+    def _note_restored(self, kind: str) -> None:
+        if kind not in self.restored:
+            self.restored.append(kind)
+
+    def _put_game(self, path: Path, content: bytes) -> bool:
+        """Returns False if it cannot be played, and so is only a file."""
+        try:
+            game, is_new = Catalogue(self._folder).adopt(content, path.stem)
+            theirs = define_game(content, path.stem).name
+        except ScorerError:
+            return False
+        if is_new:
+            self._note_restored("own games")
+        if game.name != theirs:
+            self._renamed[theirs] = game.name
+        if is_new and game.name != theirs:
+            self.notes.append(f"Its game {theirs} differs from the one here, and is added as {game.name}.")
+        return True
+
+    def _put_aside(self, path: Path, content: bytes) -> None:
+        self.set_aside.append(_keep_beside(path, "from-backup", content).relative_to(self._folder).as_posix())
+
+    def _put_settings(self, path: Path, content: bytes) -> None:
+        with TemporaryDirectory() as scratch:
+            Path(scratch, SETTINGS_FILE).write_bytes(content)
+            theirs = load_settings(Path(scratch), warn=lambda _: None)
+        ours = load_settings(self._folder, warn=lambda _: None)
+        merged = merged_settings(ours, theirs, hardware=self._hardware)
+        self.left_out += merged.left_out
+        self.notes += merged.notes
+        if merged.settings == theirs and not path.exists():
+            write_safely(path, content)  # With its comments.
+        elif merged.settings != ours:
+            _keep_old(path)
+            try:
+                save_settings(self._folder, merged.settings)
+            except SettingsError:  # The file here is of a newer format.
+                self._put_aside(path, content)
+
+
+def _join_presets(path: Path, content: bytes) -> bool:
+    """Where both have a name, the backup's preset gets another. Returns False if either is not readable."""
+    try:
+        ours, theirs = json.loads(path.read_bytes()), json.loads(content)
+        presets, before = ours["presets"], len(ours["presets"])
+        for name, setup in theirs["presets"].items():
+            taken = {known.casefold(): value for known, value in presets.items()}
+            names = (name, *(f"{name[:50]} ({number})" for number in range(2, len(taken) + 3)))
+            free = next(each for each in names if taken.get(each.casefold(), setup) == setup)
+            if free.casefold() not in taken:
+                presets[free] = setup
+        if ours["version"] != theirs["version"]:
+            return False
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        return False
+    if len(presets) > before:
+        write_safely(path, json.dumps(ours, indent=2) + "\n")
+    return True
+
+
+def _keep_old(path: Path) -> None:
+    if (old := _content_of(path)) is not None:
+        _keep_beside(path, "before-restore", old)
+
+
+def _keep_beside(path: Path, ending: str, content: bytes) -> Path:
+    """Never over a file that an earlier restore kept."""
+    places = (path.with_name(f"{path.name}.{ending}{f'-{number}' * (number > 1)}") for number in count(1))
+    place = next(each for each in places if _content_of(each) in (None, content))
+    write_safely(place, content)
+    return place
+
+
+def _content_of(path: Path) -> bytes | None:
+    return path.read_bytes() if path.is_file() else None

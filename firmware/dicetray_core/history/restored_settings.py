@@ -1,0 +1,56 @@
+"""Which of a backup's settings a tray takes."""
+
+from dataclasses import dataclass
+
+from dicetray_core.settings import Settings
+from dicetray_core.settings.camera_sources import Kind, kind_of, without_secrets
+from dicetray_core.settings.schema import MOST_ADDRESSES, by_name, changed
+
+_OF_ONE_TRAY = {
+    "pins": "wiring",
+    "display": "wiring",
+    "camera": "camera settings",
+    "web.webhooks": "webhooks",
+    "web": "network settings",
+}
+"""What each section or entry is called. All of them are about one tray's hardware or network."""
+
+
+@dataclass(frozen=True)
+class Merged:
+    settings: Settings
+    left_out: list[str]
+    notes: list[str]
+
+
+def merged_settings(ours: Settings, theirs: Settings, *, hardware: bool) -> Merged:
+    """A preference that was changed here stays, and so does a login, which no backup holds."""
+    here, usual, changes = by_name(ours), by_name(Settings()), {}
+    left_out, notes = [], []
+    for name, value in by_name(theirs).items():
+        wanted = _joined(name, here[name], value)
+        called = _OF_ONE_TRAY.get(name) or _OF_ONE_TRAY.get(name.partition(".")[0])
+        if wanted == here[name]:
+            continue
+        if name == "kiosk":  # Its PIN is in no backup, so the page could never unlock it.
+            notes += ["Its tray was locked as a kiosk, and this one is left unlocked."] if wanted else []
+        elif hardware if called else here[name] == usual[name]:
+            changes[name] = wanted
+        elif called and wanted != usual[name]:
+            left_out.append(called)
+    if "web.webhooks" in changes or kind_of(str(changes.get("camera.source"))) is Kind.STREAM:
+        notes.append(
+            "A backup holds no passwords: if its camera or a webhook needs one, give that address again."
+        )
+    return Merged(changed(ours, changes), left_out, notes)
+
+
+def _joined(name: str, ours: object, theirs: object) -> object:
+    """An address that differs from ours only by its secrets is ours, and a list of them loses none."""
+    if name == "camera.source" and isinstance(ours, str) and isinstance(theirs, str):
+        return ours if without_secrets(ours, camera=True) == without_secrets(theirs, camera=True) else theirs
+    if name.startswith("web.") and isinstance(ours, tuple) and isinstance(theirs, tuple):
+        known = {without_secrets(each, camera=False) for each in ours}
+        new = (each for each in theirs if without_secrets(each, camera=False) not in known)
+        return (*ours, *new)[:MOST_ADDRESSES]
+    return theirs

@@ -1,0 +1,25 @@
+"""The tray's own settings: one validated TOML file in the data folder, which people may edit by hand."""
+
+from dicetray_core.errors import SettingsError
+from dicetray_core.settings.schema import CameraSettings, Display, Pins, Settings, WebSettings
+from dicetray_core.settings.storage import (
+    MAX_BYTES,
+    SETTINGS_FILE,
+    change_settings,
+    load_settings,
+    save_settings,
+)
+
+__all__ = [
+    "MAX_BYTES",
+    "SETTINGS_FILE",
+    "CameraSettings",
+    "Display",
+    "Pins",
+    "Settings",
+    "SettingsError",
+    "WebSettings",
+    "change_settings",
+    "load_settings",
+    "save_settings",
+]

@@ -1,0 +1,77 @@
+"""Where the tray's floor lies in a camera's picture, as `dicetray calibrate` found it."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BaseModel, Field, ValidationError
+
+from dicetray_core.files import write_safely
+from dicetray_core.settings import MAX_BYTES, Settings, SettingsError
+from dicetray_core.settings.camera_sources import public_name
+
+CALIBRATION_FILE = "calibration.json"
+VERSION = 1
+
+Fraction = Annotated[float, Field(ge=0, le=1)]
+Area = tuple[tuple[Fraction, Fraction], ...]
+"""An outline, as fractions (x, y) of the frame."""
+
+
+class _Versioned(BaseModel):
+    version: int
+
+
+class _Calibration(_Versioned):
+    camera: str
+    rotate: int
+    area: Annotated[Area, Field(min_length=3)]
+
+
+def load_area(data_dir: Path, source: str, settings: Settings) -> Area | None:
+    """The tray's outline, if it was found with this camera turned this way. Raises `SettingsError`."""
+    path = data_dir / CALIBRATION_FILE
+    try:
+        stored = _read(path)
+    except ValidationError as error:
+        raise SettingsError(f"{path} is damaged: calibrate on the page, or run dicetray calibrate") from error
+    fits = stored and (stored.camera, stored.rotate) == (public_name(source), settings.camera.rotate)
+    return stored.area if stored and fits else None
+
+
+def save_area(data_dir: Path, source: str, settings: Settings, area: Area) -> None:
+    """Over a damaged file, but never over a newer one."""
+    path = data_dir / CALIBRATION_FILE
+    with suppress(ValidationError):
+        _read(path)
+    stored = _Calibration(
+        version=VERSION, camera=public_name(source), rotate=settings.camera.rotate, area=area
+    )
+    write_safely(path, json.dumps(stored.model_dump()) + "\n")
+
+
+def forget_area(data_dir: Path) -> None:
+    """Afterwards the whole picture counts. A newer file is left alone."""
+    path = data_dir / CALIBRATION_FILE
+    with suppress(ValidationError):
+        _read(path)
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as error:
+        raise SettingsError(f"cannot delete {path}: {error.strerror}") from error
+
+
+def _read(path: Path) -> _Calibration | None:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise SettingsError(f"cannot read {path}: {error.strerror}") from error
+    if (version := _Versioned.model_validate_json(content).version) > VERSION:
+        raise SettingsError(
+            f"{path} has format {version}, newer than this dicetray's {VERSION}: upgrade dicetray"
+        )
+    return _Calibration.model_validate_json(content)

@@ -1,0 +1,238 @@
+"""Which settings there are, with their defaults and the values that they may take."""
+
+import dataclasses
+import difflib
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    TypeAdapter,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+from pydantic.dataclasses import dataclass
+
+from dicetray_core.errors import DeviceError
+from dicetray_core.settings.camera_sources import Kind, StreamAddress, kind_of
+
+MOST_ADDRESSES = 20
+"""In each list under [web]."""
+LONGEST_ADDRESS = 500
+
+_TAKEN_PINS = {3: "the shutdown button"} | dict.fromkeys(range(7, 12), "the display's SPI bus")
+_USUAL_PORTS = {"http": ":80", "https": ":443"}
+_section = ConfigDict(extra="forbid")
+_AS_NUMBER = BeforeValidator(lambda given: int(given) if re.fullmatch(r"-?\d{1,9}", str(given)) else given)
+"""Pydantic reads a quoted number for every type but a `Literal`."""
+Pin = Annotated[int, Field(ge=2, le=27)]
+
+
+class InvalidSetting(DeviceError):
+    """The message names the setting and what is wrong with its value."""
+
+    def __init__(self, place: tuple[str | int, ...], reason: str) -> None:
+        super().__init__(f"{'.'.join(key for key in place if isinstance(key, str))!a}: {reason}")
+        self.place = place
+        """The section if there is one, the entry, and for one item of a list its index."""
+
+
+@dataclass(frozen=True, config=_section)
+class Pins:
+    """BCM numbers."""
+
+    dice: Annotated[tuple[Pin, ...], Field(min_length=5, max_length=6)] = (5, 6, 13, 19, 26)
+    """From the left. A sixth button, on GPIO22 as a rule, is optional."""
+    keep: Pin = 16
+    bank: Pin = 20
+    undo: Pin = 21
+    buzzer: Pin = 12
+    light: Pin = 17
+    chip: Annotated[int, Field(ge=0)] | None = None
+    """N of /dev/gpiochipN. Found by its label when unset."""
+
+    @property
+    def buttons(self) -> dict[str, int]:
+        dice = {str(place): pin for place, pin in enumerate(self.dice, start=1)}
+        return dice | {"keep": self.keep, "bank": self.bank, "undo": self.undo}
+
+    @model_validator(mode="after")
+    def _each_pin_has_one_job(self) -> Self:
+        jobs = {f"button {name}": pin for name, pin in self.buttons.items()}
+        taken = dict(_TAKEN_PINS)
+        for job, pin in (jobs | {"the buzzer": self.buzzer, "the light": self.light}).items():
+            if pin in taken:
+                raise ValueError(f"GPIO{pin} cannot serve both {taken[pin]} and {job}")
+            taken[pin] = job
+        return self
+
+
+@dataclass(frozen=True, config=_section)
+class Display:
+    """How the three boards of four 8×8 blocks are built and chained."""
+
+    block_orientation: Annotated[Literal[-90, 0, 90, 180], _AS_NUMBER] = -90
+    mirror_blocks: bool = False
+    reverse_blocks: bool = False
+    board_order: tuple[int, ...] = (1, 2, 3)
+    """From the top down, before `upside_down`, each board's place in the chain; 1 is wired to the Pi."""
+    upside_down: bool = False
+    spi_hz: Annotated[Literal[500_000, 1_000_000, 2_000_000, 4_000_000, 8_000_000], _AS_NUMBER] = 1_000_000
+
+    @field_validator("board_order")
+    @classmethod
+    def _each_board_once(cls, order: tuple[int, ...]) -> tuple[int, ...]:
+        if sorted(order) != [1, 2, 3]:
+            raise ValueError("should list 1, 2 and 3, each once")
+        return order
+
+
+@dataclass(frozen=True, config=_section)
+class CameraSettings:
+    source: str | None = None
+    """As for `--camera`, which overrides it, but not a video."""
+    rotate: Annotated[Literal[0, 90, 180, 270], _AS_NUMBER] = 0
+    """Degrees clockwise, so that left in the picture is the players' left."""
+    mains_hz: Annotated[Literal[0, 50, 60], _AS_NUMBER] = 50
+    focus: Annotated[float, Field(ge=0, le=15)] = 3.3
+    """One over the distance in metres."""
+    exposure: Annotated[float, Field(ge=-4, le=4)] = -0.5
+    """In stops. A little under, because metering on dark felt would burn out white dice."""
+
+    @field_validator("source", mode="before")
+    @classmethod
+    def _is_a_live_camera(cls, given: object) -> str | None:
+        if given is None:
+            return None
+        source = str(given).strip()
+        if kind_of(source) is Kind.STREAM:
+            try:
+                StreamAddress(source)
+            except DeviceError as error:
+                raise ValueError(str(error)) from None
+            return source
+        if kind_of(source.lower()) is Kind.VIDEO:
+            raise ValueError("should be pi, phone, virtual, none, a webcam's number or an http:// address")
+        return source.lower()
+
+
+def _host_name(text: str) -> str:
+    """People paste the whole address, as the browser shows it."""
+    name = (urlsplit(text if "://" in text else f"//{text}").hostname or "").rstrip(".")
+    if not re.fullmatch(r"[\w.:-]+", name):
+        raise ValueError("should be a name like dice.example.org")
+    return name.encode("idna").decode()
+
+
+def _origin(text: str) -> str:
+    """Spelt as browsers spell it in the Origin header."""
+    if text == "*":
+        return text
+    _require_http(text, "http://192.168.1.30:8123")
+    scheme = urlsplit(text).scheme
+    return site_of(text).lower().removesuffix(_USUAL_PORTS[scheme])
+
+
+def _webhook(text: str) -> str:
+    _require_http(text, "http://192.168.1.30:8123/api/webhook/dice")
+    return text
+
+
+def _require_http(text: str, example: str) -> None:
+    try:
+        parts = urlsplit(text)
+        valid = parts.scheme in _USUAL_PORTS and bool(parts.hostname) and parts.port != 0
+    except ValueError:  # Its message could quote a password.
+        valid = False
+    if not valid or " " in text or not text.isprintable():
+        raise ValueError(f"should be an address like {example}")
+
+
+def site_of(address: str) -> str:
+    """An address without its login and path, either of which may be a secret."""
+    parts = urlsplit(address)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+
+
+_Address = Annotated[str, Field(max_length=LONGEST_ADDRESS), AfterValidator(str.strip)]
+_AS_LIST = BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
+_ONCE_EACH = AfterValidator(lambda items: tuple(dict.fromkeys(items)))
+_FEW = Field(max_length=MOST_ADDRESSES)
+
+
+@dataclass(frozen=True, config=_section)
+class WebSettings:
+    allowed_hosts: Annotated[
+        tuple[Annotated[_Address, AfterValidator(_host_name)], ...], _FEW, _AS_LIST, _ONCE_EACH
+    ] = ()
+    """Names of the tray, besides those that home networks give it."""
+    allowed_origins: Annotated[
+        tuple[Annotated[_Address, AfterValidator(_origin)], ...], _FEW, _AS_LIST, _ONCE_EACH
+    ] = ()
+    """Sites whose pages may read the state and the stream."""
+    webhooks: Annotated[
+        tuple[Annotated[_Address, AfterValidator(_webhook)], ...], _FEW, _AS_LIST, _ONCE_EACH
+    ] = ()
+
+
+@dataclass(frozen=True, config=_section)
+class Settings:
+    """Change one with `dataclasses.replace`, which validates too."""
+
+    sound: bool = True
+    brightness: Annotated[int, Field(ge=0, le=15)] = 3
+    kiosk: bool = False
+    hints: bool = False
+    idle_minutes: Annotated[float, Field(gt=0, le=24 * 60)] = 5
+    sleep_minutes: Annotated[float, Field(ge=0, le=24 * 60)] = 30
+    """How long a Pi's lamps and LEDs stay on with nobody playing; 0 for ever."""
+    pins: Pins = dataclasses.field(default_factory=Pins)
+    display: Display = dataclasses.field(default_factory=Display)
+    camera: CameraSettings = dataclasses.field(default_factory=CameraSettings)
+    web: WebSettings = dataclasses.field(default_factory=WebSettings)
+
+
+def by_name(settings: Settings) -> dict[str, Any]:
+    """Every value, under names like "sound" and "camera.rotate"."""
+    values: dict[str, Any] = {}
+    for name, value in dataclasses.asdict(settings).items():
+        inner = value if isinstance(value, dict) else {"": value}
+        values |= {f"{name}.{key}".rstrip("."): each for key, each in inner.items()}
+    return values
+
+
+def changed(settings: Settings, changes: Mapping[str, object]) -> Settings:
+    """With other values for some of the names that `by_name` gives. Raises `InvalidSetting`."""
+    entries, known = dataclasses.asdict(settings), by_name(settings)
+    for name, value in changes.items():
+        if name not in known:
+            raise InvalidSetting((name[:40],), "no such setting")
+        section, _, key = name.rpartition(".")
+        (entries[section] if section else entries)[key] = value
+    return validated(entries)
+
+
+def validated(entries: Mapping[str, object]) -> Settings:
+    """From nested tables, as in the file. Raises `InvalidSetting` for the first fault."""
+    try:
+        return TypeAdapter(Settings).validate_python(entries)
+    except ValidationError as error:
+        fault = error.errors()[0]
+    if fault["type"] == "unexpected_keyword_argument":
+        raise InvalidSetting(fault["loc"], _unknown(str(fault["loc"][-1])))
+    raise InvalidSetting(fault["loc"], fault["msg"].removeprefix("Value error, ").removeprefix("Input "))
+
+
+def _unknown(key: str) -> str:
+    hints = {}
+    for section, _, name in (each.rpartition(".") for each in by_name(Settings())):
+        hints[name] = f"{name} under [{section}]" if section else f"{name}, above the first [section]"
+        hints |= {section: f"[{section}]"} if section else {}
+    nearest = difflib.get_close_matches(key, hints, n=1)
+    return f"no such setting; did you mean {hints[nearest[0]]}?" if nearest else "no such setting"

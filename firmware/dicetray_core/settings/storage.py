@@ -1,0 +1,120 @@
+"""Loading and saving the settings in a data folder."""
+
+import shutil
+from collections.abc import Callable, Mapping
+from itertools import count
+from pathlib import Path
+
+from dicetray_core.errors import SettingsError
+from dicetray_core.files import write_safely
+from dicetray_core.settings.document import Document, Garbled
+from dicetray_core.settings.schema import InvalidSetting, Settings, by_name, changed, validated
+
+SETTINGS_FILE = "settings.toml"
+VERSION = 1
+MAX_BYTES = 20_000
+
+
+def load_settings(data_dir: Path, warn: Callable[[str], object] | None = None) -> Settings:
+    """The settings in a data folder, or the defaults if it has none.
+
+    A fault raises `SettingsError`. Given `warn`, each is told to it instead, and only the entries at fault
+    fall back to their defaults: one slip of the keyboard should not stop play, or unlock a kiosk.
+    """
+    path = data_dir / SETTINGS_FILE
+
+    def report(fault: str, outcome: str) -> None:
+        if warn is None:
+            raise SettingsError(fault)
+        warn(fault + outcome)
+
+    try:
+        settings, faults = _settings_in(_open(path))
+    except Garbled as error:
+        report(f"{path} is not valid TOML: {error}", "; using the defaults")
+    except SettingsError as error:
+        report(str(error), "; using the defaults")
+    else:
+        for fault in faults:
+            report(f"{path}: {fault}", " (ignored)")
+        return settings
+    return Settings()
+
+
+def change_settings(data_dir: Path, changes: Mapping[str, object]) -> Settings:
+    """Write these values, by names like "camera.rotate", and leave the rest of the file as it is.
+
+    Raises `InvalidSetting` for a wrong value, and `SettingsError` if the file cannot be changed.
+    """
+    path, content = data_dir / SETTINGS_FILE, b""
+    try:
+        document, garbled = _open(path), False
+    except Garbled:
+        document, garbled = Document(b""), True
+    wanted = changed(_settings_in(document)[0], changes)
+    values = {name: by_name(wanted)[name] for name in changes}
+    for name, value in (values if "version" in document.entries else {"version": VERSION} | values).items():
+        document = Document(content := document.changed(name, value))
+    # Slips around an entry can hide it, or come alive beside it, so the result is read back first.
+    if _settings_in(document)[0] != wanted:
+        raise SettingsError(f"{path} has faults in the way of this change, and is left as it is: mend them")
+    if len(content) > MAX_BYTES:
+        raise SettingsError(f"{path} would be larger than {MAX_BYTES:,} bytes")
+    if garbled:
+        _keep_copy(path)
+    if content:
+        write_safely(path, content)
+    return wanted
+
+
+def save_settings(data_dir: Path, settings: Settings) -> None:
+    """Write what differs from the file."""
+    stored = by_name(load_settings(data_dir, warn=lambda _: None))
+    change_settings(data_dir, {name: new for name, new in by_name(settings).items() if new != stored[name]})
+
+
+def _open(path: Path) -> Document:
+    """Raises `Garbled`, or `SettingsError` for a newer or unreadable file, which is never replaced."""
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MAX_BYTES + 1)
+    except (FileNotFoundError, NotADirectoryError):
+        raw = b""
+    except OSError as error:
+        raise SettingsError(f"cannot read {path}: {error.strerror}") from error
+    if len(raw) > MAX_BYTES:
+        raise Garbled(f"it is larger than {MAX_BYTES:,} bytes")
+    document = Document(raw)
+    if (version := document.entries.get("version", VERSION)) not in (VERSION, str(VERSION)):
+        raise SettingsError(f"{path} has format version {version!a}, and this dicetray reads {VERSION}")
+    return document
+
+
+def _settings_in(document: Document) -> tuple[Settings, list[str]]:
+    """Those that hold once the faults are left out, and the faults."""
+    entries = {
+        key: dict(value) if isinstance(value, dict) else value
+        for key, value in document.entries.items()
+        if key != "version"
+    }
+    faults = [f"line {number} is not valid TOML, or repeats a setting" for number in document.slips]
+    while True:
+        try:
+            return validated(entries), faults
+        except InvalidSetting as fault:
+            faults.append(str(fault))
+            match fault.place:
+                case ("web", str(key), int(index)) if isinstance(items := entries["web"][key], list):
+                    entries["web"][key] = items[:index] + items[index + 1 :]
+                case (str(section), str(key), *_):
+                    del entries[section][key]
+                case _:
+                    del entries[str(fault.place[0])]
+
+
+def _keep_copy(path: Path) -> None:
+    copies = (path.with_suffix(f".damaged{f'-{number}' if number > 1 else ''}.toml") for number in count(1))
+    try:
+        shutil.copy(path, next(copy for copy in copies if not copy.exists()))
+    except OSError as error:
+        raise SettingsError(f"{path} is damaged, and cannot be set aside: {error.strerror}") from error

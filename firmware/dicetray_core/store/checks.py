@@ -1,0 +1,64 @@
+"""Checking a store or a copy from end to end, without holding up a start or a press."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from dicetray_core.store import database, rows, schema
+from dicetray_core.store.errors import Damaged, StoreError, is_damage
+
+MOST_BYTES_AT_ONCE = 4_000_000
+GAMES_AT_ONCE = 40
+"""Larger files are checked so many games at a time, while play goes on."""
+
+
+def check(path: Path) -> None:
+    """Read every page, and every game against its checksum."""
+    with closing(database.open_as_it_is(path)) as saved:
+        (verdict,) = saved.execute("PRAGMA quick_check(1)").fetchone()
+    if verdict != "ok":
+        raise Damaged(" ".join(verdict.split()))
+    for _ in _checking_games(path):
+        pass
+
+
+def _checking_games(path: Path) -> Iterator[None]:
+    """The file is not held open between the steps, so that it can be replaced."""
+    last = 0
+    while True:
+        with closing(database.open_as_it_is(path)) as saved:
+            saved.execute("BEGIN")
+            if not last and not schema.has_format(saved, database.version_of(saved, path)):
+                raise Damaged("a table or a column is missing")
+            headers = rows.headers(saved, "WHERE id > ? ORDER BY id LIMIT ?", last, GAMES_AT_ONCE)
+            for header in (each for each in headers if each.checksum is not None):
+                if header != header.with_checksum(rows.stored_sum(saved, header.id)):
+                    raise Damaged(f"game {header.id} is not as it was saved")
+        if len(headers) < GAMES_AT_ONCE:
+            return
+        last = headers[-1].id
+        yield
+
+
+class IntegrityChecks:
+    def __init__(self, paths: list[Path], *, at_once: bool) -> None:
+        self.damaged: list[Path] = []
+        """The files that failed. The list is complete once `running` is false."""
+        self._steps = self._checking(paths, at_once=at_once)
+        self.advance()
+
+    def advance(self) -> None:
+        self.running = next(self._steps, False)
+
+    def _checking(self, paths: list[Path], *, at_once: bool) -> Iterator[bool]:
+        for path in paths:
+            try:
+                if at_once or path.stat().st_size <= MOST_BYTES_AT_ONCE:
+                    check(path)
+                else:
+                    yield True
+                    yield from (True for _ in _checking_games(path))
+            except (sqlite3.Error, UnicodeDecodeError, OSError, StoreError) as error:
+                if is_damage(error):
+                    self.damaged.append(path)

@@ -1,0 +1,75 @@
+"""Changes of players or target, which may come while a throw is in question.
+
+A throw that is not scored yet has no owner but the order of play, so no adjustment may hand it to another.
+"""
+
+from dicetray_core.games.journal import Entry
+from dicetray_core.games.opponents import strength_of
+from dicetray_core.table.adjustment_news import news_of_undoing
+from dicetray_core.table.counts import may_be_next_players
+from dicetray_core.table.draft import Purpose
+from dicetray_core.table.turns import Turns
+from dicetray_scorer import Change, Game, IllegalMove, Leave, Rename
+from dicetray_scorer.moves import Adjustment
+
+_ANSWER_FIRST = "answer the tray's question first, or drop that throw"
+
+
+def latest_adjustment(turns: Turns) -> Adjustment | None:
+    """The last move, if it is one."""
+    played = turns.log.reading.agreed[-1].played
+    move = turns.log.journal.entries[played - 1].move if played else None
+    return move if isinstance(move, Adjustment) else None
+
+
+def adjust(turns: Turns, move: Adjustment) -> None:
+    before, throw = turns.game, turns.dice.in_question
+    after = before.play(move)
+    _require_no_line(turns, move, before, after)
+    is_lost = (
+        throw and throw.purpose in (Purpose.ANSWER, Purpose.ENTRY) and not is_same_turn(move, before, after)
+    )
+    if throw and is_lost:
+        if not isinstance(move, Leave) or may_be_next_players(len(throw.accepted), before):
+            raise IllegalMove(_ANSWER_FIRST)
+        turns.drop_unscored()
+    turns.log.play(Entry(move))
+    if is_lost and isinstance(move, Leave):
+        turns.announcer.tell("message", text=f"{move.name} leaves, and the throw in question does not count")
+
+
+def take_back_adjustment(turns: Turns) -> None:
+    """Unlike UNDO, this leaves a throw in question where it is."""
+    if (move := latest_adjustment(turns)) is None:
+        raise IllegalMove("the game has gone on since the last change of players or target")
+    played = turns.log.reading.agreed[-1].played
+    before, after = turns.log.journal.states[played - 1 : played + 1]
+    _require_no_line(turns, move, before, after)
+    if turns.question and not is_same_turn(move, before, after):
+        raise IllegalMove(_ANSWER_FIRST)
+    turns.log.take_back_last(type(move))
+    turns.announcer.tell("undo", **news_of_undoing(move, before))
+
+
+def is_same_turn(move: Adjustment, before: Game, after: Game) -> bool:
+    """Whether a throw would count for the same side after it, and at the same point of the game."""
+    if after.over or bool(strength_of(before.to_play)) != bool(strength_of(after.to_play)):
+        return False
+    return not isinstance(move, Leave) or _place_in(before) == _place_in(after)
+
+
+def _require_no_line(turns: Turns, move: Adjustment, before: Game, after: Game) -> None:
+    """Whose the throws in line are depends on how those before them end, which nobody knows yet."""
+    keeps_order = (
+        _computers(before) == _computers(after) if isinstance(move, Rename) else isinstance(move, Change)
+    )
+    if turns.throws_waiting and not keeps_order:
+        raise IllegalMove("a throw is waiting in line, and must be scored or dropped first")
+
+
+def _place_in(game: Game) -> tuple[object, ...]:
+    return game.queue[0], game.in_turn, game.rolling_off
+
+
+def _computers(game: Game) -> list[bool]:
+    return [bool(strength_of(member)) for member in game.members]

@@ -1,0 +1,142 @@
+"""What can happen in a turn, as far as its reading is concerned: dice land, and people state moves."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import product
+from math import prod
+from typing import NamedTuple, Self
+
+from dicetray_core.games.journal import Entry, Source
+from dicetray_scorer import Game
+from dicetray_scorer.dice import Dice
+from dicetray_scorer.moves import Faces
+from dicetray_vision.dice import NO_DIE, Die
+from dicetray_vision.sights import Account, Rest
+
+UNSURE = 0.4, 0.75
+"""The least and the most chance that the face on show is given, when its die is unsure."""
+SECOND_GUESS, LATER_GUESS = 0.6, 0.08
+"""The share of the rest that each has. That it is no die at all counts only as a second guess."""
+MOST_COMBINED = 4
+"""The second guesses of so many dice are tried together. Any other guess is tried alone."""
+
+
+class Moment(NamedTuple):
+    player: str | None
+    in_turn: bool
+
+    @classmethod
+    def of(cls, game: Game) -> Self:
+        return cls(game.to_play, game.in_turn)
+
+
+@dataclass(frozen=True, eq=False)
+class Stated:
+    """A move other than a throw, made by a press, typed, or played by the computer."""
+
+    entry: Entry
+    moment: Moment | None = None
+    """It counts for no other. But a BANK that had to wait is for whoever will be playing by then."""
+    as_dice_fell: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Landing:
+    """The dice have come to rest, or a throw was photographed or entered; with all that was said of it."""
+
+    dice: tuple[Die, ...]
+    """Those that landed, with any that may well have."""
+    source: Source
+    lying: tuple[Die, ...] = ()
+    accounts: tuple[Account, ...] = ()
+    """If it is not plain which dice were thrown."""
+    lifted: bool = False
+    marks: Faces | None = None
+    """The dice that a player had marked as kept."""
+    pictured: bool = False
+    """It is a photo, so it may show the kept dice too."""
+    doubted: bool = False
+    """There may be more to it than its dice, or it may be no throw, so it is asked about in any case."""
+    confirmed: bool = False
+    """A player has vouched for its faces."""
+    claimed: bool = False
+    """They have said that it is the same player's, after the keep that is marked."""
+    moment: Moment | None = None
+    """If given, it is a line of a record for that moment, and nothing is inferred or asked."""
+    unseen: bool = False
+    """It waited in line, so nobody saw what the tray made of the throw before it."""
+
+    @classmethod
+    def of_rest(cls, rest: Rest, source: Source) -> Self:
+        return cls(rest.landed, source, rest.lying, rest.accounts, bool(rest.lifted))
+
+    @property
+    def all_accounts(self) -> tuple[Account, ...]:
+        return self.accounts or (Account(1, self.dice, self.lying),)
+
+    @property
+    def is_whole(self) -> bool:
+        """It cannot be the rest of an earlier throw."""
+        return self.confirmed or self.pictured
+
+    def with_dice(self, dice: tuple[Die, ...]) -> Self:
+        """What was said of whose it is held for so many dice only."""
+        landing = replace(self, dice=dice, accounts=(), doubted=False)
+        if len(dice) != len(self.dice) and (self.claimed or self.moment):
+            landing = replace(landing, marks=None, claimed=False)
+        return replace(landing, confirmed=True, moment=None)
+
+    def seen_again(self, lying: tuple[Die, ...], *, may_have_turned: bool) -> Self:
+        """With a better look at each die that was unsure, cocked or covered."""
+        looks = {die.id: die for die in lying}
+
+        def best_look(die: Die) -> Die:
+            now = looks.get(die.id, die)
+            is_better = die.covered or (is_plain(now) and not is_plain(die))
+            return now if is_better and not (may_have_turned and now.face != die.face) else die
+
+        accounts = (replace(each, landed=tuple(map(best_look, each.landed))) for each in self.accounts)
+        seen = replace(self, dice=tuple(map(best_look, self.dice)), accounts=tuple(accounts))
+        return self if all(map(is_plain, self.dice)) else seen
+
+    def versions(self, dice: Dice) -> Iterator[Account]:
+        """Each account, with each likely way to read its unsure dice."""
+        for account in self.all_accounts:
+            guesses = [_guesses(die, dice) for die in account.landed]
+            for picks in _likely_picks(guesses):
+                picked = [each[pick] for each, pick in zip(guesses, picks, strict=True)]
+                odds = prod(chance / each[0][1] for (_, chance), each in zip(picked, guesses, strict=True))
+                landed = tuple(die for die, _ in picked if die.face != NO_DIE)
+                yield Account(account.chance * odds, landed, account.lying)
+
+
+Happening = Stated | Landing
+
+
+def is_plain(die: Die) -> bool:
+    return die.sure and not die.cocked
+
+
+def brings_dice(happening: Happening) -> bool:
+    return isinstance(happening, Landing) and bool(happening.dice)
+
+
+def _guesses(die: Die, dice: Dice) -> list[tuple[Die, float]]:
+    """The reader's own chances for the other faces are too bold to go by, so only their order is used."""
+    if die.sure or die.cocked:
+        return [(die, 1)]
+    first = UNSURE[0] if die.covered else min(max(die.confidence, UNSURE[0]), UNSURE[1])
+    _, second, *others = dict.fromkeys((die.face, *die.guesses, *dice.faces))
+    shares = {second: SECOND_GUESS} | {face: LATER_GUESS for face in others if face != NO_DIE}
+    return [(die, first), *((replace(die, face=face), (1 - first) * share) for face, share in shares.items())]
+
+
+def _likely_picks(guesses: list[list[tuple[Die, float]]]) -> list[tuple[int, ...]]:
+    """Each gives the rank of one guess for every die."""
+    places = range(len(guesses))
+    weakest = sorted(places, key=lambda at: guesses[at][0][1])[:MOST_COMBINED]
+    together = product(*(range(len(guesses[at]))[: 1 + (at in weakest)] for at in places))
+    alone = (
+        tuple(rank * (each == at) for each in places) for at in places for rank in range(len(guesses[at]))
+    )
+    return list(dict.fromkeys((*together, *alone)))

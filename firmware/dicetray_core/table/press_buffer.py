@@ -1,0 +1,128 @@
+"""Presses made while dice roll. Each may be late for the last throw or early for this one."""
+
+from dicetray_core.games.journal import Entry
+from dicetray_core.table.counts import may_be_next_players
+from dicetray_core.table.events import PLACES, Press
+from dicetray_core.table.turns import Turns
+from dicetray_scorer import Bank, Game, IllegalMove
+from dicetray_vision.sights import Rest
+
+BLIND_SECONDS = 0.5
+"""A die that has rolled for less cannot be read, so a BANK that soon is not about it."""
+
+
+class PressBuffer:
+    def __init__(self) -> None:
+        self._since: float | None = None
+        self._overtaken = False
+        self._tossed_for: str | None = None
+        """The player for whom the virtual tray threw the dice."""
+        self._presses: list[Press] = []
+        self._thrown_at: float | None = None
+        """When the last dice to land began to roll."""
+
+    @property
+    def rolling_since(self) -> float | None:
+        return self._since
+
+    @property
+    def overtaken(self) -> bool:
+        """The turn that they were tossed for is gone, so the dice count for nobody."""
+        return self._overtaken
+
+    def begin(self, t: float) -> None:
+        if not self._overtaken:
+            self._since = t
+
+    def toss(self, t: float, player: str | None) -> None:
+        self._since, self._tossed_for, self._overtaken = t, player, False
+
+    def pass_turn_to(self, player: str | None) -> None:
+        if self._tossed_for not in (None, player):
+            self._end()
+            self._overtaken = True
+
+    def keep_for(self, player: str | None) -> None:
+        """Virtual dice that are rolling are still for the same turn, though its player has another name."""
+        if self._tossed_for:
+            self._tossed_for = player
+
+    def abandon(self) -> None:
+        """Another game has begun."""
+        self._presses = []
+        self.pass_turn_to(None)
+
+    def press(self, press: Press, turns: Turns) -> None:
+        if press.button == "undo" and self._presses:
+            turns.announcer.tell("undo", move=self._presses.pop().button)
+        elif self._must_wait(press, turns):
+            self._presses.append(press)
+        elif (
+            (last := turns.log.reading.best.attempt)
+            and not turns.question
+            and self._is_blind(press, last.before.game)
+        ):
+            turns.log.play(Entry(Bank()), before=last)
+        else:
+            if press.button == "undo" and not turns.question:
+                self.require_no_toss()
+            if press.held and press.button == "bank":
+                self.catch_up(turns)
+            turns.press(press)
+
+    def require_no_toss(self) -> None:
+        """Virtual dice would land in place of whatever was taken back while they rolled."""
+        if self._tossed_for:
+            raise IllegalMove("the dice are still rolling")
+
+    def catch_up(self, turns: Turns) -> None:
+        """A pass or a typed move must not overtake the presses that wait for real dice to rest."""
+        while self._presses and not self._tossed_for:
+            turns.press_late(self._presses.pop(0), saw_question=False)
+
+    def give_up(self, t: float, turns: Turns | None) -> None:
+        """No rest is going to come."""
+        self._tossed_for, self._overtaken = None, False
+        self.rest(Rest(t), turns)
+
+    def rest(self, rest: Rest, turns: Turns | None) -> None:
+        """Without `turns`, the dice count for no game."""
+        if self._overtaken:
+            self._overtaken = not rest.landed
+            return
+        if rest.landed:
+            self._thrown_at = None if self._tossed_for else self._since
+        # With nothing landed, the virtual tray is still taking the last dice out.
+        presses = [] if self._tossed_for and not rest.landed else self._end()
+        if turns is None:
+            return
+        game = turns.game
+        if presses and may_be_next_players(len(rest.landed), game):
+            turns.press_before_throw(presses[-1])
+            presses = []
+        elif presses and len(rest.landed) == 1 and self._is_blind(presses[0], game):
+            turns.press_before_throw(presses.pop(0))
+        turns.see(rest)
+        for press in presses:
+            if rest.landed and press.button == "bank":
+                turns.bank_as_dice_fell()
+            # A KEEP for the throw before has done its work, since the keep was inferred.
+            elif not rest.landed or (turns.game.choosing and not (turns.question or game.choosing)):
+                turns.press_late(press, saw_question=False)
+
+    def _is_blind(self, press: Press, game: Game) -> bool:
+        """In a game of one die, only the timing shows that a BANK was for the turn before the throw."""
+        soon = self._thrown_at is not None and press.t - self._thrown_at < BLIND_SECONDS
+        is_bank = press.button == "bank" and not press.held
+        return soon and is_bank and game.dice.count == 1 and game.in_turn and game.allows(Bank())
+
+    def _must_wait(self, press: Press, turns: Turns) -> bool:
+        """Only the rest can tell which throw it is for."""
+        if self._since is None or turns.is_blocked or press.held or press.button == "undo":
+            return False
+        return not (press.button in PLACES and turns.game.choosing)
+
+    def _end(self) -> list[Press]:
+        presses, self._presses = self._presses, []
+        self._since = self._tossed_for = None
+        return presses

@@ -1,0 +1,197 @@
+"""All that there is to show at one moment. LEDs, terminal and any other screen draw this."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from dicetray_core.coach.coaching import Coaching
+from dicetray_core.games.opponents import strength_of
+from dicetray_core.table.counts import fits, may_be_next_players, wanted
+from dicetray_core.table.draft import Purpose
+from dicetray_core.table.events import PLACES
+from dicetray_core.table.hand import places_showing
+from dicetray_core.table.histories import Question
+from dicetray_core.table.turns import Turns
+from dicetray_scorer import Game, Keep
+from dicetray_scorer.displays import Offer
+from dicetray_scorer.moves import Adjustment
+from dicetray_scorer.odds import Option
+from dicetray_vision.dice import Die, Picture
+
+
+@dataclass(frozen=True)
+class Place:
+    """A die on the display."""
+
+    face: str
+    kept: bool = False
+    aside: bool = False
+    """Kept from an earlier throw of the turn."""
+    blinking: bool = False
+    choosable: bool = False
+    die: int | None = field(default=None, compare=False)
+    """Its id, to find it in the camera's picture."""
+    close_up: Picture | None = field(default=None, compare=False, repr=False)
+    """Of a die that is asked about, which may be gone from the tray by now."""
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """A question, a menu item or a step of teaching, in words for the LEDs and in a sentence."""
+
+    short: str
+    text: str
+    title: str = ""
+    """If given, it replaces the player and total."""
+    arrows: bool = False
+
+
+@dataclass(frozen=True)
+class View:
+    game: Game
+    places: tuple[Place, ...] = ()
+    points: int = 0
+    """The turn's, with the dice that are selected now."""
+    last_place: int = len(PLACES) - 1
+    """Which of them the LEDs show last, if there are more than six."""
+    die_buttons: int = 5
+    offers: tuple[Offer, ...] = ()
+    """The boxes of a scorecard that the hand may go in, best first."""
+    offer: Offer | None = None
+    """The one that BANK fills."""
+    choosing_box: bool = False
+    """The die buttons step through the offers."""
+    question: Question | None = None
+    asked: tuple[Die, ...] = ()
+    """The throw in question, while the places show the hand before it."""
+    waiting: int = 0
+    """Throws in line behind the question."""
+    prompt: Prompt | None = None
+    message: str = ""
+    troubles: Mapping[str, str] = field(default_factory=dict)
+    """What is wrong, by part of the tray."""
+    played_at: float = -math.inf
+    """When the last throw, bank or pass was made, for animations. Undo and resuming replay none."""
+    changed_at: float = 0.0
+    """When the players last did something. Scrolling and blinking count from here."""
+    message_at: float = 0.0
+    next_player: str | None = None
+    """While the tray asks whose a throw is, who would get it from BANK."""
+    adjustment: Adjustment | None = None
+    """The last move, if it changed the players or the target."""
+    coaching: Coaching | None = None
+    """With hints on. For a moment after each move it is still about the game as it was."""
+
+    @property
+    def hint(self) -> Option | None:
+        coaching = self.coaching
+        current = coaching and coaching.game is self.game and not self.prompt
+        return coaching.advice.best if coaching and coaching.advice and current else None
+
+    @property
+    def hinted(self) -> frozenset[int]:
+        """The places of the dice that the hint would keep."""
+        if self.hint is None or self.game.dice.count == 1:
+            return frozenset()
+        move = self.hint.move
+        kept_first = sorted(range(len(self.game.choosing)), key=lambda place: not self.places[place].aside)
+        faces = move.faces if isinstance(move, Keep) else ()
+        return frozenset(places_showing(faces, self.game.choosing, kept_first))
+
+    @property
+    def hinted_offer(self) -> Offer | None:
+        move = self.hint.move if self.hint else None
+        return next((each for each in self.offers if move == each.move), None)
+
+    @property
+    def computer_plays(self) -> bool:
+        return bool(strength_of(self.game.to_play))
+
+    @property
+    def again(self) -> bool:
+        """The player who has just finished has the next turn too."""
+        game = self.game
+        finished = game.last is not None and not game.in_turn and game.last.player == game.to_play
+        return finished and len(game.seats) > 1
+
+    def summary(self) -> dict[str, object]:
+        """The game's state and what is holding it up, ready for JSON."""
+        return {**self.game.summary(), "question": self.question, "waiting": self.waiting}
+
+
+def places_of(turns: Turns) -> tuple[Place, ...]:
+    throw, hand, selection = turns.dice.in_question, turns.log.hand, turns.dice.selection
+    thrown = len(hand.thrown) if hand else 0
+    if throw and turns.question is not Question.WHICH:
+        return tuple(
+            Place(
+                die.face,
+                aside=throw.purpose is Purpose.KEPT_DIE and at >= thrown,
+                blinking=at in throw.blinking,
+                die=die.id,
+                close_up=die.crop if die.id in throw.doubted else None,
+            )
+            for at, die in enumerate(throw.dice)
+        )
+    chosen = selection.places if selection and turns.game.dice.count > 1 else ()
+    choosable = () if turns.boxes.is_open else turns.dice.choosable_places
+    return tuple(
+        Place(die.face, at in chosen, at >= thrown, choosable=at in choosable, die=die.id)
+        for at, die in enumerate(hand.dice if hand else ())
+    )
+
+
+def last_place_of(turns: Turns) -> int:
+    throw, last = turns.dice.in_question, len(PLACES) - 1
+    return min(throw.focus(last), max(last, len(throw.dice) - 1)) if throw else last
+
+
+def points_of(turns: Turns) -> int:
+    game, marked = turns.game, turns.marked
+    if offer := turns.boxes.offer:
+        return offer.points + offer.bonus
+    if game.choosing and any(fits(marked, count, game) for count in game.counts):
+        return game.play(Keep(marked)).turn_points
+    return game.turn_points
+
+
+def prompt_of(turns: Turns) -> Prompt | None:
+    throw, game = turns.dice.in_question, turns.game
+    if throw is None:
+        return None
+    count = len(throw.accepted)
+    match turns.question:
+        case Question.FACES | Question.COCKED if not turns.dice.draft and any(
+            die.covered for die in throw.dice
+        ):
+            return Prompt("HAND", "A hand hides the blinking die: take it away. KEEP accepts the guess.")
+        case Question.COUNT:
+            fewest, most = min(game.counts, default=0), max(game.counts, default=0)
+            short = "BANK" if not most else f"NEED {most}" if fewest == most else f"NEED {fewest}-{most}"
+            return Prompt(short, f"{count} landed: {wanted(game)}. A die's button corrects or adds one.")
+        case Question.COCKED:
+            return Prompt("COCKED", "The blinking die is cocked: throw it again, or KEEP accepts it.")
+        case Question.WHICH:
+            return Prompt("KEPT?", f"Which were kept? Choose {len(game.choosing) - count}, then KEEP.")
+        case Question.WHOSE:
+            return _whose_prompt(turns, count)
+        case _ if throw.purpose is Purpose.ENTRY:
+            return Prompt("ENTER", "Each die's button steps through its faces. KEEP accepts.")
+    return Prompt("RIGHT?", "Is the blinking die right? Its button changes it. KEEP accepts.")
+
+
+def _whose_prompt(turns: Turns, count: int) -> Prompt:
+    game, offer = turns.game, turns.boxes.offer
+    if not may_be_next_players(count, game):
+        other = f"BANK if {turns.next_player}'s" if turns.next_player else "UNDO if not"
+        return Prompt("WHOSE?", f"Throws went unscored. KEEP if this one is {game.to_play}'s, {other}.")
+    if count in game.counts:
+        other = turns.next_player or "the next player"
+        return Prompt("WHOSE?", f"Whose throw? KEEP if {game.to_play}'s, BANK if {other}'s.")
+    if offer and not game.card:
+        text = f"has not chosen. BANK plays “{offer.move}”; UNDO drops this throw."
+    elif offer:
+        text = f"has not scored. BANK fills {offer.title} and hands this throw on; UNDO drops it."
+    else:
+        text = f"has yet to {game.bank_word.lower()}. BANK hands this throw on; UNDO drops it."
+    return Prompt("BANK?", f"{game.to_play} {text}")

@@ -1,0 +1,295 @@
+"""The LED frame for a view at a time. Each of the three boards has one job: who, how much, and the dice."""
+
+import numpy as np
+
+from dicetray_core.table.view import View
+from dicetray_core.view import glyphs
+from dicetray_core.view.glyphs import Leds, bitmap, text
+from dicetray_scorer import Cue, Game, Score
+from dicetray_scorer.displays import Offer
+from dicetray_scorer.errors import listed
+
+HEIGHT, WIDTH = 24, 32
+TOP, MIDDLE, DICE = 0, 8, 17
+FIVE_COLUMNS = (0, 7, 14, 21, 27)
+SIX_COLUMNS = (1, 6, 11, 16, 21, 26)
+
+BANNER_SECONDS = 1.2
+RESULT_SECONDS = 2.0
+"""How long a finished turn stays up before the next player's name."""
+CARD_SECONDS = 2.0
+WIN_SECONDS = 4.0
+HINT_SECONDS = 2.8
+_PAUSE_SECONDS = 0.8
+_DOTS_A_SECOND = 22
+
+_TROUBLES = {"camera": "NO CAMERA", "store": "NOT SAVING", "button": "BAD BUTTON", "setup": "SET-UP"}
+_ARROW = bitmap("..# .## ### .## ..#")
+_POINTER = bitmap("..#.. .###. #####")
+
+Card = str | tuple[str, int]
+"""Words, or a name with its figure."""
+
+
+def render(view: View, t: float) -> Leds:
+    frame = np.zeros((HEIGHT, WIDTH), dtype=bool)
+    _who(frame, view, t)
+    _how_much(frame, view, t)
+    _dice(frame, view, t)
+    return frame
+
+
+def _who(frame: Leds, view: View, t: float) -> None:
+    game, since_play, since_change = view.game, t - view.played_at, t - view.changed_at
+    last = game.last if view.prompt is None else None
+    if view.prompt and view.prompt.title:
+        _line(frame, TOP, text(view.prompt.title), since_change)
+    elif (
+        view.choosing_box
+        and len(view.offers) > 1
+        and not view.computer_plays
+        and _second_of_two(since_change)
+    ):
+        _line(frame, TOP, text("BOX" if game.card else game.bank_word), 0)
+        _arrows(frame, TOP)
+    elif last and (banner := _banner(last.score)) and since_play < BANNER_SECONDS:
+        _line(frame, TOP, text(banner), 0)
+        _chasing_lights(frame, TOP + 6, since_play)
+    elif game.over:
+        _figure(frame, TOP, listed(game.winners), game.scores[game.winners[0]], since_change)
+        if since_play < WIN_SECONDS:
+            _chasing_lights(frame, TOP + 6, since_play)
+    elif last and not game.in_turn and since_play < RESULT_SECONDS and last.player in game.members:
+        _figure(frame, TOP, *_standing(game, last.player), since_play)
+    else:
+        assert game.to_play
+        width = _figure(frame, TOP, *_standing(game, game.to_play), since_change)
+        frame[TOP + 6, :width] = True  # Only the one whose turn it is gets a line.
+
+
+def _how_much(frame: Leds, view: View, t: float) -> None:
+    game, since_play = view.game, t - view.played_at
+    if view.message and t - view.message_at < _reading_time(text(view.message)):
+        _line(frame, MIDDLE + 1, text(view.message), t - view.message_at)
+    elif view.offer and view.choosing_box and _box_comes_first(view, t):
+        _box(frame, view, view.offer)
+    elif view.prompt:
+        _words(frame, view.prompt.short, t - view.changed_at)
+    elif hint := _hint(view, t):
+        _words(frame, hint, 0)
+    elif view.offer:
+        _box(frame, view, view.offer)
+    elif game.endless and game.last and view.places:
+        _total(frame, view, game.last.score, t)
+    elif game.in_turn and game.tiles:
+        _words(frame, "".join(tile.label for tile in game.tiles if tile.is_open), t - view.changed_at)
+    elif game.in_turn:
+        _points(frame, view.points, game.par)
+    elif game.over:
+        _cycle(frame, _cards(view), min(since_play, t - view.changed_at))
+    elif game.last and since_play < RESULT_SECONDS:
+        score = game.last.score
+        result = (
+            "BUST" if score.cue is Cue.BUST else f"+{score.points}" if score.cue is Cue.BANK else score.points
+        )
+        _words(frame, str(result), since_play)
+    else:
+        _cycle(frame, _cards(view), min(since_play - RESULT_SECONDS, t - view.changed_at))
+
+
+def _dice(frame: Leds, view: View, t: float) -> None:
+    if view.prompt and view.prompt.arrows:
+        _arrows(frame, DICE)
+    since_play, last = t - view.played_at, view.game.last
+    shaking = last and last.score.cue is Cue.BUST and since_play < BANNER_SECONDS / 2 and not view.prompt
+    dark = (t - view.changed_at) % 0.7 > 0.45
+    six = max(len(view.places), view.game.dice.count, view.die_buttons) > len(FIVE_COLUMNS)
+    shown = [
+        number for number in (*range(len(SIX_COLUMNS) - 1), view.last_place) if number < len(view.places)
+    ]
+    for number, left in zip(shown, SIX_COLUMNS if six else FIVE_COLUMNS, strict=False):
+        place = view.places[number]
+        if _hint(view, t) == "KEEP" and number not in view.hinted:
+            continue
+        jolt = (number + int(since_play * 12)) % 2 if shaking else 0
+        if not (place.blinking and dark):
+            _put(frame, DICE + jolt, left, (glyphs.narrow_die if six else glyphs.die)(place.face))
+        else:
+            _put(frame, DICE + 4, left, _POINTER)
+        line = frame[DICE + 6, left + six : left + 5 - six]
+        if place.kept:
+            line[:] = True
+        elif place.aside:
+            line[::2] = True
+    if len(view.places) > len(SIX_COLUMNS):
+        frame[DICE : DICE + 5 : 2, -1] = True
+
+
+def _hint(view: View, t: float) -> str:
+    """It takes turns with the points. With KEEP, only the dice to keep are shown."""
+    if view.hint is None or (t - view.changed_at) % HINT_SECONDS < HINT_SECONDS / 2:
+        return ""
+    if offer := view.hinted_offer:
+        return "BANK" if offer == view.offer else f"{offer.short}!"
+    return "KEEP" if view.hinted else f"ROLL {view.hint.throws}" if view.hint.throws else str(view.hint.move)
+
+
+def _banner(score: Score) -> str:
+    """A game may give any of its hands the tune of a Mogul, say, so the words are the hand's own."""
+    if score.cue in (None, Cue.BANK, Cue.BUST):
+        return ""
+    name = str(score.cue) if score.cue is Cue.HOT_DICE else score.name
+    return name if text(name).shape[1] <= WIDTH else name.split()[-1]
+
+
+def _second_of_two(elapsed: float) -> bool:
+    return elapsed % (2 * CARD_SECONDS) >= CARD_SECONDS
+
+
+def _box_comes_first(view: View, t: float) -> bool:
+    """It takes turns with a question, and is up at once after a step."""
+    stepped = view.offer != view.offers[0]
+    if view.prompt is None or view.prompt.title:
+        return stepped and view.prompt is None and not _hint(view, t)
+    return _second_of_two(t - view.changed_at) != stepped
+
+
+def _box(frame: Leds, view: View, offer: Offer) -> None:
+    """Beneath it is its place among the offers while they are stepped through, or else the throws left."""
+    if view.game.card:
+        _figure(frame, MIDDLE, offer.short, view.points, 0)
+    else:
+        _line(frame, MIDDLE, text(offer.short), 0)
+    row, game = frame[MIDDLE + 6], view.game
+    if view.choosing_box:
+        at, count = view.offers.index(offer), len(view.offers)
+        row[::2] = row[WIDTH * at // count : WIDTH * (at + 1) // count + 1] = True
+    else:
+        for throw in range(min(game.throws_left or 0, WIDTH // 4)):
+            frame[MIDDLE + 6 : MIDDLE + 8, WIDTH - 2 - 4 * throw : WIDTH - 4 * throw] = True
+
+
+def _total(frame: Leds, view: View, score: Score, t: float) -> None:
+    """It stays up until the next throw, since the players are moving their pieces by it."""
+    since = t - view.changed_at
+    words = [_TROUBLES[part] for part in view.troubles if part in _TROUBLES]
+    if tally := view.game.tally:
+        words += [f"{face}:{count}" for face, count in tally.items() if count]
+    elif (
+        len(view.places) > 1
+        and len({place.face for place in view.places}) == 1
+        and not score.name.startswith("hits")
+    ):
+        words.append(score.name.split()[0] if len(view.places) <= 3 else score.name)
+    _cycle(
+        frame, [each for word in words for each in (str(score.points), word)] or [str(score.points)], since
+    )
+
+
+def _arrows(frame: Leds, top: int) -> None:
+    _put(frame, top, FIVE_COLUMNS[0] + 1, _ARROW)
+    _put(frame, top, FIVE_COLUMNS[-1] + 1, _ARROW[:, ::-1])
+
+
+def _cards(view: View) -> list[Card]:
+    """What takes turns in the middle while the tray waits for a throw."""
+    game = view.game
+    cards: list[Card] = [_TROUBLES[part] for part in view.troubles if part in _TROUBLES]
+    if game.last and game.last.news:
+        cards.append(game.last.news.rstrip("."))
+    cards += [] if game.over else list(game.status.items())
+    others = [standing for standing in game.scores.items() if standing[0] != game.to_play]
+    cards += sorted(others, key=lambda standing: -standing[1])
+    if game.over:
+        return ["WINS" if len(game.winners) == 1 else "TIE", *cards]
+    # These change who throws, or how many dice, so they come back every other time.
+    if view.again or game.phase:
+        return [each for card in cards or ["THROW"] for each in ("AGAIN" if view.again else game.phase, card)]
+    return ["WAIT" if view.computer_plays else "THROW", *cards]
+
+
+def _cycle(frame: Leds, cards: list[Card], elapsed: float) -> None:
+    times = [
+        max(CARD_SECONDS, _reading_time(text(card))) if isinstance(card, str) else CARD_SECONDS
+        for card in cards
+    ]
+    elapsed %= sum(times)
+    for card, time in zip(cards, times, strict=True):
+        if elapsed < time:
+            if isinstance(card, str):
+                _words(frame, card, elapsed)
+            else:
+                _figure(frame, MIDDLE + 1, *card, elapsed)
+            return
+        elapsed -= time
+
+
+def _points(frame: Leds, points: int, par: int) -> None:
+    """Short of the par, what is missing stands beside the points, and a bar fills up beneath."""
+    if points >= par:
+        _words(frame, _short(points), 0)
+        return
+    large, missing = text(_short(points), large=True), text(_short(par - points))
+    if large.shape[1] + missing.shape[1] + 2 <= WIDTH:
+        _put(frame, MIDDLE, 0, large)
+        _put(frame, MIDDLE, WIDTH - missing.shape[1], missing)
+        gauge = frame[MIDDLE + 6, WIDTH - 11 :]
+        gauge[::2] = gauge[: 11 * points // par] = True
+    else:
+        _words(frame, _short(points), 0)
+
+
+def _standing(game: Game, member: str) -> tuple[str, int]:
+    return member, next(seat.score for seat in game.seats if member in seat.members)
+
+
+def _figure(frame: Leds, top: int, name: str, value: int, elapsed: float) -> int:
+    """A name on the left and its figure on the right. Returns the width of the name."""
+    figure = text(_short(value))
+    room = WIDTH - figure.shape[1] - 2
+    label = text(name if glyphs.latin(name) else "?")
+    if label.shape[1] == room + 1:
+        room += 1
+    _put(frame, top, WIDTH - figure.shape[1], figure)
+    _put(frame, top, 0, _window(label, room, elapsed))
+    return min(int(label.shape[1]), room)
+
+
+def _words(frame: Leds, words: str, elapsed: float) -> None:
+    """In the middle: large if they fit."""
+    large = text(words, large=True)
+    if large.shape[1] <= WIDTH:
+        _line(frame, MIDDLE, large, elapsed)
+    else:
+        _line(frame, MIDDLE + 1, text(words), elapsed)
+
+
+def _line(frame: Leds, top: int, dots: Leds, elapsed: float) -> None:
+    _put(frame, top, max(0, (WIDTH - dots.shape[1]) // 2), _window(dots, WIDTH, elapsed))
+
+
+def _window(dots: Leds, width: int, elapsed: float) -> Leds:
+    """Whatever is too wide waits, scrolls to its end, waits, and begins again."""
+    if dots.shape[1] <= width:
+        return dots
+    scrolled = (elapsed % _reading_time(dots, width) - _PAUSE_SECONDS) * _DOTS_A_SECOND
+    left = min(max(int(scrolled), 0), dots.shape[1] - width)
+    return dots[:, left : left + width]
+
+
+def _reading_time(dots: Leds, width: int = WIDTH) -> float:
+    return 2 * _PAUSE_SECONDS + max(int(dots.shape[1]) - width, 0) / _DOTS_A_SECOND
+
+
+def _chasing_lights(frame: Leds, row: int, elapsed: float) -> None:
+    frame[row] = (np.arange(WIDTH) - int(elapsed * 16)) % 4 < 2
+
+
+def _put(frame: Leds, top: int, left: int, dots: Leds) -> None:
+    frame[top : top + dots.shape[0], left : left + dots.shape[1]] |= dots
+
+
+def _short(value: int) -> str:
+    if value < 100_000:
+        return str(value)
+    return f"{value // 1000}K" if value < 10_000_000 else f"{value // 1_000_000}M"[:5]

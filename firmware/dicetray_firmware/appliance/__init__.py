@@ -1,1 +1,0 @@
-"""The running tray: the loop that owns the table, and what feeds it and shows it."""

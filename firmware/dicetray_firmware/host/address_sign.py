@@ -1,0 +1,30 @@
+"""Tells those at the table where the page is, at start-up and whenever the network gives another address."""
+
+import math
+from collections.abc import Callable
+
+from dicetray_core.view.signs import Signboard
+from dicetray_firmware.host.loop import Update
+
+LOOK_SECONDS = 5.0
+SHOW_SECONDS = 30.0
+"""Long enough for both addresses to scroll past three times."""
+
+
+class AddressSign:
+    """A listener. The service starts before Wi-Fi is up, so the first look often finds no IP address."""
+
+    def __init__(self, urls: Callable[[], list[str]], signs: Signboard) -> None:
+        self._urls, self._signs = urls, signs
+        self._shown: list[str] = []
+        self._due = -math.inf
+
+    def __call__(self, update: Update) -> None:
+        if update.t < self._due or update.view.message or update.view.question:
+            return
+        self._due = update.t + LOOK_SECONDS
+        if (urls := self._urls()) != self._shown:
+            self._shown = urls
+            short = " or ".join(url.removeprefix("http://") for url in urls)
+            sentence = f"Phones can follow the game at {' or '.join(urls)}"
+            self._signs.show("Web", short, sentence, seconds=SHOW_SECONDS)

@@ -1,0 +1,63 @@
+"""Teaching in a playing tray: the vision worker's side of it, and how far it has come."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from dicetray_core.table import Event
+from dicetray_core.table.events import Said, Shown, Teach
+from dicetray_vision import Picture, Teacher, VisionError, undo_teaching
+from dicetray_vision.teaching.examples import ExampleStore, last_step_in_words
+
+
+@dataclass(frozen=True)
+class Progress:
+    words: str
+    done: float
+    """The share of the work that is done. At 1, the words say how it went."""
+
+
+class Lessons:
+    """`progress` is for any thread, and the rest for the worker."""
+
+    def __init__(self, data: Path, reload: Callable[[], object]) -> None:
+        """`reload` makes the worker read with what is taught now."""
+        self.progress: Progress | None = None
+        """Of the latest lesson or forgetting."""
+        self._data, self._reload = data, reload
+        self._teacher: Teacher | None = None
+
+    def cancel(self) -> None:
+        self._teacher = self.progress = None
+
+    def do(self, job: Teach, kind: str, t: float, picture: Picture) -> Iterator[Event]:
+        """Raises `VisionError`."""
+        match job.step:
+            case "show":
+                self._teacher, self.progress = self._teacher or Teacher(kind, self._data), None
+                yield Shown(t, self._teacher.show(picture, job.face))
+            case "cancel":
+                self.cancel()
+            case "finish":
+                teacher, self._teacher = self._teacher or Teacher(kind, self._data), None
+                self.progress = Progress("Testing the lesson", 0.1)
+                yield Said(t, "learning: wait before you throw")
+                yield self._conclude(t, lambda: teacher.finish().summary, "Learning the dice")
+            case "undo":
+                yield self._conclude(t, lambda: self._forget(kind), "Learning the rest again")
+
+    def _conclude(self, t: float, work: Callable[[], str], reloading: str) -> Said:
+        """The outcome is told only once the tray reads again, which takes seconds on a Pi."""
+        try:
+            outcome = work()
+        except VisionError as error:
+            self.progress = Progress(str(error), 1)
+            raise
+        self.progress = Progress(reloading, 0.6)
+        self._reload()
+        self.progress = Progress(outcome, 1)
+        return Said(t, outcome)
+
+    def _forget(self, kind: str) -> str:
+        what = last_step_in_words(ExampleStore(self._data, kind).load())
+        return f"forgot {what}" if undo_teaching(kind, self._data) else "nothing has been taught"

@@ -1,0 +1,42 @@
+"""Listeners that show the game in a terminal, in the log and as JSON."""
+
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+
+from dicetray_core.view import words
+from dicetray_core.view.frames import render
+from dicetray_firmware.devices.terminal import Terminal
+from dicetray_firmware.host.loop import Update
+
+
+class Screen:
+    """The LEDs and the same news in words."""
+
+    def __init__(self, terminal: Terminal, footer: Sequence[str] = ()) -> None:
+        self._terminal, self._footer = terminal, footer
+
+    def __call__(self, update: Update) -> None:
+        self._terminal.show(render(update.view, update.t), [*words.lines(update.view), *self._footer])
+
+
+class Events:
+    """Every notice as a JSON-ready object, timed in seconds from `origin`."""
+
+    def __init__(self, write: Callable[[Mapping[str, object]], object], origin: float = 0.0) -> None:
+        self._write, self._origin = write, origin
+
+    def __call__(self, update: Update) -> None:
+        for notice in update.notices:
+            self._write({"event": notice.event, "t": round(update.t - self._origin, 3), **notice.details})
+
+
+def log_warnings(update: Update) -> None:
+    for notice in update.notices:
+        if notice.event == "warning":
+            log(f"warning: {notice.details['text']}")
+
+
+def log(text: str) -> None:
+    with suppress(OSError):  # The log may be on the very disk that is full.
+        print(f"dicetray: {text}", file=sys.stderr)

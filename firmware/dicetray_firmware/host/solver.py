@@ -1,0 +1,90 @@
+"""Solves the odds in a process of its own, at a low priority. Run as a program, this is that process."""
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from dicetray_core.coach import cache
+from dicetray_scorer import Game, ScorerError
+from dicetray_scorer.odds.advisors import Solution, advisor_for
+
+_MEANWHILE = "hints look less far ahead, and chances are estimates"
+
+
+class Solver:
+    """Begins at once. `changed` is called, on another thread, whenever `solution` or `note` has."""
+
+    def __init__(self, folder: Path, game: Game, changed: Callable[[], object]) -> None:
+        self.rules, self._advisor = game.rules, advisor_for(game)
+        self.solution: Solution | None = None
+        self.note = f"Working out the odds. Until then, {_MEANWHILE}."
+        self._folder, self._changed = folder, changed
+        self._closed = threading.Event()
+        self._process: subprocess.Popen[bytes] | None = None
+        threading.Thread(target=self._run, name="solver", daemon=True).start()
+
+    def close(self) -> None:
+        self._closed.set()
+        if self._process:
+            self._process.kill()
+
+    def _run(self) -> None:
+        try:
+            solution = self._advisor.unsolved(self.rules)
+            if not cache.load(self._folder, solution):
+                self._solve(solution)
+            self.solution, self.note = solution, ""
+        except ScorerError as error:
+            self.note = f"{str(error).capitalize()}, so {_MEANWHILE}."
+        except (OSError, ValueError):
+            self.note = f"The odds could not be worked out, so {_MEANWHILE}."
+        self._changed()
+
+    def _solve(self, solution: Solution) -> None:
+        why = "The saved odds were damaged. " if cache.holds(self._folder, solution) else ""
+        with subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
+        ) as self._process:
+            rules, lines = self._process.stdin, self._process.stdout
+            assert rules and lines
+            with rules:
+                pickle.dump((self._advisor, self.rules), rules)
+            while not self._closed.is_set() and (percent := lines.readline().strip()):
+                self.note = f"{why}Working out the odds: {int(percent)}%. Until then, {_MEANWHILE}."
+                self._changed()
+            if self._closed.is_set():
+                self._process.kill()
+            table = solution.table
+            table[...] = np.frombuffer(lines.read(), table.dtype).reshape(table.shape)
+        cache.save(self._folder, solution)
+
+
+def main() -> None:
+    """Read rules; print percentages, a blank line and the table. If the tray has gone, printing fails."""
+    if hasattr(os, "nice"):
+        os.nice(10)
+    out, told = sys.stdout.buffer, set()
+
+    def tell(done: float) -> None:
+        if (percent := int(done * 20) * 5) not in told:
+            told.add(percent)
+            out.write(b"%d\n" % percent)
+            out.flush()
+
+    advisor, rules = pickle.load(sys.stdin.buffer)
+    table = advisor.unsolved(rules).solve(tell).table
+    out.write(b"\n" + table.tobytes())
+
+
+if __name__ == "__main__":
+    main()

@@ -1,5 +1,0 @@
-"""A tray with no hardware: drawn dice that the real model has to read, like any camera's."""
-
-from dicetray_firmware.virtual.tray import VirtualTray
-
-__all__ = ["VirtualTray"]

@@ -1,0 +1,33 @@
+from dicetray_core.games.journal import Journal
+from dicetray_core.store import Store
+from dicetray_core.table import Table
+from dicetray_core.table.events import Said
+from dicetray_core.view.signs import Signboard
+from dicetray_firmware.host.address_sign import AddressSign
+from dicetray_firmware.host.loop import Loop
+from dicetray_firmware.web import WebServer
+from dicetray_scorer import new_game
+from tests.firmware.devices.stand_ins import Clock
+
+
+def test_the_leds_show_the_ip_address_once_wifi_is_up_and_after_any_warning(tmp_path, monkeypatch):
+    clock, address = Clock(), None
+    monkeypatch.setattr("dicetray_firmware.web.server.home_address", lambda: address)
+    monkeypatch.setattr("socket.gethostname", lambda: "dicetray")
+
+    def shown_after(seconds):
+        clock.now += seconds
+        loop.step(0)
+        prompt = signs.over(loop.table.view(), clock.now).prompt
+        return prompt and prompt.short.replace(str(web.port), "PORT")
+
+    with Store(tmp_path) as store, WebServer("0.0.0.0", 0) as web:
+        loop, signs = Loop(Table(Journal(new_game("bones", "Ann, Bo"))), store, clock), Signboard(clock)
+        loop.listeners.append(AddressSign(web.urls, signs))
+        loop.apply(Said(clock.now, "a setting was ignored", warning=True))
+        assert [shown_after(seconds) for seconds in (1, 20, 40)] == [None, "dicetray.local:PORT", None]
+        address = "192.168.1.20"
+        assert [shown_after(seconds) for seconds in (6, 40)] == [
+            "192.168.1.20:PORT or dicetray.local:PORT",
+            None,
+        ]
