@@ -25,9 +25,9 @@ SETTINGS = {"roll_off": False, "on_board": 0, "target": 100_000}
 
 
 class Viewer:
-    """A page's socket, with its states, LED frames and pictures. It notes when each state arrives."""
+    """A page's stream, with its states, LED frames and pictures. It notes when each state arrives."""
 
-    def __init__(self, live: aiohttp.ClientWebSocketResponse) -> None:
+    def __init__(self, live: aiohttp.ClientResponse) -> None:
         self._states: asyncio.Queue[tuple[float, str]] = asyncio.Queue()
         self._task = asyncio.create_task(self._read(live))
 
@@ -37,10 +37,10 @@ class Viewer:
             if all(part in state for part in wanted):
                 return t
 
-    async def _read(self, live: aiohttp.ClientWebSocketResponse) -> None:
-        async for message in live:
-            if isinstance(message.data, str) and message.data.startswith('["state"'):
-                self._states.put_nowait((time.perf_counter(), message.data))
+    async def _read(self, live: aiohttp.ClientResponse) -> None:
+        while news := await live.content.readuntil(b"\n\n"):
+            if news.startswith(b"event: state"):
+                self._states.put_nowait((time.perf_counter(), news.decode()))
 
 
 async def post(session: aiohttp.ClientSession, path: str, **body: object) -> Any:
@@ -69,8 +69,8 @@ async def throw_every_kind(session: aiohttp.ClientSession, viewer: Viewer) -> No
             settings={"roll_off": False} if game == "bones" else {},
         )
         await post(session, "throw")
-        await viewer.got('"rolling":true')
-        await viewer.got('"rolling":false')
+        await viewer.got('"rolling": true')
+        await viewer.got('"rolling": false')
 
 
 async def read_phone_photo(session: aiohttp.ClientSession) -> None:
@@ -88,8 +88,8 @@ async def measure(url: str, pid: int) -> bool:
 
     with socket.create_connection(("127.0.0.1", urlsplit(url).port)) as stalled:
         stalled.sendall(b"GET /api/events HTTP/1.1\r\nHost: localhost\r\n\r\n")
-        async with aiohttp.ClientSession(url, raise_for_status=True) as session:
-            viewers = [Viewer(await session.ws_connect("/page/live")) for _ in range(VIEWERS)]
+        async with aiohttp.ClientSession(url, raise_for_status=True, read_bufsize=2**20) as session:
+            viewers = [Viewer(await session.get("/api/events?page=camera")) for _ in range(VIEWERS)]
             await throw_every_kind(session, viewers[0])
             waits = await slowest_viewers(session, viewers)
             print(

@@ -60,7 +60,7 @@ def check_definition(data: bytes) -> None:
 
 def check_presses(data: bytes) -> None:
     presses = parse_presses(data)
-    assert all(press.button in BUTTONS and 0 <= press.t < math.inf for press in presses)
+    assert all(press.arguments["button"] in BUTTONS and 0 <= press.t < math.inf for press in presses)
     assert presses == sorted(presses, key=lambda press: press.t)
 
 

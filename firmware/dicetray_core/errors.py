@@ -1,4 +1,4 @@
-"""Faults that the owner can mend. Each message is one line that names the cause and, if known, the fix."""
+"""Faults that a person can mend. Each message is one line that names the cause and, if known, the fix."""
 
 
 class DeviceError(Exception):
@@ -7,3 +7,11 @@ class DeviceError(Exception):
 
 class SettingsError(DeviceError):
     """The settings, or another small file in the data folder, cannot be read or stored."""
+
+
+class Refusal(Exception):
+    """A command is not carried out, and changes nothing. The status is HTTP's, whatever the host."""
+
+    def __init__(self, status: int, reason: str) -> None:
+        super().__init__(reason)
+        self.status = status

@@ -1,6 +1,9 @@
-"""Who may do what. Every route, event and menu entry declares the least role that it needs."""
+"""Who may do what. Every command declares the least role that it needs."""
 
 from enum import IntEnum
+
+from dicetray_core.errors import Refusal
+from dicetray_scorer.messages import say
 
 
 class Role(IntEnum):
@@ -16,4 +19,10 @@ def role_at_the_table(*, kiosk: bool) -> Role:
     return Role.PLAYER if kiosk else Role.OWNER
 
 
-LOCKED = "this tray is a kiosk: only its owner may do that"
+LOCKED = say("this tray is a kiosk: only its owner may do that")
+
+
+def require(needed: Role, held: Role) -> None:
+    if held < needed:
+        unpaired = say("pair this device first, with the code on the tray's display")
+        raise Refusal(403, unpaired if held is Role.WATCHER else LOCKED)

@@ -14,7 +14,9 @@ import numpy as np
 import trimesh
 
 from dicetray_firmware.devices.virtual import bones
+from dicetray_firmware.devices.virtual.motion import Pose
 from dicetray_firmware.devices.virtual.scene import Floats
+from dicetray_firmware.web.page_files import STATIC
 
 UP = {
     "concave": (0.03, 0.42, 0.91),
@@ -66,6 +68,15 @@ def openness(height: Floats) -> Floats:
     return np.asarray(np.clip(1 - 1.5 * np.mean(hidden, axis=0), 0, 1), np.float32)
 
 
+def portrait(face: str) -> np.ndarray:
+    """The bone alone with this side up, as large as its views allow: blue, green, red and opacity."""
+    _, body = bones.draw_bone(face, Pose(0, 0, 0, lift=40))
+    cover = 1 - body.transparency[..., None]
+    return np.asarray(
+        cv2.convertScaleAbs(np.dstack([body.colour / cover.clip(min=0.01), 255 * cover])), np.uint8
+    )
+
+
 def main(scan: str) -> None:
     mesh = trimesh.load_mesh(scan)
     weights = np.random.default_rng(0).dirichlet((1, 1, 1), (len(mesh.faces), 24))
@@ -79,6 +90,8 @@ def main(scan: str) -> None:
     ]
     sheet = np.round(np.vstack(rows) * 85).astype(np.uint8) * 3  # Fewer levels make a smaller file.
     cv2.imwrite(str(Path(bones.__file__).with_suffix(".png")), sheet, [cv2.IMWRITE_PNG_COMPRESSION, 9])
+    for side in bones.SIDES:
+        cv2.imwrite(str(STATIC / f"{side}.png"), portrait(side))
 
 
 if __name__ == "__main__":

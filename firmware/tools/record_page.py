@@ -72,7 +72,7 @@ class Film:
         self._vision = VisionWorker(self._tray, self._loop.table, data)
         self._loop.listeners.append(self._vision.follow)
         parts = TrayParts(self._loop, data, "virtual", Signboard(self._loop.clock))
-        parts.vision = self._vision
+        self._loop.seen = self._vision
         web.serve(parts)
         page.clock.install(time=0)
         page.goto(web.url)

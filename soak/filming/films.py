@@ -67,7 +67,7 @@ def outside_film(name: str) -> Film:
         Throw(
             throw["faces"],
             rest + LEAD_SECONDS,
-            tuple(each.button for each in presses if rest <= each.t < end),
+            tuple(str(each.arguments["button"]) for each in presses if rest <= each.t < end),
         )
         for throw, rest, end in zip(truth["throws"], rests, rests[1:], strict=False)
     ]

@@ -57,13 +57,13 @@ WEIGHTS = {
     "/page/history/delete": 1.5,
     "/page/history/new-dice": 0.5,
     "/api/events": 0.5,
-    "/page/live": 0.5,
+    "/api/events?page=camera": 0.5,
+    "/page/language?wanted=de": 0.2,
+    "/page/reload": 0.3,
     "/api/camera.jpg": 0.5,
     "/api/read": 0.5,
     "/api/read?play=1": 0.5,
     "/api/frame?t=1": 0.3,
-    "/page/frames": 0.3,
-    "/page/frames/stop": 0.3,
     "/page/aim": 0.3,
     "/page/cameras": 0.7,
     "/page/invitation": 0.3,
@@ -82,7 +82,6 @@ WEIGHTS = {
     "/page/reports/now": 0.5,
     "/page/reports/{report}": 1,
     "/overlay": 0.3,
-    "/page/news": 0.3,
     "/api/pairing": 1,
     "/api/pair": 1,
     "/": 0.3,
@@ -98,12 +97,6 @@ _FIRST_STEPS: dict[str, tuple[str, Body]] = {
     "/page/reports/{report}": ("/page/reports", None),
 }
 """What the page asks for first. Without it, these routes would hardly ever get past a refusal."""
-_SOCKET = {
-    "Connection": "Upgrade",
-    "Upgrade": "websocket",
-    "Sec-WebSocket-Version": "13",
-    "Sec-WebSocket-Key": "bW9ua2V5IG1vbmtleSBvaw==",
-}
 _ODD_VALUES = (None, True, -1, 0, 1.5, 10**30, "", " ", "\0", "\ud800", "x" * 5000, (), [[0]], {"": ()})
 _ODD_HEADERS = ({"X-Forwarded-For": "a phone"}, {"Origin": "null"}, {"Cookie": "dicetray=\xff; ;="})
 _ODD_QUERIES = ("?skip=-1", "?skip=20", "?game=darts", "?game=%00", "?%ff=%ff", "/")
@@ -139,7 +132,7 @@ class RandomClient:
             report=rng.choice(self._reports or ["dicetray-report-0.zip", "..%2Fsettings.toml"]),
         )
         body = self._body_for(route)
-        headers = dict(_SOCKET if route == "/page/live" else {})
+        headers = Headers()
         match rng.choices(["sound", "body", "header", "query", "method"], [75, 17, 4, 2, 2])[0]:
             case "body" if body is not None:
                 body = self._corrupted(body)
@@ -172,7 +165,7 @@ class RandomClient:
     def _ask(self, method: str, path: str, body: bytes | None, headers: Headers) -> tuple[int, bytes]:
         self._connection.request(method, path, body, headers)
         response = self._connection.getresponse()
-        endless = response.status == 101 or response.getheader("Content-Type") == "text/event-stream"
+        endless = response.getheader("Content-Type") == "text/event-stream"
         answer = response.readline() if endless else response.read()
         if endless or response.status >= 400:
             response.close()
@@ -227,7 +220,14 @@ class RandomClient:
                 }
             case "/page/choose":
                 return {"place": rng.randint(1, game.dice.count + 1), **version}
-            case "/api/throw" | "/page/undo-adjustment" | "/page/redo" | "/page/last-game" | "/page/rematch":
+            case (
+                "/page/reload"
+                | "/api/throw"
+                | "/page/undo-adjustment"
+                | "/page/redo"
+                | "/page/last-game"
+                | "/page/rematch"
+            ):
                 return version
             case "/api/history/{id}/resume":
                 return version
@@ -270,9 +270,7 @@ class RandomClient:
                 return {"corners": [[rng.random(), rng.random()] for _ in range(rng.randint(3, 6))]}
             case "/page/devices/remove":
                 return {"ids": ["nobody"]}
-            case "/page/frames/stop":
-                return {"sender": "monkey"}
-            case "/api/read" | "/api/read?play=1" | "/api/frame?t=1" | "/page/frames" | "/page/aim":
+            case "/api/read" | "/api/read?play=1" | "/api/frame?t=1" | "/page/aim":
                 return rng.choice([_photo(), _photo()[:300]])
             case "/api/pairing" | "/page/calibrate" | "/page/calibrate/forget":
                 return {}

@@ -5,17 +5,20 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Self
 
+from dicetray_core.command_table import COMMANDS
+from dicetray_core.core import Update
 from dicetray_core.games.opponents import STRENGTHS, strength_of
 from dicetray_core.table import Preferences, Question, Table
 from dicetray_core.table.events import Teach
 from dicetray_core.table.menu import Page, main_page
 from dicetray_core.view.tunes import TUNES
-from dicetray_firmware.host.loop import Update
-from dicetray_firmware.web.routes import ROUTES, frames
+from dicetray_firmware.web.commands import frames
 from dicetray_scorer import GAMES, new_game
 
 _PLACEHOLDER = re.compile(r"\{(\w+)(?::((?:[^{}]|\{[^{}]*\})+))?\}")
-ROUTE_NAMES = {f"{route.method} " + _PLACEHOLDER.sub(r"{\1}", route.path): route for route in ROUTES}
+ROUTE_NAMES = {
+    f"{route.method} " + _PLACEHOLDER.sub(r"{\1}", route.path): route for route in COMMANDS.values()
+}
 
 
 def route_of(method: str, path: str) -> str:
@@ -99,7 +102,9 @@ def _reachable() -> dict[str, Iterable[str]]:
         "menu items": (label for label, _ in items),
         "menu pages": (page.title for _, page in items if isinstance(page, Page)),
         # The monkey is its own vision worker, so frames are always refused. soak/phone.py sends them.
-        "routes": (name for name, route in ROUTE_NAMES.items() if route not in frames.routes),
+        "routes": (
+            name for name, route in ROUTE_NAMES.items() if route.function not in (frames.frame, frames.aim)
+        ),
         "refused routes": (name for name, route in ROUTE_NAMES.items() if route.method == "POST"),
         "reports": ("saved from the menu", "fetched", "made for the page"),
         "ways out": (

@@ -7,11 +7,11 @@ from functools import cache
 from itertools import count
 from pathlib import Path
 
+from dicetray_core.core import Update
 from dicetray_firmware.checkup.finding import Finding
 from dicetray_firmware.checkup.hardware import Person
 from dicetray_firmware.devices.camera import Camera, Frame
 from dicetray_firmware.devices.virtual import VirtualTray
-from dicetray_firmware.host.loop import Update
 from dicetray_firmware.host.parts import TrayParts
 from dicetray_firmware.host.setup_mode import CameraPreview
 from dicetray_vision import Picture
@@ -28,9 +28,7 @@ def five_dice() -> Picture:
     return tray.frame_at(9)
 
 
-def check_everything(
-    data: Path, source: str | None, person: Person | None, *, borrow: bool = True
-) -> Generator[Finding, None, None]:
+def check_everything(data: Path, source: str | None, person: Person | None) -> Generator[Finding, None, None]:
     """In place of the doctor's own, which would open the camera and, on a Pi, drive the pins."""
     yield Finding("camera", None, "there is none")
     if person:
@@ -55,14 +53,14 @@ class CameraSetup:
     """A listener. As `Tray` does, it puts a preview in the vision worker's place during set-up."""
 
     def __init__(self, parts: TrayParts) -> None:
-        self._parts, self._worker = parts, parts.vision
+        self._parts, self._worker = parts, parts.loop.seen
         self._previewing: tuple[Camera, threading.Thread] | None = None
 
     def __call__(self, _: Update) -> None:
         if not self._parts.camera_setup.held:
             self.close()
         elif not self._previewing:
-            self._parts.vision = preview = CameraPreview(camera := StillCamera())
+            self._parts.loop.seen = preview = CameraPreview(camera := StillCamera())
             thread = threading.Thread(target=preview.run, args=[self._parts.loop], daemon=True)
             thread.start()
             self._previewing = camera, thread
@@ -74,4 +72,4 @@ class CameraSetup:
             camera, thread = self._previewing
             camera.close()
             thread.join()
-            self._parts.vision, self._previewing = self._worker, None
+            self._parts.loop.seen, self._previewing = self._worker, None

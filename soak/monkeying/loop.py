@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 from unittest.mock import patch
 
+from dicetray_core.core import Update
 from dicetray_core.games.journal import Journal, Source
 from dicetray_core.games.opponents import Opponents
 from dicetray_core.games.presets import Setup, starters
@@ -21,7 +22,7 @@ from dicetray_core.view.frames import render
 from dicetray_core.view.signs import Signboard
 from dicetray_core.view.tunes import tune_for
 from dicetray_firmware.devices.virtual import VirtualTray
-from dicetray_firmware.host.loop import Loop, Update
+from dicetray_firmware.host.loop import Loop
 from dicetray_firmware.host.parts import TrayParts
 from dicetray_firmware.host.vision_worker import VisionWorker
 from dicetray_firmware.web import WebServer
@@ -63,7 +64,7 @@ class CheckedLoop(Loop):
             table.offer_games()
         if rng.random() < 0.3:
             shutil.copytree(_TAUGHT, data, dirs_exist_ok=True)
-        self.seen = VisionWorker(VirtualTray(), table, data)
+        self.worker = VisionWorker(VirtualTray(), table, data)
         """It is given a frame only to save a report. `RandomPlayers` sets its picture and its dice."""
         self.view: View = table.view()
         self.pressed_in_roll = False
@@ -71,13 +72,12 @@ class CheckedLoop(Loop):
         with ExitStack() as opened:
             opened.enter_context(patch("dicetray_firmware.checkup.doctor.check_everything", check_everything))
             self._saved = opened.enter_context(Store(data))
+            change_settings(data, {"kiosk": table.preferences.kiosk})
             super().__init__(table, self._saved, lambda: self.now)
             self.web = opened.enter_context(WebServer(port=0))
             signs = Signboard(self.clock, lambda text: setattr(self, "sign", text))
-            change_settings(data, {"kiosk": table.preferences.kiosk})
             parts = TrayParts(self, data, _CAMERAS[self.source], signs)
-            parts.vision = self.seen
-            self.listeners.append(parts.settings.follow)
+            self.seen = self.worker
             self.listeners.append(opened.enter_context(closing(CameraSetup(parts))))
             self.web.serve(parts)
             self._opened = opened.pop_all()

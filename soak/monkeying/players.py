@@ -8,6 +8,7 @@ from itertools import count
 import numpy as np
 
 from dicetray_core.coach.coaching import coach
+from dicetray_core.core import Update
 from dicetray_core.games.journal import Source
 from dicetray_core.table import BUTTONS, Press, Toss, Typed
 from dicetray_core.table.events import (
@@ -21,7 +22,6 @@ from dicetray_core.table.events import (
     UndoAdjustment,
 )
 from dicetray_firmware.host.fault_reports import saved_reports
-from dicetray_firmware.host.loop import Update
 from dicetray_scorer import parse_move, replay
 from dicetray_vision import NO_DIE, Die, Rest, Rolling
 from soak.monkeying.loop import CheckedLoop
@@ -95,7 +95,7 @@ class RandomPlayers:
             for _ in range(rng.choices([0, 1, 2], [8, 1.5, 0.5])[0]):
                 self.press()
             leaving = rng.choice([0, 0, 0.4])
-            lifted = [die for die in loop.seen.dice if rng.random() >= leaving]
+            lifted = [die for die in loop.worker.dice if rng.random() >= leaving]
             self._rest(map(self._die, handful(loop.table.game, rng)), lifted)
 
     def enter(self, dice: int, most_steps: int = 1) -> None:
@@ -112,12 +112,12 @@ class RandomPlayers:
         faces = self._rng.choices(self._loop.table.game.dice.faces, k=dice)
         self._loop.apply(Rolling(self._loop.now))
         self._rest(
-            [replace(self._die(face), sure=True, cocked=False) for face in faces], self._loop.seen.dice
+            [replace(self._die(face), sure=True, cocked=False) for face in faces], self._loop.worker.dice
         )
 
     def mishandle(self) -> None:
         loop, rng = self._loop, self._rng
-        lying, faces = loop.seen.dice, loop.table.game.dice.faces
+        lying, faces = loop.worker.dice, loop.table.game.dice.faces
         if loop.source is not Source.REAL:
             loop.apply(Toss(loop.now))
             return
@@ -130,7 +130,7 @@ class RandomPlayers:
                 cocked = [die for die in lying if die.cocked]
                 self._rest([self._die(rng.choice(faces)) for _ in cocked], cocked)
             case "bump":
-                loop.seen.dice = tuple(
+                loop.worker.dice = tuple(
                     replace(self._die(rng.choice([die.face, *faces[:1]])), id=die.id) for die in lying
                 )
                 self._rest([])
@@ -144,7 +144,7 @@ class RandomPlayers:
         loop, rng = self._loop, self._rng
         effects, loop.effects = loop.effects, []
         if self._kind != loop.table.game.dice.kind:
-            self._kind, loop.seen.dice = loop.table.game.dice.kind, ()
+            self._kind, loop.worker.dice = loop.table.game.dice.kind, ()
         for effect in effects:
             if isinstance(effect, Teach) and effect.step == "show":
                 loop.apply(Shown(loop.now, rng.choice([0, 3, 5, 5])))
@@ -152,7 +152,7 @@ class RandomPlayers:
                 self._save_report(effect)
             elif isinstance(effect, ThrowDice):
                 self._tossed = effect
-                self._rest([], [die for die in loop.seen.dice if die.id not in effect.leave])
+                self._rest([], [die for die in loop.worker.dice if die.id not in effect.leave])
                 loop.apply(Rolling(loop.now))
         if self._tossed and rng.random() < 0.7:
             tossed, self._tossed = self._tossed, None
@@ -165,10 +165,10 @@ class RandomPlayers:
         """The real vision worker does this job, but what it sees in the blank picture is left out."""
         loop = self._loop
         # With no picture yet, the worker does not take this one for a lost camera's return.
-        lying, loop.seen.picture = loop.seen.dice, None
-        loop.seen.follow(Update(loop.now, loop.view, [job]))
-        (said,) = (event for event in loop.seen.look(loop.now, _PICTURE) if isinstance(event, Said))
-        loop.seen.dice = lying
+        lying, loop.worker.picture = loop.worker.dice, None
+        loop.worker.follow(Update(loop.now, loop.view, [job]))
+        (said,) = (event for event in loop.worker.look(loop.now, _PICTURE) if isinstance(event, Said))
+        loop.worker.dice = lying
         assert not said.warning, said
         assert game_in_report(saved_reports(loop.data)[0].read_bytes()) == replay(job.record)
         loop.coverage.add("reports", "saved from the menu")
@@ -187,7 +187,7 @@ class RandomPlayers:
         self._loop.apply(Press(self._loop.now, button, held, last=button == str(self._die_buttons)))
 
     def _rest(self, landed: Iterable[Die], lifted: Sequence[Die] = ()) -> None:
-        seen = self._loop.seen
+        seen = self._loop.worker
         lying = tuple(die for die in seen.dice if die not in lifted)
         rest = Rest(self._loop.now, tuple(sorted(landed, key=lambda die: die.centre)), lying, tuple(lifted))
         seen.picture, seen.dice = _PICTURE, rest.dice

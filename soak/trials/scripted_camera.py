@@ -8,7 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import cycle
 
-from aiohttp import ClientSession
+from aiohttp import ClientSession, ClientTimeout
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
 from dicetray_core.settings import Settings
@@ -127,9 +127,11 @@ class ScriptedCamera(Camera):
         async def follow() -> None:
             async with (
                 ClientSession() as session,
-                session.ws_connect(f"http://127.0.0.1:{self._port}/page/live") as page,
+                session.get(
+                    f"http://127.0.0.1:{self._port}/api/events?page=camera", timeout=ClientTimeout()
+                ) as page,
             ):
-                async for _ in page:
+                async for _ in page.content.iter_any():
                     self.page_messages += 1
 
         async def visit() -> None:

@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from dicetray_core.files import write_safely
 from dicetray_scorer import GAMES, Game, ScorerError
@@ -29,20 +29,23 @@ class _Strict(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid", frozen=True, defer_build=True)
 
 
+def _teams_may_be_pairs(given: object) -> object:
+    """JavaScript reorders the keys of an object, so the page gives `[name, members]` for each team."""
+    with suppress(TypeError, ValueError):
+        if isinstance(given, list) and given and all(isinstance(each, list) for each in given):
+            return dict(given)
+    return given
+
+
+Seating = Annotated[list[str] | dict[str, list[str]], BeforeValidator(_teams_may_be_pairs)]
+"""Names in seating order, or teams with their members."""
+Settings = dict[str, str | int | bool]
+
+
 class Setup(_Strict):
     game: str
-    players: list[str] | dict[str, list[str]]
-    """Names in seating order, or teams with their members."""
-    settings: dict[str, str | int | bool] = Field(default_factory=dict)
-
-    @field_validator("players", mode="before")
-    @classmethod
-    def _teams_may_be_pairs(cls, given: object) -> object:
-        """JavaScript reorders the keys of an object, so the page gives `[name, members]` for each team."""
-        with suppress(TypeError, ValueError):
-            if isinstance(given, list) and given and all(isinstance(each, list) for each in given):
-                return dict(given)
-        return given
+    players: Seating
+    settings: Settings = Field(default_factory=dict)
 
     def for_the_page(self) -> dict[str, object]:
         players = list(self.players.items()) if isinstance(self.players, dict) else self.players

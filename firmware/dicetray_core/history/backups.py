@@ -45,6 +45,10 @@ class Restored:
         return bool(set(self.files) - {"own games", "presets"})
 
     def __str__(self) -> str:
+        return self.text
+
+    @property
+    def text(self) -> str:
         damaged = f", and {self.damaged} could not be read" if self.damaged else ""
         parts = [f"Restored {_games(self.added)}; {self.present} already here{damaged}."]
         if self.extended:

@@ -60,6 +60,10 @@ class PastGame:
     """A game that has no end is neither over nor unfinished."""
 
     def __str__(self) -> str:
+        return self.text
+
+    @property
+    def text(self) -> str:
         """Enough for someone to recognise the game, when asked whether to delete it."""
         return f"the {self.title} of {self.started}" + (
             f" with {listed(self.players)}" if self.players else ""

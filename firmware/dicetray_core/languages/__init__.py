@@ -1,6 +1,7 @@
 """Messages in the players' language. Each has a gettext catalogue here, which Babel reads."""
 
 import gettext
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -73,10 +74,14 @@ class Translator(Formatter):
         return format_decimal(value, pattern, self.language)
 
 
-def coded(value: object) -> object:
-    """Ready for JSON, with each message as its code and its arguments."""
+def as_json(data: object, *, with_codes: bool) -> str:
+    """Each message is its code and its arguments, or else its English."""
+    return json.dumps(_coded(data) if with_codes else data)
+
+
+def _coded(value: object) -> object:
     if isinstance(value, Message):
-        return {"code": value.code, "arguments": coded(value.arguments)}
+        return {"code": value.code, "arguments": _coded(value.arguments)}
     if isinstance(value, Mapping):
-        return {key: coded(each) for key, each in value.items()}
-    return [coded(each) for each in value] if isinstance(value, list | tuple) else value
+        return {key: _coded(each) for key, each in value.items()}
+    return [_coded(each) for each in value] if isinstance(value, list | tuple) else value

@@ -41,7 +41,7 @@ class Store:
         """Why the game is not being saved, for as long as it is not."""
         self.damage = ""
         """The latest news of a damaged file, or of a backup that could not be made."""
-        self._folder, self._path = folder, folder / database.FILE
+        self.folder, self._path = folder, folder / database.FILE
         self._now, self._patient = now, check_at_once
         self._lock = FileLock(folder / database.LOCK, thread_local=False)
         self._unsaved_lock = FileLock(folder / database.UNSAVED_LOCK, thread_local=False)
@@ -203,7 +203,7 @@ class Store:
             return journal if found else None
 
         def from_file() -> Journal | None:
-            copies.require_store(self._folder)
+            copies.require_store(self.folder)
             if not self._path.is_file():
                 return None
             with closing(database.open_for_reading(self._path)) as saved:
@@ -247,13 +247,13 @@ class Store:
     def _mirror_the_game(self) -> None:
         """Where this fails, the store or its next backup has the same trouble, and tells of it."""
         game = self._saved.get(self._on_table[0]) if self._on_table else None
-        with suppress(StoreError, *_FILE_ERRORS), copies.locked(self._folder):
+        with suppress(StoreError, *_FILE_ERRORS), copies.locked(self.folder):
             if self._database and game and game.header:
-                copies.update(self._database, self._folder / copies.MIRROR, only=game.header.uid)
+                copies.update(self._database, self.folder / copies.MIRROR, only=game.header.uid)
 
     @property
     def _followers(self) -> list[Path]:
-        return copies.followers(self._folder, self._now())
+        return copies.followers(self.folder, self._now())
 
     def _back_up_all(self) -> None:
         self._connect()
@@ -269,7 +269,7 @@ class Store:
         if not (path := next(iter(self._backups_due + damaged), None)):
             return
         try:
-            with copies.locked(self._folder):
+            with copies.locked(self.folder):
                 copies.update(saved, path, afresh=path in damaged)
         except TimeoutError:  # The history is writing to it, and may have begun before this game ended.
             return
@@ -291,13 +291,13 @@ class Store:
                     raise
             self._disconnect()
             self._rescues += 1
-            self._rescue = Rescue(self._folder)
+            self._rescue = Rescue(self.folder)
             self._unsaved = self._unsaved or list(self._on_table[:1] if self._on_table else ())
             self._connect()
             return work()
         except _FILE_ERRORS as error:
             self._disconnect()
-            self.warning = f"Not saving: {cause_of(error, self._path)} ({self._folder})"
+            self.warning = f"Not saving: {cause_of(error, self._path)} ({self.folder})"
             return None
 
     def _connect(self) -> sqlite3.Connection:
@@ -306,7 +306,7 @@ class Store:
             rescued = bool(self._rescue)
             if self._rescue:
                 self.damage, self._rescue = self._rescue.put_in_place(), None
-            copies.require_store(self._folder)
+            copies.require_store(self.folder)
             self._database = database.open_for_writing(self._path)
             self._last_status = _file_status(self._path)
             self._backups_due = self._followers
@@ -321,13 +321,13 @@ class Store:
         return self._database
 
     def _claim_folder(self) -> None:
-        self._folder.mkdir(parents=True, exist_ok=True)
+        self.folder.mkdir(parents=True, exist_ok=True)
         try:
             if not self._lock.is_locked:
                 self._lock.acquire(timeout=0)
         except TimeoutError:
             raise StoreError(
-                f"another dicetray is already playing in {self._folder}: stop it, or use --data"
+                f"another dicetray is already playing in {self.folder}: stop it, or use --data"
             ) from None
         except OSError:
             with suppress(sqlite3.Error):  # A newer format is refused on a read-only disk too.

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from dicetray_core.coach.coaching import Coaching
 from dicetray_core.games.journal import Journal, Source
@@ -197,7 +197,12 @@ class Notice:
     """Something happened that tunes, `--json` and other listeners may want to know."""
 
     event: str
-    details: Mapping[str, object] = field(default_factory=dict)
+    details: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def text(self) -> str:
+        text: str = self.details.get("text", "")
+        return text
 
 
 @dataclass(frozen=True)

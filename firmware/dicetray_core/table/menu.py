@@ -7,17 +7,15 @@ from functools import partial
 from itertools import count
 
 from dicetray_core.games.opponents import STRENGTHS, strength_of
-from dicetray_core.roles import Role
 from dicetray_core.table.events import Calibrate, Preferences, Teach
 from dicetray_core.table.rematch import as_defined_now
 from dicetray_core.table.view import Prompt
 from dicetray_scorer import Change, Game, IllegalMove, Join, Leave
+from dicetray_scorer.messages import say
 from dicetray_scorer.seats import MAX_PLAYERS, Players, find_name
 
 _STEPS = {"1": -1, "2": -1, "4": 1, "5": 1, "6": 1}
 _TEAMS = ("Red", "Blue", "Gold", "Green", "Pink", "Grey")
-ENTRY_ROLES = {"Redo": Role.PLAYER}
-"""Every other entry is the owner's. So is opening the menu: a player reaches these only from the page."""
 
 
 class Action(Enum):
@@ -86,7 +84,13 @@ class Menu:
     def prompt(self) -> Prompt:
         page = self._pages[-1]
         text = f"{page.title}: {page.label}. 1 and 5 move, KEEP chooses, UNDO goes back."
-        return Prompt(page.label, text, page.title, arrows=len(page.options) > 1)
+        return Prompt(
+            page.label,
+            text,
+            page.title,
+            len(page.options) > 1,
+            plain=say("{title}: {item}.", title=page.title, item=page.label),
+        )
 
 
 def main_page(

@@ -20,7 +20,7 @@ class NoticeBoard:
         elif notice.event in ("undo", "redo", "start", "join", "leave", "rename", "order", "change"):
             self.played_at = -math.inf
         if "text" in notice.details and notice.event != "ignored":
-            self.message, self.message_at = str(notice.details["text"]), t
+            self.message, self.message_at = notice.text, t
 
     def clear(self) -> None:
         self.message = ""

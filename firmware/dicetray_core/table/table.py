@@ -14,7 +14,6 @@ from dicetray_core.table.counts import expected_counts
 from dicetray_core.table.histories import Question
 from dicetray_core.table.menu import Action, Choice, Menu, Presets, game_page, main_page
 from dicetray_core.table.notices import NoticeBoard
-from dicetray_core.table.permissions import role_for
 from dicetray_core.table.press_buffer import PressBuffer
 from dicetray_core.table.rematch import as_defined_now
 from dicetray_core.table.teaching import Teaching
@@ -22,6 +21,7 @@ from dicetray_core.table.turns import Tentative, Turns
 from dicetray_core.table.view import View, last_place_of, places_of, points_of, prompt_of
 from dicetray_scorer import GAMES, Change, Game, IllegalMove, Join, Leave, Rename, ScorerError
 from dicetray_scorer.errors import unknown
+from dicetray_scorer.messages import message_of
 from dicetray_scorer.moves import Adjustment
 from dicetray_vision.sights import Rest, Rolling
 
@@ -108,6 +108,10 @@ class Table:
         return self._presses.rolling_since is not None
 
     @property
+    def has_just_ended(self) -> bool:
+        return self.now - self._won_at < WIN_SECONDS
+
+    @property
     def teaching(self) -> bool:
         return self._teaching is not None
 
@@ -140,11 +144,9 @@ class Table:
             self._changed_at, self._computer_at = self.now, min(self._computer_at, self.now)
             self._board.clear()
         try:
-            if isinstance(event, e.PlayersEvent) and role_for(event) > self.role:
-                raise IllegalMove(LOCKED)
             self._dispatch(event)
         except ScorerError as error:
-            self._effects.append(e.Notice("refused", {"text": str(error)}))
+            self._effects.append(e.Notice("refused", {"text": message_of(error)}))
         if self.preferences.hints and self._coaching and self._coaching.advice:
             self._turns.boxes.follow(self._coaching.game, self._coaching.advice)
         self._presses.pass_turn_to(self.game.to_play)
@@ -266,6 +268,7 @@ class Table:
             if choice is not None:
                 self._choose(choice)
         elif press.button == "undo" and press.held:
+            self._require_owner()
             self._open_menu()
         elif press.button == "keep" and self.game.over and not self._turns.question:
             self._after_the_game()
@@ -278,7 +281,13 @@ class Table:
             coaching = replace(coaching, advice=self._coaching.advice)
         self._coaching = coaching
 
+    def _require_owner(self) -> None:
+        """For what a player's command can reach only through its arguments."""
+        if self.role is not Role.OWNER:
+            raise IllegalMove(LOCKED)
+
     def _adjust(self, move: Adjustment) -> None:
+        self._require_owner()
         before = self.game
         adjust(self._turns, move)
         if isinstance(move, Rename) and is_same_turn(move, before, self.game):
@@ -347,7 +356,7 @@ class Table:
     def _after_the_game(self) -> None:
         if self.role is Role.OWNER:
             self._open_menu()
-        elif self.now - self._won_at < WIN_SECONDS:
+        elif self.has_just_ended:
             self._effects.append(e.Notice("ignored", {"text": "the game has only just ended"}))
         else:
             self._rematch()

@@ -4,6 +4,7 @@ from dicetray_core.table.events import Teach
 from dicetray_core.table.view import Place, Prompt
 from dicetray_scorer import IllegalMove
 from dicetray_scorer.dice import Dice
+from dicetray_scorer.messages import say, term
 
 SHOWINGS = 5
 
@@ -45,7 +46,13 @@ class Teaching:
             f"Lay the dice out afresh with {self._faces[0]} up, and press KEEP "
             f"({self._showings + 1} of {SHOWINGS}). BANK skips this face; UNDO gives up."
         )
-        return Prompt(f"KEEP {self._showings + 1}/{SHOWINGS}", text, title=f"Lay {self._faces[0]}")
+        plain = say(
+            "Lay all the dice out afresh with {face} up, for picture {number} of {all}.",
+            face=term("face", self._faces[0]),
+            number=self._showings + 1,
+            all=SHOWINGS,
+        )
+        return Prompt(f"KEEP {self._showings + 1}/{SHOWINGS}", text, f"Lay {self._faces[0]}", plain=plain)
 
     def _next_face(self) -> list[Teach]:
         self._faces.pop(0)

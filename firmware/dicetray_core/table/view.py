@@ -14,6 +14,7 @@ from dicetray_core.table.histories import Question
 from dicetray_core.table.turns import Turns
 from dicetray_scorer import Game, Keep
 from dicetray_scorer.displays import Offer
+from dicetray_scorer.messages import joined, plural, say
 from dicetray_scorer.moves import Adjustment
 from dicetray_scorer.odds import Option
 from dicetray_vision.dice import Die, Picture
@@ -34,6 +35,11 @@ class Place:
     close_up: Picture | None = field(default=None, compare=False, repr=False)
     """Of a die that is asked about, which may be gone from the tray by now."""
 
+    @property
+    def is_held(self) -> bool:
+        """It stays out of the next throw. A die that was set aside may, in some games, be let go again."""
+        return self.kept or (self.aside and not self.choosable)
+
 
 @dataclass(frozen=True)
 class Prompt:
@@ -44,6 +50,8 @@ class Prompt:
     title: str = ""
     """If given, it replaces the player and total."""
     arrows: bool = False
+    plain: str = ""
+    """For the page and the caller, without the buttons. Most questions have other words there."""
 
 
 @dataclass(frozen=True)
@@ -164,11 +172,18 @@ def prompt_of(turns: Turns) -> Prompt | None:
         case Question.FACES | Question.COCKED if not turns.dice.draft and any(
             die.covered for die in throw.dice
         ):
-            return Prompt("HAND", "A hand hides the blinking die: take it away. KEEP accepts the guess.")
+            text = say("A hand hides the blinking die: take it away. KEEP accepts the guess.")
+            plain = say("A hand hides the marked die. Take it away, and the tray will look again.")
+            return Prompt("HAND", text, plain=plain)
         case Question.COUNT:
             fewest, most = min(game.counts, default=0), max(game.counts, default=0)
             short = "BANK" if not most else f"NEED {most}" if fewest == most else f"NEED {fewest}-{most}"
-            return Prompt(short, f"{count} landed: {wanted(game)}. A die's button corrects or adds one.")
+            plain = plural(
+                "{count} landed: {wanted}.", "{count} landed: {wanted}.", count, wanted=wanted(game)
+            )
+            return Prompt(
+                short, joined(" ", [plain, say("A die's button corrects or adds one.")]), plain=plain
+            )
         case Question.COCKED:
             return Prompt("COCKED", "The blinking die is cocked: throw it again, or KEEP accepts it.")
         case Question.WHICH:

@@ -1,6 +1,5 @@
 """The doctor's round: every check, in the order in which a person at the tray meets them."""
 
-import contextlib
 from collections.abc import Generator
 from pathlib import Path
 
@@ -9,43 +8,36 @@ from dicetray_core.settings.camera_sources import Kind
 from dicetray_firmware import devices
 from dicetray_firmware.checkup import hardware, software
 from dicetray_firmware.checkup.finding import Finding
-from dicetray_firmware.devices.cameras import fixed_source
-from dicetray_firmware.sharing import borrow_devices, lit
+from dicetray_firmware.devices.cameras import fixed_source, lit
 
 
 def check_everything(
-    data: Path, source: str | None, person: hardware.Person | None, *, borrow: bool = True
+    data: Path, source: str | None, person: hardware.Person | None
 ) -> Generator[Finding, None, None]:
-    """A playing tray that has neither pins nor a fixed camera need not `borrow` them from itself."""
+    """It opens the devices itself, so a playing tray must have closed them."""
     faults: list[str] = []
     settings = load_settings(data, faults.append)
     yield from [Finding("settings", False, fault) for fault in faults] or [Finding("settings", True, "valid")]
-    with contextlib.ExitStack() as borrowed:
-        try:
-            if borrow:
-                borrowed.enter_context(borrow_devices(data))
-        except devices.DeviceError as error:
-            yield Finding("devices", False, str(error))
-        source = source or settings.camera.source or fixed_source(settings)
-        if source == Kind.NONE:
-            yield Finding("camera", None, "none is used, so throws are entered by hand or photographed")
-        elif source == Kind.PHONE:
-            yield Finding("camera", None, "a phone is tried on the page, as you aim it")
-        elif source:
-            with lit(settings):
-                yield hardware.check_camera(source, settings)
-            yield software.check_calibration(data, source, settings)
-        else:
-            yield Finding("camera", None, "there is no Pi camera; --camera 0 tries a webcam")
-        if devices.is_pi():
-            yield hardware.check_leds(settings, person)
-            yield hardware.check_light(settings, person)
-            yield hardware.check_buzzer(settings, person)
-            yield from hardware.check_buttons(settings, person)
-        else:
-            yield Finding("SPI and LEDs", None, "this is no Pi, so the terminal shows them")
-            yield Finding("buttons", None, "this is no Pi, so keys stand in for them")
-        yield from software.check_model(data)
-        yield software.check_store(data)
+    source = source or settings.camera.source or fixed_source(settings)
+    if source == Kind.NONE:
+        yield Finding("camera", None, "none is used, so throws are entered by hand or photographed")
+    elif source == Kind.PHONE:
+        yield Finding("camera", None, "a phone is tried on the page, as you aim it")
+    elif source:
+        with lit(settings):
+            yield hardware.check_camera(source, settings)
+        yield software.check_calibration(data, source, settings)
+    else:
+        yield Finding("camera", None, "there is no Pi camera; --camera 0 tries a webcam")
+    if devices.is_pi():
+        yield hardware.check_leds(settings, person)
+        yield hardware.check_light(settings, person)
+        yield hardware.check_buzzer(settings, person)
+        yield from hardware.check_buttons(settings, person)
+    else:
+        yield Finding("SPI and LEDs", None, "this is no Pi, so the terminal shows them")
+        yield Finding("buttons", None, "this is no Pi, so keys stand in for them")
+    yield from software.check_model(data)
+    yield software.check_store(data)
     yield software.check_power()
     yield software.check_temperature()

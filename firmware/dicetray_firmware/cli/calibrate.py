@@ -2,6 +2,7 @@ import re
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -13,6 +14,11 @@ from dicetray_firmware.cli.options import (
     json_option,
     print_json,
 )
+
+if TYPE_CHECKING:
+    from dicetray_core.settings.calibration import Area
+    from dicetray_firmware.checkup.calibrating import Calibrated
+    from dicetray_firmware.host.playing_tray import PlayingTray
 
 
 def _corners(
@@ -67,25 +73,19 @@ def calibrate(
     """
     import cv2
 
-    from dicetray_core.settings import change_settings, load_settings
-    from dicetray_firmware.checkup.calibrating import calibrate_camera
+    from dicetray_core.settings import load_settings
     from dicetray_firmware.checkup.floor import in_pixels
     from dicetray_firmware.devices.cameras import fixed_source
-    from dicetray_firmware.devices.virtual import VirtualTray
-    from dicetray_firmware.sharing import borrow_camera
+    from dicetray_firmware.host.playing_tray import PlayingTray
     from dicetray_vision import draw_reading
 
     data = data_folder(data)
-    settings = load_settings(data)
-    if not (source := camera or fixed_source(settings)):
+    if not (source := camera or fixed_source(load_settings(data))):
         raise click.UsageError("there is no Pi camera: give --camera 0 for a webcam, or --camera virtual")
-    with borrow_camera(data, source, settings) as lens:
-        if isinstance(lens, VirtualTray):
-            lens.throw(dice, 5)
-            lens.wait_until_still()
-        found = calibrate_camera(lens, source, settings, data, dice, corners, partial(click.echo, err=True))
-        if found.focus is not None:
-            change_settings(data, {"camera.focus": found.focus})
+    if source != "virtual" and (tray := PlayingTray.find(data)) and tray.has_camera(source):
+        found = _by_the_tray(tray, data, dice, corners)
+    else:
+        found = _by_itself(source, data, dice, corners)
     picture, findings = found.picture, found.findings
 
     if as_json:
@@ -100,3 +100,35 @@ def calibrate(
         encoded = cv2.imencode(".png" if picture_file.suffix.lower() == ".png" else ".jpg", drawn)[1]
         picture_file.write_bytes(encoded.tobytes())
     return int(any(finding.ok is False for finding in findings))
+
+
+def _by_itself(source: str, data: Path, dice: str, corners: "Area | None") -> "Calibrated":
+    from dicetray_core.settings import change_settings, load_settings
+    from dicetray_firmware.checkup.calibrating import calibrate_camera
+    from dicetray_firmware.devices.cameras import lit, open_camera
+    from dicetray_firmware.devices.virtual import VirtualTray
+    from dicetray_firmware.host.playing_tray import tell_of_changes
+
+    settings = load_settings(data)
+    with lit(settings), open_camera(source, settings) as lens:
+        if isinstance(lens, VirtualTray):
+            lens.throw(dice, 5)
+            lens.wait_until_still()
+        found = calibrate_camera(lens, source, settings, data, dice, corners, partial(click.echo, err=True))
+    if found.focus is not None:
+        change_settings(data, {"camera.focus": found.focus})
+    tell_of_changes(data)
+    return found
+
+
+def _by_the_tray(tray: "PlayingTray", data: Path, dice: str, corners: "Area | None") -> "Calibrated":
+    from dicetray_firmware.checkup.calibrating import Calibrated
+    from dicetray_firmware.checkup.finding import Finding
+    from dicetray_firmware.host.playing_tray import TraysCamera
+    from dicetray_vision import Reader
+
+    with TraysCamera(tray) as lens:
+        _, picture = next(lens.frames())
+        found = tray.ask("/page/calibrate", {"corners": corners, "dice": dice})
+    findings = [Finding(**each) for each in found["findings"]]
+    return Calibrated(picture, Reader(dice, data).read(picture), found["area"], findings, None)

@@ -1,11 +1,20 @@
 import json
 import sys
+import time
+from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from dicetray_firmware.cli.options import camera_option, data_folder, data_option, json_option, print_json
+
+if TYPE_CHECKING:
+    from dicetray_firmware.checkup.finding import Finding
+    from dicetray_firmware.host.playing_tray import PlayingTray
+
+POLL_SECONDS = 0.2
 
 
 class _AtTheKeyboard:
@@ -42,11 +51,14 @@ def doctor(camera: str | None, report: str | None, data: Path | None, as_json: b
     from dicetray_core.settings.schema import changed, site_of
     from dicetray_firmware.checkup.doctor import check_everything
     from dicetray_firmware.checkup.software import describe_system
+    from dicetray_firmware.host.playing_tray import PlayingTray
 
     data = data_folder(data)
     person = _AtTheKeyboard() if sys.stdin and sys.stdin.isatty() else None
-    findings = []
-    for finding in check_everything(data, camera, person):
+    findings, tray = [], PlayingTray.find(data)
+    for finding in (
+        _by_the_tray(tray, data, camera, person) if tray else check_everything(data, camera, person)
+    ):
         findings.append(finding)
         if as_json:
             print_json(asdict(finding))
@@ -62,3 +74,28 @@ def doctor(camera: str | None, report: str | None, data: Path | None, as_json: b
         path.write_text("\n".join(lines) + "\n", encoding="utf-8")
         click.echo(f"The report is in {path}.", err=as_json)
     return int(any(finding.ok is False for finding in findings))
+
+
+def _by_the_tray(
+    tray: "PlayingTray", data: Path, camera: str | None, person: _AtTheKeyboard | None
+) -> "Iterator[Finding]":
+    from dicetray_core.settings import load_settings
+    from dicetray_firmware.checkup.finding import Finding
+    from dicetray_firmware.checkup.hardware import check_camera
+
+    if camera and not tray.has_camera(camera):
+        yield check_camera(camera, load_settings(data, warn=lambda _: None))
+    tray.ask("/page/doctor", {"step": "guide" if person else "check"})
+    count, told, answered, running = 0, "", "", True
+    with tray.watching("/page/doctor"):
+        while running:
+            time.sleep(POLL_SECONDS)
+            report = tray.ask("/page/doctor")
+            yield from (Finding(**each) for each in report["findings"][count:])
+            count, running = len(report["findings"]), report["running"]
+            if person and report["instruction"] not in ("", told):
+                person.tell(told := report["instruction"])
+            if person and report["question"] not in ("", answered):
+                answered = report["question"]
+                yes = person.confirms(answered)
+                tray.ask("/page/doctor", {"step": "yes" if yes else "no", "question": answered})

@@ -13,7 +13,7 @@ _USERS_FAULTS = (
     ("click", "ClickException"),
     ("dicetray_scorer", "ScorerError"),
     ("dicetray_vision", "VisionError"),
-    ("dicetray_firmware.devices", "DeviceError"),
+    ("dicetray_core.errors", "DeviceError"),
     ("dicetray_core.store", "StoreError"),
 )
 _RUNTIME_ADDRESS = "https://aka.ms/vs/17/release/vc_redist.x64.exe"

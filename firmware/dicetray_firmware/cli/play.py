@@ -102,6 +102,7 @@ def play(
     from dicetray_core.files import parse_file
     from dicetray_core.games.opponents import Opponents
     from dicetray_core.games.presets import starters
+    from dicetray_core.live_settings import preferences_of
     from dicetray_core.settings import load_settings
     from dicetray_core.settings.camera_sources import Kind, kind_of
     from dicetray_core.store import Store
@@ -109,7 +110,6 @@ def play(
     from dicetray_firmware.cli.game_request import GameRequest
     from dicetray_firmware.host.camera_choice import dice_source, open_source, usual_source
     from dicetray_firmware.host.coach import Coach
-    from dicetray_firmware.host.live_settings import preferences_of
     from dicetray_firmware.host.loop import Loop
     from dicetray_firmware.host.outputs import Events
     from dicetray_firmware.host.presses import parse_presses

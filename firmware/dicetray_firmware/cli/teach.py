@@ -37,21 +37,22 @@ def teach(
       dicetray teach my-moguls --dice moguls
       dicetray teach --undo --dice moguls
     """
-    from dicetray_firmware.sharing import borrow_devices
+    from dicetray_firmware.host.playing_tray import tell_of_changes
     from dicetray_vision import undo_teaching
 
     if sum([folder is not None, camera is not None, undo]) > 1:
         raise click.UsageError("give only one of FOLDER, --camera and --undo")
     data = data_folder(data)
     if undo:
-        with borrow_devices(data):
-            undone = undo_teaching(dice, data)
+        undone = undo_teaching(dice, data)
+        tell_of_changes(data)
         if as_json:
             print_json({"undone": undone})
         else:
             click.echo("Undone." if undone else f"Nothing has been taught for --dice {dice}.")
         return 0
     lesson = _from_folder(folder, dice, data) if folder else _from_camera(camera, dice, data)
+    tell_of_changes(data)
     if as_json:
         print_json(asdict(lesson))
     elif lesson.accepted:
@@ -62,7 +63,6 @@ def teach(
 
 
 def _from_folder(folder: Path, kind: str, data: Path) -> "Lesson":
-    from dicetray_firmware.sharing import borrow_devices
     from dicetray_vision import Teacher, VisionError, load_picture
 
     teacher = Teacher(kind, data)
@@ -80,8 +80,7 @@ def _from_folder(folder: Path, kind: str, data: Path) -> "Lesson":
                 show("")
                 complain(error)
         show("Learning")
-        with borrow_devices(data):
-            return teacher.finish()
+        return teacher.finish()
 
 
 def _pictures_in(folder: Path) -> list[Path]:
@@ -96,8 +95,8 @@ def _from_camera(source: str | None, kind: str, data: Path) -> "Lesson":
     from dicetray_core.settings import load_settings
     from dicetray_core.settings.calibration import load_area
     from dicetray_firmware.devices.camera import CameraLost
-    from dicetray_firmware.devices.cameras import fixed_source
-    from dicetray_firmware.sharing import borrow_camera
+    from dicetray_firmware.devices.cameras import fixed_source, lit, open_camera
+    from dicetray_firmware.host.playing_tray import PlayingTray, TraysCamera
     from dicetray_vision import Reader, Rest, Teacher, Watcher
 
     if source in ("virtual", "none"):
@@ -107,7 +106,11 @@ def _from_camera(source: str | None, kind: str, data: Path) -> "Lesson":
         raise click.UsageError("there is no Pi camera: give a FOLDER of pictures, or --camera 0 for a webcam")
     teacher = Teacher(kind, data)
     watcher = Watcher(Reader(kind, data, area=load_area(data, source, settings)))
-    with borrow_camera(data, source, settings) as camera:
+    tray = PlayingTray.find(data)
+    with (
+        lit(settings),
+        TraysCamera(tray) if tray and tray.has_camera(source) else open_camera(source, settings) as camera,
+    ):
         click.echo(f"Empty the tray. Then {_ask(teacher.faces[0], 0)}", err=True)
         faces, shown = list(teacher.faces), 0
         for seen in camera.frames():

@@ -1,5 +1,6 @@
 """Choose a source of frames by the name that the user gives it."""
 
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 
 import cv2
@@ -15,7 +16,7 @@ from dicetray_firmware.devices.virtual import VirtualTray
 from dicetray_firmware.devices.webcam import Webcam
 from dicetray_vision import Picture
 
-__all__ = ["fixed_source", "has_pi_camera", "open_camera", "still_picture"]
+__all__ = ["fixed_source", "has_pi_camera", "lit", "open_camera", "still_picture"]
 
 STILL_SECONDS = 0.4
 PATIENCE_SECONDS = 10.0
@@ -49,6 +50,16 @@ def fixed_source(settings: Settings) -> str | None:
     if source and is_fixed(source):
         return source
     return "pi" if is_pi() or has_pi_camera() else None
+
+
+def lit(settings: Settings) -> AbstractContextManager[object]:
+    """The tray's light, on as it is in play, where there is one that works."""
+    with suppress(DeviceError):
+        if is_pi():
+            from dicetray_firmware.devices.light import Light  # A PC starts sooner without gpiozero.
+
+            return Light(settings)
+    return nullcontext()
 
 
 def still_picture(camera: Camera) -> Picture:

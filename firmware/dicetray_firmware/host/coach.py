@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Self
 
 from dicetray_core.coach.coaching import Coaching, coach, forget, prepare
+from dicetray_core.core import Update
 from dicetray_core.games.journal import Entry
 from dicetray_core.games.opponents import strength_of
 from dicetray_core.table.events import Coached
-from dicetray_firmware.host.loop import Loop, Update
+from dicetray_firmware.host.loop import Loop
 from dicetray_firmware.host.solver import Solver
 from dicetray_scorer import Game
 from dicetray_scorer.odds.advisors import Solution, advisor_for

@@ -4,7 +4,8 @@ import math
 from collections import defaultdict
 from dataclasses import dataclass
 
-from dicetray_core.table import Press
+from dicetray_core.command_table import Call
+from dicetray_core.commands.play import pressed
 from dicetray_core.table.events import Said
 
 HOLD_SECONDS = 0.7
@@ -63,7 +64,7 @@ class Debouncer:
     def __init__(self) -> None:
         self._contacts: dict[str, _Contact] = defaultdict(_Contact)
 
-    def edge(self, edge: Edge) -> list[Press | Said]:
+    def edge(self, edge: Edge) -> list[Call | Said]:
         presses, contact = self.holds(edge.t), self._contacts[edge.button]
         contact.down, contact.last = edge.down, edge.last
         if edge.down:
@@ -71,17 +72,17 @@ class Debouncer:
             contact.pressing &= not edge.ignored
         else:
             if contact.pressing or (contact.armed and edge.t - contact.closed_at < LONGEST_BANK_SECONDS):
-                presses.append(Press(edge.t, edge.button, held=contact.armed, last=edge.last))
+                presses.append(pressed(edge.t, edge.button, held=contact.armed, last=edge.last))
             contact.opened_at, contact.pressing, contact.armed = edge.t, False, False
         return presses
 
-    def holds(self, t: float) -> list[Press | Said]:
-        held: list[Press | Said] = []
+    def holds(self, t: float) -> list[Call | Said]:
+        held: list[Call | Said] = []
         for button, contact in self._contacts.items():
             if contact.pressing and t - contact.closed_at >= HOLD_SECONDS:
                 contact.pressing, contact.armed = False, button == "bank"
                 at = contact.closed_at + HOLD_SECONDS
-                held.append(Said(at, "let go") if contact.armed else Press(at, button, True, contact.last))
+                held.append(Said(at, "let go") if contact.armed else pressed(at, button, True, contact.last))
         return held
 
     def fault(self, t: float) -> str:

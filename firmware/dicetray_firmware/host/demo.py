@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from dicetray_core.core import Update
 from dicetray_core.table import Event, Press, Question, Toss, Typed, View
 from dicetray_firmware.devices.virtual import VirtualTray
-from dicetray_firmware.host.loop import Loop, Update
+from dicetray_firmware.host.loop import Loop
 from dicetray_firmware.host.vision_worker import VisionWorker
 from dicetray_scorer import Game, Keep
 from dicetray_scorer.moves import Faces

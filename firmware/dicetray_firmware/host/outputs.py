@@ -4,10 +4,10 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
+from dicetray_core.core import Update
 from dicetray_core.view import words
 from dicetray_core.view.frames import render
 from dicetray_firmware.devices.terminal import Terminal
-from dicetray_firmware.host.loop import Update
 
 
 class Screen:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Self, TypeVar
 
+from dicetray_core.core import Update
 from dicetray_core.settings import Settings
 from dicetray_core.table.events import Trouble
 from dicetray_core.view.frames import render
@@ -18,7 +19,7 @@ from dicetray_firmware.devices.gpio import PinFactory
 from dicetray_firmware.devices.light import Light
 from dicetray_firmware.devices.matrix import Matrix, numbered_blocks
 from dicetray_firmware.host.debouncer import Edge
-from dicetray_firmware.host.loop import Loop, Update
+from dicetray_firmware.host.loop import Loop
 from dicetray_firmware.host.sleep import Sleep
 
 RETRY_SECONDS = 2.0

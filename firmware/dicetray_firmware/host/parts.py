@@ -1,5 +1,6 @@
 """Where a running tray and its page meet. The tray knows the server only by these two classes."""
 
+import threading
 from pathlib import Path
 from typing import Protocol
 
@@ -8,18 +9,9 @@ from numpy.typing import NDArray
 
 from dicetray_core.view.signs import Signboard
 from dicetray_firmware.host.camera_choice import CameraChoice
-from dicetray_firmware.host.live_settings import LiveSettings
 from dicetray_firmware.host.loop import Loop
 from dicetray_firmware.host.setup_mode import Lease
 from dicetray_firmware.host.webhooks import Webhooks
-from dicetray_vision import Die, Picture
-
-
-class Seen(Protocol):
-    """What was last seen through the camera."""
-
-    picture: Picture | None
-    dice: tuple[Die, ...]
 
 
 class TrayParts:
@@ -28,12 +20,13 @@ class TrayParts:
     def __init__(self, loop: Loop, data: Path, source: str, signs: Signboard) -> None:
         self.loop, self.data, self.signs = loop, data, signs
         self.cameras = CameraChoice(source)
-        self.settings = LiveSettings(loop, data)
+        self.settings = loop.settings
+        loop.reload = self.reload
         self.webhooks = Webhooks(lambda: self.settings.current.web.webhooks)
-        self.vision: Seen | None = None
-        """The vision worker, or during `camera_setup` a preview."""
         self.camera_setup = Lease(lambda: loop.clock())
         self.test_pattern = Lease(lambda: loop.clock())
+        self.devices_wanted, self.devices_closed = threading.Event(), threading.Event()
+        """The doctor sets the first while it needs to open them itself, and waits for the second."""
 
     def reload(self) -> None:
         """Take up the settings, the calibration and the taught dice as they are on disk now."""

@@ -2,7 +2,9 @@
 
 import re
 
-from dicetray_core.table import BUTTONS, Press, Toss
+from dicetray_core.command_table import Call
+from dicetray_core.commands.play import pressed, throw
+from dicetray_core.table import BUTTONS
 from dicetray_scorer import ScorerError
 from dicetray_scorer.errors import quoted, unknown
 from dicetray_scorer.text import at_line, numbered_lines
@@ -24,17 +26,17 @@ class Keyboard:
     def __init__(self) -> None:
         self._holding = False
 
-    def event(self, key: str, t: float) -> Press | Toss | None:
+    def event(self, key: str, t: float) -> Call | None:
         key = key.lower()
         held, self._holding = self._holding, key == "h"
         if key in _TAPS:
-            return Press(t, _TAPS[key], held)
+            return pressed(t, _TAPS[key], held)
         if key in _HOLDS:
-            return Press(t, _HOLDS[key], held=True)
-        return Toss(t) if key == " " else None
+            return pressed(t, _HOLDS[key], held=True)
+        return Call(t, throw.__name__) if key == " " else None
 
 
-def parse_presses(text: str | bytes) -> list[Press]:
+def parse_presses(text: str | bytes) -> list[Call]:
     """Lines like `12.40 bank` or `15 hold 3`, in time order whatever their order in the file."""
     presses = []
     for number, line in numbered_lines(text):
@@ -46,5 +48,5 @@ def parse_presses(text: str | bytes) -> list[Press]:
                 raise ScorerError(f'a press is written like "12.40 bank", not {quoted(line)}')
             if buttons[0] not in BUTTONS:
                 raise ScorerError(unknown("button", buttons[0], BUTTONS))
-            presses.append(Press(float(match[1].replace(",", ".")), buttons[0], held="hold" in words))
+            presses.append(pressed(float(match[1].replace(",", ".")), buttons[0], held="hold" in words))
     return sorted(presses, key=lambda press: press.t)

@@ -6,9 +6,9 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from dicetray_core.core import Update
 from dicetray_core.table import Table, View
 from dicetray_core.table.turns import Tentative
-from dicetray_firmware.host.loop import Update
 
 FILE = "chosen.json"
 

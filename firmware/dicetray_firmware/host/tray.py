@@ -9,10 +9,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from dicetray_core.command_table import Call
+from dicetray_core.core import Listener
 from dicetray_core.settings import CameraSettings, Pins, Settings
 from dicetray_core.settings.calibration import Area, load_area, save_area
 from dicetray_core.settings.camera_sources import is_fixed
-from dicetray_core.table import Press
 from dicetray_core.table.events import CameraChanged, Said, Trouble
 from dicetray_core.view.signs import Signboard
 from dicetray_firmware.devices import DeviceError, is_pi
@@ -24,14 +25,13 @@ from dicetray_firmware.devices.webcam import SLOW_SECONDS
 from dicetray_firmware.host.address_sign import AddressSign
 from dicetray_firmware.host.camera_choice import dice_source, open_source
 from dicetray_firmware.host.console import Console
-from dicetray_firmware.host.loop import Listener, Loop
+from dicetray_firmware.host.loop import Loop
 from dicetray_firmware.host.outputs import log, log_warnings
 from dicetray_firmware.host.parts import PageServer, TrayParts
 from dicetray_firmware.host.presses import QUIT_KEY, Keyboard
 from dicetray_firmware.host.setup_mode import CameraPreview
 from dicetray_firmware.host.tentative_file import TentativeFile
 from dicetray_firmware.host.vision_worker import VisionWorker
-from dicetray_firmware.sharing import DeviceLock
 from dicetray_vision import Rest
 
 _SETTING_UP = "the camera is being set up, so throws do not count"
@@ -46,6 +46,7 @@ class _DevicePlan:
     pins: Pins | None
     previewing: bool
     opening: int
+    lent: bool
 
 
 class Tray:
@@ -58,12 +59,11 @@ class Tray:
         self._parts = TrayParts(loop, data, source, self._signs)
         self._cameras, self._settings = self._parts.cameras, self._parts.settings
 
-    def run(self, camera: Camera | None, presses: Sequence[Press] = ()) -> None:
+    def run(self, camera: Camera | None, presses: Sequence[Call] = ()) -> None:
         """Play until the loop is stopped or the video ends. `camera` is the source, already open."""
         live = camera is None or camera.live
         self._cameras.camera = camera
         with Terminal(self._on_key if live else None) as terminal, ExitStack() as listening:
-            self._listen(listening, self._settings.follow)
             self._listen(listening, listening.enter_context(closing(self._parts.webhooks)))
             if live:
                 self._listen(listening, TentativeFile(self._loop.table, self._data))
@@ -82,7 +82,7 @@ class Tray:
             else:
                 self._play_video(camera, presses)
 
-    def _play_video(self, camera: Camera, presses: Iterable[Press]) -> None:
+    def _play_video(self, camera: Camera, presses: Iterable[Call]) -> None:
         """On one thread and the video's own clock, so that every run is the same."""
         loop, due, now = self._loop, deque(presses), 0.0
         loop.clock = lambda: now
@@ -102,19 +102,22 @@ class Tray:
                 Rest(now, lying=vision.dice)
             )  # Presses may be waiting for dice that never came to rest.
             for press in due:
-                loop.apply(press)
+                loop.take(press)
 
-    def _play_live(self, camera: Camera | None, presses: Iterable[Press]) -> None:
-        """The devices are opened afresh when another command has borrowed them, or the page changes them."""
-        loop, lock, watchdog, wall_clock = self._loop, DeviceLock(self._data), Watchdog(), WallClock()
+    def _play_live(self, camera: Camera | None, presses: Iterable[Call]) -> None:
+        """The devices are opened afresh when the doctor has had them, or the page changes them."""
+        loop, watchdog, wall_clock = self._loop, Watchdog(), WallClock()
         began = loop.clock()
         due = deque(replace(press, t=began + press.t) for press in presses)
         while not loop.stopped:
-            with lock.holding(lambda: self._wait_for_devices(watchdog)), ExitStack() as devices:
+            with ExitStack() as devices:
                 plan = self._plan_devices()
-                if not loop.stopped:
+                if plan.lent:
+                    self._parts.devices_closed.set()
+                    devices.callback(self._parts.devices_closed.clear)
+                elif not loop.stopped:
                     camera = self._open_devices(devices, camera, plan)
-                while not (loop.stopped or lock.asked() or self._has_outlived(plan)):
+                while not (loop.stopped or self._has_outlived(plan)):
                     while due and due[0].t <= loop.clock():
                         loop.post(due.popleft())
                     if jump_warning := wall_clock.jump_warning():
@@ -139,10 +142,11 @@ class Tray:
             settings.pins if self._is_pi else None,
             previewing=fixed and self._parts.camera_setup.held,
             opening=self._cameras.openings,
+            lent=self._parts.devices_wanted.is_set(),
         )
 
     def _has_outlived(self, plan: _DevicePlan) -> bool:
-        vision = self._parts.vision
+        vision = self._loop.seen
         is_busy = isinstance(vision, CameraPreview) and vision.busy
         return not is_busy and plan != self._plan_for(self._cameras.wanted)
 
@@ -151,7 +155,7 @@ class Tray:
         loop.post(Trouble(loop.clock(), "setup", _SETTING_UP if plan.previewing else ""))
         camera = self._cameras.camera = camera or self._reopen(settings)
         devices.callback(setattr, self._cameras, "camera", None)
-        devices.callback(setattr, parts, "vision", None)
+        devices.callback(setattr, loop, "seen", None)
         panel = None
         if self._is_pi:
             from dicetray_firmware.host.panel import (
@@ -166,7 +170,7 @@ class Tray:
             self._listen(devices, self._with_signs(panel))
         if camera:
             if plan.previewing:
-                parts.vision = preview = CameraPreview(camera)
+                loop.seen = preview = CameraPreview(camera)
                 work = partial(preview.run, loop)
             else:
                 vision = self._open_vision(devices, camera, settings)
@@ -207,11 +211,6 @@ class Tray:
         if not self._has_screen:
             log(text)
 
-    def _wait_for_devices(self, watchdog: Watchdog) -> bool:
-        self._loop.step(0)
-        watchdog.feed()
-        return self._loop.stopped
-
     def _reopen(self, settings: Settings) -> Camera | None:
         try:
             if self._web and self._cameras.source == "phone":
@@ -231,7 +230,7 @@ class Tray:
             self._warn(str(error))
         # A phone stands somewhere else each time, and its area must not replace a fixed camera's.
         save = (lambda _: None) if name == "phone" else partial(save_area, self._data, name, settings)
-        self._parts.vision = vision = VisionWorker(camera, self._loop.table, self._data, area, save)
+        self._loop.seen = vision = VisionWorker(camera, self._loop.table, self._data, area, save)
         self._listen(devices, vision.follow)
         return vision
 

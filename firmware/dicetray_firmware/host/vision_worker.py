@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from dicetray_core.core import Update
 from dicetray_core.games.journal import Source
 from dicetray_core.settings.calibration import Area
 from dicetray_core.table import Event, Table
@@ -28,7 +29,7 @@ from dicetray_firmware.devices.camera import Camera, CameraLost
 from dicetray_firmware.devices.virtual import VirtualTray
 from dicetray_firmware.host.fault_reports import save_report
 from dicetray_firmware.host.lessons import Lessons
-from dicetray_firmware.host.loop import Loop, Update
+from dicetray_firmware.host.loop import Loop
 from dicetray_firmware.host.sleep import Sleep
 from dicetray_firmware.host.virtual_dice import lay_dice, throw_dice
 from dicetray_scorer.dice import within

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from dicetray_firmware.host.loop import Update
+from dicetray_core.core import Update
 
 if TYPE_CHECKING:  # It is large, and most trays that play a video have no use for it.
     import aiohttp

@@ -13,8 +13,10 @@ from dicetray_firmware.checkup.finding import Finding
 from dicetray_firmware.devices import is_pi
 from dicetray_firmware.host.parts import TrayParts
 from dicetray_firmware.host.setup_mode import Lease
+from dicetray_scorer.messages import say
 
 POLL_SECONDS = 0.2
+HANDOVER_SECONDS = 20.0
 
 
 class _Abandoned(Exception):
@@ -61,14 +63,17 @@ class DoctorRun:
         raise _Abandoned
 
     def _run(self) -> None:
-        loop, source = self._tray.loop, self._tray.cameras.source
-        borrow = is_pi() or is_fixed(source)
-        if borrow:
-            loop.post(Trouble(loop.clock(), "doctor", "the doctor is at work, so throws do not count"))
         from dicetray_firmware.checkup.doctor import check_everything  # It would slow every start.
 
-        checks = check_everything(self._tray.data, source, self if self._guided else None, borrow=borrow)
+        tray, loop, source = self._tray, self._tray.loop, self._tray.cameras.source
+        checks = check_everything(tray.data, source, self if self._guided else None)
         try:
+            if is_pi() or is_fixed(source):
+                loop.post(
+                    Trouble(loop.clock(), "doctor", say("the doctor is at work, so throws do not count"))
+                )
+                tray.devices_wanted.set()
+                tray.devices_closed.wait(HANDOVER_SECONDS)
             with suppress(_Abandoned), closing(checks):
                 for finding in checks:
                     self._instruction = self._question = ""
@@ -77,4 +82,5 @@ class DoctorRun:
                         break
         finally:
             self._instruction = self._question = ""
+            tray.devices_wanted.clear()
             loop.post(Trouble(loop.clock(), "doctor"))

@@ -1,22 +1,20 @@
-"""Who may ask what. Every request passes through here, so a new route is guarded from the start."""
+"""Which sites may ask at all. Every request passes through here, and so does every refusal."""
 
 import re
 import socket
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from urllib.parse import urlsplit
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from dicetray_core.core import FAULTS, refusal_for
+from dicetray_core.errors import Refusal
 from dicetray_core.settings import WebSettings
-from dicetray_firmware.devices import DeviceError
 from dicetray_firmware.web.addresses import is_loopback, url_of
-from dicetray_firmware.web.bodies import Refusal
-from dicetray_firmware.web.routing import Route
-from dicetray_firmware.web.site import Site, require
-from dicetray_scorer import IllegalMove, ScorerError
+from dicetray_firmware.web.dispatch import response_of
+from dicetray_firmware.web.site import Site
 from dicetray_scorer.errors import quoted
-from dicetray_vision import VisionError
 
 _HOME_DOMAINS = (
     *("", ".local", ".lan", ".home", ".home.arpa", ".internal", ".localdomain"),
@@ -40,9 +38,8 @@ def own_names(host: str) -> frozenset[str]:
 
 
 class Guard:
-    def __init__(self, names: Collection[str], site: Site, routes: Iterable[Route]) -> None:
+    def __init__(self, names: Collection[str], site: Site) -> None:
         self._names, self._site = names, site
-        self._roles = {route.handler: route.role for route in routes}
 
     def _settings(self) -> WebSettings:
         return self._site.tray.settings.current.web
@@ -65,21 +62,13 @@ class Guard:
     async def check(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         try:
             self._require_own_site(request)
-            if request.match_info.http_exception is None:
-                require(self._roles[request.match_info.handler], self._site.role_of(request))
             return await handler(request)
-        except Refusal as refusal:
-            return _error(refusal.status, refusal)
-        except IllegalMove as error:
-            return _error(409, error)
-        except (ScorerError, VisionError) as error:
-            return _error(400, error)
-        except DeviceError as error:
-            return _error(507, error)
+        except FAULTS as fault:
+            refusal = refusal_for(fault)
+            return response_of(request, {"error": refusal.args[0]}, refusal.status)
         except web.HTTPClientError as error:
-            response = _error(
-                error.status, f"{error.reason.lower()}: {request.method} {quoted(request.path)}"
-            )
+            reason = f"{error.reason.lower()}: {request.method} {quoted(request.path)}"
+            response = response_of(request, {"error": reason}, error.status)
             if "Allow" in error.headers:
                 response.headers["Allow"] = error.headers["Allow"]
             return response
@@ -111,7 +100,3 @@ class Guard:
         origin, allowed = request.headers.get("Origin"), self._settings().allowed_origins
         is_read = request.method in ("GET", "HEAD") and request.path in _SHARED_READS
         return is_read and origin is not None and (origin.lower() in allowed or "*" in allowed)
-
-
-def _error(status: int, reason: object) -> web.Response:
-    return web.json_response({"error": str(reason)}, status=status)

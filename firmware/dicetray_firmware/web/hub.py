@@ -1,25 +1,25 @@
 """From the game to its viewers. The game only ever leaves word here; it waits for nobody."""
 
 import asyncio
+import base64
 import json
-import secrets
 from collections import deque
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
-from dataclasses import replace
 
 import cv2
 import numpy as np
 
+from dicetray_core.core import Update
+from dicetray_core.errors import Refusal
 from dicetray_core.games.journal import Source
-from dicetray_core.table import View
-from dicetray_core.table.put_aside import unfinished
+from dicetray_core.languages import as_json
+from dicetray_core.view.calls import calls
 from dicetray_core.view.frames import render
-from dicetray_core.view.sheet import MOST_MOVES
-from dicetray_core.view.state import Moment
-from dicetray_firmware.host.loop import Loop, Update
-from dicetray_firmware.host.parts import Seen
-from dicetray_firmware.web.bodies import Refusal
+from dicetray_core.view.moment import Moment
+from dicetray_core.view.state import state_of
+from dicetray_firmware.host.loop import Loop
+from dicetray_scorer.messages import say
 from dicetray_vision import Picture
 
 MOST_VIEWERS = 200
@@ -30,24 +30,27 @@ LED_SECONDS = 1 / 20
 PICTURE_SECONDS = {Source.VIRTUAL: 1 / 60, Source.REAL: 1 / 8}
 PICTURE_WIDTH = 1152
 
-Message = tuple[str, str | bytes]
-"""Its kind, and JSON or a JPEG."""
+News = tuple[str, str]
+"""Its kind, and its JSON."""
+FOR_PROGRAMS = frozenset({"event", "state"})
+FOR_PAGES = FOR_PROGRAMS | {"call", "leds"}
+_NEVER_SKIPPED = ("event", "call")
 
 
 class Viewer:
     """It gets every event, but only the latest state, LED frame and picture, so a slow one just skips."""
 
     def __init__(self, kinds: frozenset[str]) -> None:
-        self.kinds = kinds
-        self._events: deque[Message] = deque()
-        self._latest: dict[str, str | bytes] = {}
+        self.kinds, self.with_codes = kinds, kinds >= FOR_PAGES
+        self._events: deque[News] = deque()
+        self._latest: dict[str, str] = {}
         self._news = asyncio.Event()
         self._closed = False
 
-    def tell(self, kind: str, content: str | bytes) -> None:
+    def tell(self, kind: str, content: str) -> None:
         if kind not in self.kinds:
             return
-        if kind != "event":
+        if kind not in _NEVER_SKIPPED:
             self._latest[kind] = content
         elif len(self._events) < MOST_UNSENT:
             self._events.append((kind, content))
@@ -59,7 +62,7 @@ class Viewer:
         self._closed = True
         self._news.set()
 
-    async def messages(self) -> AsyncIterator[Message]:
+    async def messages(self) -> AsyncIterator[News]:
         while not self._closed:
             if self._events:
                 yield self._events.popleft()
@@ -76,32 +79,25 @@ class Viewer:
 
 
 class Hub:
-    """`follow` is a listener, on the loop's thread. `moment` is for any thread, the rest for the server's."""
+    """`follow` is a listener, on the loop's thread. The rest is for the server's."""
 
-    def __init__(self, loop: Loop, vision: Callable[[], Seen | None]) -> None:
-        self._loop, self._vision = loop, vision
-        self._run, self._changes = secrets.token_hex(4), 0
-        self._meaning: object = None
+    def __init__(self, loop: Loop) -> None:
+        self._loop, self._followed = loop, loop.moment
         self._server: asyncio.AbstractEventLoop | None = None
         self._viewers: set[Viewer] = set()
         self._watched = asyncio.Event()
-        self._shown: dict[str, str | bytes] = {}
-        self.moment = self._with_history(self._catch(loop.table.view()))
+        self._shown: dict[str, str] = {}
 
     @property
     def picture(self) -> Picture | None:
-        vision = self._vision()
-        return vision.picture if vision else None
+        seen = self._loop.seen
+        return seen.picture if seen else None
 
     def follow(self, update: Update) -> None:
-        moment = self._catch(update.view)
-        if moment != self.moment:
-            self.moment = self._with_history(moment)
-        elif not update.notices:
-            return
-        if self._server and self._viewers:
+        before, self._followed = self._followed, self._loop.moment
+        if self._server and self._viewers and (update.notices or before is not self._followed):
             with suppress(RuntimeError):  # The server has just closed.
-                self._server.call_soon_threadsafe(self._publish, update)
+                self._server.call_soon_threadsafe(self._publish, update, self._followed)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -115,14 +111,16 @@ class Hub:
             viewer.close()
 
     @contextmanager
-    def viewer(self, *kinds: str) -> Iterator[Viewer]:
-        """The kinds are "event", "state", "leds" and "picture"."""
+    def viewer(self, kinds: frozenset[str]) -> Iterator[Viewer]:
         if len(self._viewers) >= MOST_VIEWERS:
-            raise Refusal(429, f"at most {MOST_VIEWERS} can watch at once")
-        viewer = Viewer(frozenset(kinds))
+            raise Refusal(429, say("at most {most} can watch at once", most=MOST_VIEWERS))
+        viewer = Viewer(kinds)
         self._viewers.add(viewer)
         self._watched.set()
-        for kind, content in {"state": self.moment.text, **self._shown}.items():
+        for kind, content in {
+            "state": as_json(state_of(self._loop.moment), with_codes=viewer.with_codes),
+            **self._shown,
+        }.items():
             viewer.tell(kind, content)
         try:
             yield viewer
@@ -131,52 +129,23 @@ class Hub:
             if not self._viewers:
                 self._watched.clear()
 
-    def _catch(self, view: View) -> Moment:
-        table, vision, picture = self._loop.table, self._vision(), self.picture
-        return Moment(
-            view,
-            table.source,
-            table.rolling,
-            table.teaching,
-            table.preferences.kiosk,
-            table.journal.played > table.journal.sealed,
-            table.can_redo,
-            dice=vision.dice if vision else (),
-            picture_size=None if picture is None else (picture.shape[1], picture.shape[0]),
-            put_aside="" if table.preferences.kiosk or table.journal.played else unfinished(table.previous),
-        )
-
-    def _with_history(self, moment: Moment) -> Moment:
-        journal, view = self._loop.table.journal, moment.view
-        meaning: tuple[object, ...] = (
-            journal,
-            journal.played,
-            view.game,
-            view.places,
-            view.question,
-            view.prompt,
-        )
-        meaning += (view.offer, moment.put_aside and self._loop.table.previous)
-        if meaning != self._meaning:
-            self._meaning, self._changes = meaning, self._changes + 1
-        first = max(0, journal.played - MOST_MOVES)
-        moves = tuple(entry.move for entry in journal.entries[first : journal.played])
-        version = f"{self._run}-{self._changes}"
-        return replace(moment, version=version, states=tuple(journal.states[first:]), moves=moves)
-
-    def _publish(self, update: Update) -> None:
+    def _publish(self, update: Update, moment: Moment) -> None:
         for notice in update.notices:
-            self._tell("event", json.dumps({"event": notice.event, **notice.details}))
-        self._tell("state", self.moment.text)
+            self._tell("event", {"event": notice.event, **notice.details})
+        if self._wanted("call") and (call := calls(update.notices, moment)):
+            self._tell("call", call)
+        self._tell("state", state_of(moment))
 
-    def _tell(self, kind: str, content: str | bytes) -> None:
+    def _tell(self, kind: str, data: object) -> None:
+        texts = {form: as_json(data, with_codes=form) for form in {each.with_codes for each in self._viewers}}
         for viewer in self._viewers:
-            viewer.tell(kind, content)
+            viewer.tell(kind, texts[viewer.with_codes])
 
-    def _show(self, kind: str, content: str | bytes) -> None:
-        if content != self._shown.get(kind):
+    def _show(self, kind: str, text: str) -> None:
+        if (content := json.dumps(text)) != self._shown.get(kind):
             self._shown[kind] = content
-            self._tell(kind, content)
+            for viewer in self._viewers:
+                viewer.tell(kind, content)
 
     def _wanted(self, kind: str) -> bool:
         return any(kind in viewer.kinds for viewer in self._viewers)
@@ -185,8 +154,8 @@ class Hub:
         """Drawn afresh from the view, so that a pairing code on the real LEDs is never in it."""
         while await self._watched.wait():
             if self._wanted("leds"):
-                frame = render(self.moment.view, self._loop.clock())
-                self._show("leds", json.dumps(np.packbits(frame).tobytes().hex()))
+                frame = render(self._loop.moment.view, self._loop.clock())
+                self._show("leds", np.packbits(frame).tobytes().hex())
             await asyncio.sleep(LED_SECONDS)
 
     async def _mirror_camera(self) -> None:
@@ -195,8 +164,8 @@ class Hub:
             picture, wanted = self.picture, self._wanted("picture")
             if picture is not None and picture is not sent and wanted:
                 sent = picture
-                self._show("picture", await asyncio.to_thread(jpeg, picture))
-            await asyncio.sleep(PICTURE_SECONDS.get(self.moment.source, 0.1) if wanted else 0.1)
+                self._show("picture", base64.b64encode(await asyncio.to_thread(jpeg, picture)).decode())
+            await asyncio.sleep(PICTURE_SECONDS.get(self._loop.moment.source, 0.1) if wanted else 0.1)
 
 
 def jpeg(picture: Picture) -> bytes:

@@ -9,8 +9,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from dicetray_core.errors import Refusal
 from dicetray_core.files import write_safely
-from dicetray_firmware.web.bodies import Refusal
 from dicetray_firmware.web.lockout import Lockout
 
 FILE, VERSION = "kiosk-pin.json", 1

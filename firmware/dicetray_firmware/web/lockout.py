@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 
-from dicetray_firmware.web.bodies import Refusal
+from dicetray_core.errors import Refusal
 
 TRIES = 5
 FIRST_LOCK_SECONDS, LONGEST_LOCK_SECONDS = 60, 3600

@@ -10,10 +10,10 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from dicetray_core.errors import Refusal
 from dicetray_core.files import write_safely
 from dicetray_core.view.signs import Signboard
 from dicetray_firmware.devices import DeviceError
-from dicetray_firmware.web.bodies import Refusal
 from dicetray_firmware.web.lockout import Lockout
 
 COOKIE = "dicetray"

@@ -12,13 +12,17 @@ from typing import Any, Self
 
 from aiohttp import web
 
+from dicetray_core.command_table import COMMANDS
 from dicetray_firmware.host.parts import TrayParts
+from dicetray_firmware.host.playing_tray import leave_address
+from dicetray_firmware.web import commands
 from dicetray_firmware.web.addresses import EVERYWHERE, LOOPBACK, home_address, listen, url_of
+from dicetray_firmware.web.dispatch import Handler
 from dicetray_firmware.web.guard import Guard, own_names
 from dicetray_firmware.web.hub import Hub
 from dicetray_firmware.web.invitations import Invitations
-from dicetray_firmware.web.routes import ROUTES
-from dicetray_firmware.web.site import SITE, Site
+from dicetray_firmware.web.page_files import add_page_files
+from dicetray_firmware.web.site import Site
 
 USUAL_PORT, USUAL_HTTPS_PORT = 8080, 8443
 MOST_CONNECTIONS = 400
@@ -99,22 +103,23 @@ class WebServer:
 
     def serve(self, tray: TrayParts) -> None:
         """Call it on the loop's thread."""
-        hub = Hub(tray.loop, lambda: tray.vision)
+        hub = Hub(tray.loop)
         tray.loop.listeners.append(hub.follow)
         site = Site(tray, hub, self.invitations)
+        here = LOOPBACK if self._bound.is_unspecified else str(self._bound)
+        leave_address(tray.data, url_of("http", here, self.port), site.owners_key)
         self._thread = threading.Thread(target=asyncio.run, args=[self._run(site)], name="web", daemon=True)
         self._thread.start()
 
     async def _run(self, site: Site) -> None:
         names = own_names(self._host or LOOPBACK)
-        guard = Guard(names, site, ROUTES)
+        guard = Guard(names, site)
         app = web.Application(middlewares=[guard.check])
-        app[SITE] = site
-        for route in ROUTES:
-            if route.method == "GET":
-                app.router.add_get(route.path, route.handler, allow_head=not route.streams)
-            else:
-                app.router.add_route(route.method, route.path, route.handler)
+        add_page_files(app)
+        for command in COMMANDS.values():
+            app.router.add_route(command.method, command.path, Handler(site, command).handle)
+            if command.method == "GET" and command.function is not commands.streams.events:  # It never ends.
+                app.router.add_head(command.path, Handler(site, command).handle)
         app.on_response_prepare.append(guard.add_headers)
         runner = web.AppRunner(
             app,

@@ -10,7 +10,6 @@ from dicetray_core.games.opponents import Opponents
 from dicetray_core.store import Store
 from dicetray_firmware.cli import main
 from dicetray_firmware.cli.game_request import GameRequest
-from dicetray_firmware.sharing import borrow_devices
 from dicetray_scorer import Bank, new_game
 
 PROGRAM = [sys.executable, "-c", "import sys, dicetray_firmware.cli as cli; sys.exit(cli.main())"]
@@ -48,12 +47,11 @@ def test_a_killed_game_resumes_and_runs_on_with_no_standard_input(tmp_path):
         assert (tray.next("end")["scores"], tray.process.wait()) == ({"Ann": 0, "Bo": 0}, 0)
 
 
-def test_space_throws_on_the_virtual_tray_before_and_after_lending_the_devices(tmp_path):
+def test_space_throws_on_the_virtual_tray_before_and_after_the_doctor_has_been(tmp_path):
     with Running(tmp_path, "play", "astragali", "--camera", "virtual") as tray:
         tray.type(" ")
         assert len(tray.next("throw", "question")["faces"]) == 4
-        with borrow_devices(tmp_path):
-            pass
+        assert main(["doctor", "--data", str(tmp_path)]) in (0, 1)
         tray.type("u ")
         assert len(tray.next("throw", "question")["faces"]) == 4
         tray.type("q")
@@ -69,14 +67,6 @@ def test_a_signal_during_start_up_leaves_the_unfinished_game_on_the_table(tmp_pa
     assert main(["play", "bones", "--camera", "none", "--port", "0", "--data", str(tmp_path)]) == 0
     with Store(tmp_path) as store:
         assert store.latest().game.name == "tali"
-
-
-def test_a_tray_stops_cleanly_while_its_devices_are_lent(tmp_path):
-    with borrow_devices(tmp_path), Running(tmp_path, "play", "pentelitha", "--camera", "none") as tray:
-        tray.type("b")
-        tray.next("bank")
-        tray.process.terminate()
-        assert (tray.next("end")["game"], tray.process.wait()) == ("pentelitha", 0)
 
 
 def test_the_demo_plays_to_a_win(capsys):

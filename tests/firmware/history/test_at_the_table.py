@@ -2,7 +2,9 @@
 
 import pytest
 
+from dicetray_core.command_table import Call
 from dicetray_core.history import History, delete_game, delete_player, restore
+from dicetray_core.roles import Role
 from dicetray_core.store import Store, StoreError, database
 from dicetray_core.table import Start, Table, Tick, Typed
 from dicetray_core.table.events import Pick
@@ -37,8 +39,8 @@ def test_any_unfinished_game_can_be_resumed_and_leaving_one_says_so(tmp_path):
         assert said == ["Bones with Ann and Bo is unfinished: Last game, or the history, brings it back", ""]
         for game_id, reason in ((2, "is finished"), (9, "no such game"), (10**30, "no such game")):
             with pytest.raises(StoreError, match=reason):
-                loop.resume(game_id)
-        assert loop.resume(1).view.game.to_play == "Bo"
+                loop.carry_out_at_once(Call(0, "resume", {"id": game_id}), Role.OWNER)
+        assert loop.carry_out_at_once(Call(0, "resume", {"id": 1}), Role.OWNER).view.game.to_play == "Bo"
         loop.apply(Typed(3, parse_move("pass")))
     assert [(game.id, game.over) for game in History(tmp_path).games()] == [(1, False), (3, True), (2, True)]
 

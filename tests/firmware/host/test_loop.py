@@ -1,5 +1,6 @@
 import os
 import threading
+from functools import partial
 from types import SimpleNamespace
 
 import numpy as np
@@ -7,10 +8,12 @@ import pytest
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 from luma.led_matrix.device import max7219
 
+from dicetray_core.command_table import Call
+from dicetray_core.commands.play import pressed
 from dicetray_core.games.journal import Journal
 from dicetray_core.settings import Settings
 from dicetray_core.store import Store
-from dicetray_core.table import Press, Table, Toss, Typed
+from dicetray_core.table import Press, Table, Typed
 from dicetray_core.table.events import Said
 from dicetray_core.view import glyphs
 from dicetray_firmware.host.debouncer import Debouncer, Edge
@@ -145,7 +148,7 @@ def test_chatter_is_one_tap_and_a_quick_finger_is_many(period, taps, fault):
     assert sum(len(debouncer.edge(edge)) for edge in edges) == taps
     assert fault in debouncer.fault(edges[-1].t) if fault else not debouncer.fault(edges[-1].t)
     assert debouncer.edge(Edge(9, "undo", True)) + debouncer.edge(Edge(9.1, "undo", False)) == [
-        Press(9.1, "undo")
+        pressed(9.1, "undo")
     ]
     assert not debouncer.fault(9.1)
 
@@ -188,8 +191,8 @@ def test_another_thread_gets_the_result_of_its_request(loop):
 
     (thread := threading.Thread(target=run)).start()
     try:
-        thrown = loop.request(Typed(0, parse_move("throw 1 2 2 3 3"))).result(10)
-        banked = loop.request(Press(0, "bank")).result(10)
+        thrown = loop.call(partial(loop.apply, Typed(0, parse_move("throw 1 2 2 3 3")))).result(10)
+        banked = loop.call(partial(loop.apply, Press(0, "bank"))).result(10)
     finally:
         loop.stop()
         thread.join()
@@ -206,7 +209,13 @@ def test_a_workers_failure_stops_the_loop(loop):
 def test_keys_are_buttons():
     keyboard = Keyboard()
     events = [event for key in "3 Kxh2p" if (event := keyboard.event(key, 0))]
-    assert events == [Press(0, "3"), Toss(0), Press(0, "keep"), Press(0, "2", True), Press(0, "bank", True)]
+    assert events == [
+        pressed(0, "3"),
+        Call(0, "throw"),
+        pressed(0, "keep"),
+        pressed(0, "2", True),
+        pressed(0, "bank", True),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -214,7 +223,7 @@ def test_keys_are_buttons():
     ["2.5 keep\n12.4 hold 3", "\ufeff12,40;HOLD 3\r\n\r\n2.50\tKeep # early\r\n", "2.5, keep\n12.4 s 3 hold"],
 )
 def test_a_presses_file_as_people_type_it(text):
-    assert parse_presses(text.encode("utf-16")) == [Press(2.5, "keep"), Press(12.4, "3", held=True)]
+    assert parse_presses(text.encode("utf-16")) == [pressed(2.5, "keep"), pressed(12.4, "3", held=True)]
 
 
 @pytest.mark.parametrize("line", ["bank", "nan bank", "-1 bank", "3 bnak", "3", "3 bank keep", "1:05 bank"])

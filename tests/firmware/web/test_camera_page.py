@@ -88,7 +88,7 @@ def test_a_reopened_page_carries_on_with_one_tap_and_its_playing_area(tray, page
     again.goto(tray.web.url)
     expect(again.get_by_text("Nothing is filming, so throws do not count.")).to_be_visible()
     expect(again.locator("#alerts")).to_be_hidden()
-    with again.expect_request(lambda request: "/page/frames?" in request.url) as sent:
+    with again.expect_request(lambda request: "/api/frame?" in request.url) as sent:
         button(again, "Carry on filming").click()
     assert "%5B0.5%2C0.9%5D" in sent.value.url
     shown(again, FILMING)

@@ -1,6 +1,7 @@
 """A whole evening from one phone, and the slips of a finger or a browser that it must survive."""
 
 import re
+from functools import partial
 from itertools import pairwise
 
 import pytest
@@ -184,7 +185,7 @@ def test_the_computer_waits_for_as_long_as_players_are_being_changed(tray, page)
     page.get_by_label("Who joins?").fill("Cy")
     with page.expect_response("**/pause"):
         button(page, "Join").click()
-    tray.loop.request(Tick(tray.loop.table.now + 10)).result()
+    tray.loop.call(partial(tray.loop.apply, Tick(tray.loop.table.now + 10))).result()
     assert tray.state["adjustment"] == "Cy joins"
 
 

@@ -132,7 +132,7 @@ def test_an_allowed_origin_gets_nothing_but_the_state_and_the_stream(tray, allow
     for path in ("/api/state", "/api/events"):
         with tray.open(path, headers=origin) as response:
             assert response.headers["Access-Control-Allow-Origin"] == "http://dash.example"
-    for path in ("/api/history", "/api/camera.jpg", "/page/live", "/page/settings"):
+    for path in ("/api/history", "/api/camera.jpg", "/page/settings"):
         assert tray.ask(path, headers=origin)[0] == 403
     for path, body in {"/api/press": {"button": "bank"}, "/api/pairing": {}, "/api/state": {}}.items():
         assert tray.ask(path, body, origin)[0] == 403

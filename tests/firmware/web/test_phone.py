@@ -47,11 +47,15 @@ def until(tray, condition):
     return state
 
 
+def stop_sending(tray):
+    assert tray.ask("/api/frame?about=" + quote('{"sender": "a", "stop": true}'), b"")[0] == 200
+
+
 def send(tray, frames, start, **about):
     """As the page does, but for one frame a request."""
     for number, frame in enumerate(map(jpeg, frames)):
         told = quote(json.dumps({"sender": "a", "frames": [[start + number / RATE, len(frame)]], **about}))
-        assert tray.ask(f"/page/frames?about={told}", frame) == (200, {"has_picture": True})
+        assert tray.ask(f"/api/frame?about={told}", frame) == (200, {"has_picture": True})
 
 
 def thrown(state):
@@ -92,7 +96,7 @@ def test_bad_frames_are_refused_and_only_one_paired_device_sends(tray, tmp_path)
         409,
         {"error": "another device is the camera: stop it there first"},
     )
-    tray.post("/page/frames/stop", sender="a")
+    stop_sending(tray)
     assert tray.ask("/api/frame?t=1", good)[0] == 200
     assert not any(b"JFIF" in file.read_bytes() for file in tmp_path.rglob("*") if file.is_file())
 
@@ -147,7 +151,7 @@ def test_a_photo_is_played_as_the_throw_that_is_due(serve):
 
 def test_dice_thrown_while_the_page_was_closed_are_asked_about(tray):
     send(tray, film()[:3], 0)
-    tray.post("/page/frames/stop", sender="a")
+    stop_sending(tray)
     send(tray, film()[-1:] * 12, 5)
     assert until(tray, lambda state: state["question"])["turn_points"] == 0
     assert thrown(tray.post("press", button="keep")) == [list("12444")]

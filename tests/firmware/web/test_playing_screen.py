@@ -1,5 +1,7 @@
 """The playing screen in real Chromium: six dice, the scorecard, the totals, and what fits where."""
 
+from functools import partial
+
 import pytest
 from playwright.sync_api import expect
 
@@ -92,7 +94,7 @@ def test_a_phone_shows_the_throws_left_in_a_game_of_hands(tray, page):
 
 def test_a_first_start_says_how_to_begin(tray, page):
     tray.loop.call(tray.loop.table.offer_games).result()
-    tray.loop.request(Tick(tray.loop.table.now)).result()
+    tray.loop.call(partial(tray.loop.apply, Tick(tray.loop.table.now))).result()
     page.goto(tray.web.url)
     expect(page.locator("#prompt")).to_have_text("Choose a new game, or throw to play Bones.")
     assert click(page, "Play Bones")["prompt"] is None
@@ -136,7 +138,7 @@ def test_the_computer_waits_while_a_bust_is_corrected(tray, page):
     tray.play("throw 2 2 3 4 6")
     shown(page, "state.computer_plays")
     click(page, "Die 1")
-    tray.loop.request(Tick(tray.loop.table.now + 10)).result()
+    tray.loop.call(partial(tray.loop.apply, Tick(tray.loop.table.now + 10))).result()
     assert click(page, "1")["to_play"] == "Ann"
 
 

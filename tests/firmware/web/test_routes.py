@@ -2,6 +2,7 @@ import io
 import json
 import shutil
 import socket
+from functools import partial
 
 import cv2
 import pytest
@@ -22,7 +23,7 @@ def land(tray, *faces):
         Die(face[0], 0.9, (50 * n, 0, 50 * n + 40, 40), sure="?" not in face, id=n + 1)
         for n, face in enumerate(faces)
     )
-    tray.loop.request(Rest(tray.loop.clock(), dice)).result(30)
+    tray.loop.call(partial(tray.loop.apply, Rest(tray.loop.clock(), dice))).result(30)
 
 
 def test_a_post_answers_with_the_state_once_it_is_on_disk(tray, tmp_path):

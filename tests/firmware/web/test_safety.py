@@ -13,6 +13,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from dicetray_core.command_table import COMMANDS
+from dicetray_core.errors import Refusal
 from dicetray_core.games.journal import Journal
 from dicetray_core.store import Store, copies
 from dicetray_core.table import Question, Table, View
@@ -22,13 +24,12 @@ from dicetray_firmware.devices.virtual import VirtualTray
 from dicetray_firmware.host.loop import Loop
 from dicetray_firmware.host.tray import Tray
 from dicetray_firmware.web import WebServer, hub, pairing
-from dicetray_firmware.web.bodies import Refusal
-from dicetray_firmware.web.routes import ROUTES, streams
+from dicetray_firmware.web.commands import streams
 from dicetray_scorer import new_game
 from tests.firmware.web.served import PHONE, SAMPLES
 
-POSTS = [re.sub(r"{.*}", "1", route.path) for route in ROUTES if route.method == "POST"]
-UPLOADS = ("/api/read", "/api/history/restore", "/api/frame", "/page/frames", "/page/aim")
+POSTS = [re.sub(r"{.*}", "1", route.path) for route in COMMANDS.values() if route.method == "POST"]
+UPLOADS = ("/api/read", "/api/history/restore", "/api/frame", "/page/aim")
 DEFINITIONS = ("/page/own-games", "/page/own-games/import")
 BANK = {"button": "bank"}
 

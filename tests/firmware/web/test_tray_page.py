@@ -2,6 +2,7 @@
 
 import threading
 import time
+from functools import partial
 from types import SimpleNamespace
 
 import cv2
@@ -166,7 +167,7 @@ def test_the_page_shows_a_lesson_being_learnt_and_then_what_is_taught(serve, pag
     shown(page, "state.teaching")
     assert tray.ask("/page/settings", {"changes": {"camera.rotate": 90}})[0] == 409
     for second in range(6):  # Two BANKs within a second would count as one.
-        tray.loop.request(Press(tray.loop.clock() - 10 + second, "bank")).result()
+        tray.loop.call(partial(tray.loop.apply, Press(tray.loop.clock() - 10 + second, "bank"))).result()
     expect(page.get_by_role("progressbar")).to_be_visible()
     learnt.set()
     expect(page.locator(".progress")).to_have_text("Learnt the twos")

@@ -54,15 +54,6 @@ def draw_bone(face: str, pose: Pose) -> tuple[Layer, Layer]:
     return _shadow(centre, cover, pose.lift), Layer(left, top, 1 - cover, colour)
 
 
-def portrait(face: str) -> Picture:
-    """The bone alone with this side up, as large as its views allow: blue, green, red and opacity."""
-    _, body = draw_bone(face, Pose(0, 0, 0, lift=40))
-    cover = 1 - body.transparency[..., None]
-    return np.asarray(
-        cv2.convertScaleAbs(np.dstack([body.colour / cover.clip(min=0.01), 255 * cover])), np.uint8
-    )
-
-
 def _shadow(centre: Floats, cover: Floats, lift: float) -> Layer:
     size, margin = len(cover), 14
     dx, dy = (round(float(shift)) for shift in -scene.LIGHT[:2] / scene.LIGHT[2] * centre[2] * scene.SCALE)

@@ -3,9 +3,9 @@
 import { mark, paint } from "./camera.js";
 import { complain } from "./dialog.js";
 import { $, button, el, fill } from "./dom.js";
-import { ask } from "./link.js";
+import { ask, askQuietly } from "./link.js";
 import { drawByFinger, outlineLayer, showOutline } from "./outline.js";
-import { askQuietly, fieldsFor, findingRows, holdWhileOpen, openSection, whileOpen } from "./tray-parts.js";
+import { fieldsFor, findingRows, holdWhileOpen, openSection, whileOpen } from "./tray-parts.js";
 
 const FRAME_MS = 125;
 const RENEW_MS = 700;

@@ -1,8 +1,8 @@
 // The caller speaks the game through the browser's own voice. Screen readers always get the same sentences.
 
-import { callsFor, questionIn } from "./calls.js";
 import { toast } from "./dialog.js";
 import { $, el, fill } from "./dom.js";
+import { language } from "./language.js";
 import { on } from "./link.js";
 import { preferences } from "./preferences.js";
 
@@ -11,20 +11,20 @@ const MOST_LINES = 5;
 
 const speech = window.speechSynthesis;
 const isOn = () => Boolean(speech) && preferences.caller === "on";
-const voices = () => speech?.getVoices().filter(({ lang }) => lang.startsWith("en")) ?? [];
+const voices = () => speech?.getVoices().filter(({ lang }) => lang.startsWith(language)) ?? [];
 
-let events = [];
+let calls = [];
 let shown;
 let asked = "";
 /** Utterances that have not ended. Chrome loses the events of one that nothing refers to. */
 const waiting = new Set();
 
-function say(text) {
+function speak(text) {
   // Old news must not hold up the throw that is on the table now.
   if (waiting.size > MOST_WAITING) hush();
   const utterance = new SpeechSynthesisUtterance(text);
   const voice = voices().find(({ name }) => name === preferences.voice);
-  Object.assign(utterance, voice ? { voice, lang: voice.lang } : { lang: "en" });
+  Object.assign(utterance, voice ? { voice, lang: voice.lang } : { lang: language });
   utterance.onend = () => waiting.delete(utterance);
   utterance.onerror = ({ error }) => {
     waiting.delete(utterance);
@@ -45,17 +45,17 @@ function announce(text) {
   const log = $("#spoken");
   log.append(el("p", {}, text));
   if (log.children.length > MOST_LINES) log.firstChild.remove();
-  if (isOn()) say(text);
+  if (isOn()) speak(text);
 }
 
-on("event", (event) => events.push(event));
+on("call", (call) => calls.push(call));
 
-// The events of a change come before its state.
+// The call of a change comes before its state.
 on("change", (state) => {
   if (state === shown) return;
-  const question = questionIn(state);
-  const news = [...callsFor(events, state), question !== asked && question].filter(Boolean);
-  [events, shown, asked] = [[], state, question];
+  const question = state.spoken_question;
+  const news = [...calls, question !== asked && question].filter(Boolean);
+  [calls, shown, asked] = [[], state, question];
   if (news.length) announce(news.join(" "));
 });
 
@@ -68,7 +68,7 @@ export function callerSwitch() {
   const chooseVoice = ({ target }) => {
     preferences.voice = target.value;
     hush();
-    say("This is the caller.");
+    speak("This is the caller.");
   };
   const drawVoices = () => {
     const option = (value, label) => el("option", { value, selected: value === (preferences.voice ?? "") }, label);
@@ -79,7 +79,7 @@ export function callerSwitch() {
   const onchange = ({ target }) => {
     preferences.caller = target.checked ? "on" : "";
     hush();
-    if (target.checked) say("The caller is on.");
+    if (target.checked) speak("The caller is on.");
     drawVoices();
   };
   if (speech) speech.onvoiceschanged = drawVoices;

@@ -3,7 +3,7 @@
 import { $, capital, el, figure, fill, flags, listed } from "./dom.js";
 import { faceName } from "./faces.js";
 import { tapDie } from "./hand.js";
-import { wins } from "./headline.js";
+import { plural } from "./language.js";
 import { on, tray } from "./link.js";
 import { shareSize } from "./sizes.js";
 
@@ -69,7 +69,7 @@ on("change", (state) => {
 });
 
 on("event", ({ event, cue, points, winners }) => {
-  if (event === "win") celebrate(`${listed(winners)} ${wins(winners)}!`, 4 * MOMENT_MS);
+  if (event === "win") celebrate(plural("{winners} wins!", "{winners} share the win!", winners.length, { winners: listed(winners) }), 4 * MOMENT_MS);
   else if (cue === "bank") celebrate(`+${figure(points)}`);
   else if (cue && event !== "keep") celebrate(`${capital(cue)}!`);
   else if (["undo", "start", "correction"].includes(event)) celebrate("");

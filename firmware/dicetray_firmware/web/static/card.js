@@ -22,7 +22,7 @@ function showCard() {
 
 function offerOf({ box, title, offer, hinted }, state, ...label) {
   if (!box || offer === null || state.computer_plays) return "";
-  const open = tray.paired && !state.rolling && [null, "whose"].includes(state.question);
+  const open = tray.paired && state.can.choose;
   return button([...label, figure(offer)], async () => open && (await act("/api/move", { move: `score ${box}` })) && closeDialog(), {
     class: flags({ gold: box === state.offer?.box, nothing: offer === 0, hinted }),
     "aria-label": `${title} for ${offer}${hinted ? ", the hint" : ""}`,

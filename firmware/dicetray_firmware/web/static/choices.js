@@ -13,7 +13,7 @@ $("#controls").before(offers);
 const tileOf = ({ label, open }) => el("span", { role: "listitem", class: flags({ shut: !open }), "aria-label": `${label}, ${open ? "open" : "shut"}` }, label);
 
 function offerOf({ box, move, title, hinted }, state) {
-  const open = tray.paired && !state.rolling && !state.computer_plays && [null, "whose"].includes(state.question);
+  const open = tray.paired && state.can.choose;
   return button(title, () => open && act("/api/move", { move }), { class: flags({ gold: box === state.offer?.box, hinted }), "aria-label": move, "aria-disabled": !open });
 }
 

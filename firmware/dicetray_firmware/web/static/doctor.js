@@ -1,8 +1,8 @@
 // The doctor's findings, as they come. On a Pi it can also ask about the LEDs, lamps, buzzer and buttons.
 
 import { button, el, fill } from "./dom.js";
-import { ask } from "./link.js";
-import { askQuietly, findingRows, openSection, whileOpen } from "./tray-parts.js";
+import { ask, askQuietly } from "./link.js";
+import { findingRows, openSection, whileOpen } from "./tray-parts.js";
 
 const POLL_MS = 400;
 

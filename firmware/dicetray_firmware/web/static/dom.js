@@ -1,5 +1,7 @@
 // Building the page. Strings only ever become text nodes, so a name can never be markup.
 
+import { formatted, language } from "./language.js";
+
 export const $ = (selector) => document.querySelector(selector);
 
 /** An element. Attributes may be `onclick` and the like, and `style` an object of properties. */
@@ -49,7 +51,7 @@ export const named = (name) => el("bdi", { class: "name" }, name);
 /** The names of those flags that are set, as a class. */
 export const flags = (each) => Object.keys(each).filter((name) => each[name]).join(" ");
 
-export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-export const figure = new Intl.NumberFormat("en").format;
-export const listed = (words, type = "conjunction") => new Intl.ListFormat("en-GB", { type }).format(words.map(String));
+export const capital = (text) => formatted(text, "capital");
+export const figure = (number) => formatted(number, ",");
+export const listed = (words, type = "conjunction") => new Intl.ListFormat(language === "en" ? "en-GB" : language, { type }).format(words.map(String));
 export const seatColour = (index) => ({ "--seat": `var(--seat-${index % 6})` });

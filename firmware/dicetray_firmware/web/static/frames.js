@@ -1,5 +1,7 @@
 // Which of the camera's frames are worth sending, and their way to the tray, in order and without loss.
 
+import { answerOf, WITH_CODES } from "./language.js";
+
 const FRAME_MS = 1000 / 15;
 /** After the last change, every frame goes for a while, and then a few more while the lens refocuses. */
 const FOLLOW_MS = 700;
@@ -30,9 +32,9 @@ export async function post(path, about, body) {
   const patience = new AbortController();
   const timer = setTimeout(() => patience.abort(), TIMEOUT_MS);
   try {
-    const options = { method: "POST", body, signal: patience.signal };
+    const options = { method: "POST", body, headers: WITH_CODES, signal: patience.signal };
     const response = await fetch(`${path}?about=${encodeURIComponent(JSON.stringify(about))}`, options);
-    return { ...(await response.json()), status: response.status };
+    return { ...(await answerOf(response)), status: response.status };
   } catch {
     return { status: 0 };
   } finally {
@@ -100,7 +102,7 @@ export class FrameSender {
     while (this.#queue.length) {
       const batch = this.#queue.slice(0, BATCH);
       const frames = batch.map(({ t, jpeg }) => [t, jpeg?.size ?? 0]);
-      const answer = await post("/page/frames", { ...this.about(), frames }, new Blob(batch.flatMap(({ jpeg }) => jpeg ?? [])));
+      const answer = await post("/api/frame", { ...this.about(), frames }, new Blob(batch.flatMap(({ jpeg }) => jpeg ?? [])));
       if (answer.status === 0 || answer.status === 408 || answer.status >= 500) {
         await pause(RETRY_MS); // The tray drops any that it has seen already.
         continue;

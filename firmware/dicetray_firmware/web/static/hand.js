@@ -2,9 +2,8 @@
 
 import { holdComputers } from "./computers.js";
 import { closeDialog, complain, openDialog, toast } from "./dialog.js";
-import { $, button, capital, el, figure, fill, flags, listed, named } from "./dom.js";
+import { $, button, capital, el, fill, flags } from "./dom.js";
 import { faceName, facePicture, faceRow, NO_DIE } from "./faces.js";
-import { throwsLeft } from "./headline.js";
 import { act, choose, mayPlay, on, tray } from "./link.js";
 import { shareSize } from "./sizes.js";
 
@@ -21,45 +20,16 @@ const momentOf = ({ game, to_play, in_turn, turn, sheet }) => JSON.stringify([ga
 
 on("change", (state) => {
   const between = state.rolling && state.camera === "virtual";
-  const waiting = state.rolling ? "Rolling…" : state.over || state.prompt || state.computer_plays ? "" : invitation(state);
   $("#hand").style.setProperty("--across", Math.max(5, Math.min(6, state.places.length)));
   $("#hand").classList.toggle("many", Math.max(state.dice.count, state.places.length) > 6);
   $("#hand").classList.toggle("heap", state.places.length > 12);
-  fill($("#hand"), state.places.length && !between ? state.places.map(placeOf) : el("p", {}, waiting));
-  fill($("#caption"), !between && !state.prompt && caption(state));
+  fill($("#hand"), state.places.length && !between ? state.places.map(placeOf) : el("p", {}, state.invitation));
+  fill($("#caption"), !between && captionOf(state.caption));
 });
 
-function invitation(state) {
-  if (state.phase === "roll-off") return `Throw ${diceDue(state)}, to see who starts.`;
-  if (state.dice.faces_matter) return `Throw ${diceDue(state)}.`;
-  if (state.camera === "virtual") return "Throw, and see how many drop.";
-  return `Toss all ${state.dice.count}, and catch what you can.${state.camera === "none" ? " Then enter those that dropped." : ""}`;
-}
-
-/** Whether it stays out of the next throw. A die that was set aside may, in some games, be let go again. */
-export const isHeld = ({ kept, aside, choosable }) => kept || (aside && !choosable);
-
-/** On a phone the turn's own card is out of sight, so this says what the dice came to. */
-function caption(state) {
-  const { turn, choosing, in_turn, offer, places, computer_plays } = state;
-  if (!turn) return "";
-  if (in_turn) {
-    const advice = choosing && state.has_choices && places.length > 1 ? "Tap dice to keep or drop." : offer && state.card.length ? "Score, or tap another box." : "";
-    const [left, playing] = [throwsLeft(state), tray.paired && !computer_plays];
-    // Room is short, and a player's Stand button names the hand already.
-    const name = !(offer && state.card.length) && !(left && playing && state.has_choices) && turn.throws.at(-1)?.name;
-    return [[name, left].map((text) => text && `${capital(text)}. `), turn.throws.at(-1)?.hot_dice && el("b", {}, "Hot dice! "), playing && advice];
-  }
-  if (!turn.result) return "";
-  const { name, points, news } = turn.result;
-  const made = points ? `${name} = ${figure(points)}` : state.card.length && turn.phase !== "roll-off" ? `0 in ${name}` : name;
-  return [named(turn.player), `: ${made}. ${news}`];
-}
-
-function diceDue({ counts, dice }) {
-  const one = counts.length === 1 && counts[0] === 1;
-  const numbers = counts.length > 6 ? `${counts[0]} to ${counts.at(-1)}` : listed(counts, "disjunction");
-  return `${numbers} ${(dice.kind === "astragali" ? ["bones", "bone"] : ["dice", "die"])[+one]}`;
+function captionOf({ result, for_players, for_watchers, cheer, advice }) {
+  const parts = tray.paired ? [for_players, cheer && el("b", {}, cheer), advice] : [for_watchers, cheer && el("b", {}, cheer)];
+  return [result, ...parts].filter(Boolean).map((part) => [part, " "]);
 }
 
 function placeOf(place, index) {
@@ -150,7 +120,7 @@ export function enterThrow() {
   const shown = el("div", { class: "row entered", "aria-live": "polite" });
   const change = (edit) => {
     edit();
-    fill(due, state.dice.faces_matter ? `Throw ${diceDue(state)}, and tap what comes up.` : "Tap a side for each one that dropped.");
+    fill(due, state.how_to_enter);
     fill(shown, faceRow(faces, undefined, state.dice.names));
   };
   const score = async () => {

@@ -1,6 +1,8 @@
-// The line to the tray: news comes in over a socket or an event stream, and taps go out as requests.
+// The line to the tray: news comes in over an event stream, and taps go out as requests.
 
 import { complain } from "./dialog.js";
+import { answerOf, say, translated, WITH_CODES } from "./language.js";
+import { preferences } from "./preferences.js";
 
 const SILENCE_MS = 12_000;
 const RETRY_MS = 1000;
@@ -12,7 +14,7 @@ let chosen = {};
 /** What is known now. `state` is as in GET /api/state, and `sending` says that this device is the camera. */
 export const tray = { state: null, paired: false, online: false, sending: false };
 
-/** The kinds are "change" (anything in `tray`), "event", "leds", "picture" and "unpaired". */
+/** The kinds are "change" (anything in `tray`), "event", "call", "leds", "picture" and "unpaired". */
 export function on(kind, listener) {
   (listeners[kind] ??= []).push(listener);
 }
@@ -26,61 +28,66 @@ function change(fields) {
 
 export const setSending = (sending) => change({ sending });
 
-export let reconnect = () => {};
+let stream;
+let timer;
 
-/** Safari opens no socket to a certificate that was only clicked through, so HTTPS goes without. */
-function openLine() {
-  const query = tray.sending ? "?sending" : "";
-  return location.protocol === "https:" ? new EventSource(`/page/news${query}`) : new WebSocket(`ws://${location.host}/page/live${query}`);
-}
+/** A browser allows all its tabs only six connections, so one that nobody sees or hears goes without. */
+const isIdle = () => document.hidden && !tray.sending && preferences.caller !== "on";
 
 export function connect() {
-  const socket = openLine();
-  let silence;
-  const hangUp = () => {
-    clearTimeout(silence);
-    socket.onclose = socket.onerror = socket.onmessage = null;
-    socket.close();
-    reconnect = () => {};
-  };
-  const lost = () => {
-    hangUp();
-    change({ online: false });
-    setTimeout(connect, RETRY_MS);
-  };
-  const heard = () => {
-    clearTimeout(silence);
-    silence = setTimeout(lost, SILENCE_MS);
-  };
-  reconnect = () => {
-    hangUp();
-    connect();
-  };
+  clearTimeout(timer);
+  stream?.close();
+  if (isIdle()) return;
+  stream = new EventSource(`/api/events?page=${tray.sending ? "scores" : "camera"}`);
+  stream.onerror = lost;
   heard();
-  socket.onclose = socket.onerror = lost;
-  socket.onmessage = ({ data }) => {
-    heard();
-    if (data instanceof Blob) return tell("picture", data);
-    const [kind, news] = JSON.parse(data);
-    if (kind === "state") change({ state: news, online: true });
-    else if (kind === "paired") tray.paired = news;
-    else if (kind === "picture") tell(kind, new Blob([Uint8Array.from(atob(news), (letter) => letter.charCodeAt(0))]));
-    else tell(kind, news);
-  };
+  for (const [kind, take] of Object.entries(TAKERS)) {
+    stream.addEventListener(kind, ({ data }) => {
+      heard();
+      take(JSON.parse(data, translated));
+    });
+  }
 }
 
-/** GET, or POST if there is a body. Gives the answer, or null once it has told the user why not. */
-export async function ask(path, body, say = complain) {
-  const options = body && { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) };
+const TAKERS = {
+  paired: (paired) => (tray.paired = paired),
+  state: (state) => change({ state, online: true }),
+  message: (event) => tell("event", event),
+  call: (call) => tell("call", call),
+  leds: (leds) => tell("leds", leds),
+  picture: (text) => tell("picture", new Blob([Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0))])),
+  ping: () => {},
+};
+
+function heard() {
+  clearTimeout(timer);
+  timer = setTimeout(lost, SILENCE_MS);
+}
+
+function lost() {
+  clearTimeout(timer);
+  stream.close();
+  change({ online: false });
+  timer = setTimeout(connect, RETRY_MS);
+}
+
+document.addEventListener("visibilitychange", () => (isIdle() || !stream || stream.readyState === EventSource.CLOSED) && connect());
+
+/** GET, or POST if there is a body. Gives the answer, which for a refusal is its `error`. */
+export async function askQuietly(path, body, keepalive = true) {
+  const options = body && { method: "POST", keepalive, body: body instanceof Blob ? body : JSON.stringify(body) };
   try {
-    const response = await fetch(path, options);
-    const answer = await response.json();
-    say(answer.error);
-    return response.ok ? answer : null;
+    return await answerOf(await fetch(path, { ...options, headers: WITH_CODES }));
   } catch {
-    say("the tray cannot be reached");
-    return null;
+    return { error: say("the tray cannot be reached") };
   }
+}
+
+/** The same, but it gives null once it has told the user why not. */
+export async function ask(path, body, tellWhy = complain) {
+  const answer = await askQuietly(path, body, false);
+  tellWhy(answer.error);
+  return answer.error ? null : answer;
 }
 
 /** Whether this device may change things. If not, it is offered pairing. */

@@ -1,24 +1,5 @@
-// Each part draws itself when link.js has news. A new part is one more import.
+// The catalogue comes first, since the page's parts translate as they load.
 
-import { $ } from "./dom.js";
-import { connect, on } from "./link.js";
-import "./taps.js";
-import "./awake.js";
-import "./camera.js";
-import "./cameras.js";
-import "./choices.js";
-import "./coach.js";
-import "./controls.js";
-import "./hand.js";
-import "./headline.js";
-import "./house-rules.js";
-import "./leds.js";
-import "./more.js";
-import "./new-game.js";
-import "./pairing.js";
-import "./rules.js";
-import "./sheet.js";
-import "./standings.js";
+import { loadLanguage } from "./language.js";
 
-on("change", () => ($("main").hidden = false));
-connect();
+loadLanguage().then(() => import("./page.js"));

@@ -4,8 +4,9 @@ import { callerSwitch } from "./caller.js";
 import { chooseCamera } from "./cameras.js";
 import { hintsSwitch } from "./coach.js";
 import { closeDialog, openDialog } from "./dialog.js";
-import { $, button, el } from "./dom.js";
+import { $, button, capital, el } from "./dom.js";
 import { showHistory } from "./history.js";
+import { offered, say } from "./language.js";
 import { act, tray } from "./link.js";
 import { readPhoto } from "./photo.js";
 import { changePlayers } from "./players.js";
@@ -43,6 +44,16 @@ function themeChoice() {
   return el("label", { class: "setting" }, "Colours", el("select", { onchange }, option("", "Automatic"), option("light", "Light"), option("dark", "Dark")));
 }
 
+function languageChoice() {
+  const option = (value, label) => el("option", { value, lang: value || null, selected: value === (preferences.language ?? "") }, label);
+  const ownName = (code) => capital(new Intl.DisplayNames(code, { type: "language" }).of(code));
+  const onchange = ({ target }) => {
+    preferences.language = target.value;
+    location.reload();
+  };
+  return el("label", { class: "setting" }, say("Language"), el("select", { onchange }, option("", say("Automatic")), offered.map((code) => option(code, ownName(code)))));
+}
+
 const item = (label, about, run) => button([label, el("small", {}, about)], () => run());
 
 $("#open-more").onclick = () =>
@@ -67,6 +78,7 @@ $("#open-more").onclick = () =>
     callerSwitch(),
     !tray.state?.kiosk && hintsSwitch(),
     themeChoice(),
+    languageChoice(),
     el(
       "details",
       {},

@@ -1,13 +1,14 @@
 // The transparent view for streaming. It follows the public stream, so it needs no pairing and gets no pictures.
 
-import { $, capital, el, figure, fill, listed, named } from "./dom.js";
+import { $, capital, el, figure, fill, named } from "./dom.js";
 import { faceRow } from "./faces.js";
+import { loadLanguage, translated } from "./language.js";
 
 const RETRY_MS = 2000;
 
 function connect() {
-  const stream = new EventSource("/api/events");
-  stream.addEventListener("state", ({ data }) => draw(JSON.parse(data)));
+  const stream = new EventSource("/api/events?page=scores");
+  stream.addEventListener("state", ({ data }) => draw(JSON.parse(data, translated)));
   // Old scores must not stay on the air. A browser gives up after a refusal, so this retries by itself.
   stream.onerror = () => {
     stream.close();
@@ -17,10 +18,8 @@ function connect() {
 }
 
 function draw(state) {
-  const target = state.settings.target && `to ${figure(+state.settings.target)}`;
-  const status = Object.entries(state.status).map(([name, value]) => `${name} ${figure(value)}`);
-  const won = state.over && `${listed(state.winners)} ${state.winners.length > 1 ? "share the win" : "wins"}`;
-  fill($("#game"), [state.title, target, ...status, won || state.phase].filter(Boolean).join(" · "));
+  const { facts, who, doing } = state.headline;
+  fill($("#game"), [...facts, state.over && `${who} ${doing}`].filter(Boolean).join(" · "));
   const isUp = (seat) => (state.over ? state.winners.includes(seat.name) : seat.members.includes(state.to_play));
   fill($("#scores"), state.seats.map((seat) => el("li", { "aria-current": isUp(seat) || null }, named(seat.name), el("b", {}, figure(seat.score)))));
   fill($("#throw"), lastThrow(state));
@@ -35,4 +34,4 @@ function lastThrow({ turn, offer, selected_points, dice }) {
   return [faceRow(thrown.faces, undefined, dice.names), el("p", {}, el("small", {}, named(turn.player)), capital(name)), el("b", {}, figure(points))];
 }
 
-connect();
+loadLanguage().then(connect);

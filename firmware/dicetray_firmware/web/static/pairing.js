@@ -2,7 +2,7 @@
 
 import { closeDialog, openDialog, toast } from "./dialog.js";
 import { $, button, el } from "./dom.js";
-import { ask, on, reconnect, tray } from "./link.js";
+import { ask, on, connect, tray } from "./link.js";
 
 const scanned = new URLSearchParams(location.hash.slice(1)).get("pair");
 
@@ -11,7 +11,7 @@ export const invited = scanned !== null;
 
 async function acceptInvitation() {
   history.replaceState(null, "", location.pathname);
-  if (await ask("/api/pair", { code: scanned })) reconnect();
+  if (await ask("/api/pair", { code: scanned })) connect();
 }
 
 function pair() {
@@ -22,7 +22,7 @@ function pair() {
     if (!(await ask("/api/pair", { code: code.value }))) return code.select();
     closeDialog();
     toast("Paired. You can play from this device.");
-    reconnect();
+    connect();
   };
   openDialog(
     "Pair this device",

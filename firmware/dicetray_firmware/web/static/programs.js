@@ -1,8 +1,8 @@
 // The network: the overlay's address, webhooks, the sites that may read the game, and the tray's other names.
 
 import { button, capital, el, fill } from "./dom.js";
-import { ask } from "./link.js";
-import { askQuietly, openSection, whileOpen } from "./tray-parts.js";
+import { ask, askQuietly } from "./link.js";
+import { openSection, whileOpen } from "./tray-parts.js";
 
 const POLL_MS = 2000;
 const DOUBLE_TAP_MS = 700;

@@ -6,7 +6,7 @@ import { paint } from "./camera.js";
 import { closeDialog, complain, toast } from "./dialog.js";
 import { $ } from "./dom.js";
 import { eachFrame, FrameSender, post } from "./frames.js";
-import { reconnect, setSending } from "./link.js";
+import { connect, setSending } from "./link.js";
 import { preferences, thisTab } from "./preferences.js";
 import { steady, unlock } from "./steady.js";
 import * as viewfinder from "./viewfinder.js";
@@ -59,7 +59,7 @@ export function stop(reason) {
   leaveTheCamera();
   if (wasAiming) closeDialog();
   remember({ started: false });
-  post("/page/frames/stop", {}, JSON.stringify({ sender: setup.sender }));
+  post("/api/frame", { sender: setup.sender, stop: true });
   if (reason) toast(reason);
 }
 
@@ -74,7 +74,7 @@ function send() {
   remember({ started: true, startedAt: Date.now() });
   thisTab.sending = "yes";
   setSending(true);
-  reconnect();
+  connect();
 }
 
 function pauseSending() {
@@ -84,7 +84,7 @@ function pauseSending() {
   sender.stop();
   sender = null;
   setSending(false);
-  reconnect();
+  connect();
 }
 
 /** A camera that is only busy is tried again for as long as it is wanted. */

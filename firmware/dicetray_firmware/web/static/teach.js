@@ -5,8 +5,8 @@ import { chooseCamera } from "./cameras.js";
 import { closeDialog, openDialog } from "./dialog.js";
 import { $, button, capital, el, fill } from "./dom.js";
 import { facePicture } from "./faces.js";
-import { act, mayPlay, on, tray } from "./link.js";
-import { askQuietly, whileOpen } from "./tray-parts.js";
+import { act, mayPlay, on, tray, askQuietly } from "./link.js";
+import { whileOpen } from "./tray-parts.js";
 
 const POLL_MS = 400;
 const KINDS = { pips: "dice with pips", moguls: "Moguls dice", astragali: "bones" };

@@ -2,7 +2,7 @@
 
 import { openDialog } from "./dialog.js";
 import { button, capital, el } from "./dom.js";
-import { ask } from "./link.js";
+import { ask, askQuietly } from "./link.js";
 
 let saving = Promise.resolve();
 
@@ -20,12 +20,6 @@ export async function whileOpen(dialog, pause, step) {
     await step();
     await new Promise((resume) => setTimeout(resume, pause));
   }
-}
-
-/** Like `ask`, but for polling: it neither complains nor takes a complaint back. A failure has an `error`. */
-export function askQuietly(path, body) {
-  const options = body && { method: "POST", body: JSON.stringify(body), keepalive: true };
-  return fetch(path, options).then((response) => response.json()).catch(() => ({ error: "the tray cannot be reached" }));
 }
 
 /** Keep the "camera" or the "leds" in set-up for as long as the dialog is open. */

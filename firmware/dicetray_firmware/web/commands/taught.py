@@ -7,15 +7,13 @@ from pathlib import Path
 
 from aiohttp import web
 
+from dicetray_core.command_table import File, command
 from dicetray_core.roles import Role
 from dicetray_firmware.host.vision_worker import VisionWorker
 from dicetray_firmware.web.hub import jpeg
-from dicetray_firmware.web.routing import Routes
-from dicetray_firmware.web.site import SITE
+from dicetray_firmware.web.site import Site
 from dicetray_models import FACES
 from dicetray_vision.teaching.examples import ExampleStore, last_step_in_words
-
-routes = Routes()
 
 
 @dataclass(frozen=True)
@@ -25,22 +23,20 @@ class _Taught:
     """The latest showing of each face."""
 
 
-@routes.get("/page/taught", Role.OWNER)
-async def taught(request: web.Request) -> web.Response:
-    site = request.app[SITE]
+@command("GET /page/taught", Role.OWNER)
+async def taught(site: Site) -> object:
     # Read before the files, so that a finished lesson never comes with the counts from before it.
-    progress = site.tray.vision.lessons.progress if isinstance(site.tray.vision, VisionWorker) else None
+    progress = site.loop.seen.lessons.progress if isinstance(site.loop.seen, VisionWorker) else None
     kinds = {kind: (await asyncio.to_thread(_taught, site.data, kind)).summary for kind in FACES}
-    return web.json_response({"kinds": kinds, "progress": progress and asdict(progress)})
+    return {"kinds": kinds, "progress": progress and asdict(progress)}
 
 
-@routes.get("/page/taught/{kind}/{face}.jpg", Role.OWNER)
-async def picture(request: web.Request) -> web.Response:
-    site, kind, face = request.app[SITE], request.match_info["kind"], request.match_info["face"]
+@command("GET /page/taught/{kind}/{face}.jpg", Role.OWNER)
+async def picture(site: Site, kind: str, face: str) -> File:
     pictures = (await asyncio.to_thread(_taught, site.data, kind)).pictures if kind in FACES else {}
     if face not in pictures:
         raise web.HTTPNotFound
-    return web.Response(body=pictures[face], content_type="image/jpeg")
+    return File(pictures[face], "image/jpeg")
 
 
 def _taught(data: Path, kind: str) -> _Taught:

@@ -8,21 +8,20 @@ from itertools import accumulate, pairwise
 from typing import Annotated
 
 from aiohttp import web
-from pydantic import Field, FiniteFloat
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, Json
 
+from dicetray_core.command_table import command
+from dicetray_core.errors import Refusal
 from dicetray_core.roles import Role
 from dicetray_core.settings.calibration import Area
 from dicetray_core.view.state import reading_of
 from dicetray_firmware.checkup.aim import judge_aim
 from dicetray_firmware.devices.jpeg import MOST_BYTES, FrameTooLarge, decode_frame
 from dicetray_firmware.devices.phone import CameraTaken, FramesPiledUp, PhoneCamera, Sender
-from dicetray_firmware.web.bodies import Body, Refusal, parse_json, read_bytes, read_json
 from dicetray_firmware.web.pairing import COOKIE
-from dicetray_firmware.web.routing import Routes
-from dicetray_firmware.web.site import SITE, Site
+from dicetray_firmware.web.site import Site
+from dicetray_scorer.messages import message_of, say
 from dicetray_vision import Reader
-
-routes = Routes()
 
 PATIENCE_SECONDS = 30
 MOST_IN_BATCH = 30
@@ -32,72 +31,51 @@ LATEST_SECONDS = 1e11
 Seconds = Annotated[float, Field(gt=-LATEST_SECONDS, lt=LATEST_SECONDS)]
 
 
-class Shot(Body):
-    """What the page says about itself. Where the body holds pictures, it is in the query's `about`."""
+class About(BaseModel):
+    """What the page says about itself, in the query, since the body holds pictures."""
+
+    model_config = ConfigDict(strict=True, extra="forbid", defer_build=True)
 
     sender: str = Field(max_length=64)
     area: Annotated[Area, Field(min_length=3, max_length=64)] | None = None
-
-    @property
-    def as_sender(self) -> Sender:
-        return Sender(self.sender, area=self.area)
-
-
-class Batch(Shot):
-    frames: list[tuple[Seconds, Annotated[int, Field(ge=0)]]] = Field(max_length=MOST_IN_BATCH)
+    frames: list[tuple[Seconds, Annotated[int, Field(ge=0)]]] = Field([], max_length=MOST_IN_BATCH)
     """Each one's time and its JPEG's length, which is 0 where nothing has changed."""
-
-
-class Preview(Shot):
     degrees: FiniteFloat | None = None
+    stop: bool = False
 
 
-@routes.post("/api/frame", Role.PLAYER)
-async def frame(request: web.Request) -> web.Response:
-    site, stamp = request.app[SITE], _seconds(request.query.get("t", ""))
-    sender = Sender(request.cookies.get(COOKIE) or request.remote or "", may_pause=True)
+@command("POST /api/frame", Role.PLAYER, MOST_BYTES)
+async def frame(site: Site, request: web.Request, content: bytes, about: Json[About] | None = None) -> object:
     with _phone(site) as phone:
-        await _show(phone, sender, stamp, await read_bytes(request, MOST_BYTES))
-    return await site.change(lambda: None)
+        if about is None:
+            sender = Sender(request.cookies.get(COOKIE) or request.remote or "", may_pause=True)
+            await _show(phone, sender, _seconds(request.query.get("t", "")), content)
+            return await site.on_the_loop(lambda: site.loop.moment)
+        ends = [0, *accumulate(length for _, length in about.frames)]
+        if ends[-1] != len(content):
+            raise Refusal(400, say("the frames' lengths do not add up to the body's"))
+        for (stamp, _), (start, end) in zip(about.frames, pairwise(ends), strict=True):
+            await _show(phone, Sender(about.sender, area=about.area), stamp, content[start:end] or None)
+        if about.stop:
+            phone.release(about.sender)
+        return {"has_picture": phone.has_picture}
 
 
-@routes.post("/page/frames", Role.PLAYER)
-async def frames(request: web.Request) -> web.Response:
-    batch = parse_json(request.query.get("about", ""), Batch)
-    with _phone(request.app[SITE]) as phone:
-        body = await read_bytes(request, MOST_BYTES)
-        ends = [0, *accumulate(length for _, length in batch.frames)]
-        if ends[-1] != len(body):
-            raise Refusal(400, "the frames' lengths do not add up to the body's")
-        for (stamp, _), (start, end) in zip(batch.frames, pairwise(ends), strict=True):
-            await _show(phone, batch.as_sender, stamp, body[start:end] or None)
-        return web.json_response({"has_picture": phone.has_picture})
-
-
-@routes.post("/page/aim", Role.PLAYER)
-async def aim(request: web.Request) -> web.Response:
+@command("POST /page/aim", Role.PLAYER, MOST_BYTES)
+async def aim(site: Site, content: bytes, about: Json[About]) -> object:
     """The picture is judged and read, and counts for nothing."""
-    site, preview = request.app[SITE], parse_json(request.query.get("about", ""), Preview)
 
-    def judge(jpeg: bytes) -> dict[str, object]:
-        picture, kind = decode_frame(jpeg), site.hub.moment.view.game.dice.kind
-        dice = Reader(kind, site.data, area=preview.area).read(picture).dice
+    def judge() -> object:
+        picture = decode_frame(content)
+        dice = Reader(site.loop.moment.game.dice.kind, site.data, area=about.area).read(picture).dice
         return {
-            "findings": [asdict(finding) for finding in judge_aim(picture, dice, preview.degrees)],
+            "findings": [asdict(finding) for finding in judge_aim(picture, dice, about.degrees)],
             "dice": [reading_of(die, (picture.shape[1], picture.shape[0])) for die in dice],
         }
 
     with _phone(site) as phone:
-        phone.claim(preview.as_sender, aiming=True)
-        return web.json_response(await asyncio.to_thread(judge, await read_bytes(request, MOST_BYTES)))
-
-
-@routes.post("/page/frames/stop", Role.PLAYER)
-async def stop(request: web.Request) -> web.Response:
-    shot = await read_json(request, Shot)
-    with _phone(request.app[SITE]) as phone:
-        phone.release(shot.sender)
-    return web.json_response({})
+        phone.claim(Sender(about.sender, area=about.area), aiming=True)
+        return await asyncio.to_thread(judge)
 
 
 @contextmanager
@@ -114,7 +92,7 @@ def _phone(site: Site) -> Iterator[PhoneCamera]:
     except FramesPiledUp:
         raise Refusal(429, "too many frames are waiting: send each when the last is answered") from None
     except FrameTooLarge as error:
-        raise Refusal(413, str(error)) from None
+        raise Refusal(413, message_of(error)) from None
     except TimeoutError:
         raise Refusal(503, "the tray did not look at the frame in time") from None
 

@@ -1,13 +1,12 @@
 """The settings of a running tray. A change is saved first, and then takes effect."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from dicetray_core.errors import DeviceError
 from dicetray_core.settings import Settings, change_settings, load_settings
-from dicetray_core.table import Preferences
-from dicetray_core.table.events import Said
-from dicetray_firmware.host.loop import Loop, Update
+from dicetray_core.table import Effect, Preferences, Table
+from dicetray_scorer.messages import message_of
 
 _IN_THE_MENU = ("sound", "brightness", "hints")
 
@@ -24,22 +23,22 @@ def preferences_of(settings: Settings) -> Preferences:
 
 
 class LiveSettings:
-    """Any thread may read `current` and `faults`. The methods are for the loop's thread."""
+    """Any thread may read `current` and `faults`. The methods are for the core's thread."""
 
-    def __init__(self, loop: Loop, data: Path) -> None:
+    def __init__(self, table: Table, data: Path) -> None:
         self.current = load_settings(data, warn=lambda _: None)
         self.faults: list[str] = []
         """In the file. The entries that they name are ignored."""
-        self._loop, self._data = loop, data
+        self.warnings: list[str] = []
+        """The players have yet to be told these."""
+        self._table, self._data = table, data
 
     def reload(self) -> None:
         """It warns the players of each fault once."""
         faults: list[str] = []
         self.current = load_settings(self._data, faults.append)
-        self._loop.table.preferences = preferences_of(self.current)
-        for fault in faults:
-            if fault not in self.faults:
-                self._warn(fault)
+        self._table.preferences = preferences_of(self.current)
+        self.warnings += [fault for fault in faults if fault not in self.faults]
         self.faults = faults
 
     def change(self, changes: Mapping[str, object]) -> None:
@@ -52,15 +51,12 @@ class LiveSettings:
         try:
             self.change(changes)
         except DeviceError as error:
-            self._warn(str(error))
+            self.warnings.append(message_of(error))
 
-    def follow(self, update: Update) -> None:
-        """A listener, which saves what is chosen in the button menu."""
-        for chosen in update.effects:
+    def follow(self, effects: Iterable[Effect]) -> None:
+        """Save what is chosen in the button menu."""
+        for chosen in effects:
             if isinstance(chosen, Preferences):
                 names = [key for key in _IN_THE_MENU if getattr(chosen, key) != getattr(self.current, key)]
                 if new := {name: getattr(chosen, name) for name in names}:
                     self.change_or_warn(new)
-
-    def _warn(self, text: str) -> None:
-        self._loop.post(Said(self._loop.clock(), text, warning=True))

@@ -1,31 +1,27 @@
 """Reading and scoring a photograph. With `play=1` it counts as a throw."""
 
-import asyncio
 import io
 import itertools
-import json
 import warnings
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from aiohttp import web
 from PIL import Image
 
+from dicetray_core.command_table import Steps, command, slowly
+from dicetray_core.commands.games import games_on_offer
+from dicetray_core.core import Core
+from dicetray_core.errors import Refusal
 from dicetray_core.roles import Role
 from dicetray_core.table.events import Photographed
-from dicetray_core.view.state import reading_of
-from dicetray_firmware.host.loop import Loop
-from dicetray_firmware.web.bodies import Refusal, read_bytes
-from dicetray_firmware.web.routes.games import games_on_offer
-from dicetray_firmware.web.routing import Routes
-from dicetray_firmware.web.site import SITE
+from dicetray_core.view.moment import Moment
+from dicetray_core.view.state import reading_of, state_of
 from dicetray_scorer import Game, Rules, ScorerError
 from dicetray_scorer.games import find_among
+from dicetray_scorer.messages import message_of, say
 from dicetray_vision import Reader, Reading, load_picture
 from dicetray_vision.files import picture_formats
-
-routes = Routes()
 
 LONGEST_SIDE = 1600
 MOST_BYTES = 20_000_000
@@ -38,27 +34,17 @@ _DIE_IDS = itertools.count(10**9)
 """Far above any that a camera's watcher gives out."""
 
 
-@routes.post("/api/read", Role.PLAYER)
-async def read(request: web.Request) -> web.Response:
-    site, play = request.app[SITE], request.query.get("play", "0").lower()
-    if play not in ("0", "1", "false", "true"):
-        raise Refusal(400, "play is 1 or 0")
-    playing, counts = site.hub.moment.view.game, play in ("1", "true")
-    offered = {**await games_on_offer(site), playing.name: type(playing)}
-    game = find_among(offered, request.query.get("game", playing.name))
-    if counts and not isinstance(playing, game):
-        raise Refusal(409, f"the game on the table is {playing.name}")
-    rules = playing.rules if isinstance(playing, game) else game.defaults
-    if site.reading_photo.locked():
-        raise Refusal(429, "another photo is being read: try again in a moment")
-    async with site.reading_photo:
-        photo = await read_bytes(request, MOST_BYTES)
-        reading, told = await asyncio.to_thread(_read, photo, game, rules, site.data)
-        if not counts:
-            return web.json_response(told)
-        state = await site.change(lambda: _play(site.loop, reading, game.dice.kind))
+@command("POST /api/read", Role.PLAYER, MOST_BYTES, say("another photo is being read: try again in a moment"))
+def read(core: Core, content: bytes, game: str | None = None, play: bool = False) -> Steps[object]:
+    playing = core.table.game
+    offered = {**(yield from games_on_offer(core)), playing.name: type(playing)}
+    kind = find_among(offered, playing.name if game is None else game)
+    if play and not isinstance(playing, kind):
+        raise Refusal(409, say("the game on the table is {game}", game=playing.name))
+    rules = playing.rules if isinstance(playing, kind) else kind.defaults
+    reading, told = yield from slowly(lambda: _read(content, kind, rules, core.data))
     # The state's `dice` describes the game's set, and gives way to those in the photo.
-    return web.json_response({**json.loads(state.text or ""), **told})
+    return state_of(_play(core, reading, kind.dice.kind)) | told if play else told
 
 
 def _read(photo: bytes, game: type[Game], rules: Rules, data: Path) -> tuple[Reading, dict[str, object]]:
@@ -69,20 +55,18 @@ def _read(photo: bytes, game: type[Game], rules: Rules, data: Path) -> tuple[Rea
     try:
         score = game.score(reading.faces, rules)
     except ScorerError as error:
-        return reading, {**found, "score": None, "unscored": str(error)}
+        return reading, {**found, "score": None, "unscored": message_of(error)}
     return reading, {**found, "score": {"points": score.points, "name": score.name}}
 
 
-def _play(loop: Loop, reading: Reading, kind: str) -> str | None:
+def _play(core: Core, reading: Reading, kind: str) -> Moment:
     if not reading.dice:
-        return "no dice were found in the photo: take it from straight above, and nearer"
-    if kind != loop.table.game.dice.kind:
-        return "another game has begun since the photo was sent"
+        raise Refusal(409, say("no dice were found in the photo: take it from straight above, and nearer"))
+    if kind != core.table.game.dice.kind:
+        raise Refusal(409, say("another game has begun since the photo was sent"))
     dice = tuple(replace(die, id=next(_DIE_IDS)) for die in reading.dice)
     # A cocked die is a question of its own.
-    return loop.apply(
-        Photographed(loop.clock(), dice, reading.sure or any(die.cocked for die in dice))
-    ).refusal
+    return core.play(Photographed(core.clock(), dice, reading.sure or any(die.cocked for die in dice)))
 
 
 def _reduced(photo: bytes) -> bytes:

@@ -1,0 +1,137 @@
+"""The one table of commands. A command is a function, whose signature declares its arguments.
+
+Those that are keyword-only come as JSON, and the others as words in its address. A parameter that has a name
+in `GIVEN` is supplied by the host instead. It may return an event for the table, a `File`, or data for JSON.
+"""
+
+import inspect
+from collections.abc import Callable, Generator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+
+from dicetray_core.errors import Refusal
+from dicetray_core.roles import Role
+from dicetray_scorer.errors import quoted
+from dicetray_scorer.messages import say
+
+GIVEN = ("core", "t", "role", "content", "site", "request")
+MOST_BYTES = 16_000
+
+Function = TypeVar("Function", bound=Callable[..., object])
+Result = TypeVar("Result")
+Steps = Generator[Callable[[], Any], Any, Result]
+"""A command that has slow work yields it, and is sent the result. The host may do it on any thread."""
+
+
+def slowly(work: Callable[[], Result]) -> Steps[Result]:
+    """The work must not touch the core, since play goes on meanwhile."""
+    result: Result = yield work
+    return result
+
+
+@dataclass(frozen=True)
+class Done:
+    result: object
+
+
+def advanced(steps: Steps[object], last_result: object = None) -> Callable[[], object] | Done:
+    """Runs a command as far as its next slow work."""
+    try:
+        return steps.send(last_result)
+    except StopIteration as end:
+        return Done(end.value)
+
+
+@dataclass(frozen=True)
+class Call:
+    t: float
+    name: str
+    arguments: Mapping[str, object] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class File:
+    content: bytes
+    media_type: str
+    name: str | None = None
+    """If it is given, the file is for saving and not for showing."""
+
+
+@dataclass(frozen=True)
+class Command:
+    function: Callable[..., Any]
+    method: str
+    path: str
+    role: Role
+    most_bytes: int = MOST_BYTES
+    busy: str = ""
+    """If it is given, only one is carried out at a time, and this is why another is refused."""
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    @cached_property
+    def parameters(self) -> Mapping[str, inspect.Parameter]:
+        return inspect.signature(self.function).parameters
+
+    def arguments(self, address: Mapping[str, str], body: bytes) -> dict[str, object]:
+        """The `version` among them, which any JSON may give, is the state's that it is meant for."""
+        try:
+            found = dict(self._in_address.model_validate(dict(address)))
+            if "content" in self.parameters:
+                return found | {"content": body}
+            return found | dict(
+                self._in_json.model_validate_json(body.removeprefix(b"\xef\xbb\xbf") or b"{}")
+            )
+        except ValidationError as error:
+            fault = error.errors()[0]
+            where = quoted(fault["loc"][0]) if fault["loc"] else say("the body")
+            raise Refusal(
+                400, say("{place}: {fault}", place=where, fault=_uncapitalised(fault["msg"]))
+            ) from None
+
+    def called(self, given: Mapping[str, object]) -> Any:
+        return self.function(**{name: given[name] for name in self.parameters if name in given})
+
+    @cached_property
+    def _in_address(self) -> type[BaseModel]:
+        return create_model("Address", **self._fields(inspect.Parameter.POSITIONAL_OR_KEYWORD))
+
+    @cached_property
+    def _in_json(self) -> type[BaseModel]:
+        fields = self._fields(inspect.Parameter.KEYWORD_ONLY)
+        fields["version"] = (str | None, None)
+        return create_model("Body", __config__=ConfigDict(strict=True, extra="forbid"), **fields)
+
+    def _fields(self, kind: object) -> dict[str, Any]:
+        return {
+            name: (each.annotation, ... if each.default is each.empty else each.default)
+            for name, each in self.parameters.items()
+            if each.kind is kind and name not in GIVEN
+        }
+
+
+COMMANDS: dict[str, Command] = {}
+"""By the names of their functions. A host adds those for its own devices."""
+
+
+def command(
+    route: str, role: Role, most_bytes: int = MOST_BYTES, busy: str = ""
+) -> Callable[[Function], Function]:
+    """The route is like "POST /api/press", and the role is the least that may give it."""
+
+    def declare(function: Function) -> Function:
+        method, path = route.split()
+        assert function.__name__ not in COMMANDS
+        COMMANDS[function.__name__] = Command(function, method, path, role, most_bytes, busy)
+        return function
+
+    return declare
+
+
+def _uncapitalised(text: str) -> str:
+    return text[0].lower() + text[1:]

@@ -1,0 +1,5 @@
+"""The commands that need no device. Importing them enters them in the table."""
+
+from dicetray_core.commands import games, history, language, play
+
+__all__ = ["games", "history", "language", "play"]

@@ -1,0 +1,30 @@
+"""The commands that need this host's devices or its server. Importing them enters them in the table.
+
+Those that are coroutines run on the server's thread, and the others on the loop's.
+"""
+
+from dicetray_core import commands as of_the_core
+from dicetray_firmware.web.commands import (
+    cameras,
+    checkup,
+    frames,
+    pairing,
+    photos,
+    reports,
+    settings,
+    streams,
+    taught,
+)
+
+__all__ = [
+    "cameras",
+    "checkup",
+    "frames",
+    "of_the_core",
+    "pairing",
+    "photos",
+    "reports",
+    "settings",
+    "streams",
+    "taught",
+]

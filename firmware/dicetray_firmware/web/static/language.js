@@ -1,0 +1,52 @@
+// The page's language. A message is its English template, as in gettext, and the tray's come as codes with arguments.
+
+import { preferences } from "./preferences.js";
+
+const CONTEXT_END = "\x04";
+
+/** A request with this header is answered with codes, which `translated` turns into words. */
+export const WITH_CODES = { Accept: "application/vnd.dicetray.coded+json" };
+
+export let language = "en";
+export let offered = [language];
+let translations = {};
+
+/** The first of the browser's languages that the tray has, unless this device has chosen another. */
+export async function loadLanguage(wanted = preferences.language || navigator.languages.join()) {
+  const found = await fetch(`/page/language?wanted=${encodeURIComponent(wanted)}`).then((response) => response.json(), () => ({}));
+  if (found.translations) ({ language, offered, translations } = found);
+  document.documentElement.lang = language;
+  translateMarkup();
+}
+
+export const say = (template, values) => rendered(template, values);
+export const sayIn = (context, template, values) => rendered(context + CONTEXT_END + template, values);
+export const plural = (one, many, count, values) => rendered(count === 1 ? one : many, { count, ...values });
+
+/** For `JSON.parse`, which brings the innermost messages first. */
+export const translated = (_, value) => (typeof value?.code === "string" && value.arguments ? rendered(value.code, value.arguments) : value);
+
+/** The JSON of a response to a request `WITH_CODES`. */
+export const answerOf = async (response) => JSON.parse(await response.text(), translated);
+
+function rendered(code, values = {}) {
+  let template = Object.hasOwn(translations, code) ? translations[code] : code.split(CONTEXT_END).at(-1);
+  if (typeof template !== "string") template = template[new Intl.PluralRules(language).select(values.count)] ?? template.other;
+  return template.replace(/{{|}}|{(\w+)(?::([^}]*))?}/g, (field, name, format) => (name ? formatted(values[name], format) : field[0]));
+}
+
+const numberFormats = {};
+
+/** The formats are those of Python's that the tray's messages use. */
+export function formatted(value, format) {
+  if (!format) return value;
+  if (format === "capital") return value.charAt(0).toUpperCase() + value.slice(1);
+  const digits = +(format.match(/\d+/) ?? 0);
+  const options = { style: format.endsWith("%") ? "percent" : "decimal", useGrouping: format.includes(","), minimumFractionDigits: digits, maximumFractionDigits: digits };
+  return (numberFormats[format] ??= new Intl.NumberFormat(language, options)).format(value);
+}
+
+function translateMarkup() {
+  for (const element of document.body.querySelectorAll("[aria-label]")) element.setAttribute("aria-label", rendered(element.getAttribute("aria-label")));
+  for (const element of document.body.querySelectorAll("button, h2")) element.textContent = rendered(element.textContent);
+}
