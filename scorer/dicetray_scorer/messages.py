@@ -8,11 +8,16 @@ from collections.abc import Iterable, Mapping
 
 CONTEXT_END = "\x04"
 """As in gettext, it parts a code's context from its template."""
+_CAPITAL = "{text:capital}"
 
 
 class Message(str):
     code: str
     arguments: Mapping[str, object]
+
+
+class Term(Message):
+    """Babel cannot find its words in the source, so `built_in_terms` lists them."""
 
 
 def say(template: str, /, **arguments: object) -> Message:
@@ -32,17 +37,27 @@ def say_in(context: str, template: str, /, **arguments: object) -> Message:
 
 def term(context: str, text: str) -> Message:
     """Words that come from a game's definition, and not from a literal."""
-    return say_in(context, text.replace("{", "{{").replace("}", "}}"))
+    template = text.replace("{", "{{").replace("}", "}}")
+    return _message(text, f"{context}{CONTEXT_END}{template}", {}, Term)
 
 
 def joined(separator: str, parts: Iterable[object]) -> Message:
     """Whole sentences or the items of a list. The separator has no words, and empty parts are left out."""
     arguments = {f"_{number}": part for number, part in enumerate(each for each in parts if each != "")}
-    return say(separator.join(f"{{{name}}}" for name in arguments), **arguments)
+    if len(arguments) == 1 and isinstance(only := arguments["_0"], Message):
+        return only
+    template = separator.join(f"{{{name}}}" for name in arguments)
+    return _message(template.format_map(arguments), template, arguments)
 
 
 def capital(text: str) -> Message:
-    return _message(text[:1].upper() + text[1:], "{text:capital}", {"text": text})
+    return _message(text[:1].upper() + text[1:], _CAPITAL, {"text": text})
+
+
+def uncapital(text: str) -> str:
+    """It undoes `capital`, so that a German noun keeps its own. Plain text is put in lower case."""
+    inner = text.arguments["text"] if isinstance(text, Message) and text.code == _CAPITAL else text
+    return inner if isinstance(inner, Message) else text.lower()
 
 
 def message_of(error: BaseException) -> str:
@@ -50,7 +65,7 @@ def message_of(error: BaseException) -> str:
     return error.args[0] if len(error.args) == 1 and isinstance(error.args[0], Message) else str(error)
 
 
-def _message(text: str, code: str, arguments: Mapping[str, object]) -> Message:
-    message = Message(text)
+def _message(text: str, code: str, arguments: Mapping[str, object], kind: type[Message] = Message) -> Message:
+    message = kind(text)
     message.code, message.arguments = code, arguments
     return message
