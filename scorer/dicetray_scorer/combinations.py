@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from dicetray_scorer.conditions import Condition, Occasion
 from dicetray_scorer.errors import listed
+from dicetray_scorer.messages import Message, joined, say
 from dicetray_scorer.moves import Faces
 from dicetray_scorer.options import LARGEST, Option, whole_number
 from dicetray_scorer.outcome import Effect
@@ -48,12 +49,12 @@ class Points:
     @property
     def in_words(self) -> str:
         return {
-            Basis.FLAT: f"{self.amount}",
-            Basis.FACE: f"{self.amount} times the face",
-            Basis.DIE: f"{self.amount} a die",
-            Basis.SUM: "their sum",
-            Basis.ALL: "the sum of all the dice",
-            Basis.REST: "the sum of the other dice",
+            Basis.FLAT: str(self.amount),
+            Basis.FACE: say("{points} times the face", points=self.amount),
+            Basis.DIE: say("{points} a die", points=self.amount),
+            Basis.SUM: say("their sum"),
+            Basis.ALL: say("the sum of all the dice"),
+            Basis.REST: say("the sum of the other dice"),
         }[self.basis]
 
     def pay(self, dice: Faces, hand: Faces, values: Values) -> int:
@@ -82,18 +83,23 @@ class PointsOption(Option):
     sums: tuple[Basis, ...] = _SUMS
 
     @classmethod
-    def starting_at(cls, name: str, points: Points, about: str, sums: tuple[Basis, ...]) -> "PointsOption":
+    def of_line(cls, line: "Combination", sums: tuple[Basis, ...]) -> "PointsOption":
+        points, about = line.points, line.needs
         if points.basis in _SUMS:
-            return cls(name, str(points), about, Basis.FLAT, sums)
-        return cls(name, points.amount, about, points.basis, sums)
+            return cls(line.name, str(points), about, Basis.FLAT, sums, own_title=line.title)
+        if points.basis is Basis.FACE:
+            about = say("{dice}, times their face", dice=about)
+        elif points.basis is Basis.DIE:
+            about = say("{dice}, for each die", dice=about)
+        return cls(line.name, points.amount, about, points.basis, sums, own_title=line.title)
 
     def points(self, value: int | str) -> Points:
         return Points.parse(str(value), self.plain)
 
     @property
-    def _wanted(self) -> str:
-        others = (f'"{each}"' for each in ("100 flat", "100 x face", "100 per die", *self.sums))
-        return f"a whole number from 0 to {LARGEST:,}, or as in {listed(others, 'or')}"
+    def _wanted(self) -> Message:
+        others = listed((f'"{each}"' for each in ("100 flat", "100 x face", "100 per die", *self.sums)), "or")
+        return say("a whole number from 0 to {most:,}, or as in {examples}", most=LARGEST, examples=others)
 
     def _parse(self, text: str) -> int | str:
         points = self.points(text)
@@ -109,6 +115,8 @@ class Combination:
     """The heading that it stands under, or its style."""
     pattern: Pattern
     points: Points
+    label: str
+    """Its name as words."""
     own_title: str = ""
     short: str = ""
     effect: Effect | None = None
@@ -120,25 +128,31 @@ class Combination:
 
     @property
     def title(self) -> str:
-        return self.own_title or self.name.replace("_", " ")
+        return self.own_title or self.label
 
     @property
-    def needs(self) -> str:
-        text = self.pattern.text.replace("every round", "each die with the round's number")
-        dice = [] if self.conditions and text == "anything" else [text]
-        return ", ".join([*dice, *map(str, self.conditions)])
+    def needs(self) -> Message:
+        dice = "" if self.conditions and self.pattern.text == "anything" else self.pattern.text
+        if "every round" in dice:
+            before, _, after = dice.partition("every round")
+            dice = joined("", [before, say("each die with the round's number"), after])
+        return joined(", ", [dice, *(each.in_words for each in self.conditions)])
 
     @property
-    def in_words(self) -> str:
-        return f"{self.title} ({self.needs}), {self.points.in_words}" + f", and it {self.effect}" * bool(
-            self.effect
+    def in_words(self) -> Message:
+        line = say(
+            "{title} ({dice}), {points}", title=self.title, dice=self.needs, points=self.points.in_words
         )
-
-    @property
-    def as_an_extra(self) -> str:
-        boxes = listed((box.replace("_", " ") for box in self.boxes or ["any box"]), "or")
-        gain = self.effect or f"is worth {self.points.in_words} more in {boxes}, if it scores there"
-        return f"{self.title[:1].upper()}{self.title[1:]} ({self.needs}) {gain}."
+        if not self.effect:
+            return line
+        return {
+            Effect.WINS_GAME: say("{line}, and it wins the game", line=line),
+            Effect.WINS_ROUND: say("{line}, and it wins the round", line=line),
+            Effect.LOSES_ROUND: say("{line}, and it loses the round", line=line),
+            Effect.CANNOT_WIN: say("{line}, and it cannot win", line=line),
+            Effect.DOUBLE_STAKE: say("{line}, and it wins a second stake", line=line),
+            Effect.TAKES_POT: say("{line}, and it takes the pot", line=line),
+        }[self.effect]
 
     def matches(self, hand: Faces, values: Values, occasion: Occasion) -> list[Faces]:
         """The dice that fit, for each way in which some do."""

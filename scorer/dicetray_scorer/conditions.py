@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from dicetray_scorer.errors import ScorerError, quoted
+from dicetray_scorer.messages import Message, say, say_in
 
 SUBJECTS = ("total", "round", "throw")
 _NUMBER = r"([0-9]{1,9}|first|round(?: ?[+-] ?[0-9]{1,9})?)"
@@ -29,14 +30,26 @@ class Condition:
         text = " ".join(text.lower().split())
         parts = re.split(r" or | ?, ?", re.sub(r" or (more|less)", r" \1", text))
         if not all(part in ("odd", "even") or _RANGE.fullmatch(part) for part in parts):
+            advice = say(
+                'write as in 7, "7 or 11", "4 to 9", "10 or more", "4 or less", "odd", "round + 1" or "first"'
+            )
             raise ScorerError(
-                f'cannot tell which {subject} {quoted(text)} means: write as in 7, "7 or 11", "4 to 9", '
-                '"10 or more", "4 or less", "odd", "round + 1" or "first"'
+                say(
+                    "cannot tell which {key} {text} means: {advice}",
+                    key=subject,
+                    text=quoted(text),
+                    advice=advice,
+                )
             )
         return cls(subject, text, tuple(parts))
 
-    def __str__(self) -> str:
-        return f"a total of {self.text}" if self.subject == "total" else f"{self.subject} {self.text}"
+    @property
+    def in_words(self) -> Message:
+        return {
+            "total": say("a total of {numbers}", numbers=self.text),
+            "round": say("round {numbers}", numbers=self.text),
+            "throw": say_in("which throw of a turn", "throw {numbers}", numbers=self.text),
+        }[self.subject]
 
     @property
     def is_fixed(self) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations, combinations_with_replacement
 
 from dicetray_scorer.errors import IllegalMove, listed, unknown
+from dicetray_scorer.messages import Message, capital, joined, plural, say, say_in, term
 from dicetray_scorer.moves import Faces
 
 FACES = {
@@ -14,6 +15,7 @@ FACES = {
 }
 """The faces of each kind of dice that the camera reads."""
 NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six")
+"""As a definition may spell them. A sentence takes `number_in_words`."""
 
 
 @dataclass(frozen=True)
@@ -33,9 +35,11 @@ class Dice:
         return combinations_with_replacement(sorted(self.faces), self.count if count is None else count)
 
     @property
-    def in_words(self) -> str:
-        one, many = ("knucklebone", "knucklebones") if self.kind == "astragali" else ("die", "dice")
-        return f"{NUMBER_WORDS[self.count].capitalize()} {one if self.count == 1 else many}"
+    def in_words(self) -> Message:
+        number = capital(number_in_words(self.count))
+        if self.kind == "astragali":
+            return plural("One knucklebone", "{number} knucklebones", self.count, number=number)
+        return plural("One die", "{number} dice", self.count, number=number)
 
 
 def pips(count: int) -> Dice:
@@ -45,20 +49,23 @@ def pips(count: int) -> Dice:
 
 def check_count(faces: Faces, counts: Collection[int]) -> None:
     if len(faces) not in counts:
-        raise IllegalMove(f"throw {counts_in_words(counts)}, not {len(faces)}")
+        raise IllegalMove(say("throw {dice}, not {thrown}", dice=counts_in_words(counts), thrown=len(faces)))
 
 
-def counts_in_words(counts: Collection[int]) -> str:
-    numbers = (
-        f"{min(counts)} to {max(counts)}" if len(counts) > len(NUMBER_WORDS) else listed(sorted(counts), "or")
-    )
-    return f"{numbers} {'die' if list(counts) == [1] else 'dice'}"
+def counts_in_words(counts: Collection[int]) -> Message:
+    if len(counts) > len(NUMBER_WORDS):
+        return say("{least} to {most} dice", least=min(counts), most=max(counts))
+    if len(counts) > 1:
+        return say("{numbers} dice", numbers=listed(sorted(counts), "or"))
+    return plural("{count} die", "{count} dice", max(counts))
 
 
 def check_keep(faces: Faces, throw: Faces) -> None:
     if not within(faces, throw):
-        kept = " ".join(faces) if len(faces) <= len(throw) else f"{len(faces)} dice"
-        raise IllegalMove(f"cannot keep {kept}: the throw was {' '.join(throw)}")
+        kept = faces_in_words(faces) if len(faces) <= len(throw) else counts_in_words([len(faces)])
+        raise IllegalMove(
+            say("cannot keep {dice}: the throw was {throw}", dice=kept, throw=faces_in_words(throw))
+        )
 
 
 def within(part: Faces, whole: Faces) -> bool:
@@ -77,9 +84,24 @@ def selections(faces: Faces, size: int) -> list[Faces]:
     return sorted(set(combinations(sorted(faces), size)))
 
 
-def alike_in_words(faces: Faces) -> str:
-    """Name dice that all show the same face: "a 5", or "three 5s"."""
-    return f"a {faces[0]}" if len(faces) == 1 else f"{NUMBER_WORDS[len(faces)]} {faces[0]}s"
+def number_in_words(number: int) -> Message:
+    return term("number", NUMBER_WORDS[number])
+
+
+def face_in_words(face: str) -> str:
+    return face if face.isdigit() else term("face", face)
+
+
+def faces_in_words(faces: Faces, separator: str = " ") -> Message:
+    return joined(separator, map(face_in_words, faces))
+
+
+def alike_in_words(faces: Faces, name: str = "") -> Message:
+    """Name dice that all show the same face: "a 5", or "three 5s". A definition may have its own `name`."""
+    if len(faces) == 1:
+        return say("a {face}", face=name) if name else term("one die", f"a {faces[0]}")
+    several = say("{face}s", face=name) if name else term("several dice", f"{faces[0]}s")
+    return say_in("dice alike", "{number} {faces}", number=number_in_words(len(faces)), faces=several)
 
 
 def shares(weights: Mapping[str, int]) -> dict[str, float]:

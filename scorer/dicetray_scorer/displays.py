@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from dicetray_scorer.messages import say, uncapital
 from dicetray_scorer.moves import Fill
 from dicetray_scorer.outcome import Cue, Score
 
@@ -24,7 +25,9 @@ class Offer:
 
     @property
     def score(self) -> Score:
-        name = self.title.lower() + (f" + a bonus of {self.bonus}" if self.bonus else "")
+        name = uncapital(self.title)
+        if self.bonus:
+            name = say("{box} + a bonus of {bonus}", box=name, bonus=self.bonus)
         return Score(self.points + self.bonus, name, Cue.BANK if self.points + self.bonus else None)
 
 

@@ -4,11 +4,16 @@ import reprlib
 from collections.abc import Iterable
 from difflib import get_close_matches
 from itertools import accumulate
+from typing import Literal
+
+from dicetray_scorer.messages import Message, joined, plural, say
 
 _LONGEST_LIST = 130
 """In characters, so that a message stays a short line."""
 _SHORT = reprlib.Repr()
 _SHORT.maxstring = 50
+
+Named = Literal["box", "button", "face", "game", "heading", "key", "move", "setting", "word"]
 
 
 class ScorerError(ValueError):
@@ -24,24 +29,40 @@ def quoted(text: object) -> str:
     return _SHORT.repr(str(text))
 
 
-def listed(words: Iterable[object], joint: str = "and") -> str:
-    *most, last = map(str, words)
-    return f"{', '.join(most)} {joint} {last}" if most else last
+def listed(words: Iterable[object], joint: Literal["and", "or"] = "and") -> Message:
+    *most, last = (word if isinstance(word, str) else str(word) for word in words)
+    if not most:
+        return joined("", [last])
+    if joint == "or":
+        return say("{others} or {last}", others=joined(", ", most), last=last)
+    return say("{others} and {last}", others=joined(", ", most), last=last)
 
 
 def counted(number: int, one: str, many: str = "") -> str:
-    """A number with its noun: "1 round", but "2 rounds"."""
+    """A number with its noun, in English alone. Text for players needs `plural`."""
     return f"{number} {one if number == 1 else many or one + 's'}"
 
 
-def unknown(what: str, word: str, known: Iterable[str], otherwise: str = "") -> str:
-    """Say that `word` is none of `known`, and name the nearest."""
+def unknown(what: Named, word: str, known: Iterable[str], otherwise: str = "") -> Message:
+    """Say that `word` is none of `known`, and name the nearest. They are given as they must be typed."""
     known = list(known)
-    nearest = get_close_matches(word[:40].lower(), known, n=1)
-    advice = f"did you mean {nearest[0]}?" if nearest else otherwise or f"choose from {_first_few(known)}"
-    return f"unknown {what} {quoted(word)}: {advice}"
+    if nearest := get_close_matches(word[:40].lower(), known, n=1):
+        otherwise = say("did you mean {word}?", word=nearest[0])
+    parts = {"word": quoted(word), "advice": otherwise or say("choose from {words}", words=_first_few(known))}
+    return {
+        "box": say("unknown box {word}: {advice}", **parts),
+        "button": say("unknown button {word}: {advice}", **parts),
+        "face": say("unknown face {word}: {advice}", **parts),
+        "game": say("unknown game {word}: {advice}", **parts),
+        "heading": say("unknown heading {word}: {advice}", **parts),
+        "key": say("unknown key {word}: {advice}", **parts),
+        "move": say("unknown move {word}: {advice}", **parts),
+        "setting": say("unknown setting {word}: {advice}", **parts),
+        "word": say("unknown word {word}: {advice}", **parts),
+    }[what]
 
 
-def _first_few(words: list[str]) -> str:
+def _first_few(words: list[str]) -> Message:
     shown = sum(length <= _LONGEST_LIST for length in accumulate(len(word) + 2 for word in words))
-    return listed(words if shown == len(words) else [*words[:shown], f"{len(words) - shown} more"], "or")
+    more = plural("{count} more", "{count} more", len(words) - shown)
+    return listed(words if shown == len(words) else [*words[:shown], more], "or")

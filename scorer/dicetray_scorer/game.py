@@ -8,7 +8,8 @@ from typing import Any, ClassVar, Self
 
 from dicetray_scorer.displays import CardRow, Offer, Tile, Total
 from dicetray_scorer.errors import IllegalMove, ScorerError, quoted
-from dicetray_scorer.lineup import Lineup
+from dicetray_scorer.lineup import ROLLING_OFF, Lineup
+from dicetray_scorer.messages import Message, joined, plural, say, say_in
 from dicetray_scorer.moves import (
     Bank,
     Change,
@@ -28,11 +29,11 @@ from dicetray_scorer.moves import (
 from dicetray_scorer.options import ROLL_OFF, Option
 from dicetray_scorer.outcome import Effect, Score
 from dicetray_scorer.rules import Declaration, Rules
-from dicetray_scorer.seats import (
-    Players,
-    seat_players,
-)
+from dicetray_scorer.seats import Players, seat_players
 from dicetray_scorer.turn import Turn
+
+ROUND, POT = say_in("status", "round"), say_in("status", "pot")
+DIE_PICKS_STARTER = say("One die each picks the starter.")
 
 
 class GameType(ABCMeta):
@@ -67,9 +68,9 @@ class Game(Lineup, metaclass=GameType):
     low_is_good: ClassVar[bool] = False
     """Fewer points in a turn are better."""
     lowest_wins: ClassVar[bool] = False
-    par_is_for: ClassVar[str] = "To be safe"
+    par_is_for: ClassVar[str] = say("To be safe")
     bank_word: ClassVar[str] = ""
-    """What the BANK button does, if anything."""
+    """What the BANK button does, if anything. `uncapital` makes it fit for the middle of a sentence."""
     styles: ClassVar[tuple[str, ...]] = ()
     """The values of its `style` setting, if it has one."""
     lengths: ClassVar[tuple[str, tuple[int, ...]]]
@@ -91,10 +92,16 @@ class Game(Lineup, metaclass=GameType):
     def start(cls, players: Players, rules: Rules | None = None) -> Self:
         seats = seat_players(players)
         if len(seats) < cls.fewest_players:
-            wanted = f"at least {cls.fewest_players} players" if cls.fewest_players > 1 else "a player"
-            raise ScorerError(f"{cls.name} needs {wanted}")
+            raise ScorerError(
+                plural(
+                    "{game} needs a player",
+                    "{game} needs at least {count} players",
+                    cls.fewest_players,
+                    game=cls.name,
+                )
+            )
         if not cls.has_teams and any(seat.is_team for seat in seats):
-            raise ScorerError(f"{cls.name} is not played in teams")
+            raise ScorerError(say("{game} is not played in teams", game=cls.name))
         rules = rules or cls.defaults
         seats = tuple(replace(seat, score=rules.opening_score) for seat in seats)
         return cls(rules=rules, seats=seats, queue=tuple(seat.name for seat in seats))._begin()
@@ -107,18 +114,22 @@ class Game(Lineup, metaclass=GameType):
         return cls.turn_type.worth(faces, rules or cls.defaults)
 
     @classmethod
-    def explain(cls, rules: Any) -> str:
-        """How to play under these rules, one paragraph a line."""
-        return "\n".join(
+    def rule_lines(cls, rules: Any) -> list[Message]:
+        """How to play under these rules, in paragraphs."""
+        return list(
             filter(None, [cls._explain_start(rules), *rules.explain_turn(), cls._explain_match(rules)])
         )
+
+    @classmethod
+    def explain(cls, rules: Rules) -> Message:
+        return joined("\n", cls.rule_lines(rules))
 
     def play(self, move: Move | str) -> Self:
         """The game after `move`, or `IllegalMove`. This game itself never changes."""
         if isinstance(move, str):
             move = parse_move(move)
         if self.over and not isinstance(move, Rename):  # A name may be corrected at any time.
-            raise IllegalMove("the game is over")
+            raise IllegalMove(say("the game is over"))
         match move:
             case Throw() | Keep() | Bank() | Pass() | Fill():
                 self.dice.check(move.faces if isinstance(move, Throw | Keep) else ())
@@ -240,7 +251,7 @@ class Game(Lineup, metaclass=GameType):
     @property
     def phase(self) -> str:
         """The name of an unusual stage of the game, or nothing."""
-        return "roll-off" if self.rolling_off else ""
+        return ROLLING_OFF if self.rolling_off else ""
 
     @property
     def chances(self) -> dict[str, float]:
@@ -283,14 +294,15 @@ class Game(Lineup, metaclass=GameType):
     # What each format fills in.
 
     @classmethod
-    def _explain_start(cls, rules: Any, besides: str = "") -> str:
-        start = "One die each picks the starter." if rules.roll_off else "The first seat starts."
-        who = ", for players or teams" * cls.has_teams
-        return f"{cls.dice.in_words}{besides}{who}. {start} {cls.about}".strip()
+    def _explain_start(cls, rules: Any, equipment: str = "") -> Message:
+        dice = equipment or cls.dice.in_words
+        who = say("{equipment}, for players or teams", equipment=dice) if cls.has_teams else dice
+        start = DIE_PICKS_STARTER if rules.roll_off else say("The first seat starts.")
+        return joined(" ", [joined(". ", [who, start]), cls.about])
 
     @classmethod
-    def _explain_match(cls, rules: Any) -> str:
-        return ""
+    def _explain_match(cls, rules: Any) -> Message | None:
+        return None
 
     @abstractmethod
     def _ended(self, turn: Turn) -> Self:
@@ -312,13 +324,19 @@ class Game(Lineup, metaclass=GameType):
             return replace(game, turn=replace(turn, score=None))
         game = replace(game, turn=None)._with_seat(side.name, due=(side.due + 1) % len(side.members))
         if turn.effect is Effect.WINS_GAME:
-            return replace(game, winners=(side.name,))._with_news("That wins the game")
+            return replace(game, winners=(side.name,))._with_news(say("That wins the game."))
         return game._ended(turn)
 
     def _change(self, setting: str, value: str) -> Self:
         if not self.changeable:
-            raise IllegalMove(f"no setting of {self.name} can change once it has begun")
+            raise IllegalMove(say("no setting of {game} can change once it has begun", game=self.name))
         if setting != self.changeable:
-            raise IllegalMove(f"only {self.changeable} can change in mid-game, not {quoted(setting)}")
+            raise IllegalMove(
+                say(
+                    "only {setting} can change in mid-game, not {other}",
+                    setting=self.changeable,
+                    other=quoted(setting),
+                )
+            )
         game = replace(self, rules=self.rules.changed({setting: value}))
         return replace(game, turn=self.turn and self.turn.under(game))._with_new_length(self)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dicetray_scorer.errors import ScorerError
 from dicetray_scorer.game import Game
 from dicetray_scorer.games import GAMES, find_among
+from dicetray_scorer.messages import say
 from dicetray_scorer.rules import Rules
 from dicetray_scorer.statements import statements
 from dicetray_scorer.text import at_line, split_lines, uncommented
@@ -30,6 +31,6 @@ def house_rules_among(games: Mapping[str, type[Game]], text: str | bytes, game: 
             owner = find_among(games, ".".join(named)) if named else game
             rules[owner] = rules.get(owner, owner.defaults).changed({key: value})
             if (owner, key) in seen:
-                raise ScorerError(f"{key} is set twice")
+                raise ScorerError(say("{key} is set twice", key=key))
             seen.add((owner, key))
     return rules[game]

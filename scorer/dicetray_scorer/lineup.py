@@ -6,13 +6,9 @@ from typing import Any, ClassVar, Self
 
 from dicetray_scorer.dice import Dice, check_count
 from dicetray_scorer.errors import IllegalMove, listed
-from dicetray_scorer.moves import (
-    Choice,
-    Faces,
-    Pass,
-    Throw,
-)
-from dicetray_scorer.outcome import Outcome, Score
+from dicetray_scorer.messages import Message, joined, say
+from dicetray_scorer.moves import Choice, Faces, Pass, Throw
+from dicetray_scorer.outcome import PASSED, Outcome, Score
 from dicetray_scorer.rules import Rules
 from dicetray_scorer.seats import (
     Players,
@@ -29,6 +25,8 @@ from dicetray_scorer.seats import (
     without_member,
 )
 from dicetray_scorer.turn import Turn
+
+ROLLING_OFF = say("roll-off")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -122,14 +120,13 @@ class Lineup:
 
     def _roll(self, move: Throw | Choice) -> Self:
         if not isinstance(move, Throw | Pass):
-            raise IllegalMove("throw one die first, for who starts")
-        game = self._scored(Score(0, "pass"))
+            raise IllegalMove(say("throw one die first, for who starts"))
+        game = self._scored(PASSED)
         if isinstance(move, Throw):
             check_count(move.faces, [1])
             # Faces that are not numbers rank in their order, since all of them may count the same.
-            game = self._scored(
-                Score(self.dice.faces.index(move.faces[0]) + 1, "roll-off"), tuple(move.faces)
-            )
+            rank = self.dice.faces.index(move.faces[0]) + 1
+            game = self._scored(Score(rank, ROLLING_OFF), tuple(move.faces))
         assert game.last
         rolls = (*(self.roll_off or ()), (self.queue[0], game.last.score.points))
         return replace(game, roll_off=rolls, queue=self.queue[1:])._rolled()
@@ -138,19 +135,18 @@ class Lineup:
         rolls = dict(self.roll_off or ())
         if len(self.queue) + len(rolls) == 1:
             starter = (self.queue or tuple(rolls))[0]
-            return (
-                replace(self, roll_off=None, queue=self._from(starter))
-                ._with_news(f"{starter} starts")
-                ._opened()
-            )
+            game = replace(self, roll_off=None, queue=self._from(starter))
+            return game._with_news(say("{player} starts.", player=starter))._opened()
         if self.queue:
             return self
         game = replace(self, roll_off=(), queue=(tied := leaders(rolls)))
-        return game._rolled() if len(tied) == 1 else game._with_news(f"{listed(tied)} tie, and throw again")
+        if len(tied) == 1:
+            return game._rolled()
+        return game._with_news(say("{players} tie, and throw again.", players=listed(tied)))
 
     def _join(self, name: str, team: str | None) -> Self:
         if team is not None and not self.has_teams:
-            raise IllegalMove(f"{self.name} is not played in teams")
+            raise IllegalMove(say("{game} is not played in teams", game=self.name))
         game = replace(self, seats=with_member(self.seats, name, team))
         if len(game.seats) == len(self.seats):
             return game
@@ -209,7 +205,7 @@ class Lineup:
     def _scored(self, score: Score, hand: Faces = ()) -> Self:
         return replace(self, last=Outcome(self.seat(self.queue[0]).player, score, hand))
 
-    def _with_news(self, news: str) -> Self:
+    def _with_news(self, news: Message) -> Self:
         if self.last is None:
             return self
-        return replace(self, last=replace(self.last, news=f"{self.last.news} {news}.".lstrip()))
+        return replace(self, last=replace(self.last, news=joined(" ", [self.last.news, news])))

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from dicetray_scorer.errors import ScorerError, quoted, unknown
+from dicetray_scorer.messages import say
 from dicetray_scorer.seats import clean_name, split_recorded_names
 from dicetray_scorer.text import identifier
 
@@ -130,7 +131,7 @@ def split_verb(line: str) -> tuple[str, str]:
 
 def parse_move(line: str) -> Move:
     if len(line.strip().splitlines()) > 1:
-        raise ScorerError("a move is one line")
+        raise ScorerError(say("a move is one line"))
     verb, rest = split_verb(line)
     match verb:
         case "throw":
@@ -138,7 +139,7 @@ def parse_move(line: str) -> Move:
         case "keep":
             return Keep(split_faces(rest))
         case "bank" | "pass" if rest:
-            raise ScorerError(f"nothing may follow {verb}, but {quoted(rest)} does")
+            raise ScorerError(say("nothing may follow {word}, but {text} does", word=verb, text=quoted(rest)))
         case "bank":
             return Bank()
         case "pass":
@@ -146,12 +147,12 @@ def parse_move(line: str) -> Move:
         case "score" if box := identifier(rest.strip(",; ")):
             return Fill(box)
         case "score":
-            raise ScorerError('name a box, as in "score chance"')
+            raise ScorerError(say('name a box, as in "score chance"'))
         case "shut" | "choose" if words := split_faces(rest):
             in_order = sorted(words, key=lambda word: (len(word), word)) if verb == "shut" else words
             return Fill(" ".join(in_order), verb)
         case "shut" | "choose":
-            raise ScorerError(f"name what to {verb}")
+            raise ScorerError(say("name what to shut") if verb == "shut" else say("name what to choose"))
         case "join" if in_team := re.fullmatch(r"team\s([^:]+):(.*)", rest, re.IGNORECASE):
             return Join(clean_name(in_team[2]), clean_name(in_team[1], team=True))
         case "join":
@@ -165,7 +166,7 @@ def parse_move(line: str) -> Move:
         case "change" if setting := re.fullmatch(r"(\w+)\s*[=:,;\s]\s*(.+)", rest):
             return Change(identifier(setting[1]), " ".join(setting[2].strip(",; \t").split()))
         case "change":
-            raise ScorerError('name a setting and its value, as in "change target=3000"')
+            raise ScorerError(say('name a setting and its value, as in "change target=3000"'))
     raise ScorerError(unknown("move", verb, VERBS))
 
 
@@ -174,5 +175,5 @@ def _parse_rename(text: str) -> Rename:
     if "," not in text and (team := re.fullmatch(r"team\s([^:]+):(.*)", text, re.IGNORECASE)):
         return Rename(clean_name(team[1], team=True), clean_name(team[2], team=True), team=True)
     if len(names := split_recorded_names(text)) != 2:
-        raise ScorerError('give both names, as in "rename P1, Ann" or "rename team Red: Foxes"')
+        raise ScorerError(say('give both names, as in "rename P1, Ann" or "rename team Red: Foxes"'))
     return Rename(clean_name(names[0]), clean_name(names[1]))

@@ -2,10 +2,11 @@
 
 import re
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from dicetray_scorer.errors import ScorerError, listed, quoted
+from dicetray_scorer.messages import Message, joined, say, say_in, term
 from dicetray_scorer.moves import split_faces
 
 LARGEST = 1_000_000_000
@@ -18,13 +19,31 @@ class Option(ABC):
     name: str
     default: Any
     about: str = ""
+    own_title: str = field(default="", kw_only=True)
+    """For a setting that a definition names."""
+
+    @property
+    def title(self) -> str:
+        return self.own_title or term("setting", self.name.replace("_", " "))
+
+    @property
+    def choice_titles(self) -> dict[str, str]:
+        return {each: term("choice", each) for each in self.choices}
 
     def read(self, value: object) -> Any:
-        text = self.shown(value).strip()
+        text = (shown := self.shown(value)).strip()
         try:
             return self._parse(" ".join(text.strip("\"'“”‘’").lower().split()))  # noqa: RUF001
         except ValueError:
-            raise ScorerError(f"{self.name} must be {self._wanted}, not {quoted(text)}") from None
+            given = joined("", ["'", shown, "'"]) if isinstance(shown, Message) else quoted(text)
+            raise ScorerError(
+                say(
+                    "{setting} must be {wanted}, not {text}",
+                    setting=self.name,
+                    wanted=self._wanted,
+                    text=given,
+                )
+            ) from None
 
     def shown(self, value: object) -> str:
         return as_text(value)
@@ -43,7 +62,7 @@ class Option(ABC):
         return tuple(sorted({*usual, self.default}))
 
     @property
-    def _wanted(self) -> str:
+    def _wanted(self) -> Message:
         quote = '"' * any(" " in each for each in self.choices)
         return listed((f"{quote}{each}{quote}" for each in self.choices), "or")
 
@@ -59,10 +78,9 @@ class Number(Option):
     """The word that may stand in place of a number."""
 
     @property
-    def _wanted(self) -> str:
-        return f"a whole number from {self.least} to {self.most:,}" + f", or {self.none_word}" * bool(
-            self.none_word
-        )
+    def _wanted(self) -> Message:
+        number = say("a whole number from {least} to {most:,}", least=self.least, most=self.most)
+        return say("{number}, or {word}", number=number, word=self.none_word) if self.none_word else number
 
     def _parse(self, text: str) -> int | None:
         return None if text and text == self.none_word else whole_number(text, self.least, self.most)
@@ -88,10 +106,16 @@ class Switch(Option):
 @dataclass(frozen=True)
 class Choice(Option):
     words: tuple[str, ...] = ()
+    own_titles: tuple[str, ...] = ()
+    """One for each word, if a definition names them."""
 
     @property
     def choices(self) -> tuple[str, ...]:
         return self.words
+
+    @property
+    def choice_titles(self) -> dict[str, str]:
+        return dict(zip(self.words, self.own_titles, strict=False)) or super().choice_titles
 
     def _parse(self, text: str) -> str:
         return self.words[self.words.index(text)]
@@ -104,9 +128,12 @@ class Row(Option):
     words: tuple[str, ...] = ()
 
     @property
-    def _wanted(self) -> str:
-        items = f"of {listed(self.words)}" if self.words else "whole numbers"
-        return f"{len(self.default)} {items}, with commas between"
+    def _wanted(self) -> Message:
+        if self.words:
+            return say(
+                "{size} of {words}, with commas between", size=len(self.default), words=listed(self.words)
+            )
+        return say("{size} whole numbers, with commas between", size=len(self.default))
 
     def _parse(self, text: str) -> tuple[object, ...]:
         items = tuple(word if self.words else whole_number(word) for word in split_row(text))
@@ -115,7 +142,7 @@ class Row(Option):
         return items
 
 
-ROLL_OFF = Switch("roll_off", True, "one die each decides who starts")
+ROLL_OFF = Switch("roll_off", True, say("one die each decides who starts"))
 
 
 def split_row(text: str) -> tuple[str, ...]:
@@ -137,7 +164,7 @@ def _item_text(value: object) -> str:
         case bool():
             return str(value).lower()
         case int() if value.bit_length() > 1000:  # Python refuses to print the longest.
-            return "a huge number"
+            return say("a huge number")
         case list() | dict():
-            return "a list" if isinstance(value, list) else "a table"
+            return say("a list") if isinstance(value, list) else say_in("TOML", "a table")
     return str(value)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from dicetray_scorer.messages import Message, joined, say, say_in, term
 from dicetray_scorer.moves import Faces
 
 
@@ -15,6 +16,10 @@ class Cue(StrEnum):
     MOGUL = "mogul"
     MAGIC_CARPET = "magic carpet"
     VENUS = "venus"
+
+    @property
+    def text(self) -> Message:
+        return term("cue", self.value)
 
 
 class Effect(StrEnum):
@@ -35,8 +40,15 @@ class Score:
     """What the points are for."""
     cue: Cue | None = None
 
+    @property
+    def text(self) -> Message:
+        return say("{name} = {points}", name=self.name, points=self.points)
+
     def __str__(self) -> str:
-        return f"{self.name} = {self.points}"
+        return self.text
+
+
+PASSED = Score(0, say_in("score", "pass"))
 
 
 @dataclass(frozen=True)
@@ -61,5 +73,9 @@ class Outcome:
     news: str = ""
     """What followed from it, such as who pays."""
 
+    @property
+    def text(self) -> Message:
+        return joined(". ", [say("{player}: {score}", player=self.player, score=self.score.text), self.news])
+
     def __str__(self) -> str:
-        return f"{self.player}: {self.score}" + (f". {self.news}" if self.news else "")
+        return self.text

@@ -9,6 +9,7 @@ from itertools import combinations, permutations
 
 from dicetray_scorer.dice import NUMBER_WORDS, within
 from dicetray_scorer.errors import ScorerError, listed, quoted
+from dicetray_scorer.messages import say
 from dicetray_scorer.moves import Faces, split_faces
 
 Values = Mapping[str, int]
@@ -86,7 +87,9 @@ class Pattern:
         else:
             alternatives = [_alternative(part, faces, dice) for part in dict.fromkeys(text.split(" or "))]
         if len(alternatives) > MOST_ALTERNATIVES:
-            raise ScorerError(f'at most {MOST_ALTERNATIVES} sets of dice may be joined by "or"')
+            raise ScorerError(
+                say('at most {most} sets of dice may be joined by "or"', most=MOST_ALTERNATIVES)
+            )
         return cls(text, tuple(alternatives))
 
     def matches(self, hand: Faces, values: Values, round_number: int = 1) -> Iterator[Faces]:
@@ -155,17 +158,27 @@ def _alternative(text: str, faces: Collection[str], dice: int) -> _Alternative:
     else:
         alternative = _Alternative(_Shape.FACES, _checked(split_faces(text), faces, text))
     if len(alternative.sizes) > 1 and 1 in alternative.sizes:
-        raise ScorerError(f"in {quoted(text)}, each group needs two dice or more")
+        raise ScorerError(say("in {text}, each group needs two dice or more", text=quoted(text)))
     if alternative.size > dice:
-        raise ScorerError(f"{quoted(text)} needs {alternative.size} dice, but the game has {dice}")
+        raise ScorerError(
+            say(
+                "{text} needs {needed} dice, but the game has {dice}",
+                text=quoted(text),
+                needed=alternative.size,
+                dice=dice,
+            )
+        )
     return alternative
 
 
 def _checked(words: Faces, faces: Collection[str], text: str) -> Faces:
     if not words or any(word not in faces for word in words):
         raise ScorerError(
-            f"cannot tell which dice {quoted(text)} means: list faces ({listed(faces, 'or')}), "
-            'or write as in "3 alike", "3 alike + 2 alike", "4 in a row", "4 different", '
-            '"every 6" or "anything"'
+            say(
+                'cannot tell which dice {text} means: list faces ({faces}), or write as in "3 alike", "3 '
+                'alike + 2 alike", "4 in a row", "4 different", "every 6" or "anything"',
+                text=quoted(text),
+                faces=listed(faces, "or"),
+            )
         )
     return words

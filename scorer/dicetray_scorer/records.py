@@ -10,10 +10,11 @@ from dicetray_scorer.definitions import game_name
 from dicetray_scorer.errors import ScorerError, quoted, unknown
 from dicetray_scorer.game import Game
 from dicetray_scorer.games import GAMES, define_game, find_among
+from dicetray_scorer.messages import message_of, say
 from dicetray_scorer.moves import VERBS, Move, parse_move, split_verb
 from dicetray_scorer.rules import split_setting
 from dicetray_scorer.seats import Players, clean_name, find_name, seat_players, split_recorded_names
-from dicetray_scorer.text import at_line, split_lines, uncommented
+from dicetray_scorer.text import at_line, on_line, split_lines, uncommented
 
 _HEADINGS = ("game", "define", "players", "team", "set")
 _DEFINE = re.compile(r"define(?:\s+|$)(.*)", re.IGNORECASE | re.DOTALL)
@@ -80,7 +81,7 @@ def read_record(
     for number, line in lines[first_move:]:
         with at_line(number):
             if (verb := split_verb(line)[0]) in _HEADINGS:
-                raise ScorerError(f"{verb} must come before the first move")
+                raise ScorerError(say("{word} must come before the first move", word=verb))
             moves.append(parse_move(line))
             game = game.play(moves[-1])
     return start, tuple(moves), game
@@ -97,10 +98,9 @@ def _defined(whole_lines: list[str], heading: list[tuple[int, str]]) -> type[Gam
     try:
         return define_game("\n".join(found.values()), name.strip(",; "))
     except ScorerError as error:
-        numbers = list(found)
-        place = re.match(r"line (\d+): ", str(error))
-        number = numbers[int(place[1]) - 1 if place else 0]
-        raise ScorerError(f"line {number}: {str(error)[place.end() if place else 0 :]}") from None
+        parts = getattr(message := message_of(error), "arguments", {})
+        number = list(found)[parts.get("line_number", 1) - 1]
+        raise ScorerError(on_line(number, parts.get("reason", message))) from None
 
 
 class _Heading:
@@ -118,15 +118,21 @@ class _Heading:
             raise ScorerError(unknown("word", verb, _HEADINGS + VERBS))
         if verb == "game":
             if self.game:
-                raise ScorerError("a record holds one game")
+                raise ScorerError(say("a record holds one game"))
             name = rest.strip(",; ")
             if self._defined and self._defined.name != game_name(name):
-                raise ScorerError(f"the definition is of {self._defined.name}, not of {quoted(name)}")
+                raise ScorerError(
+                    say(
+                        "the definition is of {defined}, not of {name}",
+                        defined=self._defined.name,
+                        name=quoted(name),
+                    )
+                )
             self.game = self._defined or find_among(self._games, name)
             self.rules = self.game.defaults
         elif verb == "define":
             if not _DEFINE.fullmatch(line):
-                raise ScorerError('a line of the definition is written "define dice = 5"')
+                raise ScorerError(say('a line of the definition is written "define dice = 5"'))
         elif verb == "set":
             self._named_game()
             self.rules = self.rules.changed(dict([split_setting(rest)]))
@@ -138,25 +144,25 @@ class _Heading:
     def start(self) -> Game:
         game = self._named_game()
         if not self.players:
-            raise ScorerError('name the players before the first move, as in "players Ann, Bo"')
+            raise ScorerError(say('name the players before the first move, as in "players Ann, Bo"'))
         return game.start(self.players, self.rules)
 
     def _named_game(self) -> type[Game]:
         if self.game is None:
-            raise ScorerError('a record begins with its game, as in "game bones"')
+            raise ScorerError(say('a record begins with its game, as in "game bones"'))
         return self.game
 
     def _with_players(self, text: str) -> Players:
         if self.players:
-            raise ScorerError("the players are named already")
+            raise ScorerError(say("the players are named already"))
         return split_recorded_names(text)
 
     def _with_team(self, text: str) -> Players:
         team, colon, members = text.partition(":")
         if not isinstance(self.players, dict):
-            raise ScorerError("the players are named already")
+            raise ScorerError(say("the players are named already"))
         if not colon:
-            raise ScorerError('a team is written "team Red: Ann, Cy"')
+            raise ScorerError(say('a team is written "team Red: Ann, Cy"'))
         if find_name(team, self.players):
-            raise ScorerError(f"team {clean_name(team)} is named twice")
+            raise ScorerError(say("team {team} is named twice", team=clean_name(team)))
         return {**self.players, team: split_recorded_names(members)}

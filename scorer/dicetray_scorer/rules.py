@@ -6,8 +6,9 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, cast
 
 from dicetray_scorer.combinations import Combination, PointsOption
-from dicetray_scorer.dice import Dice, shares
+from dicetray_scorer.dice import Dice, face_in_words, shares
 from dicetray_scorer.errors import ScorerError, quoted, unknown
+from dicetray_scorer.messages import Message, say
 from dicetray_scorer.moves import Faces
 from dicetray_scorer.options import FaceValue, Number, Option
 from dicetray_scorer.patterns import Pattern, Values
@@ -24,7 +25,7 @@ class Setting(NamedTuple):
 
 @dataclass(frozen=True)
 class Declaration:
-    """All that a game says of itself. It follows from the name and the text, so only those are compared."""
+    """All that a game says of itself. What follows from the name and the text is not compared."""
 
     name: str
     text: str
@@ -38,6 +39,8 @@ class Declaration:
     value_tables: Mapping[str, Values] = field(default_factory=dict, compare=False)
     """One for each choice of the setting `values`, or else just one, with no name."""
     keeping: Keeping = field(default_factory=Keeping, compare=False)
+    built_in: bool = False
+    """Its definition's words are translated. An own copy must not share its rules, so this is compared."""
 
 
 class Rules:
@@ -116,7 +119,7 @@ class Rules:
     def check_ending(self) -> None:
         """Raise `ScorerError` if a game under these rules can never end."""
 
-    def explain_turn(self) -> list[str]:
+    def explain_turn(self) -> list[Message]:
         return []
 
     def rank(self, points: int) -> tuple[int, ...]:
@@ -160,6 +163,11 @@ class Rules:
         """The faces as the definition calls them."""
         return tuple(self.declared.face_names.get(face, face) for face in faces)
 
+    def face_in_words(self, name: str) -> str:
+        """Of a name that `named` gives."""
+        is_own = self.declared.face_names and not self.declared.built_in
+        return name if is_own else face_in_words(name)
+
     def value_of(self, face: str) -> int:
         return self.face_values[self.declared.face_names.get(face, face)]
 
@@ -189,5 +197,5 @@ def _shared(kind: Any, declared: Declaration, values: tuple[object, ...]) -> Any
 def split_setting(text: str) -> tuple[str, str]:
     key, equals, value = text.partition("=")
     if not equals:
-        raise ScorerError(f"a setting is written KEY=VALUE, not {quoted(text.strip())}")
+        raise ScorerError(say("a setting is written KEY=VALUE, not {text}", text=quoted(text.strip())))
     return key.strip(), value.strip()

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 from dicetray_scorer.errors import IllegalMove, ScorerError, listed, quoted
+from dicetray_scorer.messages import say
 from dicetray_scorer.text import visible
 
 MAX_PLAYERS = 12
@@ -56,11 +57,15 @@ def clean_name(name: str, *, team: bool = False) -> str:
     """The name with tidy spaces, if a record can hold it and a terminal can show it."""
     name = " ".join(unicodedata.normalize("NFC", visible(name)).split())
     if not name:
-        raise ScorerError("a name is missing")
+        raise ScorerError(say("a name is missing"))
     if len(name) > MAX_NAME:
-        raise ScorerError(f"the name {quoted(name)} is longer than {MAX_NAME} characters")
+        raise ScorerError(
+            say("the name {name} is longer than {most} characters", name=quoted(name), most=MAX_NAME)
+        )
     if name[0] in ":;":  # A record would take it for punctuation after "players" or "leave".
-        raise ScorerError(f"the name {quoted(name)} may not begin with {name[0]!r}")
+        raise ScorerError(
+            say("the name {name} may not begin with {character}", name=quoted(name), character=repr(name[0]))
+        )
     for char in name:
         overrides_direction = unicodedata.bidirectional(char) in ("LRO", "RLO")
         if (
@@ -68,7 +73,9 @@ def clean_name(name: str, *, team: bool = False) -> str:
             or unicodedata.category(char) in ("Cc", "Cs")
             or overrides_direction
         ):
-            raise ScorerError(f"the name {quoted(name)} may not contain {char!r}")
+            raise ScorerError(
+                say("the name {name} may not contain {character}", name=quoted(name), character=repr(char))
+            )
     return name
 
 
@@ -122,7 +129,7 @@ def without_member(seats: tuple[Seat, ...], name: str) -> tuple[Seat, ...]:
     member = find_member(seats, name)
     left = tuple(seat.with_members(rest) for seat in seats if (rest := omit(seat.members, member)))
     if not left:
-        raise IllegalMove("the last player cannot leave")
+        raise IllegalMove(say("the last player cannot leave"))
     return left
 
 
@@ -141,7 +148,7 @@ def with_member_renamed(seats: tuple[Seat, ...], name: str, new_name: str) -> tu
 def with_team_renamed(seats: tuple[Seat, ...], name: str, new_name: str) -> tuple[Seat, ...]:
     team = find_name(name, (seat.name for seat in seats if seat.is_team))
     if team is None:
-        raise IllegalMove(f"no team is called {quoted(name)}")
+        raise IllegalMove(say("no team is called {name}", name=quoted(name)))
     new_name = clean_name(new_name, team=True)
     return _checked([replace(seat, name=new_name) if seat.name == team else seat for seat in seats])
 
@@ -151,7 +158,9 @@ def in_order(seats: tuple[Seat, ...], names: Sequence[str]) -> tuple[Seat, ...]:
     order = [find_member(seats, name) for name in names]
     if sorted(order) != sorted(seating(seats)):
         missing = [member for member in seating(seats) if member not in order]
-        raise IllegalMove("name each player once" + (f", {listed(missing)} too" if missing else ""))
+        if missing:
+            raise IllegalMove(say("name each player once, {players} too", players=listed(missing)))
+        raise IllegalMove(say("name each player once"))
     sorted_within = (seat.with_members(sorted(seat.members, key=order.index)) for seat in seats)
     return tuple(sorted(sorted_within, key=lambda seat: order.index(seat.members[0])))
 
@@ -165,7 +174,7 @@ def seating(seats: tuple[Seat, ...]) -> tuple[str, ...]:
 def find_member(seats: tuple[Seat, ...], name: str) -> str:
     member = find_name(name, seating(seats))
     if member is None:
-        raise IllegalMove(f"{quoted(name)} is not playing")
+        raise IllegalMove(say("{name} is not playing", name=quoted(name)))
     return member
 
 
@@ -181,13 +190,15 @@ def omit(names: tuple[str, ...], name: str) -> tuple[str, ...]:
 def _checked(seats: Sequence[Seat]) -> tuple[Seat, ...]:
     members = [member for seat in seats for member in seat.members]
     if len(members) > MAX_PLAYERS:
-        raise ScorerError(f"at most {MAX_PLAYERS} can play, not {len(members)}")
+        raise ScorerError(
+            say("at most {most} can play, not {players}", most=MAX_PLAYERS, players=len(members))
+        )
     for seat in seats:
         if not seat.members:
-            raise ScorerError(f"team {seat.name} has no members")
+            raise ScorerError(say("team {team} has no members", team=seat.name))
     for names in (members, [seat.name for seat in seats]):
         folded = [name.casefold() for name in names]
         for place, name in enumerate(names):
             if folded[place] in folded[:place]:
-                raise ScorerError(f"the name {quoted(name)} is used twice")
+                raise ScorerError(say("the name {name} is used twice", name=quoted(name)))
     return tuple(seats)

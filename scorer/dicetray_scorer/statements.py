@@ -11,7 +11,8 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from dicetray_scorer.errors import ScorerError, quoted
-from dicetray_scorer.text import MAX_LINE
+from dicetray_scorer.messages import message_of, say
+from dicetray_scorer.text import MAX_LINE, on_line
 
 Keys = tuple[str, ...]
 
@@ -41,7 +42,7 @@ class Slip(NamedTuple):
 def statements(lines: Sequence[str]) -> Iterator[Statement]:
     for each in statements_and_slips(lines):
         if isinstance(each, Slip):
-            raise ScorerError(f"line {each.line}: {each.reason}")
+            raise ScorerError(on_line(*each))
         yield each
 
 
@@ -61,7 +62,7 @@ def statements_and_slips(lines: Sequence[str]) -> Iterator[Statement | Slip]:
                 yield from (Statement(number, table, *leaf, text.count("\n") + 1) for leaf in leaves)
         except ScorerError as error:
             text = whole[start : whole.index("\n", start)]
-            yield Slip(number, str(error))
+            yield Slip(number, message_of(error))
         start, number = start + len(text) + 1, number + text.count("\n") + 1
 
 
@@ -78,8 +79,9 @@ def _end_of_statement(text: str, start: int) -> int:
             del opened[-1:]
         elif mark == "\n" and not opened:
             return token.start()
-    what = "table has no closing }" if opened[:1] == ["{"] else "list has no closing ]"
-    raise ScorerError(f"this {what if opened else 'is too long'}")
+    if opened[:1] == ["{"]:
+        raise ScorerError(say("this table has no closing }}"))
+    raise ScorerError(say("this list has no closing ]") if opened else say("this is too long"))
 
 
 def _assignment(text: str, tidy: str) -> Iterator[tuple[Keys, object]]:
@@ -87,7 +89,7 @@ def _assignment(text: str, tidy: str) -> Iterator[tuple[Keys, object]]:
         return _leaves(parsed)
     key, equals, value = tidy.translate(_STRAIGHT_QUOTES).partition("=")
     if not equals:
-        raise ScorerError(f"a setting is written KEY=VALUE, not {quoted(tidy)}")
+        raise ScorerError(say("a setting is written KEY=VALUE, not {text}", text=quoted(tidy)))
     if not value.lstrip().startswith("{"):
         parsed = _parsed(f"value = {value}")
         return iter([(_keys(key), parsed["value"] if parsed else value.partition(" #")[0].strip())])
@@ -95,8 +97,10 @@ def _assignment(text: str, tidy: str) -> Iterator[tuple[Keys, object]]:
     value = re.sub(r"(?i)(?<==)\s*(true|false)\b", lambda word: word[0].lower(), value)
     if not (parsed := _parsed(f"value = {value}")):
         raise ScorerError(
-            "between { and }, put words in quotes and commas between the parts: "
-            '{ dice = "3 alike", points = 50 }'
+            say(
+                'between {{ and }}, put words in quotes and commas between the parts: {{ dice = "3 alike", '
+                "points = 50 }}"
+            )
         )
     return _leaves(parsed["value"], _keys(key))
 
@@ -110,7 +114,7 @@ def _parsed(text: str) -> dict[str, Any] | None:
 
 def _leaves(value: object, keys: Keys = ()) -> Iterator[tuple[Keys, object]]:
     if len(keys) > _MOST_DEPTH:
-        raise ScorerError("these tables are nested too deeply")
+        raise ScorerError(say("these tables are nested too deeply"))
     if isinstance(value, dict) and value:
         for key, inner in value.items():
             yield from _leaves(inner, (*keys, key))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from dicetray_scorer.errors import ScorerError
+from dicetray_scorer.messages import Message, message_of, say
 
 MAX_LINE = 10_000
 MAX_LINES = 250_000
@@ -21,17 +22,17 @@ def decode(data: bytes) -> str:
     try:
         return data.decode(encoding_of(data))
     except UnicodeDecodeError:
-        raise ScorerError("line 1: this is not text in UTF-8, UTF-16 or Windows-1252") from None
+        raise ScorerError(on_line(1, say("this is not text in UTF-8, UTF-16 or Windows-1252"))) from None
 
 
 def split_lines(text: str | bytes) -> list[str]:
     text = text if isinstance(text, str) else decode(text)
     lines = re.split(r"\r\n|\r|\n", text.rstrip("\x1a\r\n"), maxsplit=MAX_LINES)
     if len(lines) > MAX_LINES:
-        raise ScorerError(f"line {len(lines)}: the limit is {MAX_LINES:,} lines")
+        raise ScorerError(on_line(len(lines), say("the limit is {most:,} lines", most=MAX_LINES)))
     for number, line in enumerate(lines, start=1):
         if len(line) > MAX_LINE:
-            raise ScorerError(f"line {number}: longer than {MAX_LINE:,} characters")
+            raise ScorerError(on_line(number, say("longer than {most:,} characters", most=MAX_LINE)))
     return [visible(line).strip() for line in lines]
 
 
@@ -56,9 +57,13 @@ def identifier(text: str) -> str:
     return re.sub(r"[-\s]+", "_", text.strip().lower())
 
 
+def on_line(number: int, reason: str) -> Message:
+    return say("line {line_number}: {reason}", line_number=number, reason=reason)
+
+
 @contextmanager
 def at_line(number: int) -> Iterator[None]:
     try:
         yield
     except ScorerError as error:
-        raise type(error)(f"line {number}: {error}") from None
+        raise type(error)(on_line(number, message_of(error))) from None

@@ -5,22 +5,16 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
 
-from dicetray_scorer.dice import check_count
+from dicetray_scorer.dice import check_count, faces_in_words
 from dicetray_scorer.displays import Offer, Tile
 from dicetray_scorer.errors import IllegalMove, listed, quoted
+from dicetray_scorer.messages import Message, capital, joined, say
 from dicetray_scorer.moves import Bank, Choice, Faces, Fill, Keep, Pass, Throw
 from dicetray_scorer.outcome import Effect, Result, Score
 from dicetray_scorer.rules import Rules
 
 if TYPE_CHECKING:
     from dicetray_scorer.game import Game
-
-_NO_SUCH_MOVE = {
-    Keep: "no dice are kept in {}",
-    Bank: "nothing is banked in {}",
-    Pass: "nobody passes in {}, but a player may leave",
-    Fill: "there is nothing to choose in {} now: throw",
-}
 
 
 @dataclass(frozen=True)
@@ -46,7 +40,7 @@ class Turn(ABC):
     def worth(cls, faces: Faces, rules: Rules) -> Score:
         """Of one throw, outside any game."""
         after = cls(rules).play(Throw(faces))
-        return after.score or Score(after.points, " ".join(faces))
+        return after.score or Score(after.points, faces_in_words(faces))
 
     @property
     def counts(self) -> tuple[int, ...]:
@@ -67,9 +61,11 @@ class Turn(ABC):
     def play(self, move: Throw | Choice) -> Self:
         if isinstance(move, Throw):
             if not self.counts:
-                raise IllegalMove(f"no throw is due: {listed(list(self.choices())[:4], 'or')}")
+                raise IllegalMove(
+                    say("no throw is due: {moves}", moves=listed(list(self.choices())[:4], "or"))
+                )
             if self.choosing:
-                raise IllegalMove("keep some dice before throwing again")
+                raise IllegalMove(say("keep some dice before throwing again"))
             check_count(move.faces, self.counts)
             return self.thrown(tuple(move.faces))
         if (
@@ -105,10 +101,18 @@ class Turn(ABC):
         """Equal for turns that nothing to come could tell apart."""
         return self.essence()
 
-    def _refusal(self, move: Choice) -> str:
+    def _refusal(self, move: Choice) -> Message:
         if legal := list(self.choices()):
-            return f"{quoted(move)} is not possible now: {listed(legal[:4], 'or')}"
-        return _NO_SUCH_MOVE[type(move)].format(self.rules.game_name)
+            return say(
+                "{move} is not possible now: {moves}", move=quoted(move), moves=listed(legal[:4], "or")
+            )
+        game = self.rules.game_name
+        return {
+            Keep: say("no dice are kept in {game}", game=game),
+            Bank: say("nothing is banked in {game}", game=game),
+            Pass: say("nobody passes in {game}, but a player may leave", game=game),
+            Fill: say("there is nothing to choose in {game} now: throw", game=game),
+        }[type(move)]
 
     # What a table shows, and how it tells a keep from the dice.
 
@@ -145,9 +149,7 @@ class Turn(ABC):
     def offers(self) -> tuple[Offer, ...]:
         """The choices that are shown as a list."""
         return tuple(
-            Offer(
-                move, (after.score.points if after.score else after.points), move.box.capitalize(), move.box
-            )
+            Offer(move, (after.score or after).points, capital(move.box.lower()), joined("", [move.box]))
             for move, after in self.choices().items()
             if isinstance(move, Fill)
         )

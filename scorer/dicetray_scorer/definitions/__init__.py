@@ -14,6 +14,7 @@ from dicetray_scorer.definitions.engines import READERS
 from dicetray_scorer.definitions.source import Source, tidy_definition
 from dicetray_scorer.errors import ScorerError, listed, quoted
 from dicetray_scorer.game import Game, GameType
+from dicetray_scorer.messages import say
 from dicetray_scorer.options import Choice, Number
 
 FORMAT = 1
@@ -25,7 +26,7 @@ _making = Lock()
 
 def built_in_game(text: str) -> type[Game]:
     """The tests check that these can end, so that starting the program need not."""
-    return _game(Source(text), text, "", own=False)
+    return _game(Source(text, built_in=True), text, "")
 
 
 def own_game(text: str | bytes, usual_name: str, taken: Collection[str]) -> type[Game]:
@@ -35,16 +36,20 @@ def own_game(text: str | bytes, usual_name: str, taken: Collection[str]) -> type
     name = game_name(source.text("name") or usual_name)
     with source.at("name"):
         if not name:
-            raise ScorerError('name the game, in a line such as name = "our-game"')
+            raise ScorerError(say('name the game, in a line such as name = "our-game"'))
         if not _is_valid_name(name):
             raise ScorerError(
-                f"the name {quoted(name)} must be at most {LONGEST_NAME} letters, digits and hyphens"
+                say(
+                    "the name {name} must be at most {most} letters, digits and hyphens",
+                    name=quoted(name),
+                    most=LONGEST_NAME,
+                )
             )
         if name in taken:
-            raise ScorerError(f"{name} is the name of a built-in game: choose another")
+            raise ScorerError(say("{name} is the name of a built-in game: choose another", name=name))
     with _making:
         if (game := _made.get((name, text))) is None:
-            game = _game(source, text, name, own=True)
+            game = _game(source, text, name)
             check_playable(game, source)
             _made[name, text] = game
     return game
@@ -79,29 +84,30 @@ def _is_valid_name(name: str) -> bool:
     return len(name) <= LONGEST_NAME and bool(re.fullmatch(r"[^\W_][\w-]*", name[0] + rest))
 
 
-def _game(source: Source, text: str, name: str, *, own: bool) -> type[Game]:
+def _game(source: Source, text: str, name: str) -> type[Game]:
     if source.read(Number("format", FORMAT, least=1)) > FORMAT:
         with source.at("format"):
-            raise ScorerError("this definition is for a newer dicetray")
+            raise ScorerError(say("this definition is for a newer dicetray"))
     engine = source.read(Choice("engine", None, words=tuple(READERS)))
     if engine is None:
         with source.at():
             engines = listed((f'"{each}"' for each in READERS), "or")
-            raise ScorerError(f"a definition needs a line engine = {engines}")
+            raise ScorerError(say("a definition needs a line engine = {engines}", engines=engines))
     setup = READERS[engine](source)
     name = name or source.text("name")
+    title = source.text("title", longest=LONGEST_TITLE) or name.replace("-", " ").capitalize()
     members = {
         "__module__": __name__,
         "name": name,
-        "title": source.text("title", longest=LONGEST_TITLE) or name.replace("-", " ").capitalize(),
-        "about": source.text("about"),
-        "summary_line": source.text("summary", longest=LONGEST_SUMMARY),
+        "title": source.term("title", title),
+        "about": source.term(name, source.text("about")),
+        "summary_line": source.term("summary", source.text("summary", longest=LONGEST_SUMMARY)),
         "other_names": tuple(
             filter(None, map(str.strip, source.text("also", longest=LONGEST_SUMMARY).split("/")))
         ),
         "variant_of": game_name(source.text("variant_of")),
         "definition": text,
-        "own": own,
+        "own": not source.built_in,
         "dice": setup.builder.dice,
         "defaults": setup.rules(setup.builder.declaration(name, text)),
         **setup.members,

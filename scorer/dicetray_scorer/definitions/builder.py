@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Collection
+from dataclasses import replace
+from functools import partial, reduce
 
 from dicetray_scorer.combinations import Basis, Combination, Points, PointsOption
 from dicetray_scorer.conditions import SUBJECTS, Condition
 from dicetray_scorer.definitions.source import Source
-from dicetray_scorer.dice import FACES, Dice
-from dicetray_scorer.errors import ScorerError, quoted, unknown
+from dicetray_scorer.dice import FACES, Dice, face_in_words
+from dicetray_scorer.errors import ScorerError, listed, quoted, unknown
+from dicetray_scorer.messages import Message, joined, say
 from dicetray_scorer.options import Choice, FaceValue, Number, Option, Row, Switch, split_row
 from dicetray_scorer.outcome import Effect
 from dicetray_scorer.patterns import ROUND, Pattern, Values
@@ -23,10 +26,12 @@ ALL_SUMS = (Basis.SUM, Basis.ALL, Basis.REST)
 SIDES = Row(
     "faces",
     ("green", "green", "blue", "blue", "black", "double"),
-    "a die's six sides, as the virtual tray assumes",
+    say("a die's six sides, as the virtual tray assumes"),
     FACES["moguls"],
 )
-CHANCES = Row("chances", (10, 40, 40, 10), "how often convex, flat, concave and sinuous are assumed to fall")
+CHANCES = Row(
+    "chances", (10, 40, 40, 10), say("how often convex, flat, concave and sinuous are assumed to fall")
+)
 
 _COMMON_KEYS = (
     *("format", "name", "title", "about", "summary", "also", "variant_of"),
@@ -44,12 +49,14 @@ class DeclarationBuilder:
     def __init__(self, source: Source, keys: Collection[str]) -> None:
         """`keys` are those that the engine allows, besides the ones that every definition may have."""
         self.source = source
+        # The players of one game may have their own word for a hand, so its name is the context.
+        self._games_term = partial(source.term, source.text("name"))
         kind = source.read(Choice("kind", "pips", words=tuple(FACES)))
         self._keys = (*keys, *_COMMON_KEYS, "chances" if kind == "astragali" else "faces")
         source.allow_only(self._keys)
         if not source.has("dice"):
             with source.at("engine"):
-                raise ScorerError('say how many dice there are, in a line such as "dice = 5"')
+                raise ScorerError(say('say how many dice there are, in a line such as "dice = 5"'))
         self.dice = Dice(kind, FACES[kind], source.read(Number("dice", 0, least=1, most=MOST_DICE)))
         self.fixed: dict[str, object] = {}
         self.combinations: list[Combination] = []
@@ -65,7 +72,7 @@ class DeclarationBuilder:
         for chosen, table in self._named.items():
             if names.count(chosen) > 1 or chosen in _RESERVED:
                 with self.source.at(*table, chosen):
-                    raise ScorerError(f"the name {chosen} is taken: choose another")
+                    raise ScorerError(say("the name {name} is taken: choose another", name=chosen))
         return Declaration(
             name,
             text,
@@ -76,6 +83,7 @@ class DeclarationBuilder:
             self._face_names,
             self._value_tables,
             self.keeping,
+            self.source.built_in,
         )
 
     def read_keeping(self) -> None:
@@ -91,16 +99,21 @@ class DeclarationBuilder:
     def add_settings(self, *options: Option) -> None:
         self._options += self.source.with_defaults(*options)
 
-    def add_choice(self, name: str, words: Collection[str], about: str) -> None:
-        self._options.append(Choice(name, next(iter(words)), f"{about}: {' or '.join(words)}", tuple(words)))
+    def add_choice(self, name: str, words: Collection[str], about: Message) -> None:
+        titles = tuple(map(self._games_term, words))
+        choices = reduce(lambda others, last: listed([others, last], "or"), titles)
+        about = say("{setting}: {choices}", setting=about, choices=choices)
+        self._options.append(Choice(name, next(iter(words)), about, tuple(words), titles))
 
     def add_face_settings(self) -> None:
         if self.dice.kind == "astragali":
             self.add_settings(CHANCES)
         if "" not in self._value_tables:
-            self.add_choice("values", self._value_tables, "what the sides count")
+            self.add_choice("values", self._value_tables, say("what the sides count"))
         for face in self.source.keys("values") if "" in self._value_tables else ():
-            self._add_named(FaceValue(face, self._value_tables[""][face], f"what {face} counts"), "values")
+            title = self.source.term("face", face) if self._face_names else face_in_words(face)
+            about, value = say("what {face} counts", face=title), self._value_tables[""][face]
+            self._add_named(FaceValue(face, value, about, own_title=joined("", [title])), "values")
         if self.dice.kind == "moguls":
             self.add_settings(SIDES)
 
@@ -123,48 +136,70 @@ class DeclarationBuilder:
             path = (*table, name)
             with source.at(*path):
                 if len(self.combinations) == MOST_COMBINATIONS:
-                    raise ScorerError(f"a game has at most {MOST_COMBINATIONS} combinations")
+                    raise ScorerError(say("a game has at most {most} combinations", most=MOST_COMBINATIONS))
                 if not source.is_table(*path):
-                    hint = "move it above the first [heading]" if name in self._keys else _example(name)
-                    raise ScorerError(f"{name} is not a combination: {hint}")
+                    advice = (
+                        say("move it above the first [heading]") if name in self._keys else _example(name)
+                    )
+                    raise ScorerError(say("{name} is not a combination: {advice}", name=name, advice=advice))
             source.allow_only(("dice", "points", "title", *keys), *path)
             with source.at(*path):
                 asked = [each for each in SUBJECTS if source.has(*path, each)]
                 for needed in [*["dice"] * (not asked), *["points"] * (not usual_points)]:
                     if not source.has(*path, needed):
-                        raise ScorerError(f"{name} needs its {needed}: {_example(name)}")
-                conditions = tuple(Condition.parse(each, source.text(*path, each)) for each in asked)
+                        reason = say(
+                            "{name} needs its {key}: {advice}", name=name, key=needed, advice=_example(name)
+                        )
+                        raise ScorerError(reason)
+                parsed = [Condition.parse(each, source.text(*path, each)) for each in asked]
+                conditions = tuple(replace(each, text=source.term("numbers", each.text)) for each in parsed)
             words = [*self.face_words, *[ROUND] * (ROUND in keys and "then" in keys)]
             with source.at(*path, "dice"):
-                pattern = Pattern.parse(
-                    source.text(*path, "dice") if source.has(*path, "dice") else "anything",
-                    words,
-                    self.dice.count,
-                )
+                text = source.text(*path, "dice") if source.has(*path, "dice") else "anything"
+                pattern = self._pattern(text, words)
             effect = source.read(Choice("then", None, words=tuple(effects)), *path)
             reader = PointsOption("points", 0 if effect is Effect.TAKES_POT else usual_points, sums=sums)
             points = reader.points(source.read(reader, *path))
             if not repeats and self.dice.count > 1 and _forgets_every(pattern, points):
                 with source.at(*path):
-                    raise ScorerError(f'{name} counts only one die: did you mean "every {pattern.text}"?')
+                    raise ScorerError(
+                        say(
+                            '{name} counts only one die: did you mean "every {face}"?',
+                            name=name,
+                            face=pattern.text,
+                        )
+                    )
             title, short = (source.text(*path, key, longest=LONGEST_TITLE) for key in ("title", "short"))
+            label, title = self._games_term(name.replace("_", " ")), self._games_term(title)
             fanfare = source.read(Switch("fanfare", False), *path)
             rank = source.read(Number("rank", 0), *path)
             boxes = tuple(map(identifier, split_row(source.text(*path, "boxes"))))
             line = Combination(
-                name, table[-1], pattern, points, title, short, effect, fanfare, conditions, rank, boxes
+                name,
+                table[-1],
+                pattern,
+                points,
+                label,
+                title,
+                short,
+                effect,
+                fanfare,
+                conditions,
+                rank,
+                boxes,
             )
             self.combinations.append(line)
             if as_settings and source.has(*path, "points"):
-                about = line.needs + {Basis.FACE: ", times their face", Basis.DIE: ", for each die"}.get(
-                    points.basis, ""
-                )
-                self._add_named(PointsOption.starting_at(name, points, about, sums), *table)
+                self._add_named(PointsOption.of_line(line, sums), *table)
 
     def optional_pattern(self, key: str) -> Pattern | None:
         text = self.source.text(key)
         with self.source.at(key):
-            return Pattern.parse(text, self.face_words, self.dice.count) if self.source.has(key) else None
+            return self._pattern(text, self.face_words) if self.source.has(key) else None
+
+    def _pattern(self, text: str, faces: Collection[str]) -> Pattern:
+        pattern = Pattern.parse(text, faces, self.dice.count)
+        return replace(pattern, text=self.source.term("dice needed", pattern.text))
 
     @property
     def face_words(self) -> list[str]:
@@ -181,10 +216,15 @@ class DeclarationBuilder:
             with self.source.at(*table, name):
                 if not _KEY.fullmatch(name):
                     raise ScorerError(
-                        f"the name {quoted(name)} must be at most 30 letters, digits and underscores"
+                        say(
+                            "the name {name} must be at most 30 letters, digits and underscores",
+                            name=quoted(name),
+                        )
                     )
                 if place == most:
-                    raise ScorerError(f"[{'.'.join(table)}] may hold at most {most}")
+                    raise ScorerError(
+                        say("[{heading}] may hold at most {most}", heading=".".join(table), most=most)
+                    )
         return names
 
     def _add_named(self, option: Option, *table: str) -> None:
@@ -200,7 +240,7 @@ class DeclarationBuilder:
             _KEY.fullmatch(name) and name not in _PATTERN_WORDS for name in names
         ):
             with self.source.at("faces"):
-                raise ScorerError("faces must be six names of one word each, for the sides from 1 to 6")
+                raise ScorerError(say("faces must be six names of one word each, for the sides from 1 to 6"))
         return dict(zip(self.dice.faces, names, strict=True))
 
     def _read_values(self) -> dict[str, Values]:
@@ -227,5 +267,5 @@ def _forgets_every(pattern: Pattern, points: Points) -> bool:
     return adds_up and pattern.is_one_die
 
 
-def _example(name: str) -> str:
-    return f'write {name} = {{ dice = "3 alike", points = 50 }}'
+def _example(name: str) -> Message:
+    return say('write {name} = {{ dice = "3 alike", points = 50 }}', name=name)

@@ -10,6 +10,7 @@ from dicetray_scorer.formats.chips import LowestPays
 from dicetray_scorer.formats.race import Race
 from dicetray_scorer.formats.rounds import RoundRace, Totals
 from dicetray_scorer.game import Game
+from dicetray_scorer.messages import plural, say
 from dicetray_scorer.rules import Rules
 from dicetray_scorer.turns.hand_rules import HandRules
 from dicetray_scorer.turns.run import RunTurn
@@ -63,12 +64,20 @@ def _check_lines(variants: list[HandRules], source: Source) -> None:
     for (table, name), names in scored_as.items():
         if name not in names:
             above = [other for where, other in scored_as if where == table and other in names]
-            verb = "fits" if len(above) == 1 else "fit"
-            reason = (
-                f"{listed(above)} {verb} first: move it up" if above else "no throw of these dice fits it"
-            )
             with source.at(*("style",) if source.has("style", table) else (), table, name):
-                raise ScorerError(f"{name} can never score, because {reason}")
+                if not above:
+                    raise ScorerError(
+                        say("{name} can never score, because no throw of these dice fits it", name=name)
+                    )
+                raise ScorerError(
+                    plural(
+                        "{name} can never score, because {others} fits first: move it up",
+                        "{name} can never score, because {others} fit first: move it up",
+                        len(above),
+                        name=name,
+                        others=listed(above),
+                    )
+                )
 
 
 def _check_match_ends(game: type[Game], rules: HandRules) -> None:
@@ -78,9 +87,9 @@ def _check_match_ends(game: type[Game], rules: HandRules) -> None:
         return
     needs_a_loser = issubclass(game, LowestPays) or (issubclass(game, Totals) and game.ties != "shared")
     if needs_a_loser and len({result.rank for result in results}) == 1:
-        raise ScorerError("this game can never end, because every hand ties with every other")
+        raise ScorerError(say("this game can never end, because every hand ties with every other"))
     if issubclass(game, Race | RoundRace) and not any(result.score.points for result in results):
-        raise ScorerError("this game can never end, because no throw scores")
+        raise ScorerError(say("this game can never end, because no throw scores"))
 
 
 def _check_turn_ends(rules: Rules) -> None:
@@ -89,4 +98,4 @@ def _check_turn_ends(rules: Rules) -> None:
     for _ in range(LONGEST_TURN):
         if (turn := turn.thrown(tuple(luck.choices(faces, chances, k=turn.counts[0])))).result:
             return
-    raise ScorerError(f"a turn may never end: one went on for {LONGEST_TURN:,} throws")
+    raise ScorerError(say("a turn may never end: one went on for {throws:,} throws", throws=LONGEST_TURN))

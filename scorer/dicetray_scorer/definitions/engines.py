@@ -8,12 +8,13 @@ from dicetray_scorer.combinations import Basis
 from dicetray_scorer.conditions import SUBJECTS
 from dicetray_scorer.definitions.builder import MOST_CHOICES, DeclarationBuilder
 from dicetray_scorer.definitions.source import Source
-from dicetray_scorer.errors import ScorerError, listed, quoted, unknown
+from dicetray_scorer.errors import ScorerError, listed, unknown
 from dicetray_scorer.formats.chips import BestTakesPot, LowestPays, PayThePot
 from dicetray_scorer.formats.race import PushYourLuck, Race
 from dicetray_scorer.formats.rounds import TIES, BestHand, RoundRace, Totals
 from dicetray_scorer.formats.scorecard import Scorecard
 from dicetray_scorer.game import Game
+from dicetray_scorer.messages import capital, say, say_in
 from dicetray_scorer.options import ROLL_OFF, Choice, Number, Switch
 from dicetray_scorer.outcome import Effect
 from dicetray_scorer.rules import Rules
@@ -28,19 +29,19 @@ from dicetray_scorer.turns.run import RunTurn, Until
 MOST_THROWS = 6
 MOST_BOXES = 20
 
-_TARGET = Number("target", 10_000, "the total that wins", least=1)
+_TARGET = Number("target", 10_000, say("the total that wins"), least=1)
 _PUSH_SETTINGS = (
     _TARGET,
-    Number("on_board", 0, "the least that a first bank may be"),
+    Number("on_board", 0, say("the least that a first bank may be")),
     ROLL_OFF,
-    Switch("hot_dice", True, "when all the dice have scored, all may be thrown again"),
+    Switch("hot_dice", True, say("when all the dice have scored, all may be thrown again")),
     Race.format_settings[1],
 )
-_TRIPLE_ONES = Number("triple_ones", None, "three 1s; auto is as any triple", none_word="auto")
+_TRIPLE_ONES = Number("triple_ones", None, say("three 1s; auto is as any triple"), none_word="auto")
 _PUSH_HOUSE_RULES = (
-    Number("bust_penalty", 0, "what a run of busts costs"),
-    Number("bust_run", 3, "how many busts make a run", least=1),
-    Switch("exact_target", False, "the target must be reached exactly"),
+    Number("bust_penalty", 0, say("what a run of busts costs")),
+    Number("bust_run", 3, say("how many busts make a run"), least=1),
+    Switch("exact_target", False, say("the target must be reached exactly")),
 )
 
 _FORMATS: dict[str, tuple[type[Game], tuple[str, ...], tuple[Effect, ...]]] = {
@@ -55,12 +56,14 @@ _FORMATS: dict[str, tuple[type[Game], tuple[str, ...], tuple[Effect, ...]]] = {
 """For each `each_round`: its format, its keys besides its settings, and the effects that a hand may have."""
 
 _BONUS_SETTINGS = (
-    Number("bonus", 0, "for enough in the upper boxes"),
-    Number("bonus_at", 63, "what is enough for the bonus", least=1),
+    Number("bonus", 0, say("for enough in the upper boxes")),
+    Number("bonus_at", 63, say("what is enough for the bonus"), least=1),
 )
 _JOKER_SETTINGS = (
-    Number("extra_bonus", 0, "for dice all alike, once their box holds points"),
-    Choice("joker", "forced", "where such dice may go: forced, free or none", ("forced", "free", "none")),
+    Number("extra_bonus", 0, say("for dice all alike, once their box holds points")),
+    Choice(
+        "joker", "forced", say("where such dice may go: forced, free or none"), ("forced", "free", "none")
+    ),
 )
 
 _PUSH_KEYS = (*(each.name for each in (*_PUSH_SETTINGS, _TRIPLE_ONES, *_PUSH_HOUSE_RULES)), "bust_on")
@@ -93,9 +96,14 @@ def _builder(source: Source, keys: Collection[str], chosen_by: str) -> Declarati
         if (meant := _OTHER_WORDS.get(key, key)) in _ENGINE_KEYS:
             with source.at(key):
                 if meant in keys:
-                    raise ScorerError(f"unknown key {quoted(key)}: did you mean {meant}?")
+                    raise ScorerError(unknown("key", key, (), say("did you mean {word}?", word=meant)))
                 raise ScorerError(
-                    f'{key} has no use with {chosen_by} = "{source.text(chosen_by)}": remove it'
+                    say(
+                        '{key} has no use with {other_key} = "{value}": remove it',
+                        key=key,
+                        other_key=chosen_by,
+                        value=source.text(chosen_by),
+                    )
                 )
     return DeclarationBuilder(source, keys)
 
@@ -109,7 +117,7 @@ def _push_your_luck(source: Source) -> EngineSetup:
         builder.add_settings(_TRIPLE_ONES)
     elif source.has("triple_ones"):
         with source.at("triple_ones"):
-            raise ScorerError('triple_ones needs a face 1, and a line for "3 alike" under [scores]')
+            raise ScorerError(say('triple_ones needs a face 1, and a line for "3 alike" under [scores]'))
     builder.add_settings(*_PUSH_HOUSE_RULES)
     builder.add_face_settings()
     (target,) = source.with_defaults(_TARGET)
@@ -123,14 +131,16 @@ def _hands_turn(builder: DeclarationBuilder) -> dict[str, object]:
     for key in _KEEP_KEYS[1:] if until else ("leave",):
         if source.has(key):
             with source.at(key):
-                raise ScorerError(f"{key} has no use {'with' if until else 'without'} throw_until: remove it")
+                if until:
+                    raise ScorerError(say("{key} has no use with throw_until: remove it", key=key))
+                raise ScorerError(say("{key} has no use without throw_until: remove it", key=key))
     runs_out = builder.keeping.is_for_good and builder.keeping.hold is not Hold.FOR_GOOD
     throws = source.read(
         Number("throws", 0 if until else builder.dice.count if runs_out else 1, least=1, most=MOST_THROWS)
     )
     if throws == 1 and not builder.keeping.is_free and not source.has("keep_order"):
         with source.at("keep" if source.has("keep") else "must_keep"):
-            raise ScorerError('dice are kept only between throws: add a line such as "throws = 3"')
+            raise ScorerError(say('dice are kept only between throws: add a line such as "throws = 3"'))
     builder.fixed |= {
         "throws": throws,
         "throw_until": until,
@@ -142,7 +152,7 @@ def _hands_turn(builder: DeclarationBuilder) -> dict[str, object]:
     return {
         "turn_type": RunTurn if until else HandTurn,
         "has_choices": has_choices,
-        "bank_word": "Stand" * has_choices,
+        "bank_word": capital(say_in("move", "stand")) if has_choices else "",
     }
 
 
@@ -150,7 +160,10 @@ def _hands(source: Source) -> EngineSetup:
     chosen = source.read(Choice("each_round", None, words=tuple(_FORMATS)))
     if chosen is None:
         with source.at("engine"):
-            raise ScorerError(f"hands need a line each_round = {listed(map(json.dumps, _FORMATS), 'or')}")
+            reason = say(
+                "hands need a line each_round = {formats}", formats=listed(map(json.dumps, _FORMATS), "or")
+            )
+            raise ScorerError(reason)
     kind, keys, effects = _FORMATS[chosen]
     settings = (*kind.format_settings, *[ROLL_OFF] * source.has("roll_off"))
     builder = _builder(
@@ -160,9 +173,9 @@ def _hands(source: Source) -> EngineSetup:
     styles = tuple(builder.names_in("style", most=MOST_CHOICES))
     if styles and source.has("hands"):
         with source.at("hands"):
-            raise ScorerError("put the hands under [hands] or under each [style.NAME], not both")
+            raise ScorerError(say("put the hands under [hands] or under each [style.NAME], not both"))
     if styles:
-        builder.add_choice("style", styles, "how hands are compared")
+        builder.add_choice("style", styles, say("how hands are compared"))
     length_first = builder.dice.kind != "astragali"  # The order in which settings have always been listed.
     builder.add_settings(*settings if length_first else ())
     builder.add_face_settings()
@@ -187,10 +200,10 @@ def _hands(source: Source) -> EngineSetup:
 
 
 def _scorecard(source: Source) -> EngineSetup:
-    throws = Number("throws", 3, "the most throws in a turn", least=1, most=MOST_THROWS)
+    throws = Number("throws", 3, say("the most throws in a turn"), least=1, most=MOST_THROWS)
     builder = _builder(source, [*_CARD_KEYS, "upper", "lower", "extras"], "engine")
     builder.read_keeping()
-    saving = Switch("save_throws", False, "throws that are not used may be added to a later turn")
+    saving = Switch("save_throws", False, say("throws that are not used may be added to a later turn"))
     builder.add_settings(throws, ROLL_OFF, *[saving] * source.has(saving.name))
     for table in ("upper", "lower"):
         builder.add_combinations(table, keys=("short", "total"))
@@ -198,7 +211,11 @@ def _scorecard(source: Source) -> EngineSetup:
     with source.at("lower" if source.has("lower") else "engine"):
         if not 1 <= len(boxes) <= MOST_BOXES:
             raise ScorerError(
-                f"a card has 1 to {MOST_BOXES} boxes, under [upper] and [lower], not {len(boxes)}"
+                say(
+                    "a card has 1 to {most} boxes, under [upper] and [lower], not {boxes}",
+                    most=MOST_BOXES,
+                    boxes=len(boxes),
+                )
             )
     keys = ("boxes", "then", *SUBJECTS)
     builder.add_combinations("extras", keys=keys, effects=(Effect.WINS_GAME,), usual_points="0")
@@ -212,15 +229,15 @@ def _scorecard(source: Source) -> EngineSetup:
             raise ScorerError(unknown("box", joker_box, boxes))
     builder.fixed["joker_box"] = joker_box
     for options, is_met, need in (
-        (_BONUS_SETTINGS, "upper" in boxes.values(), "boxes under [upper]"),
-        (_JOKER_SETTINGS, joker_box, 'a line such as joker_box = "five_alike"'),
+        (_BONUS_SETTINGS, "upper" in boxes.values(), say("boxes under [upper]")),
+        (_JOKER_SETTINGS, joker_box, say('a line such as joker_box = "five_alike"')),
     ):
         if is_met:
             builder.add_settings(*options)
         for option in () if is_met else options:
             if source.has(option.name):
                 with source.at(option.name):
-                    raise ScorerError(f"{option.name} needs {need}")
+                    raise ScorerError(say("{key} needs {need}", key=option.name, need=need))
     builder.add_face_settings()
     return EngineSetup(Scorecard, CardRules, builder, {"lengths": ("throws", (source.read(throws),))})
 

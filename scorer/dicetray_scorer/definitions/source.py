@@ -7,9 +7,10 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from dicetray_scorer.errors import ScorerError, quoted, unknown
+from dicetray_scorer.messages import say, term
 from dicetray_scorer.options import Option, as_text
 from dicetray_scorer.statements import Keys, statements
-from dicetray_scorer.text import at_line, identifier, split_lines
+from dicetray_scorer.text import at_line, identifier, on_line, split_lines
 
 MOST_CHARACTERS = 10_000
 MOST_LINES = 300
@@ -26,9 +27,15 @@ def tidy_definition(text: str | bytes) -> str:
         with at_line(number):
             length += len(line) + 1
             if line and (number > MOST_LINES or length > MOST_CHARACTERS):
-                raise ScorerError(f"the limit is {MOST_LINES} lines and {MOST_CHARACTERS:,} characters")
+                raise ScorerError(
+                    say(
+                        "the limit is {lines} lines and {characters:,} characters",
+                        lines=MOST_LINES,
+                        characters=MOST_CHARACTERS,
+                    )
+                )
             if len(line) > LONGEST_LINE:
-                raise ScorerError(f"longer than {LONGEST_LINE:,} characters")
+                raise ScorerError(say("longer than {most:,} characters", most=LONGEST_LINE))
             _check_printable(line)
     return "\n".join(lines).rstrip() + "\n"
 
@@ -36,7 +43,8 @@ def tidy_definition(text: str | bytes) -> str:
 class Source:
     """Keys are in lower case, with underscores. Each message names a line: the key's, or else its table's."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, *, built_in: bool = False) -> None:
+        self.built_in = built_in
         self._lines: dict[Keys, int] = {(): 1}
         self._values: dict[Keys, object] = {}
         for line, table, keys, value, _ in statements(text.split("\n")):
@@ -46,10 +54,11 @@ class Source:
                 # The key that begins the statement is what repeats, and not the first one inside its braces.
                 own = path[: len(table) + 1]
                 repeated = own if keys and self._lines.get(own, line) < line else path
-                earlier = (
-                    f", here and on line {first}" if (first := self._lines.get(repeated, line)) < line else ""
-                )
-                raise ScorerError(f"line {line}: {quoted(repeated[-1])} is given twice{earlier}")
+                key, first = quoted(repeated[-1]), self._lines.get(repeated, line)
+                reason = say("{key} is given twice", key=key)
+                if first < line:
+                    reason = say("{key} is given twice, here and on line {first}", key=key, first=first)
+                raise ScorerError(on_line(line, reason))
             for each in (*parents, path):
                 self._lines.setdefault(each, line)
             if keys and value != {}:
@@ -70,7 +79,13 @@ class Source:
     def keys(self, *table: str) -> list[str]:
         if table in self._values:
             with self.at(*table):
-                raise ScorerError(f"{table[-1]} must be a table, not {quoted(as_text(self._values[table]))}")
+                raise ScorerError(
+                    say(
+                        "{key} must be a table, not {text}",
+                        key=table[-1],
+                        text=quoted(as_text(self._values[table])),
+                    )
+                )
         return [path[-1] for path in self._lines if path and path[:-1] == table]
 
     def allow_only(self, known: Collection[str], *table: str) -> None:
@@ -96,17 +111,23 @@ class Source:
         text = " ".join(as_text(self._values.get(path, {} if self.has(*path) else "")).split())
         with self.at(*path):
             if self.is_table(*path):
-                raise ScorerError(f"{path[-1]} must be words in quotes, not a table")
+                raise ScorerError(say("{key} must be words in quotes, not a table", key=path[-1]))
             if text.startswith('"'):
-                raise ScorerError(f"{path[-1]} has a quote that is not closed, or words after it")
+                raise ScorerError(
+                    say("{key} has a quote that is not closed, or words after it", key=path[-1])
+                )
             if len(text) > longest:
-                raise ScorerError(f"{path[-1]} may have at most {longest} characters")
+                raise ScorerError(say("{key} may have at most {most} characters", key=path[-1], most=longest))
             _check_printable(text)
         return text
+
+    def term(self, context: str, text: str) -> str:
+        """Only the words of a built-in game are translated."""
+        return term(context, text) if self.built_in and text else text
 
 
 def _check_printable(text: str) -> None:
     for char in text:
         overrides_direction = unicodedata.bidirectional(char) in ("LRO", "RLO")
         if char != "\t" and (unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp") or overrides_direction):
-            raise ScorerError(f"a definition may not contain {char!a}")
+            raise ScorerError(say("a definition may not contain {character}", character=ascii(char)))

@@ -4,17 +4,18 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from dicetray_scorer.errors import counted, listed
+from dicetray_scorer.errors import listed
 from dicetray_scorer.formats.rounds import RoundGame
+from dicetray_scorer.game import POT
+from dicetray_scorer.messages import Message, joined, plural, say
 from dicetray_scorer.moves import Choice, Throw
 from dicetray_scorer.options import Number
 from dicetray_scorer.outcome import Effect
 from dicetray_scorer.seats import leaders, omit
 from dicetray_scorer.turn import Turn
 
-CHIPS = Number("chips", 10, "each player's chips at the start", least=1)
-_MOST_ROUNDS = Number("rounds", 10, "the most rounds played", least=1)
-_RICHEST = "Running out of chips puts you out. The richest after {} wins."
+CHIPS = Number("chips", 10, say("each player's chips at the start"), least=1)
+_MOST_ROUNDS = Number("rounds", 10, say("the most rounds played"), least=1)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,7 +29,7 @@ class ChipGame(RoundGame):
 
     @property
     def status(self) -> dict[str, int]:
-        return super().status | {"pot": self.pot}
+        return super().status | {POT: self.pot}
 
     @property
     def newcomers(self) -> tuple[str, ...]:
@@ -53,7 +54,8 @@ class ChipGame(RoundGame):
         return game
 
     def _take_pot(self, name: str) -> Self:
-        return replace(self._add(name, self.pot), pot=0)._with_news(f"{name} takes the pot of {self.pot}")
+        news = say("{player} takes the pot of {chips}.", player=name, chips=self.pot)
+        return replace(self._add(name, self.pot), pot=0)._with_news(news)
 
     def _settle(self) -> Self:
         game = self
@@ -84,16 +86,17 @@ class LowestPays(ChipGame):
     format_settings = (CHIPS,)
 
     @classmethod
-    def _explain_match(cls, rules: Any) -> str:
+    def _explain_match(cls, rules: Any) -> Message:
         effects = {each.effect for each in rules.combinations}
-        return (
-            "The worst hand of the round costs a chip, as does tying with it. "
-            + "A hand that wins the round stops it at once, and costs all the others a chip. "
-            * (Effect.WINS_ROUND in effects)
-            + "Finishing on one that loses the round stops it at your own expense. "
-            * (Effect.LOSES_ROUND in effects)
-            + "Outlast the others to win."
-        )
+        stops = {
+            Effect.WINS_ROUND: say(
+                "A hand that wins the round stops it at once, and costs all the others a chip."
+            ),
+            Effect.LOSES_ROUND: say("Finishing on one that loses the round stops it at your own expense."),
+        }
+        worst = say("The worst hand of the round costs a chip, as does tying with it.")
+        special = (stops[each] for each in stops if each in effects)
+        return joined(" ", [worst, *special, say("Outlast the others to win.")])
 
     @property
     def par(self) -> int:
@@ -114,8 +117,9 @@ class LowestPays(ChipGame):
     def _charge(self, names: tuple[str, ...]) -> Self:
         paid = self._pay(names, 1)
         if not names or not any(paid.seat(name).score for name in self._in_round):
-            return ChipGame._settle(self._with_news("Nobody pays"))
-        return ChipGame._settle(paid._with_news(f"{listed(names)} {'pays' if len(names) == 1 else 'pay'}"))
+            return ChipGame._settle(self._with_news(say("Nobody pays.")))
+        news = plural("{players} pays.", "{players} pay.", len(names), players=listed(names))
+        return ChipGame._settle(paid._with_news(news))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -123,19 +127,18 @@ class BestTakesPot(ChipGame):
     format_settings = (
         _MOST_ROUNDS,
         CHIPS,
-        Number("stake", 1, "what each puts in the pot for a round", least=1),
+        Number("stake", 1, say("what each puts in the pot for a round"), least=1),
     )
 
-    par_is_for = "To lead"
+    par_is_for = say("To lead")
 
     staked_round: int = 0
 
     @classmethod
-    def _explain_match(cls, rules: Any) -> str:
-        return (
-            f"A round costs each player a stake of {rules.stake}. The pot goes to the best hand, or stays "
-            f"if that is shared. {_RICHEST.format(counted(rules.rounds, 'round'))}"
-        )
+    def _explain_match(cls, rules: Any) -> Message:
+        stake = say("A round costs each player a stake of {chips}.", chips=rules.stake)
+        pot = say("The pot goes to the best hand, or stays if that is shared.")
+        return joined(" ", [stake, pot, _explain_ending(rules.rounds)])
 
     @property
     def par(self) -> int:
@@ -153,7 +156,7 @@ class BestTakesPot(ChipGame):
     def _settle(self) -> Self:
         best = leaders(self.ranks) if self.ranks else ()
         if len(best) != 1:
-            return ChipGame._settle(self._with_news("The pot stays"))
+            return ChipGame._settle(self._with_news(say("The pot stays.")))
         doubles = dict(self.results)[best[0]].effect is Effect.DOUBLE_STAKE
         game = self._pay(omit(self._in_round, best[0]), self.rules.stake) if doubles else self
         return ChipGame._settle(game._take_pot(best[0]))
@@ -167,13 +170,22 @@ class PayThePot(ChipGame):
     low_is_good = True
 
     @classmethod
-    def _explain_match(cls, rules: Any) -> str:
-        richest = _RICHEST.format(counted(rules.rounds, "round"))
-        return f"A hand's points are the chips that it pays into the pot. {richest}"
+    def _explain_match(cls, rules: Any) -> Message:
+        cost = say("A hand's points are the chips that it pays into the pot.")
+        return joined(" ", [cost, _explain_ending(rules.rounds)])
 
     def _ended(self, turn: Turn) -> Self:
         player = self.queue[0]
         game = self._take_pot(player) if turn.effect else self._pay([player], turn.made_points)
         if game.seat(player).score:
             return ChipGame._ended(game, turn)
-        return replace(game, queue=game.queue[1:])._with_news(f"{player} is out")._carry_on()
+        game = game._with_news(say("{player} is out.", player=player))
+        return replace(game, queue=game.queue[1:])._carry_on()
+
+
+def _explain_ending(rounds: int) -> Message:
+    return plural(
+        "Running out of chips puts you out. The richest after {count} round wins.",
+        "Running out of chips puts you out. The richest after {count} rounds wins.",
+        rounds,
+    )

@@ -5,34 +5,37 @@ from typing import Any, Self
 
 from dicetray_scorer.errors import IllegalMove
 from dicetray_scorer.game import Game
+from dicetray_scorer.messages import Message, capital, joined, plural, say, say_in
 from dicetray_scorer.moves import Bank, Choice, Keep, Move, Throw
 from dicetray_scorer.options import Number, Switch
 from dicetray_scorer.outcome import Cue
 from dicetray_scorer.turn import Turn
 from dicetray_scorer.turns.push import PushTurn
-from dicetray_scorer.turns.push_rules import PushRules, times_running
+from dicetray_scorer.turns.push_rules import PushRules
 
 
 @dataclass(frozen=True, kw_only=True)
 class Race(Game):
     format_settings = (
-        Number("target", 100, "the total that wins", least=1),
-        Switch("final_round", False, "the others get a last turn once the target is reached"),
+        Number("target", 100, say("the total that wins"), least=1),
+        Switch("final_round", False, say("the others get a last turn once the target is reached")),
     )
 
     closing: bool = False
     """The target has been reached, and `queue` holds the last turns."""
 
     @classmethod
-    def _explain_match(cls, rules: Any) -> str:
-        ending = (
-            "gives the others one last turn, and then the top total wins" if rules.final_round else "wins"
-        )
-        return f"Reaching {rules.target} {ending}."
+    def _explain_match(cls, rules: Any) -> Message:
+        if rules.final_round:
+            return say(
+                "Reaching {target} gives the others one last turn, and then the top total wins.",
+                target=rules.target,
+            )
+        return say("Reaching {target} wins.", target=rules.target)
 
     @property
     def phase(self) -> str:
-        return super().phase or ("last turn" if self.closing and self.queue else "")
+        return super().phase or (say("last turn") if self.closing and self.queue else "")
 
     @property
     def enough(self) -> int | None:
@@ -56,7 +59,13 @@ class Race(Game):
         """A game is won by a turn, and never by a change of its rules."""
         leader = max(self.seats, key=lambda seat: seat.score)
         if leader.score >= self.rules.target:
-            raise IllegalMove(f"{leader.name} has {leader.score} already, so the target must be more")
+            raise IllegalMove(
+                say(
+                    "{player} has {points} already, so the target must be more",
+                    player=leader.name,
+                    points=leader.score,
+                )
+            )
         # A target beyond the leader calls the last turns off.
         return replace(self, closing=False, queue=self._from(self.queue[0])) if self.closing else self
 
@@ -67,18 +76,23 @@ class PushYourLuck(Race):
 
     turn_type = PushTurn
     has_choices = has_busts = True
-    bank_word, par_is_for = "Bank", "To get on board"
+    bank_word, par_is_for = capital(say_in("move", "bank")), say("To get on board")
 
     rules: PushRules
     stranded: bool = False
     """The turn before ended by itself. Its player may not have noticed, so a keep or a bank does nothing."""
 
     @classmethod
-    def explain(cls, rules: PushRules) -> str:
-        ending = "the others get one last turn, and the top total wins" if rules.final_round else "you win"
-        board = f"Your first bank has to reach {rules.on_board}. " if rules.on_board else ""
-        race = f"{board}Bank your way to {'exactly ' * rules.exact_target}{rules.target} and {ending}."
-        return "\n".join([cls._explain_start(rules), *rules.explain_turn(), race])
+    def _explain_match(cls, rules: PushRules) -> Message:
+        board = say("Your first bank has to reach {points}.", points=rules.on_board) if rules.on_board else ""
+        target = say("exactly {points}", points=rules.target) if rules.exact_target else rules.target
+        race = say("Bank your way to {target} and you win.", target=target)
+        if rules.final_round:
+            race = say(
+                "Bank your way to {target} and the others get one last turn, and the top total wins.",
+                target=target,
+            )
+        return joined(" ", [board, race])
 
     @property
     def par(self) -> int:
@@ -116,16 +130,29 @@ class PushYourLuck(Race):
         game, run = self, self.figure("busts", side) + 1
         if run >= self.rules.bust_run and (lost := min(self.rules.bust_penalty, self.seat(side).score)):
             game = game._add(side, -lost)._with_figure("boarded", side, 1)
-            game = game._with_news(f"{side} loses {lost} for busting{times_running(run)}")
+            news = plural(
+                "{player} loses {points} for busting.",
+                "{player} loses {points} for busting {count} times running.",
+                run,
+                player=side,
+                points=lost,
+            )
+            game = game._with_news(news)
         return game._with_figure("busts", side, run % self.rules.bust_run)
 
     def _with_new_length(self, before: Self) -> Self:
         game = super()._with_new_length(before)
         if self.rules.exact_target:
             if self.in_turn:
-                raise IllegalMove("an exact target can only change between turns")
+                raise IllegalMove(say("an exact target can only change between turns"))
             self.rules.check_exact_target()
             for side in self.scores:
                 if not self.rules.can_make(to_go := self._to_go(side)):
-                    raise IllegalMove(f"that would leave {side} {to_go} to go, which no throw makes")
+                    raise IllegalMove(
+                        say(
+                            "that would leave {player} {points} to go, which no throw makes",
+                            player=side,
+                            points=to_go,
+                        )
+                    )
         return game

@@ -5,15 +5,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
-from dicetray_scorer.errors import IllegalMove, counted, listed
-from dicetray_scorer.game import Game
+from dicetray_scorer.errors import IllegalMove, listed
+from dicetray_scorer.game import DIE_PICKS_STARTER, ROUND, Game
+from dicetray_scorer.messages import Message, joined, plural, say
 from dicetray_scorer.options import Number, Option
 from dicetray_scorer.outcome import Effect, Result
 from dicetray_scorer.seats import Renaming, leaders
 from dicetray_scorer.turn import Turn
 
 MOST_CATCH_UP = 1000
-ROUNDS = Number("rounds", 5, "how many are played", least=1)
+ROUNDS = Number("rounds", 5, say("how many are played"), least=1)
 TIES = ("best hand", "sudden death", "shared")
 
 
@@ -31,15 +32,22 @@ class RoundGame(Game):
     """Who has played in this round, and what they made."""
 
     @classmethod
-    def _explain_start(cls, rules: Any, besides: str = "") -> str:
-        each = f"{counted(rules.chips, 'chip')} each" if "chips" in rules else counted(rules.rounds, "round")
-        start = " One die each picks the starter." if rules.roll_off else ""
-        lead = "The lead moves a seat on each round."
-        return f"{cls.dice.in_words}, and {each}.{start} {lead} {cls.about}".strip()
+    def _explain_start(cls, rules: Any, equipment: str = "") -> Message:
+        dice = cls.dice.in_words
+        if "chips" in rules:
+            length = plural(
+                "{dice}, and {count} chip each.", "{dice}, and {count} chips each.", rules.chips, dice=dice
+            )
+        else:
+            length = plural(
+                "{dice}, and {count} round.", "{dice}, and {count} rounds.", rules.rounds, dice=dice
+            )
+        start = DIE_PICKS_STARTER if rules.roll_off else ""
+        return joined(" ", [length, start, say("The lead moves a seat on each round."), cls.about])
 
     @property
     def status(self) -> dict[str, int]:
-        return {} if self.rolling_off else {"round": self.round, **super().status}
+        return {} if self.rolling_off else {ROUND: self.round, **super().status}
 
     @property
     def ranks(self) -> dict[str, tuple[int, ...]]:
@@ -84,7 +92,11 @@ class RoundGame(Game):
     def _won_by(self, winners: tuple[str, ...]) -> Self:
         """Each scores a point for the round."""
         game = self._with_news(
-            f"{listed(winners or ['Nobody'])} {'win' if winners[1:] else 'wins'} the round"
+            plural(
+                "{players} wins the round.", "{players} win the round.", len(winners), players=listed(winners)
+            )
+            if winners
+            else say("Nobody wins the round.")
         )
         for name in winners:
             game = game._add(name, 1)
@@ -114,9 +126,11 @@ class RoundGame(Game):
 
     def _with_new_length(self, before: Self) -> Self:
         if before.round > before.rules.rounds:
-            raise IllegalMove("the last round has been played")
+            raise IllegalMove(say("the last round has been played"))
         if self.round > self.rules.rounds:
-            raise IllegalMove(f"this is round {self.round} already, so there must be at least that many")
+            raise IllegalMove(
+                say("this is round {round} already, so there must be at least that many", round=self.round)
+            )
         return self
 
 
@@ -127,17 +141,18 @@ class Totals(RoundGame):
     ties: ClassVar[str] = "shared"
 
     @classmethod
-    def _explain_match(cls, rules: Any) -> str:
+    def _explain_match(cls, rules: Any) -> Message:
         ties = {
-            "best hand": "A tie goes to the better single hand, and after that to sudden death.",
-            "sudden death": "A tie goes to sudden death.",
-            "shared": "Those who tie share the win.",
+            "best hand": say("A tie goes to the better single hand, and after that to sudden death."),
+            "sudden death": say("A tie goes to sudden death."),
+            "shared": say("Those who tie share the win."),
         }
-        return f"The {'lowest' if rules.lowest_wins else 'top'} total wins. {ties[cls.ties]}"
+        winner = say("The lowest total wins.") if rules.lowest_wins else say("The top total wins.")
+        return joined(" ", [winner, ties[cls.ties]])
 
     @property
     def phase(self) -> str:
-        return super().phase or ("sudden death" if self.sudden_death else "")
+        return super().phase or (say("sudden death") if self.sudden_death else "")
 
     @property
     def low_score_wins(self) -> bool:
@@ -164,18 +179,20 @@ class Totals(RoundGame):
         elif self.ties == "best hand":
             tied = leaders({name: self.rules.rank(self.figure("best", name)) for name in level})
         if len(tied) > 1 and self.ties != "shared":
-            return self._with_news(f"{listed(tied)} tie: sudden death")._new_round(tied)
+            return self._with_news(say("{players} tie: sudden death.", players=listed(tied)))._new_round(tied)
         game = replace(self, winners=tied)
         if self.sudden_death:
-            return game._with_news(f"{tied[0]} wins the sudden death")
+            return game._with_news(say("{player} wins the sudden death.", player=tied[0]))
         if len(level) > len(tied):
-            best = self.figure("best", tied[0])
-            return game._with_news(f"{listed(level)} tie, and {tied[0]} had the best hand, of {best}")
+            parts = {"players": listed(level), "player": tied[0], "points": self.figure("best", tied[0])}
+            return game._with_news(
+                say("{players} tie, and {player} had the best hand, of {points}.", **parts)
+            )
         return game
 
     def _seated(self, name: str) -> Self:
         if self.sudden_death or self.round > MOST_CATCH_UP:
-            raise IllegalMove("it is too late to join this game")
+            raise IllegalMove(say("it is too late to join this game"))
         return replace(self, queue=self.queue + (name,) * self.round)
 
     def _carry_on(self) -> Self:
@@ -189,14 +206,14 @@ class Totals(RoundGame):
 class BestHand(RoundGame):
     """The best hand of each round scores a point."""
 
-    par_is_for = "To match the best"
+    par_is_for = say("To match the best")
 
     @classmethod
-    def _explain_match(cls, rules: Any) -> str:
-        best = "lowest" if rules.lowest_wins else "best"
-        return (
-            f"The {best} hand of a round scores a point, as does any that ties with it. The most points win."
-        )
+    def _explain_match(cls, rules: Any) -> Message:
+        point = say("The best hand of a round scores a point, as does any that ties with it.")
+        if rules.lowest_wins:
+            point = say("The lowest hand of a round scores a point, as does any that ties with it.")
+        return joined(" ", [point, say("The most points win.")])
 
     @property
     def par(self) -> int:
@@ -210,12 +227,15 @@ class BestHand(RoundGame):
 class RoundRace(RoundGame):
     """In each round the turns go on until someone has made enough, which scores a point."""
 
-    par_is_for = "To win the round"
-    format_settings = (ROUNDS, Number("round_target", 21, "the points that win a round", least=1))
+    par_is_for = say("To win the round")
+    format_settings = (ROUNDS, Number("round_target", 21, say("the points that win a round"), least=1))
 
     @classmethod
-    def _explain_match(cls, rules: Any) -> str:
-        return f"The first to have {rules.round_target} in a round wins it at once. The most rounds win."
+    def _explain_match(cls, rules: Any) -> Message:
+        points = rules.round_target
+        return say(
+            "The first to have {points} in a round wins it at once. The most rounds win.", points=points
+        )
 
     @property
     def enough(self) -> int:
@@ -235,7 +255,8 @@ class RoundRace(RoundGame):
         if turn.made_points >= self.enough:
             return replace(self, figures=())._won_by((side,))
         tally = self.figure("tally", side) + turn.made_points
-        game = self._with_figure("tally", side, tally)._with_news(f"{side} has {tally} in this round")
+        news = say("{player} has {points} in this round.", player=side, points=tally)
+        game = self._with_figure("tally", side, tally)._with_news(news)
         return replace(game, queue=self._after(side), results=((side, turn.result),))
 
     def _seated(self, name: str) -> Self:

@@ -15,6 +15,7 @@ from dicetray_scorer.games.left_right_centre import LeftRightCentre
 from dicetray_scorer.games.pentelitha import Pentelitha
 from dicetray_scorer.games.roll import Roll
 from dicetray_scorer.games.shut_the_box import ShutTheBox
+from dicetray_scorer.messages import message_of, say
 from dicetray_scorer.seats import Players
 
 ENTRY_POINT = "dicetray.games"
@@ -34,7 +35,7 @@ _FIRST_GAMES: list[type[Game]] = [
 ]
 RESERVED_NAMES = frozenset(game.name for game in _FIRST_GAMES)
 """Own games have never been able to take these. A later built-in game gives way to an own one."""
-_BUILT_IN: list[type[Game]] = [
+BUILT_IN: list[type[Game]] = [
     *_FIRST_GAMES,
     *_defined("ten-thousand generala maxi-yatzy midnight threes going-to-boston poker-dice cee-lo"),
     *_defined("ship-captain-crew chicago bunco drop-dead"),
@@ -51,16 +52,17 @@ class _Games(Mapping[str, type[Game]]):
 
     @cached_property
     def _by_name(self) -> dict[str, type[Game]]:
-        games = {game.name: game for game in _BUILT_IN}
+        games = {game.name: game for game in BUILT_IN}
         for entry in entry_points(group=ENTRY_POINT):
             try:
                 game = entry.load()
                 game.turn_type.opening(game.start(["A", "B", "C"][: max(2, game.fewest_players)]))
                 if game.name in RESERVED_NAMES or game.name != game_name(game.name):
-                    raise ScorerError(f"it cannot be named {game.name}")
+                    raise ScorerError(say("it cannot be named {game}", game=game.name))
                 games[game.name] = game
             except Exception as error:  # One broken package must not stop every game.
-                self.faults.append(f"the installed game {entry.name} cannot be played: {error}")
+                parts = {"game": entry.name, "reason": message_of(error)}
+                self.faults.append(say("the installed game {game} cannot be played: {reason}", **parts))
         return games
 
     def __getitem__(self, name: str) -> type[Game]:
@@ -86,7 +88,7 @@ def find_among(games: Mapping[str, type[Game]], name: str) -> type[Game]:
     by_other = (game for game in games.values() if wanted in map(game_name, game.other_names))
     if game := games.get(wanted) or next(by_other, None):
         return game
-    raise ScorerError(unknown("game", name, games, otherwise="dicetray rules lists them"))
+    raise ScorerError(unknown("game", name, games, otherwise=say("dicetray rules lists them")))
 
 
 def new_game(name: str, players: Players, /, **settings: object) -> Game:
@@ -112,7 +114,7 @@ def examples() -> dict[str, str]:
 def starting_point(game: type[Game]) -> str:
     """A game's definition, under a name that an own game may have."""
     if not game.definition:
-        raise ScorerError(f"{game.name} is written in Python, so it has no definition")
+        raise ScorerError(say("{game} is written in Python, so it has no definition", game=game.name))
     return (
         game.definition
         if game.own

@@ -4,15 +4,14 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from dicetray_scorer.dice import check_count, pips
-from dicetray_scorer.errors import counted, listed
-from dicetray_scorer.game import Game
+from dicetray_scorer.errors import listed
+from dicetray_scorer.game import POT, Game
+from dicetray_scorer.messages import Message, plural, say, say_in
 from dicetray_scorer.moves import Faces
 from dicetray_scorer.options import Number
 from dicetray_scorer.outcome import Score
 from dicetray_scorer.rules import Rules
 from dicetray_scorer.turn import Turn
-
-WAYS = {"4": "left", "5": "to the pot", "6": "right"}
 
 
 @dataclass(frozen=True)
@@ -26,8 +25,15 @@ class ChipThrow(Turn):
     @classmethod
     def worth(cls, faces: Faces, rules: Rules) -> Score:
         check_count(faces, (1, 2, 3))
-        passed = [f"{faces.count(face)} {way}" for face, way in WAYS.items() if face in faces]
-        return Score(sum(face in WAYS for face in faces), listed(passed or ["nothing to pass"]))
+        left, pot, right = map(faces.count, "456")
+        passed = [
+            left and say_in("chips passed", "{chips} left", chips=left),
+            pot and say_in("chips passed", "{chips} to the pot", chips=pot),
+            right and say_in("chips passed", "{chips} right", chips=right),
+        ]
+        return Score(
+            left + pot + right, listed(filter(None, passed)) if any(passed) else say("nothing to pass")
+        )
 
     @property
     def counts(self) -> tuple[int, ...]:
@@ -40,16 +46,16 @@ class ChipThrow(Turn):
 @dataclass(frozen=True, kw_only=True)
 class LeftRightCentre(Game):
     name = "left-right-centre"
-    title = "Left Right Centre"
-    summary_line = "Pass your chips, and be the last to have any"
+    title = say_in("title", "Left Right Centre")
+    summary_line = say_in("summary", "Pass your chips, and be the last to have any")
     other_names = ("LCR", "Left Center Right")
-    about = (
+    about = say(
         "Throw a die for each of your chips, three at most. A 4 passes a chip to the next seat, "
         "a 5 to the pot, and a 6 to the seat before. A player without chips is skipped but stays in. "
         "The last with chips wins."
     )
     dice = pips(3)
-    settings = (Number("chips", 3, "each player's chips at the start", least=1),)
+    settings = (Number("chips", 3, say("each player's chips at the start"), least=1),)
     turn_type = ChipThrow
     fewest_players, has_teams, low_is_good = 2, False, True
 
@@ -57,11 +63,13 @@ class LeftRightCentre(Game):
 
     @property
     def status(self) -> dict[str, int]:
-        return {"pot": self.pot}
+        return {POT: self.pot}
 
     @classmethod
-    def _explain_match(cls, rules: Any) -> str:
-        return f"Each player starts with {counted(rules.chips, 'chip')}."
+    def _explain_match(cls, rules: Any) -> Message:
+        return plural(
+            "Each player starts with {count} chip.", "Each player starts with {count} chips.", rules.chips
+        )
 
     def _ended(self, turn: Turn) -> Self:
         player, *others = self._from(self.queue[0])

@@ -7,6 +7,7 @@ from typing import Self
 from dicetray_scorer.definitions.builder import CHANCES
 from dicetray_scorer.dice import FACES, Dice, check_count
 from dicetray_scorer.formats.race import Race
+from dicetray_scorer.messages import Message, capital, plural, say, say_in
 from dicetray_scorer.moves import Bank, Choice, Faces
 from dicetray_scorer.options import Number
 from dicetray_scorer.outcome import Cue, Score
@@ -25,7 +26,8 @@ class Catch(Turn):
     def thrown(self, faces: Faces) -> Self:
         check_count(faces, self.counts)
         caught = BONES - len(faces)
-        score = Score(caught, f"{caught} caught") if faces else Score(caught, "clean catch", Cue.BANK)
+        name = plural("{count} caught", "{count} caught", caught) if faces else say("clean catch")
+        score = Score(caught, name, None if faces else Cue.BANK)
         return type(self)(self.rules, faces).ending(score)
 
     def choices(self) -> Mapping[Choice, Self]:
@@ -34,23 +36,25 @@ class Catch(Turn):
 
 class Pentelitha(Race):
     name = "pentelitha"
-    title = "Pentelitha"
-    summary_line = "Jacks: toss five bones and catch them"
+    title = say_in("title", "Pentelitha")
+    summary_line = say_in("summary", "Jacks: toss five bones and catch them")
     variant_of = "astragali"
     dice = Dice("astragali", FACES["astragali"], BONES, faces_matter=False)
     defaults = Rules(
-        Declaration(name, "", dice, (CHANCES, Number("target", 25, "the catches that win", least=1)))
+        Declaration(name, "", dice, (CHANCES, Number("target", 25, say("the catches that win"), least=1)))
     )
     turn_type = Catch
     has_teams = False
     lengths = ("target", (10, 15, 25, 50))
-    bank_word = "Caught all"
+    bank_word = capital(say_in("move", "caught all"))
 
     @classmethod
-    def explain(cls, rules: Rules) -> str:
-        return (
-            "Five knucklebones. Flip them up above the tray, and turn your hand over to catch them.\n"
-            "Each one caught is a point, which the tray works out from those that drop: with no camera, "
-            "enter those. If none drops, press BANK, which on the page is Caught all.\n"
-            + cls._explain_match(rules)
-        )
+    def rule_lines(cls, rules: Rules) -> list[Message]:
+        return [
+            say("Five knucklebones. Flip them up above the tray, and turn your hand over to catch them."),
+            say(
+                "Each one caught is a point, which the tray works out from those that drop: with no camera, "
+                "enter those. If none drops, press BANK, which on the page is Caught all."
+            ),
+            cls._explain_match(rules),
+        ]

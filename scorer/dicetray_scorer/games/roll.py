@@ -6,21 +6,20 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Self
 
-from dicetray_scorer.dice import FACES, Dice, check_count, pips
+from dicetray_scorer.dice import FACES, Dice, alike_in_words, check_count, counts_in_words, pips
 from dicetray_scorer.displays import Total
-from dicetray_scorer.errors import counted
 from dicetray_scorer.game import Game
+from dicetray_scorer.messages import Message, joined, say, say_in
 from dicetray_scorer.moves import Choice, Faces, Pass
 from dicetray_scorer.options import Number
-from dicetray_scorer.outcome import Score
+from dicetray_scorer.outcome import PASSED, Score
 from dicetray_scorer.rules import Declaration, Rules
 from dicetray_scorer.turn import Turn
 
 MOST_DICE = 40
 _MOST_LISTED = 6
-_ALIKE = {2: "double", 3: "triple"}
-_DICE = Number("dice", 2, "how many are thrown; any is however many land", 1, MOST_DICE, none_word="any")
-_HITS_ON = Number("hits_on", None, "count the dice that show this or more", 1, 6, none_word="off")
+_DICE = Number("dice", 2, say("how many are thrown; any is however many land"), 1, MOST_DICE, none_word="any")
+_HITS_ON = Number("hits_on", None, say("count the dice that show this or more"), 1, 6, none_word="off")
 
 
 class RollRules(Rules):
@@ -37,13 +36,18 @@ class OneThrow(Turn):
     @classmethod
     def worth(cls, faces: Faces, rules: Rules) -> Score:
         check_count(faces, range(1, MOST_DICE + 1))
-        name = " + ".join(faces) if faces[1:] else f"a {faces[0]}"
         if rules.dice is None or len(faces) > _MOST_LISTED:
-            name = ", ".join(f"{count} × {face}" for face, count in sorted(Counter(faces).items()))
-        elif faces[1:] and len(set(faces)) == 1:
-            name = f"{_ALIKE.get(len(faces), 'all')} {faces[0]}s"
+            name = joined(", ", (f"{count} × {face}" for face, count in sorted(Counter(faces).items())))
+        elif len(set(faces)) > 1:
+            name = joined(" + ", faces)
+        else:
+            name = {
+                1: alike_in_words(faces[:1]),
+                2: say("double {face}s", face=faces[0]),
+                3: say("triple {face}s", face=faces[0]),
+            }.get(len(faces), say("all {face}s", face=faces[0]))
         if rules.hits_on:
-            return Score(sum(int(face) >= rules.hits_on for face in faces), f"hits in {name}")
+            return Score(sum(int(face) >= rules.hits_on for face in faces), say("hits in {dice}", dice=name))
         return Score(sum(map(int, faces)), name)
 
     @property
@@ -54,14 +58,14 @@ class OneThrow(Turn):
         return replace(self, hand=faces).ending(self.worth(faces, self.rules))
 
     def choices(self) -> Mapping[Choice, Self]:
-        return {Pass(): self.ending(Score(0, "pass"))}
+        return {Pass(): self.ending(PASSED)}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Roll(Game):
     name = "roll"
-    title = "Just roll"
-    summary_line = "Totals for a board game, or hits for a war game"
+    title = say_in("title", "Just roll")
+    summary_line = say_in("summary", "Totals for a board game, or hits for a war game")
     dice = pips(2)
     defaults = RollRules(Declaration(name, "", dice, (_DICE, _HITS_ON)))
     turn_type = OneThrow
@@ -76,15 +80,22 @@ class Roll(Game):
         object.__setattr__(self, "dice", self.rules.handful)  # Here alone, their number is a setting.
 
     @classmethod
-    def explain(cls, rules: RollRules) -> str:
-        dice = counted(rules.dice, "die", "dice") if rules.dice else f"up to {MOST_DICE} dice"
-        score = f"how many show {rules.hits_on} or more" if rules.hits_on else "the total"
-        also = "names a double" if rules.dice else "counts each face"
-        again = " Dice that are picked out and thrown again, with the rest left lying, replace themselves."
-        return (
-            "Dice for a board game. Nobody wins, and it never ends.\n"
-            f"Throw {dice}: the tray shows {score}, {also}, and passes the turn on.{again * (not rules.dice)}"
-        )
+    def rule_lines(cls, rules: RollRules) -> list[Message]:
+        shown = say("how many show {face} or more", face=rules.hits_on) if rules.hits_on else say("the total")
+        if rules.dice:
+            turn = say(
+                "Throw {dice}: the tray shows {score}, names a double, and passes the turn on.",
+                dice=counts_in_words([rules.dice]),
+                score=shown,
+            )
+        else:
+            turn = say(
+                "Throw up to {most} dice: the tray shows {score}, counts each face, and passes the turn on. "
+                "Dice that are picked out and thrown again, with the rest left lying, replace themselves.",
+                most=MOST_DICE,
+                score=shown,
+            )
+        return [say("Dice for a board game. Nobody wins, and it never ends."), turn]
 
     @property
     def takes_any_count(self) -> bool:

@@ -8,10 +8,13 @@ from typing import Self
 from dicetray_scorer.dice import pips
 from dicetray_scorer.displays import Tile
 from dicetray_scorer.formats.rounds import Totals
+from dicetray_scorer.messages import capital, say, say_in
 from dicetray_scorer.moves import Choice, Faces, Fill
 from dicetray_scorer.options import Number
 from dicetray_scorer.outcome import Cue, Effect, Score
 from dicetray_scorer.turn import Turn
+
+_STILL_OPEN = say("still open")
 
 
 @dataclass(frozen=True)
@@ -33,8 +36,9 @@ class BoxTurn(Turn):
 
     def thrown(self, faces: Faces) -> Self:
         total, left = sum(map(int, faces)), sum(self.open)
-        turn = replace(self, hand=faces, to_shut=total, points=left, score=Score(left, f"{total} to shut"))
-        return turn if turn.choices() else turn.ending(Score(left, f"no tiles make {total}"))
+        score = Score(left, say("{total} to shut", total=total))
+        turn = replace(self, hand=faces, to_shut=total, points=left, score=score)
+        return turn if turn.choices() else turn.ending(Score(left, say("no tiles make {total}", total=total)))
 
     def choices(self) -> Mapping[Choice, Self]:
         """The fewest tiles come first, and of those the highest."""
@@ -53,25 +57,25 @@ class BoxTurn(Turn):
     def _shutting(self, tiles: tuple[int, ...]) -> Self:
         left = self.points - self.to_shut
         turn = replace(
-            self, shut=self.shut.union(tiles), to_shut=0, points=left, score=Score(left, "still open")
+            self, shut=self.shut.union(tiles), to_shut=0, points=left, score=Score(left, _STILL_OPEN)
         )
-        return turn if left else turn.ending(Score(0, "box shut", Cue.VENUS), effect=Effect.WINS_GAME)
+        return turn if left else turn.ending(Score(0, say("box shut"), Cue.VENUS), effect=Effect.WINS_GAME)
 
 
 class ShutTheBox(Totals):
     name = "shut-the-box"
-    title = "Shut the Box"
-    summary_line = "Shut tiles that add up to the throw"
-    about = (
+    title = say_in("title", "Shut the Box")
+    summary_line = say_in("summary", "Shut tiles that add up to the throw")
+    about = say(
         "Each turn begins with all the tiles open. Throw, shut open tiles that add up to the total, and "
         "throw again. With every tile above 6 shut, one die may be thrown instead. A throw that no tiles fit "
         "ends the turn, and the open tiles are added to your score. Shutting them all wins the game at once."
     )
     dice = pips(2)
     settings = (
-        Number("rounds", 3, "how many are played", least=1),
-        Number("tiles", 9, "the highest tile", least=7, most=12),
+        Number("rounds", 3, say("how many are played"), least=1),
+        Number("tiles", 9, say("the highest tile"), least=7, most=12),
     )
     turn_type = BoxTurn
     has_choices = lowest_wins = True
-    bank_word = "Shut"
+    bank_word = capital(say_in("move", "shut"))

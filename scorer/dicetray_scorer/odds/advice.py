@@ -7,10 +7,11 @@ from enum import StrEnum
 from itertools import groupby
 from typing import Any, Self
 
-from dicetray_scorer.dice import alike_in_words
-from dicetray_scorer.errors import ScorerError, counted, listed
+from dicetray_scorer.dice import alike_in_words, counts_in_words
+from dicetray_scorer.errors import ScorerError, listed
 from dicetray_scorer.game import Game
-from dicetray_scorer.moves import Bank, Choice, Fill, Keep, Move, Throw
+from dicetray_scorer.messages import Message, plural, say, say_in, uncapital
+from dicetray_scorer.moves import Bank, Choice, Fill, Move, Pass, Throw
 from dicetray_scorer.rules import Rules
 
 SAME_TO_DIGITS = 13
@@ -26,16 +27,24 @@ class Measure(StrEnum):
     COST = "cost"
     """Points, where the fewest win. The worth is their negative."""
 
-    def says(self, worth: float) -> str:
+    def says(self, worth: float) -> Message:
+        worth = float(worth)  # Not every number of numpy's can be written as JSON.
         if self in (Measure.POINTS, Measure.COST):
-            points = -worth if self is Measure.COST else worth
-            return f"{points + 0:,.0f} {'point' if round(points) == 1 else 'points'} on average"
+            points = (-worth if self is Measure.COST else worth) + 0
+            return plural(
+                "{points:,.0f} point on average",
+                "{points:,.0f} points on average",
+                round(points),
+                points=points,
+            )
         if self is Measure.CHIPS:
-            return f"{worth:+.1f} chips on average"
-        aim = {Measure.WIN: "to win", Measure.SAFE: "not to pay", Measure.POT: "to take the pot"}.get(
-            self, "to win the round"
-        )
-        return f"{worth:.1%} {aim}"
+            return say("{sign}{chips:.1f} chips on average", sign=f"{worth:+}"[0], chips=abs(worth))
+        return {
+            Measure.WIN: say("{chance:.1%} to win", chance=worth),
+            Measure.SAFE: say("{chance:.1%} not to pay", chance=worth),
+            Measure.POT: say("{chance:.1%} to take the pot", chance=worth),
+            Measure.ROUND: say("{chance:.1%} to win the round", chance=worth),
+        }[self]
 
 
 @dataclass(frozen=True)
@@ -52,13 +61,21 @@ class Option:
 
 def in_words(option: Option, bank_word: str) -> str:
     """Each count has its noun, so that a face is never taken for one."""
-    if isinstance(option.move, Bank):
-        return bank_word.lower()
-    if not isinstance(option.move, Keep | Throw):
-        return str(option.move).replace("_", " ")
-    dice = counted(option.throws, "die", "dice")
-    kept = [alike_in_words(tuple(alike)) for _, alike in groupby(sorted(option.move.faces))]
-    return f"keep {listed(kept)}, then throw {dice}" if kept else f"throw {dice}"
+    match option.move:
+        case Bank():
+            return uncapital(bank_word)
+        case Pass():
+            return say_in("move", "pass")
+        case Fill(tiles, "shut"):
+            return say("shut {tiles}", tiles=tiles.replace("_", " "))
+        case Fill(choice, "choose"):
+            return say("choose {choice}", choice=choice.replace("_", " "))
+        case Fill():
+            return str(option.move).replace("_", " ")
+    dice = counts_in_words([int(option.throws)])
+    if kept := [alike_in_words(tuple(alike)) for _, alike in groupby(sorted(option.move.faces))]:
+        return say("keep {kept}, then throw {dice}", kept=listed(kept), dice=dice)
+    return say("throw {dice}", dice=dice)
 
 
 @dataclass(frozen=True)
@@ -127,7 +144,7 @@ class Advisor(ABC):
 
     def unsolved(self, rules: Rules) -> Any:
         """A `ScorerError` says why there can be no solution."""
-        raise ScorerError(f"there is nothing to solve in {rules.game_name}")
+        raise ScorerError(say("there is nothing to solve in {game}", game=rules.game_name))
 
     def ranked_offers(self, game: Game) -> list[Fill]:
         return [offer.move for offer in game.offers]

@@ -4,6 +4,7 @@ from dicetray_scorer.errors import ScorerError
 from dicetray_scorer.formats.race import PushYourLuck
 from dicetray_scorer.formats.scorecard import Scorecard
 from dicetray_scorer.game import Game
+from dicetray_scorer.messages import say
 from dicetray_scorer.moves import Fill
 from dicetray_scorer.odds.advice import Advice, Advisor, Chances
 from dicetray_scorer.odds.matches.advisor import AnyAdvisor
@@ -50,4 +51,4 @@ def ranked_offers(game: Game) -> list[Fill]:
 def _checked(solution: Solution | None, game: Game) -> Solution | None:
     if solution is None or solution.rules == game.rules:
         return solution
-    raise ScorerError("that was solved for other rules than this game's")
+    raise ScorerError(say("that was solved for other rules than this game's"))

@@ -5,11 +5,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from dicetray_scorer.dice import check_count
-from dicetray_scorer.errors import ScorerError, quoted
+from dicetray_scorer.dice import check_count, faces_in_words
+from dicetray_scorer.errors import ScorerError, listed, quoted
 from dicetray_scorer.formats.race import PushYourLuck
 from dicetray_scorer.formats.rounds import RoundGame
 from dicetray_scorer.game import Game
+from dicetray_scorer.messages import say
 from dicetray_scorer.moves import Bank, Throw, split_faces
 from dicetray_scorer.rules import Rules
 from dicetray_scorer.turns.push import PushTurn
@@ -26,19 +27,14 @@ def described(
             return _in_a_round(game, rules, faces, against)
         if faces is not None and not against:
             return game.start(_names(1), rules).play(Throw(split_faces(faces)))
-    takes = (
-        "--throw and --against"
-        if issubclass(game, RoundGame)
-        else "--throw, for the first throw of a game, or by --record"
-    )
-    takes = (
-        "--scores, --throw and --turn"
-        if issubclass(game, PushYourLuck)
-        else takes
-        if game.has_choices
-        else "--record"
-    )
-    raise ScorerError(f"a position in {game.name} is given by {takes}")
+    takes: str = "--record"
+    if issubclass(game, PushYourLuck):
+        takes = listed(["--scores", "--throw", "--turn"])
+    elif game.has_choices and issubclass(game, RoundGame):
+        takes = listed(["--throw", "--against"])
+    elif game.has_choices:
+        takes = say("--throw, for the first throw of a game, or by --record")
+    raise ScorerError(say("a position in {game} is given by {options}", game=game.name, options=takes))
 
 
 def _at_scores(
@@ -50,19 +46,21 @@ def _at_scores(
     game, target = replace(game, seats=seats), game.rules.target
     if max(totals) >= target:
         if totals[0] >= target or not game.rules.final_round:
-            raise ScorerError(f"the game is over once {target} is reached")
+            raise ScorerError(say("the game is over once {target} is reached", target=target))
         first_there = next(place for place, total in enumerate(totals) if total >= target)
         game = replace(game, closing=True, queue=game.queue[:first_there])
     if faces is None:
         if turn:
-            raise ScorerError("--turn goes with --throw")
+            raise ScorerError(say("--turn goes with --throw"))
         return game
     throw = split_faces(faces)
     game.dice.check(throw)
     check_count(throw, range(1, game.dice.count + 1))
     room = target - totals[0] - turn if game.rules.exact_target else math.inf
     if not any(score.points <= room for score in game.rules.keeps(throw).values()):
-        raise ScorerError(f"{' '.join(throw)} is a bust, so there is nothing to choose")
+        raise ScorerError(
+            say("{throw} is a bust, so there is nothing to choose", throw=faces_in_words(throw))
+        )
     return replace(game, turn=replace(PushTurn.opening(game), hand=throw, throw=throw, points=turn))
 
 
@@ -73,9 +71,9 @@ def _in_a_round(kind: type[RoundGame], rules: Rules, faces: str | None, against:
         game = game.play(Throw(split_faces(hand)))
         game = game.play(Bank()) if game.in_turn else game
         if game.over or game.round > 1:
-            raise ScorerError(f"{quoted(hand)} would have ended the round")
+            raise ScorerError(say("{hand} would have ended the round", hand=quoted(hand)))
     if faces is not None and not (game := game.play(Throw(split_faces(faces)))).in_turn:
-        raise ScorerError(f"{quoted(faces)} ends the turn, so there is nothing to choose")
+        raise ScorerError(say("{throw} ends the turn, so there is nothing to choose", throw=quoted(faces)))
     return game
 
 
@@ -83,7 +81,9 @@ def _totals(text: str) -> list[int]:
     words = re.split(r"[\s,;]+", text.strip(" ,;"))
     # "5,000" could be one score or two.
     if len(words) < 2 or not all(re.fullmatch(r"0|[1-9][0-9]{0,9}", word) for word in words):
-        raise ScorerError(f"give two or more scores, as in --scores 5000,7000, not {quoted(text)}")
+        raise ScorerError(
+            say("give two or more scores, as in --scores 5000,7000, not {text}", text=quoted(text))
+        )
     return [int(word) for word in words]
 
 

@@ -12,6 +12,7 @@ from dicetray_scorer.formats.chips import LowestPays
 from dicetray_scorer.formats.race import PushYourLuck
 from dicetray_scorer.formats.scorecard import Scorecard
 from dicetray_scorer.game import Game
+from dicetray_scorer.messages import say
 from dicetray_scorer.moves import Keep, Throw
 from dicetray_scorer.odds.advice import Advice
 from dicetray_scorer.odds.advisors import Solution, advise, win_chances
@@ -59,7 +60,7 @@ def of_rules(game: type[Game], rules: Rules, kept: Solutions) -> Report:
     elif isinstance(rules, CardRules):
         _card(report, rules, kept)
     elif not game.dice.faces_matter:
-        raise ScorerError(f"there are no odds for {game.name}, which is a game of skill")
+        raise ScorerError(say("there are no odds for {game}, which is a game of skill", game=game.name))
     else:
         start = game.start([f"P{number + 1}" for number in range(game.fewest_players)], rules)
         (_totals if game.endless else _results)(report, start)
@@ -207,7 +208,7 @@ def _results(report: Report, game: Game) -> None:
 
 def _totals(report: Report, game: Game) -> None:
     if not game.totals:
-        raise ScorerError("say how many dice are thrown, as in --set dice=10")
+        raise ScorerError(say("say how many dice are thrown, as in --set dice=10"))
     report.add(
         *(f"{each.chance:7.2%}  {each.total}" for each in game.totals),
         throws={str(each.total): each.chance for each in game.totals},

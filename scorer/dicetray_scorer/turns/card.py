@@ -7,6 +7,7 @@ from dicetray_scorer.dice import check_count
 from dicetray_scorer.displays import Offer
 from dicetray_scorer.errors import listed, unknown
 from dicetray_scorer.game import Game
+from dicetray_scorer.messages import Message, say, uncapital
 from dicetray_scorer.moves import Bank, Choice, Faces, Fill, Keep, Throw
 from dicetray_scorer.outcome import Cue, Effect, Score
 from dicetray_scorer.rules import Rules
@@ -18,7 +19,9 @@ BOX = "box "
 
 @dataclass(frozen=True)
 class CardTurn(HandTurn):
-    _ending_verb = "score a box"
+    _choose_first = say("keep or score a box before throwing again")
+    _no_throw_left = say("no throw is left: score a box")
+    _kept_already = say("the dice are kept already: throw or score a box")
 
     filled: tuple[tuple[str, int], ...] = ()
     saved: int = 0
@@ -36,7 +39,7 @@ class CardTurn(HandTurn):
         """The best-paid box of an empty card, with no extra for any one throw or round."""
         check_count(faces, [rules.handful.count])
         best = max(rules.offers(faces, {}), key=lambda offer: offer.points)
-        return Score(best.points, best.title.lower())
+        return Score(best.points, uncapital(best.title))
 
     @property
     def spare(self) -> int:
@@ -59,26 +62,27 @@ class CardTurn(HandTurn):
         best = max(self.offers, key=lambda offer: offer.points)
         if winning := self.rules.winning_line(self.hand, self._occasion):
             return self.ending(Score(0, winning.title, Cue.VENUS), effect=Effect.WINS_GAME)
-        return replace(self, score=Score(best.points, best.title.lower()), points=best.points)
+        return replace(self, score=Score(best.points, uncapital(best.title)), points=best.points)
 
     def _endings(self) -> dict[Choice, Self]:
         return {offer.move: replace(self, chosen=offer).ending(offer.score) for offer in self.offers}
 
-    def _refusal(self, move: Choice) -> str:
+    def _refusal(self, move: Choice) -> Message:
         names = [box.name for box in self.rules.boxes]
         if isinstance(move, Bank):
-            advice = "score a box" if self.hand else "throw first"
-            return f"nothing is banked in {self.rules.game_name}: {advice}"
+            if self.hand:
+                return say("nothing is banked in {game}: score a box", game=self.rules.game_name)
+            return say("nothing is banked in {game}: throw first", game=self.rules.game_name)
         if not isinstance(move, Fill):
             return super()._refusal(move)
         if move.box not in names or move != Fill(move.box):
             return unknown("box", move.box, names)
         if not self.hand:
-            return "there is nothing to score: throw first"
+            return say("there is nothing to score: throw first")
         if move.box in dict(self.filled):
-            return f"{move.box} is filled already"
+            return say("{box} is filled already", box=move.box)
         allowed = {offer.box for offer in self.offers}
-        return f"this joker must go in {listed((name for name in names if name in allowed), 'or')}"
+        return say("this joker must go in {boxes}", boxes=listed(sorted(allowed, key=names.index), "or"))
 
 
 def filled_boxes(game: Game, side: str) -> dict[str, int]:

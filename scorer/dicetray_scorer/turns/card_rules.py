@@ -7,6 +7,7 @@ from functools import cached_property
 from dicetray_scorer.combinations import Combination
 from dicetray_scorer.conditions import Occasion
 from dicetray_scorer.displays import Offer
+from dicetray_scorer.messages import capital, term
 from dicetray_scorer.moves import Faces, Fill
 from dicetray_scorer.patterns import face_named
 from dicetray_scorer.rules import Rules
@@ -65,7 +66,7 @@ class CardRules(Rules):
 
     def joker_pay(self, box: str, hand: Faces) -> int:
         """A lower box pays a joker as if all its dice fitted."""
-        combination, names = self._by_name[box], self.named(hand)
+        combination, names = self.line_named[box], self.named(hand)
         if self._pays(hand)[box] is None and combination.table == "lower":
             return combination.points.pay(names, names, self.face_values)
         return self.pay(box, hand)
@@ -99,7 +100,7 @@ class CardRules(Rules):
         return tuple(sorted(offers, key=lambda offer: -offer.points - offer.bonus))
 
     @cached_property
-    def _by_name(self) -> dict[str, Combination]:
+    def line_named(self) -> dict[str, Combination]:
         return {each.name: each for each in self.combinations}
 
     @cached_property
@@ -122,6 +123,7 @@ class CardRules(Rules):
         upper, word = combination.table == "upper", combination.pattern.counted_face
         name = face_named(word, self.face_values) if upper and word else None
         face = next((face for face in self.handful.faces if self.named((face,)) == (name,)), None)
-        title = combination.title[:1].upper() + combination.title[1:]
+        title = capital(combination.title)
         short = combination.short or (f"{name}s" if name and name.isdigit() else title.replace(" ", ""))
-        return Box(combination.name, title, short[:SHORT_LETTERS], upper, face)
+        short = term("LEDs", short[:SHORT_LETTERS]) if self.declared.built_in else short[:SHORT_LETTERS]
+        return Box(combination.name, title, short, upper, face)

@@ -6,12 +6,14 @@ from functools import cached_property
 
 from dicetray_scorer.combinations import Combination
 from dicetray_scorer.conditions import Occasion
-from dicetray_scorer.dice import NUMBER_WORDS, check_count
+from dicetray_scorer.dice import check_count, faces_in_words, number_in_words
 from dicetray_scorer.errors import listed
+from dicetray_scorer.messages import Message, joined, say
 from dicetray_scorer.moves import Faces
 from dicetray_scorer.outcome import Cue, Effect, Result, Score
 from dicetray_scorer.rules import Rules
 from dicetray_scorer.turns.keeping import Hold
+from dicetray_scorer.turns.run import Until
 
 EQUAL_HANDS = ("tie", "by faces", "by throws")
 _CUES = {Effect.WINS_ROUND: Cue.MOGUL, Effect.LOSES_ROUND: Cue.MAGIC_CARPET, Effect.CANNOT_WIN: None}
@@ -62,70 +64,81 @@ class HandRules(Rules):
     def ranks(self) -> bool:  # type: ignore[override]
         return self.equal_hands != "tie" or any(each.rank for each in self._in_style)
 
-    def sum_in_words(self, hand: Faces) -> str:
+    def sum_in_words(self, hand: Faces) -> Message:
         values, names = self.face_values, self.named(hand)
         if self.handful.kind == "astragali" or all(name.isdigit() for name in values):
-            return " + ".join(map(str, sorted((values[name] for name in names), reverse=True)))
-        return " + ".join(sorted(names, key=list(values).index))
+            return joined(" + ", sorted((values[name] for name in names), reverse=True))
+        return joined(" + ", map(self.face_in_words, sorted(names, key=list(values).index)))
 
-    def explain_turn(self) -> list[str]:
-        moguls = (
-            [f"Virtual dice are assumed to have the sides {', '.join(self.faces)}."]
-            if self.handful.kind == "moguls"
-            else []
-        )
-        return [self._explain_throws(), self._explain_hands(), *moguls]
+    def explain_turn(self) -> list[Message]:
+        until = self.declared.fixed["throw_until"]
+        lines = [self._explain_run(until) if until else self._explain_throws(), self._explain_hands()]
+        if self.handful.kind == "moguls":
+            sides = faces_in_words(self.faces, ", ")
+            lines.append(say("Virtual dice are assumed to have the sides {faces}.", faces=sides))
+        return lines
 
-    def _explain_throws(self) -> str:
-        keeping, until, leave = (
-            self.declared.keeping,
-            self.declared.fixed["throw_until"],
-            self.declared.fixed["leave"],
-        )
-        limit = (
-            f", for {NUMBER_WORDS[self.throws]} throws at most" if self.throws and self.counts_throws else ""
-        )
-        if until:
-            leaving = f" After each throw, {leave.text} leaves the turn." if leave else ""
-            adding = ", and add up what the throws score" * (until != "a line fits")
-            return (
-                f"Throw until {until.replace('a line fits', 'the dice make a hand')}{limit}{adding}.{leaving}"
-            )
+    def _explain_run(self, until: Until) -> Message:
+        end = {
+            Until.A_HAND: say("Throw until the dice make a hand"),
+            Until.NOTHING: say("Throw until nothing scores"),
+            Until.NO_DICE: say("Throw until no dice are left"),
+        }[until]
+        run = self._limited(end)
+        if until is not Until.A_HAND:
+            run = say("{sentence}, and add up what the throws score", sentence=run)
+        leave = self.declared.fixed["leave"]
+        leaving = say("After each throw, {dice} leaves the turn.", dice=leave.text) if leave else ""
+        return joined(" ", [joined("", [run, "."]), leaving])
+
+    def _explain_throws(self) -> Message:
+        keeping = self.declared.keeping
         if self.throws == 1:
-            return "A turn is one throw."
+            return say("A turn is one throw.")
         if keeping.is_forced:
-            return f"Of the dice, {keeping.in_words}, and the others are thrown again{limit}."
-        again = "one more time" if self.throws == 2 else f"again{limit}"
-        which = "all" if keeping.hold is Hold.NONE else "any of"
-        limits = "" if keeping.is_free else f" But {keeping.in_words}."
-        return f"Throw, then either stand or throw {which} the dice {again}.{limits}"
+            turn = say("Of the dice, {rule}, and the others are thrown again", rule=keeping.in_words)
+            return joined("", [self._limited(turn), "."])
+        dice = say("all the dice") if keeping.hold is Hold.NONE else say("any of the dice")
+        turn = self._limited(say("Throw, then either stand or throw {dice} again", dice=dice))
+        if self.throws == 2:
+            turn = say("Throw, then either stand or throw {dice} one more time", dice=dice)
+        return joined(" ", [joined("", [turn, "."]), keeping.caveat])
 
-    def _explain_hands(self) -> str:
+    def _limited(self, sentence: Message) -> Message:
+        """The sentence is whole but for its full stop, so that any language can add the limit after it."""
+        if not (self.throws and self.counts_throws):
+            return sentence
+        return say(
+            "{sentence}, for {number} throws at most", sentence=sentence, number=number_in_words(self.throws)
+        )
+
+    def _explain_hands(self) -> Message:
         values, sentences = self.face_values, []
-        sums = any(not self._judged(hand, Occasion())[0] for hand in self.handful.throws())
-        if self.declared.face_names:
-            sides = (f"{face} is {name}" for face, name in self.declared.face_names.items())
-            sentences.append(f"On each die, {listed(sides)}.")
+        sums = any(not any(self.lines_fitting(hand, Occasion())) for hand in self.handful.throws())
+        if names := self.declared.face_names:
+            sides = (
+                say("{side} is {face}", side=side, face=self.face_in_words(names[side])) for side in names
+            )
+            sentences.append(say("On each die, {sides}.", sides=listed(sides)))
         if any(face != str(value) for face, value in values.items()) and (
             sums or self.handful.kind == "astragali"
         ):
+            counts = (joined(" = ", [self.face_in_words(face), value]) for face, value in values.items())
+            sentences.append(say("The sides count {values}.", values=joined(", ", counts)))
+        if lines := joined("; ", (each.in_words for each in self._in_style)):
+            sentences.append(say("A hand scores the first of these that it fits: {lines}.", lines=lines))
+        if sums and self.declared.fixed["throw_until"] is not Until.A_HAND:
             sentences.append(
-                f"The sides count {', '.join(f'{face} = {value}' for face, value in values.items())}."
+                say("Any other hand is worth its sum.") if lines else say("A hand is worth its sum.")
             )
-        if lines := "; ".join(each.in_words for each in self._in_style):
-            sentences.append(f"A hand scores the first of these that it fits: {lines}.")
-        if sums and self.declared.fixed["throw_until"] != "a line fits":
-            sentences.append(f"{'Any other' if lines else 'A'} hand is worth its sum.")
         if any(each.rank for each in self._in_style):
-            ranked = sorted(self._in_style, key=lambda each: -each.rank)
-            sentences.append(
-                f"From the top they rank {listed(each.title for each in ranked)}, and then by points."
-            )
+            ranked = listed(each.title for each in sorted(self._in_style, key=lambda each: -each.rank))
+            sentences.append(say("From the top they rank {hands}, and then by points.", hands=ranked))
         equal = {
-            "by faces": "Equal hands go by their faces: larger groups first, and higher faces first.",
-            "by throws": "Of equal hands, the one made in fewer throws is the better.",
+            "by faces": say("Equal hands go by their faces: larger groups first, and higher faces first."),
+            "by throws": say("Of equal hands, the one made in fewer throws is the better."),
         }
-        return " ".join([*sentences, equal.get(self.equal_hands, "")]).strip()
+        return joined(" ", [*sentences, equal.get(self.equal_hands, "")])
 
     @cached_property
     def _in_style(self) -> tuple[Combination, ...]:
@@ -140,12 +153,15 @@ class HandRules(Rules):
             hand, range(1, self.handful.count + 1) if self.declared.fixed["leave"] else [self.handful.count]
         )
         names, values = self.named(hand), self.face_values
-        score = Score(sum(values[name] for name in names), self.sum_in_words(hand))
         if fit := next(self.lines_fitting(hand, occasion), None):
             cue = _CUES.get(fit.effect, Cue.VENUS) if fit.effect else Cue.VENUS if fit.fanfare else None
             # A line for "every 6" also fits a hand that has none.
-            title = fit.title if any(fit.matches(names, values, occasion)) else f"no {fit.title}"
+            title = (
+                fit.title if any(fit.matches(names, values, occasion)) else say("no {title}", title=fit.title)
+            )
             score = Score(fit.pay(names, values, occasion) or 0, title, cue)
+        else:
+            score = Score(sum(values[name] for name in names), self.sum_in_words(hand))
         groups = sorted(
             ((count, list(values).index(name)) for name, count in Counter(names).items()), reverse=True
         )

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
 from dicetray_scorer.conditions import Occasion
-from dicetray_scorer.dice import NUMBER_WORDS, check_keep, within
+from dicetray_scorer.dice import check_keep, faces_in_words, number_in_words, within
 from dicetray_scorer.errors import IllegalMove
 from dicetray_scorer.game import Game
+from dicetray_scorer.messages import Message, say
 from dicetray_scorer.moves import Bank, Choice, Faces, Keep, Throw
 from dicetray_scorer.outcome import Effect, Score
 from dicetray_scorer.rules import Rules
@@ -20,7 +21,9 @@ _AT_ONCE = (Effect.WINS_ROUND, Effect.WINS_GAME)
 
 @dataclass(frozen=True)
 class HandTurn(Turn):
-    _ending_verb: ClassVar[str] = "stand"
+    _choose_first: ClassVar[Message] = say("keep or stand before throwing again")
+    _no_throw_left: ClassVar[Message] = say("no throw is left: stand")
+    _kept_already: ClassVar[Message] = say("the dice are kept already: throw or stand")
 
     held: Faces = ()
     """Those of the hand that were not thrown just now."""
@@ -86,10 +89,10 @@ class HandTurn(Turn):
     def play(self, move: Throw | Choice) -> Self:
         if isinstance(move, Throw) and self.choosing:
             if not self.keeping.is_forced:
-                raise IllegalMove(f"keep or {self._ending_verb} before throwing again")
+                raise IllegalMove(self._choose_first)
             return replace(self, kept=self._keeps[0]).play(move)
         if isinstance(move, Throw) and not self.counts:
-            raise IllegalMove(f"no throw is left: {self._ending_verb}")
+            raise IllegalMove(self._no_throw_left)
         if isinstance(move, Keep) and self.choosing and tuple(sorted(move.faces)) in self._keeps:
             return replace(self, kept=tuple(move.faces))
         return super().play(move)
@@ -130,18 +133,21 @@ class HandTurn(Turn):
         result = self.rules.judged(self.hand, self._occasion)
         return {Bank(): replace(self, score=result.score, result=result)}
 
-    def _refusal(self, move: Choice) -> str:
+    def _refusal(self, move: Choice) -> Message:
         if isinstance(move, Bank) and self.rules.throws > 1 and not self.keeping.is_forced:
-            return "there is no hand to stand on: throw first"
+            return say("there is no hand to stand on: throw first")
         if not isinstance(move, Keep) or (self.rules.throws == 1 and not self.hand):
             return Turn._refusal(type(self)(self.rules), move)
         if not self.hand:
-            return "there is nothing to keep: throw first"
+            return say("there is nothing to keep: throw first")
         if not self.spare:
-            return f"no throw is left: {self._ending_verb}"
+            return self._no_throw_left
         if self.kept is not None:
-            return f"the dice are kept already: throw or {self._ending_verb}"
+            return self._kept_already
         check_keep(move.faces, self.hand)
         if len(move.faces) == len(self.hand) and not self.keeping.is_forced:
-            return f"to keep all {NUMBER_WORDS[len(self.hand)]}, {self._ending_verb}"
-        return f"cannot keep {' '.join(move.faces) or 'none'}: {self.keeping.in_words}"
+            # A turn on a scorecard may keep them all, so it never comes here.
+            return say("to keep all {number}, stand", number=number_in_words(len(self.hand)))
+        if not move.faces:
+            return say("cannot keep none: {rule}", rule=self.keeping.in_words)
+        return say("cannot keep {dice}: {rule}", dice=faces_in_words(move.faces), rule=self.keeping.in_words)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from dicetray_scorer.dice import selections, within, without
 from dicetray_scorer.errors import listed
+from dicetray_scorer.messages import Message, joined, say
 from dicetray_scorer.moves import Faces
 from dicetray_scorer.patterns import Pattern, face_named
 
@@ -24,11 +25,11 @@ class Hold(StrEnum):
 
 
 _IN_WORDS = {
-    Hold.NONE: "no dice are kept by choice",
-    Hold.FOR_GOOD: "kept dice stay kept",
-    Hold.ONE_OR_MORE: "at least one more die is kept after each throw, and kept dice stay kept",
-    Hold.HIGHEST: "one highest die of each throw stays",
-    Hold.LOWEST: "one lowest die of each throw stays",
+    Hold.NONE: say("no dice are kept by choice"),
+    Hold.FOR_GOOD: say("kept dice stay kept"),
+    Hold.ONE_OR_MORE: say("at least one more die is kept after each throw, and kept dice stay kept"),
+    Hold.HIGHEST: say("one highest die of each throw stays"),
+    Hold.LOWEST: say("one lowest die of each throw stays"),
 }
 
 
@@ -52,10 +53,14 @@ class Keeping:
         return self == Keeping()
 
     @property
-    def in_words(self) -> str:
-        rules = [_IN_WORDS[self.hold]] if self.hold in _IN_WORDS else []
-        rules += [f"{listed(self.order)} come first, in that order"] if self.order else []
-        return "; ".join(rules + ([f"{self.must.text} must be kept"] if self.must else []))
+    def in_words(self) -> Message:
+        order = say("{faces} come first, in that order", faces=listed(self.order)) if self.order else ""
+        must = say("{dice} must be kept", dice=self.must.text) if self.must else ""
+        return joined("; ", [_IN_WORDS.get(self.hold, ""), order, must])
+
+    @property
+    def caveat(self) -> str:
+        return "" if self.is_free else say("But {rule}.", rule=self.in_words)
 
     def least(self, hand: Faces, held: Faces, rules: "Rules") -> Faces:
         """The dice that stay unless the player says otherwise."""

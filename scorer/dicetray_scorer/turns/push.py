@@ -4,14 +4,17 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
-from dicetray_scorer.dice import check_count, check_keep
+from dicetray_scorer.dice import check_count, check_keep, faces_in_words
 from dicetray_scorer.errors import IllegalMove
 from dicetray_scorer.game import Game
+from dicetray_scorer.messages import Message, say, say_in
 from dicetray_scorer.moves import Bank, Choice, Faces, Keep, Pass, Throw
-from dicetray_scorer.outcome import Cue, Score
+from dicetray_scorer.outcome import PASSED, Cue, Score
 from dicetray_scorer.rules import Rules
 from dicetray_scorer.turn import Turn
 from dicetray_scorer.turns.push_rules import BUST, PushRules
+
+_BANKED = say_in("score", "bank")
 
 
 @dataclass(frozen=True)
@@ -78,7 +81,7 @@ class PushTurn(Turn):
         """One move is far quicker to make than all the `choices`."""
         match move:
             case Throw() if not self.counts:
-                raise IllegalMove("no dice are left to throw: bank")
+                raise IllegalMove(say("no dice are left to throw: bank"))
             case Throw(faces):
                 check_count(faces, self.counts)
                 return self.thrown(tuple(faces))
@@ -87,7 +90,7 @@ class PushTurn(Turn):
             case Bank():
                 return self._bank()
             case Pass():
-                return self.ending(Score(0, "pass"))
+                return self.ending(PASSED)
         return super().play(move)
 
     def choices(self) -> Mapping[Choice, Self]:
@@ -105,29 +108,31 @@ class PushTurn(Turn):
         if not best:
             return turn.ending(BUST)
         if self.to_go is not None and min(map(turn._points_with, self.rules.keeps(faces))) > self.to_go:
-            return turn.ending(replace(BUST, name="past the target"))
+            return turn.ending(replace(BUST, name=say("past the target")))
         if len(best) == len(faces) and self.rules.hot_dice and self.rules.handful.count > 1:
             score = replace(score, cue=Cue.HOT_DICE)
         return replace(turn, score=score)._unless_stranded()
 
     def _keep(self, faces: Faces) -> Self:
         if not self.throw:
-            raise IllegalMove("there is nothing to keep: throw first")
+            raise IllegalMove(say("there is nothing to keep: throw first"))
         if self.kept:
-            raise IllegalMove("the dice are kept already: throw or bank")
+            raise IllegalMove(say("the dice are kept already: throw or bank"))
         if not faces:
-            raise IllegalMove("keep at least one scoring die")
+            raise IllegalMove(say("keep at least one scoring die"))
         check_keep(faces, self.throw)
         kept = tuple(sorted(faces))
         if (score := self.rules.keeps(self.throw).get(kept)) is None:
-            raise IllegalMove(f"cannot keep {' '.join(faces)}: every kept die must score")
+            raise IllegalMove(
+                say("cannot keep {dice}: every kept die must score", dice=faces_in_words(faces))
+            )
         return replace(self, kept=kept, score=score)._unless_stranded()
 
     def _bank(self) -> Self:
         if not self.throw:
-            raise IllegalMove("there is nothing to bank: throw first")
+            raise IllegalMove(say("there is nothing to bank: throw first"))
         if not (refusal := self._bank_refusal):
-            return self.ending(Score(self._bankable, "bank", Cue.BANK))
+            return self.ending(Score(self._bankable, _BANKED, Cue.BANK))
         if self._may_throw_on:
             raise IllegalMove(refusal)
         return self._stranded()
@@ -136,8 +141,10 @@ class PushTurn(Turn):
         return self if self.counts or not self._bank_refusal else self._stranded()
 
     def _stranded(self) -> Self:
-        why = "not on board" if self._bankable < self.par else "not on the target"
-        return replace(self, stranded=True).ending(Score(0, f"no dice left, and {why}", Cue.BUST))
+        name = say("no dice left, and not on the target")
+        if self._bankable < self.par:
+            name = say("no dice left, and not on board")
+        return replace(self, stranded=True).ending(Score(0, name, Cue.BUST))
 
     def _left_after(self, keep: Faces) -> int:
         return self.rules.dice_after(len(self.throw), len(keep))
@@ -154,12 +161,16 @@ class PushTurn(Turn):
         return self._points_with(self.rules.best_keep(self.throw)[0])
 
     @property
-    def _bank_refusal(self) -> str:
-        points = self._bankable
+    def _bank_refusal(self) -> Message | None:
+        points, to_go = self._bankable, self.to_go
         if points < self.par:
-            return f"{self.par} is needed to get on board, and {points} is too little"
-        if self.to_go is not None and points > self.to_go:
-            return f"exactly {self.to_go} is needed, and {points} is too much"
-        if self.to_go is not None and not self.rules.can_make(self.to_go - points):
-            return f"banking {points} would leave {self.to_go - points} to go, which no throw makes"
-        return ""
+            return say(
+                "{par} is needed to get on board, and {points} is too little", par=self.par, points=points
+            )
+        if to_go is not None and points > to_go:
+            return say("exactly {to_go} is needed, and {points} is too much", to_go=to_go, points=points)
+        if to_go is not None and not self.rules.can_make(left := to_go - points):
+            return say(
+                "banking {points} would leave {left} to go, which no throw makes", points=points, left=left
+            )
+        return None

@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 from dicetray_scorer.combinations import Basis, Combination
 from dicetray_scorer.conditions import Occasion
-from dicetray_scorer.dice import NUMBER_WORDS, alike_in_words, selections, without
+from dicetray_scorer.dice import alike_in_words, number_in_words, selections, without
 from dicetray_scorer.errors import ScorerError
+from dicetray_scorer.messages import Message, joined, plural, say, say_in
 from dicetray_scorer.moves import Faces
 from dicetray_scorer.outcome import Cue, Score
 from dicetray_scorer.patterns import Pattern
 from dicetray_scorer.rules import Rules
 
-BUST = Score(0, "bust", Cue.BUST)
+BUST = Score(0, say_in("score", "bust"), Cue.BUST)
 _TRIPLE = 3
 _USUAL_TRIPLE_POINTS = 100
 _LONGEST_GAP_CHECKED = 100_000
@@ -63,43 +64,72 @@ class PushRules(Rules):
         steps, rest = divmod(points, unit)
         return points >= 0 and not rest and (steps > _LONGEST_GAP_CHECKED or bool(sums >> steps & 1))
 
-    def explain_turn(self) -> list[str]:
+    def explain_turn(self) -> list[Message]:
         values = [_explain_points(each) for each in self.combinations if each.points.amount]
-        values += [f"{self.triple_ones} for three 1s"] if self.triple_ones else []
-        count = NUMBER_WORDS[self.handful.count]
-        turn = ["Throw again, or bank what the turn has made." if self.hot_dice else "Throw once, and bank."]
+        values += [say("{points} for three 1s", points=self.triple_ones)] if self.triple_ones else []
+        lines = [say("Points come from one throw at a time: {values}.", values=joined("; ", values))]
         if self.handful.count > 1:
-            turn = [
-                "Set at least one scoring die aside and throw the others, or bank what the turn has made. "
-                "If a throw scores nothing, so does the whole turn.",
-                f"Once {'both' if count == 'two' else f'all {count}'} have scored, "
-                + (f"you may risk the lot on {count} fresh dice." if self.hot_dice else "no throw is left."),
-            ]
+            aside = say(
+                "Set at least one scoring die aside and throw the others, or bank what the turn has made."
+            )
+            lines += [joined(" ", [aside, say("If a throw scores nothing, so does the whole turn.")])]
+            lines.append(self._explain_hot_dice())
+        elif self.hot_dice:
+            lines.append(say("Throw again, or bank what the turn has made."))
+        else:
+            lines.append(say("Throw once, and bank."))
         if self.bust_on:
-            turn.append(f"A throw that shows {self.bust_on.text} ends the turn with nothing.")
-        if self.bust_penalty:
-            turn.append(f"Busting{times_running(self.bust_run)} costs {self.bust_penalty}.")
-        return [f"Points come from one throw at a time: {'; '.join(values)}.", *turn]
+            lines.append(say("A throw that shows {dice} ends the turn with nothing.", dice=self.bust_on.text))
+        if cost := self.bust_penalty:
+            lines.append(
+                plural(
+                    "Busting costs {points}.",
+                    "Busting {count} times running costs {points}.",
+                    self.bust_run,
+                    points=cost,
+                )
+            )
+        return lines
+
+    def _explain_hot_dice(self) -> Message:
+        number = number_in_words(self.handful.count)
+        dice = say_in("dice", "both") if number == "two" else say_in("dice", "all {number}", number=number)
+        if self.hot_dice:
+            return say(
+                "Once {dice} have scored, you may risk the lot on {number} fresh dice.",
+                dice=dice,
+                number=number,
+            )
+        return say("Once {dice} have scored, no throw is left.", dice=dice)
 
     def check_ending(self) -> None:
         dice = self.handful
         if not any(map(self.keeps, dice.throws())):
-            raise ScorerError("this game can never end, because no throw scores")
+            raise ScorerError(say("this game can never end, because no throw scores"))
         most, may_bust = self._turn_limits()
         if most < self.on_board:
             raise ScorerError(
-                f"this game can never end: on_board is {self.on_board}, but no turn passes {most}"
+                say(
+                    "this game can never end: on_board is {points}, but no turn passes {most}",
+                    points=self.on_board,
+                    most=most,
+                )
             )
         if most == math.inf and not may_bust:
-            raise ScorerError("a turn need never end, because no throw is a bust")
+            raise ScorerError(say("a turn need never end, because no throw is a bust"))
         if self.exact_target:
             self.check_exact_target()
 
     def check_exact_target(self) -> None:
         if self.on_board > self.target:
-            raise ScorerError("this game can never end: with exact_target, on_board may not pass the target")
+            raise ScorerError(
+                say("this game can never end: with exact_target, on_board may not pass the target")
+            )
         if not self.can_make(self.target):
-            raise ScorerError(f"this game can never end, because no scores add up to exactly {self.target}")
+            reason = say(
+                "this game can never end, because no scores add up to exactly {target}", target=self.target
+            )
+            raise ScorerError(reason)
 
     def _turn_limits(self) -> tuple[float, bool]:
         """The most that a turn can make, and whether it can bust."""
@@ -178,8 +208,7 @@ class PushRules(Rules):
                 return self.triple_ones * points.amount // (next(triples) or _USUAL_TRIPLE_POINTS)
         return points.pay(dice, dice, self.face_values)
 
-    @staticmethod
-    def _described(parts: tuple[_Part, ...]) -> Score:
+    def _described(self, parts: tuple[_Part, ...]) -> Score:
         """Dice of one face that score in the same way are named together, as in "two 5s"."""
         named: list[tuple[int, str]] = []
         alike: dict[tuple[str, str], list[_Part]] = {}
@@ -190,17 +219,16 @@ class PushRules(Rules):
                 named.append((part.points, part.combination.title))
         for group in alike.values():
             dice = tuple(face for part in group for face in part.dice)
-            named.append((sum(part.points for part in group), alike_in_words(dice)))
+            name = self.face_in_words(dice[0]) if self.declared.face_names else ""
+            named.append((sum(part.points for part in group), alike_in_words(dice, name)))
         named.sort(key=lambda each: -each[0])
-        return Score(sum(points for points, _ in named), " + ".join(name for _, name in named))
+        return Score(sum(points for points, _ in named), joined(" + ", (name for _, name in named)))
 
 
-def times_running(busts: int) -> str:
-    return f" {busts} times running" if busts > 1 else ""
-
-
-def _explain_points(combination: Combination) -> str:
+def _explain_points(combination: Combination) -> Message:
     dice, points = combination.needs, combination.points
     if dice == "anything" and points.basis is Basis.SUM:
-        return "each die counts its face"
-    return f"{points.in_words} for {dice if ' ' in dice or dice == 'anything' else f'each {dice}'}"
+        return say("each die counts its face")
+    if " " in dice or dice == "anything":
+        return say("{points} for {dice}", points=points.in_words, dice=dice)
+    return say("{points} for each {face}", points=points.in_words, face=dice)

@@ -6,11 +6,12 @@ from typing import Self
 
 from dicetray_scorer.conditions import Occasion
 from dicetray_scorer.game import Game
+from dicetray_scorer.messages import say
 from dicetray_scorer.moves import Faces
 from dicetray_scorer.outcome import Result, Score
 from dicetray_scorer.turn import Turn
 
-NO_HAND = Result(Score(0, "no hand"), (-1,))
+NO_HAND = Result(Score(0, say("no hand")), (-1,))
 
 
 class Until(StrEnum):
@@ -59,7 +60,7 @@ class RunTurn(Turn):
             return turn
         if not self.points:
             return replace(turn, result=result)
-        return turn.ending(Score(points, "in all"), effect=result.effect)
+        return turn.ending(Score(points, say("in all")), effect=result.effect)
 
     def essence(self) -> Turn:
         throw = self.occasion.throw if self.rules.counts_throws else min(self.occasion.throw, 1)

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from dicetray_scorer.errors import ScorerError
+from dicetray_scorer.messages import Message, say
 from dicetray_scorer.odds.arrays import Array
 from dicetray_scorer.odds.push.solo import on_board_chance, reaching
 from dicetray_scorer.odds.push.throws import throws_under
@@ -125,21 +126,21 @@ class Duel:
         return np.asarray(1 - replies)
 
 
-def duel_obstacle(rules: PushRules, grain: int = 0) -> str:
+def duel_obstacle(rules: PushRules, grain: int = 0) -> Message | None:
     """Why a duel under these rules cannot be solved, or nothing."""
     if not isinstance(rules, PushRules):
-        return f"{rules.game_name} is not a game of banking and busting"
+        return say("{game} is not a game of banking and busting", game=rules.game_name)
     if rules.exact_target:
-        return "an exact finish cannot be solved head to head"
+        return say("an exact finish cannot be solved head to head")
     throws = throws_under(rules, grain)
     steps, board = throws.units(rules.target), throws.units(rules.on_board)
     turn = max(steps, board) + (throws.stop_at + throws.biggest if rules.final_round else 0)
     endless = rules.final_round and not all(throws.bust)
     if endless or turn > _LONGEST_TURN or steps**2 * turn > MOST_STEPS**3:
-        return "these rules are too large to solve head to head"
+        return say("these rules are too large to solve head to head")
     if on_board_chance(throws, board) < 1e-9:
-        return "under these rules hardly anyone can get on board"
-    return ""
+        return say("under these rules hardly anyone can get on board")
+    return None
 
 
 def smallest_duel(

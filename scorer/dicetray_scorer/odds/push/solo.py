@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from dicetray_scorer.errors import ScorerError
+from dicetray_scorer.messages import say
 from dicetray_scorer.odds.arrays import Array
 from dicetray_scorer.odds.push.throws import BANK, LONGEST_TURN, Throws, throws_under
 from dicetray_scorer.odds.push.turn import Turn, solve_turn, with_nudged_copies
@@ -36,7 +37,7 @@ class SoloOdds:
 
 def solo_odds(rules: PushRules) -> SoloOdds:
     if not isinstance(rules, PushRules):
-        raise ScorerError(f"{rules.game_name} is not a game of banking and busting")
+        raise ScorerError(say("{game} is not a game of banking and busting", game=rules.game_name))
     exact = throws_under(rules)
     throws = exact.spanning(exact.units(rules.on_board))
     board, target = throws.units(rules.on_board), throws.units(rules.target)

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from dicetray_scorer.errors import ScorerError
+from dicetray_scorer.messages import say
 from dicetray_scorer.odds.arrays import Array
 from dicetray_scorer.odds.scorecard.card import Card, States, card_under
 from dicetray_scorer.turns.card_rules import CardRules
@@ -25,12 +26,12 @@ class Solitaire:
     def __init__(self, rules: CardRules) -> None:
         """It is not solved yet."""
         if not isinstance(rules, CardRules):
-            raise ScorerError(f"{rules.game_name} has no scorecard")
+            raise ScorerError(say("{game} has no scorecard", game=rules.game_name))
         self.rules, self.card = rules, card_under(rules)
         shape = 1 << len(rules.boxes), self.card.threshold + 1, 2 if self.card.joker else 1
         work = math.prod(shape) * len(self.card.rerolls.keeps) * rules.throws
         if math.prod(shape) > _MOST_CARDS or work > _MOST_WORK:
-            raise ScorerError("this card is too large to solve")
+            raise ScorerError(say("this card is too large to solve"))
         self.table: Array = np.zeros(shape, np.float32)
 
     def solve(self, progress: Callable[[float], object] = lambda _: None) -> Self:
