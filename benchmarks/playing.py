@@ -17,8 +17,8 @@ from dicetray_core.core import Update
 from dicetray_core.games.journal import Journal
 from dicetray_core.store import Store
 from dicetray_core.table import Table, Typed
-from dicetray_core.view.frames import render
 from dicetray_firmware.devices.virtual import VirtualTray
+from dicetray_firmware.display.frames import render
 from dicetray_firmware.host.debouncer import Edge
 from dicetray_firmware.host.loop import Loop
 from dicetray_scorer import new_game, parse_move

@@ -124,7 +124,7 @@ class Core:
         for news_of_files in self._news_of_files(event.t):
             effects += table.handle(news_of_files)
         update = Update(table.now, table.view(), effects)
-        self._take_moment(update.view)
+        self.take_moment(update.view)
         for listener in list(self.listeners):
             listener(update)
         return update
@@ -139,7 +139,7 @@ class Core:
             news.append(Trouble(t, "store", store.warning))
         return news
 
-    def _take_moment(self, view: View) -> None:
+    def take_moment(self, view: View) -> None:
         moment = Moment.of(self.table, view)
         if (seen := self.seen) and (picture := seen.picture) is not None:
             moment = replace(moment, dice=seen.dice, picture_size=(picture.shape[1], picture.shape[0]))

@@ -19,7 +19,6 @@ OLDEST = {"safari_ios": 15.4, "chrome_android": 108, "firefox": 132}
 OPTIONAL = {
     ".wakeLock": "it is called with ?., and the page says when it is missing",
     "navigator.wakeLock": "the same",
-    ".run": "it is a member of our own",
     "user-select": "text may be selected while the playing area is drawn",
     "overscroll-behavior": "the page behind a dialog may scroll",
     "resize": "a phone has no handle to resize a text box by",

@@ -17,9 +17,9 @@ from playwright.sync_api import Page
 from dicetray_core.games.journal import Journal, Source
 from dicetray_core.store import Store
 from dicetray_core.table import Start, Table, Typed
-from dicetray_core.view.frames import render
-from dicetray_core.view.signs import Signboard
 from dicetray_firmware.devices.virtual import VirtualTray
+from dicetray_firmware.display.frames import render
+from dicetray_firmware.display.signs import Signboard
 from dicetray_firmware.host.loop import Loop
 from dicetray_firmware.host.parts import TrayParts
 from dicetray_firmware.host.vision_worker import VisionWorker

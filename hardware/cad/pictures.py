@@ -9,7 +9,7 @@ from PIL.Image import Image
 
 from dicetray_core.games.journal import Journal
 from dicetray_core.table import Preferences, Table, Typed
-from dicetray_core.view.frames import render
+from dicetray_firmware.display.frames import render
 from dicetray_scorer import new_game, parse_move
 
 from . import console

@@ -11,7 +11,7 @@ from dicetray_core.games.opponents import STRENGTHS, strength_of
 from dicetray_core.table import Preferences, Question, Table
 from dicetray_core.table.events import Teach
 from dicetray_core.table.menu import Page, main_page
-from dicetray_core.view.tunes import TUNES
+from dicetray_firmware.display.tunes import TUNES
 from dicetray_firmware.web.commands import frames
 from dicetray_scorer import GAMES, new_game
 

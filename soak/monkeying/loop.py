@@ -17,11 +17,11 @@ from dicetray_core.settings import change_settings
 from dicetray_core.store import Store
 from dicetray_core.store.summary import Summary
 from dicetray_core.table import Effect, Event, Preferences, Press, Table, Tick, Typed, View
-from dicetray_core.view import words
-from dicetray_core.view.frames import render
-from dicetray_core.view.signs import Signboard
-from dicetray_core.view.tunes import tune_for
 from dicetray_firmware.devices.virtual import VirtualTray
+from dicetray_firmware.display import words
+from dicetray_firmware.display.frames import render
+from dicetray_firmware.display.signs import Signboard
+from dicetray_firmware.display.tunes import tune_for
 from dicetray_firmware.host.loop import Loop
 from dicetray_firmware.host.parts import TrayParts
 from dicetray_firmware.host.vision_worker import VisionWorker

@@ -16,7 +16,6 @@ from dicetray_core.games.journal import Journal
 from dicetray_core.roles import Role
 from dicetray_core.store import Store
 from dicetray_core.table import Table
-from dicetray_core.view.frames import render
 from dicetray_core.view.state import state_of
 from dicetray_scorer import new_game
 from dicetray_vision import Die, Rest
@@ -28,10 +27,10 @@ with tempfile.TemporaryDirectory() as folder, Store(pathlib.Path(folder)) as sto
     core.apply(Rest(1.0, tuple(Die(face, 1, (n, 0, n + 1, 1), id=n) for n, face in enumerate("12345", 1))))
     print(*(action["label"] for action in state_of(core.moment)["actions"] if action["open"]), sep=", ")
     give("press", button="bank")
-    print(give("overview")["games"][0]["winners"], render(core.moment.view, 1.0).any())
+    print(give("overview")["games"][0]["winners"])
 """
 
 
 def test_a_game_is_played_and_saved_with_no_thread_device_or_opencv():
     ran = subprocess.run([sys.executable, "-c", PROGRAM], capture_output=True, text=True)
-    assert ran.stdout.splitlines() == ["Keep, Bank 1,000, Pass, Correct, Undo", "['Ann'] True"], ran.stderr
+    assert ran.stdout.splitlines() == ["Keep, Bank 1,000, Pass, Correct, Undo", "['Ann']"], ran.stderr

@@ -8,7 +8,7 @@ import pytest
 import trimesh
 from manifold3d import Manifold, Mesh
 
-from dicetray_core.view.frames import SIX_COLUMNS
+from dicetray_firmware.display.frames import SIX_COLUMNS
 from hardware.cad import console
 from hardware.cad.solids import box, to_mesh, union
 from tests.hardware.model import BOLT_ENDS, BUILT, HARDWARE, SOLIDS, D, in_the_way, without

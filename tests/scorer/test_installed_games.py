@@ -29,7 +29,11 @@ def dicetray(tmp_path):
 
     def run(*words, record=""):
         (tmp_path / "game.txt").write_text(record)
-        env = {**os.environ, "PYTHONPATH": str(tmp_path), "DICETRAY_DATA": str(tmp_path / "data")}
+        env = {
+            **os.environ,
+            "PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path]),
+            "DICETRAY_DATA": str(tmp_path / "data"),
+        }
         command = [sys.executable, "-m", "dicetray_firmware", *words]
         return subprocess.run(command, env=env, cwd=tmp_path, capture_output=True, text=True)
 
@@ -59,7 +63,9 @@ def test_a_backup_with_a_game_that_is_not_installed_says_so(dicetray, tmp_path):
         f"save(pathlib.Path({str(tmp_path / 'data')!r}), played(Journal(replay({RECORD!r})), 'throw 4'))"
     )
     subprocess.run(
-        [sys.executable, "-c", saving], env={**os.environ, "PYTHONPATH": str(tmp_path)}, check=True
+        [sys.executable, "-c", saving],
+        env={**os.environ, "PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path])},
+        check=True,
     )
     assert dicetray("history", "backup", "all.sqlite").returncode == 0
     told = str(restore(tmp_path / "elsewhere", tmp_path / "all.sqlite"))

@@ -179,7 +179,7 @@ def _described(game: type[Game]) -> dict[str, object]:
         "teams": game.has_teams,
         "bots": game.has_choices,
         "length": game.lengths[0],
-        "rules": game.explain(game.defaults).splitlines(),
+        "rules": game.rule_lines(game.defaults),
         "settings": [
             {"name": name, "default": default, "about": about, "options": options.get(name)}
             for name, _, default, about in game.defaults.settings()

@@ -65,7 +65,7 @@ def saved_game(core: Core, id: int) -> Steps[object]:
     return _asked(core, read)
 
 
-@command("POST /api/history/{id:[0-9]{1,30}}/resume", Role.OWNER)
+@command("POST /api/history/{id:[0-9]{1,99}}/resume", Role.OWNER)
 def resume(core: Core, t: float, id: int) -> Resume | Tick:
     core.apply(Tick(t))  # So that the game on the table is in the store, and has its id.
     journal = core.store.unfinished(id)

@@ -1,1 +1,1 @@
-"""A view, as the page's state, as LED frames, as lines of text and as tunes. All are pure functions."""
+"""A moment of play, as the data and the words that a page draws. All are pure functions."""

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dicetray_core.table import Notice, Question
 from dicetray_core.view.captions import face_name, sentence
 from dicetray_core.view.moment import Moment
-from dicetray_scorer import Game
+from dicetray_scorer import Cue, Game
 from dicetray_scorer.errors import listed
-from dicetray_scorer.messages import Message, joined, plural, say, term
+from dicetray_scorer.messages import Message, joined, plural, say
 
 _MOVES = ("throw", "correction", "keep", "bank", "score", "shut", "choose", "pass")
 _SILENT = ("refused", "ignored", "message", "warning", "waiting", "question")
@@ -98,7 +98,7 @@ def _worth(notice: Notice, game: Game) -> Iterator[str]:
         else:
             yield say("{name}, {points:,}", name=_with_and(name), points=points) if points else name
     if name and cue and cue not in name.lower():
-        yield say("{cheer}!", cheer=term("cue", cue))
+        yield say("{cheer}!", cheer=Cue(cue).text)
 
 
 def _with_and(name: str) -> str:

@@ -6,13 +6,16 @@ from dicetray_core.view.actions import is_first_choice
 from dicetray_core.view.moment import Moment
 from dicetray_scorer import Game
 from dicetray_scorer.errors import listed
-from dicetray_scorer.messages import capital, joined, plural, say, term
+from dicetray_scorer.messages import capital, joined, plural, say
+from dicetray_vision.dice import NO_DIE
 
 _MOST_COUNTS_LISTED = 6
 
 
 def face_name(face: str, game: Game) -> str:
-    return game.rules.declared.face_names.get(face) or term("face", face)
+    if face == NO_DIE:
+        return say("no die")
+    return game.rules.face_in_words(game.rules.declared.face_names.get(face, face))
 
 
 def sentence(text: str) -> str:

@@ -63,7 +63,7 @@ def state_of(moment: Moment) -> dict[str, object]:
         "adjustment": view.adjustment and news_of(view.adjustment, game)["text"],
         "has_choices": game.has_choices,
         "next_player": view.next_player,
-        "rules": game.explain(game.rules).splitlines(),
+        "rules": game.rule_lines(game.rules),
         "dice": {
             "kind": game.dice.kind,
             "faces": game.dice.faces,

@@ -21,7 +21,7 @@ def replay(records: tuple[Path, ...], data: Path | None, as_json: bool) -> int:
       dicetray replay friday.txt
     """
     from dicetray_core.files import parse_file
-    from dicetray_core.view.words import standing
+    from dicetray_firmware.display.words import standing
     from dicetray_scorer import Join, Rename, ScorerError
     from dicetray_scorer.errors import quoted
     from dicetray_scorer.records import read_record

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 
 from dicetray_core.core import Update
-from dicetray_core.view.signs import Signboard
+from dicetray_firmware.display.signs import Signboard
 
 LOOK_SECONDS = 5.0
 SHOW_SECONDS = 30.0

@@ -1,10 +1,10 @@
 """The game in a terminal, with the keys beneath it, or the QR code while a phone is wanted."""
 
 from dicetray_core.core import Update
-from dicetray_core.view import words
-from dicetray_core.view.frames import render
 from dicetray_firmware.devices.phone import PhoneCamera
 from dicetray_firmware.devices.terminal import Terminal
+from dicetray_firmware.display import words
+from dicetray_firmware.display.frames import render
 from dicetray_firmware.host.camera_choice import CameraChoice
 from dicetray_firmware.host.outputs import Screen
 from dicetray_firmware.host.parts import PageServer

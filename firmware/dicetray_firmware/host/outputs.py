@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 from dicetray_core.core import Update
-from dicetray_core.view import words
-from dicetray_core.view.frames import render
 from dicetray_firmware.devices.terminal import Terminal
+from dicetray_firmware.display import words
+from dicetray_firmware.display.frames import render
 
 
 class Screen:

@@ -8,9 +8,6 @@ from typing import Self, TypeVar
 from dicetray_core.core import Update
 from dicetray_core.settings import Settings
 from dicetray_core.table.events import Trouble
-from dicetray_core.view.frames import render
-from dicetray_core.view.sleeping import render_asleep
-from dicetray_core.view.tunes import tune_for
 from dicetray_firmware.devices import DeviceError
 from dicetray_firmware.devices.buttons import Buttons
 from dicetray_firmware.devices.buzzer import Buzzer
@@ -18,6 +15,9 @@ from dicetray_firmware.devices.device import Device
 from dicetray_firmware.devices.gpio import PinFactory
 from dicetray_firmware.devices.light import Light
 from dicetray_firmware.devices.matrix import Matrix, numbered_blocks
+from dicetray_firmware.display.frames import render
+from dicetray_firmware.display.sleeping import render_asleep
+from dicetray_firmware.display.tunes import tune_for
 from dicetray_firmware.host.debouncer import Edge
 from dicetray_firmware.host.loop import Loop
 from dicetray_firmware.host.sleep import Sleep

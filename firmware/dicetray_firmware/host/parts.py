@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from dicetray_core.view.signs import Signboard
+from dicetray_firmware.display.signs import Signboard
 from dicetray_firmware.host.camera_choice import CameraChoice
 from dicetray_firmware.host.loop import Loop
 from dicetray_firmware.host.setup_mode import Lease

@@ -15,13 +15,13 @@ from dicetray_core.settings import CameraSettings, Pins, Settings
 from dicetray_core.settings.calibration import Area, load_area, save_area
 from dicetray_core.settings.camera_sources import is_fixed
 from dicetray_core.table.events import CameraChanged, Said, Trouble
-from dicetray_core.view.signs import Signboard
 from dicetray_firmware.devices import DeviceError, is_pi
 from dicetray_firmware.devices.camera import Camera, CameraLost
 from dicetray_firmware.devices.terminal import Terminal
 from dicetray_firmware.devices.wall_clock import WallClock
 from dicetray_firmware.devices.watchdog import Watchdog
 from dicetray_firmware.devices.webcam import SLOW_SECONDS
+from dicetray_firmware.display.signs import Signboard
 from dicetray_firmware.host.address_sign import AddressSign
 from dicetray_firmware.host.camera_choice import dice_source, open_source
 from dicetray_firmware.host.console import Console
@@ -67,6 +67,7 @@ class Tray:
             self._listen(listening, listening.enter_context(closing(self._parts.webhooks)))
             if live:
                 self._listen(listening, TentativeFile(self._loop.table, self._data))
+                self._loop.take_moment(self._loop.table.view())
             if self._web:
                 self._web.serve(self._parts)
                 if self._web.public:

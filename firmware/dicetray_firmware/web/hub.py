@@ -15,9 +15,9 @@ from dicetray_core.errors import Refusal
 from dicetray_core.games.journal import Source
 from dicetray_core.languages import as_json
 from dicetray_core.view.calls import calls
-from dicetray_core.view.frames import render
 from dicetray_core.view.moment import Moment
 from dicetray_core.view.state import state_of
+from dicetray_firmware.display.frames import render
 from dicetray_firmware.host.loop import Loop
 from dicetray_scorer.messages import say
 from dicetray_vision import Picture

@@ -12,8 +12,8 @@ from pathlib import Path
 
 from dicetray_core.errors import Refusal
 from dicetray_core.files import write_safely
-from dicetray_core.view.signs import Signboard
 from dicetray_firmware.devices import DeviceError
+from dicetray_firmware.display.signs import Signboard
 from dicetray_firmware.web.lockout import Lockout
 
 COOKIE = "dicetray"

@@ -47,7 +47,7 @@ def test_calibrate_asks_the_tray_even_if_it_is_a_kiosk(kiosk, tmp_path, capsys):
 def test_the_tray_closes_its_camera_for_the_doctor_and_then_plays_on(kiosk, tmp_path, cameras, capsys):
     main(["doctor", "--data", str(tmp_path), "--json"])
     findings = {each["check"]: each for each in map(json.loads, capsys.readouterr().out.splitlines())}
-    assert findings["camera"]["ok"] is True
+    assert "at 10 frames a second" in findings["camera"]["words"]
     until(lambda: len(cameras) == 3)
 
 

@@ -12,9 +12,9 @@ from dicetray_core.games.journal import Entry, Journal, Source
 from dicetray_core.store import Store
 from dicetray_core.table import Table, Typed
 from dicetray_core.table.events import Pick
-from dicetray_core.view import words
-from dicetray_core.view.frames import DICE, render
 from dicetray_firmware.cli import main
+from dicetray_firmware.display import words
+from dicetray_firmware.display.frames import DICE, render
 from dicetray_firmware.host.coach import Coach
 from dicetray_firmware.host.loop import Loop
 from dicetray_firmware.host.solver import Solver

@@ -2,7 +2,7 @@ from dicetray_core.games.journal import Journal
 from dicetray_core.store import Store
 from dicetray_core.table import Table
 from dicetray_core.table.events import Said
-from dicetray_core.view.signs import Signboard
+from dicetray_firmware.display.signs import Signboard
 from dicetray_firmware.host.address_sign import AddressSign
 from dicetray_firmware.host.loop import Loop
 from dicetray_firmware.web import WebServer

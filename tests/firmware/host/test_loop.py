@@ -15,7 +15,7 @@ from dicetray_core.settings import Settings
 from dicetray_core.store import Store
 from dicetray_core.table import Press, Table, Typed
 from dicetray_core.table.events import Said
-from dicetray_core.view import glyphs
+from dicetray_firmware.display import glyphs
 from dicetray_firmware.host.debouncer import Debouncer, Edge
 from dicetray_firmware.host.loop import Loop
 from dicetray_firmware.host.outputs import log_warnings

@@ -8,8 +8,8 @@ from dicetray_core.games.journal import Source
 from dicetray_core.games.opponents import STRENGTHS, next_move, throw
 from dicetray_core.table.events import Correct, Photographed, Toss
 from dicetray_core.table.hand import places_showing, unseen_dice
-from dicetray_core.view.frames import render
-from dicetray_core.view.words import lines
+from dicetray_firmware.display.frames import render
+from dicetray_firmware.display.words import lines
 from dicetray_scorer import GAMES, Fill, Keep, Throw
 from tests.firmware.table.players import Players
 

@@ -6,8 +6,8 @@ from dicetray_core.games.journal import Source
 from dicetray_core.roles import LOCKED
 from dicetray_core.table import BUTTONS, Preferences, Table, Toss
 from dicetray_core.table.events import Calibrate, Shown, Teach, ThrowDice
-from dicetray_core.view import words
-from dicetray_core.view.frames import render
+from dicetray_firmware.display import words
+from dicetray_firmware.display.frames import render
 from dicetray_scorer import GAMES
 from dicetray_scorer.games import define_game
 from tests.firmware.table.players import Players

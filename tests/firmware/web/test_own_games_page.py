@@ -95,7 +95,7 @@ def test_a_draft_outlives_a_reload_and_never_overwrites_another_devices_save(tra
     open_editor(tray, page).fill(PORCH.replace("70", "71"))
     tray.post(ROUTE, file="porch.toml", was=PORCH, text=PORCH.replace("70", "72"))
     expect(open_editor(tray, page)).to_have_value(PORCH.replace("70", "71"))
-    assert "changed elsewhere" in click(page, "Save$")["conflict"]
+    assert "changed elsewhere" in click(page, "Save$")["conflict"]["code"]
     assert click(page, "Save mine as a copy")["game"] == "porch-2"
     saved = [(tmp_path / f"games/{name}.toml").read_text() for name in ("porch", "porch-2")]
     assert saved == [PORCH.replace("70", "72"), PORCH.replace("70", "71").replace("porch", "porch-2")]

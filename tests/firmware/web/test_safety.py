@@ -18,9 +18,9 @@ from dicetray_core.errors import Refusal
 from dicetray_core.games.journal import Journal
 from dicetray_core.store import Store, copies
 from dicetray_core.table import Question, Table, View
-from dicetray_core.view.frames import render
-from dicetray_core.view.signs import Signboard
 from dicetray_firmware.devices.virtual import VirtualTray
+from dicetray_firmware.display.frames import render
+from dicetray_firmware.display.signs import Signboard
 from dicetray_firmware.host.loop import Loop
 from dicetray_firmware.host.tray import Tray
 from dicetray_firmware.web import WebServer, hub, pairing
@@ -119,15 +119,13 @@ def test_an_unpaired_page_gets_neither_the_code_nor_the_camera(serve, capsys):
         kinds = {}
         async with (
             aiohttp.ClientSession() as session,
-            session.ws_connect(f"{tray.web.url}/page/live", headers=headers) as live,
+            session.get(
+                f"{tray.web.url}/api/events?page=camera", headers=headers, read_bufsize=2**20
+            ) as live,
         ):
-            async for message in live:
-                kind, content = (
-                    ("picture", None) if isinstance(message.data, bytes) else json.loads(message.data)
-                )
-                kinds[kind] = content
-                if enough <= kinds.keys():
-                    break
+            while not enough <= kinds.keys():
+                kind, content = re.findall(r": (.*)", (await live.content.readuntil(b"\n\n")).decode())
+                kinds[kind] = json.loads(content)
         return kinds
 
     assert asyncio.run(watch({}, {"picture"}))["paired"]

@@ -27,7 +27,7 @@ from tests.firmware.web.test_safety import shown_code
 @pytest.fixture
 def pi(monkeypatch):
     pins, leds = MockFactory(pin_class=MockPWMPin), Chain()
-    for module in ("appliance.tray", "devices", "web.doctor_run"):
+    for module in ("host.tray", "devices", "web.doctor_run"):
         monkeypatch.setattr(f"dicetray_firmware.{module}.is_pi", lambda: True)
     monkeypatch.setattr("dicetray_firmware.host.panel.Panel", partial(Panel, pin_factory=pins, spi=leds))
     monkeypatch.setattr(hardware, "check_leds", partial(hardware.check_leds, spi=leds))
@@ -53,7 +53,7 @@ def test_the_leds_and_pins_follow_the_page_at_once_and_the_file_keeps_the_rest(p
     (pins, leds), path = pi, tmp_path / "settings.toml"
     path.write_text("version = 1\nBrightness = 2  # dim\nSound = True  # for Gran\nsleep = never\n")
     tray = serve()
-    assert "line 4" in tray.ask("/page/settings")[1]["faults"][0]
+    assert "'sleep': no such setting" in tray.ask("/page/settings")[1]["faults"][0]
     change(tray, brightness=11)
     until(lambda: leds.chips[0][0x0A] == 11)
 
@@ -178,8 +178,8 @@ def test_an_unpaired_device_is_cut_off_at_once_and_for_good(serve, capsys, tmp_p
     devices = tray.ask("/page/devices", headers=owner)[1]
     named = [(device["name"], device["this"]) for device in devices]
     assert named == [("Safari on an iPhone", True), ("Chrome on Android", False)]
-    with tray.open("/page/news", headers=guest) as news:
-        assert b"true" in news.readline()
+    with tray.open("/api/events?page=camera", headers=guest) as news:
+        assert news.readline() + news.readline() == b"event: paired\ndata: true\n"
         assert tray.ask("/page/devices/remove", {"ids": [devices[1]["id"]]}, owner)[0] == 200
         tray.play("pass")
         with pytest.raises(Exception, match=r"IncompleteRead|reset"):

@@ -46,11 +46,12 @@ class About(BaseModel):
 
 @command("POST /api/frame", Role.PLAYER, MOST_BYTES)
 async def frame(site: Site, request: web.Request, content: bytes, about: Json[About] | None = None) -> object:
+    if about is None:
+        stamp, name = _seconds(request.query.get("t", "")), request.cookies.get(COOKIE) or request.remote
+        with _phone(site) as phone:
+            await _show(phone, Sender(name or "", may_pause=True), stamp, content)
+        return await site.on_the_loop(lambda: site.loop.moment)
     with _phone(site) as phone:
-        if about is None:
-            sender = Sender(request.cookies.get(COOKIE) or request.remote or "", may_pause=True)
-            await _show(phone, sender, _seconds(request.query.get("t", "")), content)
-            return await site.on_the_loop(lambda: site.loop.moment)
         ends = [0, *accumulate(length for _, length in about.frames)]
         if ends[-1] != len(content):
             raise Refusal(400, say("the frames' lengths do not add up to the body's"))

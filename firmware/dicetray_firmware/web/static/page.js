@@ -21,4 +21,5 @@ import "./sheet.js";
 import "./standings.js";
 
 on("change", () => ($("main").hidden = false));
+$("nav").hidden = false;
 connect();

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from dicetray_core.view.frames import HEIGHT, WIDTH
-from dicetray_core.view.glyphs import Leds, text
+from dicetray_firmware.display.frames import HEIGHT, WIDTH
+from dicetray_firmware.display.glyphs import Leds, text
 
 LIT_SECONDS, PERIOD_SECONDS = 2.0, 5.0
 

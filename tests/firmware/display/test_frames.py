@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 
 from dicetray_core.table.events import Said
-from dicetray_core.view import glyphs, words
-from dicetray_core.view.frames import render
-from dicetray_core.view.signs import Signboard
-from dicetray_core.view.tunes import TUNES, tune_for
+from dicetray_firmware.display import glyphs, words
+from dicetray_firmware.display.frames import render
+from dicetray_firmware.display.signs import Signboard
+from dicetray_firmware.display.tunes import TUNES, tune_for
 from dicetray_scorer import GAMES, Cue
+from tests.firmware.display.scenes import scenes
 from tests.firmware.table.players import Players
-from tests.firmware.view.scenes import scenes
 
 GOLDEN = Path(__file__).parent / "golden.txt"
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from dicetray_core.table.view import View
-from dicetray_core.view import glyphs
-from dicetray_core.view.glyphs import Leds, bitmap, text
+from dicetray_firmware.display import glyphs
+from dicetray_firmware.display.glyphs import Leds, bitmap, text
 from dicetray_scorer import Cue, Game, Score
 from dicetray_scorer.displays import Offer
 from dicetray_scorer.errors import listed

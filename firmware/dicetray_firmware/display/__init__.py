@@ -1,0 +1,1 @@
+"""A view, as LED frames, as lines of text and as tunes. All are pure functions."""
