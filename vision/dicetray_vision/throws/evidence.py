@@ -69,7 +69,7 @@ def _of_arrival(track: Track, change: Change) -> dict[str, float]:
         "trail": math.log1p(min(track.trail, 12)),
         "still": _seconds(seen.t - track.moved),
         "unseen": _seconds(max(0, track.gap_at_birth - AT_ONCE)),
-        # A cup is lifted off its dice, but a palm comes with them and stays.
+        # A cup is lifted off its dice, so a hand that then stays still means that they are held, not thrown.
         "stirred_since": math.sqrt(np.mean(change.stirred > track.moved)),
         "stirred_before": math.sqrt(np.mean((lately < change.stirred) & (change.stirred <= track.moved))),
         "was_a_die": track.began_as is not None,

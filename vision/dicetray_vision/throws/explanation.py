@@ -6,11 +6,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
-import lap
 import numpy as np
 
 from dicetray_vision.reading.classifier import Floats
 from dicetray_vision.throws.evidence import FIRST_DIE, NOTHING, THROWN
+from dicetray_vision.throws.matching import cheapest_pairs
 
 UNEXPECTED = 3.5
 """The cost of a count that the game does not allow, which is about one throw in thirty."""
@@ -27,7 +27,7 @@ MOST_OPEN = 7
 """So many things are tried both as thrown and as not, in every combination."""
 EVEN = 1.0
 """About the cost at which a thing is as likely thrown as not."""
-IMPOSSIBLE = 1e3
+HIGHEST_COST = 50
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def explain(costs: Floats, faces: Sequence[str | None], expected: Collection[int
 
     Explanations that give the same faces are the same throw, so the likeliest stands for them all.
     """
-    costs = costs.clip(0, IMPOSSIBLE / 20)
+    costs = costs.clip(0, HIGHEST_COST)
     thrown = costs[:, THROWN]
     # The closest calls are left open, and each of the others is taken at its word.
     doubtful = sorted(np.flatnonzero(thrown > SETTLED).tolist(), key=lambda row: abs(thrown[row] - EVEN))
@@ -85,12 +85,9 @@ def _prior(landed: int, columns: np.ndarray, expected: Collection[int]) -> float
 def _assigned(costs: Floats, unthrown: list[int]) -> np.ndarray:
     """Each missing die can be only one of the new things."""
     columns = np.full(len(costs), THROWN)
-    if unthrown:
-        nothing = np.where(np.eye(len(unthrown)), costs[unthrown, NOTHING], IMPOSSIBLE)
-        _, chosen, _ = lap.lapjv(
-            np.hstack([costs[unthrown, FIRST_DIE:], nothing]).astype(float), extend_cost=True
-        )
-        columns[unthrown] = np.where(chosen + FIRST_DIE < costs.shape[1], chosen + FIRST_DIE, NOTHING)
+    columns[unthrown] = NOTHING
+    for row, die in cheapest_pairs(costs[unthrown, FIRST_DIE:] - costs[unthrown, NOTHING, None], 0).items():
+        columns[unthrown[row]] = FIRST_DIE + die
     return columns
 
 

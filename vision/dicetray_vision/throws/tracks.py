@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
-import lap
 import numpy as np
 
 from dicetray_vision.reading.finder import Detection
+from dicetray_vision.throws.matching import cheapest_pairs
 from dicetray_vision.throws.observation import FAR, Observation, Thing, near
 
 FASTEST, GLIDING = 90.0, 3.0
@@ -105,8 +105,8 @@ class Tracker:
             [each.is_clear for each in things], [each.thing.is_clear or each.tumbled > 0 for each in tracks]
         )
         misses[faint & (misses > 0.6)] = 1e3
-        _, chosen, _ = lap.lapjv(misses, extend_cost=True, cost_limit=min(max(FASTEST * seen.gap, 1.5), 5))
-        return {thing.key: tracks[at] for thing, at in zip(things, chosen, strict=True) if at >= 0}
+        pairs = cheapest_pairs(misses, min(max(FASTEST * seen.gap, 1.5), 5))
+        return {things[row].key: tracks[column] for row, column in pairs.items()}
 
     def _moved(self, track: Track | None, thing: Thing, seen: Observation) -> Track:
         at, t = thing.at, seen.t
