@@ -9,24 +9,36 @@ from boltons.fileutils import atomic_save
 
 from dicetray_core.errors import SettingsError
 from dicetray_scorer import ScorerError
+from dicetray_scorer.messages import joined, message_of, say
 
 MAX_BYTES = 10_000_000
 
 Parsed = TypeVar("Parsed")
 
 
+class FileError(ScorerError):
+    def __init__(self, path: Path, reason: str) -> None:
+        super().__init__(joined(": ", [str(path), reason]))
+        self.reason = reason
+
+
 def parse_file(path: Path, parse: Callable[[bytes], Parsed]) -> Parsed:
-    """Any fault is a `ScorerError` that names the file."""
+    """Any fault is a `FileError`."""
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
-            raise ScorerError(f"too large: the limit is {MAX_BYTES // 1_000_000} MB")
+            raise ScorerError(say("too large: the limit is {most} MB", most=MAX_BYTES // 1_000_000))
         return parse(data)
     except OSError as error:
-        raise ScorerError(f"{path}: {error.strerror}") from None
+        raise FileError(path, error.strerror or message_of(error)) from None
     except ScorerError as error:
-        raise ScorerError(f"{path}: {error}") from None
+        raise FileError(path, message_of(error)) from None
+
+
+def too_new(path: Path, version: int, known: int) -> str:
+    parts = {"path": str(path), "version": version, "known": known}
+    return say("{path} has format {version}, newer than this dicetray's {known}: upgrade dicetray", **parts)
 
 
 def write_safely(path: Path, content: str | bytes, *, private: bool = False) -> None:
@@ -37,4 +49,6 @@ def write_safely(path: Path, content: str | bytes, *, private: bool = False) -> 
         with atomic_save(str(target), overwrite_part=True, file_perms=0o600 if private else None) as file:
             file.write(content.encode() if isinstance(content, str) else content)
     except OSError as error:
-        raise SettingsError(f"cannot write {path}: {error.strerror}") from error
+        raise SettingsError(
+            say("cannot write {path}: {cause}", path=str(path), cause=error.strerror)
+        ) from error

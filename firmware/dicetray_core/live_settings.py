@@ -19,6 +19,7 @@ def preferences_of(settings: Settings) -> Preferences:
         settings.idle_minutes,
         settings.hints,
         len(settings.pins.dice),
+        settings.language,
     )
 
 

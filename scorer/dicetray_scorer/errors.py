@@ -38,11 +38,6 @@ def listed(words: Iterable[object], joint: Literal["and", "or"] = "and") -> Mess
     return say("{others} and {last}", others=joined(", ", most), last=last)
 
 
-def counted(number: int, one: str, many: str = "") -> str:
-    """A number with its noun, in English alone. Text for players needs `plural`."""
-    return f"{number} {one if number == 1 else many or one + 's'}"
-
-
 def unknown(what: Named, word: str, known: Iterable[str], otherwise: str = "") -> Message:
     """Say that `word` is none of `known`, and name the nearest. They are given as they must be typed."""
     known = list(known)

@@ -9,6 +9,8 @@ from itertools import islice
 from dicetray_core.games.opponents import strength_of
 from dicetray_core.games.roster import Register, rosters
 from dicetray_scorer import Bank, Fill, Game, Keep, Move, Pass, Rules, Throw, odds
+from dicetray_scorer.dice import faces_in_words
+from dicetray_scorer.messages import capital, joined, say
 from dicetray_scorer.odds import Advice, Chances, Measure, Option
 from dicetray_scorer.odds.advisors import Solution, advisor_for
 from dicetray_scorer.odds.words import move_in_words, worth_in_words
@@ -44,17 +46,22 @@ class Regret:
     def cost(self) -> float:
         return self.advice.best.worth - self.made.worth
 
-    def __str__(self) -> str:
-        scores = ", ".join(f"{name} {score}" for name, score in self.before.scores.items())
-        game, measure = self.before, self.advice.measure
-        made, best = (
-            f"{move_in_words(option, game)} ({worth_in_words(option.worth, measure, game)})"
-            for option in (self.made, self.advice.best)
+    @property
+    def text(self) -> str:
+        game, best, measure = self.before, self.advice.best, self.advice.measure
+        assert game.last
+        choice = say(
+            "{player} threw {dice} at {scores}, and chose to {move} ({worth}).",
+            player=self.player,
+            dice=faces_in_words(game.choosing or game.last.hand),
+            scores=", ".join(f"{name} {score}" for name, score in game.scores.items()),
+            move=move_in_words(self.made, game),
+            worth=worth_in_words(self.made.worth, measure, game),
         )
-        assert self.before.last
-        dice = " ".join(self.before.choosing or self.before.last.hand)
-        ending = "." if self.advice.exact else ", by an estimate."
-        return f"{self.player} threw {dice} at {scores}, and chose to {made}. Better: {best}{ending}"
+        better = {"move": move_in_words(best, game), "worth": worth_in_words(best.worth, measure, game)}
+        if self.advice.exact:
+            return joined(" ", [choice, say("Better: {move} ({worth}).", **better)])
+        return joined(" ", [choice, say("Better: {move} ({worth}), by an estimate.", **better)])
 
 
 @dataclass(frozen=True)
@@ -72,12 +79,13 @@ class Coaching:
         if self.advice is None:
             return ""
         advice, best = self.advice, self.advice.best
-        risk = f", with a {best.bust:.0%} risk of a bust" if best.bust else ""
-        move, worth = (
-            move_in_words(best, self.game),
-            worth_in_words(best.worth, advice.measure, self.game, exact=advice.exact),
-        )
-        return f"{move[0].upper()}{move[1:]}: {worth}{risk}."
+        move = capital(move_in_words(best, self.game))
+        worth = worth_in_words(best.worth, advice.measure, self.game, exact=advice.exact)
+        if risk := float(best.bust):
+            return say(
+                "{move}: {worth}, with a {risk:.0%} risk of a bust.", move=move, worth=worth, risk=risk
+            )
+        return say("{move}: {worth}.", move=move, worth=worth)
 
 
 def coach(
@@ -139,7 +147,8 @@ def review(states: Sequence[Game], moves: Sequence[Move], solution: Solution | N
         costly = [each for each in regrets if each.cost > _SLIGHT[each.advice.measure]]
         # A last turn may be judged by the chance to win, which outweighs any points.
         worst = max(costly, key=lambda each: (each.advice.measure is Measure.WIN, each.cost), default=None)
-        told.append(str(worst) if worst else f"{players[-1].names[player]} made no mistake worth a mention.")
+        praise = say("{player} made no mistake worth a mention.", player=players[-1].names[player])
+        told.append(worst.text if worst else praise)
     return tuple(told)
 
 

@@ -21,6 +21,7 @@ from dicetray_core.history import History
 from dicetray_core.roles import Role
 from dicetray_core.store import StoreError
 from dicetray_core.table import Start
+from dicetray_core.view.house_rules import settings_of
 from dicetray_scorer import GAMES, Game, define_game
 from dicetray_scorer.definitions import numbered
 from dicetray_scorer.games import examples, starting_point
@@ -145,7 +146,7 @@ def _own_games(catalogue: Catalogue) -> dict[str, object]:
                 "file": file.path.name,
                 "title": file.game.title if file.game else file.path.name,
                 "text": file.text,
-                "fault": file.fault.removeprefix(f"{file.path}: "),
+                "fault": file.reason,
             }
             for file in catalogue.files()
         ],
@@ -166,7 +167,6 @@ def _latest_games(data: Path) -> list[str]:
 
 
 def _described(game: type[Game]) -> dict[str, object]:
-    options = {each.name: each.choices for each in game.defaults.declared.options if each.choices}
     return {
         "name": game.name,
         "title": game.title,
@@ -181,7 +181,6 @@ def _described(game: type[Game]) -> dict[str, object]:
         "length": game.lengths[0],
         "rules": game.rule_lines(game.defaults),
         "settings": [
-            {"name": name, "default": default, "about": about, "options": options.get(name)}
-            for name, _, default, about in game.defaults.settings()
+            {**each, "options": list(each["choice_titles"]) or None} for each in settings_of(game.defaults)
         ],
     }

@@ -17,6 +17,7 @@ from dicetray_core.history import History
 from dicetray_core.roles import Role
 from dicetray_core.store import DiskError, StoreError
 from dicetray_core.table import Resume, Table, Tick
+from dicetray_core.view.house_rules import settings_of
 from dicetray_core.view.moment import Moment
 from dicetray_core.view.state import state_of
 from dicetray_scorer.messages import message_of, say
@@ -52,14 +53,13 @@ def record(core: Core, id: int) -> Steps[File]:
 def saved_game(core: Core, id: int) -> Steps[object]:
     def read(past: History) -> object:
         game, journal = past.game(id), past.journal(id)
-        table = Table(
-            journal, Source.TYPED
-        )  # As if it were being played, so that it is drawn in the same way.
+        # As if it were being played, so that it is drawn in the same way.
+        table = Table(journal, Source.TYPED)
         return {
             **asdict(game),
             "described": game.text,
             "state": state_of(Moment.of(table, table.view()).with_history(journal)),
-            "settings": [setting._asdict() for setting in journal.game.rules.settings()],
+            "settings": settings_of(journal.game.rules),
         }
 
     return _asked(core, read)
@@ -99,7 +99,7 @@ def restore(core: Core, content: bytes, hardware: Literal["0", "1"] = "0") -> St
         with TemporaryDirectory() as scratch:
             (file := Path(scratch) / "that file").write_bytes(content)
             try:
-                return history.restore(core.data, file, hardware=hardware == "1")
+                return history.restore(core.data, file, hardware=hardware == "1", called=say("that file"))
             except StoreError as error:
                 raise Refusal(507 if isinstance(error, DiskError) else 400, message_of(error)) from None
 

@@ -9,6 +9,7 @@ from dicetray_core.core import Core
 from dicetray_core.errors import Refusal
 from dicetray_core.roles import Role
 from dicetray_core.table import events as e
+from dicetray_core.table import menu
 from dicetray_scorer import parse_move
 from dicetray_scorer.errors import unknown
 from dicetray_vision.dice import NO_DIE
@@ -58,7 +59,7 @@ def correct(core: Core, t: float, *, place: Place, face: str, aside: bool = Fals
 
 @command("POST /page/redo", Role.PLAYER)
 def redo(t: float) -> e.Pick:
-    return e.Pick(t, ("Redo",))
+    return e.Pick(t, (menu.REDO,))
 
 
 @command("POST /page/rematch", Role.PLAYER)
@@ -78,12 +79,12 @@ def undo_adjustment(t: float) -> e.UndoAdjustment:
 
 @command("POST /page/last-game", Role.OWNER)
 def last_game(t: float) -> e.Pick:
-    return e.Pick(t, ("Last game",))
+    return e.Pick(t, (menu.LAST_GAME,))
 
 
 @command("POST /page/teach", Role.OWNER)
 def teach(t: float, *, step: Literal["begin", "forget"]) -> e.Pick:
-    return e.Pick(t, ("Teach", step.capitalize()))
+    return e.Pick(t, (menu.TEACH, step.capitalize()))
 
 
 @command("POST /page/hints", Role.OWNER)

@@ -7,12 +7,13 @@ from functools import lru_cache, partial
 from itertools import count
 from pathlib import Path
 
-from dicetray_core.files import parse_file, write_safely
+from dicetray_core.files import FileError, parse_file, write_safely
 from dicetray_scorer import GAMES, Game, ScorerError, define_game
 from dicetray_scorer.definitions import game_name, numbered
 from dicetray_scorer.definitions.source import MOST_CHARACTERS
 from dicetray_scorer.errors import quoted
 from dicetray_scorer.games import find_among
+from dicetray_scorer.messages import joined, say
 from dicetray_scorer.text import decode
 
 FOLDER = "games"
@@ -25,8 +26,12 @@ _RESERVED_BY_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]")
 class GameFile:
     path: Path
     game: type[Game] | None
-    fault: str = ""
-    """Why there is no game, in a line that names the file."""
+    reason: str = ""
+    """Why there is no game."""
+
+    @property
+    def fault(self) -> str:
+        return self.reason and joined(": ", [str(self.path), self.reason])
 
     @property
     def text(self) -> str:
@@ -84,10 +89,15 @@ class Catalogue:
         others = [file for file in self.files() if file.path != replacing]
         if any(file.game and file.game.name == game.name for file in others):
             raise ScorerError(
-                f"there is a game named {game.name} already: change that one, or choose another name"
+                say(
+                    "there is a game named {name} already: change that one, or choose another name",
+                    name=game.name,
+                )
             )
         if len(others) >= MOST_FILES:
-            raise ScorerError(f"the tray holds at most {MOST_FILES} own games: delete one first")
+            raise ScorerError(
+                say("the tray holds at most {most} own games: delete one first", most=MOST_FILES)
+            )
         write_safely(replacing or self._free_path(game.name), text.rstrip() + "\n")
         return game
 
@@ -114,10 +124,11 @@ class Catalogue:
         first: dict[str, Path] = {}
         for path, version in self._versions():
             if len(files) == MOST_FILES:
-                return [*files, GameFile(path, None, f"{path}: only {MOST_FILES} own games are read")]
+                return [*files, GameFile(path, None, say("only {most} own games are read", most=MOST_FILES))]
             file = _file(path, version)
             if file.game and (earlier := first.setdefault(file.game.name, path)) != path:
-                file = GameFile(path, None, f"{path}: {earlier.name} has the name {file.game.name} already")
+                taken = say("{file} has the name {name} already", file=earlier.name, name=file.game.name)
+                file = GameFile(path, None, taken)
             files.append(file)
         return files
 
@@ -143,8 +154,8 @@ class Catalogue:
 def _file(path: Path, version: object) -> GameFile:
     try:
         return GameFile(path, _read(path))
-    except ScorerError as error:
-        return GameFile(path, None, str(error))
+    except FileError as error:
+        return GameFile(path, None, error.reason)
 
 
 def _read(path: Path) -> type[Game]:

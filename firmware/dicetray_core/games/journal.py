@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from dicetray_scorer import Game, IllegalMove, Move, Record, ScorerError
+from dicetray_scorer.messages import say
 
 
 class Source(StrEnum):
@@ -66,14 +67,14 @@ class Journal:
 
     def undo(self) -> Entry:
         if not self.played:
-            raise IllegalMove("there is nothing to undo")
+            raise IllegalMove(say("there is nothing to undo"))
         undone = self.entries[self.played - 1]
         self.rewind(self.step_start(self.played - 1))
         return undone
 
     def redo(self) -> Entry:
         if not self.can_redo:
-            raise IllegalMove("there is nothing to redo")
+            raise IllegalMove(say("there is nothing to redo"))
         entry = self.entries[self.played]
         self.states.append(self.game.play(entry.move))
         return self.redo() if entry.inferred and self.can_redo else entry
@@ -92,7 +93,7 @@ class Journal:
 
     def require_unsealed(self, number: int) -> None:
         if number < self.sealed:
-            raise IllegalMove("that was played before the tray was locked, and stands")
+            raise IllegalMove(say("that was played before the tray was locked, and stands"))
 
     def step_start(self, number: int) -> int:
         """Where the step that ends with this entry begins: at its inferred keep, if it has one."""

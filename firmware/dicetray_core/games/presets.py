@@ -14,8 +14,9 @@ from dicetray_core.files import write_safely
 from dicetray_scorer import GAMES, Game, ScorerError
 from dicetray_scorer.errors import quoted
 from dicetray_scorer.games import find_among
+from dicetray_scorer.messages import Message, joined, say
 from dicetray_scorer.seats import clean_name, find_name
-from dicetray_scorer.text import decode
+from dicetray_scorer.text import decode, on_line
 
 FILE = "presets.json"
 MOST_PRESETS = 100
@@ -70,17 +71,25 @@ def load_presets(data: Path) -> dict[str, Setup]:
     except (FileNotFoundError, NotADirectoryError):
         return {}
     except OSError as error:
-        raise PresetError(f"cannot read {FILE} in the data folder: {error.strerror}") from None
+        raise PresetError(
+            say("cannot read {file} in the data folder: {cause}", file=FILE, cause=error.strerror)
+        ) from None
     except json.JSONDecodeError as error:
-        fault = f"line {error.lineno}: {error.msg[0].lower()}{error.msg[1:]}"
+        fault = on_line(error.lineno, error.msg[0].lower() + error.msg[1:])
     except ValidationError as error:
         fault = _in_words(error, text)
     except (ScorerError, RecursionError):
-        fault = "it is not JSON"
-    raise PresetError(f"{FILE} in the data folder is damaged, or is from a newer dicetray: {fault}")
+        fault = say("it is not JSON")
+    raise PresetError(
+        say(
+            "{file} in the data folder is damaged, or is from a newer dicetray: {fault}",
+            file=FILE,
+            fault=fault,
+        )
+    )
 
 
-def _in_words(error: ValidationError, text: str) -> str:
+def _in_words(error: ValidationError, text: str) -> Message:
     """With the line of the entry at fault, which is found by following the keys that lead to it."""
     fault, at, keys = error.errors()[0], 0, []
     for key in map(str, fault["loc"]):
@@ -88,8 +97,8 @@ def _in_words(error: ValidationError, text: str) -> str:
             at = found.start()
         if found or fault["type"] == "missing":
             keys.append(key)
-    line, what = text.count("\n", 0, at) + 1, quoted(keys[-1]) if keys else "the file"
-    return f"line {line}: {what}: {fault['msg'][0].lower()}{fault['msg'][1:]}"
+    line, what = text.count("\n", 0, at) + 1, quoted(keys[-1]) if keys else say("the file")
+    return on_line(line, joined(": ", [what, fault["msg"][0].lower() + fault["msg"][1:]]))
 
 
 def starters(data: Path, games: Callable[[], Mapping[str, type[Game]]]) -> dict[str, Callable[[], Game]]:
@@ -109,15 +118,15 @@ def change_preset(data: Path, name: str, setup: Setup | None, *, replace: bool =
     presets = load_presets(data)
     known = find_name(name, presets)
     if setup and known and not replace:
-        raise PresetError(f"there is a preset called {known} already")
+        raise PresetError(say("there is a preset called {name} already", name=known))
     if setup:
         presets[known or clean_name(name)] = setup
     elif known:
         del presets[known]
     else:
-        raise PresetError("there is no such preset")
+        raise PresetError(say("there is no such preset"))
     if len(presets) > MOST_PRESETS:
-        raise PresetError(f"the tray holds at most {MOST_PRESETS} presets: delete one first")
+        raise PresetError(say("the tray holds at most {most} presets: delete one first", most=MOST_PRESETS))
     write_safely(data / FILE, _text(presets))
     return presets
 

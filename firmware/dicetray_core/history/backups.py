@@ -18,6 +18,7 @@ from dicetray_core.store.errors import cause_of, is_damage
 from dicetray_core.store.rescue import Rescue
 from dicetray_core.store.salvage import SalvageReader
 from dicetray_scorer.errors import listed
+from dicetray_scorer.messages import joined, message_of, plural, say
 
 if TYPE_CHECKING:  # It loads the settings and with them pydantic, which a list of games can do without.
     from dicetray_core.history.data_files import Unpacker
@@ -49,15 +50,36 @@ class Restored:
 
     @property
     def text(self) -> str:
-        damaged = f", and {self.damaged} could not be read" if self.damaged else ""
-        parts = [f"Restored {_games(self.added)}; {self.present} already here{damaged}."]
-        if self.extended:
-            parts.append(f"{_games(self.extended)} here went further in the backup.")
-        if self.parted:
-            parts.append(f"{_games(self.parted)} went differently here and in the backup: both are kept.")
-        if self.files:
-            parts.append(f"Also restored: {listed(self.files)}.")
-        return " ".join([*parts, *self.notes])
+        counts = {"present": self.present, "damaged": self.damaged}
+        parts = [
+            plural(
+                "Restored {count} game; {present} already here, and {damaged} could not be read.",
+                "Restored {count} games; {present} already here, and {damaged} could not be read.",
+                self.added,
+                **counts,
+            )
+            if self.damaged
+            else plural(
+                "Restored {count} game; {present} already here.",
+                "Restored {count} games; {present} already here.",
+                self.added,
+                **counts,
+            ),
+            self.extended
+            and plural(
+                "{count} game here went further in the backup.",
+                "{count} games here went further in the backup.",
+                self.extended,
+            ),
+            self.parted
+            and plural(
+                "{count} game went differently here and in the backup: both are kept.",
+                "{count} games went differently here and in the backup: both are kept.",
+                self.parted,
+            ),
+            self.files and say("Also restored: {files}.", files=listed(self.files)),
+        ]
+        return joined(" ", filter(None, [*parts, *self.notes]))
 
 
 def backup_of(folder: Path, games: sqlite3.Connection | None = None) -> bytes:
@@ -69,7 +91,7 @@ def backup_of(folder: Path, games: sqlite3.Connection | None = None) -> bytes:
 
     files = list(packed(folder))
     if not (games or files or (folder / database.FILE).exists() or copies.existing(folder)):
-        raise StoreError(f"there are no saved games in {folder}")
+        raise StoreError(say("there are no saved games in {folder}", folder=str(folder)))
     with closing(games or _sound_games(folder)) as saved, closing(database.copy_in_memory(saved)) as copy:
         with copy:
             copy.execute("DROP TABLE IF EXISTS files")  # The store may once have been a backup.
@@ -88,11 +110,16 @@ def back_up(folder: Path, file: Path, games: sqlite3.Connection | None = None) -
     try:
         write_safely(file, content)
     except SettingsError as error:
-        raise DiskError(f"cannot write {file}: {cause_of(error.__cause__, file)}") from None
+        raise DiskError(f"cannot write {file}: {cause_of(error.__cause__ or error, file)}") from None
 
 
 def restore(
-    folder: Path, file: Path, progress: Callable[[float], object] = lambda _: None, *, hardware: bool = False
+    folder: Path,
+    file: Path,
+    progress: Callable[[float], object] = lambda _: None,
+    *,
+    hardware: bool = False,
+    called: str = "",
 ) -> Restored:
     """Add what the backup has that is not here, each game checked move by move. Nothing here is lost."""
     from dicetray_core.history.data_files import Unpacker
@@ -103,7 +130,9 @@ def restore(
             (header for header in backup.headers if header.played), key=lambda header: header.listed_at
         )
         if not (backup.is_sound or headers or backup.unreadable):
-            raise StoreError(f"{file.name} is not a dicetray backup, or is damaged beyond reading")
+            raise StoreError(
+                say("{file} is not a dicetray backup, or is damaged beyond reading", file=called or file.name)
+            )
         notes = [mend(folder, check_at_once=True)]
         results = Counter({MergeResult.DAMAGED: backup.unreadable})
         with writing(folder) as saved:
@@ -115,16 +144,27 @@ def restore(
         unpacker = Unpacker(folder, hardware=hardware)
         is_sound = _unpack(backup, unpacker) and backup.is_sound
     if not is_sound:
-        notes.append("The backup is damaged, so more may be missing.")
+        notes.append(say("The backup is damaged, so more may be missing."))
     if lacking := results[MergeResult.NOT_INSTALLED]:
         notes.append(
-            f"Left out: {_games(lacking)} whose package is not installed. Install it, and restore again."
+            plural(
+                "Left out: {count} game whose package is not installed. Install it, and restore again.",
+                "Left out: {count} games whose package is not installed. Install it, and restore again.",
+                lacking,
+            )
         )
     if unpacker.set_aside:
-        notes.append(f"Files here were kept. The backup's differ: {listed(unpacker.set_aside)}.")
+        notes.append(
+            say("Files here were kept. The backup's differ: {files}.", files=listed(unpacker.set_aside))
+        )
     if unpacker.left_out:
         left_out = listed(dict.fromkeys(unpacker.left_out))
-        notes.append(f"Left out, as belonging to one tray: its {left_out}. They come only when asked for.")
+        notes.append(
+            say(
+                "Left out, as belonging to one tray: its {parts}. They come only when asked for.",
+                parts=left_out,
+            )
+        )
     notes += unpacker.notes
     return Restored(
         results[MergeResult.ADDED] + results[MergeResult.EXTENDED] + results[MergeResult.DIVERGED],
@@ -145,7 +185,9 @@ def _sound_games(folder: Path) -> sqlite3.Connection:
             return database.open_for_reading(path)
     except (sqlite3.Error, UnicodeDecodeError) as error:
         if not is_damage(error):
-            raise DiskError(f"cannot read {path}: {error}") from None
+            raise DiskError(
+                say("cannot read {path}: {cause}", path=str(path), cause=message_of(error))
+            ) from None
     return Rescue(folder).games
 
 
@@ -164,7 +206,3 @@ def _unpack(backup: SalvageReader, unpacker: "Unpacker") -> bool:
                     files[name] = content
     unpacker.put_all(files)
     return all_whole
-
-
-def _games(count: int) -> str:
-    return f"{count} {'game' if count == 1 else 'games'}"

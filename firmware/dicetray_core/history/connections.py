@@ -9,6 +9,7 @@ from pathlib import Path
 from dicetray_core.store import DiskError, Store, StoreError, copies, database, schema
 from dicetray_core.store.errors import cause_of, is_damage
 from dicetray_scorer import ScorerError
+from dicetray_scorer.messages import message_of, say
 
 _PATIENCE_SECONDS = 10
 
@@ -69,12 +70,17 @@ def _as_store_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except ScorerError as error:
-        raise StoreError(f"that game cannot be replayed: {error}") from None
+        raise StoreError(say("that game cannot be replayed: {cause}", cause=message_of(error))) from None
     except TimeoutError:
-        raise StoreError("the saved games are being changed already: try again in a moment") from None
+        raise StoreError(say("the saved games are being changed already: try again in a moment")) from None
     except (sqlite3.Error, UnicodeDecodeError, OSError) as error:
         if is_damage(error):
             raise StoreError(
-                f"cannot use {path}, which is damaged: start the tray anew, and it mends it"
+                say(
+                    "cannot use {path}, which is damaged: start the tray anew, and it mends it",
+                    path=str(path),
+                )
             ) from None
-        raise DiskError(f"cannot use {path}: {cause_of(error, path)}") from None
+        raise DiskError(
+            say("cannot use {path}: {cause}", path=str(path), cause=cause_of(error, path))
+        ) from None

@@ -17,17 +17,19 @@ from dicetray_core.settings import SETTINGS_FILE, SettingsError, load_settings, 
 from dicetray_core.settings.calibration import CALIBRATION_FILE
 from dicetray_core.settings.document import without_logins
 from dicetray_scorer import ScorerError, define_game
+from dicetray_scorer.messages import say, say_in
 
 MOST_BYTES = 200_000_000
 """The limit for one file. The most dice that can be taught take a quarter of that."""
 _PRESETS_FILE = "presets.json"
+_OWN_GAMES, _CALIBRATION = say_in("in a backup", "own games"), say_in("in a backup", "calibration")
 # Only these are backed up. The pairings and the certificate would let others in, and the odds are a cache.
 _KINDS = {
-    r"games/[^./\\\0][^/\\\0]*\.(?i:toml)": "own games",
-    re.escape(_PRESETS_FILE): "presets",
-    re.escape(SETTINGS_FILE): "settings",
-    re.escape(CALIBRATION_FILE): "calibration",
-    r"taught/[a-z]+\.npz": "taught dice",
+    r"games/[^./\\\0][^/\\\0]*\.(?i:toml)": _OWN_GAMES,
+    re.escape(_PRESETS_FILE): say_in("in a backup", "presets"),
+    re.escape(SETTINGS_FILE): say_in("in a backup", "settings"),
+    re.escape(CALIBRATION_FILE): _CALIBRATION,
+    r"taught/[a-z]+\.npz": say_in("in a backup", "taught dice"),
 }
 
 
@@ -83,12 +85,12 @@ class Unpacker:
         before = _content_of(path)
         if not kind or before == content:
             return
-        if kind == "own games" and self._put_game(path, content):
+        if kind == _OWN_GAMES and self._put_game(path, content):
             return
         if name == SETTINGS_FILE:
             self._put_settings(path, content)
         elif name == CALIBRATION_FILE and not self._hardware:
-            self.left_out.append("calibration")
+            self.left_out.append(_CALIBRATION)
         elif name == CALIBRATION_FILE or before is None:
             _keep_old(path)
             write_safely(path, content)
@@ -109,11 +111,14 @@ class Unpacker:
         except ScorerError:
             return False
         if is_new:
-            self._note_restored("own games")
+            self._note_restored(_OWN_GAMES)
         if game.name != theirs:
             self._renamed[theirs] = game.name
         if is_new and game.name != theirs:
-            self.notes.append(f"Its game {theirs} differs from the one here, and is added as {game.name}.")
+            names = {"name": theirs, "new_name": game.name}
+            self.notes.append(
+                say("Its game {name} differs from the one here, and is added as {new_name}.", **names)
+            )
         return True
 
     def _put_aside(self, path: Path, content: bytes) -> None:

@@ -13,6 +13,7 @@ from dicetray_core.history.queries import History
 from dicetray_core.store import StoreError, copies, database, rows
 from dicetray_core.store.rescue import damaged_files
 from dicetray_core.store.rows import Header, StoredGame
+from dicetray_scorer.messages import say
 
 
 def delete_game(folder: Path, game_id: int) -> None:
@@ -21,7 +22,8 @@ def delete_game(folder: Path, game_id: int) -> None:
     with writing(folder) as saved:
         with saved:
             saved.execute("BEGIN IMMEDIATE")
-            _refuse_the_table(folder, saved, header, "that game is on the table")
+            if _is_on_the_table(folder, saved, header):
+                raise StoreError(say("that game is on the table: start another game first"))
             rows.delete_for_good(saved, header.uid)
         _drop_other_copies(folder, [header.setup.encode(), struct.pack(">d", header.started_at)])
 
@@ -68,7 +70,8 @@ def _remove_player(folder: Path, saved: sqlite3.Connection, uid: str, player: st
         people = people_in(journal)
         if not any(name in names for names in people.values()):
             return False
-        _refuse_the_table(folder, saved, header, f"{player} is at the table")
+        if _is_on_the_table(folder, saved, header):
+            raise StoreError(say("{player} is at the table: start another game first", player=player))
         if name in people and all(map(is_former, people.keys() - {name})):
             rows.delete_for_good(saved, uid)
             return True
@@ -93,7 +96,6 @@ def _drop_other_copies(folder: Path, traces: Collection[bytes]) -> None:
             database.remove(damaged)
 
 
-def _refuse_the_table(folder: Path, saved: sqlite3.Connection, header: Header, reason: str) -> None:
+def _is_on_the_table(folder: Path, saved: sqlite3.Connection, header: Header) -> bool:
     latest = rows.headers(saved, f"{rows.LATEST_FIRST} LIMIT 1")
-    if [header.uid] == [each.uid for each in latest] and database.is_played_on(folder):
-        raise StoreError(f"{reason}: start another game first")
+    return [header.uid] == [each.uid for each in latest] and database.is_played_on(folder)

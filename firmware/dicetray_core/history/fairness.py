@@ -10,6 +10,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from math import lgamma, log
 
+from dicetray_scorer.dice import face_in_words
+from dicetray_scorer.messages import joined, plural, say
+
 FALSE_ALARMS = 0.01
 """The most that dice which fall as assumed are ever called uneven, however often one looks."""
 ENOUGH_DICE = 200
@@ -35,6 +38,12 @@ class FaceRate:
     def differs(self) -> bool:
         return not self.low <= self.assumed <= self.high
 
+    @property
+    def text(self) -> str:
+        if self.rate > self.assumed:
+            return say("{face} comes up too often", face=face_in_words(self.face))
+        return say("{face} comes up too seldom", face=face_in_words(self.face))
+
 
 @dataclass(frozen=True)
 class Fairness:
@@ -46,16 +55,24 @@ class Fairness:
     @property
     def text(self) -> str:
         if self.verdict is Verdict.TOO_FEW:
-            return f"Too few throws to tell: {self.dice} dice so far, and it takes {ENOUGH_DICE}."
-        should = "fair" if self.kind == "pips" else "falling as assumed"
+            return plural(
+                "Too few throws to tell: {count} dice so far, and it takes {enough}.",
+                "Too few throws to tell: {count} dice so far, and it takes {enough}.",
+                self.dice,
+                enough=ENOUGH_DICE,
+            )
+        parts = {"dice": self.dice, "faces": joined(", ", (each.text for each in self.faces if each.differs))}
         if self.verdict is Verdict.AS_ASSUMED:
-            return f"Over {self.dice:,} dice there is no sign that they are anything but {should}."
-        odd = ", ".join(
-            f"{each.face} comes up too {'often' if each.rate > each.assumed else 'seldom'}"
-            for each in self.faces
-            if each.differs
-        )
-        return f"Over {self.dice:,} dice they are not {should}: {odd}. Luck does that to under 1 set in 100."
+            if self.kind == "pips":
+                return say("Over {dice:,} dice there is no sign that they are anything but fair.", **parts)
+            return say(
+                "Over {dice:,} dice there is no sign that they are anything but falling as assumed.", **parts
+            )
+        if self.kind == "pips":
+            verdict = say("Over {dice:,} dice they are not fair: {faces}.", **parts)
+        else:
+            verdict = say("Over {dice:,} dice they are not falling as assumed: {faces}.", **parts)
+        return joined(" ", [verdict, say("Luck does that to under 1 set in 100.")])
 
 
 def judge(kind: str, counts: Mapping[str, int], assumed: Mapping[str, float]) -> Fairness:

@@ -23,6 +23,7 @@ from dicetray_core.store.summary import points_of
 from dicetray_scorer import GAMES, Game, ScorerError, replay
 from dicetray_scorer.dice import FACES
 from dicetray_scorer.errors import listed
+from dicetray_scorer.messages import joined, plural, say, say_in
 from dicetray_scorer.seats import clean_name
 
 KINDS = tuple(FACES)
@@ -65,9 +66,11 @@ class PastGame:
     @property
     def text(self) -> str:
         """Enough for someone to recognise the game, when asked whether to delete it."""
-        return f"the {self.title} of {self.started}" + (
-            f" with {listed(self.players)}" if self.players else ""
-        )
+        parts = {"game": self.title, "date": self.started}
+        if self.players:
+            return say("the {game} of {date} with {players}", players=listed(self.players), **parts)
+        # Translators: a game that was played, as in "the Farkle of 2025-03-01 19:30".
+        return say("the {game} of {date}", **parts)
 
 
 @dataclass(frozen=True)
@@ -140,7 +143,7 @@ class History:
             name for (name,) in self._ask(f"SELECT DISTINCT {_NAME} FROM turns") if name.casefold() == wanted
         ]
         if not names:
-            raise StoreError(f"no saved game has a player called {player}")
+            raise StoreError(say("no saved game has a player called {player}", player=player))
         return names
 
     def deletion_of(self, player: str) -> str:
@@ -151,12 +154,15 @@ class History:
             f" WHERE id IN (SELECT game_id FROM turns WHERE {_NAME} IN ({', '.join('?' * len(names))}))",
             *names,
         )
-        days = " to ".join(dict.fromkeys(_date(at).split()[0] for at in (first, last)))
-        games = "their one game" if count == 1 else f"all {count:,} of their games"
-        return (
-            f"Delete {names[0]} for good, from {games} ({days})?"
-            " Their figures go, and so do games that nobody else was in."
+        first, last = (_date(at).split()[0] for at in (first, last))
+        question = plural(
+            "Delete {player} for good, from their one game ({days})?",
+            "Delete {player} for good, from all {count:,} of their games ({days})?",
+            count,
+            player=names[0],
+            days=first if first == last else say_in("dates", "{first} to {last}", first=first, last=last),
         )
+        return joined(" ", [question, say("Their figures go, and so do games that nobody else was in.")])
 
     def header(self, game_id: int) -> Header:
         with self._reading() as saved:
@@ -220,7 +226,7 @@ class History:
 def _header(saved: sqlite3.Connection, game_id: int) -> Header:
     for header in rows.headers(saved, "WHERE id = ?", game_id) if 0 < game_id <= LARGEST_ID else ():
         return header
-    raise StoreError("there is no such game in the history")
+    raise StoreError(say("there is no such game in the history"))
 
 
 def _without_players(header: Header) -> PastGame:

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from dicetray_core.settings import Settings
 from dicetray_core.settings.camera_sources import Kind, kind_of, without_secrets
 from dicetray_core.settings.schema import MOST_ADDRESSES, by_name, changed
+from dicetray_scorer.messages import say, say_in
 
 _OF_ONE_TRAY = {
-    "pins": "wiring",
-    "display": "wiring",
-    "camera": "camera settings",
-    "web.webhooks": "webhooks",
-    "web": "network settings",
+    "pins": say_in("in a backup", "wiring"),
+    "display": say_in("in a backup", "wiring"),
+    "camera": say_in("in a backup", "camera settings"),
+    "web.webhooks": say_in("in a backup", "webhooks"),
+    "web": say_in("in a backup", "network settings"),
 }
 """What each section or entry is called. All of them are about one tray's hardware or network."""
 
@@ -26,21 +27,21 @@ class Merged:
 def merged_settings(ours: Settings, theirs: Settings, *, hardware: bool) -> Merged:
     """A preference that was changed here stays, and so does a login, which no backup holds."""
     here, usual, changes = by_name(ours), by_name(Settings()), {}
-    left_out, notes = [], []
+    left_out, notes = list[str](), list[str]()
     for name, value in by_name(theirs).items():
         wanted = _joined(name, here[name], value)
         called = _OF_ONE_TRAY.get(name) or _OF_ONE_TRAY.get(name.partition(".")[0])
         if wanted == here[name]:
             continue
         if name == "kiosk":  # Its PIN is in no backup, so the page could never unlock it.
-            notes += ["Its tray was locked as a kiosk, and this one is left unlocked."] if wanted else []
+            notes += [say("Its tray was locked as a kiosk, and this one is left unlocked.")] if wanted else []
         elif hardware if called else here[name] == usual[name]:
             changes[name] = wanted
         elif called and wanted != usual[name]:
             left_out.append(called)
     if "web.webhooks" in changes or kind_of(str(changes.get("camera.source"))) is Kind.STREAM:
         notes.append(
-            "A backup holds no passwords: if its camera or a webhook needs one, give that address again."
+            say("A backup holds no passwords: if its camera or a webhook needs one, give that address again.")
         )
     return Merged(changed(ours, changes), left_out, notes)
 

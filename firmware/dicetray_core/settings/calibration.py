@@ -7,9 +7,10 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field, ValidationError
 
-from dicetray_core.files import write_safely
+from dicetray_core.files import too_new, write_safely
 from dicetray_core.settings import MAX_BYTES, Settings, SettingsError
 from dicetray_core.settings.camera_sources import public_name
+from dicetray_scorer.messages import say
 
 CALIBRATION_FILE = "calibration.json"
 VERSION = 1
@@ -35,7 +36,9 @@ def load_area(data_dir: Path, source: str, settings: Settings) -> Area | None:
     try:
         stored = _read(path)
     except ValidationError as error:
-        raise SettingsError(f"{path} is damaged: calibrate on the page, or run dicetray calibrate") from error
+        raise SettingsError(
+            say("{path} is damaged: calibrate on the page, or run dicetray calibrate", path=str(path))
+        ) from error
     fits = stored and (stored.camera, stored.rotate) == (public_name(source), settings.camera.rotate)
     return stored.area if stored and fits else None
 
@@ -59,7 +62,9 @@ def forget_area(data_dir: Path) -> None:
     try:
         path.unlink(missing_ok=True)
     except OSError as error:
-        raise SettingsError(f"cannot delete {path}: {error.strerror}") from error
+        raise SettingsError(
+            say("cannot delete {path}: {cause}", path=str(path), cause=error.strerror)
+        ) from error
 
 
 def _read(path: Path) -> _Calibration | None:
@@ -69,9 +74,9 @@ def _read(path: Path) -> _Calibration | None:
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
-        raise SettingsError(f"cannot read {path}: {error.strerror}") from error
-    if (version := _Versioned.model_validate_json(content).version) > VERSION:
         raise SettingsError(
-            f"{path} has format {version}, newer than this dicetray's {VERSION}: upgrade dicetray"
-        )
+            say("cannot read {path}: {cause}", path=str(path), cause=error.strerror)
+        ) from error
+    if (version := _Versioned.model_validate_json(content).version) > VERSION:
+        raise SettingsError(too_new(path, version, VERSION))
     return _Calibration.model_validate_json(content)

@@ -5,6 +5,7 @@ from enum import StrEnum
 from urllib.parse import unquote, urlsplit
 
 from dicetray_core.errors import DeviceError
+from dicetray_scorer.messages import say
 
 # People paste passwords as they are, so the login runs to the last @, unless that is in a query's value.
 _ADDRESS = re.compile(
@@ -76,7 +77,7 @@ class StreamAddress:
         except ValueError:
             valid = False
         if not (found and valid):
-            raise DeviceError("give the address of an MJPEG stream, like http://192.168.1.20:8080/video")
+            raise DeviceError(say("give the address of an MJPEG stream, like http://192.168.1.20:8080/video"))
         self._site = f"{found['scheme'].lower()}://{found['host']}"
         self.url = self._site + found["rest"]
         self.may_hold_a_login = without_secrets(source, camera=True) != source.strip()

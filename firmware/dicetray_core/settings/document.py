@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from dicetray_core.settings.camera_sources import without_secrets
+from dicetray_scorer.messages import say
 from dicetray_scorer.statements import Keys, Slip, Statement, statements_and_slips
 from dicetray_scorer.text import encoding_of
 
@@ -39,7 +40,9 @@ class Document:
             if isinstance(each, Slip) or not self._enter(each):
                 self.slips.append(each.line)
             if len(self.slips) > MOST_SLIPS:
-                raise Garbled(f"line {self.slips[0]} and {MOST_SLIPS} more")
+                raise Garbled(
+                    say("line {line_number} and {count} more", line_number=self.slips[0], count=MOST_SLIPS)
+                )
 
     def changed(self, name: str, value: object) -> bytes:
         """The file with this value for a name like "camera.rotate". None removes it."""

@@ -20,13 +20,17 @@ from pydantic import (
 from pydantic.dataclasses import dataclass
 
 from dicetray_core.errors import DeviceError
+from dicetray_core.languages import ENGLISH, LANGUAGES
 from dicetray_core.settings.camera_sources import Kind, StreamAddress, kind_of
+from dicetray_scorer.errors import listed
+from dicetray_scorer.messages import joined, message_of, say
 
 MOST_ADDRESSES = 20
 """In each list under [web]."""
 LONGEST_ADDRESS = 500
 
-_TAKEN_PINS = {3: "the shutdown button"} | dict.fromkeys(range(7, 12), "the display's SPI bus")
+BUZZER, LIGHT = say("the buzzer"), say("the light")
+_TAKEN_PINS = {3: say("the shutdown button")} | dict.fromkeys(range(7, 12), say("the display's SPI bus"))
 _USUAL_PORTS = {"http": ":80", "https": ":443"}
 _section = ConfigDict(extra="forbid")
 _AS_NUMBER = BeforeValidator(lambda given: int(given) if re.fullmatch(r"-?\d{1,9}", str(given)) else given)
@@ -38,7 +42,8 @@ class InvalidSetting(DeviceError):
     """The message names the setting and what is wrong with its value."""
 
     def __init__(self, place: tuple[str | int, ...], reason: str) -> None:
-        super().__init__(f"{'.'.join(key for key in place if isinstance(key, str))!a}: {reason}")
+        name = ".".join(key for key in place if isinstance(key, str))
+        super().__init__(joined(": ", [ascii(name), reason]))
         self.place = place
         """The section if there is one, the entry, and for one item of a list its index."""
 
@@ -64,11 +69,13 @@ class Pins:
 
     @model_validator(mode="after")
     def _each_pin_has_one_job(self) -> Self:
-        jobs = {f"button {name}": pin for name, pin in self.buttons.items()}
+        jobs = {say("button {name}", name=name): pin for name, pin in self.buttons.items()}
         taken = dict(_TAKEN_PINS)
-        for job, pin in (jobs | {"the buzzer": self.buzzer, "the light": self.light}).items():
+        for job, pin in (jobs | {BUZZER: self.buzzer, LIGHT: self.light}).items():
             if pin in taken:
-                raise ValueError(f"GPIO{pin} cannot serve both {taken[pin]} and {job}")
+                raise ValueError(
+                    say("GPIO{pin} cannot serve both {one} and {other}", pin=pin, one=taken[pin], other=job)
+                )
             taken[pin] = job
         return self
 
@@ -89,7 +96,7 @@ class Display:
     @classmethod
     def _each_board_once(cls, order: tuple[int, ...]) -> tuple[int, ...]:
         if sorted(order) != [1, 2, 3]:
-            raise ValueError("should list 1, 2 and 3, each once")
+            raise ValueError(say("should list 1, 2 and 3, each once"))
         return order
 
 
@@ -115,10 +122,12 @@ class CameraSettings:
             try:
                 StreamAddress(source)
             except DeviceError as error:
-                raise ValueError(str(error)) from None
+                raise ValueError(message_of(error)) from None
             return source
         if kind_of(source.lower()) is Kind.VIDEO:
-            raise ValueError("should be pi, phone, virtual, none, a webcam's number or an http:// address")
+            raise ValueError(
+                say("should be pi, phone, virtual, none, a webcam's number or an http:// address")
+            )
         return source.lower()
 
 
@@ -126,7 +135,7 @@ def _host_name(text: str) -> str:
     """People paste the whole address, as the browser shows it."""
     name = (urlsplit(text if "://" in text else f"//{text}").hostname or "").rstrip(".")
     if not re.fullmatch(r"[\w.:-]+", name):
-        raise ValueError("should be a name like dice.example.org")
+        raise ValueError(say("should be a name like dice.example.org"))
     return name.encode("idna").decode()
 
 
@@ -151,7 +160,13 @@ def _require_http(text: str, example: str) -> None:
     except ValueError:  # Its message could quote a password.
         valid = False
     if not valid or " " in text or not text.isprintable():
-        raise ValueError(f"should be an address like {example}")
+        raise ValueError(say("should be an address like {example}", example=example))
+
+
+def _language(text: str) -> str:
+    if (language := text.strip().lower()) not in LANGUAGES:
+        raise ValueError(say("should be {choices}", choices=listed(LANGUAGES, "or")))
+    return language
 
 
 def site_of(address: str) -> str:
@@ -189,6 +204,8 @@ class Settings:
     brightness: Annotated[int, Field(ge=0, le=15)] = 3
     kiosk: bool = False
     hints: bool = False
+    language: Annotated[str, AfterValidator(_language)] = ENGLISH
+    """Of the LEDs. Each page has its own."""
     idle_minutes: Annotated[float, Field(gt=0, le=24 * 60)] = 5
     sleep_minutes: Annotated[float, Field(ge=0, le=24 * 60)] = 30
     """How long a Pi's lamps and LEDs stay on with nobody playing; 0 for ever."""
@@ -212,7 +229,7 @@ def changed(settings: Settings, changes: Mapping[str, object]) -> Settings:
     entries, known = dataclasses.asdict(settings), by_name(settings)
     for name, value in changes.items():
         if name not in known:
-            raise InvalidSetting((name[:40],), "no such setting")
+            raise InvalidSetting((name[:40],), say("no such setting"))
         section, _, key = name.rpartition(".")
         (entries[section] if section else entries)[key] = value
     return validated(entries)
@@ -226,13 +243,20 @@ def validated(entries: Mapping[str, object]) -> Settings:
         fault = error.errors()[0]
     if fault["type"] == "unexpected_keyword_argument":
         raise InvalidSetting(fault["loc"], _unknown(str(fault["loc"][-1])))
-    raise InvalidSetting(fault["loc"], fault["msg"].removeprefix("Value error, ").removeprefix("Input "))
+    if fault["type"] == "value_error":
+        raise InvalidSetting(fault["loc"], message_of(fault["ctx"]["error"]))
+    raise InvalidSetting(fault["loc"], fault["msg"].removeprefix("Input "))
 
 
 def _unknown(key: str) -> str:
     hints = {}
     for section, _, name in (each.rpartition(".") for each in by_name(Settings())):
-        hints[name] = f"{name} under [{section}]" if section else f"{name}, above the first [section]"
-        hints |= {section: f"[{section}]"} if section else {}
+        if section:
+            hints[name] = say(
+                "no such setting; did you mean {name} under [{section}]?", name=name, section=section
+            )
+            hints[section] = say("no such setting; did you mean [{section}]?", section=section)
+        else:
+            hints[name] = say("no such setting; did you mean {name}, above the first [section]?", name=name)
     nearest = difflib.get_close_matches(key, hints, n=1)
-    return f"no such setting; did you mean {hints[nearest[0]]}?" if nearest else "no such setting"
+    return hints[nearest[0]] if nearest else say("no such setting")

@@ -9,6 +9,7 @@ from dicetray_core.errors import SettingsError
 from dicetray_core.files import write_safely
 from dicetray_core.settings.document import Document, Garbled
 from dicetray_core.settings.schema import InvalidSetting, Settings, by_name, changed, validated
+from dicetray_scorer.messages import joined, message_of, say
 
 SETTINGS_FILE = "settings.toml"
 VERSION = 1
@@ -23,20 +24,24 @@ def load_settings(data_dir: Path, warn: Callable[[str], object] | None = None) -
     """
     path = data_dir / SETTINGS_FILE
 
-    def report(fault: str, outcome: str) -> None:
+    def report(fault: str, *, is_fatal: bool = True) -> None:
         if warn is None:
             raise SettingsError(fault)
-        warn(fault + outcome)
+        warn(
+            say("{fault}; using the defaults", fault=fault)
+            if is_fatal
+            else say("{fault} (ignored)", fault=fault)
+        )
 
     try:
         settings, faults = _settings_in(_open(path))
     except Garbled as error:
-        report(f"{path} is not valid TOML: {error}", "; using the defaults")
+        report(say("{path} is not valid TOML: {cause}", path=str(path), cause=message_of(error)))
     except SettingsError as error:
-        report(str(error), "; using the defaults")
+        report(message_of(error))
     else:
         for fault in faults:
-            report(f"{path}: {fault}", " (ignored)")
+            report(joined(": ", [str(path), fault]), is_fatal=False)
         return settings
     return Settings()
 
@@ -57,9 +62,13 @@ def change_settings(data_dir: Path, changes: Mapping[str, object]) -> Settings:
         document = Document(content := document.changed(name, value))
     # Slips around an entry can hide it, or come alive beside it, so the result is read back first.
     if _settings_in(document)[0] != wanted:
-        raise SettingsError(f"{path} has faults in the way of this change, and is left as it is: mend them")
+        raise SettingsError(
+            say(
+                "{path} has faults in the way of this change, and is left as it is: mend them", path=str(path)
+            )
+        )
     if len(content) > MAX_BYTES:
-        raise SettingsError(f"{path} would be larger than {MAX_BYTES:,} bytes")
+        raise SettingsError(say("{path} would be larger than {most:,} bytes", path=str(path), most=MAX_BYTES))
     if garbled:
         _keep_copy(path)
     if content:
@@ -81,12 +90,17 @@ def _open(path: Path) -> Document:
     except (FileNotFoundError, NotADirectoryError):
         raw = b""
     except OSError as error:
-        raise SettingsError(f"cannot read {path}: {error.strerror}") from error
+        raise SettingsError(
+            say("cannot read {path}: {cause}", path=str(path), cause=error.strerror)
+        ) from error
     if len(raw) > MAX_BYTES:
-        raise Garbled(f"it is larger than {MAX_BYTES:,} bytes")
+        raise Garbled(say("it is larger than {most:,} bytes", most=MAX_BYTES))
     document = Document(raw)
     if (version := document.entries.get("version", VERSION)) not in (VERSION, str(VERSION)):
-        raise SettingsError(f"{path} has format version {version!a}, and this dicetray reads {VERSION}")
+        parts = {"path": str(path), "version": ascii(version), "known": VERSION}
+        raise SettingsError(
+            say("{path} has format version {version}, and this dicetray reads {known}", **parts)
+        )
     return document
 
 
@@ -97,12 +111,15 @@ def _settings_in(document: Document) -> tuple[Settings, list[str]]:
         for key, value in document.entries.items()
         if key != "version"
     }
-    faults = [f"line {number} is not valid TOML, or repeats a setting" for number in document.slips]
+    faults: list[str] = [
+        say("line {line_number} is not valid TOML, or repeats a setting", line_number=number)
+        for number in document.slips
+    ]
     while True:
         try:
             return validated(entries), faults
         except InvalidSetting as fault:
-            faults.append(str(fault))
+            faults.append(message_of(fault))
             match fault.place:
                 case ("web", str(key), int(index)) if isinstance(items := entries["web"][key], list):
                     entries["web"][key] = items[:index] + items[index + 1 :]
@@ -117,4 +134,6 @@ def _keep_copy(path: Path) -> None:
     try:
         shutil.copy(path, next(copy for copy in copies if not copy.exists()))
     except OSError as error:
-        raise SettingsError(f"{path} is damaged, and cannot be set aside: {error.strerror}") from error
+        raise SettingsError(
+            say("{path} is damaged, and cannot be set aside: {cause}", path=str(path), cause=error.strerror)
+        ) from error

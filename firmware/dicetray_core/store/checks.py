@@ -7,6 +7,7 @@ from pathlib import Path
 
 from dicetray_core.store import database, rows, schema
 from dicetray_core.store.errors import Damaged, StoreError, is_damage
+from dicetray_scorer.messages import say
 
 MOST_BYTES_AT_ONCE = 4_000_000
 GAMES_AT_ONCE = 40
@@ -30,11 +31,11 @@ def _checking_games(path: Path) -> Iterator[None]:
         with closing(database.open_as_it_is(path)) as saved:
             saved.execute("BEGIN")
             if not last and not schema.has_format(saved, database.version_of(saved, path)):
-                raise Damaged("a table or a column is missing")
+                raise Damaged(say("a table or a column is missing"))
             headers = rows.headers(saved, "WHERE id > ? ORDER BY id LIMIT ?", last, GAMES_AT_ONCE)
             for header in (each for each in headers if each.checksum is not None):
                 if header != header.with_checksum(rows.stored_sum(saved, header.id)):
-                    raise Damaged(f"game {header.id} is not as it was saved")
+                    raise Damaged(say("game {id} is not as it was saved", id=header.id))
         if len(headers) < GAMES_AT_ONCE:
             return
         last = headers[-1].id

@@ -15,6 +15,7 @@ from dicetray_core.store import database, rows
 from dicetray_core.store.checks import check
 from dicetray_core.store.errors import Damaged, is_damage
 from dicetray_core.store.rows import StoredGame
+from dicetray_scorer.messages import say
 
 MIRROR, FOLDER = "games.mirror.sqlite", "backups"
 MOST_BACKUPS = 3
@@ -42,7 +43,7 @@ def followers(folder: Path, now: float) -> list[Path]:
 def require_store(folder: Path) -> None:
     """Copies with no store beside them mean that the store was lost, and not that the tray is new."""
     if not (folder / database.FILE).exists() and existing(folder):
-        raise Damaged("it has gone")
+        raise Damaged(say("it has gone"))
 
 
 @contextmanager
@@ -112,9 +113,9 @@ def _copy_changes(saved: sqlite3.Connection, path: Path, only: str | None) -> bo
                         raise _BackupDamaged
                     is_begun = StoredGame.read(backup, header).moves
                 if is_begun:
-                    raise Damaged("it lacks games that the tray's own backup has")
+                    raise Damaged(say("it lacks games that the tray's own backup has"))
         if (known_deleted - deleted) & wanted.keys():
-            raise Damaged("it has games that were deleted")
+            raise Damaged(say("it has games that were deleted"))
         stale = [uid for uid, revision in wanted.items() if held.get(uid) != revision]
         if len(stale) > _MOST_COPIED_SINGLY:
             return False
@@ -147,5 +148,5 @@ def _revisions(saved: sqlite3.Connection, only: str | None) -> dict[str, int]:
     clause = "WHERE uid = :only" if only else ""
     revisions = dict(saved.execute(f"SELECT uid, revision FROM games {clause}", {"only": only}))
     if not all(isinstance(revision, int) for revision in revisions.values()):
-        raise Damaged("a game's row is noise")
+        raise Damaged(say("a game's row is noise"))
     return revisions

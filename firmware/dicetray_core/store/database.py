@@ -5,9 +5,11 @@ import sqlite3
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
+from dicetray_core.files import too_new
 from dicetray_core.store import schema
 from dicetray_core.store.errors import Damaged, StoreError, code_of
 from dicetray_core.store.upgrade import upgrade
+from dicetray_scorer.messages import say
 
 FILE = "games.sqlite"
 DRAFTS = ".*.new"
@@ -109,11 +111,9 @@ def open_as_it_is(path: Path) -> sqlite3.Connection:
 def version_of(database: sqlite3.Connection, path: Path) -> int:
     version: int = database.execute("PRAGMA user_version").fetchone()[0]
     if not 0 < version <= _HIGHEST_VERSION:
-        raise Damaged("it is empty, or holds no saved games")
+        raise Damaged(say("it is empty, or holds no saved games"))
     if version > schema.VERSION:
-        raise StoreError(
-            f"{path} has format {version}, newer than this dicetray's {schema.VERSION}: upgrade dicetray"
-        )
+        raise StoreError(too_new(path, version, schema.VERSION))
     return version
 
 

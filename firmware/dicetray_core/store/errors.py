@@ -8,9 +8,11 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from dicetray_scorer.messages import message_of, say
+
 UNREADABLE = (sqlite3.Error, ValueError, TypeError, AttributeError, OverflowError)
 """What reading a damaged file can raise. All but the first come from rows that no longer make a game."""
-DISK_FULL = "the disk is full"
+DISK_FULL = say("the disk is full")
 _LEAST_FREE_BYTES = 100_000
 # The store's own statements are sound, so SQLITE_ERROR means that a table or a column has gone.
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
@@ -41,14 +43,14 @@ def code_of(error: BaseException | None) -> int:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
-def cause_of(error: BaseException | None, path: Path) -> str:
+def cause_of(error: BaseException, path: Path) -> str:
     """Why this file could not be written. SQLite calls most causes an I/O error."""
     if code_of(error) == sqlite3.SQLITE_FULL or getattr(error, "errno", 0) in (errno.ENOSPC, errno.EDQUOT):
         return DISK_FULL
     may_write = partial(os.access, mode=os.W_OK, effective_ids=os.access in os.supports_effective_ids)
     with suppress(OSError):
         if any(each.exists() and not may_write(each) for each in (path.parent, path)):
-            return "the folder is read-only"
+            return say("the folder is read-only")
         if shutil.disk_usage(path.parent).free < _LEAST_FREE_BYTES:
             return DISK_FULL
-    return str(getattr(error, "strerror", None) or error)
+    return getattr(error, "strerror", None) or message_of(error)

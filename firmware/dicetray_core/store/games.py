@@ -15,6 +15,7 @@ from dicetray_core.store.checks import IntegrityChecks
 from dicetray_core.store.errors import UNREADABLE, Damaged, StoreError, cause_of, is_damage
 from dicetray_core.store.rescue import Rescue
 from dicetray_core.store.saved_game import SavedGame, read_game
+from dicetray_scorer.messages import message_of, plural, say
 
 RETRY_SECONDS = 3.0
 MOST_UNSAVED = 1000
@@ -117,9 +118,9 @@ class Store:
         if not journal and 0 < game_id <= rows.LARGEST_ID:
             journal = self._load("WHERE id = ?", game_id)
         if not journal:
-            raise StoreError("there is no such game in the history")
+            raise StoreError(say("there is no such game in the history"))
         if journal.game.over:
-            raise StoreError("that game is finished, so there is nothing to resume")
+            raise StoreError(say("that game is finished, so there is nothing to resume"))
         return journal
 
     def id_of(self, journal: Journal) -> int | None:
@@ -196,7 +197,7 @@ class Store:
             try:
                 found = read_game(saved, clause, *values)
             except ValueError as error:  # Its rows are as they were saved, so they are left alone.
-                self.damage = f"A saved game cannot be played on: {error}"
+                self.damage = say("A saved game cannot be played on: {cause}", cause=message_of(error))
                 return None
             if found:
                 journal, self._saved[journal] = found
@@ -220,15 +221,19 @@ class Store:
                     self._write(saved, journal)
                     self.warning = ""
                 except _BAD_GAME_ERRORS as error:
-                    self.warning = f"Not saving this game: {error}"
+                    self.warning = say("Not saving this game: {cause}", cause=message_of(error))
                 del self._unsaved[0]
 
         try:
             self._with_rescue(write)
         except StoreError as error:
-            self.warning = f"Not saving: {error}"
+            self.warning = say("Not saving: {cause}", cause=message_of(error))
         if self._dropped:
-            self.damage = f"Too many games could not be saved, and the oldest {self._dropped} are lost"
+            self.damage = plural(
+                "Too many games could not be saved, and the oldest {count} are lost",
+                "Too many games could not be saved, and the oldest {count} are lost",
+                self._dropped,
+            )
         with suppress(OSError):  # It includes the timeout, while another program looks at the lock.
             if not self.unsaved:
                 self._unsaved_lock.release(force=True)
@@ -265,7 +270,7 @@ class Store:
         """Update only one copy, so that a press never has to wait for both."""
         saved, damaged = self._connect(), self._checks.damaged
         if self._path in damaged:
-            raise Damaged("it failed its check")
+            raise Damaged(say("it failed its check"))
         if not (path := next(iter(self._backups_due + damaged), None)):
             return
         try:
@@ -277,7 +282,7 @@ class Store:
             if is_damage(error):
                 raise
             if not self.warning:
-                self.damage = f"The tray cannot make its own backup: {cause_of(error, path)}"
+                self.damage = say("The tray cannot make its own backup: {cause}", cause=cause_of(error, path))
         self._backups_due = [each for each in self._backups_due if each != path]
         self._checks.damaged = [each for each in damaged if each != path]
 
@@ -297,7 +302,8 @@ class Store:
             return work()
         except _FILE_ERRORS as error:
             self._disconnect()
-            self.warning = f"Not saving: {cause_of(error, self._path)} ({self.folder})"
+            cause = cause_of(error, self._path)
+            self.warning = say("Not saving: {cause} ({folder})", cause=cause, folder=str(self.folder))
             return None
 
     def _connect(self) -> sqlite3.Connection:
@@ -327,7 +333,10 @@ class Store:
                 self._lock.acquire(timeout=0)
         except TimeoutError:
             raise StoreError(
-                f"another dicetray is already playing in {self.folder}: stop it, or use --data"
+                say(
+                    "another dicetray is already playing in {folder}: stop it, or use --data",
+                    folder=str(self.folder),
+                )
             ) from None
         except OSError:
             with suppress(sqlite3.Error):  # A newer format is refused on a read-only disk too.

@@ -9,6 +9,7 @@ from dicetray_core.store import copies, database, rows, schema, summary
 from dicetray_core.store.rows import Header, StoredGame
 from dicetray_core.store.salvage import SalvageReader, legal_part
 from dicetray_core.store.upgrade import RESUMABLE
+from dicetray_scorer.messages import joined, plural, say
 
 MOST_KEPT = 10
 """So many damaged files are kept. Each further one replaces the last of them."""
@@ -35,12 +36,21 @@ class Rescue:
     def put_in_place(self) -> str:
         """Replace the damaged store with `games`. Returns a line that tells the players what happened."""
         draft = database.draft_of(self.games, self._path)
-        kept = f" The file is kept as {self._set_aside()}" if self._path.exists() else ""
+        kept = say("The file is kept as {path}", path=str(self._set_aside())) if self._path.exists() else ""
         database.put_in_place(draft, self._path)
         self.games.close()
-        in_part = f", and {self._in_part} in part" if self._in_part else ""
-        how = ", with the tray's own backup." if self._is_complete else ". Restore a backup for any others."
-        return f"The saved games were damaged: {self._whole} rescued{in_part}{how}{kept}"
+        rescued = plural("{count} rescued", "{count} rescued", self._whole)
+        if self._in_part:
+            rescued = say("{rescued}, and {count} in part", rescued=rescued, count=self._in_part)
+        if self._is_complete:
+            news = say(
+                "The saved games were damaged: {rescued}, with the tray's own backup.", rescued=rescued
+            )
+        else:
+            news = say(
+                "The saved games were damaged: {rescued}. Restore a backup for any others.", rescued=rescued
+            )
+        return joined(" ", [news, kept])
 
     def _set_aside(self) -> Path:
         path, names = self._path, damaged_files(self._path.parent)

@@ -12,6 +12,7 @@ from dicetray_core.games.journal import Entry, Journal, Source
 from dicetray_core.store import summary
 from dicetray_core.store.errors import Damaged
 from dicetray_scorer import Record, parse_move
+from dicetray_scorer.messages import say
 
 LATEST_FIRST = "ORDER BY recency DESC, listed_at DESC"
 """The game on the table, and then those before it. Restored games have no recency, so they come last."""
@@ -44,7 +45,7 @@ class Header(NamedTuple):
         header = cls(*row)
         typed = all(map(isinstance, header, cls.__annotations__.values()))
         if not (typed and all(map(is_date, (header.started_at, header.played_at, header.listed_at)))):
-            raise Damaged(f"the row of game {header.id} is noise")
+            raise Damaged(say("the row of game {id} is noise", id=header.id))
         return header
 
     def with_checksum(self, moves_sum: int) -> Self:
@@ -82,7 +83,7 @@ class StoredGame:
     def read(cls, saved: sqlite3.Connection, header: Header) -> Self:
         game = cls(header, moves_of(saved, header.id), summary.read(saved, header.id))
         if not game.is_whole:
-            raise Damaged(f"game {header.id} is not as it was saved")
+            raise Damaged(say("game {id} is not as it was saved", id=header.id))
         return game
 
     @property

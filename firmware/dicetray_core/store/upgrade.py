@@ -8,6 +8,7 @@ from contextlib import suppress
 from dicetray_core.store import rows, schema, summary
 from dicetray_core.store.errors import Damaged
 from dicetray_core.store.rows import Header, StoredGame
+from dicetray_scorer.messages import message_of
 
 RESUMABLE = 2
 """The game on the table and the one before it. Without a checksum, they are checked move by move."""
@@ -31,7 +32,7 @@ def upgrade(saved: sqlite3.Connection) -> None:
             try:
                 StoredGame.read(saved, header).journal()
             except ValueError as error:
-                raise Damaged(error) from None
+                raise Damaged(message_of(error)) from None
         someone_left = "EXISTS (SELECT * FROM moves WHERE game_id = games.id AND line GLOB 'leave *')"
         for header in rows.headers(saved, f"WHERE over AND {someone_left}"):
             game = StoredGame.read(saved, header)

@@ -1,6 +1,6 @@
 """Changes of players or target, which may come while a throw is in question.
 
-A throw that is not scored yet has no owner but the order of play, so no adjustment may hand it to another.
+Only the order of play says whose an unscored throw is, so a change that would hand it to another is refused.
 """
 
 from dicetray_core.games.journal import Entry
@@ -10,9 +10,10 @@ from dicetray_core.table.counts import may_be_next_players
 from dicetray_core.table.draft import Purpose
 from dicetray_core.table.turns import Turns
 from dicetray_scorer import Change, Game, IllegalMove, Leave, Rename
+from dicetray_scorer.messages import say
 from dicetray_scorer.moves import Adjustment
 
-_ANSWER_FIRST = "answer the tray's question first, or drop that throw"
+_ANSWER_FIRST = say("answer the tray's question first, or drop that throw")
 
 
 def latest_adjustment(turns: Turns) -> Adjustment | None:
@@ -35,13 +36,14 @@ def adjust(turns: Turns, move: Adjustment) -> None:
         turns.drop_unscored()
     turns.log.play(Entry(move))
     if is_lost and isinstance(move, Leave):
-        turns.announcer.tell("message", text=f"{move.name} leaves, and the throw in question does not count")
+        text = say("{player} leaves, and the throw in question does not count", player=move.name)
+        turns.announcer.tell("message", text=text)
 
 
 def take_back_adjustment(turns: Turns) -> None:
     """Unlike UNDO, this leaves a throw in question where it is."""
     if (move := latest_adjustment(turns)) is None:
-        raise IllegalMove("the game has gone on since the last change of players or target")
+        raise IllegalMove(say("the game has gone on since the last change of players or target"))
     played = turns.log.reading.agreed[-1].played
     before, after = turns.log.journal.states[played - 1 : played + 1]
     _require_no_line(turns, move, before, after)
@@ -59,12 +61,12 @@ def is_same_turn(move: Adjustment, before: Game, after: Game) -> bool:
 
 
 def _require_no_line(turns: Turns, move: Adjustment, before: Game, after: Game) -> None:
-    """Whose the throws in line are depends on how those before them end, which nobody knows yet."""
+    """Refuse to change the order while throws wait in line, since it is not yet known whose they are."""
     keeps_order = (
         _computers(before) == _computers(after) if isinstance(move, Rename) else isinstance(move, Change)
     )
     if turns.throws_waiting and not keeps_order:
-        raise IllegalMove("a throw is waiting in line, and must be scored or dropped first")
+        raise IllegalMove(say("a throw is waiting in line, and must be scored or dropped first"))
 
 
 def _place_in(game: Game) -> tuple[object, ...]:

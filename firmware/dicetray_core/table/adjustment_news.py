@@ -1,7 +1,8 @@
 """What listeners are told of an adjustment."""
 
 from dicetray_scorer import Change, Game, Join, Leave, Move, Rename, Reorder
-from dicetray_scorer.errors import counted, listed
+from dicetray_scorer.errors import listed
+from dicetray_scorer.messages import plural, say
 from dicetray_scorer.moves import Adjustment
 
 
@@ -9,35 +10,40 @@ def news_of(move: Adjustment, after: Game) -> dict[str, object]:
     """The keys of its event. `text` is for a person."""
     match move:
         case Join(name):
-            return {"player": name, "text": f"{name} joins"}
+            return {"player": name, "text": say("{player} joins", player=name)}
         case Leave(name):
-            return {"player": name, "text": f"{name} leaves"}
+            return {"player": name, "text": say("{player} leaves", player=name)}
         case Rename(name, new_name, team):
-            return {"team" if team else "player": new_name, "was": name, "text": f"{name} is now {new_name}"}
+            text = say("{name} is now {new_name}", name=name, new_name=new_name)
+            return {"team" if team else "player": new_name, "was": name, "text": text}
         case Reorder():
-            return {"players": list(after.members), "text": f"the order is now {listed(after.members)}"}
+            text = say("the order is now {players}", players=listed(after.members))
+            return {"players": list(after.members), "text": text}
         case Change(setting):
             value = getattr(after.rules, setting)
-            return {"setting": setting, "value": value, "text": _playing(setting, value)}
+            target = say("playing to {target}", target=value)
+            rounds = plural("playing {count} round", "playing {count} rounds", value)
+            return {"setting": setting, "value": value, "text": target if setting == "target" else rounds}
 
 
 def news_of_undoing(move: Move | None, restored: Game) -> dict[str, object]:
     """The keys of an `undo`. Only an adjustment gets a `text`, since the dice and scores do not show it."""
     match move:
         case Join(name):
-            text = f"{name} has not joined"
+            text = say("undone: {player} has not joined", player=name)
         case Leave(name):
-            text = f"{name} is back"
+            text = say("undone: {player} is back", player=name)
         case Rename(name, new_name):
-            text = f"{new_name} is {name} again"
+            text = say("undone: {new_name} is {name} again", name=name, new_name=new_name)
         case Reorder():
-            text = f"the order is {listed(restored.members)} again"
-        case Change(setting):
-            text = f"{_playing(setting, getattr(restored.rules, setting))} again"
+            text = say("undone: the order is {players} again", players=listed(restored.members))
+        case Change("target"):
+            text = say("undone: playing to {target} again", target=restored.rules.target)
+        case Change():
+            rounds = restored.rules.rounds
+            text = plural(
+                "undone: playing {count} round again", "undone: playing {count} rounds again", rounds
+            )
         case _:
             return {"move": move and str(move)}
-    return {"move": str(move), "text": f"undone: {text}"}
-
-
-def _playing(setting: str, value: int) -> str:
-    return f"playing to {value}" if setting == "target" else f"playing {counted(value, 'round')}"
+    return {"move": str(move), "text": text}

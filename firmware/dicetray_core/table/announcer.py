@@ -1,6 +1,7 @@
 """Writes each new reading of the turn into the journal, and gives notice of what has changed."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 from dicetray_core.games.journal import Entry, Journal
 from dicetray_core.table.adjustment_news import news_of
@@ -10,6 +11,7 @@ from dicetray_core.table.happenings import Landing, Stated
 from dicetray_core.table.histories import Step
 from dicetray_core.table.reading import Reading
 from dicetray_scorer import Fill, Game, Keep, Pass, Throw
+from dicetray_scorer.messages import say, uncapital
 from dicetray_scorer.moves import Adjustment
 from dicetray_vision.dice import NO_DIE
 
@@ -91,9 +93,14 @@ class Announcer:
             return
         dropped = [each for each in reading.best.dropped if each not in self._dropped]
         self._dropped = reading.best.dropped
-        if text := ", and ".join(filter(None, (_why(*each, reading.agreed[-1].game) for each in dropped))):
+        if reasons := list(filter(None, (_why(*each, reading.agreed[-1].game) for each in dropped))):
+            text = reduce(
+                lambda news, more: say("{news}, and {more_news}", news=news, more_news=more), reasons
+            )
             is_corrected = any(each.moment for each, _ in dropped)
-            self.tell("message", text="after that correction, " * is_corrected + text)
+            self.tell(
+                "message", text=say("after that correction, {news}", news=text) if is_corrected else text
+            )
 
 
 def _is_same(entry: Entry, step: Step) -> bool:
@@ -107,9 +114,13 @@ def _why(happening: Stated | Landing, reason: str, game: Game) -> str:
     if happening.moment is None:
         return reason
     if isinstance(happening, Landing):
-        return "the throw that followed does not count"
+        return say("the throw that followed does not count")
     move = happening.entry.move
     if isinstance(move, Adjustment | Keep):
-        return "" if isinstance(move, Keep) else f'"{move}" cannot stand'
-    ending = "pass" if isinstance(move, Pass) else "box" if isinstance(move, Fill) else game.bank_word.lower()
-    return f"the {ending} that followed does not count"
+        return "" if isinstance(move, Keep) else say('"{move}" cannot stand', move=str(move))
+    if isinstance(move, Pass):
+        return say("the pass that followed does not count")
+    if isinstance(move, Fill):
+        return say("the box that followed does not count")
+    # Translators: {move} is the verb for ending a turn, such as "bank" or "stand".
+    return say("the {move} that followed does not count", move=uncapital(game.bank_word))

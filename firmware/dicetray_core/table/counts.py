@@ -2,6 +2,7 @@
 
 from dicetray_scorer import Game, Keep, Pass
 from dicetray_scorer.dice import counts_in_words
+from dicetray_scorer.messages import say, uncapital
 from dicetray_scorer.moves import Faces
 
 
@@ -19,8 +20,9 @@ def may_have_had(count: int, before: Game, *, or_next_players: bool) -> bool:
 
 def wanted(game: Game) -> str:
     if not game.counts:
-        return f"no dice are left to throw: {game.bank_word.lower()}"
-    return f"throw {counts_in_words(game.counts)}"
+        # Translators: {move} is the verb for ending a turn, such as "bank" or "stand".
+        return say("no dice are left to throw: {move}", move=uncapital(game.bank_word))
+    return say("throw {dice}", dice=counts_in_words(game.counts))
 
 
 def may_be_next_players(count: int, game: Game) -> bool:

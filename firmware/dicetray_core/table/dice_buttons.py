@@ -17,6 +17,7 @@ from dicetray_core.table.selection import Selection
 from dicetray_core.table.turn_log import TurnLog
 from dicetray_scorer import IllegalMove
 from dicetray_scorer.errors import unknown
+from dicetray_scorer.messages import plural, say
 from dicetray_vision.dice import NO_DIE
 
 
@@ -69,7 +70,7 @@ class DiceButtons:
             or self.question not in (None, Question.WHICH)
             or places[0] >= len(selection.hand.open)
         ):
-            raise IllegalMove("no die to choose there")
+            raise IllegalMove(say("no die to choose there"))
         toggled = selection.toggled(places)
         if log.has_kept:
             log.take_back_last()
@@ -81,7 +82,8 @@ class DiceButtons:
         log, asked, selection = self._log, self._log.asked, self.selection
         assert asked and selection
         if not fits(selection.faces, len(asked.dice), log.game):
-            raise IllegalMove(f"choose the {len(log.game.choosing) - len(asked.dice)} kept")
+            kept = len(log.game.choosing) - len(asked.dice)
+            raise IllegalMove(plural("choose the {count} kept", "choose the {count} kept", kept))
         log.amend(asked, replace(asked.landing, marks=selection.faces, claimed=True))
 
     @property
@@ -102,7 +104,7 @@ class DiceButtons:
         if selection and selection.hand.source is Source.TYPED and not log.game.choosing:
             selection = None  # After KEEP, the buttons are due to enter the next throw.
         if self.question is Question.WHOSE:
-            raise IllegalMove("answer first: whose throw is it?")
+            raise IllegalMove(say("answer first: whose throw is it?"))
         if (throw := self.in_question) and self.question is not Question.WHICH:
             self._step(throw, places)
         elif selection and place < len(selection.hand.open):
@@ -110,7 +112,7 @@ class DiceButtons:
         elif hand and not throw and place >= len(hand.thrown) and self._may_have_missed_a_die:
             self._step(self._correction(aside=False), places)
         elif selection and log.game.choosing:
-            raise IllegalMove("no die to choose there")
+            raise IllegalMove(say("no die to choose there"))
         else:
             self._step(self._entry(), places)
 
@@ -136,10 +138,10 @@ class DiceButtons:
         if face not in faces:
             raise IllegalMove(unknown("face", face, faces))
         if asked and aside != (asked.purpose is Purpose.KEPT_DIE):
-            raise IllegalMove("answer the tray's question first")
+            raise IllegalMove(say("answer the tray's question first"))
         throw = asked or self._correction(aside=aside)
         if place > len(throw.dice):
-            raise IllegalMove(f"there is no die in place {place + 1}")
+            raise IllegalMove(say("there is no die in place {place}", place=place + 1))
         self._check(throw, place)
         if face != (throw.dice[place].face if place < len(throw.dice) else NO_DIE):
             throw = throw.showing(place, face)
@@ -168,25 +170,25 @@ class DiceButtons:
         if hand and throw.purpose is Purpose.KEPT_DIE:
             is_kept = len(hand.thrown) <= place < len(hand.dice)
             if not is_kept or not throw.edited <= {hand.dice[place].id}:
-                raise IllegalMove("one kept die at a time: KEEP accepts it")
+                raise IllegalMove(say("one kept die at a time: KEEP accepts it"))
         elif place >= most and throw.purpose is not Purpose.CORRECTION:
-            raise IllegalMove(f"there is no die in place {place + 1}")
+            raise IllegalMove(say("there is no die in place {place}", place=place + 1))
 
     def _correction(self, *, aside: bool) -> Draft:
         journal, hand = self._log.journal, self._log.hand
         if hand is None:
-            raise IllegalMove("there is no throw to correct")
+            raise IllegalMove(say("there is no throw to correct"))
         if by_computer(journal, hand.number):
-            raise IllegalMove("that throw is the computer's: UNDO goes back to yours")
+            raise IllegalMove(say("that throw is the computer's: UNDO goes back to yours"))
         journal.require_unsealed(journal.step_start(hand.number))
         if not self._log.shown:
-            raise IllegalMove("that throw was too long ago: UNDO back to it")
+            raise IllegalMove(say("that throw was too long ago: UNDO back to it"))
         return Draft(Purpose.KEPT_DIE, hand.dice) if aside else Draft(Purpose.CORRECTION, hand.thrown)
 
     def _entry(self) -> Draft:
         game = self._log.game
         if game.over:
-            raise IllegalMove("the game is over")
+            raise IllegalMove(say("the game is over"))
         if not (count := max(expected_counts(game) if game.choosing else game.counts, default=0)):
             raise IllegalMove(wanted(game))
         return Draft(Purpose.ENTRY, unseen_dice([NO_DIE] * count))

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from dicetray_core.coach.coaching import Coaching
 from dicetray_core.games.journal import Journal, Source
+from dicetray_core.languages import ENGLISH
 from dicetray_scorer import Game, Move
 from dicetray_vision.dice import Die
 from dicetray_vision.sights import Rest, Rolling
@@ -256,6 +257,7 @@ class Preferences:
     idle_minutes: float = 5
     hints: bool = False
     die_buttons: int = 5
+    language: str = ENGLISH
 
 
 Job = Learn | Teach | Calibrate | Report | ThrowDice | LayDice

@@ -13,6 +13,7 @@ from dicetray_core.table.hand import Hand, faces_of, ids, in_places
 from dicetray_core.table.happenings import Happening, Landing, Moment, Stated
 from dicetray_core.table.keeps import dice_aside, keep_shown_by, keeps_before, without_the_kept
 from dicetray_scorer import Bank, Game, IllegalMove, Keep, Pass, ScorerError, Throw
+from dicetray_scorer.messages import message_of, say
 from dicetray_scorer.moves import Adjustment, Faces
 from dicetray_scorer.odds.advisors import ranked_offers
 from dicetray_vision.dice import Die
@@ -172,7 +173,7 @@ class History:
         return (*turned, *landed) if belong else ()
 
     def _giving_up(self, *, unseen: bool) -> Self:
-        """A miscounted throw. If nobody saw that it was one, then the tray may have missed a die."""
+        """Drop a miscounted throw. If nobody saw it, ask about it instead: the tray may have missed a die."""
         if self.attempt is None or self.attempt.question is not Question.COUNT:
             return self
         if unseen and not self.attempt.landing.confirmed:
@@ -189,7 +190,7 @@ class History:
         if landing.moment:
             return self._if_legal(landing, lambda: history._scoring(landing.marks))
         if self.game.over:
-            return self._dropping(landing, "the game is over: KEEP for a rematch")
+            return self._dropping(landing, say("the game is over: KEEP for a rematch"))
         if hand and hand.kept is not None and self.game.in_turn:
             is_suggested = sorted(hand.kept) == sorted(hand.game.preselected)
             shown = keep_shown_by(count, lying, hand)
@@ -256,22 +257,21 @@ class History:
         if self.question:
             return self
         if stated.as_dice_fell and not game.in_turn:
-            return self._dropping(
-                stated, "BANK came as the dice fell, and was not counted" * bool(game.bank_move)
-            )
+            why = say("BANK came as the dice fell, and was not counted") if game.bank_move else ""
+            return self._dropping(stated, why)
         if stated.moment is None and strength_of(game.to_play):
-            return self._dropping(stated, f"wait: {game.to_play} is playing")
+            return self._dropping(stated, say("wait: {player} is playing", player=game.to_play))
         return self._if_legal(stated, lambda: self._playing(entry))
 
     def _if_legal(self, happening: Happening, play: Callable[[], Self]) -> Self:
-        """A move that was legal when it was made tells against a history in which it is not."""
+        """Drop an illegal move. If it was legal when it was made, this history also becomes less likely."""
         is_anyones = isinstance(happening, Stated) and isinstance(happening.entry.move, Adjustment)
         try:
             if not is_anyones and happening.moment not in (None, Moment.of(self.game)):
-                raise IllegalMove("that turn is over")
+                raise IllegalMove(say("that turn is over"))
             return play()
         except ScorerError as error:
-            history = self._dropping(happening, str(error))
+            history = self._dropping(happening, message_of(error))
             return replace(history, chance=self.chance * (OVERRULED if happening.moment else 1))
 
     def _dropping(self, happening: Happening, why: str) -> Self:

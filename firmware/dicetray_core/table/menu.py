@@ -5,17 +5,33 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import partial
 from itertools import count
+from typing import Any
 
-from dicetray_core.games.opponents import STRENGTHS, strength_of
+from dicetray_core.games.opponents import strength_of
 from dicetray_core.table.events import Calibrate, Preferences, Teach
 from dicetray_core.table.rematch import as_defined_now
 from dicetray_core.table.view import Prompt
 from dicetray_scorer import Change, Game, IllegalMove, Join, Leave
-from dicetray_scorer.messages import say
+from dicetray_scorer.messages import capital, joined, say, say_in, term, uncapital
 from dicetray_scorer.seats import MAX_PLAYERS, Players, find_name
 
 _STEPS = {"1": -1, "2": -1, "4": 1, "5": 1, "6": 1}
 _TEAMS = ("Red", "Blue", "Gold", "Green", "Pink", "Grey")
+
+# A refusal names these in mid-sentence, so their capitals can be taken off again.
+# Translators: in the menu. It plays an undone move again.
+REDO = capital(say_in("LEDs", "redo"))
+# Translators: in the menu. It goes back to the game before this one.
+LAST_GAME = capital(say_in("LEDs", "last game"))
+# Translators: in the menu. The owner teaches the tray to read their dice.
+TEACH = capital(say_in("LEDs", "teach"))
+# Translators: in the menu. It starts a game against the computer.
+_VS_BOT = say_in("LEDs", "Vs bot")
+_GAME, _PRESET = say_in("LEDs", "Game"), say_in("LEDs", "Preset")
+_PLAYERS, _IN_TEAMS = say_in("LEDs", "Players"), say_in("LEDs", "Teams")
+_ON, _OFF = say_in("LEDs", "On"), say_in("LEDs", "Off")
+# Translators: this, "Medium" and "Hard" are how well the computer plays.
+_STRENGTHS = say_in("LEDs", "Easy"), say_in("LEDs", "Medium"), say_in("LEDs", "Hard")
 
 
 class Action(Enum):
@@ -76,21 +92,16 @@ class Menu:
         choice = None
         for label in labels:
             if label not in self._pages[-1].options:
-                raise IllegalMove(f"{label.lower()} is not on offer now")
+                raise IllegalMove(say("{item} is not on offer now", item=uncapital(label)))
             self._pages[-1] = self._pages[-1].opened_at(label)
             choice = self.press("keep")
         return choice
 
     def prompt(self) -> Prompt:
         page = self._pages[-1]
-        text = f"{page.title}: {page.label}. 1 and 5 move, KEEP chooses, UNDO goes back."
-        return Prompt(
-            page.label,
-            text,
-            page.title,
-            len(page.options) > 1,
-            plain=say("{title}: {item}.", title=page.title, item=page.label),
-        )
+        plain = say("{title}: {item}.", title=page.title, item=page.label)
+        text = joined(" ", [plain, say("1 and 5 move, KEEP chooses, UNDO goes back.")])
+        return Prompt(page.label, text, page.title, len(page.options) > 1, plain)
 
 
 def main_page(
@@ -107,60 +118,72 @@ def main_page(
         kind, rules = as_defined_now(game, games())
         return kind.start(players, rules.changed(changes or {}))
 
+    def switch(title: str, name: str) -> dict[str, Page]:
+        changes: dict[str, Any] = {_ON: {name: True}, _OFF: {name: False}}
+        page = Page(title, {label: replace(preferences, **change) for label, change in changes.items()})
+        return {title: page.opened_at(_ON if getattr(preferences, name) else _OFF)}
+
+    # Translators: in the menu. It sets the brightness of the LEDs.
+    bright = say_in("LEDs", "Bright")
+    levels = {str(level): replace(preferences, brightness=level) for level in range(16)}
+    lessons = Page(TEACH, {say_in("LEDs", "Begin"): Action.TEACH, say_in("LEDs", "Forget"): Teach("undo")})
+    newcomer = Join(_names(game.members, len(game.members) + 1)[-1])
+    leavers = Page(say_in("LEDs", "Who?"), {name: Leave(name) for name in game.members})
+    length = capital(term("setting", game.lengths[0]))
     options: dict[str, Page | Choice | Callable[[], Page | Choice] | None] = {
-        "Redo": Action.REDO if redo else None,
-        "Game": lambda: game_page(games(), game),
-        "Preset": Page("Preset", presets) if presets else None,
-        "Players": _asking(game, _players_page(start, game.fewest_players, game.members)),
-        "Vs bot": _asking(game, _opponents_page(game, start)) if game.has_choices else None,
-        "Teams": _asking(game, _teams_page(game, start))
-        if game.has_teams and len(game.members) > 2
-        else None,
-        game.lengths[0].capitalize(): _length_page(game, start),
-        "Rematch": partial(start, game.players),
-        "Last game": Action.LAST_GAME if last_game else None,
-        "Join": None if game.over else Join(_names(game.members, len(game.members) + 1)[-1]),
-        "Leave": None if game.over else Page("Who?", {name: Leave(name) for name in game.members}),
-        "Hints": Page(
-            "Hints", {"On": replace(preferences, hints=True), "Off": replace(preferences, hints=False)}
-        ).opened_at("On" if preferences.hints else "Off"),
-        "Sound": Page(
-            "Sound", {"On": replace(preferences, sound=True), "Off": replace(preferences, sound=False)}
-        ).opened_at("On" if preferences.sound else "Off"),
-        "Bright": Page(
-            "Bright", {str(level): replace(preferences, brightness=level) for level in range(16)}
-        ).opened_at(preferences.brightness),
-        "Was wrong": Action.REPORT if camera else None,
-        "Teach": Page("Teach", {"Begin": Action.TEACH, "Forget": Teach("undo")}) if camera else None,
-        "Calibrate": Calibrate() if camera else None,
+        REDO: Action.REDO if redo else None,
+        _GAME: lambda: game_page(games(), game),
+        _PRESET: Page(_PRESET, presets) if presets else None,
+        _PLAYERS: _asking(game, _players_page(start, game.fewest_players, game.members)),
+        _VS_BOT: _asking(game, _opponents_page(game, start)) if game.has_choices else None,
+        _IN_TEAMS: _asking(game, _teams_page(game, start)) if game.has_teams and game.members[2:] else None,
+        length: _length_page(length, game, start),
+        say_in("LEDs", "Rematch"): partial(start, game.players),
+        LAST_GAME: Action.LAST_GAME if last_game else None,
+        # Translators: in the menu. One more player joins the game.
+        say_in("LEDs", "Join"): None if game.over else newcomer,
+        # Translators: in the menu. A player leaves the game.
+        say_in("LEDs", "Leave"): None if game.over else leavers,
+        **switch(say_in("LEDs", "Hints"), "hints"),
+        **switch(say_in("LEDs", "Sound"), "sound"),
+        bright: Page(bright, levels).opened_at(preferences.brightness),
+        # Translators: in the menu. It saves a report that the tray misread a throw.
+        say_in("LEDs", "Was wrong"): Action.REPORT if camera else None,
+        TEACH: lessons if camera else None,
+        say_in("LEDs", "Calibrate"): Calibrate() if camera else None,
     }
-    page = Page("Menu", {label: option for label, option in options.items() if option is not None})
+    page = Page(
+        say_in("LEDs", "Menu"), {label: option for label, option in options.items() if option is not None}
+    )
     return page.opened_at("Rematch") if game.over and not redo else page
 
 
 def game_page(games: Mapping[str, type[Game]], game: Game) -> Page:
     """A game chosen here begins with its default settings."""
-    options = {}
+    options: dict[str, Callable[[], Page]] = {}
     for each in games.values():
+        styles = (option.choice_titles for option in each.defaults.declared.options if option.name == "style")
+        titles = next(styles, {})
         for style in each.styles or ("",):
-            label = f"{each.title} {style}".strip()
-            label = f"{label} ({each.name})" if label in options else label  # An own game may take any title.
+            label = joined(" ", [each.title, titles.get(style, style)])
+            if label in options:  # An own game may take any title.
+                label = say("{title} ({name})", title=label, name=each.name)
             rules = each.defaults.changed({"style": style} if style else {})
             options[label] = partial(
                 _players_page, partial(each.start, rules=rules), each.fewest_players, game.members
             )
-    return Page("Game", options)
+    return Page(_GAME, options)
 
 
 def _players_page(start: Starter, fewest: int, present: tuple[str, ...]) -> Page:
     options = {str(size): partial(start, _names(present, size)) for size in range(fewest, MAX_PLAYERS + 1)}
-    return Page("Players", options).opened_at(len(present))
+    return Page(_PLAYERS, options).opened_at(len(present))
 
 
 def _opponents_page(game: Game, start: Starter) -> Page:
     """The first person at the table against the computer."""
     (person,) = _names((name for name in game.members if not strength_of(name)), 1)
-    return Page("Vs bot", {each: partial(start, [person, f"{each} Bot"]) for each in STRENGTHS})
+    return Page(_VS_BOT, {each: partial(start, [person, f"{each} Bot"]) for each in _STRENGTHS})
 
 
 def _teams_page(game: Game, start: Starter) -> Page:
@@ -169,20 +192,22 @@ def _teams_page(game: Game, start: Starter) -> Page:
         return {_TEAMS[n]: game.members[n::teams] for n in range(teams)} or game.members
 
     sizes = range(2, (len(game.members) + 1) // 2 + 1)
-    return Page("Teams", {str(size or "None"): partial(start, dealt(size)) for size in (*sizes, 0)})
+    # Translators: in the menu, for no teams.
+    labels = {str(size): size for size in sizes} | {say_in("LEDs", "None"): 0}
+    return Page(_IN_TEAMS, {label: partial(start, dealt(size)) for label, size in labels.items()})
 
 
-def _length_page(game: Game, start: Starter) -> Page | None:
+def _length_page(title: str, game: Game, start: Starter) -> Page | None:
     """A game that is under way keeps its scores where it can, and offers only the values that allow that."""
     setting, values = game.lengths
     if len(values) < 2:
         return None
     if game.changeable and _is_under_way(game):
         changes = (Change(setting, str(value)) for value in values)
-        page = Page(setting.capitalize(), {each.value: each for each in changes if game.allows(each)})
+        page = Page(title, {each.value: each for each in changes if game.allows(each)})
     else:
         restarts = {str(value): partial(start, game.players, {setting: value}) for value in values}
-        page = _asking(game, Page(setting.capitalize(), restarts))
+        page = _asking(game, Page(title, restarts))
     return page.opened_at(getattr(game.rules, setting)) if page.options else None
 
 
@@ -190,8 +215,9 @@ def _asking(game: Game, page: Page) -> Page:
     """Its options start the game afresh, though they do not say so. With scores at stake, each asks first."""
     if not _is_under_way(game):
         return page
+    question, yes = say_in("LEDs", "Restart?"), say_in("LEDs", "Yes")
     return replace(
-        page, options={label: Page("Restart?", {"Yes": start}) for label, start in page.options.items()}
+        page, options={label: Page(question, {yes: start}) for label, start in page.options.items()}
     )
 
 

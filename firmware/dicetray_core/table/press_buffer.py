@@ -5,6 +5,7 @@ from dicetray_core.table.counts import may_be_next_players
 from dicetray_core.table.events import PLACES, Press
 from dicetray_core.table.turns import Turns
 from dicetray_scorer import Bank, Game, IllegalMove
+from dicetray_scorer.messages import say
 from dicetray_vision.sights import Rest
 
 BLIND_SECONDS = 0.5
@@ -73,7 +74,7 @@ class PressBuffer:
     def require_no_toss(self) -> None:
         """Virtual dice would land in place of whatever was taken back while they rolled."""
         if self._tossed_for:
-            raise IllegalMove("the dice are still rolling")
+            raise IllegalMove(say("the dice are still rolling"))
 
     def catch_up(self, turns: Turns) -> None:
         """A pass or a typed move must not overtake the presses that wait for real dice to rest."""

@@ -2,15 +2,19 @@
 
 from dicetray_core.games.journal import Journal
 from dicetray_scorer.errors import listed
+from dicetray_scorer.messages import say
 
 
 def unfinished(journal: Journal | None) -> str:
     """Names the game, if it was begun and has an end still to come. Otherwise empty."""
     if not journal or not journal.played or journal.game.over or journal.game.endless:
         return ""
-    return f"{journal.game.title} with {listed(journal.game.scores)} is unfinished"
+    return say(
+        "{game} with {players} is unfinished", game=journal.game.title, players=listed(journal.game.scores)
+    )
 
 
 def way_back(journal: Journal | None) -> str:
     news = unfinished(journal)
-    return news and f"{news}: Last game, or the history, brings it back"
+    # Translators: {news} says that a game is unfinished. "Last game" is an item of the menu.
+    return news and say("{news}: Last game, or the history, brings it back", news=news)

@@ -6,6 +6,8 @@ from dicetray_core.table.counts import fits
 from dicetray_core.table.hand import Hand, faces_of, ids, places_showing
 from dicetray_core.table.histories import Attempt
 from dicetray_scorer import IllegalMove
+from dicetray_scorer.dice import face_in_words
+from dicetray_scorer.messages import say
 from dicetray_scorer.moves import Faces
 from dicetray_vision.dice import Die
 
@@ -50,7 +52,9 @@ class Selection:
         """One die is chosen or dropped. Several that share a button go through their combinations."""
         keepable = [place for place in self.keepable_places if place in places]
         if not keepable:
-            raise IllegalMove(f"that {self.hand.faces[places[0]]} does not score")
+            raise IllegalMove(
+                say("that {face} does not score", face=face_in_words(self.hand.faces[places[0]]))
+            )
         chosen = set(self.places)
         for place in keepable:
             chosen ^= {place}

@@ -21,7 +21,7 @@ from dicetray_core.table.turns import Tentative, Turns
 from dicetray_core.table.view import View, last_place_of, places_of, points_of, prompt_of
 from dicetray_scorer import GAMES, Change, Game, IllegalMove, Join, Leave, Rename, ScorerError
 from dicetray_scorer.errors import unknown
-from dicetray_scorer.messages import message_of
+from dicetray_scorer.messages import message_of, say
 from dicetray_scorer.moves import Adjustment
 from dicetray_vision.sights import Rest, Rolling
 
@@ -146,7 +146,7 @@ class Table:
         try:
             self._dispatch(event)
         except ScorerError as error:
-            self._effects.append(e.Notice("refused", {"text": message_of(error)}))
+            self._tell("refused", message_of(error))
         if self.preferences.hints and self._coaching and self._coaching.advice:
             self._turns.boxes.follow(self._coaching.game, self._coaching.advice)
         self._presses.pass_turn_to(self.game.to_play)
@@ -173,6 +173,7 @@ class Table:
             offer=turns.boxes.offer,
             choosing_box=turns.boxes.is_open,
             die_buttons=self.preferences.die_buttons,
+            language=self.preferences.language,
             waiting=len(turns.throws_waiting),
             prompt=mode.prompt() if mode else prompt_of(turns),
             message=self._board.message,
@@ -207,16 +208,16 @@ class Table:
                 self._menu = None
             case e.Choose(place=place):
                 if self._menu or self._teaching:
-                    raise IllegalMove("answer the tray's question first")
+                    raise IllegalMove(say("answer the tray's question first"))
                 self._presses.require_no_toss()
                 self._turns.choose(place)
             case e.Correct():
                 if self._menu or self._teaching:
-                    raise IllegalMove("answer the tray's question first")
+                    raise IllegalMove(say("answer the tray's question first"))
                 self._turns.correct(event)
             case e.Photographed():
                 if self._teaching:
-                    raise IllegalMove("finish teaching first")
+                    raise IllegalMove(say("finish teaching first"))
                 self._presses.catch_up(self._turns)
                 self._turns.see_photo(event)
                 self._menu = None
@@ -247,10 +248,10 @@ class Table:
                     self.troubles[part] = text
                     self._effects.append(e.Notice("warning", {"part": part, "text": text}))
             case e.Said(text=text, warning=warning):
-                self._effects.append(e.Notice("warning" if warning else "message", {"text": text}))
+                self._tell("warning" if warning else "message", text)
             case e.Shown(count=count) if self._teaching:
                 if not count:
-                    self._say("no dice seen")
+                    self._tell("message", say("no dice seen"))
                 self._teach(self._teaching.shown(count))
 
     def _press(self, press: e.Press) -> None:
@@ -258,7 +259,7 @@ class Table:
             raise IllegalMove(unknown("button", press.button, e.BUTTONS))
         banked_at, self._banked_at = self._banked_at, press.t if press.button == "bank" else -math.inf
         if press.button == "bank" and not press.held and press.t - banked_at < DOUBLE_TAP_SECONDS:
-            self._effects.append(e.Notice("ignored", {"text": "two quick taps on BANK count as one"}))
+            self._tell("ignored", say("two quick taps on BANK count as one"))
         elif self._teaching:
             self._teach(self._teaching.press(press.button))
         elif self._menu:
@@ -346,9 +347,9 @@ class Table:
 
     def _toss(self) -> None:
         if self.source is not Source.VIRTUAL:
-            raise IllegalMove("only the virtual tray throws by itself")
+            raise IllegalMove(say("only the virtual tray throws by itself"))
         if self.rolling:
-            raise IllegalMove("the dice are still rolling")
+            raise IllegalMove(say("the dice are still rolling"))
         self._turns.toss()
         self._menu = None
         self._presses.toss(self.now, self.game.to_play)
@@ -357,14 +358,14 @@ class Table:
         if self.role is Role.OWNER:
             self._open_menu()
         elif self.has_just_ended:
-            self._effects.append(e.Notice("ignored", {"text": "the game has only just ended"}))
+            self._tell("ignored", say("the game has only just ended"))
         else:
             self._rematch()
 
     def _rematch(self) -> None:
         """A kiosk keeps to the game that its owner locked, even if that game's file is edited."""
         if not self.game.over:
-            raise IllegalMove("the game is not over")
+            raise IllegalMove(say("the game is not over"))
         kind, rules = as_defined_now(self.game, self._games())
         again = self.journal.afresh() if self.preferences.kiosk else kind.start(self.game.players, rules)
         self._switch(Journal(again))
@@ -398,7 +399,8 @@ class Table:
             case Join() | Leave() | Change():
                 self._adjust(choice)
             case e.Preferences():
-                self.preferences = choice
+                # The page may have changed the language since the menu was opened.
+                self.preferences = replace(choice, language=self.preferences.language)
                 self._effects.append(choice)
             case e.Teach() | e.Calibrate():
                 self._effects.append(choice)
@@ -433,5 +435,5 @@ class Table:
         if self._teaching:
             self._teach(self._teaching.press("undo"))
 
-    def _say(self, text: str) -> None:
-        self._effects.append(e.Notice("message", {"text": text}))
+    def _tell(self, event: str, text: str) -> None:
+        self._effects.append(e.Notice(event, {"text": text}))

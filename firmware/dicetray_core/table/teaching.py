@@ -3,8 +3,8 @@
 from dicetray_core.table.events import Teach
 from dicetray_core.table.view import Place, Prompt
 from dicetray_scorer import IllegalMove
-from dicetray_scorer.dice import Dice
-from dicetray_scorer.messages import say, term
+from dicetray_scorer.dice import Dice, face_in_words
+from dicetray_scorer.messages import say, say_in
 
 SHOWINGS = 5
 
@@ -29,7 +29,7 @@ class Teaching:
         if button == "bank":
             return self._next_face()
         if button != "keep":
-            raise IllegalMove("KEEP takes the picture")
+            raise IllegalMove(say("KEEP takes the picture"))
         self._looking = True
         return [Teach("show", self._faces[0])]
 
@@ -42,17 +42,16 @@ class Teaching:
         return (Place(self._faces[0]),) * self._count
 
     def prompt(self) -> Prompt:
-        text = (
-            f"Lay the dice out afresh with {self._faces[0]} up, and press KEEP "
-            f"({self._showings + 1} of {SHOWINGS}). BANK skips this face; UNDO gives up."
+        parts = {"face": face_in_words(self._faces[0]), "number": self._showings + 1, "all": SHOWINGS}
+        text = say(
+            "Lay the dice out afresh with {face} up, and press KEEP ({number} of {all}). "
+            "BANK skips this face; UNDO gives up.",
+            **parts,
         )
-        plain = say(
-            "Lay all the dice out afresh with {face} up, for picture {number} of {all}.",
-            face=term("face", self._faces[0]),
-            number=self._showings + 1,
-            all=SHOWINGS,
-        )
-        return Prompt(f"KEEP {self._showings + 1}/{SHOWINGS}", text, f"Lay {self._faces[0]}", plain=plain)
+        plain = say("Lay all the dice out afresh with {face} up, for picture {number} of {all}.", **parts)
+        # Translators: while teaching. The dice are to be laid out with this face up.
+        title = say_in("LEDs", "Lay {face}", **parts)
+        return Prompt(say_in("LEDs", "KEEP {number}/{all}", **parts), text, title, plain=plain)
 
     def _next_face(self) -> list[Teach]:
         self._faces.pop(0)

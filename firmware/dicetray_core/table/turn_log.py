@@ -16,6 +16,7 @@ from dicetray_core.table.histories import Attempt, Question, Step
 from dicetray_core.table.reading import read_turn
 from dicetray_core.table.recall import MOST_RECALLED, recall, restated, with_kept_die
 from dicetray_scorer import Game, IllegalMove, Keep, Move, Throw
+from dicetray_scorer.messages import say
 from dicetray_vision.dice import Die
 
 
@@ -129,10 +130,10 @@ class TurnLog:
         if not any(
             step.hand and die.id in ids(step.hand.thrown) for step in steps if step.played > steps[0].played
         ):
-            raise IllegalMove("that die was thrown too long ago: UNDO back to that throw")
+            raise IllegalMove(say("that die was thrown too long ago: UNDO back to that throw"))
         corrected = restated(with_kept_die(steps, die))
         if read_turn(steps[0], corrected).best.dropped:
-            raise IllegalMove("the turn could not have gone on so: UNDO back to that throw")
+            raise IllegalMove(say("the turn could not have gone on so: UNDO back to that throw"))
         self._before_edit, self._undone_edit = self._evidence, None
         self._read(corrected + later, steps[0])
 
@@ -162,7 +163,7 @@ class TurnLog:
         while played > self.journal.sealed and by_computer(self.journal, played - 1):
             played -= 1
         if played == self.journal.sealed:
-            raise IllegalMove("there is nothing to undo")
+            raise IllegalMove(say("there is nothing to undo"))
         self.journal.rewind(played)
         move = self.journal.undo().move
         self.start_afresh()
@@ -191,7 +192,7 @@ class TurnLog:
                 self._edit(self._happenings[:at] + self._happenings[at + 1 :], undoable=False)
                 return each.entry.move
         self.journal.require_unsealed(self.journal.played - 1)
-        raise IllegalMove("that was too long ago: UNDO back to it")
+        raise IllegalMove(say("that was too long ago: UNDO back to it"))
 
     def drop(self) -> None:
         """The throw in question, with the presses that waited for it; or all that waits for the computer."""

@@ -28,6 +28,7 @@ from dicetray_core.table.happenings import Happening, Landing, Stated, brings_di
 from dicetray_core.table.histories import Question
 from dicetray_core.table.turn_log import TurnLog
 from dicetray_scorer import Bank, Fill, Game, IllegalMove, Keep, Move, Pass, Throw
+from dicetray_scorer.messages import message_of, say
 from dicetray_scorer.moves import Adjustment, Faces
 from dicetray_vision.dice import Die
 from dicetray_vision.sights import Rest
@@ -131,9 +132,8 @@ class Turns:
 
     def see_found(self, dice: tuple[Die, ...]) -> None:
         self._add(Landing(dice, self.source, pictured=True, doubted=True))
-        self.announcer.tell(
-            "message", text="these dice came while the camera was away: UNDO if they are no throw"
-        )
+        text = say("these dice came while the camera was away: UNDO if they are no throw")
+        self.announcer.tell("message", text=text)
 
     def toss(self) -> None:
         """Keep the marked dice, and have the virtual tray throw the others."""
@@ -143,7 +143,10 @@ class Turns:
             raise IllegalMove(wanted(after))
         if not (counts := tuple(count for count in after.counts if count <= MOST_VIRTUAL_DICE)):
             raise IllegalMove(
-                f"the virtual tray holds {MOST_VIRTUAL_DICE} dice: enter this throw, or choose a camera"
+                say(
+                    "the virtual tray holds {most} dice: enter this throw, or choose a camera",
+                    most=MOST_VIRTUAL_DICE,
+                )
             )
         self.drop_unscored()
         if keep:
@@ -237,7 +240,7 @@ class Turns:
         try:
             self.press(press, saw_question=saw_question)
         except IllegalMove as error:
-            self.announcer.tell("message", text=str(error))
+            self.announcer.tell("message", text=message_of(error))
 
     def press_before_throw(self, press: Press) -> None:
         """Say whose the full handful is that is about to be seen, so that there is no need to ask."""
@@ -267,8 +270,8 @@ class Turns:
         self.dice.draft = None
         self.dice.mark(None)
         news = news_of(move, self.game)["text"] if isinstance(move, Adjustment) else ""
-        text = "the correction" if is_correction else news
-        self.announcer.tell("redo", move=str(move), **({"text": f"redone: {text}"} if text else {}))
+        text = say("redone: the correction") if is_correction else news and say("redone: {news}", news=news)
+        self.announcer.tell("redo", move=str(move), **({"text": text} if text else {}))
 
     def _undo(self) -> None:
         draft, undone = self.dice.draft, None
@@ -284,7 +287,7 @@ class Turns:
         log, game, throw = self.log, self.game, self.dice.in_question
         match self.question:
             case None if log.has_kept:
-                raise IllegalMove("the dice are kept already")
+                raise IllegalMove(say("the dice are kept already"))
             case None:
                 log.play(Entry(Keep(self.marked)))
             case Question.COUNT:
@@ -292,8 +295,10 @@ class Turns:
             case Question.WHICH:
                 self.dice.answer_which()
             case Question.WHOSE if log.asked:
-                if len(log.asked.dice) not in game.counts:
-                    raise IllegalMove(f"{game.to_play} cannot throw {len(log.asked.dice)}: BANK or UNDO")
+                if (count := len(log.asked.dice)) not in game.counts:
+                    raise IllegalMove(
+                        say("{player} cannot throw {count}: BANK or UNDO", player=game.to_play, count=count)
+                    )
                 log.amend(log.asked, replace(log.asked.landing, marks=None, claimed=True))
             case _ if throw:
                 self._accept(throw)
@@ -370,14 +375,14 @@ class Turns:
 
     def _require_person(self) -> None:
         if self.computer_plays:
-            raise IllegalMove(f"wait: {self.game.to_play} is playing")
+            raise IllegalMove(say("wait: {player} is playing", player=self.game.to_play))
 
     def _require_free(self) -> None:
         self._require_person()
         if self.is_blocked:
-            raise IllegalMove("answer the tray's question first, or UNDO it")
+            raise IllegalMove(say("answer the tray's question first, or UNDO it"))
         if self.game.over:
-            raise IllegalMove("the game is over")
+            raise IllegalMove(say("the game is over"))
 
 
 def _spots(dice: tuple[Die, ...]) -> object:

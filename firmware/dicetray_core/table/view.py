@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from dicetray_core.coach.coaching import Coaching
 from dicetray_core.games.opponents import strength_of
+from dicetray_core.languages import ENGLISH
 from dicetray_core.table.counts import fits, may_be_next_players, wanted
 from dicetray_core.table.draft import Purpose
 from dicetray_core.table.events import PLACES
@@ -14,10 +15,13 @@ from dicetray_core.table.histories import Question
 from dicetray_core.table.turns import Turns
 from dicetray_scorer import Game, Keep
 from dicetray_scorer.displays import Offer
-from dicetray_scorer.messages import joined, plural, say
+from dicetray_scorer.messages import joined, plural, say, say_in, uncapital
 from dicetray_scorer.moves import Adjustment
 from dicetray_scorer.odds import Option
 from dicetray_vision.dice import Die, Picture
+
+# Translators: the name of a button. BANK, KEEP and UNDO in capitals are always the tray's three buttons.
+BANK = say_in("LEDs", "BANK")
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,8 @@ class View:
     last_place: int = len(PLACES) - 1
     """Which of them the LEDs show last, if there are more than six."""
     die_buttons: int = 5
+    language: str = ENGLISH
+    """Of the LEDs."""
     offers: tuple[Offer, ...] = ()
     """The boxes of a scorecard that the hand may go in, best first."""
     offer: Offer | None = None
@@ -174,39 +180,62 @@ def prompt_of(turns: Turns) -> Prompt | None:
         ):
             text = say("A hand hides the blinking die: take it away. KEEP accepts the guess.")
             plain = say("A hand hides the marked die. Take it away, and the tray will look again.")
-            return Prompt("HAND", text, plain=plain)
+            # Translators: a hand hides a die from the camera.
+            return Prompt(say_in("LEDs", "HAND"), text, plain=plain)
         case Question.COUNT:
             fewest, most = min(game.counts, default=0), max(game.counts, default=0)
-            short = "BANK" if not most else f"NEED {most}" if fewest == most else f"NEED {fewest}-{most}"
+            needed = most if fewest == most else f"{fewest}-{most}"
+            # Translators: the wrong number of dice landed, and so many are needed.
+            short = say_in("LEDs", "NEED {dice}", dice=needed)
             plain = plural(
                 "{count} landed: {wanted}.", "{count} landed: {wanted}.", count, wanted=wanted(game)
             )
-            return Prompt(
-                short, joined(" ", [plain, say("A die's button corrects or adds one.")]), plain=plain
-            )
+            text = joined(" ", [plain, say("A die's button corrects or adds one.")])
+            return Prompt(short if most else BANK, text, plain=plain)
         case Question.COCKED:
-            return Prompt("COCKED", "The blinking die is cocked: throw it again, or KEEP accepts it.")
+            text = say("The blinking die is cocked: throw it again, or KEEP accepts it.")
+            # Translators: a die is not lying flat.
+            return Prompt(say_in("LEDs", "COCKED"), text)
         case Question.WHICH:
-            return Prompt("KEPT?", f"Which were kept? Choose {len(game.choosing) - count}, then KEEP.")
+            text = say("Which were kept? Choose {count}, then KEEP.", count=len(game.choosing) - count)
+            # Translators: which dice were kept?
+            return Prompt(say_in("LEDs", "KEPT?"), text)
         case Question.WHOSE:
             return _whose_prompt(turns, count)
         case _ if throw.purpose is Purpose.ENTRY:
-            return Prompt("ENTER", "Each die's button steps through its faces. KEEP accepts.")
-    return Prompt("RIGHT?", "Is the blinking die right? Its button changes it. KEEP accepts.")
+            text = say("Each die's button steps through its faces. KEEP accepts.")
+            # Translators: enter the dice with the buttons.
+            return Prompt(say_in("LEDs", "ENTER"), text)
+    text = say("Is the blinking die right? Its button changes it. KEEP accepts.")
+    # Translators: is the die read correctly?
+    return Prompt(say_in("LEDs", "RIGHT?"), text)
 
 
 def _whose_prompt(turns: Turns, count: int) -> Prompt:
-    game, offer = turns.game, turns.boxes.offer
+    game, offer, other = turns.game, turns.boxes.offer, turns.next_player
+    # Translators: whose throw is it?
+    short, names = say_in("LEDs", "WHOSE?"), {"player": game.to_play, "other": other or ""}
     if not may_be_next_players(count, game):
-        other = f"BANK if {turns.next_player}'s" if turns.next_player else "UNDO if not"
-        return Prompt("WHOSE?", f"Throws went unscored. KEEP if this one is {game.to_play}'s, {other}.")
+        if other:
+            text = say("Throws went unscored. KEEP if this one is {player}'s, BANK if {other}'s.", **names)
+        else:
+            text = say("Throws went unscored. KEEP if this one is {player}'s, UNDO if not.", **names)
+        return Prompt(short, text)
     if count in game.counts:
-        other = turns.next_player or "the next player"
-        return Prompt("WHOSE?", f"Whose throw? KEEP if {game.to_play}'s, BANK if {other}'s.")
+        if other:
+            return Prompt(short, say("Whose throw? KEEP if {player}'s, BANK if {other}'s.", **names))
+        return Prompt(short, say("Whose throw? KEEP if {player}'s, BANK if the next player's.", **names))
     if offer and not game.card:
-        text = f"has not chosen. BANK plays “{offer.move}”; UNDO drops this throw."
+        move = str(offer.move)
+        text = say("{player} has not chosen. BANK plays “{move}”; UNDO drops this throw.", move=move, **names)
     elif offer:
-        text = f"has not scored. BANK fills {offer.title} and hands this throw on; UNDO drops it."
+        names["box"] = offer.title
+        text = say(
+            "{player} has not scored. BANK fills {box} and hands this throw on; UNDO drops it.", **names
+        )
     else:
-        text = f"has yet to {game.bank_word.lower()}. BANK hands this throw on; UNDO drops it."
-    return Prompt("BANK?", f"{game.to_play} {text}")
+        move = uncapital(game.bank_word)
+        # Translators: {move} is the verb for ending a turn, such as "bank" or "stand".
+        text = say("{player} has yet to {move}. BANK hands this throw on; UNDO drops it.", move=move, **names)
+    # Translators: it asks for a press of the BANK button.
+    return Prompt(say_in("LEDs", "BANK?"), text)

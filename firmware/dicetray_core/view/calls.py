@@ -121,7 +121,7 @@ def _turn_so_far(moment: Moment) -> str:
 def _standing(player: str, moment: Moment) -> Iterator[str]:
     game, turn = moment.game, moment.turns[-1] if moment.turns else {}
     seat = next((seat for seat in game.seats if player in seat.members), None)
-    if seat and not game.endless and "roll-off" not in (game.phase, turn.get("phase")):
+    if seat and not game.endless and not (game.rolling_off or turn.get("rolling_off")):
         if "pot" in game.status:
             yield plural(
                 "{side} has {count:,} chip", "{side} has {count:,} chips", seat.score, side=seat.name

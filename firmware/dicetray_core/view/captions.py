@@ -68,8 +68,8 @@ def dice_due(game: Game) -> str:
     many = len(counts) > _MOST_COUNTS_LISTED
     numbers = say("{least} to {most}", least=counts[0], most=counts[-1]) if many else listed(counts, "or")
     if game.dice.kind == "astragali":
-        return plural("{numbers} bone", "{numbers} bones", max(counts), numbers=numbers)
-    return plural("{numbers} die", "{numbers} dice", max(counts), numbers=numbers)
+        return plural("{how_many} bone", "{how_many} bones", max(counts), how_many=numbers)
+    return plural("{how_many} die", "{how_many} dice", max(counts), how_many=numbers)
 
 
 def invitation(moment: Moment) -> str:
@@ -127,7 +127,7 @@ def _result(moment: Moment) -> str:
     made = result["name"]
     if result["points"]:
         made = say("{name} = {points:,}", name=made, points=result["points"])
-    elif moment.game.card and turn["phase"] != "roll-off":
+    elif moment.game.card and not turn["rolling_off"]:
         made = say("0 in {box}", box=made)
     return joined(" ", [say("{player}: {made}.", player=turn["player"], made=made), result["news"]])
 

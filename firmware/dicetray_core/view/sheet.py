@@ -5,6 +5,7 @@ from typing import Any
 
 from dicetray_core.games.roster import Roster, rosters
 from dicetray_scorer import Bank, Cue, Fill, Game, Keep, Move, Pass, Throw
+from dicetray_scorer.messages import say_in
 
 MOST_TURNS = 300
 MOST_MOVES = 8 * MOST_TURNS
@@ -80,6 +81,7 @@ class Sheet:
             "column": self._sides.index(side) if side in self._sides else None,
             "round": game.status.get("round"),
             "phase": game.phase,
+            "rolling_off": game.rolling_off,
             "throws": [],
             "result": None,
         }
@@ -92,7 +94,7 @@ def _worth(before: Game, after: Game) -> dict[str, object]:
     # The name of a plain sum would only list the dice again.
     is_plain_sum = after.endless and score.name == " + ".join(after.last.hand)
     return {
-        "name": "total" if is_plain_sum else score.name,
+        "name": say_in("score", "total") if is_plain_sum else score.name,
         "points": score.points,
         "hot_dice": score.cue is Cue.HOT_DICE,
     }

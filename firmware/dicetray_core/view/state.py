@@ -9,9 +9,11 @@ from dicetray_core.view import captions
 from dicetray_core.view.actions import actions, may_choose_an_offer
 from dicetray_core.view.calls import spoken_question
 from dicetray_core.view.coach import coach_of
+from dicetray_core.view.house_rules import house_rules_of
 from dicetray_core.view.moment import Moment
 from dicetray_scorer import Pass
 from dicetray_scorer.displays import CardRow, Offer
+from dicetray_scorer.messages import term
 from dicetray_vision.dice import Die
 
 _CAMERAS = {Source.REAL: "real", Source.VIRTUAL: "virtual", Source.TYPED: "none"}
@@ -48,18 +50,17 @@ def state_of(moment: Moment) -> dict[str, object]:
         "par": game.par,
         "par_for": game.par_is_for,
         "phase": game.phase,
+        "rolling_off": game.rolling_off,
         "status": game.status,
+        "status_titles": {name: name for name in game.status},  # As a key, a message is not translated.
         "seats": [
             {"name": seat.name, "members": seat.members, "team": seat.is_team, "score": seat.score}
             for seat in game.seats
         ],
         "settings": {setting.name: setting.value for setting in game.rules.settings()},
-        "house_rules": [
-            {"name": name, "value": value}
-            for name, value, default, _ in game.rules.settings()
-            if value != default
-        ],
+        "house_rules": house_rules_of(game.rules),
         "changeable": game.changeable,
+        "changeable_title": term("setting", game.changeable) if game.changeable else None,
         "adjustment": view.adjustment and news_of(view.adjustment, game)["text"],
         "has_choices": game.has_choices,
         "next_player": view.next_player,
@@ -70,6 +71,7 @@ def state_of(moment: Moment) -> dict[str, object]:
             "count": game.dice.count,
             "faces_matter": game.dice.faces_matter,
             "names": dict(game.rules.declared.face_names),
+            "titles": {face: captions.face_name(face, game) for face in game.dice.faces},
         },
         "counts": () if game.over else game.counts,
         "in_turn": game.in_turn,

@@ -8,12 +8,13 @@ import click
 
 from dicetray_core.history import back_up
 from dicetray_core.store import Store, StoreError
-from dicetray_scorer.errors import counted
+from dicetray_scorer.messages import plural
 
 
 def hand_over_unsaved(store: Store, folder: Path) -> None:
     """Raises `StoreError`, which says where they are: in a backup on another disk, or else printed."""
-    lost = f"{counted(len(store.unsaved), 'game')} could not be saved in {folder}"
+    games = plural("{count} game", "{count} games", len(store.unsaved))
+    lost = f"{games} could not be saved in {folder}"
     try:
         file = Path(tempfile.mkdtemp(prefix="dicetray-"), time.strftime("unsaved-%Y-%m-%d.sqlite"))
         back_up(folder, file, store.with_unsaved())

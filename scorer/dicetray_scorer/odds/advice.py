@@ -38,7 +38,7 @@ class Measure(StrEnum):
                 points=points,
             )
         if self is Measure.CHIPS:
-            return say("{sign}{chips:.1f} chips on average", sign=f"{worth:+}"[0], chips=abs(worth))
+            return say("{sign}{chips:.1f} chips on average", sign=format(worth, "+")[0], chips=abs(worth))
         return {
             Measure.WIN: say("{chance:.1%} to win", chance=worth),
             Measure.SAFE: say("{chance:.1%} not to pay", chance=worth),
