@@ -2,12 +2,14 @@
 
 import numpy as np
 
-from dicetray_core.table.view import View
+from dicetray_core.languages import Translator
+from dicetray_core.table.view import BANK, View
 from dicetray_firmware.display import glyphs
 from dicetray_firmware.display.glyphs import Leds, bitmap, text
-from dicetray_scorer import Cue, Game, Score
+from dicetray_scorer import Cue, Game, Pass, Score
 from dicetray_scorer.displays import Offer
 from dicetray_scorer.errors import listed
+from dicetray_scorer.messages import joined, say_in
 
 HEIGHT, WIDTH = 24, 32
 TOP, MIDDLE, DICE = 0, 8, 17
@@ -23,7 +25,15 @@ HINT_SECONDS = 2.8
 _PAUSE_SECONDS = 0.8
 _DOTS_A_SECOND = 22
 
-_TROUBLES = {"camera": "NO CAMERA", "store": "NOT SAVING", "button": "BAD BUTTON", "setup": "SET-UP"}
+_TROUBLES = {
+    "camera": say_in("LEDs", "NO CAMERA"),
+    "store": say_in("LEDs", "NOT SAVING"),
+    "button": say_in("LEDs", "BAD BUTTON"),
+    # Translators: the camera is being set up.
+    "setup": say_in("LEDs", "SET-UP"),
+}
+# Translators: the name of a button, as a hint to keep the dice on show.
+_KEEP = say_in("LEDs", "KEEP")
 _ARROW = bitmap("..# .## ### .## ..#")
 _POINTER = bitmap("..#.. .###. #####")
 
@@ -41,22 +51,23 @@ def render(view: View, t: float) -> Leds:
 
 def _who(frame: Leds, view: View, t: float) -> None:
     game, since_play, since_change = view.game, t - view.played_at, t - view.changed_at
-    last = game.last if view.prompt is None else None
+    last, translated = game.last if view.prompt is None else None, Translator(view.language)
     if view.prompt and view.prompt.title:
-        _line(frame, TOP, text(view.prompt.title), since_change)
+        _line(frame, TOP, text(translated(view.prompt.title)), since_change)
     elif (
         view.choosing_box
         and len(view.offers) > 1
         and not view.computer_plays
         and _second_of_two(since_change)
     ):
-        _line(frame, TOP, text("BOX" if game.card else game.bank_word), 0)
+        # Translators: a box of a scorecard. It stands between two arrows, in five letters at most.
+        _line(frame, TOP, text(translated(say_in("LEDs", "BOX") if game.card else game.bank_word)), 0)
         _arrows(frame, TOP)
-    elif last and (banner := _banner(last.score)) and since_play < BANNER_SECONDS:
+    elif last and (banner := _banner(last.score, translated)) and since_play < BANNER_SECONDS:
         _line(frame, TOP, text(banner), 0)
         _chasing_lights(frame, TOP + 6, since_play)
     elif game.over:
-        _figure(frame, TOP, listed(game.winners), game.scores[game.winners[0]], since_change)
+        _figure(frame, TOP, translated(listed(game.winners)), game.scores[game.winners[0]], since_change)
         if since_play < WIN_SECONDS:
             _chasing_lights(frame, TOP + 6, since_play)
     elif last and not game.in_turn and since_play < RESULT_SECONDS and last.player in game.members:
@@ -68,15 +79,15 @@ def _who(frame: Leds, view: View, t: float) -> None:
 
 
 def _how_much(frame: Leds, view: View, t: float) -> None:
-    game, since_play = view.game, t - view.played_at
-    if view.message and t - view.message_at < _reading_time(text(view.message)):
-        _line(frame, MIDDLE + 1, text(view.message), t - view.message_at)
+    game, since_play, translated = view.game, t - view.played_at, Translator(view.language)
+    if (message := translated(view.message)) and t - view.message_at < _reading_time(text(message)):
+        _line(frame, MIDDLE + 1, text(message), t - view.message_at)
     elif view.offer and view.choosing_box and _box_comes_first(view, t):
         _box(frame, view, view.offer)
     elif view.prompt:
-        _words(frame, view.prompt.short, t - view.changed_at)
+        _words(frame, translated(view.prompt.short), t - view.changed_at)
     elif hint := _hint(view, t):
-        _words(frame, hint, 0)
+        _words(frame, translated(hint), 0)
     elif view.offer:
         _box(frame, view, view.offer)
     elif game.endless and game.last and view.places:
@@ -86,15 +97,14 @@ def _how_much(frame: Leds, view: View, t: float) -> None:
     elif game.in_turn:
         _points(frame, view.points, game.par)
     elif game.over:
-        _cycle(frame, _cards(view), min(since_play, t - view.changed_at))
+        _cycle(frame, _cards(view, translated), min(since_play, t - view.changed_at))
     elif game.last and since_play < RESULT_SECONDS:
         score = game.last.score
-        result = (
-            "BUST" if score.cue is Cue.BUST else f"+{score.points}" if score.cue is Cue.BANK else score.points
-        )
-        _words(frame, str(result), since_play)
+        points = f"+{score.points}" if score.cue is Cue.BANK else str(score.points)
+        # Translators: the throw scores nothing, and the turn's points are lost. Seven letters at most.
+        _words(frame, translated(say_in("LEDs", "BUST")) if score.cue is Cue.BUST else points, since_play)
     else:
-        _cycle(frame, _cards(view), min(since_play - RESULT_SECONDS, t - view.changed_at))
+        _cycle(frame, _cards(view, translated), min(since_play - RESULT_SECONDS, t - view.changed_at))
 
 
 def _dice(frame: Leds, view: View, t: float) -> None:
@@ -109,7 +119,7 @@ def _dice(frame: Leds, view: View, t: float) -> None:
     ]
     for number, left in zip(shown, SIX_COLUMNS if six else FIVE_COLUMNS, strict=False):
         place = view.places[number]
-        if _hint(view, t) == "KEEP" and number not in view.hinted:
+        if _hint(view, t) == _KEEP and number not in view.hinted:
             continue
         jolt = (number + int(since_play * 12)) % 2 if shaking else 0
         if not (place.blinking and dark):
@@ -130,15 +140,22 @@ def _hint(view: View, t: float) -> str:
     if view.hint is None or (t - view.changed_at) % HINT_SECONDS < HINT_SECONDS / 2:
         return ""
     if offer := view.hinted_offer:
-        return "BANK" if offer == view.offer else f"{offer.short}!"
-    return "KEEP" if view.hinted else f"ROLL {view.hint.throws}" if view.hint.throws else str(view.hint.move)
+        return BANK if offer == view.offer else joined("", [offer.short, "!"])
+    if view.hinted:
+        return _KEEP
+    if view.hint.throws:
+        # Translators: a hint to throw so many dice. It does not scroll, so the word has six letters at most.
+        return say_in("LEDs", "ROLL {count}", count=int(view.hint.throws))
+    # Translators: a hint to give up the turn. Seven letters at most.
+    return say_in("LEDs", "PASS") if isinstance(view.hint.move, Pass) else BANK
 
 
-def _banner(score: Score) -> str:
-    """A game may give any of its hands the tune of a Mogul, say, so the words are the hand's own."""
+def _banner(score: Score, translated: Translator) -> str:
+    """It shows the hand's own name and not its cue, since a game may give any hand the tune of a Mogul."""
     if score.cue in (None, Cue.BANK, Cue.BUST):
         return ""
-    name = str(score.cue) if score.cue is Cue.HOT_DICE else score.name
+    # Translators: every die has scored. If this is over eight letters, only its last word is shown.
+    name = translated(say_in("LEDs", "HOT DICE") if score.cue is Cue.HOT_DICE else score.name)
     return name if text(name).shape[1] <= WIDTH else name.split()[-1]
 
 
@@ -156,10 +173,11 @@ def _box_comes_first(view: View, t: float) -> bool:
 
 def _box(frame: Leds, view: View, offer: Offer) -> None:
     """Beneath it is its place among the offers while they are stepped through, or else the throws left."""
+    name = Translator(view.language)(offer.short)
     if view.game.card:
-        _figure(frame, MIDDLE, offer.short, view.points, 0)
+        _figure(frame, MIDDLE, name, view.points, 0)
     else:
-        _line(frame, MIDDLE, text(offer.short), 0)
+        _line(frame, MIDDLE, text(name), 0)
     row, game = frame[MIDDLE + 6], view.game
     if view.choosing_box:
         at, count = view.offers.index(offer), len(view.offers)
@@ -171,19 +189,18 @@ def _box(frame: Leds, view: View, offer: Offer) -> None:
 
 def _total(frame: Leds, view: View, score: Score, t: float) -> None:
     """It stays up until the next throw, since the players are moving their pieces by it."""
-    since = t - view.changed_at
-    words = [_TROUBLES[part] for part in view.troubles if part in _TROUBLES]
+    words: list[str] = [_TROUBLES[part] for part in view.troubles if part in _TROUBLES]
+    are_alike = len(view.places) > 1 and len({place.face for place in view.places}) == 1
     if tally := view.game.tally:
         words += [f"{face}:{count}" for face, count in tally.items() if count]
-    elif (
-        len(view.places) > 1
-        and len({place.face for place in view.places}) == 1
-        and not score.name.startswith("hits")
-    ):
-        words.append(score.name.split()[0] if len(view.places) <= 3 else score.name)
-    _cycle(
-        frame, [each for word in words for each in (str(score.points), word)] or [str(score.points)], since
-    )
+    elif are_alike and not getattr(view.game.rules, "hits_on", None):
+        # Translators: two dice show the same face. TRIPLE is for three.
+        names = {2: say_in("LEDs", "DOUBLE"), 3: say_in("LEDs", "TRIPLE")}
+        words.append(names.get(len(view.places), score.name))
+    cards: list[Card] = [
+        each for word in map(Translator(view.language), words) for each in (str(score.points), word)
+    ]
+    _cycle(frame, cards or [str(score.points)], t - view.changed_at)
 
 
 def _arrows(frame: Leds, top: int) -> None:
@@ -191,21 +208,26 @@ def _arrows(frame: Leds, top: int) -> None:
     _put(frame, top, FIVE_COLUMNS[-1] + 1, _ARROW[:, ::-1])
 
 
-def _cards(view: View) -> list[Card]:
+def _cards(view: View, translated: Translator) -> list[Card]:
     """What takes turns in the middle while the tray waits for a throw."""
     game = view.game
-    cards: list[Card] = [_TROUBLES[part] for part in view.troubles if part in _TROUBLES]
+    cards: list[Card] = [translated(_TROUBLES[part]) for part in view.troubles if part in _TROUBLES]
     if game.last and game.last.news:
-        cards.append(game.last.news.rstrip("."))
-    cards += [] if game.over else list(game.status.items())
+        cards.append(translated(game.last.news).rstrip("."))
+    cards += [] if game.over else [(translated(name), value) for name, value in game.status.items()]
     others = [standing for standing in game.scores.items() if standing[0] != game.to_play]
     cards += sorted(others, key=lambda standing: -standing[1])
     if game.over:
-        return ["WINS" if len(game.winners) == 1 else "TIE", *cards]
-    # These change who throws, or how many dice, so they come back every other time.
-    if view.again or game.phase:
-        return [each for card in cards or ["THROW"] for each in ("AGAIN" if view.again else game.phase, card)]
-    return ["WAIT" if view.computer_plays else "THROW", *cards]
+        # Translators: it follows the winner's name.
+        verdict = say_in("LEDs", "WINS") if len(game.winners) == 1 else say_in("LEDs", "TIE")
+        return [translated(verdict), *cards]
+    # Translators: it tells the player to throw.
+    throw = translated(say_in("LEDs", "THROW"))
+    # Translators: the same player throws again.
+    notice = translated(say_in("LEDs", "AGAIN") if view.again else game.phase)
+    if notice:  # It changes who throws, or how many dice, so it comes back every other time.
+        return [each for card in cards or [throw] for each in (notice, card)]
+    return [translated(say_in("LEDs", "WAIT")) if view.computer_plays else throw, *cards]
 
 
 def _cycle(frame: Leds, cards: list[Card], elapsed: float) -> None:

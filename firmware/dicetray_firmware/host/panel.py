@@ -21,6 +21,7 @@ from dicetray_firmware.display.tunes import tune_for
 from dicetray_firmware.host.debouncer import Edge
 from dicetray_firmware.host.loop import Loop
 from dicetray_firmware.host.sleep import Sleep
+from dicetray_scorer.messages import message_of
 
 RETRY_SECONDS = 2.0
 
@@ -81,13 +82,14 @@ class Panel:
                 if self._test_pattern:
                     self._matrix.show(numbered_blocks())
                 else:
-                    self._matrix.show(render_asleep(update.t) if asleep else render(view, update.t))
+                    frame = render_asleep(update.t, view.language) if asleep else render(view, update.t)
+                    self._matrix.show(frame)
                 self._matrix.refresh()
                 self._report("LEDs", "")
             except DeviceError as error:
                 self._close_matrix()
                 self._matrix_due = update.t + RETRY_SECONDS
-                self._report("LEDs", str(error))
+                self._report("LEDs", message_of(error))
         if self._buzzer and preferences.sound and (tune := tune_for(update.effects)):
             self._buzzer.play(tune)
 
@@ -100,7 +102,7 @@ class Panel:
         try:
             opened = device()
         except DeviceError as error:
-            self._report(part, str(error))
+            self._report(part, message_of(error))
             return None
         self._parts.callback(opened.close)
         self._report(part, "")
