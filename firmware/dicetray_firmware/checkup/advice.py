@@ -9,11 +9,13 @@ import cv2
 import numpy as np
 
 from dicetray_core.settings.calibration import Area
-from dicetray_firmware.checkup.finding import Finding
+from dicetray_firmware.checkup.finding import FOCUS, LIGHT, Finding
 from dicetray_firmware.checkup.floor import find_floor, is_inside, sides_cut
 from dicetray_firmware.devices import DeviceError
 from dicetray_firmware.devices.camera import Camera, CameraLost
 from dicetray_firmware.devices.pi_camera import PiCamera
+from dicetray_scorer.dice import face_in_words
+from dicetray_scorer.messages import joined, plural, say, say_in
 from dicetray_vision import Die, Picture, Reading
 
 LEAST_PIXELS = 32
@@ -43,20 +45,25 @@ def examine(picture: Picture, reading: Reading, area: Area | None = None) -> Exa
     if dice:
         findings += [_size(dice), _focus(picture, dice), _light(picture, dice), _faces(dice)]
     else:
-        why = "it is too dark: add light" if is_dark(picture) else "lay five in the tray"
-        findings.append(Finding("dice", False, f"none seen, so focus and size are unchecked; {why}"))
+        fix = say("it is too dark: add light") if is_dark(picture) else say("lay five in the tray")
+        words = say("none seen, so focus and size are unchecked; {fix}", fix=fix)
+        findings.append(Finding(say_in("check", "dice"), False, words))
     return Examination(area, findings)
 
 
 def check_flicker(camera: Camera) -> Finding:
     """Lamps on mains pulse, which a rolling shutter turns into bands that move from frame to frame."""
     rows = np.array([picture.mean(axis=(1, 2)) for picture in itertools.islice(_pictures(camera), 12)])
+    check = say_in("check", "flicker")
     if len(rows) < 3:
-        return Finding("flicker", None, "too few frames to tell")
+        return Finding(check, None, say("too few frames to tell"))
     if np.median(rows.std(axis=0) / (rows.mean(axis=0) + 5)) > MOST_FLICKER:
-        fix = "set the mains frequency (mains_hz) to 50 or 60, whichever it is not; turn dimmers fully up"
-        return Finding("flicker", False, f"the light pulses: {fix}")
-    return Finding("flicker", True, "the light is steady")
+        words = say(
+            "the light pulses: set the mains frequency (mains_hz) to 50 or 60, whichever it is not; "
+            "turn dimmers fully up"
+        )
+        return Finding(check, False, words)
+    return Finding(check, True, say("the light is steady"))
 
 
 def focus_lens(camera: PiCamera, start: float) -> float | None:
@@ -117,47 +124,61 @@ def _pictures(camera: Camera) -> Iterator[Picture]:
 
 
 def _edge(area: Area | None, outside: int, inside: int) -> Finding:
+    check = say_in("check", "tray")
     if area is None or outside > inside:
-        fix = "line it with plain felt unlike its walls and put the dice in it, or mark its corners yourself"
-        return Finding("tray", False, f"cannot tell the floor from its surroundings: {fix}")
+        words = say(
+            "cannot tell the floor from its surroundings: line it with plain felt unlike its walls "
+            "and put the dice in it, or mark its corners yourself"
+        )
+        return Finding(check, False, words)
     if cut := sides_cut(area):
-        fix = "raise or shift the camera until it sees every wall"
-        return Finding("tray", False, f"the floor runs off the picture ({', '.join(cut)}): {fix}")
-    share = cv2.contourArea(np.array(area, np.float32))
-    beside = f"; {outside} lying beside it will not count" if outside else ""
-    return Finding("tray", True, f"the floor fills {share:.0%} of the picture{beside}")
+        words = say(
+            "the floor runs off the picture ({sides}): raise or shift the camera until it sees every wall",
+            sides=joined(", ", cut),
+        )
+        return Finding(check, False, words)
+    fills = say(
+        "the floor fills {share:.0%} of the picture", share=cv2.contourArea(np.array(area, np.float32))
+    )
+    beside = plural(
+        "{count} lying beside it will not count", "{count} lying beside it will not count", outside
+    )
+    return Finding(check, True, joined("; ", [fills, beside if outside else ""]))
 
 
 def _size(dice: Sequence[Die]) -> Finding:
-    pixels = width_of(dice)
-    words = f"a die is {pixels:.0f} pixels wide"
+    check, pixels = say_in("check", "die size"), float(width_of(dice))
     if pixels < LEAST_PIXELS:
-        return Finding("die size", False, f"{words}, and {LEAST_PIXELS} are wanted: lower the camera")
-    return Finding("die size", True, words)
+        parts = {"pixels": pixels, "least": LEAST_PIXELS}
+        words = say("a die is {pixels:.0f} pixels wide, and {least} are wanted: lower the camera", **parts)
+        return Finding(check, False, words)
+    return Finding(check, True, say("a die is {pixels:.0f} pixels wide", pixels=pixels))
 
 
 def _focus(picture: Picture, dice: Sequence[Die]) -> Finding:
     if are_blurred(picture, dice):
-        return Finding(
-            "focus", False, "the dice are blurred: wipe the lens, and turn it if it focuses by hand"
-        )
-    return Finding("focus", True, "the dice are sharp")
+        words = say("the dice are blurred: wipe the lens, and turn it if it focuses by hand")
+        return Finding(FOCUS, False, words)
+    return Finding(FOCUS, True, say("the dice are sharp"))
 
 
 def _light(picture: Picture, dice: Sequence[Die]) -> Finding:
     if are_dim(picture, dice):
-        return Finding("light", False, "the dice are dim: add light, or raise the camera's exposure")
+        return Finding(LIGHT, False, say("the dice are dim: add light, or raise the camera's exposure"))
     if are_burnt_out(picture, dice):
-        fix = "put tracing paper over the lamp, or lower the camera's exposure"
-        return Finding("light", False, f"the dice are burnt out: {fix}")
-    return Finding("light", True, "neither dim nor glaring")
+        words = say("the dice are burnt out: put tracing paper over the lamp, or lower the camera's exposure")
+        return Finding(LIGHT, False, words)
+    return Finding(LIGHT, True, say("neither dim nor glaring"))
 
 
 def _faces(dice: Sequence[Die]) -> Finding:
-    faces = " ".join(die.face + ("" if die.sure else "?") for die in dice)
-    if not all(die.sure for die in dice):
-        return Finding("reading", False, f"{faces}, with doubts: if all else is well, teach it your dice")
-    return Finding("reading", True, f"{faces} from left to right; if not for you, rotate the picture")
+    faces = joined(" ", (joined("", [face_in_words(die.face), "" if die.sure else "?"]) for die in dice))
+    if are_sure := all(die.sure for die in dice):
+        words = say("{faces} from left to right; if not for you, rotate the picture", faces=faces)
+    else:
+        words = say("{faces}, with doubts: if all else is well, teach it your dice", faces=faces)
+    # Translators: how the tray reads the dice.
+    return Finding(say_in("check", "reading"), are_sure, words)
 
 
 def _patch(picture: Picture, die: Die, share: float) -> Picture:

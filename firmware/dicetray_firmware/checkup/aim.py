@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from dicetray_firmware.checkup import advice
-from dicetray_firmware.checkup.finding import Finding
+from dicetray_firmware.checkup.finding import FOCUS, LIGHT, Finding
+from dicetray_scorer.messages import say, say_in
 from dicetray_vision import Die, Picture
 
 MOST_DEGREES = 35
@@ -15,6 +16,7 @@ FOCAL_LENGTH = 0.75
 """Of a phone's main camera, as a share of the picture's longer side."""
 SIZE_NOISE = 0.06
 """How much the found sizes of like dice differ, as a share of them."""
+_SIZE, _SLANT = say_in("check", "size"), say_in("check", "slant")
 
 
 def judge_aim(picture: Picture, dice: Sequence[Die], degrees: float | None = None) -> list[Finding]:
@@ -22,11 +24,11 @@ def judge_aim(picture: Picture, dice: Sequence[Die], degrees: float | None = Non
     if dice:
         findings = [_light(picture, dice), _focus(picture, dice), _size(dice)]
     else:
-        dark = "Too dark: add light" if advice.is_dark(picture) else None
+        dark = say("Too dark: add light") if advice.is_dark(picture) else None
         findings = [
-            Finding("light", False if dark else None, dark or "Light"),
-            Finding("focus", None, "Focus"),
-            Finding("size", False, "Lay a few dice in view"),
+            Finding(LIGHT, False if dark else None, dark or say("Light")),
+            Finding(FOCUS, None, say("Focus")),
+            Finding(_SIZE, False, say("Lay a few dice in view")),
         ]
     return [*findings, _slant(slant_of(picture, dice) if degrees is None else degrees)]
 
@@ -47,27 +49,27 @@ def slant_of(picture: Picture, dice: Sequence[Die]) -> float | None:
 
 def _light(picture: Picture, dice: Sequence[Die]) -> Finding:
     if advice.are_dim(picture, dice):
-        return Finding("light", False, "Too dim: add light")
+        return Finding(LIGHT, False, say("Too dim: add light"))
     if advice.are_burnt_out(picture, dice):
-        return Finding("light", False, "Glare: soften the light, or use a lighter ground")
-    return Finding("light", True, "Bright")
+        return Finding(LIGHT, False, say("Glare: soften the light, or use a lighter ground"))
+    return Finding(LIGHT, True, say("Bright"))
 
 
 def _focus(picture: Picture, dice: Sequence[Die]) -> Finding:
     if advice.are_blurred(picture, dice):
-        return Finding("focus", False, "Blurred: rest the phone, a little higher, and wipe its lens")
-    return Finding("focus", True, "Sharp")
+        return Finding(FOCUS, False, say("Blurred: rest the phone, a little higher, and wipe its lens"))
+    return Finding(FOCUS, True, say("Sharp"))
 
 
 def _size(dice: Sequence[Die]) -> Finding:
     if advice.width_of(dice) < advice.LEAST_PIXELS:
-        return Finding("size", False, "The dice are small: bring the phone nearer")
-    return Finding("size", True, "Dice big enough")
+        return Finding(_SIZE, False, say("The dice are small: bring the phone nearer"))
+    return Finding(_SIZE, True, say("Dice big enough"))
 
 
 def _slant(degrees: float | None) -> Finding:
     if degrees is None:
-        return Finding("slant", None, "Spread five dice to check the slant")
+        return Finding(_SLANT, None, say("Spread five dice to check the slant"))
     if degrees > MOST_DEGREES:
-        return Finding("slant", False, "Too aslant: look straight down")
-    return Finding("slant", True, "Looking down")
+        return Finding(_SLANT, False, say("Too aslant: look straight down"))
+    return Finding(_SLANT, True, say("Looking down"))

@@ -7,6 +7,7 @@ import numpy as np
 
 from dicetray_core.settings import SettingsError
 from dicetray_core.settings.calibration import Area
+from dicetray_scorer.messages import say, say_in
 from dicetray_vision import Die, Picture
 
 _WIDTH = 384
@@ -50,7 +51,12 @@ def find_floor(picture: Picture, dice: Sequence[Die]) -> Area | None:
 def sides_cut(area: Area) -> list[str]:
     """The sides of the picture off which the floor runs."""
     xs, ys = zip(*area, strict=True)
-    margins = {"left": min(xs), "right": 1 - max(xs), "top": min(ys), "bottom": 1 - max(ys)}
+    margins = {
+        say_in("side of a picture", "left"): min(xs),
+        say_in("side of a picture", "right"): 1 - max(xs),
+        say_in("side of a picture", "top"): min(ys),
+        say_in("side of a picture", "bottom"): 1 - max(ys),
+    }
     return [side for side, margin in margins.items() if margin < 0.002]
 
 
@@ -76,7 +82,7 @@ def convex(corners: Area) -> Area:
     order = cv2.convexHull(np.array(corners, np.float32), returnPoints=False).ravel()
     area = tuple(corners[int(place)] for place in order.tolist())
     if cv2.contourArea(np.array(area, np.float32)) < 0.02:
-        raise SettingsError("those corners enclose next to nothing: give them in percent, from 0 to 100")
+        raise SettingsError(say("those corners enclose next to nothing: give them in percent, from 0 to 100"))
     return area
 
 

@@ -7,6 +7,7 @@ from gpiozero import DigitalInputDevice
 
 from dicetray_core.settings import Settings
 from dicetray_firmware.devices.gpio import PinDevice, PinFactory
+from dicetray_scorer.messages import say
 
 BOUNCE_SECONDS = 0.02
 """lgpio drops any press shorter than this."""
@@ -20,7 +21,7 @@ class Buttons(PinDevice):
     ) -> None:
         self._on_edge = on_edge
         self._inputs = {}
-        with self._claiming("the buttons", settings, pin_factory) as factory:
+        with self._claiming(say("the buttons"), settings, pin_factory) as factory:
             for name, pin in settings.pins.buttons.items():
                 button = DigitalInputDevice(
                     pin, pull_up=True, bounce_time=BOUNCE_SECONDS, pin_factory=factory

@@ -9,6 +9,7 @@ from gpiozero import TonalBuzzer
 from gpiozero.tones import Tone
 
 from dicetray_core.settings import Settings
+from dicetray_core.settings.schema import BUZZER
 from dicetray_firmware.devices.gpio import PinDevice, PinFactory
 
 Note = tuple[float, float]
@@ -20,7 +21,7 @@ LOWEST_HZ, HIGHEST_HZ = 220.0, 3520.0
 class Buzzer(PinDevice):
     def __init__(self, settings: Settings, pin_factory: PinFactory = None) -> None:
         self._tunes: queue.SimpleQueue[Sequence[Note] | None] = queue.SimpleQueue()
-        with self._claiming("the buzzer", settings, pin_factory) as factory:
+        with self._claiming(BUZZER, settings, pin_factory) as factory:
             piezo = TonalBuzzer(settings.pins.buzzer, mid_tone="A5", octaves=2, pin_factory=factory)
             self._piezo = self._owned.enter_context(piezo)
         player = threading.Thread(target=self._play_tunes, name="buzzer", daemon=True)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dicetray_firmware.devices.device import Clock, Device, DeviceError
+from dicetray_scorer.messages import message_of
 from dicetray_vision import Picture
 
 RETRY_SECONDS = 1.0
@@ -88,7 +89,7 @@ class RealCamera(Camera):
                 return self._capture()
             except DeviceError as error:
                 self._disconnect()
-                return CameraLost(str(error))
+                return CameraLost(message_of(error))
             finally:
                 self._in_driver_since = None
 

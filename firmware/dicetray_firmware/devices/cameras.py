@@ -14,6 +14,7 @@ from dicetray_firmware.devices.pi_camera import PiCamera, has_pi_camera
 from dicetray_firmware.devices.video import Video
 from dicetray_firmware.devices.virtual import VirtualTray
 from dicetray_firmware.devices.webcam import Webcam
+from dicetray_scorer.messages import say
 from dicetray_vision import Picture
 
 __all__ = ["fixed_source", "has_pi_camera", "lit", "open_camera", "still_picture"]
@@ -76,7 +77,7 @@ def still_picture(camera: Camera) -> Picture:
         if t - since >= STILL_SECONDS:
             return picture
         if t - began > PATIENCE_SECONDS:
-            raise DeviceError("the picture never keeps still: take hands away, and steady the camera")
+            raise DeviceError(say("the picture never keeps still: take hands away, and steady the camera"))
     if picture is None:
-        raise DeviceError("the camera gave no picture")
+        raise DeviceError(say("the camera gave no picture"))
     return picture

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 from dicetray_core.settings import Settings
 from dicetray_firmware.devices.device import Device, DeviceError
+from dicetray_scorer.messages import message_of, say
 
 PinFactory = Any
 
@@ -34,9 +35,12 @@ class PinDevice(Device):
             yield factory
         except Exception as error:  # lgpio's errors share no base with gpiozero's.
             self.close()
-            raise DeviceError(
-                f"cannot use the pins of {what} ({error}): stop any other program that uses them"
-            ) from error
+            parts = {"part": what, "cause": str(error)}
+            # Translators: {part} is "the buttons", "the buzzer" or "the light".
+            fault = say(
+                "cannot use the pins of {part} ({cause}): stop any other program that uses them", **parts
+            )
+            raise DeviceError(fault) from error
 
     def close(self) -> None:
         self._owned.close()
@@ -54,16 +58,22 @@ def _open_factory(chip: int | None) -> PinFactory:
         try:
             import lgpio
         except ImportError as error:
-            raise DeviceError("the pins need lgpio: run hardware/install.sh on the Pi") from error
+            raise DeviceError(say("the pins need lgpio: run hardware/install.sh on the Pi")) from error
     if not hasattr(lgpio, "gpiochip_open"):
-        raise DeviceError("pip's lgpio is an empty module: uninstall it, and use apt's python3-lgpio")
+        raise DeviceError(say("pip's lgpio is an empty module: uninstall it, and use apt's python3-lgpio"))
     from gpiozero.pins.lgpio import LGPIOFactory
 
     chip = _header_chip(lgpio) if chip is None else chip
     try:
         return LGPIOFactory(chip=chip)
     except Exception as error:
-        raise DeviceError(f"cannot open /dev/gpiochip{chip} ({error}): check chip under [pins]") from error
+        raise DeviceError(
+            say(
+                "cannot open /dev/gpiochip{chip} ({cause}): check chip under [pins]",
+                chip=chip,
+                cause=message_of(error),
+            )
+        ) from error
 
 
 def _header_chip(lgpio: Any) -> int:
@@ -79,5 +89,5 @@ def _header_chip(lgpio: Any) -> int:
             if label in HEADER_LABELS:
                 return number
     raise DeviceError(
-        "cannot find the Pi's pins: add this user to the group 'gpio', or set chip under [pins]"
+        say("cannot find the Pi's pins: add this user to the group 'gpio', or set chip under [pins]")
     )

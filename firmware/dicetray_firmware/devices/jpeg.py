@@ -7,6 +7,7 @@ from typing import cast
 import cv2
 from PIL import Image
 
+from dicetray_scorer.messages import say
 from dicetray_vision import Picture, VisionError, load_picture
 
 MOST_BYTES = 4_000_000
@@ -22,14 +23,16 @@ class FrameTooLarge(VisionError):
 
 def decode_frame(jpeg: bytes) -> Picture:
     """Raises `VisionError`, and does so before decoding if the header shows the frame to be too large."""
-    too_large = FrameTooLarge(f"the frame has more than {MOST_PIXELS // 10**6} megapixels: scale it down")
+    too_large = FrameTooLarge(
+        say("the frame has more than {most} megapixels: scale it down", most=MOST_PIXELS // 10**6)
+    )
     try:
         with warnings.catch_warnings(action="ignore"):
             width, height = Image.open(io.BytesIO(jpeg), formats=["JPEG"]).size
     except Image.DecompressionBombError:
         raise too_large from None
     except OSError:
-        raise VisionError("the frame is not a JPEG") from None
+        raise VisionError(say("the frame is not a JPEG")) from None
     if width * height > MOST_PIXELS:
         raise too_large
     picture, scale = load_picture(jpeg), LONGEST_SIDE / max(width, height)

@@ -3,6 +3,7 @@
 from gpiozero import DigitalOutputDevice
 
 from dicetray_core.settings import Settings
+from dicetray_core.settings.schema import LIGHT
 from dicetray_firmware.devices.gpio import PinDevice, PinFactory
 
 
@@ -10,7 +11,7 @@ class Light(PinDevice):
     """On when opened. It is never dimmed: PWM would put bands in the camera's picture."""
 
     def __init__(self, settings: Settings, pin_factory: PinFactory = None) -> None:
-        with self._claiming("the light", settings, pin_factory) as factory:
+        with self._claiming(LIGHT, settings, pin_factory) as factory:
             switch = DigitalOutputDevice(settings.pins.light, initial_value=True, pin_factory=factory)
             self._switch = self._owned.enter_context(switch)
             self._owned.callback(switch.off)

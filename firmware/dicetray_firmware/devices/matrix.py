@@ -16,6 +16,7 @@ from PIL import Image
 
 from dicetray_core.settings import Display, Settings
 from dicetray_firmware.devices.device import Clock, Device, DeviceError
+from dicetray_scorer.messages import say
 
 Leds = NDArray[np.bool_]
 
@@ -119,10 +120,14 @@ def _spi_faults() -> Iterator[None]:
     try:
         yield
     except ImportError as error:
-        raise DeviceError("the LEDs need spidev: run hardware/install.sh on the Pi") from error
+        raise DeviceError(say("the LEDs need spidev: run hardware/install.sh on the Pi")) from error
     except DeviceNotFoundError as error:
-        raise DeviceError("SPI is off: put dtparam=spi=on in /boot/firmware/config.txt and reboot") from error
+        raise DeviceError(
+            say("SPI is off: put dtparam=spi=on in /boot/firmware/config.txt and reboot")
+        ) from error
     except PermissionError as error:
-        raise DeviceError("no permission to use SPI: add this user to the group 'spi'") from error
+        raise DeviceError(say("no permission to use SPI: add this user to the group 'spi'")) from error
     except OSError as error:
-        raise DeviceError(f"SPI to the LEDs failed ({error.strerror or error}): reboot the Pi") from error
+        raise DeviceError(
+            say("SPI to the LEDs failed ({cause}): reboot the Pi", cause=error.strerror or str(error))
+        ) from error

@@ -15,6 +15,7 @@ from dicetray_firmware.devices.camera import Camera, CameraLost, Frame, rotated
 from dicetray_firmware.devices.device import Clock, DeviceError
 from dicetray_firmware.devices.jpeg import MOST_BYTES, decode_frame
 from dicetray_firmware.devices.stream_login import LoginRefused, open_stream
+from dicetray_scorer.messages import message_of, say
 from dicetray_vision import VisionError
 
 LONGEST_PAUSE_SECONDS = 30.0
@@ -51,7 +52,10 @@ class MjpegCamera(Camera):
                 picture, broken = decode_frame(arrival[1]), 0
             except VisionError as error:
                 if (broken := broken + 1) >= MOST_BROKEN:
-                    yield self._lost(f"sends nothing that can be used ({error})")
+                    parts = {"address": str(self._address), "cause": message_of(error)}
+                    yield CameraLost(
+                        say("the camera at {address} sends nothing that can be used ({cause})", **parts)
+                    )
             else:
                 yield arrival[0], rotated(picture, self._rotate)
 
@@ -66,24 +70,24 @@ class MjpegCamera(Camera):
             try:
                 cause, pause = self._receive_until_failure(), camera.RETRY_SECONDS
             except LoginRefused as refusal:
-                self._put(self._lost(str(refusal)))
+                self._put(CameraLost(message_of(refusal)))
                 return
-            except DeviceError as error:  # It is there, and is not pestered for what it will not give.
-                cause, pause = str(error), min(2 * pause, LONGEST_PAUSE_SECONDS)
-            self._put(self._lost(cause))
+            except DeviceError as error:  # It answers but gives no stream, so ask less and less often.
+                cause, pause = message_of(error), min(2 * pause, LONGEST_PAUSE_SECONDS)
+            self._put(CameraLost(cause))
             self._closed.wait(pause)
 
     def _receive_until_failure(self) -> str:
         """Causes are in our own words, since a library's may quote the address with its password."""
         with suppress(OSError, ValueError, http.client.HTTPException), open_stream(self._address) as response:
-            for jpeg in split_jpegs(response.read1):
+            for jpeg in split_jpegs(response.read1, str(self._address)):
                 if self._closed.is_set():
                     break
                 self._put((self._clock(), jpeg))
-        return "is not sending: check that it is on, and on this network. Trying again"
-
-    def _lost(self, cause: str) -> CameraLost:
-        return CameraLost(f"the camera at {self._address} {cause}")
+        return say(
+            "the camera at {address} is not sending: check that it is on, and on this network. Trying again",
+            address=str(self._address),
+        )
 
     def _put(self, arrival: tuple[float, bytes] | CameraLost) -> None:
         with self._changed:
@@ -91,7 +95,7 @@ class MjpegCamera(Camera):
             self._changed.notify()
 
 
-def split_jpegs(read: Callable[[int], bytes]) -> Iterator[bytes]:
+def split_jpegs(read: Callable[[int], bytes], address: str) -> Iterator[bytes]:
     """By FFmpeg's parser, since cameras disagree about how to write boundaries and lengths."""
     from av import CodecContext
 
@@ -105,5 +109,9 @@ def split_jpegs(read: Callable[[int], bytes]) -> Iterator[bytes]:
             yield start + rest
         if pending > MOST_BYTES:
             raise DeviceError(
-                f"sends no JPEG within {MOST_BYTES // 10**6} MB: choose MJPEG, at a smaller size"
+                say(
+                    "the camera at {address} sends no JPEG within {most} MB: choose MJPEG, at a smaller size",
+                    address=address,
+                    most=MOST_BYTES // 10**6,
+                )
             )

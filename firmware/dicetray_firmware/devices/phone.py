@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from dicetray_firmware.devices.camera import Camera, CameraLost, Frame, Framing, Outline
 from dicetray_firmware.devices.device import Clock
 from dicetray_firmware.devices.timeline import REPEAT_SECONDS, Timeline
+from dicetray_scorer.messages import say
 from dicetray_vision import Picture
 
 SILENCE_SECONDS = 2.5
@@ -19,9 +20,11 @@ CLAIM_SECONDS = 10.0
 """After this long a silence, another device may become the camera."""
 MOST_WAITING = 30
 
-WAITING = CameraLost("no phone is the camera yet: scan the QR code")
-AIMING = CameraLost("the phone is being aimed: throws count once Start is pressed on it")
-SILENT = CameraLost("the phone has stopped sending: wake it, bring its page to the front, check its Wi-Fi")
+WAITING = CameraLost(say("no phone is the camera yet: scan the QR code"))
+AIMING = CameraLost(say("the phone is being aimed: throws count once Start is pressed on it"))
+SILENT = CameraLost(
+    say("the phone has stopped sending: wake it, bring its page to the front, check its Wi-Fi")
+)
 
 
 class CameraTaken(Exception):

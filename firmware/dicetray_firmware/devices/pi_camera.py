@@ -12,6 +12,7 @@ from dicetray_core.settings import CameraSettings
 from dicetray_firmware.devices.camera import RealCamera
 from dicetray_firmware.devices.device import Clock, DeviceError
 from dicetray_firmware.devices.exposure import Controls, ExposureLock
+from dicetray_scorer.messages import say
 from dicetray_vision import Picture
 
 TIMEOUT_SECONDS = 2.0
@@ -21,7 +22,7 @@ FULL_VIEW_MODES = {"imx708": (2304, 1296), "imx219": (1640, 1232)}
 
 _MANUAL = 0
 _FLICKER_PERIOD_GIVEN = 1
-_RIBBON = "power off, then reseat the ribbon cable at both ends"
+_RIBBON = say("power off, then reseat the ribbon cable at both ends")
 
 
 def has_pi_camera() -> bool:
@@ -58,17 +59,17 @@ class PiCamera(RealCamera):
             if not self.keeps_exposure:
                 self._set(self._lock.see(self._clock(), picture, metadata))
         except TimeoutError as error:
-            raise DeviceError(f"the camera stopped sending pictures: {_RIBBON}") from error
+            raise DeviceError(say("the camera stopped sending pictures: {fix}", fix=_RIBBON)) from error
         except (RuntimeError, IndexError, OSError) as error:
             cause = " ".join(str(error.__cause__ or error).split())
             if "busy" in cause.lower():
-                raise DeviceError("the camera is busy: close the program that is using it") from error
-            raise DeviceError(f"the camera failed ({cause}): {_RIBBON}") from error
+                raise DeviceError(say("the camera is busy: close the program that is using it")) from error
+            raise DeviceError(say("the camera failed ({cause}): {fix}", cause=cause, fix=_RIBBON)) from error
         return picture if self._lock.ready else None
 
     def _connect(self) -> None:
         if not _modules(self._picamera2):
-            raise DeviceError(f"no camera module found: {_RIBBON}")
+            raise DeviceError(say("no camera module found: {fix}", fix=_RIBBON))
         camera = self._camera = _opened(self._picamera2)  # It numbers modules before USB cameras.
         model = camera.camera_properties.get("Model", "")
         sensor: dict[str, Any] = {"output_size": tuple(camera.sensor_resolution)}
@@ -101,7 +102,9 @@ class PiCamera(RealCamera):
         # libcamera may overrule the format, as its virtual camera does. Rows then keep their padding.
         main = self._camera.camera_configuration()["main"]
         if main["format"] != "NV12":
-            raise DeviceError(f"the camera gives {main['format']} pictures, which the tray cannot read")
+            raise DeviceError(
+                say("the camera gives {format} pictures, which the tray cannot read", format=main["format"])
+            )
         return cast(Picture, cv2.cvtColor(array, cv2.COLOR_YUV2BGR_NV12)[:, : main["size"][0]])
 
     def _disconnect(self) -> None:
@@ -118,10 +121,10 @@ def _picamera2() -> Any:
     try:
         from picamera2 import Picamera2
     except ImportError as error:
-        raise DeviceError("the Pi camera needs picamera2: run hardware/install.sh on the Pi") from error
+        raise DeviceError(say("the Pi camera needs picamera2: run hardware/install.sh on the Pi")) from error
     except ValueError as error:
         raise DeviceError(
-            "picamera2 was built for another numpy than the one installed: run hardware/install.sh again"
+            say("picamera2 was built for another numpy than the one installed: run hardware/install.sh again")
         ) from error
     return Picamera2
 

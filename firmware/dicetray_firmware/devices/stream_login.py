@@ -10,11 +10,12 @@ from urllib.error import HTTPError
 
 from dicetray_core.settings.camera_sources import StreamAddress
 from dicetray_firmware.devices.device import DeviceError
+from dicetray_scorer.messages import joined, say
 
 SILENCE_SECONDS = 4.0
 _HASHES = {"SHA-512-256": "sha512_256", "SHA-256": "sha256", "MD5": "md5"}
 """Those of Digest authentication, the strongest first."""
-_AGAIN = "It is not tried again until the camera is chosen anew"
+_AGAIN = say("It is not tried again until the camera is chosen anew")
 
 
 class LoginRefused(DeviceError):
@@ -33,6 +34,7 @@ class _Digest(urllib.request.HTTPDigestAuthHandler):
 
 def open_stream(address: StreamAddress) -> http.client.HTTPResponse:
     """The login is sent once, and only in the form that the camera asks for. Raises `DeviceError`."""
+    camera = {"address": str(address)}
     try:
         try:
             response = _get(address)
@@ -44,16 +46,26 @@ def open_stream(address: StreamAddress) -> http.client.HTTPResponse:
     except HTTPError as error:
         error.close()
         if error.code in (401, 403):
-            how = "give it as http://USER:PASSWORD@HOST/…"
-            raise LoginRefused(f"wants the right login: {how}. {_AGAIN}") from None
-        raise DeviceError(f"answers with status {error.code}: check the rest of its address") from None
+            fault = say(
+                "the camera at {address} wants the right login: give it as http://USER:PASSWORD@HOST/…",
+                **camera,
+            )
+            raise LoginRefused(joined(". ", [fault, _AGAIN])) from None
+        fault = say(
+            "the camera at {address} answers with status {status}: check the rest of its address",
+            status=error.code,
+            **camera,
+        )
+        raise DeviceError(fault) from None
     if response.headers.get_content_type() not in ("text/html", "text/plain", "text/xml", "image/jpeg"):
         return response
     response.close()
-    no_stream = "gives no MJPEG stream at that address: it often ends in /video"
+    fault = say(
+        "the camera at {address} gives no MJPEG stream at that address: it often ends in /video", **camera
+    )
     if address.may_hold_a_login:  # Some cameras say that a password is wrong on an ordinary page.
-        raise LoginRefused(f"{no_stream}, or the login is wrong. {_AGAIN}")
-    raise DeviceError(no_stream)
+        raise LoginRefused(joined(". ", [say("{fault}, or the login is wrong", fault=fault), _AGAIN]))
+    raise DeviceError(fault)
 
 
 def _get(address: StreamAddress, authorization: str = "") -> http.client.HTTPResponse:
@@ -84,6 +96,10 @@ def _authorization(address: StreamAddress, headers: list[str]) -> str:
                 return f"Digest {answer}"
     if digests or not all(each.lower().startswith("basic") for each in offers):
         raise LoginRefused(
-            "wants a kind of login that the tray cannot give: set it to Digest with SHA-256 or MD5"
+            say(
+                "the camera at {address} wants a kind of login that the tray cannot give: "
+                "set it to Digest with SHA-256 or MD5",
+                address=str(address),
+            )
         )
     return "Basic " + base64.b64encode(":".join(address.login).encode()).decode()

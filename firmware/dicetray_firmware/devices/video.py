@@ -7,6 +7,7 @@ from pathlib import Path
 from dicetray_firmware.devices.camera import Camera, Frame
 from dicetray_firmware.devices.device import DeviceError
 from dicetray_firmware.devices.timeline import LONGEST_FILL_SECONDS, Timeline
+from dicetray_scorer.messages import message_of
 from dicetray_vision import VisionError, video_frames
 
 
@@ -40,4 +41,4 @@ def _decode(path: Path) -> Iterator[Frame]:
     try:
         yield from steady_frames(path)
     except VisionError as error:
-        raise DeviceError(str(error)) from error
+        raise DeviceError(message_of(error)) from error

@@ -2,6 +2,8 @@
 
 import time
 
+from dicetray_scorer.messages import joined, say
+
 NOTABLE_DAYS = 30
 """A smaller jump only means that the tray was switched off for a while."""
 
@@ -16,5 +18,6 @@ class WallClock:
         days = round((self._seen - before) / 86_400)
         if abs(days) < NOTABLE_DAYS:
             return ""
-        way = "forward" if days > 0 else "back"
-        return f"The clock jumped {abs(days)} days {way}. Only the history's dates depend on it."
+        forward = say("The clock jumped {days} days forward.", days=days)
+        jump = forward if days > 0 else say("The clock jumped {days} days back.", days=-days)
+        return joined(" ", [jump, say("Only the history's dates depend on it.")])

@@ -4,6 +4,7 @@ import os
 import sys
 import threading
 import time
+from functools import reduce
 from pathlib import Path
 from typing import Any, cast
 
@@ -12,6 +13,8 @@ import cv2
 from dicetray_core.settings import CameraSettings
 from dicetray_firmware.devices.camera import RealCamera
 from dicetray_firmware.devices.device import Clock, DeviceError, is_pi
+from dicetray_scorer.errors import listed
+from dicetray_scorer.messages import say
 from dicetray_vision import Picture
 
 WARM_UP_FRAMES = 15
@@ -70,15 +73,30 @@ class Webcam(RealCamera):
         return stream
 
     def _why_not(self) -> str:
-        name, node = f"webcam {self._number}", _DEVICES / f"video{self._number}"
-        if self._number not in (webcams := list_webcams()):
-            others = " or ".join(f"{number} ({label})" for number, label in webcams.items())
-            return f"there is no {name}: plug it in" + (f", or choose {others}" if others else "")
+        number = self._number
+        if number not in (webcams := list_webcams()):
+            if not webcams:
+                return say("there is no webcam {number}: plug it in", number=number)
+            others = reduce(
+                lambda some, last: listed([some, last], "or"),
+                (f"{each} ({label})" for each, label in webcams.items()),
+            )
+            return say(
+                "there is no webcam {number}: plug it in, or choose {others}", number=number, others=others
+            )
         if not _LINUX:
-            return f"{name} is busy in another program, or this terminal is not allowed to use the camera"
-        if not os.access(node, os.R_OK | os.W_OK):
-            return f"no permission to use {name}: add this user to the group 'video'"
-        return f"{name} is busy or gives no picture: close the program that is using it"
+            return say(
+                "webcam {number} is busy in another program, "
+                "or this terminal is not allowed to use the camera",
+                number=number,
+            )
+        if not os.access(_DEVICES / f"video{number}", os.R_OK | os.W_OK):
+            return say(
+                "no permission to use webcam {number}: add this user to the group 'video'", number=number
+            )
+        return say(
+            "webcam {number} is busy or gives no picture: close the program that is using it", number=number
+        )
 
     def _capture(self) -> Picture:
         if self._stream is None:
@@ -88,7 +106,9 @@ class Webcam(RealCamera):
         except cv2.error:  # A frame cut short by a pulled plug fails in the JPEG decoder.
             delivered = False
         if not delivered:
-            raise DeviceError(f"webcam {self._number} stopped sending pictures: check its cable")
+            raise DeviceError(
+                say("webcam {number} stopped sending pictures: check its cable", number=self._number)
+            )
         return cast(Picture, picture)
 
     def _disconnect(self) -> None:

@@ -5,6 +5,8 @@ from collections.abc import Callable
 
 from dicetray_core.core import Update
 from dicetray_firmware.display.signs import Signboard
+from dicetray_scorer.errors import listed
+from dicetray_scorer.messages import say_in
 
 LOOK_SECONDS = 5.0
 SHOW_SECONDS = 30.0
@@ -25,6 +27,7 @@ class AddressSign:
         self._due = update.t + LOOK_SECONDS
         if (urls := self._urls()) != self._shown:
             self._shown = urls
-            short = " or ".join(url.removeprefix("http://") for url in urls)
+            short = listed((url.removeprefix("http://") for url in urls), "or")
             sentence = f"Phones can follow the game at {' or '.join(urls)}"
-            self._signs.show("Web", short, sentence, seconds=SHOW_SECONDS)
+            # Translators: it stands above the address of the tray's page.
+            self._signs.show(say_in("LEDs", "Web"), short, sentence, seconds=SHOW_SECONDS)

@@ -7,6 +7,7 @@ from dicetray_firmware.devices.camera import Camera
 from dicetray_firmware.devices.cameras import has_pi_camera, open_camera
 from dicetray_firmware.devices.phone import PhoneCamera
 from dicetray_firmware.devices.webcam import list_webcams
+from dicetray_scorer.messages import say
 
 
 def dice_source(source: str) -> Source:
@@ -44,16 +45,19 @@ class CameraChoice:
 
     def offered(self) -> dict[str, str]:
         """Labels, by public name. Looking for cameras may take a moment."""
-        labels = {"virtual": "The virtual tray", "phone": "A phone, or this browser"}
+        labels: dict[str, str] = {
+            "virtual": say("The virtual tray"),
+            "phone": say("A phone, or this browser"),
+        }
         if "pi" in self._known or has_pi_camera():
-            labels["pi"] = "The tray’s own camera"
+            labels["pi"] = say("The tray’s own camera")
         labels |= {str(number): label for number, label in list_webcams().items()}
         for name in sorted(map(public_name, self._known)):
             if kind_of(name) is Kind.WEBCAM:
-                labels.setdefault(name, f"Webcam {name}, which is not plugged in")
+                labels.setdefault(name, say("Webcam {number}, which is not plugged in", number=name))
             elif kind_of(name) is Kind.STREAM:
-                labels[name] = f"The stream at {name}"
-        return labels | {"none": "No camera: photos, or throws entered by hand"}
+                labels[name] = say("The stream at {address}", address=name)
+        return labels | {"none": say("No camera: photos, or throws entered by hand")}
 
     def use(self, source: str) -> None:
         """By its whole name. A stream takes the place of an earlier one at the same site."""

@@ -12,6 +12,7 @@ from dicetray_core.table.events import Coached
 from dicetray_firmware.host.loop import Loop
 from dicetray_firmware.host.solver import Solver
 from dicetray_scorer import Game
+from dicetray_scorer.messages import say
 from dicetray_scorer.odds.advisors import Solution, advisor_for
 
 
@@ -76,5 +77,5 @@ class Coach:
                         states, [entry.move for entry in entries], self._solution_for(game), note
                     )
                 except Exception as error:  # A fault in one hint must not end the game, or the later hints.
-                    coaching = Coaching(game, note=f"The coach is at a loss: {error!r}")
+                    coaching = Coaching(game, note=say("The coach is at a loss: {cause}", cause=repr(error)))
                 self._loop.post(Coached(self._loop.clock(), coaching))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from dicetray_core.command_table import Call
 from dicetray_core.commands.play import pressed
 from dicetray_core.table.events import Said
+from dicetray_scorer.messages import joined, say, say_in
 
 HOLD_SECONDS = 0.7
 STUCK_SECONDS = 8.0
@@ -82,7 +83,9 @@ class Debouncer:
             if contact.pressing and t - contact.closed_at >= HOLD_SECONDS:
                 contact.pressing, contact.armed = False, button == "bank"
                 at = contact.closed_at + HOLD_SECONDS
-                held.append(Said(at, "let go") if contact.armed else pressed(at, button, True, contact.last))
+                # Translators: a button has been held for long enough, and is to be let go.
+                let_go = Said(at, say_in("LEDs", "let go"))
+                held.append(let_go if contact.armed else pressed(at, button, True, contact.last))
         return held
 
     def fault(self, t: float) -> str:
@@ -90,7 +93,9 @@ class Debouncer:
         for button, contact in self._contacts.items():
             patience = LONGEST_BANK_SECONDS if contact.armed else STUCK_SECONDS
             if contact.chatters(t):
-                faults.append(f"Button {button.upper()} chatters, and is ignored: check its wires.")
+                faults.append(
+                    say("Button {name} chatters, and is ignored: check its wires.", name=button.upper())
+                )
             elif contact.down and t - contact.closed_at >= patience:
-                faults.append(f"Button {button.upper()} is stuck down: free it.")
-        return " ".join(faults)
+                faults.append(say("Button {name} is stuck down: free it.", name=button.upper()))
+        return joined(" ", faults)

@@ -4,6 +4,7 @@ from datetime import datetime
 from pathlib import Path
 
 from dicetray_core.errors import DeviceError
+from dicetray_scorer.messages import say
 
 MOST_KEPT = 10
 
@@ -25,5 +26,5 @@ def save_report(data: Path, report: bytes) -> Path:
         for old in [each for each in saved_reports(data) if each != path][MOST_KEPT - 1 :]:
             old.unlink()
     except OSError as error:
-        raise DeviceError(f"the report was not saved: {error.strerror}") from None
+        raise DeviceError(say("the report was not saved: {cause}", cause=error.strerror)) from None
     return path

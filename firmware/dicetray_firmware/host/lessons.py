@@ -1,13 +1,14 @@
 """Teaching in a playing tray: the vision worker's side of it, and how far it has come."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from dicetray_core.table import Event
 from dicetray_core.table.events import Said, Shown, Teach
+from dicetray_scorer.messages import message_of, plural, say
 from dicetray_vision import Picture, Teacher, VisionError, undo_teaching
-from dicetray_vision.teaching.examples import ExampleStore, last_step_in_words
+from dicetray_vision.teaching.examples import Example, ExampleStore, last_step
 
 
 @dataclass(frozen=True)
@@ -40,18 +41,18 @@ class Lessons:
                 self.cancel()
             case "finish":
                 teacher, self._teacher = self._teacher or Teacher(kind, self._data), None
-                self.progress = Progress("Testing the lesson", 0.1)
-                yield Said(t, "learning: wait before you throw")
-                yield self._conclude(t, lambda: teacher.finish().summary, "Learning the dice")
+                self.progress = Progress(say("Testing the lesson"), 0.1)
+                yield Said(t, say("learning: wait before you throw"))
+                yield self._conclude(t, lambda: teacher.finish().summary, say("Learning the dice"))
             case "undo":
-                yield self._conclude(t, lambda: self._forget(kind), "Learning the rest again")
+                yield self._conclude(t, lambda: self._forget(kind), say("Learning the rest again"))
 
     def _conclude(self, t: float, work: Callable[[], str], reloading: str) -> Said:
         """The outcome is told only once the tray reads again, which takes seconds on a Pi."""
         try:
             outcome = work()
         except VisionError as error:
-            self.progress = Progress(str(error), 1)
+            self.progress = Progress(message_of(error), 1)
             raise
         self.progress = Progress(reloading, 0.6)
         self._reload()
@@ -60,4 +61,13 @@ class Lessons:
 
     def _forget(self, kind: str) -> str:
         what = last_step_in_words(ExampleStore(self._data, kind).load())
-        return f"forgot {what}" if undo_teaching(kind, self._data) else "nothing has been taught"
+        was_undone = undo_teaching(kind, self._data)
+        return say("forgot {lesson}", lesson=what) if was_undone else say("nothing has been taught")
+
+
+def last_step_in_words(examples: Sequence[Example]) -> str:
+    """What forgetting would take away, or nothing."""
+    step = last_step(examples)
+    if step and step[0].corrected:
+        return plural("the last correction", "the last {count} corrections", len(step))
+    return say("the last lesson") if step else ""

@@ -11,6 +11,7 @@ from dicetray_core.errors import DeviceError
 from dicetray_core.table.events import Trouble
 from dicetray_firmware.devices.camera import Camera, CameraLost
 from dicetray_firmware.host.loop import Loop
+from dicetray_scorer.messages import say
 from dicetray_vision import Die, Picture
 
 LEASE_SECONDS = 8.0
@@ -64,7 +65,7 @@ class CameraPreview:
                 if not isinstance(seen, CameraLost):
                     self.picture = seen[1]
                 self._do_jobs(trouble)
-            self._do_jobs("the camera was closed meanwhile: try again")
+            self._do_jobs(say("the camera was closed meanwhile: try again"))
         except Exception as failure:
             loop.stop(failure)
 

@@ -12,9 +12,10 @@ import numpy as np
 
 from dicetray_core.coach import cache
 from dicetray_scorer import Game, ScorerError
+from dicetray_scorer.messages import capital, joined, message_of, say
 from dicetray_scorer.odds.advisors import Solution, advisor_for
 
-_MEANWHILE = "hints look less far ahead, and chances are estimates"
+_MEANWHILE = say("Until then, hints look less far ahead, and chances are estimates.")
 
 
 class Solver:
@@ -23,7 +24,7 @@ class Solver:
     def __init__(self, folder: Path, game: Game, changed: Callable[[], object]) -> None:
         self.rules, self._advisor = game.rules, advisor_for(game)
         self.solution: Solution | None = None
-        self.note = f"Working out the odds. Until then, {_MEANWHILE}."
+        self.note: str = joined(" ", [say("Working out the odds."), _MEANWHILE])
         self._folder, self._changed = folder, changed
         self._closed = threading.Event()
         self._process: subprocess.Popen[bytes] | None = None
@@ -40,14 +41,14 @@ class Solver:
             if not cache.load(self._folder, solution):
                 self._solve(solution)
             self.solution, self.note = solution, ""
-        except ScorerError as error:
-            self.note = f"{str(error).capitalize()}, so {_MEANWHILE}."
-        except (OSError, ValueError):
-            self.note = f"The odds could not be worked out, so {_MEANWHILE}."
+        except (OSError, ValueError) as error:
+            is_explained = isinstance(error, ScorerError)
+            why = capital(message_of(error)) if is_explained else say("The odds could not be worked out")
+            self.note = say("{why}, so hints look less far ahead, and chances are estimates.", why=why)
         self._changed()
 
     def _solve(self, solution: Solution) -> None:
-        why = "The saved odds were damaged. " if cache.holds(self._folder, solution) else ""
+        why = say("The saved odds were damaged.") if cache.holds(self._folder, solution) else ""
         with subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],
             stdin=subprocess.PIPE,
@@ -60,7 +61,8 @@ class Solver:
             with rules:
                 pickle.dump((self._advisor, self.rules), rules)
             while not self._closed.is_set() and (percent := lines.readline().strip()):
-                self.note = f"{why}Working out the odds: {int(percent)}%. Until then, {_MEANWHILE}."
+                progress = say("Working out the odds: {done:.0%}.", done=int(percent) / 100)
+                self.note = joined(" ", [why, progress, _MEANWHILE])
                 self._changed()
             if self._closed.is_set():
                 self._process.kill()

@@ -32,9 +32,10 @@ from dicetray_firmware.host.presses import QUIT_KEY, Keyboard
 from dicetray_firmware.host.setup_mode import CameraPreview
 from dicetray_firmware.host.tentative_file import TentativeFile
 from dicetray_firmware.host.vision_worker import VisionWorker
+from dicetray_scorer.messages import message_of, say
 from dicetray_vision import Rest
 
-_SETTING_UP = "the camera is being set up, so throws do not count"
+_SETTING_UP = say("the camera is being set up, so throws do not count")
 
 
 @dataclass(frozen=True)
@@ -99,9 +100,8 @@ class Tray:
                 loop.step(0)
                 for event in vision.look(now, picture):
                     loop.apply(event)
-            loop.apply(
-                Rest(now, lying=vision.dice)
-            )  # Presses may be waiting for dice that never came to rest.
+            # End with a rest, since presses may be waiting for dice that never came to one.
+            loop.apply(Rest(now, lying=vision.dice))
             for press in due:
                 loop.take(press)
 
@@ -195,7 +195,9 @@ class Tray:
     def _tell_if_slow(self, until: ExitStack, vision: VisionWorker) -> None:
         def tell() -> None:
             if vision.picture is None and "camera" not in self._loop.table.troubles:
-                self._loop.post(Said(self._loop.clock(), "the webcam is opening, which can take a while"))
+                self._loop.post(
+                    Said(self._loop.clock(), say("the webcam is opening, which can take a while"))
+                )
 
         timer = threading.Timer(SLOW_SECONDS, tell)
         timer.start()
@@ -216,10 +218,12 @@ class Tray:
         try:
             if self._web and self._cameras.source == "phone":
                 self._web.admit_phones(self._data)
-                self._loop.post(Said(self._loop.clock(), f"listening for a phone on {self._web.phone_reach}"))
+                # Translators: {network} is "the home network" or "this machine only".
+                news = say("listening for a phone on {network}", network=self._web.phone_reach)
+                self._loop.post(Said(self._loop.clock(), news))
             return open_source(self._cameras.source, settings, keep_trying=True)
         except DeviceError as error:
-            self._loop.post(Trouble(self._loop.clock(), "camera", str(error)))
+            self._loop.post(Trouble(self._loop.clock(), "camera", message_of(error)))
             return None
 
     def _open_vision(self, devices: ExitStack, camera: Camera, settings: Settings) -> VisionWorker:
@@ -228,7 +232,7 @@ class Tray:
         try:
             area = load_area(self._data, name, settings)
         except DeviceError as error:
-            self._warn(str(error))
+            self._warn(message_of(error))
         # A phone stands somewhere else each time, and its area must not replace a fixed camera's.
         save = (lambda _: None) if name == "phone" else partial(save_area, self._data, name, settings)
         self._loop.seen = vision = VisionWorker(camera, self._loop.table, self._data, area, save)

@@ -33,6 +33,7 @@ from dicetray_firmware.host.loop import Loop
 from dicetray_firmware.host.sleep import Sleep
 from dicetray_firmware.host.virtual_dice import lay_dice, throw_dice
 from dicetray_scorer.dice import within
+from dicetray_scorer.messages import joined, message_of, say
 from dicetray_scorer.moves import Faces
 from dicetray_vision import Die, Picture, Reader, Rest, VisionError
 from dicetray_vision.reports.recorder import Recorder
@@ -106,7 +107,7 @@ class VisionWorker:
                     return
                 self._watcher.forget()
                 self._before_break = None
-                yield Said(t, "the camera is back: dice thrown while it was away are not counted")
+                yield Said(t, say("the camera is back: dice thrown while it was away are not counted"))
             self._lost_in = None
             yield Trouble(t, "camera")
         # First, so that no job is for a newer game than the reader.
@@ -138,7 +139,7 @@ class VisionWorker:
                 if job_kind == self._watcher.reader.kind:
                     yield from self._do(job, t, picture)
             except (VisionError, DeviceError) as error:
-                yield Said(t, str(error), warning=True)
+                yield Said(t, message_of(error), warning=True)
 
     def report(self, record: str) -> bytes:
         """Of the last few throws. Any thread may ask."""
@@ -157,15 +158,17 @@ class VisionWorker:
                 yield from self.lessons.do(job, kind, t, picture)
             case Report(record):
                 save_report(self._data, self.report(record))
-                yield Said(t, "saved: fetch the report from the page, under More")
+                yield Said(t, say("saved: fetch the report from the page, under More"))
             case Calibrate():
                 found = examine(picture, Reader(kind, self._data).read(picture))
                 if found.area:
                     self._save_area(found.area)
                     self._area = found.area
                     self._watcher.reader = self._new_reader()
-                faults = [f"{each.check}: {each.words}" for each in found.findings if each.ok is False]
-                yield Said(t, faults[0] if faults else "calibrated: all is well")
+                faults = [
+                    joined(": ", [each.check, each.words]) for each in found.findings if each.ok is False
+                ]
+                yield Said(t, faults[0] if faults else say("calibrated: all is well"))
 
     def _new_reader(self) -> Reader:
         # What was learnt about the owner's dice does not apply to drawn ones.
@@ -175,5 +178,5 @@ class VisionWorker:
             self._warning = reader.warning
         except VisionError as error:
             reader = Reader(self._wanted[0], area=self._area)
-            self._warning = f"{error}. Reading without the taught dice"
+            self._warning = say("{cause}. Reading without the taught dice", cause=message_of(error))
         return reader

@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from dicetray_core.core import Update
+from dicetray_scorer.messages import say
 
 if TYPE_CHECKING:  # It is large, and most trays that play a video have no use for it.
     import aiohttp
@@ -104,16 +105,17 @@ class _Receiver:
 
         try:
             async with session.post(address, json=message, allow_redirects=False) as response:
-                self.fault = "" if response.status < 300 else f"it answers with status {response.status}"
+                status = response.status
+                self.fault = "" if status < 300 else say("it answers with status {status}", status=status)
         except aiohttp.ClientConnectorCertificateError:
-            self.fault = "its certificate is not trusted"
+            self.fault = say("its certificate is not trusted")
         except aiohttp.ClientConnectorError:
-            self.fault = "it cannot be reached"
+            self.fault = say("it cannot be reached")
             return False
         except TimeoutError:
-            self.fault = f"it gives no answer within {ANSWER_SECONDS:.0f} seconds"
+            self.fault = say("it gives no answer within {seconds:.0f} seconds", seconds=ANSWER_SECONDS)
         except (aiohttp.ClientError, ValueError):
-            self.fault = "it gives no proper answer"
+            self.fault = say("it gives no proper answer")
         return True
 
 

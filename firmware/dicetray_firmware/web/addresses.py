@@ -10,6 +10,7 @@ from contextlib import suppress
 import ifaddr
 
 from dicetray_firmware.devices import DeviceError
+from dicetray_scorer.messages import joined, say
 
 LOOPBACK, EVERYWHERE = "127.0.0.1", "0.0.0.0"
 
@@ -50,16 +51,19 @@ def listen(host: str, ports: list[int]) -> socket.socket:
     try:
         address = socket.getaddrinfo(host, None, family)[0][4][0]
     except (OSError, UnicodeError):
-        raise WebError(f"cannot listen on {host}: no such address") from None
+        raise WebError(say("cannot listen on {host}: no such address", host=host)) from None
     for port in ports[:-1]:
         with suppress(OSError):
             return socket.create_server((address, port), family=family)
     try:
         return socket.create_server((address, ports[-1]), family=family)
     except OSError as error:
-        advice = "; choose another with --port" if error.errno == errno.EADDRINUSE else ""
         reason = os.strerror(error.errno or 0).lower()
-        raise WebError(f"cannot listen on port {ports[-1]} of {host}: {reason}{advice}") from None
+        fault = say(
+            "cannot listen on port {port} of {host}: {cause}", port=ports[-1], host=host, cause=reason
+        )
+        advice = say("choose another with --port") if error.errno == errno.EADDRINUSE else ""
+        raise WebError(joined("; ", [fault, advice])) from None
 
 
 def is_loopback(address: str) -> bool:

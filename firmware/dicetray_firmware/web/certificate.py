@@ -15,6 +15,7 @@ from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 from dicetray_core.errors import SettingsError
 from dicetray_core.files import write_safely
 from dicetray_firmware.web.addresses import WebError
+from dicetray_scorer.messages import message_of, say
 
 FILE = "certificate.pem"
 LIFETIME = timedelta(days=820)
@@ -31,7 +32,7 @@ def tls_context(data: Path, names: Collection[str]) -> ssl.SSLContext:
     try:
         write_safely(path, _self_signed(names), private=True)
     except SettingsError as error:
-        raise WebError(f"{error}; a phone's camera needs that file") from None
+        raise WebError(say("{cause}; a phone's camera needs that file", cause=message_of(error))) from None
     context.load_cert_chain(path)
     return context
 

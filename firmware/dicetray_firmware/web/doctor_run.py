@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import asdict
 
+from dicetray_core.languages import LANGUAGES, Translator
 from dicetray_core.settings.camera_sources import is_fixed
 from dicetray_core.table.events import Trouble
 from dicetray_firmware.checkup.finding import Finding
@@ -58,7 +59,8 @@ class DoctorRun:
         while self.watched.held:
             with suppress(queue.Empty):
                 answered, yes = self._answers.get(timeout=POLL_SECONDS)
-                if answered == question:  # A double tap must not answer the next one too.
+                # A page sends back the question in its own language, so a double tap cannot answer the next.
+                if any(answered == Translator(language)(question) for language in LANGUAGES):
                     return yes
         raise _Abandoned
 

@@ -15,6 +15,7 @@ from dicetray_firmware.web.addresses import is_loopback, url_of
 from dicetray_firmware.web.dispatch import response_of
 from dicetray_firmware.web.site import Site
 from dicetray_scorer.errors import quoted
+from dicetray_scorer.messages import say
 
 _HOME_DOMAINS = (
     *("", ".local", ".lan", ".home", ".home.arpa", ".internal", ".localdomain"),
@@ -82,13 +83,21 @@ class Guard:
             name = ""
         here, port = (request.get_extra_info("sockname") or ("127.0.0.1", 0))[:2]
         if not (self._is_own(name) or name == here or is_loopback(name)):
-            way_in = f"open {url_of(request.scheme, here, port)}, and add the name under More, The tray"
-            raise Refusal(403, f"{quoted(host)} is not a name of this tray: {way_in}")
+            reason = say(
+                "{host} is not a name of this tray: open {address}, and add the name under More, The tray",
+                host=quoted(host),
+                address=url_of(request.scheme, here, port),
+            )
+            raise Refusal(403, reason)
         origin = request.headers.get("Origin")
         is_foreign = origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}")
         if is_foreign and not self._may_read_from_afar(request):
-            only = "an origin in allowed_origins may read the state and the stream, and no more"
-            raise Refusal(403, f"this request from {quoted(origin)} is not accepted: {only}")
+            reason = say(
+                "this request from {origin} is not accepted: "
+                "an origin in allowed_origins may read the state and the stream, and no more",
+                origin=quoted(origin),
+            )
+            raise Refusal(403, reason)
 
     def _is_own(self, name: str) -> bool:
         """A network that has the machine's name already gives it a number, as in `dicetray-2.local`."""

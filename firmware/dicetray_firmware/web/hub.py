@@ -19,7 +19,7 @@ from dicetray_core.view.moment import Moment
 from dicetray_core.view.state import state_of
 from dicetray_firmware.display.frames import render
 from dicetray_firmware.host.loop import Loop
-from dicetray_scorer.messages import say
+from dicetray_scorer.messages import capital, say
 from dicetray_vision import Picture
 
 MOST_VIEWERS = 200
@@ -131,13 +131,15 @@ class Hub:
 
     def _publish(self, update: Update, moment: Moment) -> None:
         for notice in update.notices:
-            self._tell("event", {"event": notice.event, **notice.details})
+            event, cue = {"event": notice.event, **notice.details}, notice.details.get("cue")
+            self._tell("event", event, cue and event | {"cheer": say("{cheer}!", cheer=capital(cue.text))})
         if self._wanted("call") and (call := calls(update.notices, moment)):
             self._tell("call", call)
         self._tell("state", state_of(moment))
 
-    def _tell(self, kind: str, data: object) -> None:
-        texts = {form: as_json(data, with_codes=form) for form in {each.with_codes for each in self._viewers}}
+    def _tell(self, kind: str, data: object, for_pages: object = None) -> None:
+        forms = {each.with_codes for each in self._viewers}
+        texts = {coded: as_json(for_pages or data if coded else data, with_codes=coded) for coded in forms}
         for viewer in self._viewers:
             viewer.tell(kind, texts[viewer.with_codes])
 

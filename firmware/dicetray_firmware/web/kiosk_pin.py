@@ -12,6 +12,7 @@ from pathlib import Path
 from dicetray_core.errors import Refusal
 from dicetray_core.files import write_safely
 from dicetray_firmware.web.lockout import Lockout
+from dicetray_scorer.messages import say
 
 FILE, VERSION = "kiosk-pin.json", 1
 
@@ -33,7 +34,7 @@ class KioskPin:
 
     def require(self, pin: str) -> None:
         if (stored := self._stored()) is None:
-            raise Refusal(403, "this kiosk has no PIN: set kiosk = false in settings.toml, and restart")
+            raise Refusal(403, say("this kiosk has no PIN: set kiosk = false in settings.toml, and restart"))
         self._lockout.require_open()
         salt, digest = stored
         if not secrets.compare_digest(_digest(salt, _checked(pin)).encode(), digest.encode()):
@@ -55,7 +56,7 @@ class KioskPin:
 
 def _checked(pin: str) -> str:
     if not re.fullmatch(r"[0-9]{4,12}", digits := "".join(pin.split())):
-        raise Refusal(400, "a PIN has 4 to 12 digits")
+        raise Refusal(400, say("a PIN has 4 to 12 digits"))
     return digits
 
 

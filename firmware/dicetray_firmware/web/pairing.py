@@ -15,6 +15,7 @@ from dicetray_core.files import write_safely
 from dicetray_firmware.devices import DeviceError
 from dicetray_firmware.display.signs import Signboard
 from dicetray_firmware.web.lockout import Lockout
+from dicetray_scorer.messages import say, say_in
 
 COOKIE = "dicetray"
 FILE, VERSION = "paired.json", 1
@@ -25,15 +26,25 @@ MOST_DEVICES = 100
 # The first of each that a User-Agent holds is the true one, since browsers also name those that they mimic.
 _BROWSERS = {"Edg": "Edge", "Samsung": "Samsung Internet", "Firefox": "Firefox", "FxiOS": "Firefox"}
 _BROWSERS |= {"CriOS": "Chrome", "Chrome": "Chrome", "Safari": "Safari"}
-_SYSTEMS = {"iPhone": "an iPhone", "iPad": "an iPad", "TV": "a television", "Android": "Android"}
-_SYSTEMS |= {"Windows": "Windows", "Macintosh": "a Mac or iPad", "CrOS": "a Chromebook", "Linux": "Linux"}
+_SYSTEMS: dict[str, str] = {"iPhone": say("an iPhone"), "iPad": say("an iPad"), "TV": say("a television")}
+_SYSTEMS |= {"Android": "Android", "Windows": "Windows", "Macintosh": say("a Mac or iPad")}
+_SYSTEMS |= {"CrOS": say("a Chromebook"), "Linux": "Linux"}
+_UNNAMED, _PROGRAM = say("A device"), say("A program")
 
 
 @dataclass(frozen=True)
 class Device:
-    name: str = "A device"
+    name: str = _UNNAMED
     paired_at: float | None = None
     """In seconds since 1970. Version 1.0.0 kept neither this nor the name."""
+
+    @property
+    def title(self) -> str:
+        """The name is saved in English, so its parts are looked up among the messages again."""
+        messages = {each: each for each in (_UNNAMED, _PROGRAM, *_SYSTEMS.values())}
+        browser, _, system = (messages.get(part, part) for part in str(self.name).partition(" on "))
+        # Translators: a paired device, as in "Safari on an iPhone".
+        return say("{browser} on {system}", browser=browser, system=system) if system else browser
 
 
 class Pairing:
@@ -54,16 +65,16 @@ class Pairing:
         if self._clock() >= self._expires:
             self._code = f"{secrets.randbelow(10**DIGITS):0{DIGITS}}"
         self._expires = self._clock() + CODE_SECONDS
-        self._signs.show("Code", self._code, f"The pairing code is {self._code}.", seconds=30)
+        self._signs.show(say_in("LEDs", "Code"), self._code, f"The pairing code is {self._code}.", seconds=30)
 
     def redeem(self, code: str, user_agent: str = "") -> str:
         """The new device's token. A code that is empty or unfinished is no guess, and uses up no try."""
         self._lockout.require_open()
         if self._clock() >= self._expires:
-            raise Refusal(403, "no code is on show: ask for a new one")
+            raise Refusal(403, say("no code is on show: ask for a new one"))
         typed = "".join(code.split())
         if len(typed) < DIGITS:
-            raise Refusal(403, f"type the {DIGITS} digits that the tray shows")
+            raise Refusal(403, say("type the {count} digits that the tray shows", count=DIGITS))
         if not secrets.compare_digest(digest(typed), digest(self._code)):
             refusal = self._lockout.miss()
             if self._lockout.locked:
@@ -98,7 +109,7 @@ class Pairing:
 
 
 def _name_of(user_agent: str) -> str:
-    browser = next((name for mark, name in _BROWSERS.items() if mark in user_agent), "A program")
+    browser = next((name for mark, name in _BROWSERS.items() if mark in user_agent), _PROGRAM)
     system = next((name for mark, name in _SYSTEMS.items() if mark in user_agent), None)
     return f"{browser} on {system}" if system else browser
 

@@ -23,6 +23,7 @@ from dicetray_firmware.web.hub import Hub
 from dicetray_firmware.web.invitations import Invitations
 from dicetray_firmware.web.page_files import add_page_files
 from dicetray_firmware.web.site import Site
+from dicetray_scorer.messages import say
 
 USUAL_PORT, USUAL_HTTPS_PORT = 8080, 8443
 MOST_CONNECTIONS = 400
@@ -79,7 +80,7 @@ class WebServer:
     @property
     def phone_reach(self) -> str:
         """Where `admit_phones` listens, in words."""
-        return "the home network" if self.public or not self._host else "this machine only"
+        return say("the home network") if self.public or not self._host else say("this machine only")
 
     def admit_phones(self, data: Path) -> None:
         """Serve HTTPS on a second port, since browsers give their camera to no other. Raises `WebError`."""

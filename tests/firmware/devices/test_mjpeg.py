@@ -28,7 +28,7 @@ def test_frames_are_found_however_they_are_cut_and_whatever_thumbnail_they_hold(
     stream = io.BytesIO(
         b"--a\r\n\r\n" + with_thumbnail + b"\r\n--a\nContent-Length: 1\n\n" + JPEG + JPEG[:99]
     )
-    first, second, _ = split_jpegs(lambda _: stream.read(size))
+    first, second, _ = split_jpegs(lambda _: stream.read(size), "http://camera")
     assert (first[: len(with_thumbnail)], second) == (with_thumbnail, JPEG)
 
 

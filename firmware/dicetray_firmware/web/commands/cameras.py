@@ -9,6 +9,7 @@ from dicetray_core.settings.camera_sources import public_name
 from dicetray_firmware.devices.phone import PhoneCamera
 from dicetray_firmware.web.site import Site
 from dicetray_scorer.errors import quoted
+from dicetray_scorer.messages import say
 
 
 @command("GET /page/cameras", Role.OWNER)
@@ -21,9 +22,9 @@ async def cameras(site: Site) -> object:
 async def choose_camera(site: Site, *, source: str) -> object:
     """Only among those offered, so that no page can make the tray open a file or an address."""
     if source not in await asyncio.to_thread(site.cameras.offered):
-        raise Refusal(400, f"there is no camera {quoted(source)}")
+        raise Refusal(400, say("there is no camera {name}", name=quoted(source)))
     if site.cameras.camera and not site.cameras.camera.live:
-        raise Refusal(409, "a video is being played")
+        raise Refusal(409, say("a video is being played"))
     site.cameras.choose(source)
     return {"source": source}
 

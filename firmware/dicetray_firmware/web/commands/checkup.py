@@ -19,7 +19,7 @@ from dicetray_firmware.checkup.software import describe_system
 from dicetray_firmware.host.setup_mode import CameraPreview
 from dicetray_firmware.web.doctor_run import DoctorRun
 from dicetray_firmware.web.site import Site
-from dicetray_scorer.messages import message_of
+from dicetray_scorer.messages import message_of, say
 
 CALIBRATE_SECONDS = 90
 Corners = Annotated[Area, Field(min_length=3, max_length=64)]
@@ -45,7 +45,7 @@ async def setup(site: Site, *, part: Literal["camera", "leds"], on: bool) -> obj
 @command("POST /page/calibrate", Role.OWNER)
 async def calibrate(site: Site, *, corners: Corners | None = None, dice: Kind | None = None) -> object:
     if (preview := _preview(site)) is None or preview.busy:
-        raise Refusal(409, "the camera is not ready: try again in a moment")
+        raise Refusal(409, say("the camera is not ready: try again in a moment"))
     work = partial(
         calibrate_camera,
         source=site.cameras.source,
@@ -57,7 +57,7 @@ async def calibrate(site: Site, *, corners: Corners | None = None, dice: Kind | 
     try:
         found = await asyncio.wait_for(asyncio.wrap_future(preview.call(work)), CALIBRATE_SECONDS)
     except TimeoutError:
-        raise Refusal(503, "the camera did not answer in time") from None
+        raise Refusal(503, say("the camera did not answer in time")) from None
     except DeviceError as error:
         raise Refusal(409, message_of(error)) from None
     if found.focus is not None:
@@ -72,7 +72,7 @@ async def calibrate(site: Site, *, corners: Corners | None = None, dice: Kind | 
 async def forget_outline(site: Site) -> object:
     """Only during set-up, after which the tray reads its outline afresh."""
     if _preview(site) is None:
-        raise Refusal(409, "the camera is not ready: try again in a moment")
+        raise Refusal(409, say("the camera is not ready: try again in a moment"))
     forget_area(site.data)
     return {"area": None}
 
@@ -80,7 +80,7 @@ async def forget_outline(site: Site) -> object:
 @command("GET /page/doctor", Role.OWNER)
 async def findings(site: Site) -> object:
     if site.doctor is None:
-        raise Refusal(404, "the doctor has not been called")
+        raise Refusal(404, say("the doctor has not been called"))
     site.doctor.watched.hold()
     report = site.doctor.report()
     system = [] if report["running"] else await asyncio.to_thread(describe_system)
@@ -112,7 +112,7 @@ def reload(core: Core) -> None:
 def _require_fixed_camera(site: Site) -> None:
     site.require_devices()
     if not is_fixed(site.cameras.source):
-        raise Refusal(409, "only a Pi camera, a webcam or a stream is calibrated")
+        raise Refusal(409, say("only a Pi camera, a webcam or a stream is calibrated"))
 
 
 def _preview(site: Site) -> CameraPreview | None:

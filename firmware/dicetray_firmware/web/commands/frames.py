@@ -83,19 +83,21 @@ async def aim(site: Site, content: bytes, about: Json[About]) -> object:
 def _phone(site: Site) -> Iterator[PhoneCamera]:
     phone = site.cameras.camera
     if site.cameras.wanted != "phone":
-        raise Refusal(409, "the camera is not a phone: choose one on the page, or play with --camera phone")
+        raise Refusal(
+            409, say("the camera is not a phone: choose one on the page, or play with --camera phone")
+        )
     if not isinstance(phone, PhoneCamera):
-        raise Refusal(503, "the tray is not taking frames just now")
+        raise Refusal(503, say("the tray is not taking frames just now"))
     try:
         yield phone
     except CameraTaken:
-        raise Refusal(409, "another device is the camera: stop it there first") from None
+        raise Refusal(409, say("another device is the camera: stop it there first")) from None
     except FramesPiledUp:
-        raise Refusal(429, "too many frames are waiting: send each when the last is answered") from None
+        raise Refusal(429, say("too many frames are waiting: send each when the last is answered")) from None
     except FrameTooLarge as error:
         raise Refusal(413, message_of(error)) from None
     except TimeoutError:
-        raise Refusal(503, "the tray did not look at the frame in time") from None
+        raise Refusal(503, say("the tray did not look at the frame in time")) from None
 
 
 async def _show(phone: PhoneCamera, sender: Sender, stamp: float, jpeg: bytes | None) -> None:
@@ -109,4 +111,4 @@ def _seconds(text: str) -> float:
             return seconds
     except ValueError:
         pass
-    raise Refusal(400, "give the frame's time in seconds, as in /api/frame?t=12.4")
+    raise Refusal(400, say("give the frame's time in seconds, as in /api/frame?t=12.4"))

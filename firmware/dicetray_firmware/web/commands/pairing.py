@@ -10,6 +10,7 @@ from dicetray_core.roles import Role
 from dicetray_firmware.web.invitations import CODE_LENGTH
 from dicetray_firmware.web.pairing import CODE_SECONDS, COOKIE, DIGITS, digest
 from dicetray_firmware.web.site import Site
+from dicetray_scorer.messages import say
 
 _YEAR_SECONDS = 365 * 24 * 3600
 
@@ -28,7 +29,7 @@ async def pair(site: Site, request: web.Request, *, code: str) -> object:
     elif site.invitations.redeem(code):
         token = site.pairing.admit(user_agent)
     else:
-        raise Refusal(403, "that QR code has been used, or is too old: scan the one that is shown now")
+        raise Refusal(403, say("that QR code has been used, or is too old: scan the one that is shown now"))
     response = web.json_response({"paired": True})
     response.set_cookie(COOKIE, token, max_age=_YEAR_SECONDS, httponly=True, samesite="Strict")
     return response
@@ -39,7 +40,7 @@ async def devices(site: Site, request: web.Request) -> object:
     """A device's `id` is the digest of its token, which lets nobody in."""
     own = digest(request.cookies.get(COOKIE, ""))
     known = site.pairing.devices.items()
-    return [{"id": key, "this": key == own, **asdict(device)} for key, device in known]
+    return [{"id": key, "this": key == own, **asdict(device), "name": device.title} for key, device in known]
 
 
 @command("POST /page/devices/remove", Role.OWNER)

@@ -20,7 +20,7 @@ from dicetray_core.view.state import reading_of, state_of
 from dicetray_scorer import Game, Rules, ScorerError
 from dicetray_scorer.games import find_among
 from dicetray_scorer.messages import message_of, say
-from dicetray_vision import Reader, Reading, load_picture
+from dicetray_vision import Reader, Reading, VisionError, load_picture
 from dicetray_vision.files import picture_formats
 
 LONGEST_SIDE = 1600
@@ -32,6 +32,11 @@ MOST_HEIC_PIXELS = 25_000_000
 
 _DIE_IDS = itertools.count(10**9)
 """Far above any that a camera's watcher gives out."""
+_BAD_PHOTOS = (
+    say("the picture: not a picture, or damaged; save it as JPEG or PNG"),
+    say("the picture: the picture is damaged or cut short"),
+)
+"""Vision can only raise plain text, so its errors are matched with these messages."""
 
 
 @command("POST /api/read", Role.PLAYER, MOST_BYTES, say("another photo is being read: try again in a moment"))
@@ -48,7 +53,10 @@ def read(core: Core, content: bytes, game: str | None = None, play: bool = False
 
 
 def _read(photo: bytes, game: type[Game], rules: Rules, data: Path) -> tuple[Reading, dict[str, object]]:
-    picture = load_picture(_reduced(photo))
+    try:
+        picture = load_picture(_reduced(photo))
+    except VisionError as error:
+        raise VisionError(next((each for each in _BAD_PHOTOS if each == str(error)), str(error))) from None
     reading = Reader(game.dice.kind, data).read(picture)
     size = picture.shape[1], picture.shape[0]
     found = {"game": game.name, "sure": reading.sure, "dice": [reading_of(die, size) for die in reading.dice]}
@@ -70,7 +78,8 @@ def _play(core: Core, reading: Reading, kind: str) -> Moment:
 
 
 def _reduced(photo: bytes) -> bytes:
-    too_large = Refusal(413, f"more than {MOST_PIXELS // 10**6} megapixels: scale it down, or send a JPEG")
+    most = MOST_PIXELS // 10**6
+    too_large = Refusal(413, say("more than {most} megapixels: scale it down, or send a JPEG", most=most))
     # Whatever is wrong with a damaged picture, `load_picture` has the words for it.
     with suppress(OSError, ValueError, SyntaxError, EOFError), warnings.catch_warnings(action="ignore"):
         try:

@@ -8,6 +8,7 @@ from dicetray_core.roles import Role
 from dicetray_firmware.host.fault_reports import report_name, saved_reports
 from dicetray_firmware.host.vision_worker import VisionWorker
 from dicetray_firmware.web.site import Site
+from dicetray_scorer.messages import say
 
 
 @command("GET /page/reports", Role.OWNER)
@@ -26,4 +27,4 @@ async def report(site: Site, name: str) -> File:
     for path in await asyncio.to_thread(saved_reports, site.data):
         if path.name == name:
             return File(await asyncio.to_thread(path.read_bytes), "application/zip", name)
-    raise Refusal(404, "there is no such report")
+    raise Refusal(404, say("there is no such report"))

@@ -9,11 +9,12 @@ from aiohttp import web
 
 from dicetray_core.command_table import File, command
 from dicetray_core.roles import Role
+from dicetray_firmware.host.lessons import last_step_in_words
 from dicetray_firmware.host.vision_worker import VisionWorker
 from dicetray_firmware.web.hub import jpeg
 from dicetray_firmware.web.site import Site
 from dicetray_models import FACES
-from dicetray_vision.teaching.examples import ExampleStore, last_step_in_words
+from dicetray_vision.teaching.examples import ExampleStore
 
 
 @dataclass(frozen=True)
