@@ -11,6 +11,7 @@ from dicetray_firmware.cli.options import data_option, json_option, print_json
 
 if TYPE_CHECKING:
     from dicetray_core.games.catalogue import Catalogue
+    from dicetray_core.languages import Translator
     from dicetray_scorer import Game, Rules
 
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 @set_option
 @rules_option
 @click.option("--toml", "as_toml", is_flag=True, help="Print the game's definition, to start your own from.")
+@click.option("--language", default="en", metavar="CODE", help="Print them in this language, such as de.")
 @data_option
 @json_option
 def rules(
@@ -26,6 +28,7 @@ def rules(
     settings: tuple[str, ...],
     rules_file: Path | None,
     as_toml: bool,
+    language: str,
     data: Path | None,
     as_json: bool,
 ) -> int:
@@ -35,8 +38,13 @@ def rules(
     Examples:
       dicetray rules
       dicetray rules bones --set target=5000
+      dicetray rules yatzy --language de
       dicetray rules farkle --toml > ours.toml
     """
+    from dicetray_core.languages import LANGUAGES, Translator
+
+    if (translated := Translator(language.lower())).language not in LANGUAGES:
+        raise click.UsageError(f"there is no language {language!r}: choose from {', '.join(LANGUAGES)}")
     if game is None and (settings or rules_file or as_toml):
         raise click.UsageError(
             "name the game to print" if as_toml else "name the game that these settings are for"
@@ -45,12 +53,13 @@ def rules(
         raise click.UsageError("--toml prints the definition as it is: leave out --set, --rules and --json")
     catalogue = open_catalogue(data)
     if game is None:
-        return _list(catalogue, as_json=as_json)
+        return _list(catalogue, translated, as_json=as_json)
     if as_toml:
         click.echo(_definition(catalogue, game), nl=False)
     else:
         chosen = catalogue.find_or_read(game)
-        (_print_json if as_json else _print)(chosen, chosen_rules(chosen, rules_file, settings, catalogue))
+        in_force = chosen_rules(chosen, rules_file, settings, catalogue)
+        (_print_json if as_json else _print)(chosen, in_force, translated)
     return 0
 
 
@@ -63,33 +72,38 @@ def _definition(catalogue: "Catalogue", name: str) -> str:
     return starting_point(catalogue.find_or_read(name))
 
 
-def _list(catalogue: "Catalogue", *, as_json: bool) -> int:
+def _list(catalogue: "Catalogue", translated: "Translator", *, as_json: bool) -> int:
     from dicetray_scorer.games import examples
+    from dicetray_scorer.messages import say
 
     games = catalogue.games()
     width = max(map(len, games)) + 2
     for game in games.values():
         if as_json:
-            _print_json(game, game.defaults)
+            _print_json(game, game.defaults, translated)
         else:
-            click.echo(f"{game.name:<{width}}{game.explain(game.defaults).partition('.')[0]}")
+            click.echo(f"{game.name:<{width}}{translated(game.explain(game.defaults)).partition('.')[0]}")
     if not as_json and (unused := [name for name in examples() if name not in games]):
-        click.echo(f"\nExamples of own games, which --toml prints: {', '.join(unused)}")
+        note = say("Examples of own games, which --toml prints: {names}", names=", ".join(unused))
+        click.echo(f"\n{translated(note)}")
     faults = catalogue.faults()
     for fault in faults:
         complain(fault)
     return FAULT if faults else 0
 
 
-def _print_json(game: "type[Game]", in_force: "Rules") -> None:
+def _print_json(game: "type[Game]", in_force: "Rules", translated: "Translator") -> None:
     values = {setting.name: getattr(in_force, setting.name) for setting in in_force.settings()}
-    print_json({"game": game.name, "rules": game.explain(in_force), "settings": values})
+    print_json({"game": game.name, "rules": translated(game.explain(in_force)), "settings": values})
 
 
-def _print(game: "type[Game]", in_force: "Rules") -> None:
+def _print(game: "type[Game]", in_force: "Rules", translated: "Translator") -> None:
+    from dicetray_scorer.messages import say
+
     width = min(shutil.get_terminal_size().columns, 100)
-    for paragraph in (game.title, *game.explain(in_force).splitlines()):
+    for paragraph in (translated(game.title), *translated(game.explain(in_force)).splitlines()):
         click.echo(textwrap.fill(paragraph, width) + "\n")
     for name, value, default, about in in_force.settings():
-        changed = f" (changed from {default})" if value != default else ""
-        click.echo(f"  {name + '=' + value:<22}  {about}{changed}")
+        if value != default:
+            about = say("{about} (changed from {default})", about=about, default=default)
+        click.echo(f"  {name + '=' + value:<22}  {translated(about)}")
