@@ -47,7 +47,10 @@ benchmark: .venv/test  ## Speed and memory
 soak: .venv/test  ## The long checks
 	$(call each,soak/[a-z]*.py,$(BIN)/python -m soak.$$(basename $$script .py))
 
-.PHONY: pictures check-package check-browsers
+.PHONY: catalogues pictures check-package check-browsers
+
+catalogues: .venv/product  ## Bring the translations' catalogues up to date. ADD=it begins a new language
+	$(BIN)/python firmware/tools/catalogues.py $(ADD)
 
 pictures: .venv/test  ## Record the page's animation and screenshot (needs Chromium, and Palatino or fonts-urw-base35)
 	$(BIN)/python firmware/tools/record_page.py docs/pictures
