@@ -4,6 +4,7 @@ import { mark, paint } from "./camera.js";
 import { complain, openDialog } from "./dialog.js";
 import { button, el, fill } from "./dom.js";
 import { jpegOf, post } from "./frames.js";
+import { say } from "./language.js";
 import { drawByFinger, outlineLayer, showOutline } from "./outline.js";
 
 const ADVICE_MS = 600;
@@ -25,11 +26,11 @@ addEventListener("deviceorientation", ({ beta, gamma }) => {
 export function openAiming(setup, actions) {
   const marks = el("div", { class: "marks" });
   const outline = outlineLayer();
-  const picture = el("div", { class: "picture" }, el("canvas", { role: "img", "aria-label": "What the camera sees" }), marks, outline);
-  const checks = el("ul", { class: "checks", "aria-label": "The picture" });
-  const whole = button("Clear the area", () => setArea(null));
-  const lens = button("Other camera", actions.nextLens, { hidden: true });
-  const starter = button("Start", start, { class: "primary", autofocus: true, "aria-disabled": true });
+  const picture = el("div", { class: "picture" }, el("canvas", { role: "img", "aria-label": say("What the camera sees") }), marks, outline);
+  const checks = el("ul", { class: "checks", "aria-label": say("The picture") });
+  const whole = button(say("Clear the area"), () => setArea(null));
+  const lens = button(say("Other camera"), actions.nextLens, { hidden: true });
+  const starter = button(say("Start"), start, { class: "primary", autofocus: true, "aria-disabled": true });
   let started = false;
   let asking = null;
   let askedAt = 0;
@@ -67,20 +68,20 @@ export function openAiming(setup, actions) {
     asking = null;
     if (!dialog.open) return;
     lens.hidden = cameras.length < 2;
-    complain(answer.status ? answer.error : "the tray cannot be reached");
+    complain(answer.status ? answer.error : say("the tray cannot be reached"));
     fill(marks, answer.dice?.map((die) => mark(die)));
     fill(checks, answer.findings?.map(({ ok, words }) => el("li", { class: { true: "good", false: "bad" }[ok] }, words)));
   }
 
   const dialog = openDialog(
-    "Aim the camera",
+    say("Aim the camera"),
     picture,
     el(
       "div",
       { class: "stack" },
       checks,
-      el("p", { class: "soft" }, "Rest the phone above the dice, looking down. If other things are in view, draw round the playing area with a finger."),
-      el("div", { class: "row wrap" }, starter, whole, lens, button("Stop the camera", stop, { class: "plain" })),
+      el("p", { class: "soft" }, say("Rest the phone above the dice, looking down. If other things are in view, draw round the playing area with a finger.")),
+      el("div", { class: "row wrap" }, starter, whole, lens, button(say("Stop the camera"), stop, { class: "plain" })),
     ),
   );
   dialog.classList.add("aiming");

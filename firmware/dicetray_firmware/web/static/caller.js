@@ -2,7 +2,7 @@
 
 import { toast } from "./dialog.js";
 import { $, el, fill } from "./dom.js";
-import { language } from "./language.js";
+import { language, say } from "./language.js";
 import { on } from "./link.js";
 import { preferences } from "./preferences.js";
 
@@ -28,8 +28,8 @@ function speak(text) {
   utterance.onend = () => waiting.delete(utterance);
   utterance.onerror = ({ error }) => {
     waiting.delete(utterance);
-    if (error === "not-allowed") toast("Tap the page, so that the browser lets the caller speak.");
-    else if (!["canceled", "interrupted"].includes(error)) toast("This browser has no voice for the caller.");
+    if (error === "not-allowed") toast(say("Tap the page, so that the browser lets the caller speak."));
+    else if (!["canceled", "interrupted"].includes(error)) toast(say("This browser has no voice for the caller."));
   };
   waiting.add(utterance);
   speech.speak(utterance);
@@ -63,26 +63,26 @@ on("change", (state) => {
 addEventListener("click", () => isOn() && speech.speak(new SpeechSynthesisUtterance("")), { once: true, capture: true });
 
 export function callerSwitch() {
-  const about = speech ? "This device speaks throws, totals and whose turn it is" : "This browser cannot speak";
+  const about = speech ? say("This device speaks throws, totals and whose turn it is") : say("This browser cannot speak");
   const voiceRow = el("label", { class: "setting" });
   const chooseVoice = ({ target }) => {
     preferences.voice = target.value;
     hush();
-    speak("This is the caller.");
+    speak(say("This is the caller."));
   };
   const drawVoices = () => {
     const option = (value, label) => el("option", { value, selected: value === (preferences.voice ?? "") }, label);
     voiceRow.hidden = !isOn() || voices().length < 2;
     fill(voiceRow);
-    voiceRow.append("Voice", el("select", { onchange: chooseVoice }, option("", "The usual"), voices().map(({ name }) => option(name, name))));
+    voiceRow.append(say("Voice"), el("select", { onchange: chooseVoice }, option("", say("The usual")), voices().map(({ name }) => option(name, name))));
   };
   const onchange = ({ target }) => {
     preferences.caller = target.checked ? "on" : "";
     hush();
-    if (target.checked) speak("The caller is on.");
+    if (target.checked) speak(say("The caller is on."));
     drawVoices();
   };
   if (speech) speech.onvoiceschanged = drawVoices;
   drawVoices();
-  return [el("label", { class: "setting" }, el("span", {}, "Caller", el("small", {}, about)), el("input", { type: "checkbox", checked: isOn(), disabled: !speech, onchange })), voiceRow];
+  return [el("label", { class: "setting" }, el("span", {}, say("Caller"), el("small", {}, about)), el("input", { type: "checkbox", checked: isOn(), disabled: !speech, onchange })), voiceRow];
 }

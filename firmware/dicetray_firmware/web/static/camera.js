@@ -3,7 +3,7 @@
 import { $, capital, el, figure, fill, flags, listed } from "./dom.js";
 import { faceName } from "./faces.js";
 import { tapDie } from "./hand.js";
-import { plural } from "./language.js";
+import { plural, say } from "./language.js";
 import { on, tray } from "./link.js";
 import { shareSize } from "./sizes.js";
 
@@ -25,7 +25,7 @@ export function paint(holder, picture, width = picture.width, height = picture.h
 }
 
 /** A box round a die. */
-export function mark(die, { kept, earlier, hinted, names, ...attributes } = {}) {
+export function mark(die, { kept, earlier, hinted, dice, ...attributes } = {}) {
   const [left, top, right, bottom] = die.box.map((side) => 100 * side);
   const doubted = !die.sure || die.cocked;
   return el(
@@ -35,7 +35,7 @@ export function mark(die, { kept, earlier, hinted, names, ...attributes } = {}) 
       style: { left: `${left}%`, top: `${top}%`, width: `${right - left}%`, height: `${bottom - top}%` },
       ...attributes,
     },
-    el("span", {}, `${kept ? "✓ " : ""}${faceName(die.face, names)}${doubted ? "?" : ""}`),
+    el("span", {}, `${kept ? "✓ " : ""}${faceName(die.face, dice)}${doubted ? "?" : ""}`),
   );
 }
 
@@ -44,7 +44,7 @@ function markInPlay(die, state) {
   if (!place) return mark(die, { earlier: true });
   // The game's word is the last one: the die may have been corrected, or struck since.
   const scored = { ...die, face: place.face, sure: !place.doubted, cocked: false };
-  return mark(scored, { names: state.dice.names, kept: place.kept, hinted: state.coach?.places.includes(die.place), onclick: () => tapDie(die.place), tabindex: -1 });
+  return mark(scored, { dice: state.dice, kept: place.kept, hinted: state.coach?.places.includes(die.place), onclick: () => tapDie(die.place), tabindex: -1 });
 }
 
 on("picture", async (jpeg) => {
@@ -68,10 +68,10 @@ on("change", (state) => {
   if (state.rolling) celebrate("");
 });
 
-on("event", ({ event, cue, points, winners }) => {
+on("event", ({ event, cue, cheer, points, winners }) => {
   if (event === "win") celebrate(plural("{winners} wins!", "{winners} share the win!", winners.length, { winners: listed(winners) }), 4 * MOMENT_MS);
   else if (cue === "bank") celebrate(`+${figure(points)}`);
-  else if (cue && event !== "keep") celebrate(`${capital(cue)}!`);
+  else if (cue && event !== "keep") celebrate(say("{cheer}!", { cheer: capital(cheer) }));
   else if (["undo", "start", "correction"].includes(event)) celebrate("");
 });
 

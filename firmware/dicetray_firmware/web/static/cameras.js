@@ -2,6 +2,7 @@
 
 import { closeDialog, openDialog } from "./dialog.js";
 import { $, button, el, fill, svg } from "./dom.js";
+import { say } from "./language.js";
 import { ask, mayPlay, on, tray } from "./link.js";
 import { invited } from "./pairing.js";
 import { photoButton } from "./photo.js";
@@ -29,19 +30,19 @@ export async function chooseCamera() {
     setTimeout(refresh, POLL_MS / 4);
   };
   const option = ([source, label]) => button(label, () => choose(source), { "aria-pressed": source === cameras.source });
-  openDialog("Camera", el("div", { class: "menu cameras" }, cameras.offered.map(option)), streamForm());
+  openDialog(say("Camera"), el("div", { class: "menu cameras" }, cameras.offered.map(option)), streamForm());
 }
 
 function streamForm() {
   const placeholder = "http://192.168.1.20:8080/video";
-  const address = el("input", { placeholder, required: true, inputmode: "url", autocapitalize: "off", autocomplete: "off", "aria-label": "A stream’s address", "data-setting": "camera.source" });
+  const address = el("input", { placeholder, required: true, inputmode: "url", autocapitalize: "off", autocomplete: "off", "aria-label": say("A stream’s address"), "data-setting": "camera.source" });
   const onsubmit = async (event) => {
     event.preventDefault();
     const typed = address.value.trim();
     if (await saveSettings({ "camera.source": typed.includes("://") ? typed : `http://${typed}` })) closeDialog();
   };
-  const about = el("p", { class: "soft" }, "Or the MJPEG stream of a network camera or a webcam app:");
-  return el("form", { class: "group", onsubmit }, about, el("div", { class: "row" }, address, el("button", {}, "Use it")));
+  const about = el("p", { class: "soft" }, say("Or the MJPEG stream of a network camera or a webcam app:"));
+  return el("form", { class: "group", onsubmit }, about, el("div", { class: "row" }, address, el("button", {}, say("Use it"))));
 }
 
 /** The code changes with time and use, so it is fetched again while a phone is missing. */
@@ -72,33 +73,34 @@ function draw(state) {
   fill(
     bar,
     tray.paired && [
-      tray.sending && [button("Aim", aim), button("Stop the camera", () => stop())],
+      tray.sending && [button(say("Aim"), aim), button(say("Stop the camera"), () => stop())],
       blind && !tray.sending && !state.over && photoButton(),
-      blind && !state.kiosk && !tray.sending && button("Change the camera", chooseCamera),
+      blind && !state.kiosk && !tray.sending && button(say("Change the camera"), chooseCamera),
     ],
   );
 }
 
 /** This device was the camera until its page was closed. It asks first, since it may have left its stand. */
 const carryOn = () => [
-  el("p", { class: "alert" }, "Nothing is filming, so throws do not count."),
-  button("Carry on filming", resume, { class: "primary" }),
-  button("Aim again", aim),
+  el("p", { class: "alert" }, say("Nothing is filming, so throws do not count.")),
+  button(say("Carry on filming"), resume, { class: "primary" }),
+  button(say("Aim again"), aim),
 ];
 
 function invite({ link, squares }) {
-  if (!link) return el("p", {}, "This tray cannot take a phone: see its terminal.");
+  if (!link) return el("p", {}, say("This tray cannot take a phone: see its terminal."));
   const dark = squares.flatMap((row, y) => row.map((light, x) => (light ? "" : `M${x},${y}h1v1h-1z`))).join("");
   const here = isSecureContext ? aim : () => location.assign(link);
   return [
-    svg("svg", { class: "qr", viewBox: `-2 -2 ${squares.length + 4} ${squares.length + 4}`, role: "img", "aria-label": `QR code for ${link}` }, svg("path", { d: dark })),
+    svg("svg", { class: "qr", viewBox: `-2 -2 ${squares.length + 4} ${squares.length + 4}`, role: "img", "aria-label": say("QR code for {link}", { link }) }, svg("path", { d: dark })),
     el(
       "div",
       { class: "stack" },
-      el("h3", {}, "Nothing is filming. Scan this with a phone on the same network"),
-      el("img", { src: "/static/warning.svg", alt: "The browser warns that the connection is not private, because the tray signs its own certificate. In Chrome, tap Advanced and then Proceed. In Safari, tap Show Details and then Visit this website." }),
+      el("h3", {}, say("Nothing is filming. Scan this with a phone on the same network")),
+      el("p", {}, el("b", {}, say("The browser warns you once. Tap 1, then 2.")), " ", say("It does not know the tray, which signs its own certificate.")),
+      el("img", { src: "/static/warning.svg", alt: say("The browser warns that the connection is not private, because the tray signs its own certificate. In Chrome, tap Advanced and then Proceed. In Safari, tap Show Details and then Visit this website.") }),
     ),
-    button("Use this device’s camera", here),
+    button(say("Use this device’s camera"), here),
   ];
 }
 

@@ -3,13 +3,14 @@
 
 import { closeDialog, openDialog } from "./dialog.js";
 import { $, button, el, figure, fill, flags, named } from "./dom.js";
+import { say, sayIn } from "./language.js";
 import { act, on, tray } from "./link.js";
 import { shareSize } from "./sizes.js";
 
 const holder = el("div", { id: "card", class: "scorecard", tabindex: 0, role: "group", "aria-labelledby": "card-title" });
-const section = el("section", { id: "card-card", class: "card", "aria-labelledby": "card-title", hidden: true }, el("h2", { id: "card-title", class: "unseen" }, "Scorecard"), holder);
-const inDialog = el("div", { class: "scorecard", tabindex: 0, role: "group", "aria-label": "Scorecard" });
-const boxes = el("div", { id: "boxes", role: "group", "aria-label": "Empty boxes" });
+const section = el("section", { id: "card-card", class: "card", "aria-labelledby": "card-title", hidden: true }, el("h2", { id: "card-title", class: "unseen" }, say("Scorecard")), holder);
+const inDialog = el("div", { class: "scorecard", tabindex: 0, role: "group", "aria-label": say("Scorecard") });
+const boxes = el("div", { id: "boxes", role: "group", "aria-label": say("Empty boxes") });
 const totals = button("", showCard, { id: "card-totals", "aria-haspopup": "dialog" });
 $("#standings-card").before(section);
 $("#controls").before(boxes);
@@ -17,7 +18,7 @@ $("#table").before(totals);
 shareSize(holder);
 
 function showCard() {
-  openDialog("Scorecard", inDialog).classList.add("whole-card");
+  openDialog(say("Scorecard"), inDialog).classList.add("whole-card");
 }
 
 function offerOf({ box, title, offer, hinted }, state, ...label) {
@@ -25,12 +26,12 @@ function offerOf({ box, title, offer, hinted }, state, ...label) {
   const open = tray.paired && state.can.choose;
   return button([...label, figure(offer)], async () => open && (await act("/api/move", { move: `score ${box}` })) && closeDialog(), {
     class: flags({ gold: box === state.offer?.box, nothing: offer === 0, hinted }),
-    "aria-label": `${title} for ${offer}${hinted ? ", the hint" : ""}`,
+    "aria-label": hinted ? say("{box} for {points}, the hint", { box: title, points: offer }) : say("{box} for {points}", { box: title, points: offer }),
     "aria-disabled": tray.paired && !open,
   });
 }
 
-export const columnHead = ({ name, left }) => [named(name), left && el("small", {}, " left")];
+export const columnHead = ({ name, left }) => [named(name), left && el("small", {}, " ", sayIn("has left the game", "left"))];
 
 /** For each column, whether it is that of the side to play, or of a winner. */
 const marked = ({ columns, seats, to_play, winners }) =>
@@ -52,12 +53,12 @@ export function cardTable(state, offering = false) {
   return el(
     "table",
     { style: { "--rows": card.length + 2, "--sides": columns.length } },
-    el("thead", {}, el("tr", {}, el("th", { scope: "col" }, "Box"), offering && el("th", { scope: "col", class: "offer" }, "Pays"), heads)),
+    el("thead", {}, el("tr", {}, el("th", { scope: "col" }, sayIn("scorecard", "Box")), offering && el("th", { scope: "col", class: "offer" }, sayIn("scorecard", "Pays")), heads)),
     el(
       "tbody",
       {},
       card.map((row, index) => line(row.title, offerOf(row, state), columns.map((each) => each.card[index]), row.box ? null : "sum")),
-      line("Total", "", columns.map((each) => each.score), "total"),
+      line(say("Total"), "", columns.map((each) => each.score), "total"),
     ),
   );
 }
@@ -72,7 +73,7 @@ function boxOf(row, state) {
 function totalsOf(state) {
   const isUp = marked(state);
   const side = ({ name, score }, index) => el("span", { class: flags({ playing: isUp[index] }) }, named(name), el("b", {}, figure(score)));
-  return [el("span", { class: "sides" }, state.seats.map(side)), el("span", { class: "opens" }, "Card")];
+  return [el("span", { class: "sides" }, state.seats.map(side)), el("span", { class: "opens" }, sayIn("scorecard", "Card"))];
 }
 
 let playing;

@@ -1,11 +1,12 @@
 // A line chart that fills its box. Each line has its own dashes, and its name at its end.
 
 import { fill, seatColour, svg } from "./dom.js";
+import { language } from "./language.js";
 
 const DASHES = ["none", "7 4", "2 3", "10 3 2 3"];
 const LONGEST_LABEL = 9;
 const LEADING = 1.15;
-const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 }).format;
+const compact = new Intl.NumberFormat(language, { notation: "compact", maximumFractionDigits: 1 }).format;
 
 /** `lines` are `{name, values}`, in seating order. The values are 0 or above, or null from before a player joined and after they left. */
 export function drawChart(box, allLines, description, tickLabel = compact, most = 1) {
@@ -16,8 +17,10 @@ export function drawChart(box, allLines, description, tickLabel = compact, most 
   const em = 0.72 * parseFloat(getComputedStyle(document.documentElement).fontSize);
   const labels = lines.map(({ name }) => shortened(name));
   const right = width - em * (1 + 0.62 * Math.max(...labels.map((label) => label.length)));
-  const [left, top, bottom] = [2.8 * em, 0.6 * em, height - 0.6 * em];
   const ticks = ticksTo(Math.max(most, ...lines.flatMap((line) => line.values)));
+  // German has no short form for thousands, so its figures need more room.
+  const left = em * (0.6 + 0.55 * Math.max(4, ...ticks.map((tick) => tickLabel(tick).length)));
+  const [top, bottom] = [0.6 * em, height - 0.6 * em];
   const steps = Math.max(1, ...lines.map((line) => line.values.length - 1));
   const x = (step) => left + ((right - left) * step) / steps;
   const y = (value) => bottom - ((bottom - top) * value) / ticks.at(-1);

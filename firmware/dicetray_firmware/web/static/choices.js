@@ -2,19 +2,24 @@
 
 import { $, button, el, fill, flags } from "./dom.js";
 import { facePicture } from "./faces.js";
+import { say } from "./language.js";
 import { act, on, tray } from "./link.js";
 
-const tiles = el("div", { id: "tiles", role: "list", "aria-label": "Tiles" });
-const offers = el("div", { id: "offers", role: "group", "aria-label": "Choices" });
-const tally = el("div", { id: "tally", role: "list", "aria-label": "How many show each face" });
+const tiles = el("div", { id: "tiles", role: "list", "aria-label": say("Tiles") });
+const offers = el("div", { id: "offers", role: "group", "aria-label": say("Choices") });
+const tally = el("div", { id: "tally", role: "list", "aria-label": say("How many show each face") });
 $("#hand").before(tiles, tally);
 $("#controls").before(offers);
 
-const tileOf = ({ label, open }) => el("span", { role: "listitem", class: flags({ shut: !open }), "aria-label": `${label}, ${open ? "open" : "shut"}` }, label);
+function tileOf({ label: tile, open }) {
+  const label = open ? say("{tile}, open", { tile }) : say("{tile}, shut", { tile });
+  return el("span", { role: "listitem", class: flags({ shut: !open }), "aria-label": label }, tile);
+}
 
 function offerOf({ box, move, title, hinted }, state) {
   const open = tray.paired && state.can.choose;
-  return button(title, () => open && act("/api/move", { move }), { class: flags({ gold: box === state.offer?.box, hinted }), "aria-label": move, "aria-disabled": !open });
+  const label = state.tiles.length ? say("shut {tiles}", { tiles: title }) : say("choose {choice}", { choice: title });
+  return button(title, () => open && act("/api/move", { move }), { class: flags({ gold: box === state.offer?.box, hinted }), "aria-label": label, "aria-disabled": !open });
 }
 
 on("change", (state) => {

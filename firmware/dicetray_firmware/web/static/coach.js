@@ -2,6 +2,7 @@
 
 import { drawChart } from "./chart.js";
 import { $, el, fill, listed } from "./dom.js";
+import { formatted, say } from "./language.js";
 import { ask, mayPlay, on, tray } from "./link.js";
 
 const chart = el("div", { id: "odds" });
@@ -13,15 +14,16 @@ $("#race-card").append(part);
 $("#caption").after(words);
 $("#table").append(note);
 
-const percent = (share) => `${Math.round(share)}%`;
+const percent = (share) => formatted(share / 100, ".0%");
 
 function draw() {
   const { coach, seats } = tray.state ?? {};
   part.hidden = !coach?.chances;
   if (part.hidden) return;
   const lines = seats.map(({ name }) => ({ name, values: coach.chances.shares.find(([seat]) => seat === name)?.[1] ?? [0] }));
-  fill(title, coach.chances.exact ? "Chance to win" : "Chance to win, estimated");
-  drawChart(chart, lines, `Chance to win: ${listed(lines.map(({ name, values }) => `${name} ${percent(values.at(-1))}`))}`, percent, 100);
+  fill(title, coach.chances.exact ? say("Chance to win") : say("Chance to win, estimated"));
+  const chances = listed(lines.map(({ name, values }) => `${name} ${percent(values.at(-1))}`));
+  drawChart(chart, lines, say("Chance to win: {chances}", { chances }), percent, 100);
 }
 
 on("change", ({ coach, over }) => {
@@ -29,8 +31,8 @@ on("change", ({ coach, over }) => {
   if (coach) {
     fill(
       words,
-      coach.hint && el("p", {}, el("b", {}, "Hint "), coach.hint),
-      over && coach.review.length > 0 && [el("h2", {}, "Costliest decisions"), coach.review.map((line) => el("p", {}, line))],
+      coach.hint && el("p", {}, el("b", {}, say("Hint"), " "), coach.hint),
+      over && coach.review.length > 0 && [el("h2", {}, say("Costliest decisions")), coach.review.map((line) => el("p", {}, line))],
     );
   }
   fill(note, coach?.note);
@@ -43,6 +45,6 @@ export function hintsSwitch() {
   const onchange = async ({ target }) => {
     if (!(mayPlay() && (await ask("/page/hints", { on: target.checked })))) target.checked = !target.checked;
   };
-  const about = el("small", {}, "The best move, the chance to win, and a look back at the game");
-  return el("label", { class: "setting" }, el("span", {}, "Hints", about), el("input", { type: "checkbox", checked: Boolean(tray.state?.coach), onchange }));
+  const about = el("small", {}, say("The best move, the chance to win, and a look back at the game"));
+  return el("label", { class: "setting" }, el("span", {}, say("Hints"), about), el("input", { type: "checkbox", checked: Boolean(tray.state?.coach), onchange }));
 }

@@ -1,8 +1,10 @@
 // Dialogs, and passing messages.
 
 import { $, button, capital, el, fill } from "./dom.js";
+import { say } from "./language.js";
 
 const toastBox = $("#toast");
+let toastTopic;
 let fading;
 let pressedOn;
 
@@ -21,7 +23,7 @@ export function openDialog(title, ...content) {
       onclick: ({ target }) => void (target === dialog && pressedOn === dialog && dialog.close()),
       onkeydown: (event) => pressShortcut(dialog, event),
     },
-    el("div", { class: "top" }, el("h2", {}, title), button("✕", closeDialog, { class: "plain", "aria-label": "Close" })),
+    el("div", { class: "top" }, el("h2", {}, title), button("✕", closeDialog, { class: "plain", "aria-label": say("Close") })),
     el("div", { class: "content" }, content),
     el("p", { class: "problem alert", role: "alert" }),
   );
@@ -49,7 +51,8 @@ addEventListener("popstate", ({ state }) => {
 
 export const closeDialog = () => $("dialog[open]")?.close();
 
-export function toast(text) {
+export function toast(text, topic = "") {
+  toastTopic = topic;
   // A dialog hides whatever is outside it, and on a phone it fills the screen.
   const parent = $("dialog[open]") ?? document.body;
   if (toastBox.parentNode !== parent) parent.append(toastBox);
@@ -59,10 +62,9 @@ export function toast(text) {
   fading = setTimeout(() => fill(toastBox), 3000 + 50 * text.length);
 }
 
-/** A toast gives way to an element that shows the same news, and says so in `data-news`. Either may come first. */
+/** A toast gives way to an element that shows the same news, and lists its topic in `data-news`. Either may come first. */
 export function dropRepeatedToast() {
-  const shown = [...document.querySelectorAll("[data-news]:not([hidden] *)")];
-  if (shown.some(({ dataset }) => toastBox.textContent.startsWith(capital(dataset.news)))) fill(toastBox);
+  if ($(`[data-news~="${toastTopic}"]:not([hidden] *)`)) fill(toastBox);
 }
 
 /** Say what went wrong, where the user is looking. With no text, take it back. */

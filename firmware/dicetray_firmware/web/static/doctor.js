@@ -1,6 +1,7 @@
 // The doctor's findings, as they come. On a Pi it can also ask about the LEDs, lamps, buzzer and buttons.
 
 import { button, el, fill } from "./dom.js";
+import { plural, say, sayIn } from "./language.js";
 import { ask, askQuietly } from "./link.js";
 import { findingRows, openSection, whileOpen } from "./tray-parts.js";
 
@@ -10,8 +11,8 @@ export async function callDoctor({ pi }, back) {
   if (!(await ask("/page/doctor", { step: "check" }))) return;
   const [verdict, buttons, findings] = [el("p", { class: "verdict", role: "status" }), el("div", { class: "row wrap" }), el("ul", { class: "findings" })];
   const system = el("p", { class: "soft" });
-  const versions = el("details", {}, el("summary", {}, "Versions, for a bug report"), system);
-  const dialog = openSection(back, "Doctor", verdict, buttons, findings, versions);
+  const versions = el("details", {}, el("summary", {}, say("Versions, for a bug report")), system);
+  const dialog = openSection(back, say("Doctor"), verdict, buttons, findings, versions);
   let running = true;
 
   async function begin(step) {
@@ -19,15 +20,15 @@ export async function callDoctor({ pi }, back) {
   }
 
   function draw(report) {
-    const { question, instruction } = report;
+    const { question, question_key, instruction } = report;
     const faults = report.findings.filter(({ ok }) => ok === false);
-    const answer = (label, step) => button(label, () => ask("/page/doctor", { step, question }));
-    const summary = faults.length ? `${faults.length} to fix` : "Nothing to fix";
-    fill(verdict, question || instruction || (running ? "Checking…" : summary));
+    const answer = (label, step) => button(label, () => ask("/page/doctor", { step, question: question_key }));
+    const summary = faults.length ? plural("{count} to fix", "{count} to fix", faults.length) : say("Nothing to fix");
+    fill(verdict, question || instruction || (running ? say("Checking…") : summary));
     fill(
       buttons,
-      question && [answer("Yes", "yes"), answer("No", "no")],
-      !running && [button("Check again", () => begin("check")), pi && button("Guided check of LEDs and buttons", () => begin("guide"))],
+      question && [answer(say("Yes"), "yes"), answer(say("No"), "no")],
+      !running && [button(say("Check again"), () => begin("check")), pi && button(say("Guided check of LEDs and buttons"), () => begin("guide"))],
     );
     fill(findings, findingRows(running ? report.findings : [...faults, ...report.findings.filter(({ ok }) => ok !== false)]));
     fill(system, report.system.join(" · "));
@@ -40,6 +41,6 @@ export async function callDoctor({ pi }, back) {
     const report = running && (await askQuietly("/page/doctor"));
     if (!report) return;
     running = report.running ?? false;
-    draw(report.error ? { findings: [{ check: "tray", ok: false, words: report.error }], system: [] } : report);
+    draw(report.error ? { findings: [{ check: sayIn("check", "tray"), ok: false, words: report.error }], system: [] } : report);
   });
 }

@@ -21,7 +21,7 @@ function dressed(node, attributes, children) {
   return node;
 }
 
-const present = (children) => children.flat(3).filter((child) => child || child === 0);
+const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 
 /** Give `parent` these children. Nodes that stay are mended in place, so they keep the focus and a finger. */
 export function fill(parent, ...children) {

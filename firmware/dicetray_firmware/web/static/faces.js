@@ -1,6 +1,7 @@
 // Dice faces, as small pictures.
 
 import { el, svg } from "./dom.js";
+import { say, sayIn } from "./language.js";
 
 const INK = "#1d211f";
 const CORNERS = [[-1, -1], [1, 1], [1, -1], [-1, 1]];
@@ -20,42 +21,48 @@ const SIGNS = {
 };
 
 export const NO_DIE = "none";
-export const BONE_SIDES = {
-  convex: "narrow and full, with no S",
-  flat: "broad and smooth",
-  concave: "broad, with a deep hollow",
-  sinuous: "narrow, curled like an S",
+const BONE_SIDES = ["convex", "flat", "concave", "sinuous"];
+const WORDS = {
+  [NO_DIE]: say("no die"),
+  green: sayIn("face", "green"),
+  blue: sayIn("face", "blue"),
+  black: sayIn("face", "black"),
+  double: sayIn("face", "double"),
+  convex: sayIn("face", "convex"),
+  flat: sayIn("face", "flat"),
+  concave: sayIn("face", "concave"),
+  sinuous: sayIn("face", "sinuous"),
 };
 
-/** `names` are what a game calls the faces of ordinary dice, if it does. */
-export const faceName = (face, names = {}) => (face === NO_DIE ? "no die" : (names[face] ?? face));
+/** `dice` are those of a game's state, which may have names of its own for the faces of ordinary dice. */
+export const faceName = (face, dice) => dice?.titles[face] ?? WORDS[face] ?? face;
 
 /** A named face keeps its number in a corner, since that is what lies on the table. */
-function namedFace(face, name) {
-  const letters = [...name];
+function namedFace(face, { names, titles }) {
+  const [name, letters] = [names[face], [...titles[face]]];
   const text = (attributes, words) => svg("text", { fill: INK, "font-weight": 700, "text-anchor": "middle", ...attributes }, words);
   const word = text({ y: 6, "dominant-baseline": "middle", "font-size": Math.max(24, Math.min(56, 130 / letters.length)) }, letters.slice(0, 6).join(""));
   return [Object.hasOwn(SIGNS, name) ? svg(...SIGNS[name]) : word, text({ x: -33, y: -24, "font-size": 22, opacity: 0.6 }, face)];
 }
 
 /** Decoration only: whatever holds it says the face in words. */
-export function facePicture(face, extra = "", names = {}) {
+export function facePicture(face, extra = "", dice = null) {
   const attributes = { class: `face ${extra}`, "aria-hidden": true };
-  if (face in BONE_SIDES) return el("img", { ...attributes, src: `/static/${face}.png`, alt: "" });
+  if (BONE_SIDES.includes(face)) return el("img", { ...attributes, src: `/static/${face}.png`, alt: "" });
   const body = face === NO_DIE ? { fill: "none", stroke: "currentColor", "stroke-dasharray": 9 } : { fill: "#fffaf0", stroke: "#a39a82" };
   return svg(
     "svg",
     { ...attributes, viewBox: "-50 -50 100 100" },
     svg("rect", { x: -48, y: -48, width: 96, height: 96, rx: 20, "stroke-width": 3, ...body }),
-    names[face] ? namedFace(face, names[face]) : PIPS[face]?.map(([x, y]) => svg("circle", { cx: 24 * x, cy: 25 * y, r: 9.5, fill: INK })),
+    dice?.names[face] ? namedFace(face, dice) : PIPS[face]?.map(([x, y]) => svg("circle", { cx: 24 * x, cy: 25 * y, r: 9.5, fill: INK })),
     SIGNS[face] && svg(...SIGNS[face]),
   );
 }
 
 /** A row of them, which a screen reader reads out. `classOf(face, index)` may set some apart. */
-export const faceRow = (faces, classOf = () => "", names = {}) =>
+export const faceRow = (faces, classOf = () => "", dice = null) =>
   el(
     "div",
-    { class: "faces", role: "img", "aria-label": faces.map((face) => faceName(face, names)).join(", ") },
-    faces.map((face, index) => facePicture(face, classOf(face, index), names)),
+    { class: "faces", role: "img", "aria-label": faces.map((face) => faceName(face, dice)).join(", ") },
+    faces.map((face, index) => facePicture(face, classOf(face, index), dice)),
   );

@@ -4,11 +4,20 @@ import { holdComputers } from "./computers.js";
 import { closeDialog, complain, openDialog, toast } from "./dialog.js";
 import { $, button, capital, el, fill, flags } from "./dom.js";
 import { faceName, facePicture, faceRow, NO_DIE } from "./faces.js";
+import { say, sayIn } from "./language.js";
 import { act, choose, mayPlay, on, tray } from "./link.js";
 import { shareSize } from "./sizes.js";
 
-const pictureOf = (face) => facePicture(face, "", tray.state.dice.names);
-const nameOf = (face) => faceName(face, tray.state.dice.names);
+const NOTES = {
+  doubted: sayIn("under a die", "right?"),
+  kept: sayIn("under a die", "✓ keep"),
+  hinted: sayIn("under a die", "hint"),
+  aside: sayIn("under a die", "aside"),
+};
+
+const pictureOf = (face) => facePicture(face, "", tray.state.dice);
+const nameOf = (face) => faceName(face, tray.state.dice);
+const dieLabel = (face, index) => say("Die {number}: {face}", { number: index + 1, face: nameOf(face) });
 
 /** The open dialog's way of keeping up with a game that another device may move on. */
 let follow = () => {};
@@ -35,14 +44,15 @@ function captionOf({ result, for_players, for_watchers, cheer, advice }) {
 function placeOf(place, index) {
   const { face, kept, aside, doubted, choosable } = place;
   const hinted = tray.state.coach?.places.includes(index + 1);
-  const note = doubted ? "right?" : kept ? "✓ keep" : hinted ? "hint" : aside && !choosable ? "aside" : "";
+  const note = doubted ? NOTES.doubted : kept ? NOTES.kept : hinted ? NOTES.hinted : aside && !choosable ? NOTES.aside : "";
+  const remarks = [doubted ? say("unsure") : aside && say("set aside"), hinted && say("the hint keeps it")];
   const inert = tray.state.teaching;
   return el(
     "div",
     { class: flags({ place: true, kept, aside: aside && !choosable, doubted, hinted }) },
     button(pictureOf(face), () => tapDie(index + 1), {
       class: "die",
-      "aria-label": `Die ${index + 1}: ${nameOf(face)}${doubted ? ", unsure" : aside ? ", set aside" : ""}${hinted ? ", the hint keeps it" : ""}`,
+      "aria-label": [dieLabel(face, index), ...remarks].filter(Boolean).join(", "),
       "aria-pressed": choosable ? kept : null,
       "aria-haspopup": choosable || inert ? null : "dialog",
       "aria-keyshortcuts": index < 6 && index + 1 || null,
@@ -65,7 +75,7 @@ const faceButtons = (faces, onpick, current) =>
     { class: "gallery" },
     faces.map((face, index) => {
       const key = face === NO_DIE ? "0" : String(index + 1);
-      const label = [pictureOf(face), capital(nameOf(face)), key !== nameOf(face) && el("kbd", { "aria-hidden": true }, key)];
+      const label = [pictureOf(face), capital(nameOf(face)), key !== (tray.state.dice.names[face] ?? face) && el("kbd", { "aria-hidden": true }, key)];
       return button(label, () => onpick(face), { "aria-pressed": current ? face === current : null, "aria-keyshortcuts": key });
     }),
   );
@@ -74,7 +84,8 @@ const faceButtons = (faces, onpick, current) =>
 const inQuestion = ({ asked, places }) => (asked.length ? asked.map((face) => ({ face })) : places);
 
 /** The camera's own picture of a die that is asked about, which may have been picked up by now. */
-export const closeUp = ({ close_up }, index) => close_up && tray.paired && el("img", { class: "close-up", src: close_up, alt: `Die ${index + 1}, as the camera saw it` });
+export const closeUp = ({ close_up }, index) =>
+  close_up && tray.paired && el("img", { class: "close-up", src: close_up, alt: say("Die {number}, as the camera saw it", { number: index + 1 }) });
 
 /** Ask for the true face of the die in `place`; or first, which die is meant. With `missed`, it is a new one. */
 export function correct(place, missed = false) {
@@ -89,16 +100,16 @@ export function correct(place, missed = false) {
     follow = (state) => {
       if (!dialog.open || sending || diceOf(state) === asked) return;
       dialog.close();
-      toast("the dice have changed meanwhile: look again");
+      toast(say("the dice have changed meanwhile: look again"));
     };
   }
   if (!place) {
     const thrown = places.filter((each) => !each.aside).length;
     const seen = places.filter((each) => !each.aside && each.face !== NO_DIE).length;
     const pick = ({ face }, index) =>
-      button(pictureOf(face), () => correct(index + 1), { "aria-label": `Die ${index + 1}: ${nameOf(face)}`, "aria-keyshortcuts": index + 1 });
-    const more = seen < dice.count && button("A die was missed", () => correct(thrown + 1, true));
-    return open("Which die is wrong?", el("div", { class: "gallery" }, places.map(pick)), more);
+      button(pictureOf(face), () => correct(index + 1), { "aria-label": dieLabel(face, index), "aria-keyshortcuts": index + 1 });
+    const more = seen < dice.count && button(say("A die was missed"), () => correct(thrown + 1, true));
+    return open(say("Which die is wrong?"), el("div", { class: "gallery" }, places.map(pick)), more);
   }
   const { face: shown, aside = false } = missed ? { face: NO_DIE, aside: false } : places[place - 1];
   async function set(face) {
@@ -107,7 +118,8 @@ export function correct(place, missed = false) {
     sending = false;
     follow(tray.state);
   }
-  open(`What does die ${place} show?`, !missed && closeUp(places[place - 1], place - 1), faceButtons(aside ? dice.faces : [...dice.faces, NO_DIE], set, shown));
+  const title = say("What does die {number} show?", { number: place });
+  open(title, !missed && closeUp(places[place - 1], place - 1), faceButtons(aside ? dice.faces : [...dice.faces, NO_DIE], set, shown));
 }
 
 /** A throw by hand, for a tray that has no camera or has lost it. */
@@ -121,7 +133,7 @@ export function enterThrow() {
   const change = (edit) => {
     edit();
     fill(due, state.how_to_enter);
-    fill(shown, faceRow(faces, undefined, state.dice.names));
+    fill(shown, faceRow(faces, undefined, state.dice));
   };
   const score = async () => {
     sending = true;
@@ -130,13 +142,13 @@ export function enterThrow() {
     follow(tray.state);
   };
   const add = (face) => change(() => faces.length < state.dice.count && faces.push(face));
-  const takeBack = button("Take one back", () => change(() => faces.pop()), { "aria-keyshortcuts": "Backspace" });
+  const takeBack = button(say("Take one back"), () => change(() => faces.pop()), { "aria-keyshortcuts": "Backspace" });
   const dialog = openDialog(
-    "Enter a throw",
+    say("Enter a throw"),
     due,
     faceButtons(state.dice.faces, add),
     shown,
-    el("div", { class: "row spread" }, takeBack, button("Score it", score, { class: "primary" })),
+    el("div", { class: "row spread" }, takeBack, button(say("Score it"), score, { class: "primary" })),
   );
   // What was tapped was meant for the throw that was due, and must not count for another.
   follow = (now) => {
@@ -145,7 +157,7 @@ export function enterThrow() {
     const movedOn = momentOf(now) !== momentOf(state);
     state = now;
     change(() => movedOn && faces.splice(0));
-    if (movedOn) complain(`the game has moved on: this throw is now ${now.to_play}’s`);
+    if (movedOn) complain(say("the game has moved on: this throw is now {player}’s", { player: now.to_play }));
   };
   change(() => {});
 }

@@ -2,6 +2,7 @@
 
 import { toast } from "./dialog.js";
 import { $, capital, el, figure, fill, flags, named } from "./dom.js";
+import { say } from "./language.js";
 import { on, tray } from "./link.js";
 
 function stakeOf({ title, before, points, after }) {
@@ -20,7 +21,7 @@ on("change", (state) => {
     ),
     stake && stakeOf(stake),
   );
-  const troubles = tray.online ? Object.values(state.troubles) : ["The tray is out of reach. Trying again…"];
+  const troubles = tray.online ? Object.values(state.troubles) : [say("The tray is out of reach. Trying again…")];
   fill($("#alerts"), troubles.map((text) => el("p", { class: "alert" }, capital(text))));
   document.body.classList.toggle("offline", !tray.online);
   document.title = `${who} ${doing} · dicetray`;
@@ -28,6 +29,6 @@ on("change", (state) => {
 
 const TOLD = ["message", "join", "leave", "rename", "order", "change", "undo", "redo"];
 
-on("event", ({ event, text, part }) => {
-  if ((text && TOLD.includes(event)) || (event === "warning" && !part)) toast(text);
+on("event", ({ event, text, part, about }) => {
+  if ((text && TOLD.includes(event)) || (event === "warning" && !part)) toast(text, about ?? event);
 });

@@ -2,8 +2,9 @@
 
 import { closeDialog, complain, openDialog, toast } from "./dialog.js";
 import { el } from "./dom.js";
+import { say } from "./language.js";
 import { ask } from "./link.js";
-import { fieldsFor, labelled, openSection } from "./tray-parts.js";
+import { fieldsFor, inMinutes, labelled, openSection } from "./tray-parts.js";
 
 const pinField = (attributes) => el("input", { class: "pin", inputmode: "numeric", autocomplete: "off", required: true, ...attributes });
 
@@ -11,26 +12,26 @@ export function lockKiosk({ values }, back) {
   const [pin, again] = [pinField({ "data-setting": "kiosk" }), pinField()];
   const onsubmit = async (event) => {
     event.preventDefault();
-    if (pin.value !== again.value) return complain("the two PINs differ");
+    if (pin.value !== again.value) return complain(say("the two PINs differ"));
     if (!(await ask("/page/kiosk", { on: true, pin: pin.value }))) return;
     closeDialog();
-    toast("The tray is a kiosk. The PIN unlocks it, under More.");
+    toast(say("The tray is a kiosk. The PIN unlocks it, under More."));
   };
   openSection(
     back,
-    "Kiosk",
-    el("p", { class: "soft" }, "A kiosk plays only the game that is on the table now. Its menu, settings and history are locked, and so is all that has been played so far. It learns nothing from corrections."),
+    say("Kiosk"),
+    el("p", { class: "soft" }, say("A kiosk plays only the game that is on the table now. Its menu, settings and history are locked, and so is all that has been played so far. It learns nothing from corrections.")),
     el(
       "form",
       { class: "stack", onsubmit },
       el(
         "div",
         {},
-        fieldsFor(values).choice("idle_minutes", "Start afresh after", "With nobody playing", [1, 2, 3, 5, 10, 15, 30, 60], (minutes) => `${minutes} min`),
-        labelled("PIN", "4 to 12 digits, to unlock it", pin),
-        labelled("The PIN again", "", again),
+        fieldsFor(values).choice("idle_minutes", say("Start afresh after"), say("With nobody playing"), [1, 2, 3, 5, 10, 15, 30, 60], inMinutes),
+        labelled(say("PIN"), say("4 to 12 digits, to unlock it"), pin),
+        labelled(say("The PIN again"), "", again),
       ),
-      el("button", { class: "primary" }, "Lock"),
+      el("button", { class: "primary" }, say("Lock")),
     ),
   );
 }
@@ -45,9 +46,9 @@ export async function unlockKiosk(unlocked) {
     else pin.select();
   };
   openDialog(
-    "The tray",
+    say("The tray"),
     lock.has_pin
-      ? el("form", { class: "stack", onsubmit }, labelled("PIN", "This tray is a kiosk", pin), el("button", { class: "primary" }, "Unlock"))
-      : el("p", {}, "This tray was made a kiosk in its settings file, and only that can unlock it."),
+      ? el("form", { class: "stack", onsubmit }, labelled(say("PIN"), say("This tray is a kiosk"), pin), el("button", { class: "primary" }, say("Unlock")))
+      : el("p", {}, say("This tray was made a kiosk in its settings file, and only that can unlock it.")),
   );
 }

@@ -19,12 +19,19 @@ export async function loadLanguage(wanted = preferences.language || navigator.la
   translateMarkup();
 }
 
+/** If a value is an element, such as a name, these give the sentence as a list of children, and not as a string. */
 export const say = (template, values) => rendered(template, values);
 export const sayIn = (context, template, values) => rendered(context + CONTEXT_END + template, values);
 export const plural = (one, many, count, values) => rendered(count === 1 ? one : many, { count, ...values });
 
-/** For `JSON.parse`, which brings the innermost messages first. */
-export const translated = (_, value) => (typeof value?.code === "string" && value.arguments ? rendered(value.code, value.arguments) : value);
+/** For `JSON.parse`, which brings the innermost messages first. The line that a message is about is handed up to whatever holds it. */
+export function translated(_, value) {
+  if (typeof value?.code !== "string" || !value.arguments) return value;
+  if (value.arguments.line_number) this.line_number = value.arguments.line_number;
+  return rendered(value.code, value.arguments);
+}
+
+export const ownName = (code) => formatted(new Intl.DisplayNames(code, { type: "language" }).of(code), "capital");
 
 /** The JSON of a response to a request `WITH_CODES`. */
 export const answerOf = async (response) => JSON.parse(await response.text(), translated);
@@ -32,7 +39,9 @@ export const answerOf = async (response) => JSON.parse(await response.text(), tr
 function rendered(code, values = {}) {
   let template = Object.hasOwn(translations, code) ? translations[code] : code.split(CONTEXT_END).at(-1);
   if (typeof template !== "string") template = template[new Intl.PluralRules(language).select(values.count)] ?? template.other;
-  return template.replace(/{{|}}|{(\w+)(?::([^}]*))?}/g, (field, name, format) => (name ? formatted(values[name], format) : field[0]));
+  const pieces = [...template.matchAll(/{{|}}|{(\w+)(?::([^}]*))?}|([^{}]+)/g)];
+  const parts = pieces.map(([piece, name, format, words]) => (name ? formatted(values[name], format) : (words ?? piece[0])));
+  return parts.some((part) => part instanceof Node) ? parts : parts.join("");
 }
 
 const numberFormats = {};

@@ -2,26 +2,27 @@
 
 import { el } from "./dom.js";
 import { faceRow } from "./faces.js";
+import { language, plural, say, sayIn } from "./language.js";
 
 const HONOURED = ["bones", "moguls", "astragali"];
 const MOST_LATEST = 4;
 
 const plain = (text) => text.toLowerCase().normalize("NFD").replace(/[^\p{L}\p{N}]/gu, "");
-const diceOf = ({ count, kind }) => `${count} ${kind === "astragali" ? "bones" : count === 1 ? "die" : "dice"}`;
+const diceOf = ({ count, kind }) => (kind === "astragali" ? plural("{count} bone", "{count} bones", count) : plural("{count} die", "{count} dice", count));
 
 function shelves(games, latest) {
   const byName = (name) => games.find((game) => game.name === name);
   const isVariant = (game) => byName(game.variant_of) && !byName(game.variant_of).variant_of;
   const withVariants = (list) => list.flatMap((game) => [game, ...games.filter((each) => isVariant(each) && each.variant_of === game.name)]);
   const recent = latest.map(byName).filter(Boolean).slice(0, MOST_LATEST);
-  const others = games.filter((game) => !HONOURED.includes(game.name) && !isVariant(game)).sort((a, b) => a.title.localeCompare(b.title));
-  const rest = [["The tray’s own", HONOURED.map(byName)], ["Your own", others.filter(({ own }) => own)], ["More games", others.filter(({ own }) => !own)]];
-  return [["Latest", recent], ...rest.map(([title, list]) => [title, withVariants(list).filter((game) => !recent.includes(game))])];
+  const others = games.filter((game) => !HONOURED.includes(game.name) && !isVariant(game)).sort((a, b) => a.title.localeCompare(b.title, language));
+  const rest = [[sayIn("games", "The tray’s own"), HONOURED.map(byName)], [sayIn("games", "Your own"), others.filter(({ own }) => own)], [say("More games"), others.filter(({ own }) => !own)]];
+  return [[sayIn("games", "Latest"), recent], ...rest.map(([title, list]) => [title, withVariants(list).filter((game) => !recent.includes(game))])];
 }
 
 export function gameChooser({ games, latest }, chosen, onchange) {
-  const list = el("div", { class: "games", role: "radiogroup", "aria-label": "Game" });
-  const search = el("input", { type: "search", placeholder: "Search, as for Kniffel", "aria-label": "Search the games", oninput: draw, onkeydown: chooseFirst });
+  const list = el("div", { class: "games", role: "radiogroup", "aria-label": say("Game") });
+  const search = el("input", { type: "search", placeholder: say("Search, as for Kniffel"), "aria-label": say("Search the games"), oninput: draw, onkeydown: chooseFirst });
 
   function chooseFirst(event) {
     if (event.key !== "Enter") return;
@@ -43,7 +44,7 @@ export function gameChooser({ games, latest }, chosen, onchange) {
     const found = shelves(games, latest).map(([title, shelf]) => [title, shelf.filter(fits)]).filter(([, shelf]) => shelf.length);
     const rows = found.flatMap(([title, shelf]) => [el("h3", {}, title), ...shelf.map((game) => option(game, shelf))]);
     // A radio that was mended in place would stay checked while it came to stand for another game.
-    list.replaceChildren(...(rows.length ? rows : [el("p", { class: "soft" }, "No game has that name.")]));
+    list.replaceChildren(...(rows.length ? rows : [el("p", { class: "soft" }, say("No game has that name."))]));
   }
 
   draw();

@@ -86,7 +86,7 @@ export async function askQuietly(path, body, keepalive = true) {
 /** The same, but it gives null once it has told the user why not. */
 export async function ask(path, body, tellWhy = complain) {
   const answer = await askQuietly(path, body, false);
-  tellWhy(answer.error);
+  tellWhy(answer.error, answer);
   return answer.error ? null : answer;
 }
 

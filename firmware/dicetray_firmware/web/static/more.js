@@ -4,9 +4,9 @@ import { callerSwitch } from "./caller.js";
 import { chooseCamera } from "./cameras.js";
 import { hintsSwitch } from "./coach.js";
 import { closeDialog, openDialog } from "./dialog.js";
-import { $, button, capital, el } from "./dom.js";
+import { $, button, el } from "./dom.js";
 import { showHistory } from "./history.js";
-import { offered, say } from "./language.js";
+import { offered, ownName, say, sayIn } from "./language.js";
 import { act, tray } from "./link.js";
 import { readPhoto } from "./photo.js";
 import { changePlayers } from "./players.js";
@@ -16,17 +16,17 @@ import { teach } from "./teach.js";
 import { showTray } from "./tray.js";
 
 const KEYS = {
-  Space: "Throw, on the virtual tray",
-  "1–6": "Keep or drop that die",
-  K: "Keep, or answer yes",
-  B: "Bank, stand, or score the box on offer",
-  P: "Pass",
-  C: "Correct a die",
-  E: "Enter a throw by hand",
-  U: "Undo",
-  Y: "Redo",
-  N: "New game",
-  R: "Rules",
+  [sayIn("key", "Space")]: say("Throw, on the virtual tray"),
+  "1–6": say("Keep or drop that die"),
+  K: say("Keep, or answer yes"),
+  B: say("Bank, stand, or score the box on offer"),
+  P: sayIn("button", "Pass"),
+  C: say("Correct a die"),
+  E: say("Enter a throw by hand"),
+  U: say("Undo"),
+  Y: say("Redo"),
+  N: say("New game"),
+  R: say("Rules"),
 };
 
 const dark = matchMedia("(prefers-color-scheme: dark)");
@@ -41,12 +41,11 @@ function themeChoice() {
     preferences.theme = target.value;
     applyTheme();
   };
-  return el("label", { class: "setting" }, "Colours", el("select", { onchange }, option("", "Automatic"), option("light", "Light"), option("dark", "Dark")));
+  return el("label", { class: "setting" }, say("Colours"), el("select", { onchange }, option("", say("Automatic")), option("light", sayIn("colours", "Light")), option("dark", sayIn("colours", "Dark"))));
 }
 
 function languageChoice() {
   const option = (value, label) => el("option", { value, lang: value || null, selected: value === (preferences.language ?? "") }, label);
-  const ownName = (code) => capital(new Intl.DisplayNames(code, { type: "language" }).of(code));
   const onchange = ({ target }) => {
     preferences.language = target.value;
     location.reload();
@@ -58,22 +57,22 @@ const item = (label, about, run) => button([label, el("small", {}, about)], () =
 
 $("#open-more").onclick = () =>
   openDialog(
-    "More",
+    say("More"),
     el(
       "div",
       { class: "menu two-columns" },
       !tray.state?.kiosk && [
-        item("Players and target", "Join, leave, rename, reorder, or play a shorter game", changePlayers),
-        item("History", "Past games, best turns, and whether the dice are fair", showHistory),
+        item(say("Players and target"), say("Join, leave, rename, reorder, or play a shorter game"), changePlayers),
+        item(say("History"), say("Past games, best turns, and whether the dice are fair"), showHistory),
       ],
-      item("Read a photo", "See your own dice read and scored", readPhoto),
+      item(say("Read a photo"), say("See your own dice read and scored"), readPhoto),
       !tray.state?.kiosk && [
-        item("Camera", "The virtual tray, a phone or a webcam", chooseCamera),
-        item("Teach your dice", "For a set that the tray is unsure of", teach),
-        item("That was wrong", "Save the last few throws, to report a fault", reportFault),
-        item("Last game", "Swap back to the game before this one", async () => (await act("/page/last-game")) && closeDialog()),
+        item(say("Camera"), say("The virtual tray, a phone or a webcam"), chooseCamera),
+        item(say("Teach your dice"), say("For a set that the tray is unsure of"), teach),
+        item(say("That was wrong"), say("Save the last few throws, to report a fault"), reportFault),
+        item(say("Last game"), say("Swap back to the game before this one"), async () => (await act("/page/last-game")) && closeDialog()),
       ],
-      item("The tray", tray.state?.kiosk ? "For its owner" : "Sound, calibration, the doctor and paired devices", showTray),
+      item(say("The tray"), tray.state?.kiosk ? say("For its owner") : say("Sound, calibration, the doctor and paired devices"), showTray),
     ),
     callerSwitch(),
     !tray.state?.kiosk && hintsSwitch(),
@@ -82,7 +81,7 @@ $("#open-more").onclick = () =>
     el(
       "details",
       {},
-      el("summary", {}, "Keys"),
+      el("summary", {}, sayIn("keyboard", "Keys")),
       el("dl", { class: "keys" }, Object.entries(KEYS).map(([key, does]) => [el("dt", {}, el("kbd", {}, key)), el("dd", {}, does)])),
     ),
   );

@@ -2,6 +2,7 @@
 
 import { closeDialog, complain, openDialog, toast } from "./dialog.js";
 import { $, button, el } from "./dom.js";
+import { say } from "./language.js";
 import { gameChooser } from "./library.js";
 import { ask, library, mayPlay, on, tray } from "./link.js";
 import { editOwnGames } from "./own-games.js";
@@ -28,8 +29,8 @@ async function newGame(draft = draftOf(setupOf(tray.state))) {
   const offered = shelved.games;
   const chooser = el("div", {});
   const fields = el("div", { class: "stack" });
-  const shelf = el("div", { class: "row wrap", role: "group", "aria-label": "Presets", hidden: true });
-  const presetName = el("input", { placeholder: "Name of a preset", "aria-label": "Name of a preset", maxlength: 64 });
+  const shelf = el("div", { class: "row wrap", role: "group", "aria-label": say("Presets"), hidden: true });
+  const presetName = el("input", { placeholder: say("Name of a preset"), "aria-label": say("Name of a preset"), maxlength: 64 });
   let readSetup, readDraft;
   let saved = [];
 
@@ -44,31 +45,32 @@ async function newGame(draft = draftOf(setupOf(tray.state))) {
     const game = offered.find(({ name }) => name === draft.game) ?? offered[0];
     chooser.replaceChildren(gameChooser(shelved, game, (other) => showFields(other, readDraft())));
     showFields(game, draft);
-    complain(game.name === draft.game ? "" : `there is no game named “${draft.game}” any more: choose another`);
+    complain(game.name === draft.game ? "" : say("there is no game named “{name}” any more: choose another", { name: draft.game }));
   }
 
   async function presets(change) {
     const answer = await ask("/page/presets", change);
     if (!answer) return;
+    const remove = (name) => confirm(say("Delete the preset “{name}”?", { name })) && presets({ name, setup: null });
     const chip = ({ name, setup }) =>
       el(
         "span",
         { class: "preset" },
         button(name, () => show(draftOf(setup)), { class: "plain name" }),
-        button("✕", () => confirm(`Delete the preset “${name}”?`) && presets({ name, setup: null }), { class: "plain", "aria-label": `Delete ${name}` }),
+        button("✕", () => remove(name), { class: "plain", "aria-label": say("Delete {what}", { what: name }) }),
       );
     saved = answer.presets.map(({ name }) => name);
     shelf.replaceChildren(...answer.presets.map(chip));
     shelf.hidden = !saved.length;
     if (!change?.setup) return;
     presetName.value = "";
-    toast(`saved as the preset “${change.name.trim()}”, at the top`);
+    toast(say("saved as the preset “{name}”, at the top", { name: change.name.trim() }));
   }
 
   function savePreset() {
     const name = presetName.value;
     const used = saved.find((each) => each.toLowerCase() === name.trim().toLowerCase());
-    if (!used || confirm(`Replace the preset “${used}”?`)) presets({ name, setup: readSetup(), replace: Boolean(used) });
+    if (!used || confirm(say("Replace the preset “{name}”?", { name: used }))) presets({ name, setup: readSetup(), replace: Boolean(used) });
   }
 
   function ownGames() {
@@ -83,18 +85,18 @@ async function newGame(draft = draftOf(setupOf(tray.state))) {
   const start = async () => (await ask("/api/game", readSetup())) && closeDialog();
   const interrupts = tray.state.can.undo && !tray.state.over && !tray.state.endless;
   openDialog(
-    "New game",
+    say("New game"),
     shelf,
     el(
       "form",
       { class: "stack", onsubmit: submitted(start) },
       chooser,
-      button("Your own games…", ownGames, { class: "plain" }),
+      button(say("Your own games…"), ownGames, { class: "plain" }),
       fields,
-      interrupts && el("p", { class: "soft" }, `${tray.state.title} is unfinished, and is put aside. You can resume it under More, History.`),
-      el("button", { class: "primary" }, "Start"),
+      interrupts && el("p", { class: "soft" }, say("{game} is unfinished, and is put aside. You can resume it under More, History.", { game: tray.state.title })),
+      el("button", { class: "primary" }, say("Start")),
     ),
-    el("form", { class: "row", onsubmit: submitted(savePreset) }, presetName, el("button", {}, "Save")),
+    el("form", { class: "row", onsubmit: submitted(savePreset) }, presetName, el("button", {}, say("Save"))),
   );
   show(draft);
   presets();

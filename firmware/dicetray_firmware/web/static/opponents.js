@@ -1,8 +1,10 @@
 // Seating a computer player in the new-game form. Its name is all that makes it one.
 
 import { el } from "./dom.js";
+import { say } from "./language.js";
 
-const STRENGTHS = ["Easy", "Medium", "Hard"];
+/** The tray knows them by their English names, so only their labels are translated. */
+const BOTS = { "Easy Bot": say("Easy Bot"), "Medium Bot": say("Medium Bot"), "Hard Bot": say("Hard Bot") };
 
 /** `taken()` gives the names so far, and `add(name)` seats one more. */
 export function opponentChooser(taken, add) {
@@ -13,6 +15,6 @@ export function opponentChooser(taken, add) {
     target.value = "";
     add(name);
   };
-  const options = STRENGTHS.map((strength) => el("option", {}, `${strength} Bot`));
-  return el("select", { onchange, class: "bots", "aria-label": "Add a computer player" }, el("option", { value: "", hidden: true }, "Add a bot"), options);
+  const options = Object.entries(BOTS).map(([value, label]) => el("option", { value }, label));
+  return el("select", { onchange, class: "bots", "aria-label": say("Add a computer player") }, el("option", { value: "", hidden: true }, say("Add a bot")), options);
 }

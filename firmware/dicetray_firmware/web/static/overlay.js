@@ -1,10 +1,13 @@
 // The transparent view for streaming. It follows the public stream, so it needs no pairing and gets no pictures.
 
 import { $, capital, el, figure, fill, named } from "./dom.js";
-import { faceRow } from "./faces.js";
-import { loadLanguage, translated } from "./language.js";
+import { loadLanguage, say, translated } from "./language.js";
 
 const RETRY_MS = 2000;
+
+// The catalogue comes first, since the faces' words are translated as they load.
+await loadLanguage();
+const { faceRow } = await import("./faces.js");
 
 function connect() {
   const stream = new EventSource("/api/events?page=scores");
@@ -31,7 +34,8 @@ function lastThrow({ turn, offer, selected_points, dice }) {
   if (!thrown) return [];
   const name = turn.result?.name ?? offer?.title ?? thrown.name ?? "";
   const points = turn.result?.points ?? selected_points;
-  return [faceRow(thrown.faces, undefined, dice.names), el("p", {}, el("small", {}, named(turn.player)), capital(name)), el("b", {}, figure(points))];
+  return [faceRow(thrown.faces, undefined, dice), el("p", {}, el("small", {}, named(turn.player)), capital(name)), el("b", {}, figure(points))];
 }
 
-loadLanguage().then(connect);
+document.title = say("dicetray overlay");
+connect();

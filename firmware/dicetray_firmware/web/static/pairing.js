@@ -2,6 +2,7 @@
 
 import { closeDialog, openDialog, toast } from "./dialog.js";
 import { $, button, el } from "./dom.js";
+import { say, sayIn } from "./language.js";
 import { ask, on, connect, tray } from "./link.js";
 
 const scanned = new URLSearchParams(location.hash.slice(1)).get("pair");
@@ -15,19 +16,19 @@ async function acceptInvitation() {
 }
 
 function pair() {
-  const code = el("input", { class: "code", inputmode: "numeric", autocomplete: "off", autofocus: true, "aria-label": "Code" });
+  const code = el("input", { class: "code", inputmode: "numeric", autocomplete: "off", autofocus: true, "aria-label": sayIn("pairing", "Code") });
   const showCode = () => ask("/api/pairing", {});
   const onsubmit = async (event) => {
     event.preventDefault();
     if (!(await ask("/api/pair", { code: code.value }))) return code.select();
     closeDialog();
-    toast("Paired. You can play from this device.");
+    toast(say("Paired. You can play from this device."));
     connect();
   };
   openDialog(
-    "Pair this device",
-    el("p", {}, "Anyone may watch the scores. To play or to see the camera, type the code that the tray’s own display shows now."),
-    el("form", { class: "stack", onsubmit }, code, el("div", { class: "row spread" }, button("Show it again", showCode), el("button", { class: "primary" }, "Pair"))),
+    say("Pair this device"),
+    el("p", {}, say("Anyone may watch the scores. To play or to see the camera, type the code that the tray’s own display shows now.")),
+    el("form", { class: "stack", onsubmit }, code, el("div", { class: "row spread" }, button(say("Show it again"), showCode), el("button", { class: "primary" }, say("Pair")))),
   );
   showCode();
 }

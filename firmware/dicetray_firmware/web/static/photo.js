@@ -5,11 +5,12 @@ import { complain, openDialog, toast } from "./dialog.js";
 import { $, button, capital, el, figure, fill } from "./dom.js";
 import { faceName, faceRow } from "./faces.js";
 import { jpegOf } from "./frames.js";
+import { plural, say } from "./language.js";
 import { ask, library, mayPlay, tray } from "./link.js";
 
 const LONGEST_SIDE = 1600;
 const QUALITY = 0.95;
-const UNREADABLE = "that is not a picture, or this browser cannot open it: save it as JPEG or PNG";
+const UNREADABLE = say("that is not a picture, or this browser cannot open it: save it as JPEG or PNG");
 
 // It stays in the document, because Safari forgets an input that is not while its camera is open.
 const shutter = el("input", { id: "shutter", type: "file", accept: "image/*", capture: "environment", hidden: true, onchange: playPhoto });
@@ -17,16 +18,17 @@ document.body.append(shutter);
 let sending = false;
 
 /** One tap opens the phone's own camera, and the picture that it takes is the throw. */
-export const photoButton = () => button("Photograph a throw", () => shutter.click(), { class: "primary" });
+export const photoButton = () => button(say("Photograph a throw"), () => shutter.click(), { class: "primary" });
 
 async function playPhoto() {
   const [file] = shutter.files;
   if (!file || sending) return;
   sending = true;
-  toast("Reading…");
+  toast(say("Reading…"));
   const picture = el("div", {}, el("canvas", {}));
   const reading = (await draw(file, picture)) && (await ask("/api/read?play=1", await jpegOf(picture.firstChild, QUALITY)));
-  if (reading) toast(`Seen: ${reading.dice.map((die) => faceName(die.face) + (die.sure ? "" : "?")).join(" ")}`);
+  const faces = reading && reading.dice.map((die) => faceName(die.face) + (die.sure ? "" : "?")).join(" ");
+  if (reading) toast(say("Seen: {faces}", { faces }));
   shutter.value = "";
   sending = false;
 }
@@ -43,12 +45,12 @@ async function draw(file, picture) {
 export async function readPhoto(dropped) {
   const offered = mayPlay() && ((await library())?.games);
   if (!offered) return;
-  const canvas = el("canvas", { role: "img", "aria-label": "Your photo" });
+  const canvas = el("canvas", { role: "img", "aria-label": say("Your photo") });
   const marks = el("div", { class: "marks" });
   const picture = el("div", { class: "picture", hidden: true }, canvas, marks);
   const verdict = el("div", { role: "status" });
   const file = el("input", { type: "file", accept: "image/*", hidden: true, onchange: () => file.files[0] && load(file.files[0]) });
-  const option = ({ name }) => el("option", { value: name, selected: name === tray.state.game }, capital(name));
+  const option = ({ name, title }) => el("option", { value: name, selected: name === tray.state.game }, title);
   const game = el("select", { onchange: () => picture.hidden || read() }, offered.map(option));
 
   async function load(chosen) {
@@ -59,27 +61,28 @@ export async function readPhoto(dropped) {
 
   async function read() {
     fill(marks);
-    fill(verdict, "Reading…");
+    fill(verdict, say("Reading…"));
     const reading = await ask(`/api/read?game=${game.value}`, await jpegOf(canvas, QUALITY));
     fill(marks, reading?.dice.map((die) => mark(die)));
     fill(verdict, reading && told(reading));
   }
 
   openDialog(
-    "Read a photo",
+    say("Read a photo"),
     picture,
     verdict,
-    el("div", { class: "drop" }, "Drop a photo here. Dice read best from straight above.", button("Choose a photo", () => file.click(), { class: "primary" }), file),
-    el("label", { class: "setting" }, "Score it as", game),
+    el("div", { class: "drop" }, say("Drop a photo here. Dice read best from straight above."), button(say("Choose a photo"), () => file.click(), { class: "primary" }), file),
+    el("label", { class: "setting" }, say("Score it as"), game),
   );
   if (dropped) load(dropped);
 }
 
 function told({ dice, sure, score, unscored }) {
-  if (!dice.length) return el("p", { class: "verdict" }, "No dice found");
+  if (!dice.length) return el("p", { class: "verdict" }, say("No dice found"));
+  const worth = score ? `${capital(score.name)} = ${figure(score.points)}` : plural("{count} found", "{count} found", dice.length);
   return [
-    el("div", { class: "verdict row wrap" }, dice.length <= 8 && faceRow(dice.map((die) => die.face)), score ? `${capital(score.name)} = ${figure(score.points)}` : `${dice.length} found`),
-    el("p", { class: "soft" }, !sure && "The tray would ask before scoring this. ", unscored && `No score: ${unscored}.`),
+    el("div", { class: "verdict row wrap" }, dice.length <= 8 && faceRow(dice.map((die) => die.face)), worth),
+    el("p", { class: "soft" }, !sure && [say("The tray would ask before scoring this."), " "], unscored && say("No score: {reason}.", { reason: unscored })),
   ];
 }
 
@@ -91,7 +94,7 @@ addEventListener("drop", (event) => {
   // A dialog that asks for a file gets it, as if it had been chosen there.
   const field = $("dialog[open] input[type=file]");
   if (field) Object.assign(field, { files }).dispatchEvent(new Event("change"));
-  else if ($("dialog[open]")) complain("nothing here takes a file");
-  else if (files[0].name.endsWith(".sqlite")) complain("to restore a backup, drop it on More, History, Files");
+  else if ($("dialog[open]")) complain(say("nothing here takes a file"));
+  else if (files[0].name.endsWith(".sqlite")) complain(say("to restore a backup, drop it on More, History, Files"));
   else readPhoto(files[0]);
 });

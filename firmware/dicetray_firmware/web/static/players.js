@@ -3,6 +3,7 @@
 import { holdComputers } from "./computers.js";
 import { complain, dropRepeatedToast, openDialog } from "./dialog.js";
 import { button, capital, el, fill, flags } from "./dom.js";
+import { say, sayIn } from "./language.js";
 import { ask, mayPlay, on, tray } from "./link.js";
 import { opponentChooser } from "./opponents.js";
 import { MOST_PLAYERS } from "./setup-form.js";
@@ -11,6 +12,9 @@ let draw = () => {};
 let sending = Promise.resolve();
 /** Why the latest change was refused, until something else is typed. */
 let refusal;
+/** The tray's message may add what became of a throw in question when its player left. */
+let fullerNews;
+on("event", ({ about, text }) => (fullerNews = about === "leave" && text));
 on("change", (state) => draw(state));
 
 /** Requests go one at a time, and each is worded by the state that the last one left, so a tap may follow a rename. */
@@ -23,7 +27,7 @@ const refuse = (text) => complain((refusal = text));
 
 function adjust(lineFor, ...typed) {
   const mark = typed.join("").match(/[,#]/);
-  if (mark) return refuse(`a name may not contain “${mark}”`);
+  if (mark) return refuse(say("a name may not contain “{mark}”", { mark: mark[0] }));
   return send(async (state) => {
     const after = await ask("/api/move", { move: lineFor(state) }, refuse);
     if (after) tray.state = after;
@@ -42,17 +46,17 @@ const order = (seats) => `order ${seats.flatMap((seat) => seat.members).join(", 
 /** Its buttons are mended in place as the game changes, so they know their row only by its position. */
 function row({ name, label, at, among, move, remove, team, playing }) {
   const { over } = tray.state;
-  const arrow = (sign, word, step) => {
+  const arrow = (sign, meaning, step) => {
     const open = Boolean(among[at + step]) && !over;
-    return button(sign, () => open && move(step), { class: "plain", "aria-label": `Move ${name} ${word}`, "aria-disabled": !open, "data-once": true });
+    return button(sign, () => open && move(step), { class: "plain", "aria-label": meaning, "aria-disabled": !open, "data-once": true });
   };
   return el(
     "li",
     { class: flags({ row: true, team, playing }) },
     el("input", { value: name, "aria-label": label, "data-team": team, maxlength: 64, autocomplete: "off", autocapitalize: "words", enterkeyhint: "done" }),
-    arrow("↑", "up", -1),
-    arrow("↓", "down", 1),
-    button("✕", remove, { class: "plain", "aria-label": `${name} leaves`, disabled: !remove || over, "data-once": true }),
+    arrow("↑", say("Move {name} up", { name }), -1),
+    arrow("↓", say("Move {name} down", { name }), 1),
+    button("✕", remove, { class: "plain", "aria-label": sayIn("button", "{name} leaves", { name }), disabled: !remove || over, "data-once": true }),
   );
 }
 
@@ -63,9 +67,10 @@ function rowsOf(seat, place, { seats, to_play }) {
       adjust((now) => order(now.seats.map((each, index) => (index === place ? { members: swapped(each.members, at, step) } : each))));
     const position = seat.team ? { at, among: seat.members, move: moveMember } : { at: place, among: seats, move: moveSeat };
     const remove = () => adjust((now) => `leave ${now.seats[place].members[at]}`);
-    return row({ name, label: `Name of ${name}`, remove, playing: name === to_play, ...position });
+    return row({ name, label: say("Name of {name}", { name }), remove, playing: name === to_play, ...position });
   });
-  return [seat.team && row({ name: seat.name, label: `Name of team ${seat.name}`, at: place, among: seats, move: moveSeat, team: true }), ...members];
+  const label = say("Name of team {team}", { team: seat.name });
+  return [seat.team && row({ name: seat.name, label, at: place, among: seats, move: moveSeat, team: true }), ...members];
 }
 
 function nameList() {
@@ -76,7 +81,7 @@ function nameList() {
     if (name && name !== old && (await adjust(() => line, name)) && was === old) was = name;
     target.value = target.defaultValue;
   };
-  const list = el("ol", { class: "seating", "aria-label": "Players, in seating order", onchange });
+  const list = el("ol", { class: "seating", "aria-label": say("Players, in seating order"), onchange });
   list.addEventListener("focusin", ({ target }) => (was = target.defaultValue));
   list.addEventListener("keydown", ({ key, target }) => key === "Enter" && target.matches("input") && target.blur());
   return list;
@@ -96,8 +101,8 @@ const form = (submit, ...fields) =>
   );
 
 function joining({ has_choices }) {
-  const name = el("input", { placeholder: "Who joins?", "aria-label": "Who joins?", maxlength: 64, autocomplete: "off", autocapitalize: "words" });
-  const team = el("select", { "aria-label": "Their team" });
+  const name = el("input", { placeholder: say("Who joins?"), "aria-label": say("Who joins?"), maxlength: 64, autocomplete: "off", autocapitalize: "words" });
+  const team = el("select", { "aria-label": say("Their team") });
   const join = (who) => adjust(() => (team.value ? `join team ${team.value}: ${who}` : `join ${who}`), who);
   const taken = () => tray.state.seats.flatMap((seat) => seat.members);
   const submit = async () => {
@@ -106,20 +111,21 @@ function joining({ has_choices }) {
     name.value = "";
     if (!(await join(who))) name.value ||= who;
   };
-  const node = el("div", { class: "menu" }, team, form(submit, name, el("button", {}, "Join")), has_choices && opponentChooser(taken, join));
+  const node = el("div", { class: "menu" }, team, form(submit, name, el("button", {}, sayIn("button", "Join"))), has_choices && opponentChooser(taken, join));
   const show = ({ seats, over }) => {
     node.hidden = over || taken().length >= MOST_PLAYERS;
     team.hidden = !seats.some((seat) => seat.team);
-    fill(team, el("option", { value: "" }, "In the smallest team"), !team.hidden && seats.map((seat) => el("option", { value: seat.name }, `In ${seat.name}`)));
+    const option = (seat) => el("option", { value: seat.name }, say("In {team}", { team: seat.name }));
+    fill(team, el("option", { value: "" }, say("In the smallest team")), !team.hidden && seats.map(option));
   };
   return { node, show, submit, isTyped: () => name.value.trim() };
 }
 
 function ending({ changeable }) {
   const value = el("input", { id: "ending", inputmode: "numeric", autocomplete: "off" });
-  const label = el("label", { for: "ending" }, changeable === "target" ? "Play to" : "Rounds");
+  const label = el("label", { for: "ending" }, changeable === "target" ? say("Play to") : say("Rounds"));
   const submit = () => adjust(() => `change ${changeable}=${value.value}`);
-  const node = form(submit, label, value, el("button", {}, "Set"));
+  const node = form(submit, label, value, el("button", {}, sayIn("button", "Set")));
   const show = ({ settings, over }) => {
     node.hidden = over || !changeable;
     if (value.defaultValue !== settings[changeable]) value.value = value.defaultValue = settings[changeable];
@@ -143,7 +149,7 @@ export function changePlayers() {
   if (!mayPlay()) return;
   const [list, parts, latest] = [nameList(), [joining(tray.state), ending(tray.state)], el("div", { class: "row spread latest", role: "status" })];
   const undo = () => send(({ version }) => ask("/page/undo-adjustment", { version }));
-  const dialog = openDialog("Players and target", latest, list, parts.map((part) => part.node));
+  const dialog = openDialog(say("Players and target"), latest, list, parts.map((part) => part.node));
   const { game } = tray.state;
   refusal = undefined;
   dialog.addEventListener("input", () => (refusal = undefined));
@@ -151,11 +157,9 @@ export function changePlayers() {
   draw = (state) => {
     if (!dialog.open) return;
     if (state.game !== game) return dialog.close();
-    const standing = state.over ? "The game is over, but names can still be corrected." : "Scores are kept, and whoever is up keeps the turn.";
-    // The tray's message may add what became of a throw in question.
-    const news = state.adjustment && (state.message.startsWith(state.adjustment) ? state.message : state.adjustment);
-    const told = news && `${capital(news)}.${state.over ? " The game is over." : ""}`;
-    fill(latest, el("span", { class: "soft", "data-news": news || null }, told || standing), told && button("Undo", undo));
+    const standing = state.over ? say("The game is over, but names can still be corrected.") : say("Scores are kept, and whoever is up keeps the turn.");
+    const told = state.adjustment && [say("{text}.", { text: capital(fullerNews || state.adjustment) }), state.over && [" ", say("The game is over.")]];
+    fill(latest, el("span", { class: "soft", "data-news": told ? "join leave rename order change" : null }, told || standing), told && button(say("Undo"), undo));
     dropRepeatedToast();
     fill(list, state.seats.map((seat, place) => rowsOf(seat, place, state)));
     for (const input of list.querySelectorAll("input:not(:focus)")) input.value = input.defaultValue;

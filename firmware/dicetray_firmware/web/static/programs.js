@@ -1,18 +1,19 @@
 // The network: the overlay's address, webhooks, the sites that may read the game, and the tray's other names.
 
 import { button, capital, el, fill } from "./dom.js";
+import { say } from "./language.js";
 import { ask, askQuietly } from "./link.js";
 import { openSection, whileOpen } from "./tray-parts.js";
 
 const POLL_MS = 2000;
 const DOUBLE_TAP_MS = 700;
 const LISTS = [
-  ["web.webhooks", "Webhooks", "Each event is posted to these, as JSON.", "http://homeassistant.local:8123/api/webhook/…"],
-  ["web.allowed_origins", "Sites that may read", "Their pages can follow the game, but never press.", "http://dashboard.local:3000"],
-  ["web.allowed_hosts", "Other names of this tray", "For a name that the tray refuses to answer to.", "dice.example.org"],
+  ["web.webhooks", say("Webhooks"), say("Each event is posted to these, as JSON."), "http://homeassistant.local:8123/api/webhook/…"],
+  ["web.allowed_origins", say("Sites that may read"), say("Their pages can follow the game, but never press."), "http://dashboard.local:3000"],
+  ["web.allowed_hosts", say("Other names of this tray"), say("For a name that the tray refuses to answer to."), "dice.example.org"],
 ];
 
-const delivery = (fault) => (fault === null ? "Nothing has been sent yet" : fault ? capital(fault) : "Its server answered the last event, as some do even at a wrong address");
+const delivery = (fault) => (fault === null ? say("Nothing has been sent yet") : fault ? capital(fault) : say("Its server answered the last event, as some do even at a wrong address"));
 
 export function showPrograms({ values }, back) {
   const lists = new Map(LISTS.map(([name]) => [name, el("ul", { class: "items" })]));
@@ -33,7 +34,7 @@ export function showPrograms({ values }, back) {
   function draw(latest) {
     for (const [name, list] of lists) {
       const row = ({ id, shown, fault }) =>
-        el("li", {}, el("span", {}, shown, fault !== undefined && el("small", { class: fault && "failing" }, delivery(fault))), button("Remove", (click) => remove(name, id, click)));
+        el("li", {}, el("span", {}, shown, fault !== undefined && el("small", { class: fault && "failing" }, delivery(fault))), button(say("Remove"), (click) => remove(name, id, click)));
       fill(list, latest[name].map(row));
     }
   }
@@ -44,14 +45,14 @@ export function showPrograms({ values }, back) {
       event.preventDefault();
       if (await change(name, { add: input.value })) input.value = "";
     };
-    return el("section", { class: "group" }, el("h3", {}, title), el("p", { class: "soft" }, about), lists.get(name), el("form", { class: "row", onsubmit }, input, el("button", {}, "Add")));
+    return el("section", { class: "group" }, el("h3", {}, title), el("p", { class: "soft" }, about), lists.get(name), el("form", { class: "row", onsubmit }, input, el("button", {}, say("Add"))));
   }
 
   const overlay = el("a", { href: "/overlay", target: "_blank" }, `${location.origin}/overlay`);
   const dialog = openSection(
     back,
-    "Network",
-    el("section", { class: "group" }, el("h3", {}, "Overlay"), el("p", { class: "soft" }, "The scores on a transparent ground, for a browser source in OBS."), overlay),
+    say("Network"),
+    el("section", { class: "group" }, el("h3", {}, say("Overlay")), el("p", { class: "soft" }, say("The scores on a transparent ground, for a browser source in OBS.")), overlay),
     LISTS.map(section),
   );
   draw(values);

@@ -2,6 +2,7 @@
 
 import { dropRepeatedToast } from "./dialog.js";
 import { $, button, el, fill } from "./dom.js";
+import { say } from "./language.js";
 import { act, on, tray } from "./link.js";
 
 const strip = el("p", { id: "put-aside", class: "row spread", hidden: true });
@@ -9,6 +10,6 @@ $("#alerts").after(strip);
 
 on("change", ({ put_aside }) => {
   strip.hidden = !(put_aside && tray.paired);
-  fill(strip, el("span", { "data-news": put_aside }, `${put_aside}.`), button("Back to it", () => act("/page/last-game")));
+  fill(strip, el("span", { "data-news": "put_aside" }, say("{text}.", { text: put_aside })), button(say("Back to it"), () => act("/page/last-game")));
   dropRepeatedToast();
 });

@@ -2,21 +2,29 @@
 
 import { openDialog } from "./dialog.js";
 import { $, capital, el } from "./dom.js";
-import { BONE_SIDES, facePicture } from "./faces.js";
+import { faceName, facePicture } from "./faces.js";
 import { houseRules } from "./house-rules.js";
+import { say } from "./language.js";
 import { gameChooser } from "./library.js";
 import { library, tray } from "./link.js";
+
+const BONE_SIDES = {
+  convex: say("narrow and full, with no S"),
+  flat: say("broad and smooth"),
+  concave: say("broad, with a deep hollow"),
+  sinuous: say("narrow, curled like an S"),
+};
 
 $("#open-rules").onclick = async () => {
   const shelved = await library();
   if (!shelved || !tray.state) return;
   const offered = shelved.games;
   const text = el("div", { class: "stack" });
-  const side = (face) => el("figure", {}, facePicture(face), el("figcaption", {}, el("b", {}, capital(face)), el("div", {}, BONE_SIDES[face])));
+  const side = (face) => el("figure", {}, facePicture(face), el("figcaption", {}, el("b", {}, capital(faceName(face))), el("div", {}, BONE_SIDES[face])));
   const show = ({ name, title, dice, rules }) => {
     const inPlay = name === tray.state.game;
     text.replaceChildren(
-      el("h3", {}, title, inPlay && ", as it is being played"),
+      el("h3", {}, inPlay ? say("{game}, as it is being played", { game: title }) : title),
       ...(inPlay && tray.state.house_rules.length ? [el("p", {}, houseRules(tray.state))] : []),
       ...(inPlay ? tray.state.rules : rules).map((paragraph) => el("p", {}, paragraph)),
       dice.kind === "pips" ? "" : el("div", { class: `gallery ${dice.kind}` }, dice.faces.map(side)),
@@ -28,5 +36,5 @@ $("#open-rules").onclick = async () => {
     show(game);
     text.closest("dialog").scrollTo(0, 0);
   };
-  openDialog("Rules", text, gameChooser(shelved, playing, chosen));
+  openDialog(say("Rules"), text, gameChooser(shelved, playing, chosen));
 };

@@ -1,21 +1,22 @@
 // One game of the history: how it stands, its chart, its score sheet and its settings.
 
 import { capital, el, figure, fill, listed, named } from "./dom.js";
+import { say } from "./language.js";
 import { drawRaceIn, sheetTable } from "./sheet.js";
 
 /** `above` and `below` are its buttons. */
 export function showSavedGame(box, game, above, below) {
   const { state } = game;
-  const hasRace = !state.endless && state.sheet.some((turn) => turn.phase !== "roll-off");
+  const hasRace = !state.endless && state.sheet.some((turn) => !turn.rolling_off);
   const race = hasRace && el("div", { class: "race" });
   box.replaceChildren();
   fill(
     box,
     el("div", { class: "row" }, above),
-    el("div", {}, el("h3", {}, game.title), el("small", {}, game.started, game.unfinished && [" · unfinished, ", named(state.to_play), " to play"])),
+    el("div", {}, el("h3", {}, game.title), el("small", {}, game.started, game.unfinished && [" · ", say("unfinished, {player} to play", { player: named(state.to_play) })])),
     standings(game),
     race,
-    el("div", { class: "sheet", tabindex: 0, role: "group", "aria-label": "Score sheet" }, sheetTable(state)),
+    el("div", { class: "sheet", tabindex: 0, role: "group", "aria-label": say("Score sheet") }, sheetTable(state)),
     settings(game.settings),
     el("div", { class: "row spread" }, below),
   );
@@ -28,23 +29,23 @@ function standings({ state, winners, left }) {
   const seats = state.endless ? state.seats : [...state.seats].sort((a, b) => b.score - a.score);
   return el(
     "table",
-    { "aria-label": "Standings" },
+    { "aria-label": say("Standings") },
     el(
       "tbody",
       {},
       seats.map(({ name, team, members, score }) => row(name, team && listed(members), score)),
-      Object.entries(left).map(([name, score]) => row(name, "left before the end", score)),
+      Object.entries(left).map(([name, score]) => row(name, say("left before the end"), score)),
     ),
   );
 }
 
 /** House rules stand out, and the rest are a tap away. */
 function settings(all) {
-  const row = ({ name, value, about }) => el("tr", {}, el("td", {}, capital(name.replaceAll("_", " ")), el("small", {}, about)), el("td", {}, value));
+  const row = ({ title, value, choice_titles, about }) => el("tr", {}, el("td", {}, capital(title), el("small", {}, about)), el("td", {}, choice_titles[value] ?? value));
   const table = (some) => el("table", { class: "settings" }, el("tbody", {}, some.map(row)));
   const house = all.filter((setting) => setting.value !== setting.default);
   return [
-    house.length > 0 && el("div", {}, el("h3", {}, "House rules"), table(house)),
-    all.length > 0 && el("details", {}, el("summary", {}, "All settings"), table(all)),
+    house.length > 0 && el("div", {}, el("h3", {}, say("House rules")), table(house)),
+    all.length > 0 && el("details", {}, el("summary", {}, say("All settings")), table(all)),
   ];
 }

@@ -6,6 +6,7 @@ import { paint } from "./camera.js";
 import { closeDialog, complain, toast } from "./dialog.js";
 import { $ } from "./dom.js";
 import { eachFrame, FrameSender, post } from "./frames.js";
+import { say } from "./language.js";
 import { connect, setSending } from "./link.js";
 import { preferences, thisTab } from "./preferences.js";
 import { steady, unlock } from "./steady.js";
@@ -39,7 +40,7 @@ export const isAiming = () => showAim !== null;
 
 /** Open the camera and the dialog. Nothing counts until Start. */
 export function aim() {
-  if (!viewfinder.isOffered()) return toast("this browser cannot lend its camera: update it, or play by photo");
+  if (!viewfinder.isOffered()) return toast(say("this browser cannot lend its camera: update it, or play by photo"));
   pauseSending();
   viewfinder.reset();
   unlock(viewfinder.track());
@@ -104,7 +105,7 @@ async function nextLens() {
 }
 
 async function stayAwake() {
-  if (!(await keepAwake())) toast("this browser may let the screen lock, which stops the camera: tap the page, or switch auto-lock off");
+  if (!(await keepAwake())) toast(say("this browser may let the screen lock, which stops the camera: tap the page, or switch auto-lock off"));
 }
 
 /** An area that was drawn on an upright picture means nothing on a turned one. */
@@ -112,7 +113,7 @@ function followShape([width, height]) {
   if (setup.landscape === width > height) return;
   const hadArea = setup.area;
   remember({ landscape: width > height, area: null });
-  if (hadArea) toast("the phone was turned, so the playing area is cleared: draw it again under Aim");
+  if (hadArea) toast(say("the phone was turned, so the playing area is cleared: draw it again under Aim"));
   if (hadArea && showAim) aim();
 }
 

@@ -1,17 +1,18 @@
 // The parts of the new-game form. Each gives its `node`, and `read()` for what has been filled in.
 
 import { button, capital, el, fill } from "./dom.js";
+import { plural, say, sayIn } from "./language.js";
 import { opponentChooser } from "./opponents.js";
 
 export const MOST_PLAYERS = 12;
-const TEAMS = ["Red", "Blue"];
+const TEAMS = [sayIn("team", "Red"), sayIn("team", "Blue")];
 
 /** `seating` has the `seats`, each a name and perhaps a team, and `inTeams`. `seating()` gives that back, whatever the game. */
 export function playersField(game, seating) {
   const rows = el("div", { class: "menu" });
   const inTeams = el("input", { type: "checkbox", checked: seating.inTeams, onchange: () => tidy() });
   const teamed = () => game.teams && inTeams.checked;
-  const adding = button("Add a player", () => add("").querySelector("input").focus());
+  const adding = button(say("Add a player"), () => add("").querySelector("input").focus());
 
   function smallestTeam() {
     const teams = seats().map(({ team }) => team).filter(Boolean);
@@ -30,7 +31,7 @@ export function playersField(game, seating) {
       "div",
       { class: "row" },
       el("input", { value: name, maxlength: 64, autocomplete: "off", autocapitalize: "words" }),
-      el("input", { value: team, maxlength: 64, autocomplete: "off", placeholder: "Team" }),
+      el("input", { value: team, maxlength: 64, autocomplete: "off", placeholder: say("Team") }),
       button("✕", remove, { class: "plain" }),
     );
     rows.append(row);
@@ -40,10 +41,11 @@ export function playersField(game, seating) {
 
   function tidy() {
     [...rows.children].forEach(({ children: [name, team, remove] }, index) => {
-      name.placeholder = `Player ${index + 1}`;
+      const number = index + 1;
+      name.placeholder = say("Player {number}", { number });
       name.setAttribute("aria-label", name.placeholder);
-      team.setAttribute("aria-label", `Team of player ${index + 1}`);
-      remove.setAttribute("aria-label", `Remove player ${index + 1}`);
+      team.setAttribute("aria-label", say("Team of player {number}", { number }));
+      remove.setAttribute("aria-label", say("Remove player {number}", { number }));
       team.hidden = !teamed();
     });
     adding.hidden = rows.children.length >= MOST_PLAYERS;
@@ -61,9 +63,9 @@ export function playersField(game, seating) {
 
   seating.seats.forEach(({ name, team }) => add(name, team));
   const bots = game.bots && opponentChooser(() => seats().map(({ name }) => name), add);
-  const teaming = game.teams && el("label", {}, inTeams, "In teams");
+  const teaming = game.teams && el("label", {}, inTeams, say("In teams"));
   return {
-    node: el("fieldset", {}, el("legend", {}, "Players, in seating order"), rows, el("div", { class: "row spread wrap" }, adding, bots, teaming)),
+    node: el("fieldset", {}, el("legend", {}, say("Players, in seating order")), rows, el("div", { class: "row spread wrap" }, adding, bots, teaming)),
     read,
     seating: () => ({ seats: seats(), inTeams: inTeams.checked }),
   };
@@ -72,20 +74,19 @@ export function playersField(game, seating) {
 /** The game's length and style are in plain view, and its other settings folded away. */
 export function settingsField(game, values) {
   const settings = game.settings.map((setting) => ({ ...setting, ...settingInput(setting, String(values[setting.name] ?? setting.default)) }));
-  const row = ({ name, about, input }) =>
-    el("label", { class: "setting" }, el("span", {}, capital(name.replaceAll("_", " ")), el("small", {}, capital(about))), input);
+  const row = ({ title, about, input }) => el("label", { class: "setting" }, el("span", {}, capital(title), el("small", {}, capital(about))), input);
   const isMain = ({ name }) => name === game.length || name === "style";
   const others = settings.filter((setting) => !isMain(setting));
   const changed = (among) => among.filter((setting) => setting.value() !== setting.default);
   const summary = el("summary", {});
-  const reset = button("Reset to the standard rules", () => {
+  const reset = button(say("Reset to the standard rules"), () => {
     settings.forEach((setting) => setting.reset());
     tidy();
   });
 
   function tidy() {
     const count = changed(others).length;
-    fill(summary, `House rules${count ? ` (${count} changed)` : ""}`);
+    fill(summary, count ? plural("House rules ({count} changed)", "House rules ({count} changed)", count) : say("House rules"));
     reset.hidden = !changed(settings).length;
     settings.forEach((setting) => setting.input.classList.toggle("changed", setting.value() !== setting.default));
   }
@@ -97,13 +98,13 @@ export function settingsField(game, values) {
   };
 }
 
-function settingInput({ name, options, default: usual }, value) {
+function settingInput({ name, options, choice_titles, default: usual }, value) {
   if (options?.includes("true")) {
     const input = el("input", { name, type: "checkbox", checked: value === "true" });
     return { input, value: () => String(input.checked), reset: () => (input.checked = usual === "true") };
   }
   const input = options
-    ? el("select", { name }, options.map((option) => el("option", { selected: option === value }, option)))
+    ? el("select", { name }, options.map((option) => el("option", { value: option, selected: option === value }, choice_titles[option])))
     : el("input", { name, value, placeholder: usual, inputmode: /^\d+$/.test(usual) && "numeric", autocomplete: "off" });
   return { input, value: () => input.value.trim() || usual, reset: () => (input.value = usual) };
 }

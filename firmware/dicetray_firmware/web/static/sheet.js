@@ -4,12 +4,13 @@ import { cardTable, columnHead } from "./card.js";
 import "./totals.js";
 import { drawChart } from "./chart.js";
 import { $, capital, el, figure, fill } from "./dom.js";
+import { say, sayIn } from "./language.js";
 import { on, tray } from "./link.js";
 
 /** Rows in which each side has at most one turn, with everyone's score at the end. */
 function roundsOf(sheet) {
   const rounds = [];
-  for (const turn of sheet.filter((each) => each.phase !== "roll-off" && each.column !== null)) {
+  for (const turn of sheet.filter((each) => !each.rolling_off && each.column !== null)) {
     let round = rounds.at(-1);
     if (!round || round.turns.has(turn.column) || round.number !== turn.round) {
       rounds.push((round = { number: turn.round, turns: new Map() }));
@@ -22,12 +23,12 @@ function roundsOf(sheet) {
 }
 
 function cell(state, turn, total, toCome) {
-  if (!turn) return el("td", {}, !toCome && total !== null && [el("small", {}, "no turn"), " ", el("b", {}, figure(total))]);
-  const { name, points, cue } = turn.result;
-  if (state.endless) return el("td", {}, name !== "total" && el("small", {}, name), " ", name !== "pass" && el("b", {}, figure(points)));
+  if (!turn) return el("td", {}, !toCome && total !== null && [el("small", {}, say("no turn")), " ", el("b", {}, figure(total))]);
+  const { name, points, cue, passed, plain_sum } = turn.result;
+  if (state.endless) return el("td", {}, !plain_sum && el("small", {}, name), " ", !passed && el("b", {}, figure(points)));
   const gain = "pot" in state.status ? figure(points) : `+${figure(points)}`;
-  const made = cue === "bust" ? "bust" : name === "pass" ? name : cue && cue !== "bank" ? name : gain;
-  return el("td", { title: `${turn.player}: ${capital(name)}` }, el("small", {}, made), " ", el("b", {}, figure(total)));
+  const made = cue === "bust" ? sayIn("score", "bust") : passed || (cue && cue !== "bank") ? name : gain;
+  return el("td", { title: say("{player}: {score}", { player: turn.player, score: capital(name) }) }, el("small", {}, made), " ", el("b", {}, figure(total)));
 }
 
 /** The score sheet of any state, or its card. */
@@ -43,22 +44,22 @@ export function sheetTable(state) {
       columns.map((_, column) => cell(state, round.turns.get(column), round.scores[column], isOpen(round, rounds))),
     ),
   );
-  const heads = el("tr", {}, el("th", { scope: "col", "aria-label": "Round" }, "#"), columns.map((each) => el("th", { scope: "col" }, columnHead(each))));
+  const heads = el("tr", {}, el("th", { scope: "col", "aria-label": say("Round") }, "#"), columns.map((each) => el("th", { scope: "col" }, columnHead(each))));
   return el("table", {}, el("thead", {}, heads), el("tbody", {}, rows));
 }
 
 function drawSheet(state) {
   const box = $("#sheet");
   const atEnd = box.scrollHeight - box.scrollTop - box.clientHeight < 8;
-  fill(box, !state.card.length && sheetTable(state), !roundsOf(state.sheet).length && el("p", { class: "soft" }, "No turns yet."));
+  fill(box, !state.card.length && sheetTable(state), !roundsOf(state.sheet).length && el("p", { class: "soft" }, say("No turns yet.")));
   if (atEnd) box.scrollTop = box.scrollHeight;
 }
 
 export function drawRaceIn(box, { columns, sheet }) {
   const rounds = roundsOf(sheet);
-  if (!rounds.length) return fill(box, el("p", { class: "soft" }, "Everyone is level."));
+  if (!rounds.length) return fill(box, el("p", { class: "soft" }, say("Everyone is level.")));
   const lines = columns.map(({ name, start }, column) => ({ name, values: [start, ...rounds.map((round) => round.scores[column])] }));
-  drawChart(box, lines, "Each score, round by round. The score sheet has the figures.");
+  drawChart(box, lines, say("Each score, round by round. The score sheet has the figures."));
 }
 
 const drawRace = (state) => drawRaceIn($("#race"), state);

@@ -3,24 +3,35 @@
 
 import { chooseCamera } from "./cameras.js";
 import { closeDialog, openDialog } from "./dialog.js";
-import { $, button, capital, el, fill } from "./dom.js";
-import { facePicture } from "./faces.js";
+import { $, button, capital, el, fill, listed } from "./dom.js";
+import { faceName, facePicture } from "./faces.js";
+import { plural, say, sayIn } from "./language.js";
 import { act, mayPlay, on, tray, askQuietly } from "./link.js";
 import { whileOpen } from "./tray-parts.js";
 
 const POLL_MS = 400;
-const KINDS = { pips: "dice with pips", moguls: "Moguls dice", astragali: "bones" };
+const READS = {
+  pips: say("The tray reads dice with pips without any lesson."),
+  moguls: say("The tray reads Moguls dice without any lesson."),
+  astragali: say("The tray reads bones without any lesson."),
+};
+const KINDS = { pips: say("Dice with pips"), moguls: say("Moguls dice"), astragali: sayIn("kind of dice", "Bones") };
 
 let hasBegun = false;
 let wasTeaching = false;
 
-const counted = (count, thing) => `${count || "no"} ${thing}${count === 1 ? "" : "s"}`;
-const amount = ({ lessons, corrections }) => (lessons || corrections ? `${counted(lessons, "lesson")} and ${counted(corrections, "correction")}` : "nothing");
+function amount({ lessons, corrections }) {
+  if (!lessons && !corrections) return sayIn("taught", "nothing");
+  return listed([
+    lessons ? plural("{count} lesson", "{count} lessons", lessons) : say("no lessons"),
+    corrections ? plural("{count} correction", "{count} corrections", corrections) : say("no corrections"),
+  ]);
+}
 
 export function teach() {
   if (!mayPlay()) return;
   const content = el("div", { class: "stack" });
-  const dialog = openDialog("Teach your dice", content);
+  const dialog = openDialog(say("Teach your dice"), content);
   whileOpen(dialog, POLL_MS, async () => {
     const taught = await askQuietly("/page/taught");
     fill(content, taught.error ? el("p", { class: "alert" }, capital(taught.error)) : contentFor(taught, tray.state));
@@ -33,27 +44,28 @@ function contentFor({ kinds, progress }, { camera, dice }) {
   const others = Object.entries(kinds).filter(([kind, taught]) => kind !== dice.kind && taught.last);
   return [
     el("div", { class: "progress", role: "status", hidden: !progress }, progress && el("b", {}, capital(progress.words)), working && el("progress", { value: progress.done })),
-    el("p", {}, `The tray reads ${KINDS[dice.kind]} without any lesson. Taught so far, about your own set: ${amount(here)}.`),
+    el("p", {}, READS[dice.kind], " ", say("Taught so far, about your own set: {amount}.", { amount: amount(here) })),
     el("div", { class: "gallery taught", hidden: !here.lessons }, here.showings.map(([face, count]) => showing(dice.kind, face, count))),
-    el("p", { class: "soft", hidden: !others.length }, others.map(([kind, taught]) => `${capital(KINDS[kind])}: ${amount(taught)}.`).join(" ")),
+    el("p", { class: "soft", hidden: !others.length }, others.map(([kind, taught]) => say("{dice}: {amount}.", { dice: KINDS[kind], amount: amount(taught) })).join(" ")),
     camera === "real" ? actions(here.last, working) : cameraNeeded(),
-    el("p", { class: "soft" }, "If the tray often asks about your set, give it a lesson. For each face in turn, lay the dice out with that face up and take five pictures, moving them in between. It then tests itself, and keeps the lesson only if it reads well. The game waits meanwhile."),
+    el("p", { class: "soft" }, say("If the tray often asks about your set, give it a lesson. For each face in turn, lay the dice out with that face up and take five pictures, moving them in between. It then tests itself, and keeps the lesson only if it reads well. The game waits meanwhile.")),
   ];
 }
 
 const cameraNeeded = () =>
-  el("div", { class: "row spread wrap" }, el("p", {}, "A lesson needs a real camera, and the tray is running without one."), button("Choose a camera", () => chooseCamera()));
+  el("div", { class: "row spread wrap" }, el("p", {}, say("A lesson needs a real camera, and the tray is running without one.")), button(say("Choose a camera"), () => chooseCamera()));
 
 function showing(kind, face, count) {
   const picture = count ? el("img", { class: "face", src: `/page/taught/${kind}/${face}.jpg?${count}`, alt: "" }) : facePicture(face, "untaught");
-  return el("div", {}, picture, el("b", {}, face), el("span", { class: "soft" }, count ? `${count} seen` : "skipped"));
+  const seen = count ? plural("{count} seen", "{count} seen", count) : say("skipped");
+  return el("div", {}, picture, el("b", {}, faceName(face)), el("span", { class: "soft" }, seen));
 }
 
 function actions(last, working) {
   const begin = async () => (hasBegun = Boolean(await act("/page/teach", { step: "begin" }))) && closeDialog();
-  const forget = () => confirm(`Forget ${last}? This cannot be undone.`) && act("/page/teach", { step: "forget" });
+  const forget = () => confirm(say("Forget {last}? This cannot be undone.", { last })) && act("/page/teach", { step: "forget" });
   const action = (label, run, attributes) => button(label, () => working || run(), { "aria-disabled": working, ...attributes });
-  return el("div", { class: "row spread wrap" }, action("Begin", begin, { class: "primary" }), last && action(`Forget ${last}`, forget));
+  return el("div", { class: "row spread wrap" }, action(say("Begin"), begin, { class: "primary" }), last && action(say("Forget {last}", { last }), forget));
 }
 
 // Whoever began the lesson comes back here when it ends, to see the tray learn it.

@@ -1,11 +1,12 @@
 // For a game that only rolls: how often each total has come, against how often fair dice give it.
 
 import { $, el, fill, svg } from "./dom.js";
+import { plural, say } from "./language.js";
 import { on, tray } from "./link.js";
 
 const box = el("div", { id: "totals" });
 const legend = el("p", { class: "soft" });
-const section = el("section", { id: "totals-card", class: "card", "aria-labelledby": "totals-title", hidden: true }, el("h2", { id: "totals-title" }, "Totals and their odds"), box, legend);
+const section = el("section", { id: "totals-card", class: "card", "aria-labelledby": "totals-title", hidden: true }, el("h2", { id: "totals-title" }, say("Totals and their odds")), box, legend);
 $("#race-card").before(section);
 
 function draw() {
@@ -28,10 +29,11 @@ function draw() {
     each.thrown > 0 && labelEvery === 1 && svg("text", { class: "count", x: x(index), y: y(share(each)) - 0.7 * em }, each.thrown),
   ]);
   const fair = svg("polyline", { points: totals.map(({ chance }, index) => `${x(index)},${y(chance)}`).join(" ") });
-  const said = totals.filter(({ thrown }) => thrown).map((each) => `${each.total}: ${each.thrown} against ${(throws * each.chance).toFixed(1)}`);
+  const said = totals.filter(({ thrown }) => thrown).map(({ total, thrown, chance }) => say("{total}: {thrown} against {expected:.1f}", { total, thrown, expected: throws * chance }));
+  const description = say("Times thrown against times expected. {totals}", { totals: said.join("; ") });
   const floor = svg("line", { class: "grid", x1: 0, x2: width, y1: bottom, y2: bottom });
-  fill(box, svg("svg", { width, height, role: "img", "aria-label": `Times thrown against times expected. ${said.join("; ")}` }, floor, bars, fair));
-  fill(legend, `The bars are ${throws === 1 ? "one throw" : `${throws} throws`}. The line is what fair dice tend to.`);
+  fill(box, svg("svg", { width, height, role: "img", "aria-label": description }, floor, bars, fair));
+  fill(legend, plural("The bars are one throw.", "The bars are {count} throws.", throws), " ", say("The line is what fair dice tend to."));
 }
 
 on("change", draw);

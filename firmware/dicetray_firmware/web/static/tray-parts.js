@@ -2,6 +2,7 @@
 
 import { openDialog } from "./dialog.js";
 import { button, capital, el } from "./dom.js";
+import { language, say, sayIn } from "./language.js";
 import { ask, askQuietly } from "./link.js";
 
 let saving = Promise.resolve();
@@ -10,7 +11,7 @@ let saving = Promise.resolve();
 export function openSection(back, title, ...content) {
   const dialog = openDialog(title, ...content);
   dialog.classList.add("section");
-  dialog.querySelector(".top").prepend(button("‹", () => back(), { class: "plain back", "aria-label": "Back" }));
+  dialog.querySelector(".top").prepend(button("‹", () => back(), { class: "plain back", "aria-label": say("Back") }));
   return dialog;
 }
 
@@ -31,6 +32,8 @@ export async function holdWhileOpen(dialog, part, pause, heard = () => {}) {
 
 /** Changes go one at a time, in order. Gives the settings as they are afterwards, or null. */
 export const saveSettings = (changes) => (saving = saving.then(() => ask("/page/settings", { changes })));
+
+export const inMinutes = (minutes) => say("{minutes} min", { minutes: minutes.toLocaleString(language, { useGrouping: false }) });
 
 export const labelled = (label, about, ...control) => el("label", { class: "setting" }, el("span", {}, label, about && el("small", {}, about)), control);
 
@@ -70,10 +73,10 @@ export function fieldsFor(values) {
   };
 }
 
-const VERDICTS = { true: ["good", "✓", "Fine"], false: ["bad", "!", "To fix"], null: ["", "–", "Not tried"] };
+const VERDICTS = { true: ["good", "✓", sayIn("finding", "Fine")], false: ["bad", "!", sayIn("finding", "To fix")], null: ["", "–", say("Not tried")] };
 
 export const findingRows = (findings) =>
   findings.map(({ check, ok, words }) => {
     const [look, sign, meaning] = VERDICTS[ok];
-    return el("li", { class: look }, el("i", { role: "img", "aria-label": meaning }, sign), el("span", {}, el("b", {}, `${capital(check)}:`), " ", words));
+    return el("li", { class: look }, el("i", { role: "img", "aria-label": meaning }, sign), el("span", {}, el("b", {}, say("{check}:", { check: capital(check) })), " ", words));
   });

@@ -6,9 +6,10 @@ import { openDialog } from "./dialog.js";
 import { callDoctor } from "./doctor.js";
 import { button, el } from "./dom.js";
 import { lockKiosk, unlockKiosk } from "./kiosk.js";
+import { say } from "./language.js";
 import { ask, mayPlay, tray } from "./link.js";
 import { showPrograms } from "./programs.js";
-import { fieldsFor } from "./tray-parts.js";
+import { fieldsFor, inMinutes } from "./tray-parts.js";
 import { matchLeds, showPins } from "./wiring.js";
 
 export function showTray() {
@@ -23,26 +24,26 @@ async function showSettings() {
   const { toggle, choice, slider } = fieldsFor(settings.values);
   const item = (label, about, open) => button([label, el("small", {}, about)], () => open(settings, showTray));
   openDialog(
-    "The tray",
+    say("The tray"),
     settings.faults.map((fault) => el("p", { class: "alert" }, fault)),
     el(
       "div",
       {},
-      toggle("sound", "Sound", "The tray’s buzzer"),
-      slider("brightness", "Brightness", "Of the LEDs", { min: 0, max: 15 }),
-      choice("sleep_minutes", "Sleep after", "The lamps and LEDs go out", [5, 10, 15, 30, 60, 120, 240, 0], (minutes) => (minutes ? `${minutes} min` : "Never")),
-      !settings.pi && el("p", { class: "soft note" }, "This machine is no Pi, so it has no buzzer, lamps or LEDs of its own."),
+      toggle("sound", say("Sound"), say("The tray’s buzzer")),
+      slider("brightness", say("Brightness"), say("Of the LEDs"), { min: 0, max: 15 }),
+      choice("sleep_minutes", say("Sleep after"), say("The lamps and LEDs go out"), [5, 10, 15, 30, 60, 120, 240, 0], (minutes) => (minutes ? inMinutes(minutes) : say("Never"))),
+      !settings.pi && el("p", { class: "soft note" }, say("This machine is no Pi, so it has no buzzer, lamps or LEDs of its own.")),
     ),
     el(
       "div",
       { class: "menu two-columns" },
-      item("Calibrate", "The outline, rotation, mains frequency, exposure and focus", setUpCamera),
-      item("Doctor", "Try every part, and name each fix", callDoctor),
-      item("Paired devices", "Who may play, and unpairing", showDevices),
-      item("Network", "The overlay, webhooks and the tray’s names", showPrograms),
-      item("LED boards", "Their orientation, with a test pattern", matchLeds),
-      item("Pins", "Where the buttons, buzzer and light are wired", showPins),
-      item("Kiosk", "Lock the tray for the public", lockKiosk),
+      item(say("Calibrate"), say("The outline, rotation, mains frequency, exposure and focus"), setUpCamera),
+      item(say("Doctor"), say("Try every part, and name each fix"), callDoctor),
+      item(say("Paired devices"), say("Who may play, and unpairing"), showDevices),
+      item(say("Network"), say("The overlay, webhooks and the tray’s names"), showPrograms),
+      item(say("LED boards"), say("Their orientation, with a test pattern"), matchLeds),
+      item(say("Pins"), say("Where the buttons, buzzer and light are wired"), showPins),
+      item(say("Kiosk"), say("Lock the tray for the public"), lockKiosk),
     ),
   );
 }

@@ -1,6 +1,7 @@
 // This device's camera, drawn on a canvas at the size that the tray reads, with word of whether it changed.
 
 import { el } from "./dom.js";
+import { say } from "./language.js";
 
 const PIXELS = 1152 * 648;
 /** Pictures are compared as a square grid of this many cells a side, each the mean of `BLOCK`² samples. */
@@ -12,9 +13,9 @@ const LEAST_CHANGE = 7;
 const UPHEAVAL = 6;
 
 const FAULTS = {
-  NotAllowedError: "the camera is not allowed: allow it in the browser’s settings for this site, and try again",
-  NotFoundError: "this device has no camera",
-  NotReadableError: "the camera is busy: close the app that is using it",
+  NotAllowedError: say("the camera is not allowed: allow it in the browser’s settings for this site, and try again"),
+  NotFoundError: say("this device has no camera"),
+  NotReadableError: say("the camera is busy: close the app that is using it"),
 };
 /** Trying again would not help. */
 const LASTING = ["NotAllowedError", "NotFoundError", "SecurityError"];
@@ -47,7 +48,7 @@ export async function open(deviceId) {
   } catch (error) {
     if (attempt !== opening) return;
     if (deviceId && ["OverconstrainedError", "NotFoundError"].includes(error.name)) return open();
-    return { words: FAULTS[error.name] ?? `the camera cannot be opened (${error.name})`, lasting: LASTING.includes(error.name) };
+    return { words: FAULTS[error.name] ?? say("the camera cannot be opened ({error})", { error: error.name }), lasting: LASTING.includes(error.name) };
   }
 }
 
