@@ -6,7 +6,7 @@ import { openDialog } from "./dialog.js";
 import { callDoctor } from "./doctor.js";
 import { button, el } from "./dom.js";
 import { lockKiosk, unlockKiosk } from "./kiosk.js";
-import { say } from "./language.js";
+import { offered, ownName, say } from "./language.js";
 import { ask, mayPlay, tray } from "./link.js";
 import { showPrograms } from "./programs.js";
 import { fieldsFor, inMinutes } from "./tray-parts.js";
@@ -32,6 +32,7 @@ async function showSettings() {
       toggle("sound", say("Sound"), say("The tray’s buzzer")),
       slider("brightness", say("Brightness"), say("Of the LEDs"), { min: 0, max: 15 }),
       choice("sleep_minutes", say("Sleep after"), say("The lamps and LEDs go out"), [5, 10, 15, 30, 60, 120, 240, 0], (minutes) => (minutes ? inMinutes(minutes) : say("Never"))),
+      choice("language", say("Language of the LEDs"), "", offered, ownName),
       !settings.pi && el("p", { class: "soft note" }, say("This machine is no Pi, so it has no buzzer, lamps or LEDs of its own.")),
     ),
     el(
