@@ -116,7 +116,7 @@ class Core:
         before = table.journal
         effects += table.handle(event)
         if table.journal is not before and not table.preferences.kiosk and (news := way_back(before)):
-            effects += table.handle(Said(event.t, news))
+            effects += table.handle(Said(event.t, news, about="put_aside"))
         store.save(table.journal)
         if isinstance(event, Tick):
             store.tend(event.t)

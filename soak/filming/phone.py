@@ -21,7 +21,6 @@ _CAMERA_ON_CUE = """
     const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
     const blank = () => document.createElement("canvas").captureStream(0);
     navigator.mediaDevices.getUserMedia = async (wanted) => (window.rolling ? open(wanted) : blank());
-    window.WebSocket = undefined;
 """
 
 
@@ -38,7 +37,7 @@ def write_film(path: Path, frames: Sequence[Picture], tail: float) -> Path:
 
 @contextmanager
 def filmed_phone(film: Path) -> Iterator[Page]:
-    """It has no WebSocket, as Safari has none here, and counts as another device, so it must be paired."""
+    """It counts as another device, so it must be paired."""
     flags = ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"]
     with (
         chromium(*flags, f"--use-file-for-fake-video-capture={film}") as browser,

@@ -37,7 +37,7 @@ def adjust(turns: Turns, move: Adjustment) -> None:
     turns.log.play(Entry(move))
     if is_lost and isinstance(move, Leave):
         text = say("{player} leaves, and the throw in question does not count", player=move.name)
-        turns.announcer.tell("message", text=text)
+        turns.announcer.tell("message", about="leave", text=text)
 
 
 def take_back_adjustment(turns: Turns) -> None:

@@ -158,6 +158,7 @@ class Said:
     t: float
     text: str
     warning: bool = False
+    about: str = ""
 
 
 @dataclass(frozen=True)

@@ -247,8 +247,8 @@ class Table:
                 if text:
                     self.troubles[part] = text
                     self._effects.append(e.Notice("warning", {"part": part, "text": text}))
-            case e.Said(text=text, warning=warning):
-                self._tell("warning" if warning else "message", text)
+            case e.Said(text=text, warning=warning, about=about):
+                self._tell("warning" if warning else "message", text, **({"about": about} if about else {}))
             case e.Shown(count=count) if self._teaching:
                 if not count:
                     self._tell("message", say("no dice seen"))
@@ -435,5 +435,5 @@ class Table:
         if self._teaching:
             self._teach(self._teaching.press("undo"))
 
-    def _tell(self, event: str, text: str) -> None:
-        self._effects.append(e.Notice(event, {"text": text}))
+    def _tell(self, event: str, text: str, **details: str) -> None:
+        self._effects.append(e.Notice(event, {"text": text, **details}))

@@ -6,6 +6,7 @@ from typing import Any
 from dicetray_core.games.roster import Roster, rosters
 from dicetray_scorer import Bank, Cue, Fill, Game, Keep, Move, Pass, Throw
 from dicetray_scorer.messages import say_in
+from dicetray_scorer.outcome import PASSED
 
 MOST_TURNS = 300
 MOST_MOVES = 8 * MOST_TURNS
@@ -95,6 +96,8 @@ def _worth(before: Game, after: Game) -> dict[str, object]:
     is_plain_sum = after.endless and score.name == " + ".join(after.last.hand)
     return {
         "name": say_in("score", "total") if is_plain_sum else score.name,
+        "plain_sum": is_plain_sum,
+        "passed": score == PASSED,
         "points": score.points,
         "hot_dice": score.cue is Cue.HOT_DICE,
     }

@@ -13,7 +13,6 @@ from dicetray_core.view.house_rules import house_rules_of
 from dicetray_core.view.moment import Moment
 from dicetray_scorer import Pass
 from dicetray_scorer.displays import CardRow, Offer
-from dicetray_scorer.messages import term
 from dicetray_vision.dice import Die
 
 _CAMERAS = {Source.REAL: "real", Source.VIRTUAL: "virtual", Source.TYPED: "none"}
@@ -52,7 +51,6 @@ def state_of(moment: Moment) -> dict[str, object]:
         "phase": game.phase,
         "rolling_off": game.rolling_off,
         "status": game.status,
-        "status_titles": {name: name for name in game.status},  # As a key, a message is not translated.
         "seats": [
             {"name": seat.name, "members": seat.members, "team": seat.is_team, "score": seat.score}
             for seat in game.seats
@@ -60,7 +58,6 @@ def state_of(moment: Moment) -> dict[str, object]:
         "settings": {setting.name: setting.value for setting in game.rules.settings()},
         "house_rules": house_rules_of(game.rules),
         "changeable": game.changeable,
-        "changeable_title": term("setting", game.changeable) if game.changeable else None,
         "adjustment": view.adjustment and news_of(view.adjustment, game)["text"],
         "has_choices": game.has_choices,
         "next_player": view.next_player,

@@ -47,4 +47,4 @@ def tell_the_way_back(loop: "Loop", store: "Store", game_id: int | None, *, alou
     if takes_the_table and table.previous and unfinished(table.previous) and not table.preferences.kiosk:
         if aloud:
             click.echo(f"{unfinished(table.previous)}: dicetray play --resume {store.id_of(table.previous)}")
-        loop.post(Said(loop.clock(), way_back(table.previous)))
+        loop.post(Said(loop.clock(), way_back(table.previous), about="put_aside"))

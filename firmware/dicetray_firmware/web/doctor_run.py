@@ -7,7 +7,6 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import asdict
 
-from dicetray_core.languages import LANGUAGES, Translator
 from dicetray_core.settings.camera_sources import is_fixed
 from dicetray_core.table.events import Trouble
 from dicetray_firmware.checkup.finding import Finding
@@ -45,7 +44,11 @@ class DoctorRun:
     def report(self) -> dict[str, object]:
         running = self.running  # Read first, so that a finished run has all its findings.
         findings = [asdict(finding) for finding in self._findings]
-        asks = {"instruction": self._instruction, "question": self._question}
+        asks = {
+            "instruction": self._instruction,
+            "question": self._question,
+            "question_key": str(self._question),
+        }
         return {"running": running, "findings": findings, **asks}
 
     def answer(self, question: str, yes: bool) -> None:
@@ -59,8 +62,8 @@ class DoctorRun:
         while self.watched.held:
             with suppress(queue.Empty):
                 answered, yes = self._answers.get(timeout=POLL_SECONDS)
-                # A page sends back the question in its own language, so a double tap cannot answer the next.
-                if any(answered == Translator(language)(question) for language in LANGUAGES):
+                # A page sends back the question, so that a double tap cannot answer the next.
+                if answered == question:
                     return yes
         raise _Abandoned
 

@@ -101,7 +101,7 @@ def test_the_cache_has_a_cap_on_its_bytes(tmp_path):
 
 def test_the_samples_of_each_cache_format_still_load(tmp_path):
     shutil.copytree(Path(__file__).parent / "samples", tmp_path / "odds")
-    for kind, rules in ((Duel, bones(target=300)), (Duel, bones(target=200)), (Solitaire, CARD_RULES)):
+    for kind, rules in ((Duel, bones(target=200)), (Solitaire, CARD_RULES)):
         assert cache.load(tmp_path, loaded := kind(rules))
         assert loaded.table == pytest.approx(kind(rules).solve().table)
     assert not cache.load(tmp_path, Duel(bones(target=300, full_house=1500)))

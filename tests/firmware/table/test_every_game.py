@@ -1,6 +1,7 @@
 """Each game, played to its end in each way that a throw can reach the table, with the LEDs drawn."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -30,8 +31,10 @@ def by_camera(players, faces):
     players.roll().rest(" ".join(faces), [die for die in players.lying if fresh or die.id not in kept])
 
 
-def by_photo(players, faces):
-    players.wait().send(Photographed(players.t, unseen_dice(faces)))
+def by_photo(players, faces, place=None):
+    """No two throws come to rest in the same place."""
+    box = (len(players.moves) if place is None else place, 0, 40, 40)
+    players.wait().send(Photographed(players.t, tuple(replace(die, box=box) for die in unseen_dice(faces))))
 
 
 def by_buttons(players, faces):
@@ -117,3 +120,11 @@ def test_of_any_number_of_dice_those_thrown_again_replace_themselves():
 def test_the_virtual_tray_says_when_the_dice_are_too_many_for_it():
     players = Players("roll", source=Source.VIRTUAL, dice=13)
     assert "holds 12 dice" in players.send(Toss(players.t)).view.message
+
+
+@pytest.mark.parametrize(("second_place", "asks"), [(7, True), (8, False)])
+def test_a_photo_that_is_sent_twice_in_a_turn_is_asked_about(second_place, asks):
+    players = Players("drop-dead", source=Source.TYPED)
+    by_photo(players, "13346", place=7)
+    by_photo(players, "13346", place=second_place)
+    assert bool(players.view.question) is asks

@@ -1,4 +1,4 @@
-"""Chromium as the phone, over HTTPS and without WebSockets. soak/phone.py plays longer films."""
+"""Chromium as the phone, over HTTPS. soak/phone.py plays longer films."""
 
 from dataclasses import replace
 

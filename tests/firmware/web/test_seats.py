@@ -109,7 +109,8 @@ def test_a_rematch_takes_an_edited_game_and_only_the_house_rules_that_were_set(t
     tray.post("/page/own-games", file="ours.toml", text=OWN.format(line="ace", points=70))
     page.goto(tray.web.url)
     state = click(page, "Rematch")
-    assert (state["settings"]["ace"], state["house_rules"]) == ("70", [{"name": "target", "value": "50"}])
+    house_rules = [(rule["name"], rule["value"]) for rule in state["house_rules"]]
+    assert (state["settings"]["ace"], house_rules) == ("70", [("target", "50")])
 
     tray.post("/page/own-games", file="ours.toml", text=OWN.format(line="ace", points=80))
     button(page, "New game").click()

@@ -113,14 +113,6 @@ def last_step(examples: Sequence[Example]) -> list[Example]:
     return list(takewhile(goes_too, reversed(examples)))
 
 
-def last_step_in_words(examples: Sequence[Example]) -> str:
-    """Empty if nothing has been taught."""
-    step = last_step(examples)
-    if step and step[0].corrected:
-        return "the last correction" if len(step) == 1 else f"the last {len(step)} corrections"
-    return "the last lesson" if step else ""
-
-
 def write_arrays(path: Path, **arrays: np.ndarray) -> None:
     """All or nothing, even in a power cut."""
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -71,7 +71,7 @@ on("change", (state) => {
 on("event", ({ event, cue, cheer, points, winners }) => {
   if (event === "win") celebrate(plural("{winners} wins!", "{winners} share the win!", winners.length, { winners: listed(winners) }), 4 * MOMENT_MS);
   else if (cue === "bank") celebrate(`+${figure(points)}`);
-  else if (cue && event !== "keep") celebrate(say("{cheer}!", { cheer: capital(cheer) }));
+  else if (cue && event !== "keep") celebrate(cheer);
   else if (["undo", "start", "correction"].includes(event)) celebrate("");
 });
 
