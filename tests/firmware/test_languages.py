@@ -466,13 +466,13 @@ def test_the_fault_of_a_photo_is_a_message(tray, photo):
     assert status == 400 and answer["error"]["code"].startswith("the picture: ")
 
 
-def test_the_doctor_takes_an_answer_to_its_question_in_the_pages_language(german, monkeypatch):
-    monkeypatch.setattr(doctor_run, "LANGUAGES", ("en", "de"))
+def test_the_doctor_takes_an_answer_by_the_key_of_its_question_which_is_never_translated(monkeypatch):
     monkeypatch.setattr(doctor_run.DoctorRun, "_run", lambda _: None)
     doctor = doctor_run.DoctorRun(None, guided=True)
     doctor.answer("an earlier question", False)
-    doctor.answer("WIRF", True)
+    doctor.answer("THROW", True)
     assert doctor.confirms(say_in("LEDs", "THROW"))
+    assert type(doctor.report()["question_key"]) is str
 
 
 def test_a_house_rule_is_named_by_its_setting():

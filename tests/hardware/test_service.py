@@ -105,10 +105,11 @@ def test_r12_the_calendar_clock_times_nothing():
     calendar = {"time.time", "time.time_ns", "datetime.now", "datetime.datetime.now"}
     readers = {
         "/".join(path.relative_to(REPO).parts[2:])
-        for package in ("firmware/dicetray_firmware", "vision/dicetray_vision")
+        for package in ("firmware/dicetray_core", "firmware/dicetray_firmware", "vision/dicetray_vision")
         for path in (REPO / package).rglob("*.py")
         for node in ast.walk(ast.parse(path.read_bytes()))
         if isinstance(node, ast.Attribute) and ast.unparse(node) in calendar
     }
-    dates = {"store/games.py", "web/certificate.py", "web/pairing.py", "appliance/fault_reports.py"}
+    dates = {"store/games.py", "web/certificate.py", "web/pairing.py", "host/fault_reports.py"}
+    dates |= {"history/connections.py", "history/deleting.py"}  # They look for the dated backups.
     assert readers == dates | {"devices/wall_clock.py"}

@@ -99,11 +99,17 @@ def _print_json(game: "type[Game]", in_force: "Rules", translated: "Translator")
 
 def _print(game: "type[Game]", in_force: "Rules", translated: "Translator") -> None:
     from dicetray_scorer.messages import say
+    from dicetray_scorer.options import Choice
 
     width = min(shutil.get_terminal_size().columns, 100)
     for paragraph in (translated(game.title), *translated(game.explain(in_force)).splitlines()):
         click.echo(textwrap.fill(paragraph, width) + "\n")
-    for name, value, default, about in in_force.settings():
+    for (name, value, default, about), option in zip(
+        in_force.settings(), in_force.declared.options, strict=True
+    ):
         if value != default:
             about = say("{about} (changed from {default})", about=about, default=default)
-        click.echo(f"  {name + '=' + value:<22}  {translated(about)}")
+        # A choice is typed in English, whatever it is called in the language.
+        is_renamed = isinstance(option, Choice) and translated(about) != about
+        to_type = f" [{'|'.join(option.choices)}]" if is_renamed else ""
+        click.echo(f"  {name + '=' + value:<22}  {translated(about)}{to_type}")

@@ -115,4 +115,5 @@ def test_a_rematch_takes_an_edited_game_and_only_the_house_rules_that_were_set(t
     tray.post("/page/own-games", file="ours.toml", text=OWN.format(line="ace", points=80))
     button(page, "New game").click()
     state = click(page, "Start")
-    assert (state["settings"]["ace"], state["house_rules"]) == ("80", [{"name": "target", "value": "50"}])
+    house_rules = [(rule["name"], rule["value"]) for rule in state["house_rules"]]
+    assert (state["settings"]["ace"], house_rules) == ("80", [("target", "50")])

@@ -36,7 +36,7 @@ export function gameChooser({ games, latest }, chosen, onchange) {
       { class: shelf.some(({ name }) => name === game.variant_of) ? "variant" : null },
       el("input", { type: "radio", name: "game", checked: game === chosen, "aria-label": game.title, onchange: () => onchange((chosen = game)) }),
       faceRow([game.dice.faces.at(games.indexOf(game) % game.dice.faces.length)]),
-      el("span", {}, el("b", {}, game.title), el("small", {}, ` ${[diceOf(game.dice), ...game.also.slice(0, 3)].join(" · ")}`), el("small", { class: "line" }, game.summary)),
+      el("span", {}, el("b", {}, game.title), el("small", {}, ` ${[diceOf(game.dice), ...game.also.filter((name) => name !== game.title).slice(0, 3)].join(" · ")}`), el("small", { class: "line" }, game.summary)),
     );
 
   function draw() {
