@@ -43,7 +43,7 @@ def typo_in_a_kiosk(data: Path) -> str:
     save_some_games(data)
     (data / "settings.toml").write_text("kiosk = true\nbrightness = bright\n")
     with playing(data) as tray:
-        said = warning(tray, "line 2")
+        said = warning(tray, "brightness")
         assert tray.ask("/api/state")["kiosk"], "the kiosk is unlocked"
     return said
 

@@ -22,7 +22,7 @@ PATIENCE_SECONDS = 30
 Json = dict[str, Any]
 
 # Loaded once and inherited by every fork, which makes a start some twenty times cheaper.
-for module in ("appliance.coach", "appliance.panel", "appliance.tray", "cli.game_request", "cli.play", "web"):
+for module in ("host.coach", "host.panel", "host.tray", "cli.game_request", "cli.play", "web"):
     import_module(f"dicetray_firmware.{module}")
 
 

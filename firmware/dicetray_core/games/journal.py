@@ -1,7 +1,7 @@
 """A game as its start and its moves, so that resuming, undo and redo are all replays."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from dicetray_scorer import Game, IllegalMove, Move, Record, ScorerError
@@ -62,7 +62,8 @@ class Journal:
 
     def play(self, entry: Entry) -> None:
         after = self.game.play(entry.move)
-        self.entries[self.played :] = [entry]
+        # The store takes an entry that it knows to vouch for all before it, so none is ever used twice.
+        self.entries[self.played :] = [replace(entry)]
         self.states.append(after)
 
     def undo(self) -> Entry:

@@ -109,7 +109,9 @@ class History:
         history = self._giving_up(unseen=stated.moment is None)
         if history.is_blocked:
             return replace(history, waits_from=at)
-        return replace(history, attempt=None, given_up=0)._applying(stated)
+        # A move shows that the players are following the tray, but a change of players does not.
+        given_up = history.given_up if isinstance(stated.entry.move, Adjustment) else 0
+        return replace(history, attempt=None, given_up=given_up)._applying(stated)
 
     def after_lifting(self, landing: Landing) -> Self:
         """For whatever went from the tray before any of its dice landed."""

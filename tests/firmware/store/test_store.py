@@ -309,3 +309,13 @@ def test_every_format_still_opens(tmp_path, version):
             True,
         )
         assert not store.damage
+
+
+def test_a_corrected_throw_is_saved_though_the_moves_after_it_are_the_same(tmp_path):
+    journal = journal_of("throw 1 2 3 4 6", "join Cy")
+    with closing(Store(tmp_path)) as store:
+        store.save(journal)
+        journal.rewrite(0, [Entry(parse_move("throw 1 1 3 4 6")), journal.entries[1]])
+        store.save(journal)
+    with closing(Store(tmp_path)) as store:
+        assert store.latest().record() == journal.record()
