@@ -77,7 +77,8 @@ def _extracted(method: str, file: Path, source: bytes) -> Iterator[Use]:
 
 
 def has_words(template: str) -> bool:
-    return any(map(str.isalpha, re.sub(r"{\w+(:[^}]*)?}", "", template)))
+    """An exclamation mark counts, since some languages open with one too, or set it off by a space."""
+    return any(char.isalpha() or char == "!" for char in re.sub(r"{\w+(:[^}]*)?}", "", template))
 
 
 def updated(old: Catalog, found: list[Use]) -> str:

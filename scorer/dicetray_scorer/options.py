@@ -11,7 +11,7 @@ from dicetray_scorer.moves import split_faces
 
 LARGEST = 1_000_000_000
 _YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
-_NUMBER = re.compile(r"\+?([0-9]{1,12}(_[0-9]{1,12}){0,9}|[0-9]{1,3}([,'’\s][0-9]{3}){1,4})")
+_NUMBER = re.compile(r"\+?([0-9]{1,12}(_[0-9]{1,12}){0,9}|[0-9]{1,3}([,.'’\s][0-9]{3}){1,4})")
 
 
 @dataclass(frozen=True)

@@ -241,3 +241,8 @@ def test_the_lead_goes_to_the_next_seat_when_the_starter_has_left(game, turn):
         while later.round == 1:
             later = play(later, turn)
         assert later.to_play == "Bo"
+
+
+@pytest.mark.parametrize("typed", ["12,500", "12.500", "12 500", "12'500"])
+def test_a_number_is_taken_as_each_language_writes_it(typed):
+    assert new_game("bones", "Ann", target=typed).rules.target == 12_500

@@ -17,11 +17,14 @@ GAMES_AT_ONCE = 40
 def check(path: Path) -> None:
     """Read every page, and every game against its checksum."""
     with closing(database.open_as_it_is(path)) as saved:
-        (verdict,) = saved.execute("PRAGMA quick_check(1)").fetchone()
-    if verdict != "ok":
-        raise Damaged(" ".join(verdict.split()))
+        _require_ok(saved, "quick_check(1)")
     for _ in _checking_games(path):
         pass
+
+
+def _require_ok(saved: sqlite3.Connection, pragma: str) -> None:
+    if (verdict := saved.execute(f"PRAGMA {pragma}").fetchone()[0]) != "ok":
+        raise Damaged(" ".join(verdict.split()))
 
 
 def _checking_games(path: Path) -> Iterator[None]:
@@ -30,8 +33,11 @@ def _checking_games(path: Path) -> Iterator[None]:
     while True:
         with closing(database.open_as_it_is(path)) as saved:
             saved.execute("BEGIN")
-            if not last and not schema.has_format(saved, database.version_of(saved, path)):
-                raise Damaged(say("a table or a column is missing"))
+            if not last:
+                if not schema.has_format(saved, database.version_of(saved, path)):
+                    raise Damaged(say("a table or a column is missing"))
+                # A log that is left over from another copy of the file spoils the indexes alone.
+                _require_ok(saved, "integrity_check(games)")
             headers = rows.headers(saved, "WHERE id > ? ORDER BY id LIMIT ?", last, GAMES_AT_ONCE)
             for header in (each for each in headers if each.checksum is not None):
                 if header != header.with_checksum(rows.stored_sum(saved, header.id)):

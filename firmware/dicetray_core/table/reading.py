@@ -83,7 +83,9 @@ def _after(histories: list[History], happening: Happening, at: int) -> list[Hist
 
 def _outcome(history: History) -> Hashable:
     """Equal for histories that no score and no turn could tell apart."""
-    count = len(history.attempt.dice) if history.attempt and history.is_blocked else 0
+    attempt = history.attempt
+    # What is asked about in any case is shown as its likeliest version, and not as the likeliest count.
+    count = len(attempt.dice) if attempt and history.is_blocked and not attempt.landing.doubted else 0
     return history.game.prospects, history.question, count
 
 

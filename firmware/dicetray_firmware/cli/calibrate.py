@@ -80,9 +80,10 @@ def calibrate(
     from dicetray_vision import draw_reading
 
     data = data_folder(data)
-    if not (source := camera or fixed_source(load_settings(data))):
+    tray = PlayingTray.find(data)
+    if not (source := camera or (tray and tray.fixed_source) or fixed_source(load_settings(data))):
         raise click.UsageError("there is no Pi camera: give --camera 0 for a webcam, or --camera virtual")
-    if source != "virtual" and (tray := PlayingTray.find(data)) and tray.has_camera(source):
+    if tray and tray.has_camera(source):
         found = _by_the_tray(tray, data, dice, corners)
     else:
         found = _by_itself(source, data, dice, corners)

@@ -59,7 +59,7 @@ def rules(
     else:
         chosen = catalogue.find_or_read(game)
         in_force = chosen_rules(chosen, rules_file, settings, catalogue)
-        (_print_json if as_json else _print)(chosen, in_force, translated)
+        _print_json(chosen, in_force) if as_json else _print(chosen, in_force, translated)
     return 0
 
 
@@ -80,7 +80,7 @@ def _list(catalogue: "Catalogue", translated: "Translator", *, as_json: bool) ->
     width = max(map(len, games)) + 2
     for game in games.values():
         if as_json:
-            _print_json(game, game.defaults, translated)
+            _print_json(game, game.defaults)
         else:
             click.echo(f"{game.name:<{width}}{translated(game.explain(game.defaults)).partition('.')[0]}")
     if not as_json and (unused := [name for name in examples() if name not in games]):
@@ -92,9 +92,9 @@ def _list(catalogue: "Catalogue", translated: "Translator", *, as_json: bool) ->
     return FAULT if faults else 0
 
 
-def _print_json(game: "type[Game]", in_force: "Rules", translated: "Translator") -> None:
+def _print_json(game: "type[Game]", in_force: "Rules") -> None:
     values = {setting.name: getattr(in_force, setting.name) for setting in in_force.settings()}
-    print_json({"game": game.name, "rules": translated(game.explain(in_force)), "settings": values})
+    print_json({"game": game.name, "rules": game.explain(in_force), "settings": values})
 
 
 def _print(game: "type[Game]", in_force: "Rules", translated: "Translator") -> None:

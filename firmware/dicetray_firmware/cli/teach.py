@@ -101,12 +101,11 @@ def _from_camera(source: str | None, kind: str, data: Path) -> "Lesson":
 
     if source in ("virtual", "none"):
         raise click.UsageError(f"--camera {source} cannot be shown your dice: give pi, or 0 for a webcam")
-    settings = load_settings(data)
-    if not (source := source or fixed_source(settings)):
+    settings, tray = load_settings(data), PlayingTray.find(data)
+    if not (source := source or (tray and tray.fixed_source) or fixed_source(settings)):
         raise click.UsageError("there is no Pi camera: give a FOLDER of pictures, or --camera 0 for a webcam")
     teacher = Teacher(kind, data)
     watcher = Watcher(Reader(kind, data, area=load_area(data, source, settings)))
-    tray = PlayingTray.find(data)
     with (
         lit(settings),
         TraysCamera(tray) if tray and tray.has_camera(source) else open_camera(source, settings) as camera,

@@ -74,8 +74,14 @@ class PlayingTray:
         finally:
             done.set()
 
+    @property
+    def fixed_source(self) -> str | None:
+        """Its camera, if that is one which a command could be given too."""
+        source: str = self.ask("/page/cameras")["source"]
+        return None if source in ("virtual", "phone", "none") else source
+
     def has_camera(self, source: str) -> bool:
-        return bool(self.ask("/page/cameras")["source"] == public_name(source))
+        return self.fixed_source == public_name(source)
 
 
 class TraysCamera(Camera):

@@ -319,3 +319,22 @@ def test_a_corrected_throw_is_saved_though_the_moves_after_it_are_the_same(tmp_p
         store.save(journal)
     with closing(Store(tmp_path)) as store:
         assert store.latest().record() == journal.record()
+
+
+def test_an_older_copy_under_the_log_of_a_killed_tray_is_mended(tmp_path):
+    live, killed = tmp_path / "live", tmp_path / "killed"
+    first, second = journal_of("throw 6 6 6 2 3", "bank"), journal_of("throw 1 2 3 4 5")
+    with Store(live) as store:
+        store.save(first)
+        store.tend(1)
+        older = (live / database.FILE).read_bytes()
+        for journal, line in ((first, "throw 5 5 5 2 3"), (second, "bank"), (second, "throw 1 1 2 3 4")):
+            journal.play(Entry(parse_move(line)))
+            store.save(journal)
+            store.tend(2)
+        shutil.copytree(live, killed)
+    (killed / database.FILE).write_bytes(older)
+    with Store(killed) as store:
+        assert store.latest().record() == second.record()
+    assert query(killed, "PRAGMA integrity_check") == [("ok",)]
+    assert query(killed, "SELECT count(*) FROM games") == [(2,)]

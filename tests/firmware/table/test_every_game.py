@@ -128,3 +128,12 @@ def test_a_photo_that_is_sent_twice_in_a_turn_is_asked_about(second_place, asks)
     by_photo(players, "13346", place=7)
     by_photo(players, "13346", place=second_place)
     assert bool(players.view.question) is asks
+
+
+def test_a_doubtful_photo_is_asked_about_with_all_its_dice():
+    players = Players("bones").type("throw 1 2 3 4 5")
+    dice = (
+        replace(die, confidence=0, sure=False, guesses=(die.face, "none")) for die in unseen_dice("21516")
+    )
+    players.wait().send(Photographed(players.t, tuple(dice)))
+    assert [place.face for place in players.view.places] == list("21516")

@@ -1,7 +1,7 @@
 // Until a new game has its first move, the way back to the unfinished one that it put aside.
 
 import { dropRepeatedToast } from "./dialog.js";
-import { $, button, el, fill } from "./dom.js";
+import { $, button, capital, el, fill } from "./dom.js";
 import { say } from "./language.js";
 import { act, on, tray } from "./link.js";
 
@@ -10,6 +10,6 @@ $("#alerts").after(strip);
 
 on("change", ({ put_aside }) => {
   strip.hidden = !(put_aside && tray.paired);
-  fill(strip, el("span", { "data-news": "put_aside" }, say("{text}.", { text: put_aside })), button(say("Back to it"), () => act("/page/last-game")));
+  fill(strip, el("span", { "data-news": "put_aside" }, say("{text}.", { text: capital(put_aside ?? "") })), button(say("Back to it"), () => act("/page/last-game")));
   dropRepeatedToast();
 });
