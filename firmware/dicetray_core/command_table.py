@@ -27,7 +27,7 @@ Steps = Generator[Callable[[], Any], Any, Result]
 
 
 def slowly(work: Callable[[], Result]) -> Steps[Result]:
-    """The work must not touch the core, since play goes on meanwhile."""
+    """Hand slow work to the host. The work must not touch the core, since play goes on meanwhile."""
     result: Result = yield work
     return result
 
@@ -38,7 +38,7 @@ class Done:
 
 
 def advanced(steps: Steps[object], last_result: object = None) -> Callable[[], object] | Done:
-    """Runs a command as far as its next slow work."""
+    """Run a command up to its next slow work. `Done` replaces `StopIteration`, which no future can carry."""
     try:
         return steps.send(last_result)
     except StopIteration as end:
@@ -57,7 +57,7 @@ class File:
     content: bytes
     media_type: str
     name: str | None = None
-    """If it is given, the file is for saving and not for showing."""
+    """With a name, even an empty one, a browser saves the file instead of showing it."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class Command:
     role: Role
     most_bytes: int = MOST_BYTES
     busy: str = ""
-    """If it is given, only one is carried out at a time, and this is why another is refused."""
+    """With this text, the command runs one call at a time, and a second call is refused with the text."""
 
     @property
     def name(self) -> str:
@@ -79,7 +79,7 @@ class Command:
         return inspect.signature(self.function).parameters
 
     def arguments(self, address: Mapping[str, str], body: bytes) -> dict[str, object]:
-        """The `version` among them, which any JSON may give, is the state's that it is meant for."""
+        """Validate a request's arguments. Any JSON may add the `version` of the state that it is for."""
         try:
             found = dict(self._in_address.model_validate(dict(address)))
             if "content" in self.parameters:
@@ -116,13 +116,13 @@ class Command:
 
 
 COMMANDS: dict[str, Command] = {}
-"""By the names of their functions. A host adds those for its own devices."""
+"""Every command, by the name of its function. A host adds the commands for its own devices."""
 
 
 def command(
     route: str, role: Role, most_bytes: int = MOST_BYTES, busy: str = ""
 ) -> Callable[[Function], Function]:
-    """The route is like "POST /api/press", and the role is the least that may give it."""
+    """Declare a command, with a route like "POST /api/press" and the lowest role that may call it."""
 
     def declare(function: Function) -> Function:
         method, path = route.split()

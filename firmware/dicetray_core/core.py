@@ -45,7 +45,7 @@ def refusal_for(fault: Exception) -> Refusal:
 
 @dataclass(frozen=True)
 class Update:
-    """What one event came to. By the time that anyone sees this, its moves are on disk."""
+    """The result of one event. Its moves are on disk before any listener sees it."""
 
     t: float
     view: View
@@ -73,7 +73,7 @@ class Seen(Protocol):
 
 
 class Core:
-    """It belongs to one thread. Any other may read `moment`, which is never changed, only replaced."""
+    """The core belongs to one thread. Any other may read `moment`, which is replaced but never changed."""
 
     def __init__(self, table: Table, store: Store, clock: Callable[[], float]) -> None:
         self.table, self.store, self.clock, self.data = table, store, clock, store.folder
@@ -81,13 +81,13 @@ class Core:
         self.listeners: list[Listener] = []
         self.seen: Seen | None = None
         self.reload: Callable[[], object] = self.settings.reload
-        """Takes up the data folder's files as they are now. A host with devices has more to do."""
+        """Reloads the data folder's files. A host with devices replaces this, to reload those too."""
         self._told_damage = ""
         self._run, self._versions = secrets.token_hex(4), 0
         self.moment = Moment.of(table, table.view()).with_history(table.journal, f"{self._run}-0")
 
     def carry_out(self, call: Call, role: Role, **given: object) -> Steps[object]:
-        """Raises one of `FAULTS`. Nothing can come between the check of a `version` and a quick command."""
+        """Run a command, or raise one of `FAULTS`. A quick command runs straight after its version check."""
         command = COMMANDS[call.name]
         require(command.role, role)
         if call.arguments.get("version") not in (None, self.moment.version):
@@ -98,14 +98,14 @@ class Core:
         return self.play(result) if isinstance(result, Event) else result
 
     def carry_out_at_once(self, call: Call, role: Role) -> object:
-        """With any slow work done here and now."""
+        """Run a command to its end, doing its slow work on this thread."""
         step = advanced(steps := self.carry_out(call, role))
         while not isinstance(step, Done):
             step = advanced(steps, step())
         return step.result
 
     def play(self, event: Event) -> Moment:
-        """As `apply`, but it raises `Refusal` if the event is not legal."""
+        """Apply an event, and raise `Refusal` if it is not legal."""
         if reason := self.apply(event).refusal:
             raise Refusal(403 if reason == LOCKED else 409, reason)
         return self.moment
@@ -148,7 +148,7 @@ class Core:
             self.moment = moment.with_history(self.table.journal, f"{self._run}-{self._versions}")
 
     def _follow_the_history(self, t: float) -> list[Effect]:
-        """A restore may have extended either game that the table holds, and the earlier may be deleted."""
+        """Reload the present and the previous game, if the history has extended or deleted them."""
         table, store, effects = self.table, self.store, list[Effect]()
         if store.changed_elsewhere():
             previous = table.previous and store.current(table.previous)

@@ -10,7 +10,7 @@ class SettingsError(DeviceError):
 
 
 class Refusal(Exception):
-    """A command is not carried out, and changes nothing. The status is HTTP's, whatever the host."""
+    """A command was refused, and changed nothing. The status is an HTTP code, even without a server."""
 
     def __init__(self, status: int, reason: str) -> None:
         super().__init__(reason)

@@ -23,7 +23,7 @@ class FileError(ScorerError):
 
 
 def parse_file(path: Path, parse: Callable[[bytes], Parsed]) -> Parsed:
-    """Any fault is a `FileError`."""
+    """Read and parse a file. Any fault in either step is raised as a `FileError`."""
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)

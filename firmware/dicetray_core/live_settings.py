@@ -29,13 +29,13 @@ class LiveSettings:
     def __init__(self, table: Table, data: Path) -> None:
         self.current = load_settings(data, warn=lambda _: None)
         self.faults: list[str] = []
-        """In the file. The entries that they name are ignored."""
+        """The faults in the settings file. The entries that they name are ignored."""
         self.warnings: list[str] = []
-        """The players have yet to be told these."""
+        """The warnings that the players have not been shown yet."""
         self._table, self._data = table, data
 
     def reload(self) -> None:
-        """It warns the players of each fault once."""
+        """Read the settings file again, and warn the players of each fault that is new."""
         faults: list[str] = []
         self.current = load_settings(self._data, faults.append)
         self._table.preferences = preferences_of(self.current)
@@ -43,12 +43,12 @@ class LiveSettings:
         self.faults = faults
 
     def change(self, changes: Mapping[str, object]) -> None:
-        """By names like "camera.rotate". Raises `DeviceError`, and then nothing has changed."""
+        """Save and apply values with names like "camera.rotate". After a `DeviceError`, none has changed."""
         change_settings(self._data, changes)
         self.reload()
 
     def change_or_warn(self, changes: Mapping[str, object]) -> None:
-        """For a change that has taken effect already, and holds until a restart even on a full disk."""
+        """Save a change that is in effect already. If that fails, warn: it still holds until a restart."""
         try:
             self.change(changes)
         except DeviceError as error:

@@ -12,7 +12,7 @@ class Role(IntEnum):
     PLAYER = 1
     """The buttons or a paired device, while the tray is locked as a kiosk."""
     OWNER = 2
-    """The same, while it is not."""
+    """The buttons or a paired device, while the tray is not locked."""
 
 
 def role_at_the_table(*, kiosk: bool) -> Role:

@@ -21,7 +21,7 @@ MOST_BYTES = 100_000_000
 
 
 def load(folder: Path, solution: Solution) -> bool:
-    """Fill in its table, if a sound one has been saved."""
+    """Fill in the solution's table from its file, and return whether there was a sound one."""
     with suppress(Exception), _path(folder, solution).open("rb") as file:  # numpy raises many kinds.
         (table,) = np.load(file).values()
         if table.shape == solution.table.shape:
@@ -45,7 +45,7 @@ class Cache:
 
 
 def holds(folder: Path, solution: Solution) -> bool:
-    """Whether a file has been saved for it. One that is there and does not load is damaged."""
+    """Whether the solution has a file. If it has one and `load` fails, the file is damaged."""
     return _path(folder, solution).exists()
 
 
@@ -58,7 +58,7 @@ def save(folder: Path, solution: Solution) -> None:
 
 
 def _trim(newest: Path) -> None:
-    # By a clock that has been put back, the newest file would seem the oldest.
+    # The newest file is never deleted, though it would seem the oldest after the clock was put back.
     others = (file for file in newest.parent.glob("*.npz") if file != newest)
     size = newest.stat().st_size
     for count, file in enumerate(sorted(others, key=lambda file: -file.stat().st_mtime), start=2):

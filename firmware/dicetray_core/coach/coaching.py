@@ -24,14 +24,14 @@ _win_chances = lru_cache(maxsize=1024)(odds.win_chances)
 
 
 def prepare(game: Game) -> None:
-    """Do now what the first hint would have to."""
+    """Build the game's tables in advance, so that the first hint is quick."""
     advisor_for(game).tabulate(game)
     _freeze_tables(game.rules)
 
 
 @lru_cache(maxsize=1)
 def _freeze_tables(rules: Rules) -> None:
-    """A full garbage collection would walk all their states, which takes longer than a hint may."""
+    """Hide the tables from the garbage collector, which takes longer to walk them than a hint may take."""
     gc.freeze()
 
 
@@ -109,7 +109,7 @@ def coach(
 
 
 def _chances(game: Game, then: Register, now: Register, solution: Solution | None) -> Chances | None:
-    """Of the sides that are still playing, by the names that they have now."""
+    """The chances of winning in an earlier state, for the sides still playing, under their present names."""
     if not (chances := _win_chances(game, _fitting(solution, game))):
         return None
     by_number = {then.present[name]: share for name, share in chances.shares.items()}
@@ -117,7 +117,7 @@ def _chances(game: Game, then: Register, now: Register, solution: Solution | Non
 
 
 def _fitting(solution: Solution | None, game: Game) -> Solution | None:
-    """The turns before a change of target were played under other rules than those solved."""
+    """The solution, unless it is for other rules, as it is for the turns before a change of target."""
     return solution if solution and solution.rules == game.rules else None
 
 
@@ -145,7 +145,7 @@ def review(states: Sequence[Game], moves: Sequence[Move], solution: Solution | N
     told = []
     for player, regrets in decisions.items():
         costly = [each for each in regrets if each.cost > _SLIGHT[each.advice.measure]]
-        # A last turn may be judged by the chance to win, which outweighs any points.
+        # A mistake measured in the chance to win, as in a last turn, ranks above any measured in points.
         worst = max(costly, key=lambda each: (each.advice.measure is Measure.WIN, each.cost), default=None)
         praise = say("{player} made no mistake worth a mention.", player=players[-1].names[player])
         told.append(worst.text if worst else praise)

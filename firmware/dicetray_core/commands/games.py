@@ -29,12 +29,12 @@ from dicetray_scorer.messages import say
 
 LATEST_LOOKED_AT = 30
 MOST_DEFINITION_BYTES = 100_000
-"""Room for the longest definition twice, in any script."""
+"""A request may hold the longest definition twice (as `text` and `was`), in any alphabet."""
 
 
 @command("GET /page/games", Role.WATCHER)
 def games(core: Core, role: Role) -> Steps[object]:
-    """Of the own games, a watcher is told only of the one that is being played."""
+    """List the games on offer. A watcher sees an own game only while it is being played."""
     offered, playing = (yield from games_on_offer(core)), core.table.game.name
     shown = (game for game in offered.values() if role > Role.WATCHER or not game.own or game.name == playing)
     latest = (yield from slowly(lambda: _latest_games(core.data))) if role is Role.OWNER else []
@@ -56,7 +56,7 @@ def own_games(core: Core) -> Steps[object]:
 def save_own_game(
     core: Core, *, text: str | None, file: str | None = None, was: str | None = None
 ) -> Steps[object]:
-    """No `text` deletes the file, and no `file` is a new game. It `was` so when the editing began."""
+    """Save `text` in `file`, or in a new file; no `text` deletes. `was` is the text before the editing."""
     if text is not None:  # A definition is slow to check the first time, and play should not wait for that.
         yield from slowly(lambda: define_game(text, Path(file or "").stem))
     catalogue = Catalogue(core.data)
@@ -81,7 +81,7 @@ def save_own_game(
 
 @command("GET /page/own-games/{file}", Role.OWNER)
 def export_own_game(core: Core, file: str) -> Steps[File]:
-    """With its name in it, so that it keeps that whatever its file comes to be called."""
+    """Export a definition with the game's name written in, so that renaming the file does not change it."""
     if not (found := (yield from slowly(lambda: _file_named(file, Catalogue(core.data))))):
         raise Refusal(404, say("there is no such game"))
     text = numbered(found.game, 1) if found.game else found.text
@@ -109,7 +109,7 @@ def presets(core: Core) -> object:
 @command("POST /page/presets", Role.OWNER)
 def save_preset(core: Core, *, name: str, setup: Setup | None, replace: bool = False) -> Steps[object]:
     if setup:
-        setup.start((yield from games_on_offer(core)))  # Only what can be played is kept.
+        setup.start((yield from games_on_offer(core)))  # This raises if the setup cannot be played.
     return _listed(change_preset(core.data, name, setup, replace=replace))
 
 
@@ -134,7 +134,7 @@ def _writing() -> Iterator[None]:
 
 def _own_games(catalogue: Catalogue) -> dict[str, object]:
     starters = [(game.title, starting_point(game)) for game in GAMES.values() if game.definition]
-    # A starter's title would go on showing in place of the name that its copy is given.
+    # An example's title is removed, or it would show in place of the name that the owner gives the copy.
     starters += [
         (define_game(text).title, re.sub(r"(?m)^title = .*\n", "", text))
         for name, text in examples().items()
@@ -159,7 +159,7 @@ def _listed(presets: Mapping[str, Setup]) -> object:
 
 
 def _latest_games(data: Path) -> list[str]:
-    """A store that cannot be read must not stand in the way of a new game."""
+    """The names of the games played lately. An unreadable store gives none, so a new game can start."""
     try:
         return list(dict.fromkeys(each.game for each in History(data).games(LATEST_LOOKED_AT)))
     except StoreError:

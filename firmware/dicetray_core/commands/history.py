@@ -1,4 +1,4 @@
-"""Past games. All of it is the owner's."""
+"""The commands about past games. They all need the owner's role."""
 
 from collections.abc import Callable
 from dataclasses import asdict
@@ -53,7 +53,7 @@ def record(core: Core, id: int) -> Steps[File]:
 def saved_game(core: Core, id: int) -> Steps[object]:
     def read(past: History) -> object:
         game, journal = past.game(id), past.journal(id)
-        # As if it were being played, so that it is drawn in the same way.
+        # The game is put on a table of its own, so that the page draws it like a game in play.
         table = Table(journal, Source.TYPED)
         return {
             **asdict(game),
@@ -67,7 +67,7 @@ def saved_game(core: Core, id: int) -> Steps[object]:
 
 @command("POST /api/history/{id:[0-9]{1,99}}/resume", Role.OWNER)
 def resume(core: Core, t: float, id: int) -> Resume | Tick:
-    core.apply(Tick(t))  # So that the game on the table is in the store, and has its id.
+    core.apply(Tick(t))  # This saves the game on the table, which gives it an id.
     journal = core.store.unfinished(id)
     return Tick(t) if journal is core.table.journal else Resume(t, journal)
 
@@ -118,7 +118,7 @@ def delete(core: Core, *, game: int | None = None, player: str | None = None) ->
         yield from _on_disk(lambda: history.delete_player(core.data, player))
     else:
         raise Refusal(400, say("name either a game or a player"))
-    core.apply(Tick(core.clock()))  # It may have been the game that was put aside.
+    core.apply(Tick(core.clock()))  # The table must forget its previous game, if that was deleted.
     return {}
 
 

@@ -7,7 +7,7 @@ from dicetray_core.roles import Role
 
 @command("GET /page/language", Role.WATCHER)
 def language(wanted: str = "") -> Steps[object]:
-    """The first that there is of these languages, which are as a browser lists them, with commas between."""
+    """Give the catalogue of the first language in `wanted` that has one. `wanted` is like "de-AT,en"."""
     plain = (each.partition("-")[0].lower() for each in wanted.split(","))
     chosen = next((each for each in plain if each in LANGUAGES), ENGLISH)
     return slowly(lambda: {"language": chosen, "offered": LANGUAGES, "translations": translations(chosen)})

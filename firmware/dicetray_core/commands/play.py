@@ -26,7 +26,7 @@ def press(t: float, *, button: str, held: bool = False, last: bool = False) -> e
 
 
 def pressed(t: float, button: str, held: bool = False, last: bool = False) -> Call:
-    """For a button or a key."""
+    """The call of `press` that a physical button or a key makes."""
     return Call(t, press.__name__, {"button": button, "held": held, "last": last})
 
 

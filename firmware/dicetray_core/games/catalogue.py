@@ -35,7 +35,7 @@ class GameFile:
 
     @property
     def text(self) -> str:
-        """As it was written, or nothing if it is no text."""
+        """The file's text, or an empty string if it cannot be read as text."""
         try:
             return parse_file(self.path, decode)[: 2 * MOST_CHARACTERS]
         except ScorerError:
@@ -43,7 +43,7 @@ class GameFile:
 
 
 class Catalogue:
-    """It looks at the folder on every call, so an edit shows at once. Any thread may call it."""
+    """The folder is read on every call, so an edit shows at once. Any thread may call the methods."""
 
     def __init__(self, data: Path | None) -> None:
         self._folder = data / FOLDER if data else None
@@ -60,7 +60,7 @@ class Catalogue:
         return [file.fault for file in self.files() if file.fault] + (GAMES.faults if GAMES else [])
 
     def find(self, name: str) -> type[Game]:
-        """An own game also answers to its file's name, and a file with a mistake says what that is."""
+        """Find a game by its name or its file's name. A file with a mistake raises that mistake."""
         games = self.games()
         if game_name(name) not in games:
             for file in self.files():
@@ -71,7 +71,7 @@ class Catalogue:
         return find_among(games, name)
 
     def find_or_read(self, name: str) -> type[Game]:
-        """For the command line alone, where GAME may be a path. That game is then on offer too."""
+        """Find a game, or read one from a path and add it to the offer. Only the command line may do this."""
         if not name.lower().endswith(SUFFIX):
             known = {*self.games(), *(game_name(file.path.stem) for file in self.files())}
             if game_name(name) not in known:
@@ -112,7 +112,7 @@ class Catalogue:
         return (game, False) if game.name in games else (self.save(game.definition), True)
 
     def _free_path(self, name: str) -> Path:
-        """A file keeps its name when its game is given another, so that name may be in use."""
+        """An unused path for a game. A renamed game keeps its old file, so the plain name may be taken."""
         assert self._folder
         stem = f"{name}-game" if _RESERVED_BY_WINDOWS.fullmatch(name) else name
         taken = {file.path.name.lower() for file in self.files()}

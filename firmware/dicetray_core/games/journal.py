@@ -27,11 +27,11 @@ class Entry:
 class Journal:
     def __init__(self, start: Game) -> None:
         self.entries: list[Entry] = []
-        """Those from `played` on were undone, and can be redone."""
+        """Every move. The entries from `played` on were undone, and can be redone."""
         self.states = [start]
         """`states[n]` is the game before `entries[n]`."""
         self.sealed = 0
-        """So many of the first moves can no longer be taken back."""
+        """The number of moves, from the start, that can no longer be taken back."""
 
     @property
     def played(self) -> int:
@@ -46,12 +46,12 @@ class Journal:
         return self.played < len(self.entries)
 
     def seal(self) -> None:
-        """What has been played stays played, and what has been undone stays undone."""
+        """Forbid undoing the moves that have been played, and redoing those that have been undone."""
         del self.entries[self.played :]
         self.sealed = self.played
 
     def afresh(self) -> Game:
-        """A new game with the players and rules of now, or those of the start if too few are left."""
+        """A new game with the present players and rules, or the first ones if too few players are left."""
         try:
             return self.game.rematch()
         except ScorerError:
@@ -62,7 +62,7 @@ class Journal:
 
     def play(self, entry: Entry) -> None:
         after = self.game.play(entry.move)
-        # The store takes an entry that it knows to vouch for all before it, so none is ever used twice.
+        # The entry is copied, because the store assumes that all before an entry that it knows is saved.
         self.entries[self.played :] = [replace(entry)]
         self.states.append(after)
 

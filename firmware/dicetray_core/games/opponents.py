@@ -1,4 +1,4 @@
-"""Computer players. A name makes one, so they are saved, resumed and rematched like anyone else."""
+"""Computer players. Only its name marks one, so they are saved, resumed and rematched like anyone else."""
 
 import random
 import re
@@ -53,7 +53,7 @@ def must_choose(game: Game) -> bool:
 
 
 def next_move(game: Game, strength: str | None, solution: Solution | None, dice: random.Random) -> Move:
-    """Where a throw needs no keep before it, throwing may itself be the decision."""
+    """The computer's next move. Where a throw needs no keep before it, the advice says whether to throw."""
     if must_choose(game):
         return choose(game, strength, solution)
     is_open = game.in_turn and not game.current_turn.has_kept

@@ -23,7 +23,7 @@ MOST_PRESETS = 100
 
 
 class PresetError(ScorerError):
-    """The presets cannot be read, or cannot be changed so."""
+    """The presets cannot be read, or the change to them is not allowed."""
 
 
 class _Strict(BaseModel):
@@ -90,7 +90,7 @@ def load_presets(data: Path) -> dict[str, Setup]:
 
 
 def _in_words(error: ValidationError, text: str) -> Message:
-    """With the line of the entry at fault, which is found by following the keys that lead to it."""
+    """Describe a fault, with its line number. The line is found by following the keys that lead to it."""
     fault, at, keys = error.errors()[0], 0, []
     for key in map(str, fault["loc"]):
         if found := re.compile(rf"{re.escape(json.dumps(key, ensure_ascii=False))}\s*:").search(text, at):
@@ -102,7 +102,7 @@ def _in_words(error: ValidationError, text: str) -> Message:
 
 
 def starters(data: Path, games: Callable[[], Mapping[str, type[Game]]]) -> dict[str, Callable[[], Game]]:
-    """For the menu, which must open even if the file is damaged."""
+    """A function to start each preset. A damaged file gives none, so that the menu still opens."""
 
     def start(setup: Setup) -> Game:
         return setup.start(games())

@@ -13,7 +13,7 @@ from dicetray_scorer import Game, Move, Rename
 from dicetray_scorer.moves import Adjustment
 
 NAMESAKE = "#"
-"""It sets apart the key of someone whose name another has taken. No name may contain it."""
+"""The mark in a key like "Ann#2", for someone whose name another has taken. No name may contain it."""
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Register:
     names: tuple[str, ...]
     """For each number, the latest name that it had."""
     present: Mapping[str, int]
-    """In seating order."""
+    """The number of each name that is still in the game, in seating order."""
 
     def followed_by(self, now: Sequence[str], *, renamed: bool = False) -> Self:
         known = dict(zip(now, self.present.values(), strict=True)) if renamed else self.present
@@ -49,7 +49,7 @@ class Register:
 class Roster:
     players: Register
     sides: Register
-    """Of players or teams: whatever has a score."""
+    """The sides are whatever has a score: the teams, or else the players."""
 
     @classmethod
     def of(cls, game: Game) -> Self:
@@ -57,7 +57,7 @@ class Roster:
         return cls(nobody.followed_by(game.members), nobody.followed_by(list(game.scores)))
 
     def after(self, move: Move, game: Game) -> Self:
-        """`game` is what the move led to."""
+        """The roster after a move, which led to `game`."""
         if not isinstance(move, Adjustment):
             return self
         renamed = isinstance(move, Rename)
@@ -68,7 +68,7 @@ class Roster:
 
 
 def rosters(states: Sequence[Game], moves: Sequence[Move]) -> list[Roster]:
-    """One for each state. `states[n]` is the game before `moves[n]`."""
+    """The roster in each state. `states[n]` is the game before `moves[n]`."""
     found = [Roster.of(states[0])]
     for move, after in zip(moves, states[1:], strict=False):
         found.append(found[-1].after(move, after))

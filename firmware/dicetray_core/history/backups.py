@@ -31,7 +31,7 @@ _MOST_FILES = 1000
 @dataclass(frozen=True)
 class Restored:
     added: int
-    """New games, and those that were `extended` or had `parted`."""
+    """The number of new games, plus those counted in `extended` and `parted`."""
     present: int
     damaged: int
     extended: int = 0
@@ -42,7 +42,7 @@ class Restored:
 
     @property
     def concerns_a_playing_tray(self) -> bool:
-        """It reads own games and presets afresh each time, and the other files only when told to."""
+        """Whether a playing tray must reload. It reads own games and presets afresh each time anyway."""
         return bool(set(self.files) - {"own games", "presets"})
 
     def __str__(self) -> str:
@@ -83,7 +83,7 @@ class Restored:
 
 
 def backup_of(folder: Path, games: sqlite3.Connection | None = None) -> bytes:
-    """Made in memory, since a backup matters most when the disk is full.
+    """Make a backup in memory, since a backup matters most when the disk is full.
 
     `games` stand in for the folder's. The backup of a damaged store holds what a rescue would save.
     """
@@ -101,7 +101,7 @@ def backup_of(folder: Path, games: sqlite3.Connection | None = None) -> bytes:
 
 
 def back_up(folder: Path, file: Path, games: sqlite3.Connection | None = None) -> None:
-    """It never overwrites a file."""
+    """Write a backup to a new file. An existing file is never overwritten."""
     content = backup_of(folder, games)
     if file.exists():
         raise StoreError(f"{file} exists already: name a new file")

@@ -16,7 +16,7 @@ _PATIENCE_SECONDS = 10
 
 @contextmanager
 def reading(folder: Path) -> Iterator[sqlite3.Connection]:
-    """All that is read through it is of one moment. A folder with no store reads as an empty one."""
+    """Read the store in one transaction, so that answers agree. A folder with no store reads as empty."""
     path = folder / database.FILE
     with _as_store_errors(path):
         copies.require_store(folder)
@@ -29,7 +29,7 @@ def reading(folder: Path) -> Iterator[sqlite3.Connection]:
 
 @contextmanager
 def writing(folder: Path, *, leave_no_trace: bool = False) -> Iterator[sqlite3.Connection]:
-    """The mirror and the newest backup follow every change. With `leave_no_trace`, all are written anew."""
+    """Change the store, and then the mirror and the newest backup. `leave_no_trace` rewrites all three."""
     path = folder / database.FILE
     folder.mkdir(parents=True, exist_ok=True)
     with _as_store_errors(path), copies.locked(folder, _PATIENCE_SECONDS):

@@ -20,7 +20,7 @@ from dicetray_scorer import ScorerError, define_game
 from dicetray_scorer.messages import say, say_in
 
 MOST_BYTES = 200_000_000
-"""The limit for one file. The most dice that can be taught take a quarter of that."""
+"""The limit for one unpacked file. The largest file of taught dice is a quarter of that."""
 _PRESETS_FILE = "presets.json"
 _OWN_GAMES, _CALIBRATION = say_in("in a backup", "own games"), say_in("in a backup", "calibration")
 # Only these are backed up. The pairings and the certificate would let others in, and the odds are a cache.
@@ -69,11 +69,11 @@ class Unpacker:
         self.set_aside: list[str] = []
         """The backup's files that could not join those here, by the names that they were given."""
         self.left_out: list[str] = []
-        """What belongs to one tray, and was not asked for."""
+        """The parts that were left out because they suit only one tray, and were not asked for."""
         self.notes: list[str] = []
         self._folder, self._hardware = folder, hardware
         self._renamed: dict[str, str] = {}
-        """The names that its own games have here, where those differ."""
+        """The new name of each of the backup's own games that has another name here."""
 
     def put_all(self, files: Mapping[str, bytes]) -> None:
         """The presets come last, since they name own games."""
@@ -104,7 +104,7 @@ class Unpacker:
             self.restored.append(kind)
 
     def _put_game(self, path: Path, content: bytes) -> bool:
-        """Returns False if it cannot be played, and so is only a file."""
+        """Add an own game. Returns False if it cannot be played, and must be restored as a plain file."""
         try:
             game, is_new = Catalogue(self._folder).adopt(content, path.stem)
             theirs = define_game(content, path.stem).name
@@ -133,7 +133,7 @@ class Unpacker:
         self.left_out += merged.left_out
         self.notes += merged.notes
         if merged.settings == theirs and not path.exists():
-            write_safely(path, content)  # With its comments.
+            write_safely(path, content)  # Writing the file whole keeps its comments.
         elif merged.settings != ours:
             _keep_old(path)
             try:
@@ -143,7 +143,7 @@ class Unpacker:
 
 
 def _join_presets(path: Path, content: bytes) -> bool:
-    """Where both have a name, the backup's preset gets another. Returns False if either is not readable."""
+    """Add the backup's presets, numbering any whose name is taken. False means that a file is unreadable."""
     try:
         ours, theirs = json.loads(path.read_bytes()), json.loads(content)
         presets, before = ours["presets"], len(ours["presets"])
@@ -168,7 +168,7 @@ def _keep_old(path: Path) -> None:
 
 
 def _keep_beside(path: Path, ending: str, content: bytes) -> Path:
-    """Never over a file that an earlier restore kept."""
+    """Write `content` beside `path`, numbered so that it replaces no file that an earlier restore kept."""
     places = (path.with_name(f"{path.name}.{ending}{f'-{number}' * (number > 1)}") for number in count(1))
     place = next(each for each in places if _content_of(each) in (None, content))
     write_safely(place, content)

@@ -29,12 +29,12 @@ def delete_game(folder: Path, game_id: int) -> None:
 
 
 def delete_player(folder: Path, player: str) -> int:
-    """Their name and figures go. Games that others were in stay, with a former player. Returns how many."""
+    """Delete a player, and return how many games changed. Shared games stay, with a "Former player"."""
     mend(folder)
     spellings = History(folder).spellings(player)
     name = spellings[0].casefold()
     with writing(folder, leave_no_trace=True) as saved:
-        # By the text, which also finds the games where nothing stands played.
+        # Searching the text, and not the figures, also finds games whose moves were all undone.
         saved.create_function("mentions", 1, lambda text: name in text.casefold())
         found = rows.headers(
             saved,
@@ -60,7 +60,7 @@ def reset_dice(folder: Path, kind: str) -> None:
 
 
 def _remove_player(folder: Path, saved: sqlite3.Connection, uid: str, player: str) -> bool:
-    """Each game has a transaction of its own, so that a playing tray can save in between."""
+    """Take a player out of one game, in its own transaction, so that a playing tray can save in between."""
     with saved:
         saved.execute("BEGIN IMMEDIATE")
         if not (header := rows.header_of(saved, uid)):

@@ -14,7 +14,7 @@ from dicetray_scorer.dice import face_in_words
 from dicetray_scorer.messages import joined, plural, say
 
 FALSE_ALARMS = 0.01
-"""The most that dice which fall as assumed are ever called uneven, however often one looks."""
+"""The highest chance that dice which fall as assumed are ever called uneven, however often one looks."""
 ENOUGH_DICE = 200
 _PRIOR_DICE = 30
 

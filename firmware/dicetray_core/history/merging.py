@@ -20,11 +20,11 @@ class MergeResult(Enum):
     ADDED = auto()
     EXTENDED = auto()
     DIVERGED = auto()
-    """Added beside a copy that was played on in another way."""
+    """The game was added beside a copy that was played on in another way."""
     PRESENT = auto()
     DAMAGED = auto()
     NOT_INSTALLED = auto()
-    """It is of a game in Python, whose package is not here."""
+    """The game is written in Python, and its package is not installed."""
 
 
 class Merger:
@@ -33,7 +33,7 @@ class Merger:
     def __init__(self, saved: sqlite3.Connection) -> None:
         self._saved = saved
         self._deleted = rows.deleted(saved)
-        # Only the games that were here before, since those of one backup are all distinct.
+        # Only games that were here before are compared, since those of one backup are all distinct.
         self._here: dict[tuple[float, str], list[str]] = defaultdict(list)
         for header in rows.headers(saved):
             self._here[header.started_at, header.game].append(header.uid)
@@ -104,7 +104,7 @@ def _continues(longer: Journal, shorter: Journal) -> bool:
 
 
 def _with_the_names_of(ours: Journal, theirs: Journal) -> Journal:
-    """Deleting a player from one copy does not make it another game, and the name stays deleted here."""
+    """The backup's game with our names, where either copy has had a player deleted, so the two can match."""
     pairs = zip(names_in(ours), names_in(theirs), strict=False)
     changes = {
         their.casefold(): our for our, their in pairs if our != their and (is_former(our) or is_former(their))

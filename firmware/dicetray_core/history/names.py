@@ -10,7 +10,7 @@ from dicetray_scorer import Join, Leave, Move, Rename, Reorder
 from dicetray_scorer.seats import Players
 
 FORMER = "Former player"
-"""With a number, what a deleted player is called in the games that others played with them."""
+"""A deleted player gets this name and a number, in the games that others played with them."""
 
 
 def is_former(name: str) -> bool:
@@ -18,7 +18,7 @@ def is_former(name: str) -> bool:
 
 
 def names_in(journal: Journal) -> list[str]:
-    """Of players and teams, each once, in the order in which they came."""
+    """The names of all players and teams, each once, in the order in which they came."""
     names = [name for seat in journal.states[0].seats for name in (seat.name, *seat.members)]
     for entry in journal.entries:
         if isinstance(entry.move, Join):
@@ -29,7 +29,7 @@ def names_in(journal: Journal) -> list[str]:
 
 
 def people_in(journal: Journal) -> dict[str, set[str]]:
-    """Each player by their last name, with every name that they had. All are in folded case."""
+    """Each player's latest name, with every name that they had. All are in folded case."""
     people: dict[str, set[str]] = {}
     everyone = rosters(journal.states, journal.record().moves)
     for roster in everyone:

@@ -28,7 +28,7 @@ from dicetray_scorer.seats import clean_name
 
 KINDS = tuple(FACES)
 _NAME = f"substr(player, 1, instr(player || '{NAMESAKE}', '{NAMESAKE}') - 1)"
-"""Of the player in a row. Across games a name is all that tells people apart."""
+"""SQL for a row's player without any namesake's number. Across games, only the name tells people apart."""
 _CSV_COLUMNS = (
     "id",
     "started",
@@ -65,7 +65,7 @@ class PastGame:
 
     @property
     def text(self) -> str:
-        """Enough for someone to recognise the game, when asked whether to delete it."""
+        """A description by which someone can recognise the game, when asked whether to delete it."""
         parts = {"game": self.title, "date": self.started}
         if self.players:
             return say("the {game} of {date} with {players}", players=listed(self.players), **parts)
@@ -98,7 +98,7 @@ class History:
         return sum(count for (count,) in self._ask("SELECT count(*) FROM games WHERE played"))
 
     def games(self, most: int = 20, skip: int = 0, player: str | None = None) -> list[PastGame]:
-        """The latest first."""
+        """A page of the saved games, latest first."""
         names = [] if player is None else self.spellings(player)
         theirs = f"AND id IN (SELECT game_id FROM turns WHERE {_NAME} IN ({', '.join('?' * len(names))}))"
         return self._listed(
@@ -187,7 +187,7 @@ class History:
         return "\ufeff" + text.getvalue()
 
     def fairness(self, kind: str, settings: Mapping[str, object] | None = None) -> Fairness:
-        """It assumes the chances of the latest built-in game with such dice, with `settings` changed."""
+        """Judge the dice by the chances of the latest built-in game with them, with `settings` changed."""
         games = [name for name, game in GAMES.items() if game.dice.kind == kind]
         latest = self._ask(
             f"SELECT setup FROM games WHERE game IN ({', '.join('?' * len(games))})"
@@ -240,7 +240,7 @@ def _without_players(header: Header) -> PastGame:
 
 @lru_cache(maxsize=256)
 def _start_of(setup: str) -> Game | None:
-    """A game that cannot be replayed is still listed."""
+    """The game at its start, or None if its setup cannot be replayed. Such a game is still listed."""
     try:
         return replay(setup)
     except ScorerError:

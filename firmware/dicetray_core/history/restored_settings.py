@@ -14,7 +14,7 @@ _OF_ONE_TRAY = {
     "web.webhooks": say_in("in a backup", "webhooks"),
     "web": say_in("in a backup", "network settings"),
 }
-"""What each section or entry is called. All of them are about one tray's hardware or network."""
+"""The sections and entries that describe one tray's hardware or network, with what a message calls them."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Merged:
 
 
 def merged_settings(ours: Settings, theirs: Settings, *, hardware: bool) -> Merged:
-    """A preference that was changed here stays, and so does a login, which no backup holds."""
+    """Take the backup's settings, but keep preferences that were changed here, and the logins here."""
     here, usual, changes = by_name(ours), by_name(Settings()), {}
     left_out, notes = list[str](), list[str]()
     for name, value in by_name(theirs).items():
@@ -47,7 +47,7 @@ def merged_settings(ours: Settings, theirs: Settings, *, hardware: bool) -> Merg
 
 
 def _joined(name: str, ours: object, theirs: object) -> object:
-    """An address that differs from ours only by its secrets is ours, and a list of them loses none."""
+    """The value to restore. Our address stays if only its secrets differ, and lists of them are joined."""
     if name == "camera.source" and isinstance(ours, str) and isinstance(theirs, str):
         return ours if without_secrets(ours, camera=True) == without_secrets(theirs, camera=True) else theirs
     if name.startswith("web.") and isinstance(ours, tuple) and isinstance(theirs, tuple):

@@ -17,17 +17,17 @@ LANGUAGES = (
     *sorted(each.name[:-3] for each in files(__name__).iterdir() if each.name.endswith(".po")),
 )
 _ALL_PLURALS_BELOW = 120
-"""Every form that a language has for whole numbers turns up among so many."""
+"""Every plural form that a language has for whole numbers is used by some number below this."""
 
 Translations = Mapping[str, str | Mapping[str, str]]
-"""By code. A plural has a template for each of Unicode's categories, such as "one" and "other"."""
+"""Templates by message code. A plural has one for each of Unicode's categories, such as "one" and "other"."""
 
 
 @cache
 def translations(language: str) -> Translations:
     if language == ENGLISH:
         return {}
-    from babel.messages.pofile import read_po  # A tray that speaks English need not wait for it.
+    from babel.messages.pofile import read_po  # Babel is slow to load, and English needs none.
 
     with files(__name__).joinpath(f"{language}.po").open("rb") as file:
         catalogue = read_po(file, language)
@@ -75,7 +75,7 @@ class Translator(Formatter):
 
 
 def as_json(data: object, *, with_codes: bool) -> str:
-    """Each message is its code and its arguments, or else its English."""
+    """Write each message as its code and arguments if `with_codes` is set, and otherwise in English."""
     return json.dumps(_coded(data) if with_codes else data)
 
 

@@ -44,7 +44,7 @@ def load_area(data_dir: Path, source: str, settings: Settings) -> Area | None:
 
 
 def save_area(data_dir: Path, source: str, settings: Settings, area: Area) -> None:
-    """Over a damaged file, but never over a newer one."""
+    """Save the tray's outline. It replaces a damaged file, but never one of a newer format."""
     path = data_dir / CALIBRATION_FILE
     with suppress(ValidationError):
         _read(path)
@@ -55,7 +55,7 @@ def save_area(data_dir: Path, source: str, settings: Settings, area: Area) -> No
 
 
 def forget_area(data_dir: Path) -> None:
-    """Afterwards the whole picture counts. A newer file is left alone."""
+    """Delete the calibration, so that the whole picture counts. A file of a newer format is left alone."""
     path = data_dir / CALIBRATION_FILE
     with suppress(ValidationError):
         _read(path)

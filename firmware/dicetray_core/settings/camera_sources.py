@@ -43,7 +43,7 @@ def kind_of(source: str) -> Kind:
 
 
 def is_fixed(source: str) -> bool:
-    """It is a real camera that stays where it is, so it can be calibrated."""
+    """Whether the source is a real camera that stays where it is, and so can be calibrated."""
     return kind_of(source) in (Kind.PI, Kind.WEBCAM, Kind.STREAM)
 
 
@@ -53,7 +53,7 @@ def public_name(source: str) -> str:
 
 
 def without_secrets(address: str, *, camera: bool) -> str:
-    """Without a login, wherever in the address that is given. A webhook keeps its path, which names it."""
+    """The address without a login, wherever it has one. A webhook keeps its path, which names it."""
     found = (_ADDRESS if camera else _WEBHOOK).fullmatch(address.strip())
     if not found:
         return address
@@ -67,7 +67,7 @@ def without_secrets(address: str, *, camera: bool) -> str:
 
 
 class StreamAddress:
-    """As text it is the host alone, since cameras take passwords in the path and the query too."""
+    """A stream's address. It prints as its host alone, since the path and query may hold a password too."""
 
     def __init__(self, source: str) -> None:
         found = _ADDRESS.fullmatch(source.strip())

@@ -13,12 +13,12 @@ MOST_SLIPS = 5
 """A file with more lines that are not TOML is taken for noise."""
 
 _KEEPING_BYTES = "surrogateescape"
-"""So a comment in another code page is written back as it was."""
+"""This error handler writes a comment in another code page back as it was."""
 _ADDRESS = re.compile(
     r"""(?<=") *https?://(?:\\.|[^"\\\r\n])*|(?<=') *https?://[^'\r\n]*|(?<=“) *https?://[^”\r\n]*|https?://\S*""",
     re.I,
 )
-"""One in quotes runs to the closing quote, and any other to the next space."""
+"""An address in quotes runs to the closing quote, and any other to the next space."""
 
 
 class Garbled(ValueError):
@@ -47,7 +47,7 @@ class Document:
     def changed(self, name: str, value: object) -> bytes:
         """The file with this value for a name like "camera.rotate". None removes it."""
         wanted, lines = tuple(name.split(".")), list(self._lines)
-        for number in self.slips:  # A slip in this very setting is reported no more.
+        for number in self.slips:  # A faulty line for this setting is commented out, which ends its warning.
             if re.split(r"\W", lines[number - 1].strip().lower())[0] == wanted[-1]:
                 lines[number - 1] = f"# {lines[number - 1]}"
         section = [each for each in self._statements if _folded(each.table) == wanted[:-1]]
@@ -67,7 +67,7 @@ class Document:
         return "".join(line + self._newline for line in lines).encode(self._encoding, _KEEPING_BYTES)
 
     def _enter(self, statement: Statement) -> bool:
-        """False if it has no value, or its setting has one already."""
+        """Add a statement to `entries`. Returns False if it has no value, or its setting has one already."""
         if statement.keys:
             *sections, key = _name(statement)
             table = self.entries
@@ -90,14 +90,14 @@ def _name(statement: Statement) -> Keys:
 
 
 def _line(keys: Keys, value: object) -> str:
-    """In ASCII, which every encoding has."""
+    """The line for a setting, escaped to ASCII so that it can be written in any encoding."""
     text = json.dumps(value, ensure_ascii=False, default=str)
     escaped = "".join(char if char.isascii() else f"\\U{ord(char):08X}" for char in text)
     return "" if value is None else f"{'.'.join(_folded(keys))} = {escaped}"
 
 
 def without_logins(raw: bytes) -> bytes:
-    """For a backup. It goes by the text, so that comments and lines with slips are cleaned too."""
+    """The file without logins, for a backup. The raw text is cleaned, comments and faulty lines included."""
 
     def cleaned(line: str) -> str:
         camera = bool(re.search(r"(?i)source\s*=", line))

@@ -26,7 +26,7 @@ from dicetray_scorer.errors import listed
 from dicetray_scorer.messages import joined, message_of, say
 
 MOST_ADDRESSES = 20
-"""In each list under [web]."""
+"""The most addresses in each list under [web]."""
 LONGEST_ADDRESS = 500
 
 BUZZER, LIGHT = say("the buzzer"), say("the light")
@@ -34,7 +34,7 @@ _TAKEN_PINS = {3: say("the shutdown button")} | dict.fromkeys(range(7, 12), say(
 _USUAL_PORTS = {"http": ":80", "https": ":443"}
 _section = ConfigDict(extra="forbid")
 _AS_NUMBER = BeforeValidator(lambda given: int(given) if re.fullmatch(r"-?\d{1,9}", str(given)) else given)
-"""Pydantic reads a quoted number for every type but a `Literal`."""
+"""This reads a quoted number for a `Literal`, the one type for which pydantic does not."""
 Pin = Annotated[int, Field(ge=2, le=27)]
 
 
@@ -53,14 +53,14 @@ class Pins:
     """BCM numbers."""
 
     dice: Annotated[tuple[Pin, ...], Field(min_length=5, max_length=6)] = (5, 6, 13, 19, 26)
-    """From the left. A sixth button, on GPIO22 as a rule, is optional."""
+    """The die buttons' pins, from the left. A sixth button, on GPIO22 as a rule, is optional."""
     keep: Pin = 16
     bank: Pin = 20
     undo: Pin = 21
     buzzer: Pin = 12
     light: Pin = 17
     chip: Annotated[int, Field(ge=0)] | None = None
-    """N of /dev/gpiochipN. Found by its label when unset."""
+    """The N of /dev/gpiochipN. When it is unset, the chip is found by its label."""
 
     @property
     def buttons(self) -> dict[str, int]:
@@ -103,14 +103,14 @@ class Display:
 @dataclass(frozen=True, config=_section)
 class CameraSettings:
     source: str | None = None
-    """As for `--camera`, which overrides it, but not a video."""
+    """The camera, named as for `--camera`, which overrides it. A video is not allowed here."""
     rotate: Annotated[Literal[0, 90, 180, 270], _AS_NUMBER] = 0
     """Degrees clockwise, so that left in the picture is the players' left."""
     mains_hz: Annotated[Literal[0, 50, 60], _AS_NUMBER] = 50
     focus: Annotated[float, Field(ge=0, le=15)] = 3.3
     """One over the distance in metres."""
     exposure: Annotated[float, Field(ge=-4, le=4)] = -0.5
-    """In stops. A little under, because metering on dark felt would burn out white dice."""
+    """The exposure in stops. It is a little under, since metering on dark felt burns out white dice."""
 
     @field_validator("source", mode="before")
     @classmethod
@@ -132,7 +132,7 @@ class CameraSettings:
 
 
 def _host_name(text: str) -> str:
-    """People paste the whole address, as the browser shows it."""
+    """The host's name alone, since people paste the whole address as the browser shows it."""
     name = (urlsplit(text if "://" in text else f"//{text}").hostname or "").rstrip(".")
     if not re.fullmatch(r"[\w.:-]+", name):
         raise ValueError(say("should be a name like dice.example.org"))
@@ -140,7 +140,7 @@ def _host_name(text: str) -> str:
 
 
 def _origin(text: str) -> str:
-    """Spelt as browsers spell it in the Origin header."""
+    """The site, spelt as browsers spell it in the Origin header."""
     if text == "*":
         return text
     _require_http(text, "http://192.168.1.30:8123")
@@ -205,7 +205,7 @@ class Settings:
     kiosk: bool = False
     hints: bool = False
     language: Annotated[str, AfterValidator(_language)] = ENGLISH
-    """Of the LEDs. Each page has its own."""
+    """The language of the LEDs. Each page has its own."""
     idle_minutes: Annotated[float, Field(gt=0, le=24 * 60)] = 5
     sleep_minutes: Annotated[float, Field(ge=0, le=24 * 60)] = 30
     """How long a Pi's lamps and LEDs stay on with nobody playing; 0 for ever."""
@@ -225,7 +225,7 @@ def by_name(settings: Settings) -> dict[str, Any]:
 
 
 def changed(settings: Settings, changes: Mapping[str, object]) -> Settings:
-    """With other values for some of the names that `by_name` gives. Raises `InvalidSetting`."""
+    """The settings with new values for some of the names that `by_name` gives. Raises `InvalidSetting`."""
     entries, known = dataclasses.asdict(settings), by_name(settings)
     for name, value in changes.items():
         if name not in known:
@@ -236,7 +236,7 @@ def changed(settings: Settings, changes: Mapping[str, object]) -> Settings:
 
 
 def validated(entries: Mapping[str, object]) -> Settings:
-    """From nested tables, as in the file. Raises `InvalidSetting` for the first fault."""
+    """Make settings from nested tables, as in the file. Raises `InvalidSetting` for the first fault."""
     try:
         return TypeAdapter(Settings).validate_python(entries)
     except ValidationError as error:

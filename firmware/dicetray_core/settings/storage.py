@@ -60,7 +60,7 @@ def change_settings(data_dir: Path, changes: Mapping[str, object]) -> Settings:
     values = {name: by_name(wanted)[name] for name in changes}
     for name, value in (values if "version" in document.entries else {"version": VERSION} | values).items():
         document = Document(content := document.changed(name, value))
-    # Slips around an entry can hide it, or come alive beside it, so the result is read back first.
+    # Faulty lines nearby can hide the new entry, or turn valid beside it, so the result is read back.
     if _settings_in(document)[0] != wanted:
         raise SettingsError(
             say(
@@ -105,7 +105,7 @@ def _open(path: Path) -> Document:
 
 
 def _settings_in(document: Document) -> tuple[Settings, list[str]]:
-    """Those that hold once the faults are left out, and the faults."""
+    """The settings with every faulty entry left out, and a message for each fault."""
     entries = {
         key: dict(value) if isinstance(value, dict) else value
         for key, value in document.entries.items()

@@ -11,7 +11,7 @@ from dicetray_scorer.messages import say
 
 MOST_BYTES_AT_ONCE = 4_000_000
 GAMES_AT_ONCE = 40
-"""Larger files are checked so many games at a time, while play goes on."""
+"""A file over `MOST_BYTES_AT_ONCE` is checked this many games at a time, while play goes on."""
 
 
 def check(path: Path) -> None:
@@ -28,7 +28,7 @@ def _require_ok(saved: sqlite3.Connection, pragma: str) -> None:
 
 
 def _checking_games(path: Path) -> Iterator[None]:
-    """The file is not held open between the steps, so that it can be replaced."""
+    """Check a few games at each step. The file is closed between steps, so that it can be replaced."""
     last = 0
     while True:
         with closing(database.open_as_it_is(path)) as saved:
@@ -36,7 +36,7 @@ def _checking_games(path: Path) -> Iterator[None]:
             if not last:
                 if not schema.has_format(saved, database.version_of(saved, path)):
                     raise Damaged(say("a table or a column is missing"))
-                # A log that is left over from another copy of the file spoils the indexes alone.
+                # The indexes are checked, since a write-ahead log from another copy may spoil only them.
                 _require_ok(saved, "integrity_check(games)")
             headers = rows.headers(saved, "WHERE id > ? ORDER BY id LIMIT ?", last, GAMES_AT_ONCE)
             for header in (each for each in headers if each.checksum is not None):

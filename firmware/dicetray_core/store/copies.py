@@ -26,7 +26,7 @@ _MOST_COPIED_SINGLY = 200
 
 
 def backups(folder: Path) -> list[Path]:
-    """The oldest first."""
+    """The dated backups, oldest first."""
     return sorted((folder / FOLDER).glob("games-*.sqlite"))
 
 
@@ -35,20 +35,20 @@ def existing(folder: Path) -> list[Path]:
 
 
 def followers(folder: Path, now: float) -> list[Path]:
-    """Those that are kept up to date. A clock that has gone back makes no backup the newest."""
+    """The copies that are kept up to date: the mirror, and today's backup or one with a later date."""
     today = folder / FOLDER / f"games-{date.fromtimestamp(now)}.sqlite"
     return [folder / MIRROR, max([today, *backups(folder)])]
 
 
 def require_store(folder: Path) -> None:
-    """Copies with no store beside them mean that the store was lost, and not that the tray is new."""
+    """Raise `Damaged` if there are copies but no store, since the store was then lost."""
     if not (folder / database.FILE).exists() and existing(folder):
         raise Damaged(say("it has gone"))
 
 
 @contextmanager
 def locked(folder: Path, patience_seconds: float = 0) -> Iterator[None]:
-    """Hold this to `update`. Raises `TimeoutError` while another program does."""
+    """Take the lock that `update` needs. Raises `TimeoutError` while another program holds it."""
     from filelock import FileLock
 
     with FileLock(folder / ".backing-up", timeout=patience_seconds):
@@ -56,7 +56,7 @@ def locked(folder: Path, patience_seconds: float = 0) -> Iterator[None]:
 
 
 def update(saved: sqlite3.Connection, path: Path, *, afresh: bool = False, only: str | None = None) -> None:
-    """Raises `Damaged` only for the store: where it fails a checksum, or lacks what the copy has.
+    """Bring a copy up to date. Raises `Damaged` if the store fails a checksum, or lacks what the copy has.
 
     So nothing bad is copied over a good copy. A damaged copy is made anew. `only` is the uid of the one game
     that may have changed.
@@ -72,7 +72,7 @@ def update(saved: sqlite3.Connection, path: Path, *, afresh: bool = False, only:
 
 
 def _begin_from_an_older(path: Path) -> None:
-    """Bringing the copy that is due to go up to date writes far less than making a new one."""
+    """Reuse the oldest backup as the new one, since updating it writes far less than a whole copy."""
     path.parent.mkdir(exist_ok=True)
     if path.name == MIRROR:
         database.remove(path.with_name(_SPARE))
@@ -123,7 +123,7 @@ def _copy_changes(saved: sqlite3.Connection, path: Path, only: str | None) -> bo
         with _blaming_the_backup(), backup:
             for uid in deleted - known_deleted:
                 rows.delete_for_good(backup, uid)
-            for uid in held.keys() - wanted.keys():  # These never had a move.
+            for uid in held.keys() - wanted.keys():  # These games never had a move.
                 rows.remove(backup, uid)
             for game in games:
                 game.write(backup)

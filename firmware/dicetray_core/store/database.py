@@ -15,7 +15,7 @@ FILE = "games.sqlite"
 DRAFTS = ".*.new"
 LOCK = ".playing"
 UNSAVED_LOCK = ".unsaved"
-"""A tray holds it while it has games in memory alone. Holding a lock takes no room on the disk."""
+"""A tray holds this lock while it has games in memory alone. Holding a lock takes no room on the disk."""
 _SIDE_FILES = ("-wal", "-shm", "-journal")
 _HIGHEST_VERSION = 0xFFFF
 """A higher version number means a damaged header, and not a newer format."""
@@ -38,7 +38,7 @@ def draft_of(database: sqlite3.Connection, path: Path) -> Path:
 
 
 def copy_in_memory(database: sqlite3.Connection) -> sqlite3.Connection:
-    """Any one thread at a time may use it."""
+    """Copy a database into memory. Any thread may use the copy, one at a time."""
     copy = sqlite3.connect(":memory:", check_same_thread=False)
     database.backup(copy)
     # VACUUM clears the header's mark of a write-ahead log, which the copy does not have.
@@ -77,7 +77,7 @@ def open_for_writing(path: Path, journal_mode: str = "WAL") -> sqlite3.Connectio
 
 
 def open_for_reading(path: Path) -> sqlite3.Connection:
-    """In the present format. An older file is left as it is, and a copy in memory is upgraded."""
+    """Open a store in the present format. An older file is left alone, and a copy in memory is upgraded."""
     database = open_as_it_is(path)
     if version_of(database, path) == schema.VERSION:
         return database
@@ -92,7 +92,7 @@ def open_for_reading(path: Path) -> sqlite3.Connection:
 
 
 def open_as_it_is(path: Path) -> sqlite3.Connection:
-    """Read-only, with no upgrade. It works beside a playing tray, and on a full or read-only disk."""
+    """Open a store read-only, with no upgrade. This works beside a tray, and on a full or read-only disk."""
     if Path(f"{path}-journal").exists():  # Only a writer can roll back a write that was cut short.
         with suppress(sqlite3.Error):
             _open_uri(path, "mode=rw").close()

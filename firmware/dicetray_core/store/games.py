@@ -21,7 +21,7 @@ RETRY_SECONDS = 3.0
 MOST_UNSAVED = 1000
 """The most games that may wait in memory for the disk to be mended."""
 MOST_RESCUES = 5
-"""The most in one run, since an SD card that keeps damaging the file is not worth writing to."""
+"""The most rescues in one run, since an SD card that keeps damaging the file is not worth writing to."""
 
 Result = TypeVar("Result")
 _FILE_ERRORS = (OSError, *UNREADABLE)
@@ -55,7 +55,7 @@ class Store:
         self._saved: WeakKeyDictionary[Journal, SavedGame] = WeakKeyDictionary()
         self._unsaved: list[Journal] = []
         self._dropped = 0
-        """Unsaved games that memory had no room for."""
+        """The number of unsaved games that were dropped for lack of memory."""
         self._on_table: tuple[Journal, int, object] | None = None
         self._retry_at = -math.inf
         self._rescue: Rescue | None = None
@@ -112,7 +112,7 @@ class Store:
         return self._load(f"{rows.LATEST_FIRST} LIMIT 1 OFFSET ?", back)
 
     def unfinished(self, game_id: int) -> Journal:
-        """The game with this id, to be played on."""
+        """Load the game with this id for resuming. Raises `StoreError` if it is missing or finished."""
         in_hand = [*self._unsaved, *(self._on_table[:1] if self._on_table else ())]
         journal = next((each for each in in_hand if self.id_of(each) == game_id), None)
         if not journal and 0 < game_id <= rows.LARGEST_ID:
@@ -158,7 +158,7 @@ class Store:
             self._unsaved = [*earlier, journal][-MOST_UNSAVED:]
             self._disconnect_if_tampered()
             self._write_unsaved()
-            if journal.game.over:  # So that a finished game is never in one file alone.
+            if journal.game.over:  # A finished game must never be in one file alone.
                 self._mirror_the_game()
 
     def tend(self, t: float) -> None:
@@ -175,7 +175,7 @@ class Store:
             with suppress(StoreError):
                 self._with_rescue(self._back_up_next)
         if self._database and self._has_moves_in_log:
-            # SQLite passes over a damaged log in silence, so no move is left only there.
+            # SQLite silently ignores a damaged write-ahead log, so its moves are copied into the file now.
             with suppress(sqlite3.Error):
                 self._database.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
             self._has_moves_in_log, self._last_status = (
@@ -185,7 +185,7 @@ class Store:
             self._mirror_the_game()
 
     def _disconnect_if_tampered(self) -> bool:
-        """Another program may have changed, spoilt or deleted the file, which SQLite may never notice."""
+        """Close the file if another program has changed or deleted it, which SQLite may never notice."""
         if not self._database or self._last_status == _file_status(self._path):
             return False
         self._disconnect()
@@ -234,7 +234,7 @@ class Store:
                 "Too many games could not be saved, and the oldest {count} are lost",
                 self._dropped,
             )
-        with suppress(OSError):  # It includes the timeout, while another program looks at the lock.
+        with suppress(OSError):  # This includes the timeout, when another program is testing the lock.
             if not self.unsaved:
                 self._unsaved_lock.release(force=True)
             elif self._lock.is_locked:
@@ -250,7 +250,7 @@ class Store:
             self._backups_due = list(dict.fromkeys(self._backups_due + self._followers))
 
     def _mirror_the_game(self) -> None:
-        """Where this fails, the store or its next backup has the same trouble, and tells of it."""
+        """Copy the game on the table to the mirror. A failure is left for the next backup to report."""
         game = self._saved.get(self._on_table[0]) if self._on_table else None
         with suppress(StoreError, *_FILE_ERRORS), copies.locked(self.folder):
             if self._database and game and game.header:
@@ -276,7 +276,7 @@ class Store:
         try:
             with copies.locked(self.folder):
                 copies.update(saved, path, afresh=path in damaged)
-        except TimeoutError:  # The history is writing to it, and may have begun before this game ended.
+        except TimeoutError:  # The history holds the lock. The copy stays due, as it may miss this game.
             return
         except (StoreError, *_FILE_ERRORS) as error:
             if is_damage(error):
@@ -317,7 +317,7 @@ class Store:
             self._last_status = _file_status(self._path)
             self._backups_due = self._followers
             self._checks = IntegrityChecks([], at_once=True)
-            if rescued:  # They may hold parts of games that the rescue could not use.
+            if rescued:  # The copies are made anew, since they may hold parts that the rescue left out.
                 self._checks.damaged = [path for path in self._followers if path.exists()]
             if rescued or not self.warning:  # On a full disk, every move would otherwise try this again.
                 self._back_up_all()
@@ -350,7 +350,7 @@ class Store:
 
 
 def _file_status(path: Path) -> tuple[int, ...]:
-    """The inode, which tells a replaced file; then the size and the time, which tell a changed one."""
+    """The inode, which shows a replaced file; then the size and the time, which show a changed one."""
     with suppress(OSError):
         status = path.stat()
         return status.st_ino, status.st_size, status.st_mtime_ns

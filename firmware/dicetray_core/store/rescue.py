@@ -12,13 +12,13 @@ from dicetray_core.store.upgrade import RESUMABLE
 from dicetray_scorer.messages import joined, plural, say
 
 MOST_KEPT = 10
-"""So many damaged files are kept. Each further one replaces the last of them."""
+"""The most damaged files that are kept. Each further one replaces the last of them."""
 
 _Copies = list[tuple[Header, SalvageReader]]
 
 
 class Rescue:
-    """`games` is a sound store in memory."""
+    """Gathers the best copy of each game into `games`, which is a sound store in memory."""
 
     def __init__(self, folder: Path) -> None:
         self._path = folder / database.FILE
@@ -60,7 +60,7 @@ class Rescue:
             with suppress(FileNotFoundError):
                 Path(f"{path}{ending}").replace(f"{aside}{ending}")
         try:
-            aside.hardlink_to(path)  # So that there is no moment without a store.
+            aside.hardlink_to(path)  # A link, unlike a move, leaves no moment without a store.
         except OSError:
             path.replace(aside)
         return aside
@@ -79,7 +79,7 @@ class Rescue:
         doubtful = []
         for place, same_game in enumerate(latest_first):
             whole, newer = _newest_whole(same_game, replayed=place < RESUMABLE)
-            # A game with no move is kept only on the table. Elsewhere it would pass for one that was lost.
+            # Only the latest game is kept if it has no move. An older one would pass for a lost game.
             if whole and (whole.moves or not place):
                 whole.write(self.games)
                 self._whole += bool(whole.header.played)

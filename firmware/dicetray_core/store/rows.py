@@ -49,7 +49,7 @@ class Header(NamedTuple):
         return header
 
     def with_checksum(self, moves_sum: int) -> Self:
-        """The checksum covers all that decides how the game stands."""
+        """The header with a checksum of the moves and of every column that decides how the game stands."""
         text = f"{self.uid} {self.game} {self.played} {self.over:d} {self.started_at!r} {self.setup}"
         return self._replace(checksum=zlib.crc32(text.encode(), moves_sum))
 
@@ -102,7 +102,7 @@ class StoredGame:
         return journal
 
     def with_journal(self, journal: Journal) -> "StoredGame":
-        """The next revision of this game, which has the journal's moves at the times of its own."""
+        """The next revision of this game, with the journal's moves. Each keeps its stored time."""
         times = [move.made_at for move in self.moves[: len(journal.entries)]]
         moves = [MoveRow.of(journal, number, made_at) for number, made_at in enumerate(times)]
         header = self.header._replace(
@@ -163,7 +163,7 @@ def sum_of(moves: Iterable[MoveRow], earlier: int = 0) -> int:
 
 
 def stored_sum(saved: sqlite3.Connection, game_id: int) -> int:
-    """`sum_of` all its moves, many times faster than by reading them."""
+    """The `sum_of` a game's moves. SQLite joins their text many times faster than Python reads them."""
     (text,) = saved.execute(
         "SELECT CAST(group_concat(line || source || inferred, '') AS BLOB) FROM moves WHERE game_id = ?",
         [game_id],
@@ -172,7 +172,7 @@ def stored_sum(saved: sqlite3.Connection, game_id: int) -> int:
 
 
 def add_header(saved: sqlite3.Connection, header: Header) -> int:
-    """Returns its id, which is a new one if it had none, or if another game has it."""
+    """Insert a header, and return its id. It gets a new id if it had none, or if another game has it."""
     is_free = header.id and not saved.execute("SELECT id FROM games WHERE id = ?", [header.id]).fetchall()
     row = (header.id if is_free else None, *header[1:])
     added = saved.execute(f"INSERT INTO games VALUES ({', '.join('?' * len(row))})", row).lastrowid
@@ -193,7 +193,7 @@ def replace_moves(saved: sqlite3.Connection, game_id: int, first: int, moves: It
 
 
 def remove(saved: sqlite3.Connection, uid: str) -> None:
-    """Its rows in the other tables go too, provided that the connection enforces foreign keys."""
+    """Delete a game. Its rows in the other tables go too, if the connection enforces foreign keys."""
     saved.execute("DELETE FROM games WHERE uid = ?", [uid])
 
 

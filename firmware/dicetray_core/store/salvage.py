@@ -16,7 +16,7 @@ MOST_GAMES = 1_000_000
 
 
 class SalvageReader:
-    """Damage never makes it raise. Only a newer format does, with `StoreError`."""
+    """A reader that never raises on damage. Only a newer format raises, with `StoreError`."""
 
     def __init__(self, path: Path) -> None:
         self.is_sound = True
@@ -87,9 +87,9 @@ def legal_part(game: StoredGame) -> StoredGame | None:
 
 
 def _open_damaged(path: Path) -> sqlite3.Connection:
-    """As it is, without the log, which might not be its own."""
+    """Open a damaged file without its write-ahead log, which might belong to another file."""
     damaged = sqlite3.connect(":memory:")
     with suppress(OSError, sqlite3.Error):
         damaged = sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True)
-        damaged.execute("PRAGMA writable_schema = ON")  # Or a file that is cut short would give nothing.
+        damaged.execute("PRAGMA writable_schema = ON")  # Without this, a truncated file gives no rows.
     return damaged

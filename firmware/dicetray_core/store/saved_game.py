@@ -9,7 +9,7 @@ from dicetray_core.store import rows, summary
 from dicetray_core.store.rows import Header, MoveRow, StoredGame
 
 _CHANGED_BY_A_MOVE = ("played", "over", "played_at", "counted_from", "revision", "checksum")
-"""No index has these columns, so a move writes few pages."""
+"""The columns that a move updates. No index has them, so a move writes few pages."""
 
 
 class SavedGame:
@@ -24,11 +24,11 @@ class SavedGame:
         self._first_header: Header | None = None
 
     def begin(self, journal: Journal, now: float) -> None:
-        """A game has one identity and date from its first moment, however long it waits to be written."""
+        """Fix the game's uid and date now, so that they stay the same however long it waits to be written."""
         self._first_header = self._first_header or _new_header(journal, now)
 
     def write_copy(self, copy: sqlite3.Connection, journal: Journal, now: float) -> None:
-        """Write it to another file than its own, which changes nothing that is known of that one."""
+        """Write the game to another database, without changing what is known of the store's own file."""
         twin = SavedGame()
         twin.header, twin._first_header = self.header, self._first_header
         twin._entries, twin._sums = list(self._entries), list(self._sums)
@@ -81,7 +81,7 @@ class SavedGame:
     def _bring_to_the_table(
         self, saved: sqlite3.Connection, journal: Journal, now: float, untouched: bool
     ) -> tuple[Header | None, bool]:
-        """The row to go on from, or None to write nothing; and whether the file has the moves known here."""
+        """Returns the header to go on from, or None to write nothing; and whether our moves are there."""
         mine = self.header or self._first_header or _new_header(journal, now)
         found = rows.header_of(saved, mine.uid)
         if self._was_changed_elsewhere(saved, found):
@@ -126,7 +126,7 @@ def _new_header(journal: Journal, now: float) -> Header:
 
 
 def _is_unchanged_and_latest(saved: sqlite3.Connection, header: Header) -> bool:
-    """This holds for nearly every move, and then the save needs no other check."""
+    """Whether the file's latest game is exactly this one. A save then needs no other check."""
     latest = "SELECT id, revision, checksum FROM games WHERE recency > 0 ORDER BY recency DESC LIMIT 1"
     return saved.execute(latest).fetchall() == [(header.id, header.revision, header.checksum)]
 

@@ -59,7 +59,7 @@ CREATE INDEX faces_by_game ON faces (game_id);
 FORMAT_2 = (
     # The uid is the same in every copy of a game, whereas its id may be another game's in another file.
     "ALTER TABLE games ADD uid TEXT NOT NULL DEFAULT ''",
-    # It rises with every change, so the highest copy is the newest.
+    # The revision rises with every change, so the copy with the highest is the newest.
     "ALTER TABLE games ADD revision INTEGER NOT NULL DEFAULT 0",
     # A date that never runs backwards on one tray. The history is in this order.
     "ALTER TABLE games ADD listed_at REAL NOT NULL DEFAULT 0",
@@ -84,7 +84,7 @@ def in_memory(version: int = VERSION) -> sqlite3.Connection:
 
 
 def has_format(database: sqlite3.Connection, version: int) -> bool:
-    """Whether it has every table and column of that format. A backup has more."""
+    """Whether the database has every table and column of that format. It may have more, as a backup does."""
     return _columns_in(version) <= _columns(database)
 
 

@@ -27,7 +27,7 @@ Figures = dict[str, list[tuple[object, ...]]]
 @dataclass(frozen=True)
 class _Turn:
     player: int
-    """By their number in the roster."""
+    """The player's number in the roster."""
     points: int
     bust: bool
 
@@ -38,7 +38,7 @@ class _MoveFigures:
 
     entry: Entry
     roster: Roster
-    """After it."""
+    """The roster after the move."""
     turns: tuple[_Turn, ...]
     faces: tuple[str, ...]
 
@@ -64,7 +64,7 @@ class Summary:
         }
 
     def _results(self, journal: Journal) -> list[tuple[object, ...]]:
-        """A player who left has the score that they left with."""
+        """A row for each player. A player who left has the score that they left with."""
         end, last = journal.game, self._moves[-1].roster
         leavings = (n for n, move in enumerate(self._moves) if isinstance(move.entry.move, Leave))
         results: dict[str, tuple[object, ...]] = {}
@@ -137,7 +137,7 @@ def points_of(stored: int | bytes) -> int:
 
 
 def _stored(points: int) -> int | bytes:
-    """House rules can pass SQLite's 64 bits. It sorts bytes above all numbers, and padded digits in order."""
+    """Store a score beyond 64 bits as padded digits, which SQLite sorts in order and above all numbers."""
     return points if abs(points) < 2**63 else b"%060d" % points
 
 

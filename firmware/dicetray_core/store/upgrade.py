@@ -1,4 +1,4 @@
-"""From format 1 to format 2."""
+"""Upgrading a store from format 1 to format 2."""
 
 import math
 import sqlite3
@@ -11,11 +11,11 @@ from dicetray_core.store.rows import Header, StoredGame
 from dicetray_scorer.messages import message_of
 
 RESUMABLE = 2
-"""The game on the table and the one before it. Without a checksum, they are checked move by move."""
+"""The number of latest games that may be resumed. Where they have no checksum, they are checked by replay."""
 
 
 def upgrade(saved: sqlite3.Connection) -> None:
-    """It is all one transaction, so that a kill or a full disk leaves the file as it was."""
+    """Upgrade in one transaction, so that a kill or a full disk leaves the file as it was."""
     with saved:
         saved.execute("BEGIN IMMEDIATE")
         if saved.execute("PRAGMA user_version").fetchone() != (1,):  # Another process was first.
@@ -47,7 +47,7 @@ def upgraded(headers: Iterable[Header]) -> Iterator[Header]:
     latest = -math.inf
     for header in sorted(headers, key=lambda header: header.recency):
         listed_at = header.played_at
-        if header.recency > 0:  # Format 1 put restored games below that, whatever their dates.
+        if header.recency > 0:  # In format 1 a restored game has no positive recency, whatever its date.
             listed_at = latest = max(listed_at, latest + rows.INSTANT)
         yield (
             header

@@ -17,7 +17,7 @@ _ANSWER_FIRST = say("answer the tray's question first, or drop that throw")
 
 
 def latest_adjustment(turns: Turns) -> Adjustment | None:
-    """The last move, if it is one."""
+    """The last move, if it changed the players or the target."""
     played = turns.log.reading.agreed[-1].played
     move = turns.log.journal.entries[played - 1].move if played else None
     return move if isinstance(move, Adjustment) else None
@@ -41,7 +41,7 @@ def adjust(turns: Turns, move: Adjustment) -> None:
 
 
 def take_back_adjustment(turns: Turns) -> None:
-    """Unlike UNDO, this leaves a throw in question where it is."""
+    """Take back the last adjustment. Unlike UNDO, this keeps any throw that is in question."""
     if (move := latest_adjustment(turns)) is None:
         raise IllegalMove(say("the game has gone on since the last change of players or target"))
     played = turns.log.reading.agreed[-1].played
@@ -54,7 +54,7 @@ def take_back_adjustment(turns: Turns) -> None:
 
 
 def is_same_turn(move: Adjustment, before: Game, after: Game) -> bool:
-    """Whether a throw would count for the same side after it, and at the same point of the game."""
+    """Whether a throw would count for the same side after the move, and at the same point of the game."""
     if after.over or bool(strength_of(before.to_play)) != bool(strength_of(after.to_play)):
         return False
     return not isinstance(move, Leave) or _place_in(before) == _place_in(after)

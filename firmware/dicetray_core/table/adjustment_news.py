@@ -7,7 +7,7 @@ from dicetray_scorer.moves import Adjustment
 
 
 def news_of(move: Adjustment, after: Game) -> dict[str, object]:
-    """The keys of its event. `text` is for a person."""
+    """The details of an adjustment's event. Its `text` is for a person to read."""
     match move:
         case Join(name):
             return {"player": name, "text": say("{player} joins", player=name)}
@@ -27,7 +27,7 @@ def news_of(move: Adjustment, after: Game) -> dict[str, object]:
 
 
 def news_of_undoing(move: Move | None, restored: Game) -> dict[str, object]:
-    """The keys of an `undo`. Only an adjustment gets a `text`, since the dice and scores do not show it."""
+    """The details of an `undo` event. Only an adjustment gets a `text`, as no die or score shows it."""
     match move:
         case Join(name):
             text = say("undone: {player} has not joined", player=name)

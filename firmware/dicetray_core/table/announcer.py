@@ -16,14 +16,14 @@ from dicetray_scorer.moves import Adjustment
 from dicetray_vision.dice import NO_DIE
 
 REMEMBERED_THROWS = 20
-"""Older ones can still be corrected, but their close-ups are gone and teach nothing."""
+"""How many throws' dice are kept. An older throw can be corrected, but has no close-ups to learn from."""
 
 
 class Announcer:
     def __init__(self, effects: list[Effect]) -> None:
         self.effects = effects
         self.hands: dict[Entry, Hand] = {}
-        """Of the latest throws that have been scored."""
+        """The dice of the latest throws that have been scored."""
         self._dropped: Sequence[object] = ()
 
     def tell(self, event: str, **details: object) -> None:
@@ -79,7 +79,7 @@ class Announcer:
             self.tell("win", winners=list(after.winners))
 
     def _tell_of_doubts(self, was: Reading, reading: Reading) -> None:
-        """These are said last, or the news of a move would replace them."""
+        """Tell of a new question, or of what was dropped. This comes last, or a move's news would hide it."""
         asked, before = reading.asked, was.asked
         if asked and not (
             before and before.question is asked.question and ids(before.dice) & ids(asked.dice)

@@ -24,7 +24,7 @@ class BoxChooser:
 
     @property
     def offers(self) -> tuple[Offer, ...]:
-        """The best, then others that pay. With no hint, an estimate that needs no solver ranks them."""
+        """The best box, then the others that pay, then the rest. With no hint, an estimate ranks them."""
         game = self._log.game
         if self._ranked is None or self._ranked[0] is not game:
             self._rank(game, ranked_offers(game))
@@ -33,7 +33,7 @@ class BoxChooser:
         return self._ranked[1]
 
     def follow(self, game: Game, advice: Advice) -> None:
-        """Rank them as the hint does, so that BANK fills the box that it names."""
+        """Rank the boxes as the hint does, so that BANK fills the box that it names."""
         if game is self._log.game and advice is not self._followed:
             self._followed = advice
             self._rank(game, [each.move for each in advice.options if isinstance(each.move, Fill)])
@@ -54,7 +54,7 @@ class BoxChooser:
 
     @property
     def is_open(self) -> bool:
-        """The die buttons step through the boxes. They do so unasked whenever they have no dice to choose."""
+        """Whether the die buttons step through the boxes. They do so unasked when no die can be chosen."""
         question = self._dice.question
         unasked = question is Question.WHOSE or (question is None and not self._log.game.counts)
         return bool(self.offers) and (unasked or self.was_opened)
@@ -67,7 +67,7 @@ class BoxChooser:
         self._opened_in = self._log.game
 
     def close(self) -> None:
-        """Back to the dice, and to the best box."""
+        """Give the die buttons back to the dice, and offer the best box again."""
         self._opened_in = self._chosen = None
 
     def step(self, button: str) -> None:

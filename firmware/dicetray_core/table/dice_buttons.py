@@ -26,7 +26,7 @@ class DiceButtons:
         self._log = log
         self.draft: Draft | None = None
         self._marks: tuple[object, frozenset[int]] | None = None
-        """The places that a player has marked, and the moment that they are for."""
+        """The state of the dice for which a player marked some places, and those places."""
 
     @property
     def question(self) -> Question | None:
@@ -60,7 +60,7 @@ class DiceButtons:
         return frozenset(selection.keepable_places if (selection := self._open_selection) else ())
 
     def mark(self, places: frozenset[int] | None) -> None:
-        """None goes back to the game's own suggestion."""
+        """Mark these places as kept. None goes back to the game's own suggestion."""
         self._marks = None if places is None else (self._moment, places)
 
     def choose(self, places: range) -> None:
@@ -93,7 +93,7 @@ class DiceButtons:
 
     @property
     def _open_selection(self) -> Selection | None:
-        """A choice that was confirmed can be made again."""
+        """The selection, if it can be changed. That includes one that KEEP has confirmed."""
         game = self._log.game
         return self.selection if game.dice.count > 1 and (game.choosing or self._log.has_kept) else None
 
@@ -102,7 +102,7 @@ class DiceButtons:
     def tap(self, places: range) -> None:
         log, hand, selection, place = self._log, self._log.hand, self._open_selection, places[0]
         if selection and selection.hand.source is Source.TYPED and not log.game.choosing:
-            selection = None  # After KEEP, the buttons are due to enter the next throw.
+            selection = None  # After KEEP on typed dice, a tap begins to enter the next throw.
         if self.question is Question.WHOSE:
             raise IllegalMove(say("answer first: whose throw is it?"))
         if (throw := self.in_question) and self.question is not Question.WHICH:

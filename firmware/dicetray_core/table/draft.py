@@ -13,19 +13,19 @@ class Purpose(Enum):
     ANSWER = auto()
     ENTRY = auto()
     CORRECTION = auto()
-    """Of the throw on show, which stands until this is accepted."""
+    """A correction of the throw on show, which stands until the draft is accepted."""
     KEPT_DIE = auto()
-    """The same, but the draft is of the whole hand, for the sake of a die from an earlier throw."""
+    """A correction of a die from an earlier throw, so the draft holds the whole hand."""
 
 
 @dataclass(frozen=True)
 class Draft:
     purpose: Purpose
     dice: tuple[Die, ...]
-    """In the order of the display's places."""
+    """The dice, in the order of the display's places."""
     doubted: frozenset[int] = frozenset()
     edited: frozenset[int] = frozenset()
-    """Both hold ids."""
+    """`doubted` and `edited` both hold the ids of dice."""
     cursor: int | None = None
     """The place that a button which serves several dice was last moved to."""
     wanted: int = 0
@@ -45,7 +45,7 @@ class Draft:
 
     @property
     def lessons(self) -> list[Die]:
-        """A sure die that was only doubted as thrown is a die still, whatever the answer."""
+        """The edited dice to learn from. A sure die that was not thrown is left out, as it is still a die."""
         was_moved = self.doubted & ids(die for die in self.dice if die.sure and die.face == NO_DIE)
         return [
             die
@@ -54,7 +54,7 @@ class Draft:
         ]
 
     def focus(self, first: int) -> int:
-        """Which place is meant by a button that serves all from `first` on: the likeliest to need it."""
+        """The place meant by a button that serves all from `first` on: the one likeliest to need a change."""
         if self.cursor is not None:
             return max(self.cursor, first)
         if places := [

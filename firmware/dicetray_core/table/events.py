@@ -22,7 +22,7 @@ class Press:
     button: str
     held: bool = False
     last: bool = False
-    """It is the last die button of a panel that has fewer than `PLACES`."""
+    """Whether this is the last die button of a panel that has fewer than `PLACES`."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Correct:
 
     t: float
     place: int
-    """From 0. The place after the thrown dice adds one, unless `aside` says that a kept die is meant."""
+    """The place counts from 0. The one after the thrown dice adds a die, unless `aside` means a kept one."""
     face: str
     aside: bool = False
 
@@ -58,7 +58,7 @@ class Photographed:
     t: float
     dice: tuple[Die, ...]
     sure: bool = True
-    """False if something else in it may be a die."""
+    """This is false if something else in the picture may be a die."""
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ class Typed:
     t: float
     move: Move
     by_hand: bool = False
-    """It is a throw that was entered for whoever is to play, so it is asked about rather than refused."""
+    """Whether a person entered this throw. If it does not fit, the tray asks instead of refusing it."""
 
 
 @dataclass(frozen=True)
@@ -144,7 +144,7 @@ class Tick:
 
 @dataclass(frozen=True)
 class Trouble:
-    """Something is wrong with a part of the tray, until another of these comes with no text."""
+    """Something is wrong with a part of the tray. Another `Trouble` for that part, with no text, ends it."""
 
     t: float
     part: str

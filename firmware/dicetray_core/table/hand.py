@@ -18,14 +18,14 @@ _UNSEEN_IDS = count(-1, -1)
 class Hand:
     thrown: tuple[Die, ...]
     aside: tuple[Die, ...]
-    """Kept from earlier throws of the turn. Each has the face that it was scored with, even if struck."""
+    """The dice kept from earlier throws. Each has the face that it was scored with, even if knocked over."""
     source: Source
     lying: tuple[Die, ...]
     """The earlier dice that were still in the tray when these landed."""
     number: int
-    """Of the throw among the moves."""
+    """The throw's number among the journal's moves."""
     game: Game
-    """As it was straight after the throw, when the choice was open."""
+    """The game straight after the throw, when the choice was open."""
     kept: Faces | None = None
     """The keep that has been made since."""
 
@@ -39,12 +39,12 @@ class Hand:
 
     @property
     def open(self) -> tuple[Die, ...]:
-        """Those that a keep is chosen from."""
+        """The dice that a keep is chosen from."""
         return self.dice[: len(self.game.choosing)]
 
     @property
     def fixed(self) -> tuple[Die, ...]:
-        """Those that stay aside whatever is chosen."""
+        """The dice that stay aside whatever is chosen."""
         return self.dice[len(self.open or self.thrown) :]
 
     def open_faces(self, die_ids: frozenset[int]) -> Faces:
@@ -62,7 +62,7 @@ def places_showing(wanted: Faces, faces: Faces, preferred: Iterable[int]) -> lis
 
 
 def in_places(dice: Iterable[Die]) -> tuple[Die, ...]:
-    """From left to right. If there are more than the display holds, the doubtful ones are among the shown."""
+    """Order dice from left to right. If the display cannot hold them all, the doubtful ones are shown."""
     doubtful_first = sorted(dice, key=lambda die: (die.sure and not die.cocked, die.centre[0]))
     shown = sorted(doubtful_first[: len(PLACES)], key=lambda die: die.centre[0])
     return (*shown, *doubtful_first[len(PLACES) :])

@@ -16,9 +16,9 @@ from dicetray_vision.sights import Account, Rest
 UNSURE = 0.4, 0.75
 """The least and the most chance that the face on show is given, when its die is unsure."""
 SECOND_GUESS, LATER_GUESS = 0.6, 0.08
-"""The share of the rest that each has. That it is no die at all counts only as a second guess."""
+"""The shares of the remaining chance for a die's other faces. "No die" is tried only as a second guess."""
 MOST_COMBINED = 4
-"""The second guesses of so many dice are tried together. Any other guess is tried alone."""
+"""The most dice whose second guesses are tried together. Any other guess is tried alone."""
 
 
 class Moment(NamedTuple):
@@ -36,35 +36,35 @@ class Stated:
 
     entry: Entry
     moment: Moment | None = None
-    """It counts for no other. But a BANK that had to wait is for whoever will be playing by then."""
+    """The only moment at which the move counts. A BANK that had to wait has none, and counts for anyone."""
     as_dice_fell: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class Landing:
-    """The dice have come to rest, or a throw was photographed or entered; with all that was said of it."""
+    """Dice came to rest, or were photographed or entered. It also holds what players have said of them."""
 
     dice: tuple[Die, ...]
-    """Those that landed, with any that may well have."""
+    """The dice that landed, with any that may well have."""
     source: Source
     lying: tuple[Die, ...] = ()
     accounts: tuple[Account, ...] = ()
-    """If it is not plain which dice were thrown."""
+    """The rival accounts, if it is not plain which dice were thrown."""
     lifted: bool = False
     marks: Faces | None = None
     """The dice that a player had marked as kept."""
     pictured: bool = False
-    """It is a photo, so it may show the kept dice too."""
+    """Whether the dice come from one picture, which may show the kept dice too."""
     doubted: bool = False
-    """There may be more to it than its dice, or it may be no throw, so it is asked about in any case."""
+    """Whether to ask in any case, because a die may have been missed or this may be no throw."""
     confirmed: bool = False
-    """A player has vouched for its faces."""
+    """Whether a player has vouched for the faces."""
     claimed: bool = False
-    """They have said that it is the same player's, after the keep that is marked."""
+    """Whether a player has said that the same turn goes on, after the keep in `marks`."""
     moment: Moment | None = None
-    """If given, it is a line of a record for that moment, and nothing is inferred or asked."""
+    """With a moment, the throw is played as a record's line would be: nothing is inferred or asked."""
     unseen: bool = False
-    """It waited in line, so nobody saw what the tray made of the throw before it."""
+    """Whether the throw waited in line, so that nobody saw how the tray read the throw before it."""
 
     @classmethod
     def of_rest(cls, rest: Rest, source: Source) -> Self:
@@ -76,18 +76,18 @@ class Landing:
 
     @property
     def is_whole(self) -> bool:
-        """It cannot be the rest of an earlier throw."""
+        """Whether this is a complete throw, which cannot be the late dice of an earlier one."""
         return self.confirmed or self.pictured
 
     def with_dice(self, dice: tuple[Die, ...]) -> Self:
-        """What was said of whose it is held for so many dice only."""
+        """Confirm these dice. If their number changes, the marked keep and the claim no longer hold."""
         landing = replace(self, dice=dice, accounts=(), doubted=False)
         if len(dice) != len(self.dice) and (self.claimed or self.moment):
             landing = replace(landing, marks=None, claimed=False)
         return replace(landing, confirmed=True, moment=None)
 
     def seen_again(self, lying: tuple[Die, ...], *, may_have_turned: bool) -> Self:
-        """With a better look at each die that was unsure, cocked or covered."""
+        """The landing with a better look at each die that was unsure, cocked or covered."""
         looks = {die.id: die for die in lying}
 
         def best_look(die: Die) -> Die:
@@ -122,7 +122,7 @@ def brings_dice(happening: Happening) -> bool:
 
 
 def _guesses(die: Die, dice: Dice) -> list[tuple[Die, float]]:
-    """The reader's own chances for the other faces are too bold to go by, so only their order is used."""
+    """A die's possible faces with their chances. The reader is too sure, so only its order is used."""
     if die.sure or die.cocked:
         return [(die, 1)]
     first = UNSURE[0] if die.covered else min(max(die.confidence, UNSURE[0]), UNSURE[1])
@@ -132,7 +132,7 @@ def _guesses(die: Die, dice: Dice) -> list[tuple[Die, float]]:
 
 
 def _likely_picks(guesses: list[list[tuple[Die, float]]]) -> list[tuple[int, ...]]:
-    """Each gives the rank of one guess for every die."""
+    """The combinations of guesses to try. Each gives the rank of one guess for every die."""
     places = range(len(guesses))
     weakest = sorted(places, key=lambda at: guesses[at][0][1])[:MOST_COMBINED]
     together = product(*(range(len(guesses[at]))[: 1 + (at in weakest)] for at in places))

@@ -31,9 +31,9 @@ class Question(StrEnum):
 
 
 ODDS = {Question.COUNT: 0.03, Question.WHOSE: 0.15, Question.WHICH: 0.15}
-"""How often players bring each of these about, against a throw that needs no question."""
+"""How likely a throw is to raise each question, relative to a throw that raises none."""
 LATE = 0.1
-"""The same for a die that lands after the others."""
+"""How likely a die is to land after the others, on the scale of `ODDS`."""
 OVERRULED = 0.01
 MOST_GIVEN_UP = 1
 """Players who give up more miscounted throws than this in a row may be playing on without the tray."""
@@ -54,27 +54,27 @@ class Attempt:
     """Dice that are taken for one throw."""
 
     landing: Landing
-    """The first, if they came in several."""
+    """The first landing, if the dice came in several."""
     span: range
-    """Of the happenings."""
+    """The indexes of the happenings that make up the throw."""
     dice: tuple[Die, ...]
     lying: tuple[Die, ...]
     before: "History"
     question: Question | None = None
-    """What keeps it from being scored."""
+    """The question that keeps the throw from being scored."""
     disturbed: bool = False
-    """Some die has been lifted since, so one that lands now is no straggler."""
+    """Whether a die has been lifted since. If so, one that lands now is not a late die of this throw."""
     since: tuple[Stated, ...] = ()
 
 
 @dataclass(frozen=True)
 class History:
     steps: tuple[Step, ...]
-    """The first is the start."""
+    """The first step is the start, and each later one is a move."""
     chance: float = 1
     attempts: tuple[Attempt, ...] = ()
     attempt: Attempt | None = None
-    """The latest, for as long as more dice could belong to it."""
+    """The latest throw, for as long as more dice could belong to it."""
     waits_from: int | None = None
     """The first happening that cannot be read until someone answers, or the computer has played."""
     given_up: int = 0
@@ -95,7 +95,7 @@ class History:
 
     @property
     def is_blocked(self) -> bool:
-        """Later throws do not wait behind a miscount: they mend it, or take its place."""
+        """Whether later happenings must wait. They never do for a miscount, which they mend or replace."""
         return self.waits_from is not None or self.question not in (None, Question.COUNT)
 
     def after_stating(self, stated: Stated, at: int) -> Self:
@@ -114,7 +114,7 @@ class History:
         return replace(history, attempt=None, given_up=given_up)._applying(stated)
 
     def after_lifting(self, landing: Landing) -> Self:
-        """For whatever went from the tray before any of its dice landed."""
+        """Take account of the dice that left the tray before this landing's dice arrived."""
         if self.waits_from is not None or (attempt := self.attempt) is None:
             return self
         left = tuple(die for die in attempt.dice if die.id in ids(landing.lying) or die.id < 0)
@@ -151,7 +151,7 @@ class History:
     # Whether dice that have landed belong to the latest throw.
 
     def _completed(self, attempt: Attempt, version: Account) -> tuple[Die, ...]:
-        """That throw as it now lies, since a late die may have turned the others; or nothing."""
+        """The throw with the new dice added and any turned faces updated, or () if they are no part of it."""
         now, game, landed = {die.id: die for die in version.lying}, attempt.before.game, version.landed
         stayed = [die for die in attempt.dice if die.id in now or die.id < 0]
         gone, count = [die for die in attempt.dice if die not in stayed], len(stayed) + len(landed)
@@ -241,7 +241,7 @@ class History:
         return replace(history, steps=(*steps, replace(last, hand=hand)), given_up=0)
 
     def _without_keep(self) -> Self:
-        """Any adjustments since then stand. A keep from before the start stands too."""
+        """Take back the last keep, but no later adjustment. A keep from before the start stays."""
         entries = [step.entry for step in self.steps[1:] if step.entry]
         at = max(
             (at for at, each in enumerate(entries) if not isinstance(each.move, Adjustment)), default=None
@@ -296,5 +296,5 @@ class History:
 
 
 def _has_turned(die: Die, now: Die, attempt: Attempt) -> bool:
-    """A face that a player has set, or that is only a guess, is not changed by a look that is no better."""
+    """Whether a new look changes a die's face. It cannot if the throw is confirmed, or both are unsure."""
     return now.face != die.face and not attempt.landing.confirmed and (die.sure or now.sure)

@@ -9,7 +9,7 @@ from dicetray_vision.dice import Die
 
 
 def keeps_before(count: int, lying: frozenset[int], landing: Landing, hand: Hand, game: Game) -> list[Faces]:
-    """All that it may have been. There is none if the throw disagrees with marks that a player set."""
+    """Every keep that may have come before the throw; none if it disagrees with a player's marks."""
     left, marks = tuple(sorted(hand.open_faces(lying))), landing.marks
     keeps = game.keeps(count, left)
     if marks is not None and fits(marks, count, game):
@@ -35,7 +35,7 @@ def keep_shown_by(count: int, lying: frozenset[int], hand: Hand) -> Faces | None
 
 
 def without_the_kept(photo: tuple[Die, ...], marks: Faces | None, hand: Hand) -> tuple[Die, ...]:
-    """A photo of all the dice shows the kept ones too. An unsure die is the last to be taken for one."""
+    """Take the kept dice out of a photo of all the dice. An unsure die is the last to be taken for one."""
     chosen = next(each for each in (hand.kept, marks, hand.game.preselected) if each is not None)
     kept = (chosen if hand.open else ()) + faces_of(hand.fixed)
     places = places_showing(
@@ -46,7 +46,7 @@ def without_the_kept(photo: tuple[Die, ...], marks: Faces | None, hand: Hand) ->
 
 
 def dice_aside(faces: Faces, lying: frozenset[int], before: Hand | None) -> tuple[Die, ...]:
-    """Each face is taken for the die of the hand before that was most surely not thrown again."""
+    """The dice behind these kept faces. For each, take the die that was most surely not thrown again."""
     if before is None:
         return ()
     left = sorted(

@@ -43,7 +43,7 @@ class Action(Enum):
 
 Choice = Game | Join | Leave | Change | Preferences | Teach | Calibrate | Action
 Presets = Mapping[str, Callable[[], Game]]
-"""By name, each with what starts its game."""
+"""The function that starts each preset's game, by the preset's name."""
 Starter = Callable[..., Game]
 """Starts a game for some players, and perhaps with some settings changed."""
 
@@ -212,7 +212,7 @@ def _length_page(title: str, game: Game, start: Starter) -> Page | None:
 
 
 def _asking(game: Game, page: Page) -> Page:
-    """Its options start the game afresh, though they do not say so. With scores at stake, each asks first."""
+    """Make each of a page's options ask "Restart?" first, if restarting would lose scores."""
     if not _is_under_way(game):
         return page
     question, yes = say_in("LEDs", "Restart?"), say_in("LEDs", "Yes")
@@ -226,7 +226,7 @@ def _is_under_way(game: Game) -> bool:
 
 
 def _names(present: Iterable[str], size: int) -> list[str]:
-    """Those present, and numbered players for the rest."""
+    """The names of those present, filled up to `size` with numbered players."""
     names = list(present)[:size]
     while len(names) < size:
         numbered = (f"P{number}" for number in count(len(names) + 1))

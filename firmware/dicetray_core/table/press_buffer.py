@@ -28,7 +28,7 @@ class PressBuffer:
 
     @property
     def overtaken(self) -> bool:
-        """The turn that they were tossed for is gone, so the dice count for nobody."""
+        """Whether the turn for which virtual dice were tossed is gone, so that they count for nobody."""
         return self._overtaken
 
     def begin(self, t: float) -> None:
@@ -44,12 +44,12 @@ class PressBuffer:
             self._overtaken = True
 
     def keep_for(self, player: str | None) -> None:
-        """Virtual dice that are rolling are still for the same turn, though its player has another name."""
+        """Follow a change of name, so that rolling virtual dice still count for the same turn."""
         if self._tossed_for:
             self._tossed_for = player
 
     def abandon(self) -> None:
-        """Another game has begun."""
+        """Forget the waiting presses and any tossed dice, because another game has begun."""
         self._presses = []
         self.pass_turn_to(None)
 
@@ -72,22 +72,22 @@ class PressBuffer:
             turns.press(press)
 
     def require_no_toss(self) -> None:
-        """Virtual dice would land in place of whatever was taken back while they rolled."""
+        """Refuse while virtual dice roll, since they would land in place of whatever was taken back."""
         if self._tossed_for:
             raise IllegalMove(say("the dice are still rolling"))
 
     def catch_up(self, turns: Turns) -> None:
-        """A pass or a typed move must not overtake the presses that wait for real dice to rest."""
+        """Play the presses that wait for real dice, so that a pass or a typed move does not overtake them."""
         while self._presses and not self._tossed_for:
             turns.press_late(self._presses.pop(0), saw_question=False)
 
     def give_up(self, t: float, turns: Turns | None) -> None:
-        """No rest is going to come."""
+        """Stop waiting for the dice to rest, and play the presses that waited."""
         self._tossed_for, self._overtaken = None, False
         self.rest(Rest(t), turns)
 
     def rest(self, rest: Rest, turns: Turns | None) -> None:
-        """Without `turns`, the dice count for no game."""
+        """Play a rest and the waiting presses in the right order. With no `turns`, they count for nothing."""
         if self._overtaken:
             self._overtaken = not rest.landed
             return
@@ -112,13 +112,13 @@ class PressBuffer:
                 turns.press_late(press, saw_question=False)
 
     def _is_blind(self, press: Press, game: Game) -> bool:
-        """In a game of one die, only the timing shows that a BANK was for the turn before the throw."""
+        """Whether a BANK came too soon to be about this throw. With one die, only the timing shows that."""
         soon = self._thrown_at is not None and press.t - self._thrown_at < BLIND_SECONDS
         is_bank = press.button == "bank" and not press.held
         return soon and is_bank and game.dice.count == 1 and game.in_turn and game.allows(Bank())
 
     def _must_wait(self, press: Press, turns: Turns) -> bool:
-        """Only the rest can tell which throw it is for."""
+        """Whether a press must wait for the dice to rest, to find out which throw it is for."""
         if self._since is None or turns.is_blocked or press.held or press.button == "undo":
             return False
         return not (press.button in PLACES and turns.game.choosing)

@@ -13,20 +13,20 @@ from dicetray_core.table.histories import Attempt, History, Question, Step
 from dicetray_vision.dice import NO_DIE
 
 CLOSE = 0.05
-"""The share of the chances from which rivals that would come to something else are worth a question."""
+"""The tray asks when rivals with another outcome hold more than this share of the chances."""
 NEGLIGIBLE = 1e-4
 MOST_HISTORIES = 48
 FURTHEST_LOOK = 12
-"""So many happenings are read past a question, in case they answer it. Any more only wait."""
+"""The most happenings that are read past a question, in case they answer it. Any more only wait."""
 
 
 @dataclass(frozen=True)
 class Reading:
     histories: Sequence[History]
-    """The likeliest first. No two would come to the same."""
+    """The histories, likeliest first. No two have the same outcome."""
     agreed: tuple[Step, ...]
     standing: tuple[Step, ...]
-    """These go further if a throw was scored before it came into question. It counts until the answer."""
+    """The steps in the journal. Unlike `agreed`, they keep a scored throw that is now in question."""
     asked: Attempt | None = None
     doubted: frozenset[int] = frozenset()
     """The ids of the dice to look at."""
@@ -58,7 +58,7 @@ def read_turn(start: Step, happenings: Sequence[Happening]) -> Reading:
                 raised_at=at if is_new else reading.raised_at,
             )
         else:
-            # A rival that waits meets no more evidence, so it would gain whenever the best lost.
+            # Drop rivals that wait: they meet no more evidence, so would gain whenever the best lost.
             histories = [each for each in histories if each.waits_from in (None, now.best.waits_from)]
         reading = now
     return reading
@@ -84,13 +84,13 @@ def _after(histories: list[History], happening: Happening, at: int) -> list[Hist
 def _outcome(history: History) -> Hashable:
     """Equal for histories that no score and no turn could tell apart."""
     attempt = history.attempt
-    # What is asked about in any case is shown as its likeliest version, and not as the likeliest count.
+    # A doubted landing's count is ignored, so that its likeliest version is shown, whatever its count.
     count = len(attempt.dice) if attempt and history.is_blocked and not attempt.landing.doubted else 0
     return history.game.prospects, history.question, count
 
 
 def _state(history: History) -> Hashable:
-    """A late die could still make the faces of the latest throw matter."""
+    """Like `_outcome`, but with the latest throw's faces while a late die could still make them matter."""
     attempt = history.attempt
     is_open = attempt and (attempt.question or not attempt.disturbed)
     dice = attempt and is_open and tuple((die.id, die.face) for die in attempt.dice)
@@ -98,7 +98,7 @@ def _state(history: History) -> Hashable:
 
 
 def _merged(histories: Iterable[History], key: Callable[[History], Hashable]) -> list[History]:
-    """The likeliest of those that are alike stands for them all."""
+    """Merge histories with the same key into the likeliest of them, adding up their chances."""
     ranked = sorted(histories, key=lambda history: -history.chance)
     if len(ranked) == 1:
         return ranked
@@ -125,7 +125,7 @@ def _judged(ranked: list[History], happenings: Sequence[Happening]) -> Reading:
 
 
 def _shared(steps: tuple[Step, ...], others: tuple[Step, ...]) -> tuple[Step, ...]:
-    """An inferred keep goes with its throw."""
+    """The first steps that both have. An inferred keep is left out if its throw is not shared."""
     pairs = takewhile(lambda pair: _move(pair[0]) == _move(pair[1]), zip(steps, others, strict=False))
     shared = tuple(step for step, _ in pairs)
     return shared[:-1] if len(shared) > 1 and shared[-1].entry and shared[-1].entry.inferred else shared
@@ -153,7 +153,7 @@ def _parting(
 def _with_dice_left_out(
     attempt: Attempt, differing: frozenset[int], happenings: Sequence[Happening]
 ) -> Attempt:
-    """Whatever may be one more die of the throw is shown too, as no die."""
+    """Add whatever may be one more die of the throw, shown as "no die", so that a player can set it."""
     landings = (
         each for each in happenings[attempt.span.start : attempt.span.stop] if isinstance(each, Landing)
     )

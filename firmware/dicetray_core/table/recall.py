@@ -13,11 +13,11 @@ from dicetray_scorer import Keep, Throw
 from dicetray_vision.dice import Die
 
 MOST_RECALLED = 50
-"""Moves before these can still be undone, but no longer corrected."""
+"""The most moves that are recalled. Earlier ones can still be undone, but no longer corrected."""
 
 
 def recall(journal: Journal, hands: Mapping[Entry, Hand]) -> tuple[Step, ...]:
-    """From the last throw that left no dice aside, or from where the moves may still be changed."""
+    """The steps since the last throw that left no dice aside, as far as they may still be changed."""
     first = next((n for n in reversed(range(journal.played)) if _is_fresh_throw(journal, n)), journal.played)
     first = journal.step_start(first) if first < journal.played else first
     entries = journal.entries[first : journal.played]
@@ -32,7 +32,7 @@ def recall(journal: Journal, hands: Mapping[Entry, Hand]) -> tuple[Step, ...]:
 
 
 def restated(steps: Sequence[Step]) -> tuple[Happening, ...]:
-    """What would bring these steps about from the first."""
+    """The happenings that would lead from the first of these steps to the others."""
     happenings: list[Happening] = []
     keep = None
     for before, step in pairwise(steps):
@@ -51,7 +51,7 @@ def restated(steps: Sequence[Step]) -> tuple[Happening, ...]:
 
 
 def with_kept_die(steps: Sequence[Step], die: Die) -> list[Step]:
-    """With this face for a die from an earlier throw of the turn, in that throw and in each keep since."""
+    """The steps with a new face for a die from an earlier throw, in that throw and in each keep since."""
     corrected = [steps[0]]
     for before, step in pairwise(steps):
         assert step.entry

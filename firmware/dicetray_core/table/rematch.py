@@ -6,7 +6,7 @@ from dicetray_scorer import Game, Rules
 
 
 def as_defined_now(game: Game, games: Mapping[str, type[Game]]) -> tuple[type[Game], Rules]:
-    """An own game may have been edited meanwhile. Only the house rules carry over to its new text."""
+    """The game's present definition and rules. If an own game was edited, only its house rules carry over."""
     kind = games.get(game.name, type(game))
     if kind.definition == game.definition:
         return type(game), game.rules

@@ -20,7 +20,7 @@ class Selection:
 
     @classmethod
     def of_faces(cls, hand: Hand, faces: Faces) -> "Selection":
-        """Of dice that are alike, those kept already stay kept."""
+        """Select dice with these faces. Among equal faces, dice that were kept already are chosen first."""
         open_places = sorted(range(len(hand.open)), key=lambda place: place < len(hand.thrown))
         return cls(hand, frozenset(places_showing(faces, hand.faces, open_places)))
 

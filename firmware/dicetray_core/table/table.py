@@ -31,7 +31,7 @@ MENU_SECONDS = 60.0
 WIN_SECONDS = 2.0
 """A press that comes sooner after a win was meant for the game, and must not begin the next one."""
 COMPUTER_SECONDS = {"first": 2.5, "next": 1.3, "hurried": 0.3}
-"""Its pause before a move. The first is long enough to correct the throw that ended a person's turn."""
+"""The computer's pause before a move. The first is long enough to correct the throw before its turn."""
 
 
 class Table:
@@ -49,7 +49,7 @@ class Table:
         """
         self._games = games
         self.presets: Callable[[], Presets] = dict
-        """Gives those that the menu offers."""
+        """Gives the presets that the menu offers."""
         self._preferences = e.Preferences()
         self.opponents = Opponents()
         self._coaching: Coaching | None = None
@@ -73,7 +73,7 @@ class Table:
 
     @preferences.setter
     def preferences(self, new: e.Preferences) -> None:
-        """Locking the tray ends what its owner left open, and puts what was played out of visitors' reach."""
+        """Locking the tray closes the menu, stops teaching, and forbids undoing what has been played."""
         old, self._preferences = self._preferences, new
         if new.kiosk and not old.kiosk:
             self._menu = None
@@ -84,7 +84,7 @@ class Table:
 
     @property
     def role(self) -> Role:
-        """Of whoever is at the buttons, or at a paired device."""
+        """The role of whoever is at the buttons, or at a paired device."""
         return role_at_the_table(kiosk=self.preferences.kiosk)
 
     @property
@@ -277,13 +277,13 @@ class Table:
             self._presses.press(press, self._turns)
 
     def _take_coaching(self, coaching: Coaching) -> None:
-        """The first advice on a throw stands, or a solver that finished would move a box under a finger."""
+        """Keep the first advice on a throw, or the box on offer could change just before a press of BANK."""
         if self._coaching and self._coaching.game is coaching.game and self._coaching.advice:
             coaching = replace(coaching, advice=self._coaching.advice)
         self._coaching = coaching
 
     def _require_owner(self) -> None:
-        """For what a player's command can reach only through its arguments."""
+        """Guard what only the owner may do, but a player's command can ask for, such as opening the menu."""
         if self.role is not Role.OWNER:
             raise IllegalMove(LOCKED)
 

@@ -35,7 +35,7 @@ class TurnLog:
 
     @property
     def game(self) -> Game:
-        """As far as it is agreed."""
+        """The game after the moves on which the likely histories agree."""
         return self.journal.states[self.reading.agreed[-1].played]
 
     @property
@@ -56,7 +56,7 @@ class TurnLog:
 
     @property
     def waiting(self) -> Sequence[Happening]:
-        """Behind the question, or behind the computer's turn."""
+        """The happenings that wait behind the question, or behind the computer's turn."""
         return self._happenings[self.asked.span.stop if self.asked else self._front :]
 
     @property
@@ -102,7 +102,7 @@ class TurnLog:
             self._announcer.tell("waiting", dice=len(happening.dice))
 
     def play(self, entry: Entry, *, is_answer: bool = False, before: Attempt | None = None) -> None:
-        """Ahead of whatever is in question or waits, or else ahead of a throw that has been scored."""
+        """Play a move ahead of whatever is in question or waits, or ahead of the scored throw `before`."""
         game, front = (before.before.game, before.span.start) if before else (self.game, self._front)
         game.play(entry.move)
         later = self._happenings[front:]
@@ -116,7 +116,7 @@ class TurnLog:
         self._edit((*self._happenings[:front], stated, *later), undoable=is_answer)
 
     def amend(self, attempt: Attempt, landing: Landing) -> None:
-        """A player has said more of this throw. If they have vouched for it, it is that one landing."""
+        """Replace a throw's landing with an amended one. A confirmed one replaces its late dice too."""
         start, stop = attempt.span.start, attempt.span.stop
         within = (
             each
@@ -185,7 +185,7 @@ class TurnLog:
         return bool(self.game.in_turn and self.hand and self.hand.kept is not None)
 
     def take_back_last(self, kind: type = Keep) -> Move:
-        """The last move of this kind. Whatever came after it stands."""
+        """Take back the last move of this kind. Whatever came after it stands."""
         earlier = list(enumerate(self._happenings[: self._front]))
         for at, each in reversed(earlier):
             if isinstance(each, Stated) and isinstance(each.entry.move, kind):
@@ -195,7 +195,7 @@ class TurnLog:
         raise IllegalMove(say("that was too long ago: UNDO back to it"))
 
     def drop(self) -> None:
-        """The throw in question, with the presses that waited for it; or all that waits for the computer."""
+        """Drop the throw in question and the presses that waited for it, or all behind the computer."""
         start, later = self._front, tuple[Happening, ...]()
         if self.asked:
             is_scored = len(self.reading.standing) > len(self.reading.agreed)
@@ -207,7 +207,7 @@ class TurnLog:
         )
 
     def start_afresh(self, later: Sequence[Happening] = ()) -> None:
-        """The journal is all that is known of what has been played."""
+        """Rebuild the happenings from the journal alone, and add the `later` ones."""
         self._before_edit = self._undone_edit = None
         start, happenings = self._recalled()
         self._read((*happenings, *later), start)
@@ -240,7 +240,7 @@ class TurnLog:
             self._read(shorter.happenings, shorter.start, quietly=quietly)
 
     def _shortened(self) -> _Evidence:
-        """Once a turn has a throw that is agreed, the turns before it are read no more."""
+        """The evidence without earlier turns, which are dropped once a later turn has an agreed throw."""
         happenings, front, is_long = self._happenings, self._front, self._front > MOST_RECALLED
         for attempt in reversed(self.reading.best.attempts):
             start, first = attempt.before.steps[-1], attempt.span.start

@@ -39,7 +39,7 @@ class Tentative:
     """The dice and the box that are chosen after a throw. They are in no record until KEEP or BANK."""
 
     number: int
-    """Of the throw among the moves."""
+    """The throw's number among the journal's moves."""
     faces: tuple[str, ...]
     places: frozenset[int] | None
     box: str | None
@@ -53,7 +53,7 @@ class Turns:
         self.boxes = BoxChooser(self.log, self.dice)
         self.source = source
         self._held: list[Happening] = []
-        """What has happened while a player sets faces, which must not change under their finger."""
+        """Happenings that are held back while a player sets faces, so that the dice on show stay put."""
         self._photographed: object = None
 
     @property
@@ -75,7 +75,7 @@ class Turns:
 
     @property
     def computer_plays(self) -> bool:
-        """It waits while a throw from before its turn is corrected."""
+        """Whether the computer may move. It waits while a throw from before its turn is in question."""
         return not self.question and bool(strength_of(self.game.to_play))
 
     @property
@@ -102,7 +102,7 @@ class Turns:
         return Tentative(selection.hand.number, selection.hand.faces, places, self.boxes.stepped_to)
 
     def restore(self, choice: Tentative) -> None:
-        """Unless it is about another throw than the one on show."""
+        """Bring back a saved choice, unless it is about another throw than the one on show."""
         selection = self.dice.selection
         if selection and (choice.number, choice.faces) == (selection.hand.number, selection.hand.faces):
             self.dice.mark(
@@ -157,7 +157,7 @@ class Turns:
         self.announcer.effects.append(ThrowDice(counts, leave, game.chances))
 
     def _enter(self, throw: Throw, *, by_hand: bool) -> None:
-        """The marked dice are its keep. If a record would refuse it, only a throw by hand is asked about."""
+        """Play a typed throw, keeping the marked dice. One that does not fit is asked about if `by_hand`."""
         game, marks, count = self.game, self._players_marks, len(throw.faces)
         is_marked = bool(game.choosing) and fits(self.marked, count, game)
         is_plain = marks is None and (game.allows(throw) or not (by_hand or (self.marked and is_marked)))
@@ -236,14 +236,14 @@ class Turns:
                     self.dice.tap(self._places_of(press))
 
     def press_late(self, press: Press, *, saw_question: bool) -> None:
-        """Something has changed since it was made, so a failure now is no refusal."""
+        """Play a press that had to wait. Things have changed since, so a failure is only a message."""
         try:
             self.press(press, saw_question=saw_question)
         except IllegalMove as error:
             self.announcer.tell("message", text=message_of(error))
 
     def press_before_throw(self, press: Press) -> None:
-        """Say whose the full handful is that is about to be seen, so that there is no need to ask."""
+        """Let a press say whose the coming full handful is, so that there is no need to ask."""
         if self.is_blocked or self.computer_plays:
             return
         if press.button == "bank" and self.game.allows(ending := self._ending_for_next_player()):
@@ -259,7 +259,7 @@ class Turns:
             self.press_late(Press(correction.t, "keep"), saw_question=True)
 
     def choose(self, place: int) -> None:
-        """As a die's button does, except that it never begins to enter a throw."""
+        """Keep or drop a die as its button does, but never begin to enter a throw."""
         self._require_person()
         self.dice.choose(range(place, place + 1))
 
@@ -353,7 +353,7 @@ class Turns:
             self.log.add(happening)
 
     def drop_unscored(self) -> None:
-        """The throw in question, or one that is half entered."""
+        """Drop the throw in question, or one that is half entered."""
         if self.log.asked:
             self.log.drop()
         self._close_draft()
@@ -370,7 +370,7 @@ class Turns:
         return offer.move if offer else Bank()
 
     def _ending_for_next_player(self) -> Move:
-        """The turn has to end, so a bank that is too small passes."""
+        """The move that ends the turn for the next player's throw: a pass, if banking is not allowed."""
         return self._ending() if self.game.allows(self._ending()) else Pass()
 
     def _require_person(self) -> None:

@@ -31,17 +31,17 @@ class Place:
     face: str
     kept: bool = False
     aside: bool = False
-    """Kept from an earlier throw of the turn."""
+    """Whether the die was kept from an earlier throw of the turn."""
     blinking: bool = False
     choosable: bool = False
     die: int | None = field(default=None, compare=False)
-    """Its id, to find it in the camera's picture."""
+    """The die's id, to find it in the camera's picture."""
     close_up: Picture | None = field(default=None, compare=False, repr=False)
-    """Of a die that is asked about, which may be gone from the tray by now."""
+    """A picture of a die that is asked about, which may be gone from the tray by now."""
 
     @property
     def is_held(self) -> bool:
-        """It stays out of the next throw. A die that was set aside may, in some games, be let go again."""
+        """Whether the die stays out of the next throw. In some games a die set aside may be let go again."""
         return self.kept or (self.aside and not self.choosable)
 
 
@@ -52,10 +52,10 @@ class Prompt:
     short: str
     text: str
     title: str = ""
-    """If given, it replaces the player and total."""
+    """A title replaces the player and the total on the LEDs."""
     arrows: bool = False
     plain: str = ""
-    """For the page and the caller, without the buttons. Most questions have other words there."""
+    """The text for the page and the caller, naming no buttons. Most questions have their own there."""
 
 
 @dataclass(frozen=True)
@@ -63,23 +63,23 @@ class View:
     game: Game
     places: tuple[Place, ...] = ()
     points: int = 0
-    """The turn's, with the dice that are selected now."""
+    """The turn's points, with the dice that are selected now."""
     last_place: int = len(PLACES) - 1
-    """Which of them the LEDs show last, if there are more than six."""
+    """The place that the LEDs show last, if there are more than six dice."""
     die_buttons: int = 5
     language: str = ENGLISH
-    """Of the LEDs."""
+    """The language of the LEDs."""
     offers: tuple[Offer, ...] = ()
     """The boxes of a scorecard that the hand may go in, best first."""
     offer: Offer | None = None
-    """The one that BANK fills."""
+    """The offer that BANK fills."""
     choosing_box: bool = False
-    """The die buttons step through the offers."""
+    """Whether the die buttons step through the offers."""
     question: Question | None = None
     asked: tuple[Die, ...] = ()
     """The throw in question, while the places show the hand before it."""
     waiting: int = 0
-    """Throws in line behind the question."""
+    """The number of throws in line behind the question."""
     prompt: Prompt | None = None
     message: str = ""
     troubles: Mapping[str, str] = field(default_factory=dict)
@@ -94,7 +94,7 @@ class View:
     adjustment: Adjustment | None = None
     """The last move, if it changed the players or the target."""
     coaching: Coaching | None = None
-    """With hints on. For a moment after each move it is still about the game as it was."""
+    """The coaching, if hints are on. For a moment after each move it is still about the game as it was."""
 
     @property
     def hint(self) -> Option | None:
@@ -123,7 +123,7 @@ class View:
 
     @property
     def again(self) -> bool:
-        """The player who has just finished has the next turn too."""
+        """Whether the player who has just finished has the next turn too."""
         game = self.game
         finished = game.last is not None and not game.in_turn and game.last.player == game.to_play
         return finished and len(game.seats) > 1

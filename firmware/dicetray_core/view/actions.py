@@ -15,7 +15,7 @@ from dicetray_scorer.messages import joined, plural, say, say_in
 class Action:
     label: str
     key: str
-    """On a keyboard."""
+    """The key that does the same on a keyboard."""
     command: str = ""
     """The path to post the `arguments` to. Without one, it opens a `dialog`."""
     arguments: Mapping[str, object] = field(default_factory=dict)
@@ -24,9 +24,9 @@ class Action:
     note: str = ""
     look: Literal["", "primary", "gold"] = ""
     open: bool = True
-    """If not, it keeps its place but cannot be used now."""
+    """Whether the action can be used now. If not, its button is disabled but keeps its place."""
     once: bool = False
-    """A second quick tap is a slip."""
+    """Whether the page ignores a second quick tap, as a slip."""
 
 
 def _tap(label: str, button: str) -> Action:
@@ -55,7 +55,7 @@ def actions(moment: Moment) -> list[Action]:
     redo = Action(say("Redo"), "y", "/page/redo", open=moment.can_redo, once=True)
     if game.over:
         rematch = Action(say("Rematch"), "k", "/page/rematch", look="primary", open=not moment.has_just_ended)
-        # So many may have left that it takes new players.
+        # A rematch is refused if too few players are left, and the page then offers a new game.
         main = [rematch if moment.kiosk else replace(rematch, dialog_if_refused="new-game")]
     else:
         main = [replace(each, open=each.open and not view.computer_plays) for each in _in_a_turn(moment)]
@@ -70,7 +70,7 @@ def may_choose_an_offer(moment: Moment) -> bool:
 
 
 def is_first_choice(moment: Moment) -> bool:
-    """A tray with no game to resume starts with its menu at the choice of game, which nobody asked for."""
+    """Whether the menu is at the choice of game, as it is when a tray starts with no game to resume."""
     return bool(moment.view.prompt and moment.view.prompt.title == "Game" and not moment.can_undo)
 
 
@@ -144,7 +144,7 @@ def _banking(moment: Moment) -> Action:
 
 
 def _bank_points(game: Game) -> int:
-    """It may be more than was kept, since a bank takes every scoring die."""
+    """The points that a bank would score. They may exceed what was kept, as it takes every scoring die."""
     banked = game.play(Bank()).last if game.allows(Bank()) else None
     return banked.score.points if banked else game.turn_points
 

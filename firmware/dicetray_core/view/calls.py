@@ -12,7 +12,7 @@ from dicetray_scorer.messages import Message, joined, plural, say
 
 _MOVES = ("throw", "correction", "keep", "bank", "score", "shut", "choose", "pass")
 _SILENT = ("refused", "ignored", "message", "warning", "waiting", "question")
-"""The page's own status line tells of these."""
+"""The events that are not called, because the page's own status line tells of them."""
 _MOST_FACES_CALLED = 12
 
 
@@ -31,7 +31,7 @@ def calls(notices: Sequence[Notice], moment: Moment) -> str:
 
 
 def spoken_question(moment: Moment) -> str:
-    """In the button menu, it is the item on show."""
+    """The tray's question in words to be spoken. In the button menu, it is the item on show."""
     view = moment.view
     match view.question:
         case Question.FACES:
@@ -102,7 +102,7 @@ def _worth(notice: Notice, game: Game) -> Iterator[str]:
 
 
 def _with_and(name: str) -> str:
-    """A voice would say "plus" between the parts of a score."""
+    """Join the parts of a score's name with "and", since a voice would read "+" as "plus"."""
     if not (isinstance(name, Message) and " + " in name.code):
         return name
     return listed(name.arguments.values())

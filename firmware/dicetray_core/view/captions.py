@@ -73,7 +73,7 @@ def dice_due(game: Game) -> str:
 
 
 def invitation(moment: Moment) -> str:
-    """It stands in for the dice while there are none."""
+    """The words that the page shows in place of the dice, while there are none."""
     game = moment.game
     if moment.rolling:
         return say("Rolling…")
@@ -96,7 +96,7 @@ def how_to_enter(game: Game) -> str:
 
 
 def caption(moment: Moment) -> dict[str, object]:
-    """On a phone the turn's own card is out of sight, so this says what the dice came to.
+    """The line that says what the dice came to, since on a phone the turn's own card is out of sight.
 
     Room is short. So a player gets the `advice`, and only a watcher gets the name of a hand that the Stand
     button names already.

@@ -24,7 +24,7 @@ def house_rules_of(rules: Rules) -> list[dict[str, str]]:
 
 
 def name_in_words(option: Option) -> str:
-    """A title such as "no 1 and 4" would run into the figure after it, so a house rule goes by its name."""
+    """A setting's name in words. Its title is not used: "no 1 and 4" would run into the figure after it."""
     words = option.name.replace("_", " ")
     return option.title if option.title == words else term("setting", words)
 

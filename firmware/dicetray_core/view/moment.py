@@ -14,7 +14,7 @@ from dicetray_vision.dice import Die
 
 @dataclass(frozen=True)
 class Moment:
-    """Two are equal when they would look the same, and a tap would mean the same."""
+    """Two moments are equal when they would look the same, and a tap would mean the same."""
 
     view: View
     source: Source
@@ -27,7 +27,7 @@ class Moment:
     put_aside: str
     """Names the unfinished game that Last game would bring back."""
     meaning: object
-    """Differs whenever a tap would come to mean something else, and then so does the `version`."""
+    """A value that changes whenever a tap would come to mean something else. The `version` follows it."""
     dice: tuple[Die, ...] = ()
     picture_size: tuple[int, int] | None = None
     version: str = field(default="", compare=False)
@@ -71,5 +71,5 @@ class Moment:
 
     @property
     def throws(self) -> list[dict[str, Any]]:
-        """Of the latest turn, as the sheet has them."""
+        """The throws of the latest turn, as the sheet has them."""
         return self.turns[-1]["throws"] if self.turns else []

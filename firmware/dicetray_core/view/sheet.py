@@ -12,7 +12,7 @@ MOST_TURNS = 300
 MOST_MOVES = 8 * MOST_TURNS
 """Only the end of a longer game is shown, so that a move costs the same however long it has run."""
 MOST_WHO_LEFT = 24
-"""Likewise, only the latest to leave keep their columns."""
+"""The most players who keep their columns after leaving. They are the latest to leave."""
 
 
 class Sheet:
@@ -48,7 +48,7 @@ class Sheet:
         return columns
 
     def turns(self) -> list[dict[str, Any]]:
-        """A turn still being played has no `result`."""
+        """The latest turns, oldest first. A turn still being played has no `result`."""
         turns: list[dict[str, Any]] = []
         steps = zip(self._moves, self._states, self._states[1:], self._rosters, strict=False)
         for move, before, after, roster in steps:
@@ -71,7 +71,7 @@ class Sheet:
                 by_side = {side: after.scores[name] for name, side in roster.sides.present.items()}
                 scores = [by_side.get(side) for side in self._sides]
                 turn["result"] = {**worth, "cue": scored.score.cue, "news": scored.news, "scores": scores}
-            elif not after.in_turn:  # Its player has left.
+            elif not after.in_turn:  # The turn's player has left in the middle of it.
                 turns.pop()
         return turns[-MOST_TURNS:]
 

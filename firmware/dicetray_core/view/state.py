@@ -138,7 +138,7 @@ def _seen(moment: Moment, die: Die) -> dict[str, object]:
 
 
 def reading_of(die: Die, picture_size: tuple[int, int]) -> dict[str, object]:
-    """Its box is in fractions of the picture's width and height."""
+    """A die as JSON. Its box is in fractions of the picture's width and height."""
     box = [round(float(side) / whole, 4) for side, whole in zip(die.box, picture_size * 2, strict=True)]
     return {"face": die.face, "box": box, "sure": bool(die.sure), "cocked": bool(die.cocked)}
 
