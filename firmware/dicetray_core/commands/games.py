@@ -175,7 +175,6 @@ def _described(game: type[Game]) -> dict[str, object]:
         "variant_of": game.variant_of,
         "own": game.own,
         "dice": {"kind": game.dice.kind, "faces": game.dice.faces, "count": game.dice.count},
-        "fewest_players": game.fewest_players,
         "teams": game.has_teams,
         "bots": game.has_choices,
         "length": game.lengths[0],

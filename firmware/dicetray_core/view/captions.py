@@ -98,8 +98,8 @@ def how_to_enter(game: Game) -> str:
 def caption(moment: Moment) -> dict[str, object]:
     """The line that says what the dice came to, since on a phone the turn's own card is out of sight.
 
-    Room is short. So a player gets the `advice`, and only a watcher gets the name of a hand that the Stand
-    button names already.
+    There is little room, so only players get the `advice`, and only watchers get a hand's name when the
+    Stand button shows it already.
     """
     view, game = moment.view, moment.game
     if view.prompt or not moment.turns:

@@ -81,7 +81,6 @@ class Sheet:
             "player": self._rosters[-1].players.names[roster.players.present[game.to_play or ""]],
             "column": self._sides.index(side) if side in self._sides else None,
             "round": game.status.get("round"),
-            "phase": game.phase,
             "rolling_off": game.rolling_off,
             "throws": [],
             "result": None,
