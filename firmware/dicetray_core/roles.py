@@ -15,10 +15,6 @@ class Role(IntEnum):
     """The buttons or a paired device, while the tray is not locked."""
 
 
-def role_at_the_table(*, kiosk: bool) -> Role:
-    return Role.PLAYER if kiosk else Role.OWNER
-
-
 LOCKED = say("this tray is a kiosk: only its owner may do that")
 
 

@@ -9,9 +9,8 @@ from typing import Any
 
 from dicetray_core.games.opponents import strength_of
 from dicetray_core.table.events import Calibrate, Preferences, Teach
-from dicetray_core.table.rematch import as_defined_now
 from dicetray_core.table.view import Prompt
-from dicetray_scorer import Change, Game, IllegalMove, Join, Leave
+from dicetray_scorer import Change, Game, IllegalMove, Join, Leave, Rules
 from dicetray_scorer.messages import capital, joined, say, say_in, term, uncapital
 from dicetray_scorer.seats import MAX_PLAYERS, Players, find_name
 
@@ -156,6 +155,16 @@ def main_page(
         say_in("LEDs", "Menu"), {label: option for label, option in options.items() if option is not None}
     )
     return page.opened_at("Rematch") if game.over and not redo else page
+
+
+def as_defined_now(game: Game, games: Mapping[str, type[Game]]) -> tuple[type[Game], Rules]:
+    """The game's present definition and rules. If an own game was edited, only its house rules carry over."""
+    kind = games.get(game.name, type(game))
+    if kind.definition == game.definition:
+        return type(game), game.rules
+    known = {setting.name for setting in kind.defaults.settings()}
+    house_rules = (each for each in game.rules.settings() if each.value != each.default)
+    return kind, kind.defaults.changed({each.name: each.value for each in house_rules if each.name in known})
 
 
 def game_page(games: Mapping[str, type[Game]], game: Game) -> Page:

@@ -14,34 +14,26 @@ BLIND_SECONDS = 0.5
 
 class PressBuffer:
     def __init__(self) -> None:
-        self._since: float | None = None
-        self._overtaken = False
+        self.rolling_since: float | None = None
+        self.overtaken = False
+        """Whether the turn for which virtual dice were tossed is gone, so that they count for nobody."""
         self._tossed_for: str | None = None
         """The player for whom the virtual tray threw the dice."""
         self._presses: list[Press] = []
         self._thrown_at: float | None = None
         """When the last dice to land began to roll."""
 
-    @property
-    def rolling_since(self) -> float | None:
-        return self._since
-
-    @property
-    def overtaken(self) -> bool:
-        """Whether the turn for which virtual dice were tossed is gone, so that they count for nobody."""
-        return self._overtaken
-
     def begin(self, t: float) -> None:
-        if not self._overtaken:
-            self._since = t
+        if not self.overtaken:
+            self.rolling_since = t
 
     def toss(self, t: float, player: str | None) -> None:
-        self._since, self._tossed_for, self._overtaken = t, player, False
+        self.rolling_since, self._tossed_for, self.overtaken = t, player, False
 
     def pass_turn_to(self, player: str | None) -> None:
         if self._tossed_for not in (None, player):
             self._end()
-            self._overtaken = True
+            self.overtaken = True
 
     def keep_for(self, player: str | None) -> None:
         """Follow a change of name, so that rolling virtual dice still count for the same turn."""
@@ -83,16 +75,16 @@ class PressBuffer:
 
     def give_up(self, t: float, turns: Turns | None) -> None:
         """Stop waiting for the dice to rest, and play the presses that waited."""
-        self._tossed_for, self._overtaken = None, False
+        self._tossed_for, self.overtaken = None, False
         self.rest(Rest(t), turns)
 
     def rest(self, rest: Rest, turns: Turns | None) -> None:
         """Play a rest and the waiting presses in the right order. With no `turns`, they count for nothing."""
-        if self._overtaken:
-            self._overtaken = not rest.landed
+        if self.overtaken:
+            self.overtaken = not rest.landed
             return
         if rest.landed:
-            self._thrown_at = None if self._tossed_for else self._since
+            self._thrown_at = None if self._tossed_for else self.rolling_since
         # With nothing landed, the virtual tray is still taking the last dice out.
         presses = [] if self._tossed_for and not rest.landed else self._end()
         if turns is None:
@@ -119,11 +111,11 @@ class PressBuffer:
 
     def _must_wait(self, press: Press, turns: Turns) -> bool:
         """Whether a press must wait for the dice to rest, to find out which throw it is for."""
-        if self._since is None or turns.is_blocked or press.held or press.button == "undo":
+        if self.rolling_since is None or turns.is_blocked or press.held or press.button == "undo":
             return False
         return not (press.button in PLACES and turns.game.choosing)
 
     def _end(self) -> list[Press]:
         presses, self._presses = self._presses, []
-        self._since = self._tossed_for = None
+        self.rolling_since = self._tossed_for = None
         return presses

@@ -7,15 +7,14 @@ from dataclasses import replace
 from dicetray_core.coach.coaching import Coaching
 from dicetray_core.games.journal import Journal, Source
 from dicetray_core.games.opponents import Opponents, by_computer
-from dicetray_core.roles import LOCKED, Role, role_at_the_table
+from dicetray_core.roles import LOCKED, Role
 from dicetray_core.table import events as e
 from dicetray_core.table.adjuster import adjust, is_same_turn, latest_adjustment, take_back_adjustment
 from dicetray_core.table.counts import expected_counts
 from dicetray_core.table.histories import Question
-from dicetray_core.table.menu import Action, Choice, Menu, Presets, game_page, main_page
+from dicetray_core.table.menu import Action, Choice, Menu, Presets, as_defined_now, game_page, main_page
 from dicetray_core.table.notices import NoticeBoard
 from dicetray_core.table.press_buffer import PressBuffer
-from dicetray_core.table.rematch import as_defined_now
 from dicetray_core.table.teaching import Teaching
 from dicetray_core.table.turns import Tentative, Turns
 from dicetray_core.table.view import View, last_place_of, places_of, points_of, prompt_of
@@ -85,7 +84,7 @@ class Table:
     @property
     def role(self) -> Role:
         """The role of whoever is at the buttons, or at a paired device."""
-        return role_at_the_table(kiosk=self.preferences.kiosk)
+        return Role.PLAYER if self.preferences.kiosk else Role.OWNER
 
     @property
     def journal(self) -> Journal:
@@ -206,14 +205,12 @@ class Table:
                 self._presses.require_no_toss()
                 take_back_adjustment(self._turns)
                 self._menu = None
+            case e.Choose() | e.Correct() if self._menu or self._teaching:
+                raise IllegalMove(say("answer the tray's question first"))
             case e.Choose(place=place):
-                if self._menu or self._teaching:
-                    raise IllegalMove(say("answer the tray's question first"))
                 self._presses.require_no_toss()
                 self._turns.choose(place)
             case e.Correct():
-                if self._menu or self._teaching:
-                    raise IllegalMove(say("answer the tray's question first"))
                 self._turns.correct(event)
             case e.Photographed():
                 if self._teaching:
@@ -224,7 +221,9 @@ class Table:
             case e.Found(dice=dice) if not (self._teaching or self.game.over):
                 self._turns.see_found(dice)
             case e.CameraChanged(source=source):
-                self._change_camera(source)
+                self._stop_teaching()
+                self._presses.give_up(self.now, self._turns)
+                self._turns.source = source
             case e.Start(game=game):
                 self._switch(Journal(game))
             case e.Rematch():
@@ -270,7 +269,7 @@ class Table:
                 self._choose(choice)
         elif press.button == "undo" and press.held:
             self._require_owner()
-            self._open_menu()
+            self._menu = self._main_menu()
         elif press.button == "keep" and self.game.over and not self._turns.question:
             self._after_the_game()
         else:
@@ -298,11 +297,6 @@ class Table:
         if rest.landed and not self._presses.overtaken:
             self._menu = None
         self._presses.rest(rest, None if self._teaching else self._turns)
-
-    def _change_camera(self, source: Source) -> None:
-        self._stop_teaching()
-        self._presses.give_up(self.now, self._turns)
-        self._turns.source = source
 
     def _tick(self) -> None:
         idle = self.now - self._changed_at
@@ -356,7 +350,7 @@ class Table:
 
     def _after_the_game(self) -> None:
         if self.role is Role.OWNER:
-            self._open_menu()
+            self._menu = self._main_menu()
         elif self.has_just_ended:
             self._tell("ignored", say("the game has only just ended"))
         else:
@@ -370,27 +364,23 @@ class Table:
         again = self.journal.afresh() if self.preferences.kiosk else kind.start(self.game.players, rules)
         self._switch(Journal(again))
 
-    def _open_menu(self) -> None:
-        camera = self.source is Source.REAL and "camera" not in self.troubles
-        redo, last_game = self.can_redo, self.previous is not None
-        self._menu = Menu(
-            main_page(
-                self.game,
-                self.preferences,
-                self._games,
-                redo=redo,
-                last_game=last_game,
-                camera=camera,
-                presets=self.presets(),
-            )
+    def _main_menu(self) -> Menu:
+        page = main_page(
+            self.game,
+            self.preferences,
+            self._games,
+            redo=self.can_redo,
+            last_game=self.previous is not None,
+            camera=self.source is Source.REAL and "camera" not in self.troubles,
+            presets=self.presets(),
         )
+        return Menu(page)
 
     def _pick(self, labels: tuple[str, ...]) -> None:
-        self._open_menu()
-        menu, self._menu = self._menu, None
-        if menu and (choice := menu.pick(labels)) is not None:
+        menu, self._menu = self._main_menu(), None
+        if (choice := menu.pick(labels)) is not None:
             self._choose(choice)
-        self._menu = None
+        self._menu = None  # Choosing Redo opens the menu again.
 
     def _choose(self, choice: Choice) -> None:
         match choice:
@@ -407,7 +397,7 @@ class Table:
             case Action.REDO:
                 self._turns.redo()
                 if self.can_redo:
-                    self._open_menu()
+                    self._menu = self._main_menu()
             case Action.LAST_GAME if self.previous:
                 self._switch(self.previous)
             case Action.REPORT:

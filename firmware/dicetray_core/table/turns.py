@@ -24,7 +24,7 @@ from dicetray_core.table.events import (
     ThrowDice,
 )
 from dicetray_core.table.hand import unseen_dice
-from dicetray_core.table.happenings import Happening, Landing, Stated, brings_dice
+from dicetray_core.table.happenings import Happening, Landing, Stated
 from dicetray_core.table.histories import Question
 from dicetray_core.table.turn_log import TurnLog
 from dicetray_scorer import Bank, Fill, Game, IllegalMove, Keep, Move, Pass, Throw
@@ -71,7 +71,7 @@ class Turns:
     @property
     def throws_waiting(self) -> list[Landing]:
         waiting = (*self.log.waiting, *self._held)
-        return [each for each in waiting if isinstance(each, Landing) and brings_dice(each)]
+        return [each for each in waiting if isinstance(each, Landing) and each.dice]
 
     @property
     def computer_plays(self) -> bool:
