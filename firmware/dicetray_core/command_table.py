@@ -1,7 +1,7 @@
 """The one table of commands. A command is a function, whose signature declares its arguments.
 
-Those that are keyword-only come as JSON, and the others as words in its address. A parameter that has a name
-in `GIVEN` is supplied by the host instead. It may return an event for the table, a `File`, or data for JSON.
+Keyword-only arguments come as JSON, and the others as words in the address. The host supplies any parameter
+that is named in `GIVEN`. A command may return an event for the table, a `File`, or data for JSON.
 """
 
 import inspect
@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
-from dicetray_core.errors import Refusal
+from dicetray_core.errors import Refusal, uncapitalised
 from dicetray_core.roles import Role
 from dicetray_scorer.errors import quoted
 from dicetray_scorer.messages import say
@@ -91,7 +91,7 @@ class Command:
             fault = error.errors()[0]
             where = quoted(fault["loc"][0]) if fault["loc"] else say("the body")
             raise Refusal(
-                400, say("{place}: {fault}", place=where, fault=_uncapitalised(fault["msg"]))
+                400, say("{place}: {fault}", place=where, fault=uncapitalised(fault["msg"]))
             ) from None
 
     def called(self, given: Mapping[str, object]) -> Any:
@@ -131,7 +131,3 @@ def command(
         return function
 
     return declare
-
-
-def _uncapitalised(text: str) -> str:
-    return text[0].lower() + text[1:]

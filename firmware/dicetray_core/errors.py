@@ -15,3 +15,8 @@ class Refusal(Exception):
     def __init__(self, status: int, reason: str) -> None:
         super().__init__(reason)
         self.status = status
+
+
+def uncapitalised(message: str) -> str:
+    """A library's message, made fit to follow a colon."""
+    return message[0].lower() + message[1:]

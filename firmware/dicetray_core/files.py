@@ -36,6 +36,19 @@ def parse_file(path: Path, parse: Callable[[bytes], Parsed]) -> Parsed:
         raise FileError(path, message_of(error)) from None
 
 
+def read_if_present(path: Path, most_bytes: int) -> bytes | None:
+    """The start of a file, or None if there is no such file. Any other failure is a `SettingsError`."""
+    try:
+        with path.open("rb") as file:
+            return file.read(most_bytes)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise SettingsError(
+            say("cannot read {path}: {cause}", path=str(path), cause=error.strerror)
+        ) from error
+
+
 def too_new(path: Path, version: int, known: int) -> str:
     parts = {"path": str(path), "version": version, "known": known}
     return say("{path} has format {version}, newer than this dicetray's {known}: upgrade dicetray", **parts)

@@ -57,6 +57,7 @@ class Catalogue:
         }
 
     def faults(self) -> list[str]:
+        # Testing `GAMES` loads the installed games, which is when their faults are found.
         return [file.fault for file in self.files() if file.fault] + (GAMES.faults if GAMES else [])
 
     def find(self, name: str) -> type[Game]:

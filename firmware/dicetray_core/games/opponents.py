@@ -62,8 +62,7 @@ def next_move(game: Game, strength: str | None, solution: Solution | None, dice:
 
 
 def choose(game: Game, strength: str | None, solution: Solution | None) -> Move:
-    if not (advice := strength not in ("Easy", "Medium") and advise(game, solution)):
-        return (
-            advisor_for(game).easy_move(game) if strength == "Easy" else advisor_for(game).medium_move(game)
-        )
-    return advice.best.move
+    if strength == "Easy":
+        return advisor_for(game).easy_move(game)
+    advice = None if strength == "Medium" else advise(game, solution)
+    return advice.best.move if advice else advisor_for(game).medium_move(game)

@@ -10,6 +10,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
+from dicetray_core.errors import uncapitalised
 from dicetray_core.files import write_safely
 from dicetray_scorer import GAMES, Game, ScorerError
 from dicetray_scorer.errors import quoted
@@ -18,7 +19,7 @@ from dicetray_scorer.messages import Message, joined, say
 from dicetray_scorer.seats import clean_name, find_name
 from dicetray_scorer.text import decode, on_line
 
-FILE = "presets.json"
+PRESETS_FILE = "presets.json"
 MOST_PRESETS = 100
 
 
@@ -65,17 +66,17 @@ class _File(_Strict):
 def load_presets(data: Path) -> dict[str, Setup]:
     """A file that cannot be read is refused, and so is never written over."""
     try:
-        text = decode((data / FILE).read_bytes())
+        text = decode((data / PRESETS_FILE).read_bytes())
         json.loads(text)
         return _File.model_validate_json(text).presets
     except (FileNotFoundError, NotADirectoryError):
         return {}
     except OSError as error:
         raise PresetError(
-            say("cannot read {file} in the data folder: {cause}", file=FILE, cause=error.strerror)
+            say("cannot read {file} in the data folder: {cause}", file=PRESETS_FILE, cause=error.strerror)
         ) from None
     except json.JSONDecodeError as error:
-        fault = on_line(error.lineno, error.msg[0].lower() + error.msg[1:])
+        fault = on_line(error.lineno, uncapitalised(error.msg))
     except ValidationError as error:
         fault = _in_words(error, text)
     except (ScorerError, RecursionError):
@@ -83,7 +84,7 @@ def load_presets(data: Path) -> dict[str, Setup]:
     raise PresetError(
         say(
             "{file} in the data folder is damaged, or is from a newer dicetray: {fault}",
-            file=FILE,
+            file=PRESETS_FILE,
             fault=fault,
         )
     )
@@ -98,7 +99,7 @@ def _in_words(error: ValidationError, text: str) -> Message:
         if found or fault["type"] == "missing":
             keys.append(key)
     line, what = text.count("\n", 0, at) + 1, quoted(keys[-1]) if keys else say("the file")
-    return on_line(line, joined(": ", [what, fault["msg"][0].lower() + fault["msg"][1:]]))
+    return on_line(line, joined(": ", [what, uncapitalised(fault["msg"])]))
 
 
 def starters(data: Path, games: Callable[[], Mapping[str, type[Game]]]) -> dict[str, Callable[[], Game]]:
@@ -127,7 +128,7 @@ def change_preset(data: Path, name: str, setup: Setup | None, *, replace: bool =
         raise PresetError(say("there is no such preset"))
     if len(presets) > MOST_PRESETS:
         raise PresetError(say("the tray holds at most {most} presets: delete one first", most=MOST_PRESETS))
-    write_safely(data / FILE, _text(presets))
+    write_safely(data / PRESETS_FILE, _text(presets))
     return presets
 
 
@@ -143,7 +144,7 @@ def with_games_renamed(content: bytes, names: Mapping[str, str]) -> bytes:
 
 
 def follow_renamed_game(data: Path, old: str, new: str) -> None:
-    path = data / FILE
+    path = data / PRESETS_FILE
     if path.is_file() and (content := with_games_renamed(path.read_bytes(), {old: new})) != path.read_bytes():
         write_safely(path, content)
 

@@ -1,6 +1,6 @@
 """Who is who in a game, as players join, leave and change their names.
 
-Each seat has a number for the whole game. A name does not tell one: it may be given up, and taken by another.
+Each seat has a number for the whole game. A name would not do: it may be given up, and taken by another.
 """
 
 from collections import Counter
@@ -73,7 +73,3 @@ def rosters(states: Sequence[Game], moves: Sequence[Move]) -> list[Roster]:
     for move, after in zip(moves, states[1:], strict=False):
         found.append(found[-1].after(move, after))
     return found
-
-
-def name_in(key: str) -> str:
-    return key.partition(NAMESAKE)[0]

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from dicetray_core.errors import SettingsError
 from dicetray_core.files import write_safely
@@ -20,12 +19,8 @@ from dicetray_core.store.salvage import SalvageReader
 from dicetray_scorer.errors import listed
 from dicetray_scorer.messages import joined, message_of, plural, say
 
-if TYPE_CHECKING:  # It loads the settings and with them pydantic, which a list of games can do without.
-    from dicetray_core.history.data_files import Unpacker
-
 _FILES = "CREATE TABLE files (name TEXT NOT NULL, content BLOB NOT NULL)"
 """Files are named by their paths in the data folder, and compressed with zlib."""
-_MOST_FILES = 1000
 
 
 @dataclass(frozen=True)
@@ -87,6 +82,7 @@ def backup_of(folder: Path, games: sqlite3.Connection | None = None) -> bytes:
 
     `games` stand in for the folder's. The backup of a damaged store holds what a rescue would save.
     """
+    # That module loads pydantic, which is slow, and which a list of games can do without.
     from dicetray_core.history.data_files import packed
 
     files = list(packed(folder))
@@ -142,7 +138,7 @@ def restore(
                 results[merger.merge(backup.game(header))] += 1
                 progress(done / len(headers))
         unpacker = Unpacker(folder, hardware=hardware)
-        is_sound = _unpack(backup, unpacker) and backup.is_sound
+        is_sound = unpacker.put_all(backup) and backup.is_sound
     if not is_sound:
         notes.append(say("The backup is damaged, so more may be missing."))
     if lacking := results[MergeResult.NOT_INSTALLED]:
@@ -172,7 +168,7 @@ def restore(
         results[MergeResult.DAMAGED],
         results[MergeResult.EXTENDED],
         results[MergeResult.DIVERGED],
-        tuple(unpacker.restored),
+        tuple(dict.fromkeys(unpacker.restored)),
         tuple(filter(None, notes)),
     )
 
@@ -189,20 +185,3 @@ def _sound_games(folder: Path) -> sqlite3.Connection:
                 say("cannot read {path}: {cause}", path=str(path), cause=message_of(error))
             ) from None
     return Rescue(folder).games
-
-
-def _unpack(backup: SalvageReader, unpacker: "Unpacker") -> bool:
-    """Files are fetched one by one, since a bad page would end a scan. Returns whether all were whole."""
-    from dicetray_core.history.data_files import unpacked
-
-    all_whole, files = True, {}
-    if backup.ask("SELECT name FROM sqlite_master WHERE name = 'files' AND type = 'table'"):
-        for number in range(1, _MOST_FILES + 1):
-            for name, packed in backup.ask("SELECT name, content FROM files WHERE rowid = ?", number):
-                content = unpacked(packed)
-                if content is None or not isinstance(name, str):
-                    all_whole = False
-                else:
-                    files[name] = content
-    unpacker.put_all(files)
-    return all_whole

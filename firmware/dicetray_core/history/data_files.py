@@ -3,7 +3,7 @@
 import json
 import re
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -11,22 +11,23 @@ from tempfile import TemporaryDirectory
 
 from dicetray_core.files import write_safely
 from dicetray_core.games.catalogue import Catalogue
-from dicetray_core.games.presets import with_games_renamed
+from dicetray_core.games.presets import PRESETS_FILE, with_games_renamed
 from dicetray_core.history.restored_settings import merged_settings
 from dicetray_core.settings import SETTINGS_FILE, SettingsError, load_settings, save_settings
 from dicetray_core.settings.calibration import CALIBRATION_FILE
 from dicetray_core.settings.document import without_logins
+from dicetray_core.store.salvage import SalvageReader
 from dicetray_scorer import ScorerError, define_game
 from dicetray_scorer.messages import say, say_in
 
 MOST_BYTES = 200_000_000
 """The limit for one unpacked file. The largest file of taught dice is a quarter of that."""
-_PRESETS_FILE = "presets.json"
+_MOST_FILES = 1000
 _OWN_GAMES, _CALIBRATION = say_in("in a backup", "own games"), say_in("in a backup", "calibration")
 # Only these are backed up. The pairings and the certificate would let others in, and the odds are a cache.
 _KINDS = {
     r"games/[^./\\\0][^/\\\0]*\.(?i:toml)": _OWN_GAMES,
-    re.escape(_PRESETS_FILE): say_in("in a backup", "presets"),
+    re.escape(PRESETS_FILE): say_in("in a backup", "presets"),
     re.escape(SETTINGS_FILE): say_in("in a backup", "settings"),
     re.escape(CALIBRATION_FILE): _CALIBRATION,
     r"taught/[a-z]+\.npz": say_in("in a backup", "taught dice"),
@@ -65,7 +66,7 @@ class Unpacker:
 
     def __init__(self, folder: Path, *, hardware: bool) -> None:
         self.restored: list[str] = []
-        """The kinds of file that have been restored."""
+        """The kind of each file that has been restored."""
         self.set_aside: list[str] = []
         """The backup's files that could not join those here, by the names that they were given."""
         self.left_out: list[str] = []
@@ -75,10 +76,20 @@ class Unpacker:
         self._renamed: dict[str, str] = {}
         """The new name of each of the backup's own games that has another name here."""
 
-    def put_all(self, files: Mapping[str, bytes]) -> None:
-        """The presets come last, since they name own games."""
-        for name, content in sorted(files.items(), key=lambda file: file[0] == _PRESETS_FILE):
-            self._put(name, with_games_renamed(content, self._renamed) if name == _PRESETS_FILE else content)
+    def put_all(self, backup: SalvageReader) -> bool:
+        """Restore every file that can be read, and return whether all of them were whole."""
+        all_whole, files = True, {}
+        if backup.ask("SELECT name FROM sqlite_master WHERE name = 'files' AND type = 'table'"):
+            for number in range(1, _MOST_FILES + 1):  # One by one, since a bad page would end a scan.
+                for name, stored in backup.ask("SELECT name, content FROM files WHERE rowid = ?", number):
+                    if (content := unpacked(stored)) is None or not isinstance(name, str):
+                        all_whole = False
+                    else:
+                        files[name] = content
+        # The presets come last, since they name own games.
+        for name, content in sorted(files.items(), key=lambda file: file[0] == PRESETS_FILE):
+            self._put(name, with_games_renamed(content, self._renamed) if name == PRESETS_FILE else content)
+        return all_whole
 
     def _put(self, name: str, content: bytes) -> None:
         path, kind = self._folder / name, kind_of(name)
@@ -94,13 +105,9 @@ class Unpacker:
         elif name == CALIBRATION_FILE or before is None:
             _keep_old(path)
             write_safely(path, content)
-        elif name != _PRESETS_FILE or not _join_presets(path, content):
+        elif name != PRESETS_FILE or not _join_presets(path, content):
             self._put_aside(path, content)
         if _content_of(path) != before:
-            self._note_restored(kind)
-
-    def _note_restored(self, kind: str) -> None:
-        if kind not in self.restored:
             self.restored.append(kind)
 
     def _put_game(self, path: Path, content: bytes) -> bool:
@@ -111,7 +118,7 @@ class Unpacker:
         except ScorerError:
             return False
         if is_new:
-            self._note_restored(_OWN_GAMES)
+            self.restored.append(_OWN_GAMES)
         if game.name != theirs:
             self._renamed[theirs] = game.name
         if is_new and game.name != theirs:

@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 from enum import Enum, auto
 
@@ -94,13 +95,13 @@ def _standing(game: StoredGame) -> list[str]:
     return [move.line for move in game.moves[: game.header.played]]
 
 
-def _begins_with(longer: list[str], shorter: list[str]) -> bool:
+def _begins_with(longer: Sequence[object], shorter: Sequence[object]) -> bool:
     return longer[: len(shorter)] == shorter
 
 
 def _continues(longer: Journal, shorter: Journal) -> bool:
     one, other = longer.record(), shorter.record()
-    return one.start == other.start and one.moves[: len(other.moves)] == other.moves
+    return one.start == other.start and _begins_with(one.moves, other.moves)
 
 
 def _with_the_names_of(ours: Journal, theirs: Journal) -> Journal:

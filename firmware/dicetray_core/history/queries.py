@@ -13,13 +13,12 @@ from pathlib import Path
 from typing import Any
 
 from dicetray_core.games.journal import Journal
-from dicetray_core.games.roster import NAMESAKE, name_in
+from dicetray_core.games.roster import NAMESAKE
 from dicetray_core.history.connections import reading
 from dicetray_core.history.fairness import Fairness, judge
 from dicetray_core.history.names import is_former
 from dicetray_core.store import StoreError, rows
 from dicetray_core.store.rows import LARGEST_ID, Header, StoredGame
-from dicetray_core.store.summary import points_of
 from dicetray_scorer import GAMES, Game, ScorerError, replay
 from dicetray_scorer.dice import FACES
 from dicetray_scorer.errors import listed
@@ -130,7 +129,7 @@ class History:
         tallies = []
         for (_, name), group in groups.items():
             games, wins, turns, busts = (int(sum(row[n] for row in group)) for n in range(2, 6))
-            best = max((points_of(row[6]) for row in group if row[6] is not None), default=None)
+            best = max((int(row[6]) for row in group if row[6] is not None), default=None)
             start = starts[name]
             bust_rate = busts / turns if turns and start and start.has_busts else None
             title = start.title if start else name
@@ -182,7 +181,7 @@ class History:
             " JOIN results ON id = results.game_id JOIN turns USING (game_id, player)"
             " ORDER BY listed_at, id, player"
         ):
-            figures = points_of(score), won, turns, busts, best and points_of(best), gone
+            figures = int(score), won, turns, busts, best and int(best), gone
             sheet.writerow([game_id, _date(started), *map(_without_formula, names), *figures])
         return "\ufeff" + text.getvalue()
 
@@ -202,19 +201,17 @@ class History:
     def _listed(self, clause: str, *values: object) -> list[PastGame]:
         with self._reading() as saved:
             games = {header.id: _without_players(header) for header in rows.headers(saved, clause, *values)}
-            for game_id, key, team, score, won, gone in saved.execute(
-                "SELECT game_id, player, team, score, won, gone FROM turns LEFT JOIN results"
+            for game_id, name, team, score, won, gone in saved.execute(
+                f"SELECT game_id, {_NAME}, team, score, won, gone FROM turns LEFT JOIN results"
                 f" USING (game_id, player) WHERE game_id IN ({', '.join(map(str, games))})"
                 " ORDER BY gone, score DESC, player"
             ):
-                game, name = games[game_id], name_in(key)
+                game = games[game_id]
                 game.players.append(name)
                 if gone:
-                    game.left[f"{name} ({len(game.left) + 1})" if name in game.left else name] = points_of(
-                        score
-                    )
+                    game.left[f"{name} ({len(game.left) + 1})" if name in game.left else name] = int(score)
                 elif score is not None and (team or name) not in game.scores:
-                    game.scores[team or name] = points_of(score)
+                    game.scores[team or name] = int(score)
                     game.winners.extend([team or name] if won else [])
         return list(games.values())
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field, ValidationError
 
-from dicetray_core.files import too_new, write_safely
+from dicetray_core.files import read_if_present, too_new, write_safely
 from dicetray_core.settings import MAX_BYTES, Settings, SettingsError
 from dicetray_core.settings.camera_sources import public_name
 from dicetray_scorer.messages import say
@@ -68,15 +68,8 @@ def forget_area(data_dir: Path) -> None:
 
 
 def _read(path: Path) -> _Calibration | None:
-    try:
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES)
-    except (FileNotFoundError, NotADirectoryError):
+    if (content := read_if_present(path, MAX_BYTES)) is None:
         return None
-    except OSError as error:
-        raise SettingsError(
-            say("cannot read {path}: {cause}", path=str(path), cause=error.strerror)
-        ) from error
     if (version := _Versioned.model_validate_json(content).version) > VERSION:
         raise SettingsError(too_new(path, version, VERSION))
     return _Calibration.model_validate_json(content)

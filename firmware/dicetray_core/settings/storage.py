@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from dicetray_core.errors import SettingsError
-from dicetray_core.files import write_safely
+from dicetray_core.files import read_if_present, write_safely
 from dicetray_core.settings.document import Document, Garbled
 from dicetray_core.settings.schema import InvalidSetting, Settings, by_name, changed, validated
 from dicetray_scorer.messages import joined, message_of, say
@@ -84,15 +84,7 @@ def save_settings(data_dir: Path, settings: Settings) -> None:
 
 def _open(path: Path) -> Document:
     """Raises `Garbled`, or `SettingsError` for a newer or unreadable file, which is never replaced."""
-    try:
-        with path.open("rb") as file:
-            raw = file.read(MAX_BYTES + 1)
-    except (FileNotFoundError, NotADirectoryError):
-        raw = b""
-    except OSError as error:
-        raise SettingsError(
-            say("cannot read {path}: {cause}", path=str(path), cause=error.strerror)
-        ) from error
+    raw = read_if_present(path, MAX_BYTES + 1) or b""
     if len(raw) > MAX_BYTES:
         raise Garbled(say("it is larger than {most:,} bytes", most=MAX_BYTES))
     document = Document(raw)

@@ -58,8 +58,8 @@ def locked(folder: Path, patience_seconds: float = 0) -> Iterator[None]:
 def update(saved: sqlite3.Connection, path: Path, *, afresh: bool = False, only: str | None = None) -> None:
     """Bring a copy up to date. Raises `Damaged` if the store fails a checksum, or lacks what the copy has.
 
-    So nothing bad is copied over a good copy. A damaged copy is made anew. `only` is the uid of the one game
-    that may have changed.
+    That keeps a bad store from overwriting a good copy. A damaged copy is made anew. `only` is the uid of the
+    one game that may have changed.
     """
     if not path.exists():
         if not (only or saved.execute(f"SELECT id FROM games WHERE {rows.BEGUN}").fetchone()):

@@ -56,7 +56,8 @@ class Store:
         self._unsaved: list[Journal] = []
         self._dropped = 0
         """The number of unsaved games that were dropped for lack of memory."""
-        self._on_table: tuple[Journal, int, object] | None = None
+        self._on_table: Journal | None = None
+        self._last_state: object = None
         self._retry_at = -math.inf
         self._rescue: Rescue | None = None
         self._rescues = 0
@@ -113,7 +114,7 @@ class Store:
 
     def unfinished(self, game_id: int) -> Journal:
         """Load the game with this id for resuming. Raises `StoreError` if it is missing or finished."""
-        in_hand = [*self._unsaved, *(self._on_table[:1] if self._on_table else ())]
+        in_hand = filter(None, [*self._unsaved, self._on_table])
         journal = next((each for each in in_hand if self.id_of(each) == game_id), None)
         if not journal and 0 < game_id <= rows.LARGEST_ID:
             journal = self._load("WHERE id = ?", game_id)
@@ -150,8 +151,8 @@ class Store:
     def save(self, journal: Journal) -> None:
         """Return once all is on disk, or `warning` says why not."""
         state = (journal, journal.played, journal.entries[-1:])
-        if state != self._on_table:
-            self._on_table = state
+        if state != self._last_state:
+            self._on_table, self._last_state = journal, state
             earlier = [each for each in self._unsaved if each.entries and each is not journal]
             self._saved.setdefault(journal, SavedGame()).begin(journal, self._now())
             self._dropped += len(earlier) >= MOST_UNSAVED
@@ -178,10 +179,8 @@ class Store:
             # SQLite silently ignores a damaged write-ahead log, so its moves are copied into the file now.
             with suppress(sqlite3.Error):
                 self._database.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
-            self._has_moves_in_log, self._last_status = (
-                False,
-                self._last_status[:1] + _file_status(self._path)[1:],
-            )
+            self._has_moves_in_log = False
+            self._last_status = self._last_status[:1] + _file_status(self._path)[1:]
             self._mirror_the_game()
 
     def _disconnect_if_tampered(self) -> bool:
@@ -189,7 +188,7 @@ class Store:
         if not self._database or self._last_status == _file_status(self._path):
             return False
         self._disconnect()
-        self._unsaved = self._unsaved or list(self._on_table[:1] if self._on_table else ())
+        self._unsaved = self._unsaved or ([self._on_table] if self._on_table else [])
         return True
 
     def _load(self, clause: str, *values: object) -> Journal | None:
@@ -251,7 +250,7 @@ class Store:
 
     def _mirror_the_game(self) -> None:
         """Copy the game on the table to the mirror. A failure is left for the next backup to report."""
-        game = self._saved.get(self._on_table[0]) if self._on_table else None
+        game = self._saved.get(self._on_table) if self._on_table else None
         with suppress(StoreError, *_FILE_ERRORS), copies.locked(self.folder):
             if self._database and game and game.header:
                 copies.update(self._database, self.folder / copies.MIRROR, only=game.header.uid)
@@ -297,7 +296,7 @@ class Store:
             self._disconnect()
             self._rescues += 1
             self._rescue = Rescue(self.folder)
-            self._unsaved = self._unsaved or list(self._on_table[:1] if self._on_table else ())
+            self._unsaved = self._unsaved or ([self._on_table] if self._on_table else [])
             self._connect()
             return work()
         except _FILE_ERRORS as error:

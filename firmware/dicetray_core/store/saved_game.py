@@ -36,7 +36,11 @@ class SavedGame:
 
     def was_changed_elsewhere(self, saved: sqlite3.Connection) -> bool:
         """Whether the history has since extended the game, taken a name out of it, or deleted it."""
-        return self._was_changed_elsewhere(saved, self.header and rows.header_of(saved, self.header.uid))
+        if not self.header:
+            return False
+        if not (found := rows.header_of(saved, self.header.uid)):
+            return self.header.uid in rows.deleted(saved)
+        return found.checksum != self.header.checksum and found.revision > self.header.revision
 
     def write(self, saved: sqlite3.Connection, journal: Journal, now: float) -> None:
         known, entries = len(self._entries), journal.entries
@@ -51,10 +55,8 @@ class SavedGame:
             if self.header and _is_unchanged_and_latest(saved, self.header):
                 header, is_there, figures_there = None if untouched else self.header, True, self._figures
             else:
-                (header, is_there), figures_there = (
-                    self._bring_to_the_table(saved, journal, now, untouched),
-                    None,
-                )
+                header, is_there = self._bring_to_the_table(saved, journal, now, untouched)
+                figures_there = None
             if not header:
                 return
             first = same if is_there else 0
@@ -84,7 +86,7 @@ class SavedGame:
         """Returns the header to go on from, or None to write nothing; and whether our moves are there."""
         mine = self.header or self._first_header or _new_header(journal, now)
         found = rows.header_of(saved, mine.uid)
-        if self._was_changed_elsewhere(saved, found):
+        if self.was_changed_elsewhere(saved):
             if untouched:
                 return None, True
             # A move was made just as the history changed this game, so both versions are kept.
@@ -94,13 +96,6 @@ class SavedGame:
             setup=mine.setup, revision=max((found or mine).revision, mine.revision)
         )
         return _made_latest(saved, header, now), is_there
-
-    def _was_changed_elsewhere(self, saved: sqlite3.Connection, found: Header | None) -> bool:
-        if not self.header:
-            return False
-        if not found:
-            return self.header.uid in rows.deleted(saved)
-        return found.checksum != self.header.checksum and found.revision > self.header.revision
 
 
 def read_game(saved: sqlite3.Connection, clause: str, *values: object) -> tuple[Journal, SavedGame] | None:

@@ -132,10 +132,6 @@ def is_plausible(figures: Figures, *, begun: bool, over: bool) -> bool:
     return typed and (bool(figures.get("turns")), bool(figures.get("results"))) == (begun, over)
 
 
-def points_of(stored: int | bytes) -> int:
-    return int(stored)
-
-
 def _stored(points: int) -> int | bytes:
     """Store a score beyond 64 bits as padded digits, which SQLite sorts in order and above all numbers."""
     return points if abs(points) < 2**63 else b"%060d" % points

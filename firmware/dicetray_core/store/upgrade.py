@@ -24,10 +24,7 @@ def upgrade(saved: sqlite3.Connection) -> None:
             saved.execute(step)
         for header in upgraded(rows.headers(saved)):
             checked = header.with_checksum(rows.stored_sum(saved, header.id))
-            saved.execute(
-                "UPDATE games SET uid = ?, listed_at = ?, checksum = ? WHERE id = ?",
-                [checked.uid, checked.listed_at, checked.checksum, header.id],
-            )
+            rows.update_header(saved, checked, ("uid", "listed_at", "checksum"))
         for header in rows.headers(saved, f"{rows.LATEST_FIRST} LIMIT {RESUMABLE}"):
             try:
                 StoredGame.read(saved, header).journal()
