@@ -126,7 +126,7 @@ def change_preset(data: Path, name: str, setup: Setup | None, *, replace: bool =
         del presets[known]
     else:
         raise PresetError(say("there is no such preset"))
-    if len(presets) > MOST_PRESETS:
+    if setup and not known and len(presets) > MOST_PRESETS:
         raise PresetError(say("the tray holds at most {most} presets: delete one first", most=MOST_PRESETS))
     write_safely(data / PRESETS_FILE, _text(presets))
     return presets

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import partial
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
 from dicetray_core.games.opponents import strength_of
 from dicetray_core.table.events import Calibrate, Preferences, Teach
@@ -40,7 +40,14 @@ class Action(Enum):
     REPORT = auto()
 
 
-Choice = Game | Join | Leave | Change | Preferences | Teach | Calibrate | Action
+class Prefer(NamedTuple):
+    """One preference alone, since the page may change the others while the menu is open."""
+
+    name: str
+    value: Any
+
+
+Choice = Game | Join | Leave | Change | Prefer | Teach | Calibrate | Action
 Presets = Mapping[str, Callable[[], Game]]
 """The function that starts each preset's game, by the preset's name."""
 Starter = Callable[..., Game]
@@ -118,13 +125,12 @@ def main_page(
         return kind.start(players, rules.changed(changes or {}))
 
     def switch(title: str, name: str) -> dict[str, Page]:
-        changes: dict[str, Any] = {_ON: {name: True}, _OFF: {name: False}}
-        page = Page(title, {label: replace(preferences, **change) for label, change in changes.items()})
+        page = Page(title, {_ON: Prefer(name, value=True), _OFF: Prefer(name, value=False)})
         return {title: page.opened_at(_ON if getattr(preferences, name) else _OFF)}
 
     # Translators: in the menu. It sets the brightness of the LEDs.
     bright = say_in("LEDs", "Bright")
-    levels = {str(level): replace(preferences, brightness=level) for level in range(16)}
+    levels = {str(level): Prefer("brightness", level) for level in range(16)}
     lessons = Page(TEACH, {say_in("LEDs", "Begin"): Action.TEACH, say_in("LEDs", "Forget"): Teach("undo")})
     newcomer = Join(_names(game.members, len(game.members) + 1)[-1])
     leavers = Page(say_in("LEDs", "Who?"), {name: Leave(name) for name in game.members})

@@ -12,7 +12,16 @@ from dicetray_core.table import events as e
 from dicetray_core.table.adjuster import adjust, is_same_turn, latest_adjustment, take_back_adjustment
 from dicetray_core.table.counts import expected_counts
 from dicetray_core.table.histories import Question
-from dicetray_core.table.menu import Action, Choice, Menu, Presets, as_defined_now, game_page, main_page
+from dicetray_core.table.menu import (
+    Action,
+    Choice,
+    Menu,
+    Prefer,
+    Presets,
+    as_defined_now,
+    game_page,
+    main_page,
+)
 from dicetray_core.table.notices import NoticeBoard
 from dicetray_core.table.press_buffer import PressBuffer
 from dicetray_core.table.teaching import Teaching
@@ -388,10 +397,9 @@ class Table:
                 self._switch(Journal(choice))
             case Join() | Leave() | Change():
                 self._adjust(choice)
-            case e.Preferences():
-                # The page may have changed the language since the menu was opened.
-                self.preferences = replace(choice, language=self.preferences.language)
-                self._effects.append(choice)
+            case Prefer(name, value):
+                self.preferences = replace(self.preferences, **{name: value})
+                self._effects.append(self.preferences)
             case e.Teach() | e.Calibrate():
                 self._effects.append(choice)
             case Action.REDO:

@@ -8,6 +8,7 @@ from contextlib import closing
 
 import pytest
 
+from dicetray_core.games import presets
 from dicetray_core.games.catalogue import Catalogue
 from dicetray_core.games.presets import Setup, change_preset, load_presets
 from dicetray_core.history import History, back_up, restore
@@ -118,3 +119,10 @@ def test_a_preset_follows_its_game_to_the_name_that_it_gets_here(tmp_path):
     for _ in range(2):
         restore(here, tmp_path / "backup")
         assert {name: setup.game for name, setup in load_presets(here).items()} == {"Friday": "yacht-2"}
+
+
+def test_presets_that_a_restore_took_past_the_limit_can_be_deleted(tmp_path, monkeypatch):
+    for name in "abc":
+        presets.change_preset(tmp_path, name, presets.Setup(game="pig", players=["Ann"]))
+    monkeypatch.setattr(presets, "MOST_PRESETS", 1)
+    assert list(presets.change_preset(tmp_path, "a", None)) == ["b", "c"]

@@ -132,3 +132,10 @@ def mash(name, luck, steps):
                 if players.wait(11).view.prompt:
                     players.press("undo")
             assert players.view.prompt is None
+
+
+def test_a_choice_leaves_what_the_page_changed_while_the_menu_was_open():
+    players = Players().choose("Bright")
+    players.table.preferences = Preferences(sound=False, hints=True)
+    chosen = players.press("keep").table.preferences
+    assert (chosen.sound, chosen.hints) == (False, True)
