@@ -1,9 +1,9 @@
 """Judge a picture of dice in the tray, and say in plain words what would make it better."""
 
-import itertools
 import statistics
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import cv2
 import numpy as np
@@ -11,8 +11,7 @@ import numpy as np
 from dicetray_core.settings.calibration import Area
 from dicetray_firmware.checkup.finding import FOCUS, LIGHT, Finding
 from dicetray_firmware.checkup.floor import find_floor, is_inside, sides_cut
-from dicetray_firmware.devices import DeviceError
-from dicetray_firmware.devices.camera import Camera, CameraLost
+from dicetray_firmware.devices.camera import Camera
 from dicetray_firmware.devices.pi_camera import PiCamera
 from dicetray_scorer.dice import face_in_words
 from dicetray_scorer.messages import joined, plural, say, say_in
@@ -53,7 +52,7 @@ def examine(picture: Picture, reading: Reading, area: Area | None = None) -> Exa
 
 def check_flicker(camera: Camera) -> Finding:
     """Lamps on mains pulse, which a rolling shutter turns into bands that move from frame to frame."""
-    rows = np.array([picture.mean(axis=(1, 2)) for picture in itertools.islice(_pictures(camera), 12)])
+    rows = np.array([picture.mean(axis=(1, 2)) for _, picture in islice(camera.frames_or_fail(), 12)])
     check = say_in("check", "flicker")
     if len(rows) < 3:
         return Finding(check, None, say("too few frames to tell"))
@@ -70,11 +69,11 @@ def focus_lens(camera: PiCamera, start: float) -> float | None:
     """Leave the lens where the picture is sharpest, and say where. None if it has no motor."""
     if not camera.focus(start):
         return None
-    pictures = _pictures(camera)
+    frames = camera.frames_or_fail()
 
     def sharpness(position: float) -> float:
         camera.focus(position)
-        *_, picture = itertools.islice(pictures, 8)  # The lens follows some frames late.
+        _, picture = list(islice(frames, 8))[-1]  # The lens follows some frames late.
         height, width = picture.shape[:2]
         return float(np.square(_slopes(picture[height // 6 : -height // 6, width // 4 : -width // 4])).mean())
 
@@ -114,13 +113,6 @@ def are_burnt_out(picture: Picture, dice: Sequence[Die]) -> bool:
 
 def _tops(picture: Picture, dice: Sequence[Die]) -> np.ndarray:
     return np.concatenate([_patch(picture, die, 0.55).max(axis=2).ravel() for die in dice])
-
-
-def _pictures(camera: Camera) -> Iterator[Picture]:
-    for seen in camera.frames():
-        if isinstance(seen, CameraLost):
-            raise DeviceError(seen.reason)
-        yield seen[1]
 
 
 def _edge(area: Area | None, outside: int, inside: int) -> Finding:

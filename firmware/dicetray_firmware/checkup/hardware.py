@@ -11,7 +11,6 @@ from dicetray_firmware.checkup.finding import BUTTONS, CAMERA, LEDS, LIGHT, Find
 from dicetray_firmware.devices import DeviceError
 from dicetray_firmware.devices.buttons import Buttons
 from dicetray_firmware.devices.buzzer import Buzzer
-from dicetray_firmware.devices.camera import CameraLost
 from dicetray_firmware.devices.cameras import open_camera
 from dicetray_firmware.devices.gpio import PinFactory
 from dicetray_firmware.devices.light import Light
@@ -31,11 +30,9 @@ def check_camera(source: str, settings: Settings) -> Finding:
     times, picture = [], None
     try:
         with open_camera(source, settings) as camera:
-            for seen in itertools.islice(camera.frames(), 16):
-                if isinstance(seen, CameraLost):
-                    raise DeviceError(seen.reason)
-                times.append(seen[0])
-                picture = seen[1]
+            for t, latest in itertools.islice(camera.frames_or_fail(), 16):
+                times.append(t)
+                picture = latest
     except DeviceError as error:
         return Finding(CAMERA, False, message_of(error))
     if picture is None or picture.max() < 30:

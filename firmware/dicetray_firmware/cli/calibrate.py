@@ -8,7 +8,6 @@ import click
 
 from dicetray_firmware.cli.options import (
     camera_option,
-    data_folder,
     data_option,
     dice_option,
     json_option,
@@ -21,9 +20,7 @@ if TYPE_CHECKING:
     from dicetray_firmware.host.playing_tray import PlayingTray
 
 
-def _corners(
-    _: click.Context, __: click.Parameter, text: str | None
-) -> tuple[tuple[float, float], ...] | None:
+def _corners(_: click.Context, __: click.Parameter, text: str | None) -> "Area | None":
     if text is None:
         return None
     try:
@@ -57,9 +54,9 @@ def _corners(
 def calibrate(
     camera: str | None,
     dice: str,
-    corners: tuple[tuple[float, float], ...] | None,
+    corners: "Area | None",
     picture_file: Path | None,
-    data: Path | None,
+    data: Path,
     as_json: bool,
 ) -> int:
     """Find the tray's edge, and check focus, light and die size.
@@ -79,7 +76,6 @@ def calibrate(
     from dicetray_firmware.host.playing_tray import PlayingTray
     from dicetray_vision import draw_reading
 
-    data = data_folder(data)
     tray = PlayingTray.find(data)
     if not (source := camera or (tray and tray.fixed_source) or fixed_source(load_settings(data))):
         raise click.UsageError("there is no Pi camera: give --camera 0 for a webcam, or --camera virtual")

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from dicetray_firmware.cli.house_rules import open_catalogue
-from dicetray_firmware.cli.options import json_option, print_json
+from dicetray_firmware.cli.options import json_option, print_json, users_data_folder
 
 PAUSE_SECONDS = 1.0
 
@@ -37,20 +37,19 @@ def demo(game: str, seed: int, data: Path | None, as_json: bool) -> None:
     from dicetray_firmware.devices.terminal import Terminal
     from dicetray_firmware.host.demo import play_by_itself, short_game
     from dicetray_firmware.host.loop import Loop
-    from dicetray_firmware.host.outputs import Events, Screen, log_warnings
+    from dicetray_firmware.host.outputs import Events, draw_game, log_warnings
 
     # Own games are found in the usual data folder, even though nothing is saved there.
-    usual = os.environ.get("DICETRAY_DATA")
-    catalogue = open_catalogue(data or (Path(usual) if usual else None))
+    catalogue = open_catalogue(data or Path(os.environ.get("DICETRAY_DATA") or users_data_folder()))
     table = Table(Journal(short_game(catalogue.find_or_read(game))), Source.VIRTUAL)
     with ExitStack() as stack:
         folder = data or Path(stack.enter_context(TemporaryDirectory()))
         loop = Loop(table, stack.enter_context(Store(folder)))
         loop.listeners += [log_warnings, Events(print_json)] if as_json else [log_warnings]
-        screen = Screen(stack.enter_context(Terminal(None)))
+        terminal = stack.enter_context(Terminal(None))
         for update in play_by_itself(loop, folder, seed):
             if not as_json:
-                screen(update)
+                draw_game(terminal, update)
                 time.sleep(PAUSE_SECONDS if sys.stdout.isatty() else 0)
     if as_json:
         print_json({"event": "end", **table.view().summary()})

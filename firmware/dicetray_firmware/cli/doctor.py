@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from dicetray_firmware.cli.options import camera_option, data_folder, data_option, json_option, print_json
+from dicetray_firmware.cli.options import camera_option, data_option, json_option, print_json
 
 if TYPE_CHECKING:
     from dicetray_firmware.checkup.finding import Finding
@@ -36,7 +36,7 @@ class _AtTheKeyboard:
 )
 @data_option
 @json_option
-def doctor(camera: str | None, report: str | None, data: Path | None, as_json: bool) -> int:
+def doctor(camera: str | None, report: str | None, data: Path, as_json: bool) -> int:
     """Try every part of the tray, and name the fix for each fault.
 
     In a terminal on a Pi it asks you to look at the LEDs and press each button. A game in progress
@@ -53,7 +53,6 @@ def doctor(camera: str | None, report: str | None, data: Path | None, as_json: b
     from dicetray_firmware.checkup.software import describe_system
     from dicetray_firmware.host.playing_tray import PlayingTray
 
-    data = data_folder(data)
     person = _AtTheKeyboard() if sys.stdin and sys.stdin.isatty() else None
     findings, tray = [], PlayingTray.find(data)
     for finding in (

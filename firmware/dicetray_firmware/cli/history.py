@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from dicetray_firmware.cli.house_rules import set_option
-from dicetray_firmware.cli.options import KINDS, data_folder, data_option, json_option, print_json
+from dicetray_firmware.cli.options import KINDS, data_option, json_option, print_json
 from dicetray_firmware.cli.progress import progress_line
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def history() -> None:
 @click.option("--player", metavar="NAME", help="Only this player's.")
 @data_option
 @json_option
-def games(last: int, player: str | None, data: Path | None, as_json: bool) -> None:
+def games(last: int, player: str | None, data: Path, as_json: bool) -> None:
     """List past games, the latest first. This is the default.
 
     \b
@@ -57,7 +57,7 @@ def games(last: int, player: str | None, data: Path | None, as_json: bool) -> No
     """
     from dicetray_core.history import History
 
-    found = History(data_folder(data)).games(last, player=player)
+    found = History(data).games(last, player=player)
     if as_json:
         for game in found:
             print_json(asdict(game))
@@ -89,7 +89,7 @@ def _print_games(found: Sequence["PastGame"]) -> None:
 @history.command()
 @data_option
 @json_option
-def players(data: Path | None, as_json: bool) -> None:
+def players(data: Path, as_json: bool) -> None:
     """Each player's wins, best turn and bust rate.
 
     \b
@@ -98,7 +98,7 @@ def players(data: Path | None, as_json: bool) -> None:
     """
     from dicetray_core.history import History
 
-    tallies = History(data_folder(data)).tallies()
+    tallies = History(data).tallies()
     if as_json:
         for each in tallies:
             print_json(asdict(each))
@@ -123,7 +123,7 @@ def players(data: Path | None, as_json: bool) -> None:
 @data_option
 @json_option
 def dice(
-    kind: str | None, settings: tuple[str, ...], reset: bool, yes: bool, data: Path | None, as_json: bool
+    kind: str | None, settings: tuple[str, ...], reset: bool, yes: bool, data: Path, as_json: bool
 ) -> None:
     """Say whether the dice are fair.
 
@@ -138,10 +138,10 @@ def dice(
 
     if (reset or settings) and kind is None:
         raise click.UsageError(f"name the kind of dice: {', '.join(KINDS)}")
-    past, changes = History(data_folder(data)), dict(map(split_setting, settings))
+    past, changes = History(data), dict(map(split_setting, settings))
     if reset and kind:
         _confirm(f"Forget how {past.fairness(kind, changes).dice} dice of the old set fell?", yes)
-        reset_dice(data_folder(data), kind)
+        reset_dice(data, kind)
     for found in (past.fairness(each, changes) for each in ([kind] if kind else KINDS)):
         if as_json:
             print_json({**asdict(found), "text": found.text})
@@ -162,7 +162,7 @@ def dice(
 @history.command()
 @click.argument("game_id", type=int, metavar="ID")
 @data_option
-def export(game_id: int, data: Path | None) -> None:
+def export(game_id: int, data: Path) -> None:
     """Print a game as a record.
 
     \b
@@ -171,13 +171,13 @@ def export(game_id: int, data: Path | None) -> None:
     """
     from dicetray_core.history import History
 
-    click.echo(History(data_folder(data)).journal(game_id).record().text().encode(), nl=False)
+    click.echo(History(data).journal(game_id).record().text().encode(), nl=False)
     _require_all_saved(data, "this record may not be whole:")
 
 
 @history.command()
 @data_option
-def csv(data: Path | None) -> None:
+def csv(data: Path) -> None:
     """Print the results of all finished games, for a spreadsheet.
 
     \b
@@ -186,14 +186,14 @@ def csv(data: Path | None) -> None:
     """
     from dicetray_core.history import History
 
-    click.echo(History(data_folder(data)).results_csv().encode(), nl=False)
+    click.echo(History(data).results_csv().encode(), nl=False)
     _require_all_saved(data, "this list is not whole:")
 
 
 @history.command()
 @_file_argument
 @data_option
-def backup(file: Path, data: Path | None) -> None:
+def backup(file: Path, data: Path) -> None:
     """Copy all games, own games, presets, settings and taught dice to a new file.
 
     \b
@@ -202,7 +202,7 @@ def backup(file: Path, data: Path | None) -> None:
     """
     from dicetray_core.history import back_up
 
-    back_up(data_folder(data), file)
+    back_up(data, file)
     _require_all_saved(data, f"{file} was written, but")
     click.echo(f"Backed up to {file}.")
 
@@ -211,7 +211,7 @@ def backup(file: Path, data: Path | None) -> None:
 @_file_argument
 @click.option("--hardware", is_flag=True, help="Its wiring, camera, calibration and network settings too.")
 @data_option
-def restore(file: Path, hardware: bool, data: Path | None) -> None:
+def restore(file: Path, hardware: bool, data: Path) -> None:
     """Add what a backup holds to what is here.
 
     \b
@@ -222,11 +222,9 @@ def restore(file: Path, hardware: bool, data: Path | None) -> None:
     from dicetray_core.store import database
 
     with progress_line() as show:
-        restored = past.restore(
-            data_folder(data), file, lambda done: show(f"Restoring: {done:.0%}"), hardware=hardware
-        )
+        restored = past.restore(data, file, lambda done: show(f"Restoring: {done:.0%}"), hardware=hardware)
     click.echo(restored)
-    if restored.concerns_a_playing_tray and database.is_played_on(data_folder(data)):
+    if restored.concerns_a_playing_tray and database.is_played_on(data):
         click.echo("Restart the tray to use them all.")
 
 
@@ -235,7 +233,7 @@ def restore(file: Path, hardware: bool, data: Path | None) -> None:
 @click.option("--player", metavar="NAME", help="In place of a game.")
 @_yes_option
 @data_option
-def delete(game_id: int | None, player: str | None, yes: bool, data: Path | None) -> None:
+def delete(game_id: int | None, player: str | None, yes: bool, data: Path) -> None:
     """Delete a game, or a player's name and figures.
 
     \b
@@ -245,25 +243,24 @@ def delete(game_id: int | None, player: str | None, yes: bool, data: Path | None
     """
     from dicetray_core.history import History, delete_game, delete_player
 
-    folder = data_folder(data)
     if game_id is not None and player is None:
-        game = History(folder).game(game_id)
+        game = History(data).game(game_id)
         _confirm(f"Delete {game} for good?", yes)
-        delete_game(folder, game_id)
+        delete_game(data, game_id)
         click.echo(f"Deleted game {game_id}, {game}.")
     elif player is not None and game_id is None:
-        name = History(folder).spellings(player)[0]
-        _confirm(History(folder).deletion_of(name), yes)
-        count = delete_player(folder, name)
+        name = History(data).spellings(player)[0]
+        _confirm(History(data).deletion_of(name), yes)
+        count = delete_player(data, name)
         click.echo(f"Deleted {name} from {count} {'game' if count == 1 else 'games'}.")
     else:
         raise click.UsageError("name a game by its id, or a player with --player")
 
 
-def _require_all_saved(data: Path | None, opening: str) -> None:
+def _require_all_saved(data: Path, opening: str) -> None:
     from dicetray_core.store import StoreError, database
 
-    if database.has_unsaved_games(data_folder(data)):
+    if database.has_unsaved_games(data):
         where = "Its page has them all, under More, History"
         raise StoreError(f"{opening} the playing tray holds games that it could not save. {where}")
 

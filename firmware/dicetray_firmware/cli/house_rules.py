@@ -6,8 +6,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from dicetray_firmware.cli.options import data_folder
-
 if TYPE_CHECKING:
     from dicetray_core.games.catalogue import Catalogue
     from dicetray_scorer import Game, Rules
@@ -28,23 +26,22 @@ rules_option = click.option(
 )
 
 
-def open_catalogue(data: Path | None) -> "Catalogue":
+def open_catalogue(data: Path) -> "Catalogue":
     from dicetray_core.games.catalogue import Catalogue
 
-    return Catalogue(data_folder(data))
+    return Catalogue(data)
 
 
 def chosen_rules(
-    game: "type[Game]", rules_file: Path | None, settings: Sequence[str], catalogue: "Catalogue | None" = None
+    game: "type[Game]", rules_file: Path | None, settings: Sequence[str], catalogue: "Catalogue"
 ) -> "Rules":
-    """With a catalogue, the file may also have headings for own games."""
+    """The game's defaults, changed by the `--rules` file and then by each `--set`."""
     from dicetray_core.files import parse_file
-    from dicetray_scorer import GAMES
     from dicetray_scorer.house_rules import house_rules_among
     from dicetray_scorer.rules import split_setting
 
     rules = game.defaults
     if rules_file:
-        games = catalogue.games() if catalogue else GAMES
+        games = catalogue.games()
         rules = parse_file(rules_file, lambda text: house_rules_among(games, text, game))
     return rules.changed(dict(map(split_setting, settings)))

@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from dicetray_firmware.cli.house_rules import chosen_rules, open_catalogue, rules_option, set_option
-from dicetray_firmware.cli.options import data_folder, data_option, json_option, print_json
+from dicetray_firmware.cli.options import data_option, json_option, print_json
 from dicetray_firmware.cli.progress import progress_line
 
 
@@ -46,7 +46,7 @@ def odds(
     turn: int,
     against: tuple[str, ...],
     record: Path | None,
-    data: Path | None,
+    data: Path,
     as_json: bool,
 ) -> None:
     """Work out the odds of a game, or of a position in it.
@@ -65,7 +65,7 @@ def odds(
 
     catalogue = open_catalogue(data)
     with progress_line() as show:
-        cache = Cache(data_folder(data), lambda done: show(f"Solving: {done:.0%}"))
+        cache = Cache(data, lambda done: show(f"Solving: {done:.0%}"))
         if record:
             if game or settings or rules_file or turn or against or (scores, faces) != (None, None):
                 raise click.UsageError("--record names the game, its rules and the position: give it alone")

@@ -8,11 +8,20 @@ import click
 
 KINDS = ("pips", "moguls", "astragali")  # Spelt out, since asking the scorer would slow `--help`.
 
+
+def users_data_folder() -> Path:
+    """The folder that is used when `--data` names none. It may not exist yet."""
+    from platformdirs import user_data_path
+
+    return user_data_path("dicetray", appauthor=False)
+
+
 data_option = click.option(
     "--data",
     type=click.Path(file_okay=False, path_type=Path),
     metavar="DIR",
     envvar="DICETRAY_DATA",
+    callback=lambda _context, _option, data: data or users_data_folder(),
     help="The folder of saved games, settings and taught dice. [default: $DICETRAY_DATA, or the user's own]",
 )
 dice_option = click.option(
@@ -26,13 +35,6 @@ camera_option = click.option(
     "--camera", metavar="SOURCE", help="pi, virtual, a webcam's number or a video. [default: from settings]"
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
-
-
-def data_folder(data: Path | None) -> Path:
-    """The folder that `--data` names, or else the user's own. It may not exist yet."""
-    from platformdirs import user_data_path
-
-    return data or user_data_path("dicetray", appauthor=False)
 
 
 def print_json(fields: Mapping[str, object]) -> None:

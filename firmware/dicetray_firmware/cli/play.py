@@ -13,7 +13,7 @@ from click.core import ParameterSource
 
 from dicetray_firmware.cli.faults import complain
 from dicetray_firmware.cli.house_rules import open_catalogue, rules_option, set_option
-from dicetray_firmware.cli.options import data_folder, data_option, json_option, print_json
+from dicetray_firmware.cli.options import data_option, json_option, print_json
 from dicetray_firmware.cli.resuming import resume_option, resumed, tell_the_way_back
 from dicetray_firmware.host.signals import Signals, interrupt
 
@@ -82,7 +82,7 @@ def play(
     https_port: int | None,
     open_page: bool,
     seed: int | None,
-    data: Path | None,
+    data: Path,
     as_json: bool,
 ) -> None:
     """Play a game, and keep its score.
@@ -122,13 +122,12 @@ def play(
     request = GameRequest(game, _seating(players, teams), rules_file, settings, catalogue)
     presses = parse_file(presses_file, parse_presses) if presses_file else []
     signals.call(None)
-    folder = data_folder(data)
     is_video = bool(source and kind_of(source) is Kind.VIDEO)
     with ExitStack() as stack:
         if is_video and context.get_parameter_source("data") is not ParameterSource.COMMANDLINE:
-            folder = Path(stack.enter_context(TemporaryDirectory()))
-        store = stack.enter_context(Store(folder))
-        tray_settings = load_settings(folder, warn=lambda _: None)  # The running tray tells of faults.
+            data = Path(stack.enter_context(TemporaryDirectory()))
+        store = stack.enter_context(Store(data))
+        tray_settings = load_settings(data, warn=lambda _: None)  # The running tray tells of faults.
         journal, previous = resumed(store, resume) or request.journals(store, kiosk=tray_settings.kiosk)
         # Nobody may be there to mend a camera that the settings name, so it is tried again and again.
         keep_trying, source = not source, source or usual_source(tray_settings)
@@ -141,15 +140,15 @@ def play(
         if request.undecided and not is_video:
             table.offer_games()
         table.opponents = Opponents(seed)
-        table.presets = lambda: starters(folder, catalogue.games)
+        table.presets = lambda: starters(data, catalogue.games)
         # A video's clock starts at 0. One event stamped by the real clock would put the table past its end.
         loop = Loop(table, store, (lambda: 0.0) if is_video else time.monotonic)
-        stack.enter_context(Coach(loop, folder))
+        stack.enter_context(Coach(loop, data))
         wants_page = not is_video or open_page or (host, port) != (None, None)
-        web = _listening(stack, host, port, https_port, for_phone=source == "phone") if wants_page else None
+        web = _open_server(stack, host, port, https_port, for_phone=source == "phone") if wants_page else None
         addresses = {"url": web.url} if web else {}
         if web and source == "phone":
-            addresses |= _admit_phones(web, folder, aloud=as_json, required=https_port is not None)
+            addresses |= _admit_phones(web, data, aloud=as_json, required=https_port is not None)
         if web and open_page:
             _open_in_browser(web.url)
         if as_json:
@@ -160,18 +159,18 @@ def play(
         stack.callback(gc.unfreeze)
         signals.call(loop.stop)
         if not loop.stopped:  # Or a game that was never begun would take the unfinished one's place.
-            Tray(loop, source, folder, draw=not as_json, web=web).run(camera, presses)
+            Tray(loop, source, data, draw=not as_json, web=web).run(camera, presses)
     if as_json:
         print_json({"event": "end", **table.view().summary()})
     if store.unsaved:
         from dicetray_firmware.cli.unsaved import hand_over_unsaved
 
-        hand_over_unsaved(store, folder)
+        hand_over_unsaved(store, data)
     if is_video and loop.stopped:
         raise KeyboardInterrupt
 
 
-def _listening(
+def _open_server(
     until: ExitStack, host: str | None, port: int | None, https_port: int | None, *, for_phone: bool
 ) -> "WebServer | None":
     """Only an address that was asked for by name is worth stopping for."""

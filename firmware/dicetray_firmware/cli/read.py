@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from dicetray_firmware.cli.faults import FAULT, complain, is_users_fault
-from dicetray_firmware.cli.options import data_folder, data_option, dice_option, json_option, print_json
+from dicetray_firmware.cli.options import data_option, dice_option, json_option, print_json
 from dicetray_firmware.cli.progress import progress_line
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ class _Result:
     help="Also save each picture here, with its reading drawn on it, and for a throw the reasons.",
 )
 @json_option
-def read(files: tuple[str, ...], dice: str, data: Path | None, draw: Path | None, as_json: bool) -> int:
+def read(files: tuple[str, ...], dice: str, data: Path, draw: Path | None, as_json: bool) -> int:
     """Read the dice in pictures, or each throw of a video or a fault report.
 
     \b
@@ -49,7 +49,7 @@ def read(files: tuple[str, ...], dice: str, data: Path | None, draw: Path | None
     """
     from dicetray_vision import Reader
 
-    reader = Reader(dice, data_folder(data))
+    reader = Reader(dice, data)
     if reader.warning:
         complain(reader.warning)
     if draw:

@@ -13,7 +13,7 @@ from dicetray_firmware.cli.options import data_option, json_option, print_json
 )
 @data_option
 @json_option
-def replay(records: tuple[Path, ...], data: Path | None, as_json: bool) -> int:
+def replay(records: tuple[Path, ...], data: Path, as_json: bool) -> int:
     """Play typed or exported games through, and show how each stands.
 
     \b

@@ -29,7 +29,7 @@ def rules(
     rules_file: Path | None,
     as_toml: bool,
     language: str,
-    data: Path | None,
+    data: Path,
     as_json: bool,
 ) -> int:
     """Print a game's rules, with the settings in force. Without a game, list the games.

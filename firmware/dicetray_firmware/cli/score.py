@@ -18,7 +18,7 @@ def score(
     faces: tuple[str, ...],
     settings: tuple[str, ...],
     rules_file: Path | None,
-    data: Path | None,
+    data: Path,
     as_json: bool,
 ) -> None:
     """Say what one throw is worth, and why.

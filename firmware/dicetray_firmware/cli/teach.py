@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from dicetray_firmware.cli.faults import FAULT, complain
-from dicetray_firmware.cli.options import data_folder, data_option, dice_option, json_option, print_json
+from dicetray_firmware.cli.options import data_option, dice_option, json_option, print_json
 from dicetray_firmware.cli.progress import progress_line
 
 if TYPE_CHECKING:
@@ -23,9 +23,7 @@ _NOT_PICTURES = {".db", ".ini", ".json", ".jsonl", ".md", ".txt", ".xmp", ".aae"
 @click.option("--undo", is_flag=True, help="Forget the last lesson, or the corrections made since it.")
 @data_option
 @json_option
-def teach(
-    folder: Path | None, dice: str, camera: str | None, undo: bool, data: Path | None, as_json: bool
-) -> int:
+def teach(folder: Path | None, dice: str, camera: str | None, undo: bool, data: Path, as_json: bool) -> int:
     """Teach the tray your own set of dice or bones.
 
     With no FOLDER, the camera asks to be shown each face five times. A FOLDER holds one subfolder of
@@ -42,7 +40,6 @@ def teach(
 
     if sum([folder is not None, camera is not None, undo]) > 1:
         raise click.UsageError("give only one of FOLDER, --camera and --undo")
-    data = data_folder(data)
     if undo:
         undone = undo_teaching(dice, data)
         tell_of_changes(data)

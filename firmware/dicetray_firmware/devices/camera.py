@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from dicetray_core.settings.calibration import Area
 from dicetray_firmware.devices.device import Clock, Device, DeviceError
 from dicetray_scorer.messages import message_of
 from dicetray_vision import Picture
@@ -15,8 +16,6 @@ RETRY_SECONDS = 1.0
 STUCK_SECONDS = 20.0
 
 Frame = tuple[float, Picture]
-Outline = tuple[tuple[float, float], ...]
-"""Corners, as fractions (x, y) of the frame."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,7 @@ class CameraLost:
 class Framing:
     """One aiming of a camera that people set up by hand, with the playing area that they drew."""
 
-    area: Outline | None
+    area: Area | None
     follows_aiming: bool = False
     """Dice that lie there were laid out to aim at."""
 
@@ -47,6 +46,13 @@ class Camera(Device):
     @abstractmethod
     def frames(self) -> Iterator[Frame | CameraLost]:
         """Frames keep coming until the end of a video, or until `close`, which another thread may call."""
+
+    def frames_or_fail(self) -> Iterator[Frame]:
+        """Like `frames`, but a lost camera raises `DeviceError`."""
+        for seen in self.frames():
+            if isinstance(seen, CameraLost):
+                raise DeviceError(seen.reason)
+            yield seen
 
     @property
     def stuck(self) -> bool:

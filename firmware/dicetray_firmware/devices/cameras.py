@@ -7,7 +7,7 @@ import cv2
 
 from dicetray_core.settings import Settings
 from dicetray_core.settings.camera_sources import Kind, is_fixed, kind_of
-from dicetray_firmware.devices.camera import Camera, CameraLost
+from dicetray_firmware.devices.camera import Camera
 from dicetray_firmware.devices.device import DeviceError, is_pi
 from dicetray_firmware.devices.mjpeg import MjpegCamera
 from dicetray_firmware.devices.pi_camera import PiCamera, has_pi_camera
@@ -66,10 +66,7 @@ def lit(settings: Settings) -> AbstractContextManager[object]:
 def still_picture(camera: Camera) -> Picture:
     """The picture once nothing in it has moved for a moment; of a video, perhaps its last frame."""
     began = since = anchor = picture = None
-    for seen in camera.frames():
-        if isinstance(seen, CameraLost):
-            raise DeviceError(seen.reason)
-        t, picture = seen
+    for t, picture in camera.frames_or_fail():
         small = cv2.resize(picture, (96, 54), interpolation=cv2.INTER_AREA)
         began = t if began is None else began
         if since is None or anchor is None or cv2.absdiff(small, anchor).max() > 32:

@@ -5,11 +5,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
+import numpy as np
+from numpy.typing import NDArray
+
 from dicetray_core.errors import DeviceError
 
-__all__ = ["Clock", "Device", "DeviceError", "board_model", "is_pi"]
+__all__ = ["Clock", "Device", "DeviceError", "Leds", "board_model", "is_pi"]
 
 Clock = Callable[[], float]
+Leds = NDArray[np.bool_]
 
 _MODEL = Path("/proc/device-tree/model")
 

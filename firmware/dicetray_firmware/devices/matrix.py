@@ -11,14 +11,11 @@ from luma.core.interface import serial
 from luma.core.legacy.font import TINY_FONT
 from luma.led_matrix.const import max7219 as register
 from luma.led_matrix.device import max7219
-from numpy.typing import NDArray
 from PIL import Image
 
 from dicetray_core.settings import Display, Settings
-from dicetray_firmware.devices.device import Clock, Device, DeviceError
+from dicetray_firmware.devices.device import Clock, Device, DeviceError, Leds
 from dicetray_scorer.messages import say
-
-Leds = NDArray[np.bool_]
 
 HEIGHT, WIDTH = 24, 32
 CHIPS = 12

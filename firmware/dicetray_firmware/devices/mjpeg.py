@@ -12,7 +12,7 @@ from itertools import chain
 from dicetray_core.settings.camera_sources import StreamAddress
 from dicetray_firmware.devices import camera
 from dicetray_firmware.devices.camera import Camera, CameraLost, Frame, rotated
-from dicetray_firmware.devices.device import Clock, DeviceError
+from dicetray_firmware.devices.device import DeviceError
 from dicetray_firmware.devices.jpeg import MOST_BYTES, decode_frame
 from dicetray_firmware.devices.stream_login import LoginRefused, open_stream
 from dicetray_scorer.messages import message_of, say
@@ -30,8 +30,8 @@ _START, _CHUNK_BYTES = b"\xff\xd8\xff", 1 << 16
 class MjpegCamera(Camera):
     """Its own thread stamps each frame as it arrives, and reconnects unless its login is refused."""
 
-    def __init__(self, source: str, rotate: int = 0, clock: Clock = time.monotonic) -> None:
-        self._address, self._rotate, self._clock = StreamAddress(source), rotate, clock
+    def __init__(self, source: str, rotate: int = 0) -> None:
+        self._address, self._rotate = StreamAddress(source), rotate
         self._waiting: deque[tuple[float, bytes] | CameraLost] = deque(maxlen=MOST_WAITING)
         self._changed = threading.Condition()
         self._closed = threading.Event()
@@ -83,7 +83,7 @@ class MjpegCamera(Camera):
             for jpeg in split_jpegs(response.read1, str(self._address)):
                 if self._closed.is_set():
                     break
-                self._put((self._clock(), jpeg))
+                self._put((time.monotonic(), jpeg))
         return say(
             "the camera at {address} is not sending: check that it is on, and on this network. Trying again",
             address=str(self._address),

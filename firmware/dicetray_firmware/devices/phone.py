@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 
-from dicetray_firmware.devices.camera import Camera, CameraLost, Frame, Framing, Outline
-from dicetray_firmware.devices.device import Clock
+from dicetray_core.settings.calibration import Area
+from dicetray_firmware.devices.camera import Camera, CameraLost, Frame, Framing
 from dicetray_firmware.devices.timeline import REPEAT_SECONDS, Timeline
 from dicetray_scorer.messages import say
 from dicetray_vision import Picture
@@ -40,7 +40,7 @@ class Sender:
     name: str
     may_pause: bool = False
     """It sends nothing while the picture is still. Our own page never does that: it reports the stillness."""
-    area: Outline | None = None
+    area: Area | None = None
 
 
 @dataclass(order=True)
@@ -53,8 +53,7 @@ class _Arrival:
 class PhoneCamera(Camera):
     """The web server's thread hands frames in, and the vision worker takes them. None is stored."""
 
-    def __init__(self, clock: Clock = time.monotonic) -> None:
-        self._clock = clock
+    def __init__(self) -> None:
         self._changed = threading.Condition()
         self._waiting: list[_Arrival] = []
         self._sender: Sender | None = None
@@ -67,7 +66,7 @@ class PhoneCamera(Camera):
     @property
     def vacant(self) -> bool:
         """Whether a new device would be accepted."""
-        return self._sender is None or self._clock() - self._heard > CLAIM_SECONDS
+        return self._sender is None or time.monotonic() - self._heard > CLAIM_SECONDS
 
     @property
     def has_picture(self) -> bool:
@@ -82,7 +81,7 @@ class PhoneCamera(Camera):
             if aiming or sender != self._sender or self._timeline is None:
                 self._drop_waiting()
                 self._timeline = None if aiming else Timeline()
-            self._sender, self._heard = sender, self._clock()
+            self._sender, self._heard = sender, time.monotonic()
             self._has_aimed |= aiming
 
     def release(self, name: str) -> None:
@@ -111,7 +110,7 @@ class PhoneCamera(Camera):
             with self._changed:
                 self._changed.wait_for(lambda: self._waiting or self._closed, REPEAT_SECONDS)
                 arrival = heapq.heappop(self._waiting) if self._waiting else None
-                sender, timeline, now = self._sender, self._timeline, self._clock()
+                sender, timeline, now = self._sender, self._timeline, time.monotonic()
             if sender is None:
                 yield WAITING
             elif arrival and timeline:
@@ -121,7 +120,7 @@ class PhoneCamera(Camera):
                 try:
                     yield from timeline.add(arrival.stamp, arrival.picture, now, may_pause=sender.may_pause)
                 finally:
-                    self._heard = self._clock()  # The sender was waiting for us all this while.
+                    self._heard = time.monotonic()  # The sender was waiting for us all this while.
                     arrival.looked_at.set_result(None)
             elif timeline and sender.may_pause:
                 yield from timeline.silence(now)

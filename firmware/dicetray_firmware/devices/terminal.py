@@ -12,11 +12,8 @@ from collections.abc import Callable, Sequence
 from typing import TextIO
 
 import numpy as np
-from numpy.typing import NDArray
 
-from dicetray_firmware.devices.device import Device
-
-Leds = NDArray[np.bool_]
+from dicetray_firmware.devices.device import Device, Leds
 
 _LIT, _UNLIT, _PLAIN = "\x1b[38;5;202;48;5;232m", "\x1b[38;5;236;48;5;232m", "\x1b[0m"
 _WHITE_ON_BLACK = "\x1b[38;5;231;48;5;16m"

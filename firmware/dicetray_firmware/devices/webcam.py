@@ -47,9 +47,9 @@ class Webcam(RealCamera):
         """If `keep_trying`, one that cannot be opened is no error: it is lost, and tried again and again."""
         super().__init__(settings.rotate, clock)
         self._number = number
-        self._stream = None if keep_trying else self._connect_aloud()
+        self._stream = None if keep_trying else self._connect_with_notice()
 
-    def _connect_aloud(self) -> cv2.VideoCapture:
+    def _connect_with_notice(self) -> cv2.VideoCapture:
         words = f"dicetray: opening webcam {self._number}, which can take a while"
         notice = threading.Timer(SLOW_SECONDS, print, [words], {"file": sys.stderr})
         notice.start()

@@ -4,8 +4,9 @@ import numpy as np
 
 from dicetray_core.languages import Translator
 from dicetray_core.table.view import BANK, View
+from dicetray_firmware.devices.device import Leds
 from dicetray_firmware.display import glyphs
-from dicetray_firmware.display.glyphs import Leds, bitmap, text
+from dicetray_firmware.display.glyphs import bitmap, text
 from dicetray_scorer import Cue, Game, Pass, Score
 from dicetray_scorer.displays import Offer
 from dicetray_scorer.errors import listed

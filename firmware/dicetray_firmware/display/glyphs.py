@@ -5,9 +5,8 @@ from functools import lru_cache
 import numpy as np
 from anyascii import anyascii
 from luma.core.legacy.font import LCD_FONT, TINY_FONT
-from numpy.typing import NDArray
 
-Leds = NDArray[np.bool_]
+from dicetray_firmware.devices.device import Leds
 
 
 def bitmap(rows: str) -> Leds:

@@ -3,8 +3,9 @@
 import numpy as np
 
 from dicetray_core.languages import ENGLISH, Translator
+from dicetray_firmware.devices.device import Leds
 from dicetray_firmware.display.frames import HEIGHT, WIDTH
-from dicetray_firmware.display.glyphs import Leds, text
+from dicetray_firmware.display.glyphs import text
 from dicetray_scorer.messages import say_in
 
 LIT_SECONDS, PERIOD_SECONDS = 2.0, 5.0

@@ -26,12 +26,12 @@ class Coach:
         self._hints = self._closed = False
         self._so_far: tuple[list[Game], list[Entry]] | None = None
         self._due = threading.Event()
-        self._thinker = threading.Thread(target=self._think, name="coach", daemon=True)
+        self._thread = threading.Thread(target=self._work, name="coach", daemon=True)
 
     def __enter__(self) -> Self:
         self._loop.listeners.append(self._follow)
         self._loop.table.opponents.solution_for = self._solution_for
-        self._thinker.start()
+        self._thread.start()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -40,7 +40,7 @@ class Coach:
         self._due.set()
         if self._solver:
             self._solver.close()
-        self._thinker.join(5)
+        self._thread.join(5)
 
     def _follow(self, update: Update) -> None:
         table, game = self._loop.table, update.view.game
@@ -62,7 +62,7 @@ class Coach:
         solver = self._solver
         return solver.solution if solver and solver.rules == game.rules else None
 
-    def _think(self) -> None:
+    def _work(self) -> None:
         while self._due.wait() and not self._closed:
             self._due.clear()
             game = self._game

@@ -6,7 +6,7 @@ from dicetray_firmware.devices.terminal import Terminal
 from dicetray_firmware.display import words
 from dicetray_firmware.display.frames import render
 from dicetray_firmware.host.camera_choice import CameraChoice
-from dicetray_firmware.host.outputs import Screen
+from dicetray_firmware.host.outputs import draw_game
 from dicetray_firmware.host.parts import PageServer
 from dicetray_firmware.host.presses import KEYS_HELP
 
@@ -26,7 +26,7 @@ class Console:
         footer = ["", *page, *throw, *KEYS_HELP] if self._live else page
         link = web.invitations.link() if web and isinstance(camera, PhoneCamera) and camera.vacant else None
         if not (web and link):
-            Screen(self._terminal, footer)(update)
+            draw_game(self._terminal, update, footer)
             return
         invitation = [
             f"Scan this, or open {link}",

@@ -10,14 +10,9 @@ from dicetray_firmware.display import words
 from dicetray_firmware.display.frames import render
 
 
-class Screen:
-    """The LEDs and the same news in words."""
-
-    def __init__(self, terminal: Terminal, footer: Sequence[str] = ()) -> None:
-        self._terminal, self._footer = terminal, footer
-
-    def __call__(self, update: Update) -> None:
-        self._terminal.show(render(update.view, update.t), [*words.lines(update.view), *self._footer])
+def draw_game(terminal: Terminal, update: Update, footer: Sequence[str] = ()) -> None:
+    """Show the LEDs in the terminal, with the same news in words beneath them."""
+    terminal.show(render(update.view, update.t), [*words.lines(update.view), *footer])
 
 
 class Events:

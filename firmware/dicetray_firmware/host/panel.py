@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from contextlib import ExitStack
-from typing import Self, TypeVar
+from typing import TypeVar
 
 from dicetray_core.core import Update
 from dicetray_core.settings import Settings
@@ -28,7 +28,7 @@ RETRY_SECONDS = 2.0
 Part = TypeVar("Part", bound=Device)
 
 
-class Panel:
+class Panel(Device):
     """LEDs, buttons, buzzer and light. A part that fails is reported, and the game goes on without it."""
 
     def __init__(
@@ -41,7 +41,7 @@ class Panel:
         def on_edge(button: str, down: bool) -> None:
             t, last = loop.clock(), button == str(len(settings.pins.dice))
             loop.post(Edge(t, button, down, ignored=self.sleep.asleep, last=last))
-            self.sleep.stir(t)
+            self.sleep.note_activity(t)
 
         self._settings, self._spi = settings, spi
         self._test_pattern = False
@@ -54,10 +54,7 @@ class Panel:
         for button in buttons.down if buttons else ():
             loop.post(Edge(loop.clock(), button, down=True, ignored=True))
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         self._parts.close()
 
     def adjust(self, settings: Settings, *, test_pattern: bool) -> None:
@@ -70,7 +67,7 @@ class Panel:
     def __call__(self, update: Update) -> None:
         preferences, view = self._loop.table.preferences, update.view
         in_use = self._loop.table.rolling or self._test_pattern or "setup" in view.troubles
-        self.sleep.stir(update.t if in_use else max(view.changed_at, view.played_at))
+        self.sleep.note_activity(update.t if in_use else max(view.changed_at, view.played_at))
         self.sleep.advance(update.t)
         asleep = self.sleep.asleep
         if self._light:
@@ -100,11 +97,10 @@ class Panel:
 
     def _open(self, part: str, device: Callable[[], Part]) -> Part | None:
         try:
-            opened = device()
+            opened = self._parts.enter_context(device())
         except DeviceError as error:
             self._report(part, message_of(error))
             return None
-        self._parts.callback(opened.close)
         self._report(part, "")
         return opened
 

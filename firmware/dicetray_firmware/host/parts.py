@@ -4,9 +4,7 @@ import threading
 from pathlib import Path
 from typing import Protocol
 
-import numpy as np
-from numpy.typing import NDArray
-
+from dicetray_firmware.devices.device import Leds
 from dicetray_firmware.display.signs import Signboard
 from dicetray_firmware.host.camera_choice import CameraChoice
 from dicetray_firmware.host.loop import Loop
@@ -38,7 +36,7 @@ class TrayParts:
 
 class Invitations(Protocol):
     def link(self) -> str | None: ...
-    def qr_code(self, link: str) -> NDArray[np.bool_]: ...
+    def qr_code(self, link: str) -> Leds: ...
 
 
 class PageServer(Protocol):

@@ -15,20 +15,20 @@ MOTION = 24
 
 
 class Sleep:
-    """The panel switches it on the loop's thread. Any thread may `stir` it, and read `asleep`."""
+    """The panel switches it on the loop's thread. Any thread may call `note_activity`, and read `asleep`."""
 
     def __init__(self, minutes: float, now: float) -> None:
         """With 0 minutes it never sleeps."""
         self.asleep = False
         self.minutes = minutes
-        self._stirred_at = now
+        self._active_at = now
         self._switched_at = -math.inf
 
-    def stir(self, t: float) -> None:
-        self._stirred_at = max(self._stirred_at, t)
+    def note_activity(self, t: float) -> None:
+        self._active_at = max(self._active_at, t)
 
     def advance(self, t: float) -> None:
-        if self.asleep != (t - self._stirred_at >= (60 * self.minutes or math.inf)):
+        if self.asleep != (t - self._active_at >= (60 * self.minutes or math.inf)):
             self._switched_at, self.asleep = t, not self.asleep
 
     def lit_frames(self, camera: Camera) -> Iterator[Frame | CameraLost]:
@@ -52,5 +52,5 @@ class Sleep:
             else:
                 small = cv2.resize(picture, (96, 54), interpolation=cv2.INTER_AREA)
                 if before is not None and cv2.absdiff(small, before).max() > MOTION:
-                    self.stir(t)
+                    self.note_activity(t)
                 before = small

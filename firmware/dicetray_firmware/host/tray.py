@@ -118,7 +118,7 @@ class Tray:
                     devices.callback(self._parts.devices_closed.clear)
                 elif not loop.stopped:
                     camera = self._open_devices(devices, camera, plan)
-                while not (loop.stopped or self._has_outlived(plan)):
+                while not (loop.stopped or self._must_reopen(plan)):
                     while due and due[0].t <= loop.clock():
                         loop.post(due.popleft())
                     if jump_warning := wall_clock.jump_warning():
@@ -146,7 +146,7 @@ class Tray:
             lent=self._parts.devices_wanted.is_set(),
         )
 
-    def _has_outlived(self, plan: _DevicePlan) -> bool:
+    def _must_reopen(self, plan: _DevicePlan) -> bool:
         vision = self._loop.seen
         is_busy = isinstance(vision, CameraPreview) and vision.busy
         return not is_busy and plan != self._plan_for(self._cameras.wanted)
@@ -159,12 +159,10 @@ class Tray:
         devices.callback(setattr, loop, "seen", None)
         panel = None
         if self._is_pi:
-            from dicetray_firmware.host.panel import (
-                Panel,  # A PC starts sooner without gpiozero and luma.
-            )
+            # The import is here because a PC starts sooner without gpiozero and luma.
+            from dicetray_firmware.host.panel import Panel
 
             panel = devices.enter_context(Panel(loop, settings))
-        if panel:
             self._listen(
                 devices, lambda _: panel.adjust(self._settings.current, test_pattern=parts.test_pattern.held)
             )

@@ -14,7 +14,7 @@ from dicetray_scorer.messages import joined, say
 
 LOOPBACK, EVERYWHERE = "127.0.0.1", "0.0.0.0"
 
-_NO_WAY_HOME = re.compile(
+_VIRTUAL_ADAPTER = re.compile(
     r"^(docker|br-|veth|virbr|lx[cd]br|vmnet|vboxnet|bridge|u?tun|tap|wg|zt)|virtual|vmware|tailscale|vpn",
     re.I,
 )
@@ -28,7 +28,7 @@ class WebError(DeviceError):
 def home_address() -> str | None:
     """This machine's likeliest address on the home network. Nothing is sent to find out."""
     candidates = [
-        (bool(_NO_WAY_HOME.search(adapter.nice_name)), ipaddress.IPv4Address(each.ip))
+        (bool(_VIRTUAL_ADAPTER.search(adapter.nice_name)), ipaddress.IPv4Address(each.ip))
         for adapter in ifaddr.get_adapters()
         for each in adapter.ips
         if each.is_IPv4

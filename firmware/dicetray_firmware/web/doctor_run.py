@@ -3,7 +3,6 @@
 import queue
 import threading
 import time
-from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import asdict
 
@@ -26,9 +25,9 @@ class _Abandoned(Exception):
 class DoctorRun:
     """It starts when it is made, on a thread of its own."""
 
-    def __init__(self, tray: TrayParts, *, guided: bool, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, tray: TrayParts, *, guided: bool) -> None:
         """If `guided`, it asks about the LEDs, lamps and buzzer, and has each button pressed."""
-        self.watched = Lease(clock)
+        self.watched = Lease(time.monotonic)
         self.watched.hold()
         self._tray, self._guided = tray, guided
         self._findings: list[Finding] = []
@@ -43,13 +42,13 @@ class DoctorRun:
 
     def report(self) -> dict[str, object]:
         running = self.running  # Read first, so that a finished run has all its findings.
-        findings = [asdict(finding) for finding in self._findings]
-        asks = {
+        return {
+            "running": running,
+            "findings": [asdict(finding) for finding in self._findings],
             "instruction": self._instruction,
             "question": self._question,
             "question_key": str(self._question),
         }
-        return {"running": running, "findings": findings, **asks}
 
     def answer(self, question: str, yes: bool) -> None:
         self._answers.put((question, yes))

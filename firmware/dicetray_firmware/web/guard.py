@@ -49,7 +49,7 @@ class Guard:
         response.headers.update(_HEADERS)
         if request.path in _SHARED_READS:
             response.headers["Vary"] = "Origin"
-            if self._may_read_from_afar(request):
+            if self._may_read_cross_origin(request):
                 response.headers["Access-Control-Allow-Origin"] = request.headers["Origin"]
         elif request.path == "/overlay":
             # OBS adds its Custom CSS to the page as an inline style. The overlay has nothing to press.
@@ -91,7 +91,7 @@ class Guard:
             raise Refusal(403, reason)
         origin = request.headers.get("Origin")
         is_foreign = origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}")
-        if is_foreign and not self._may_read_from_afar(request):
+        if is_foreign and not self._may_read_cross_origin(request):
             reason = say(
                 "this request from {origin} is not accepted: "
                 "an origin in allowed_origins may read the state and the stream, and no more",
@@ -105,7 +105,7 @@ class Guard:
         unnumbered = re.sub(r"-\d+$", "", machine) + dot + domain if dot + domain in _HOME_DOMAINS else name
         return name in self._names or unnumbered in self._names or name in self._settings().allowed_hosts
 
-    def _may_read_from_afar(self, request: web.Request) -> bool:
+    def _may_read_cross_origin(self, request: web.Request) -> bool:
         origin, allowed = request.headers.get("Origin"), self._settings().allowed_origins
         is_read = request.method in ("GET", "HEAD") and request.path in _SHARED_READS
         return is_read and origin is not None and (origin.lower() in allowed or "*" in allowed)

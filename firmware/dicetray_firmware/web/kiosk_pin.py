@@ -1,17 +1,16 @@
 """The PIN that unlocks a kiosk from the page. Being paired is not enough: any visitor can pair."""
 
-import hashlib
 import json
 import re
 import secrets
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from dicetray_core.errors import Refusal
 from dicetray_core.files import write_safely
 from dicetray_firmware.web.lockout import Lockout
+from dicetray_firmware.web.pairing import digest
 from dicetray_scorer.messages import say
 
 FILE, VERSION = "kiosk-pin.json", 1
@@ -20,8 +19,8 @@ FILE, VERSION = "kiosk-pin.json", 1
 class KioskPin:
     """It has a file of its own, because the settings go into backups."""
 
-    def __init__(self, data: Path, clock: Callable[[], float] = time.monotonic) -> None:
-        self._path, self._lockout = data / FILE, Lockout("PIN", clock)
+    def __init__(self, data: Path) -> None:
+        self._path, self._lockout = data / FILE, Lockout("PIN", time.monotonic)
 
     @property
     def is_set(self) -> bool:
@@ -29,15 +28,15 @@ class KioskPin:
 
     def set(self, pin: str) -> None:
         salt = secrets.token_hex(16)
-        saved = {"version": VERSION, "salt": salt, "digest": _digest(salt, _checked(pin))}
+        saved = {"version": VERSION, "salt": salt, "digest": digest(salt + _checked(pin))}
         write_safely(self._path, json.dumps(saved))
 
     def require(self, pin: str) -> None:
         if (stored := self._stored()) is None:
             raise Refusal(403, say("this kiosk has no PIN: set kiosk = false in settings.toml, and restart"))
         self._lockout.require_open()
-        salt, digest = stored
-        if not secrets.compare_digest(_digest(salt, _checked(pin)).encode(), digest.encode()):
+        salt, right = stored
+        if not secrets.compare_digest(digest(salt + _checked(pin)).encode(), right.encode()):
             raise self._lockout.miss()
         self._lockout.reset()
 
@@ -58,7 +57,3 @@ def _checked(pin: str) -> str:
     if not re.fullmatch(r"[0-9]{4,12}", digits := "".join(pin.split())):
         raise Refusal(400, say("a PIN has 4 to 12 digits"))
     return digits
-
-
-def _digest(salt: str, pin: str) -> str:
-    return hashlib.sha256((salt + pin).encode()).hexdigest()

@@ -15,8 +15,8 @@ from aiohttp import web
 from dicetray_core.command_table import COMMANDS
 from dicetray_firmware.host.parts import TrayParts
 from dicetray_firmware.host.playing_tray import leave_address
-from dicetray_firmware.web import commands
 from dicetray_firmware.web.addresses import EVERYWHERE, LOOPBACK, home_address, listen, url_of
+from dicetray_firmware.web.commands import streams
 from dicetray_firmware.web.dispatch import Handler
 from dicetray_firmware.web.guard import Guard, own_names
 from dicetray_firmware.web.hub import Hub
@@ -119,7 +119,7 @@ class WebServer:
         add_page_files(app)
         for command in COMMANDS.values():
             app.router.add_route(command.method, command.path, Handler(site, command).handle)
-            if command.method == "GET" and command.function is not commands.streams.events:  # It never ends.
+            if command.method == "GET" and command.function is not streams.events:  # It never ends.
                 app.router.add_head(command.path, Handler(site, command).handle)
         app.on_response_prepare.append(guard.add_headers)
         runner = web.AppRunner(

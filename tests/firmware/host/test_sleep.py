@@ -62,7 +62,7 @@ def test_dice_left_in_the_dark_are_no_throw_and_a_throw_wakes_the_tray_and_count
             if frame == 55 and thrown:
                 tray.throw("pips", 5, faces=list("66612"))
             if frame >= 75:
-                sleep.stir(clock.now)
+                sleep.note_activity(clock.now)
             sleep.advance(clock.now)
             woke_at.extend([clock.now] * (was_asleep > sleep.asleep))
             yield clock.now, (tray.frame_at(clock.now) * (room if sleep.asleep else 1)).astype(np.uint8)
@@ -85,7 +85,7 @@ def test_the_exposure_is_right_at_once_on_waking(monkeypatch):
 
     def scene(controls):
         if rig.clock() > 190:
-            sleep.stir(rig.clock())
+            sleep.note_activity(rig.clock())
         sleep.advance(rig.clock())
         rig.needs = lit * (5 if sleep.asleep else 1)
         light = controls.get("ExposureTime", 1) * controls.get("AnalogueGain", 1) / rig.needs

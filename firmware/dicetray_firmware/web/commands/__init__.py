@@ -3,8 +3,8 @@
 Those that are coroutines run on the server's thread, and the others on the loop's.
 """
 
-from dicetray_core import commands as of_the_core
-from dicetray_firmware.web.commands import (
+from dicetray_core import commands  # noqa: F401
+from dicetray_firmware.web.commands import (  # noqa: F401
     cameras,
     checkup,
     frames,
@@ -15,16 +15,3 @@ from dicetray_firmware.web.commands import (
     streams,
     taught,
 )
-
-__all__ = [
-    "cameras",
-    "checkup",
-    "frames",
-    "of_the_core",
-    "pairing",
-    "photos",
-    "reports",
-    "settings",
-    "streams",
-    "taught",
-]

@@ -33,7 +33,9 @@ async def setup(site: Site, *, part: Literal["camera", "leds"], on: bool) -> obj
         site.tray.test_pattern.hold(on)
         return {}
     if on:
-        _require_fixed_camera(site)
+        site.require_devices()
+        if not is_fixed(site.cameras.source):
+            raise Refusal(409, say("only a Pi camera, a webcam or a stream is calibrated"))
     site.tray.camera_setup.hold(on)
     try:
         area = load_area(site.data, site.cameras.source, site.tray.settings.current)
@@ -107,12 +109,6 @@ async def doctor(
 def reload(core: Core) -> None:
     """For a command that has changed the data folder."""
     core.reload()
-
-
-def _require_fixed_camera(site: Site) -> None:
-    site.require_devices()
-    if not is_fixed(site.cameras.source):
-        raise Refusal(409, say("only a Pi camera, a webcam or a stream is calibrated"))
 
 
 def _preview(site: Site) -> CameraPreview | None:

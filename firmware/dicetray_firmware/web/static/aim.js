@@ -6,6 +6,7 @@ import { button, el, fill } from "./dom.js";
 import { jpegOf, post } from "./frames.js";
 import { say } from "./language.js";
 import { drawByFinger, outlineLayer, showOutline } from "./outline.js";
+import { isLive, lenses } from "./viewfinder.js";
 
 const ADVICE_MS = 600;
 const CHECK_MS = 100;
@@ -19,9 +20,8 @@ addEventListener("deviceorientation", ({ beta, gamma }) => {
 });
 
 /**
- * `setup` has the `sender` and the `area`, which is changed in place. `actions` are `tapped`,
- * `start`, `stop`, `nextLens` and `isLive`.
- * Gives a function to call with each frame.
+ * Open the dialog, and return a function to call with each frame.
+ * `setup` has the `sender` and the `area`, which is changed in place. `actions` are `tapped`, `start`, `stop` and `nextLens`.
  */
 export function openAiming(setup, actions) {
   const marks = el("div", { class: "marks" });
@@ -42,7 +42,7 @@ export function openAiming(setup, actions) {
   }
 
   async function start() {
-    if (started || !actions.isLive()) return;
+    if (started || !isLive()) return;
     started = true;
     actions.tapped();
     await asking; // Or the tray might hear of aiming after the first frames, and start afresh.
@@ -58,13 +58,13 @@ export function openAiming(setup, actions) {
   /** Closing it says that the aim is good, unless another aiming has taken its place or there is no picture. */
   function closed() {
     if (started || document.querySelector("dialog.aiming[open]")) return;
-    if (actions.isLive()) start();
+    if (isLive()) start();
     else stop();
   }
 
   async function advise(canvas) {
     const answer = await post("/page/aim", { sender: setup.sender, area: setup.area, degrees }, jpegOf(canvas, 0.7));
-    const cameras = (await navigator.mediaDevices.enumerateDevices()).filter((each) => each.kind === "videoinput");
+    const cameras = await lenses();
     asking = null;
     if (!dialog.open) return;
     lens.hidden = cameras.length < 2;
@@ -86,7 +86,7 @@ export function openAiming(setup, actions) {
   );
   dialog.classList.add("aiming");
   dialog.addEventListener("close", closed);
-  const checking = setInterval(() => starter.setAttribute("aria-disabled", !actions.isLive()), CHECK_MS);
+  const checking = setInterval(() => starter.setAttribute("aria-disabled", !isLive()), CHECK_MS);
   dialog.addEventListener("close", () => clearInterval(checking));
   drawByFinger(picture, outline, (area) => setArea(area ?? setup.area));
   setArea(setup.area);

@@ -1,7 +1,7 @@
 // The caller speaks the game through the browser's own voice. Screen readers always get the same sentences.
 
 import { toast } from "./dialog.js";
-import { $, el, fill } from "./dom.js";
+import { $, el, labelled } from "./dom.js";
 import { language, say } from "./language.js";
 import { on } from "./link.js";
 import { preferences } from "./preferences.js";
@@ -21,7 +21,7 @@ const waiting = new Set();
 
 function speak(text) {
   // Old news must not hold up the throw that is on the table now.
-  if (waiting.size > MOST_WAITING) hush();
+  if (waiting.size > MOST_WAITING) stopSpeaking();
   const utterance = new SpeechSynthesisUtterance(text);
   const voice = voices().find(({ name }) => name === preferences.voice);
   Object.assign(utterance, voice ? { voice, lang: voice.lang } : { lang: language });
@@ -35,7 +35,7 @@ function speak(text) {
   speech.speak(utterance);
 }
 
-function hush() {
+function stopSpeaking() {
   waiting.clear();
   speech.cancel();
 }
@@ -67,22 +67,21 @@ export function callerSwitch() {
   const voiceRow = el("label", { class: "setting" });
   const chooseVoice = ({ target }) => {
     preferences.voice = target.value;
-    hush();
+    stopSpeaking();
     speak(say("This is the caller."));
   };
   const drawVoices = () => {
     const option = (value, label) => el("option", { value, selected: value === (preferences.voice ?? "") }, label);
     voiceRow.hidden = !isOn() || voices().length < 2;
-    fill(voiceRow);
-    voiceRow.append(say("Voice"), el("select", { onchange: chooseVoice }, option("", say("The usual")), voices().map(({ name }) => option(name, name))));
+    voiceRow.replaceChildren(say("Voice"), el("select", { onchange: chooseVoice }, option("", say("The usual")), voices().map(({ name }) => option(name, name))));
   };
   const onchange = ({ target }) => {
     preferences.caller = target.checked ? "on" : "";
-    hush();
+    stopSpeaking();
     if (target.checked) speak(say("The caller is on."));
     drawVoices();
   };
   if (speech) speech.onvoiceschanged = drawVoices;
   drawVoices();
-  return [el("label", { class: "setting" }, el("span", {}, say("Caller"), el("small", {}, about)), el("input", { type: "checkbox", checked: isOn(), disabled: !speech, onchange })), voiceRow];
+  return [labelled(say("Caller"), about, el("input", { type: "checkbox", checked: isOn(), disabled: !speech, onchange })), voiceRow];
 }

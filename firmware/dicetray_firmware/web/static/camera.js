@@ -1,9 +1,9 @@
 // The camera's view, with each reading drawn on it.
 
-import { $, capital, el, figure, fill, flags, listed } from "./dom.js";
+import { $, el, figure, fill, flags, listed } from "./dom.js";
 import { faceName } from "./faces.js";
 import { tapDie } from "./hand.js";
-import { plural, say } from "./language.js";
+import { plural } from "./language.js";
 import { on, tray } from "./link.js";
 import { shareSize } from "./sizes.js";
 

@@ -36,8 +36,7 @@ export async function chooseCamera() {
 function streamForm() {
   const placeholder = "http://192.168.1.20:8080/video";
   const address = el("input", { placeholder, required: true, inputmode: "url", autocapitalize: "off", autocomplete: "off", "aria-label": say("A stream’s address"), "data-setting": "camera.source" });
-  const onsubmit = async (event) => {
-    event.preventDefault();
+  const onsubmit = async () => {
     const typed = address.value.trim();
     if (await saveSettings({ "camera.source": typed.includes("://") ? typed : `http://${typed}` })) closeDialog();
   };
@@ -69,13 +68,13 @@ function draw(state) {
   invitationCard.classList.toggle("resuming", Boolean(resuming));
   document.body.classList.toggle("sending", tray.sending);
   fill(invitationCard, inviting && (resuming ? carryOn() : invite(invitation)));
-  const blind = state.camera === "none" || state.troubles.camera;
+  const noCamera = state.camera === "none" || state.troubles.camera;
   fill(
     bar,
     tray.paired && [
       tray.sending && [button(say("Aim"), aim), button(say("Stop the camera"), () => stop())],
-      blind && !tray.sending && !state.over && photoButton(),
-      blind && !state.kiosk && !tray.sending && button(say("Change the camera"), chooseCamera),
+      noCamera && !tray.sending && !state.over && photoButton(),
+      noCamera && !state.kiosk && !tray.sending && button(say("Change the camera"), chooseCamera),
     ],
   );
 }

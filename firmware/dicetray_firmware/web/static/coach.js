@@ -1,7 +1,7 @@
 // The coach: a hint, the chance of winning turn by turn, and after the game the costliest decisions.
 
 import { drawChart } from "./chart.js";
-import { $, el, fill, listed } from "./dom.js";
+import { $, el, fill, labelled, listed } from "./dom.js";
 import { formatted, say } from "./language.js";
 import { ask, mayPlay, on, tray } from "./link.js";
 
@@ -45,6 +45,6 @@ export function hintsSwitch() {
   const onchange = async ({ target }) => {
     if (!(mayPlay() && (await ask("/page/hints", { on: target.checked })))) target.checked = !target.checked;
   };
-  const about = el("small", {}, say("The best move, the chance to win, and a look back at the game"));
-  return el("label", { class: "setting" }, el("span", {}, say("Hints"), about), el("input", { type: "checkbox", checked: Boolean(tray.state?.coach), onchange }));
+  const about = say("The best move, the chance to win, and a look back at the game");
+  return labelled(say("Hints"), about, el("input", { type: "checkbox", checked: Boolean(tray.state?.coach), onchange }));
 }

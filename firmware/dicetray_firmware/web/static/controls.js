@@ -4,7 +4,7 @@ import { $, button, el, fill, named } from "./dom.js";
 import { faceRow } from "./faces.js";
 import { closeUp, correct, enterThrow, tapDie } from "./hand.js";
 import { sayIn } from "./language.js";
-import { act, on, press, tray } from "./link.js";
+import { act, on, tray } from "./link.js";
 
 const MOST_CLOSE_UPS = 3;
 const KEY_NAMES = { " ": sayIn("key", "Space") };
@@ -43,7 +43,7 @@ addEventListener("keydown", (event) => {
   if (found) run(found);
   else if (link) link.click();
   else if (/^[1-6]$/.test(key)) tapDie(+key);
-  else if (letter === "k") press("keep");
+  else if (letter === "k") act("/api/press", { button: "keep" });
   else if (letter === "e") enterThrow();
   else return;
   event.preventDefault();

@@ -22,6 +22,8 @@ export function openDialog(title, ...content) {
       onmousedown: ({ target }) => (pressedOn = target),
       onclick: ({ target }) => void (target === dialog && pressedOn === dialog && dialog.close()),
       onkeydown: (event) => pressShortcut(dialog, event),
+      // Every form is in a dialog and sends its own request, so none may load a new page.
+      onsubmit: (event) => event.preventDefault(),
     },
     el("div", { class: "top" }, el("h2", {}, title), button("✕", closeDialog, { class: "plain", "aria-label": say("Close") })),
     el("div", { class: "content" }, content),

@@ -37,8 +37,8 @@ on("change", (state) => {
 });
 
 function captionOf({ result, for_players, for_watchers, cheer, advice }) {
-  const parts = tray.paired ? [for_players, cheer && el("b", {}, cheer), advice] : [for_watchers, cheer && el("b", {}, cheer)];
-  return [result, ...parts].filter(Boolean).map((part) => [part, " "]);
+  const parts = [result, tray.paired ? for_players : for_watchers, cheer && el("b", {}, cheer), tray.paired && advice];
+  return parts.filter(Boolean).map((part) => [part, " "]);
 }
 
 function placeOf(place, index) {

@@ -15,7 +15,7 @@ const FORGETTING = {
   astragali: say("Forget how the old knucklebones fell?"),
 };
 const TABS = { games: say("Games"), players: say("Players"), dice: say("Dice"), files: say("Files") };
-const download = (label, href, attributes = {}) => el("a", { href, download: true, ...attributes }, label);
+const download = (label, href) => el("a", { href, download: true }, label);
 
 export async function showHistory() {
   let past = mayPlay() && (await ask("/api/history"));
@@ -31,7 +31,7 @@ export async function showHistory() {
   }
 
   /** A button that asks first. The question may be a function that fetches it. */
-  function removing(label, question, path, body, attributes = {}) {
+  function removing(label, question, path, body, attributes) {
     async function remove() {
       const asked = question.call ? await question() : question;
       if (asked && confirm(asked) && (await ask(path, body))) load();

@@ -1,17 +1,16 @@
 // Locking the tray as a kiosk, with a PIN that unlocks it again.
 
 import { closeDialog, complain, openDialog, toast } from "./dialog.js";
-import { el } from "./dom.js";
+import { el, labelled } from "./dom.js";
 import { say } from "./language.js";
 import { ask } from "./link.js";
-import { fieldsFor, inMinutes, labelled, openSection } from "./tray-parts.js";
+import { fieldsFor, inMinutes, openSection } from "./tray-parts.js";
 
 const pinField = (attributes) => el("input", { class: "pin", inputmode: "numeric", autocomplete: "off", required: true, ...attributes });
 
 export function lockKiosk({ values }, back) {
   const [pin, again] = [pinField({ "data-setting": "kiosk" }), pinField()];
-  const onsubmit = async (event) => {
-    event.preventDefault();
+  const onsubmit = async () => {
     if (pin.value !== again.value) return complain(say("the two PINs differ"));
     if (!(await ask("/page/kiosk", { on: true, pin: pin.value }))) return;
     closeDialog();
@@ -40,8 +39,7 @@ export async function unlockKiosk(unlocked) {
   const lock = await ask("/page/kiosk");
   if (!lock) return;
   const pin = pinField({ autofocus: true });
-  const onsubmit = async (event) => {
-    event.preventDefault();
+  const onsubmit = async () => {
     if (await ask("/page/kiosk", { on: false, pin: pin.value })) unlocked();
     else pin.select();
   };

@@ -12,7 +12,8 @@ export let offered = [language];
 let translations = {};
 
 /** The first of the browser's languages that the tray has, unless this device has chosen another. */
-export async function loadLanguage(wanted = preferences.language || navigator.languages.join()) {
+export async function loadLanguage() {
+  const wanted = preferences.language || navigator.languages.join();
   const found = await fetch(`/page/language?wanted=${encodeURIComponent(wanted)}`).then((response) => response.json(), () => ({}));
   if (found.translations) ({ language, offered, translations } = found);
   document.documentElement.lang = language;

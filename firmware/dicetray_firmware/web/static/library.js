@@ -4,19 +4,19 @@ import { el } from "./dom.js";
 import { faceRow } from "./faces.js";
 import { language, plural, say, sayIn } from "./language.js";
 
-const HONOURED = ["bones", "moguls", "astragali"];
+const TRAYS_OWN = ["bones", "moguls", "astragali"];
 const MOST_LATEST = 4;
 
 const plain = (text) => text.toLowerCase().normalize("NFD").replace(/[^\p{L}\p{N}]/gu, "");
 const diceOf = ({ count, kind }) => (kind === "astragali" ? plural("{count} bone", "{count} bones", count) : plural("{count} die", "{count} dice", count));
 
-function shelves(games, latest) {
+function groupsOf(games, latest) {
   const byName = (name) => games.find((game) => game.name === name);
   const isVariant = (game) => byName(game.variant_of) && !byName(game.variant_of).variant_of;
   const withVariants = (list) => list.flatMap((game) => [game, ...games.filter((each) => isVariant(each) && each.variant_of === game.name)]);
   const recent = latest.map(byName).filter(Boolean).slice(0, MOST_LATEST);
-  const others = games.filter((game) => !HONOURED.includes(game.name) && !isVariant(game)).sort((a, b) => a.title.localeCompare(b.title, language));
-  const rest = [[sayIn("games", "The tray’s own"), HONOURED.map(byName)], [sayIn("games", "Your own"), others.filter(({ own }) => own)], [say("More games"), others.filter(({ own }) => !own)]];
+  const others = games.filter((game) => !TRAYS_OWN.includes(game.name) && !isVariant(game)).sort((a, b) => a.title.localeCompare(b.title, language));
+  const rest = [[sayIn("games", "The tray’s own"), TRAYS_OWN.map(byName)], [sayIn("games", "Your own"), others.filter(({ own }) => own)], [say("More games"), others.filter(({ own }) => !own)]];
   return [[sayIn("games", "Latest"), recent], ...rest.map(([title, list]) => [title, withVariants(list).filter((game) => !recent.includes(game))])];
 }
 
@@ -30,10 +30,10 @@ export function gameChooser({ games, latest }, chosen, onchange) {
     list.querySelector("input")?.click();
   }
 
-  const option = (game, shelf) =>
+  const option = (game, group) =>
     el(
       "label",
-      { class: shelf.some(({ name }) => name === game.variant_of) ? "variant" : null },
+      { class: group.some(({ name }) => name === game.variant_of) ? "variant" : null },
       el("input", { type: "radio", name: "game", checked: game === chosen, "aria-label": game.title, onchange: () => onchange((chosen = game)) }),
       faceRow([game.dice.faces.at(games.indexOf(game) % game.dice.faces.length)]),
       el("span", {}, el("b", {}, game.title), el("small", {}, ` ${[diceOf(game.dice), ...game.also.filter((name) => name !== game.title).slice(0, 3)].join(" · ")}`), el("small", { class: "line" }, game.summary)),
@@ -41,8 +41,8 @@ export function gameChooser({ games, latest }, chosen, onchange) {
 
   function draw() {
     const fits = (game) => [game.title, game.name, ...game.also].some((name) => plain(name).includes(plain(search.value)));
-    const found = shelves(games, latest).map(([title, shelf]) => [title, shelf.filter(fits)]).filter(([, shelf]) => shelf.length);
-    const rows = found.flatMap(([title, shelf]) => [el("h3", {}, title), ...shelf.map((game) => option(game, shelf))]);
+    const found = groupsOf(games, latest).map(([title, group]) => [title, group.filter(fits)]).filter(([, group]) => group.length);
+    const rows = found.flatMap(([title, group]) => [el("h3", {}, title), ...group.map((game) => option(game, group))]);
     // A radio that was mended in place would stay checked while it came to stand for another game.
     list.replaceChildren(...(rows.length ? rows : [el("p", { class: "soft" }, say("No game has that name."))]));
   }

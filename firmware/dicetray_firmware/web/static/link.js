@@ -41,7 +41,7 @@ export function connect() {
   stream = new EventSource(`/api/events?page=${tray.sending ? "scores" : "camera"}`);
   stream.onerror = lost;
   heard();
-  for (const [kind, take] of Object.entries(TAKERS)) {
+  for (const [kind, take] of Object.entries(HANDLERS)) {
     stream.addEventListener(kind, ({ data }) => {
       heard();
       take(JSON.parse(data, translated));
@@ -49,7 +49,7 @@ export function connect() {
   }
 }
 
-const TAKERS = {
+const HANDLERS = {
   paired: (paired) => (tray.paired = paired),
   state: (state) => change({ state, online: true }),
   message: (event) => tell("event", event),
@@ -101,8 +101,6 @@ export function act(path, body = {}, version = tray.state.version) {
   if (!mayPlay()) return Promise.resolve(null);
   return (taps = taps.then(() => ask(path, { ...body, version: chosen[version] ?? version })));
 }
-
-export const press = (button, held = false) => act("/api/press", { button, held });
 
 /** Choosing a die ends no turn, so quick taps that follow it are still good. */
 export function choose(place) {

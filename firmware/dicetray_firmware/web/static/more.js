@@ -4,7 +4,7 @@ import { callerSwitch } from "./caller.js";
 import { chooseCamera } from "./cameras.js";
 import { hintsSwitch } from "./coach.js";
 import { closeDialog, openDialog } from "./dialog.js";
-import { $, button, el } from "./dom.js";
+import { $, el, labelled, menuItem } from "./dom.js";
 import { showHistory } from "./history.js";
 import { offered, ownName, say, sayIn } from "./language.js";
 import { act, tray } from "./link.js";
@@ -35,25 +35,15 @@ function applyTheme() {
   document.documentElement.dataset.theme = preferences.theme || (dark.matches ? "dark" : "light");
 }
 
-function themeChoice() {
-  const option = (value, label) => el("option", { value, selected: value === (preferences.theme ?? "") }, label);
+/** A list that sets one of this device's preferences. Each choice is a value, its words, and perhaps their language. */
+function preferenceChoice(name, label, choices, changed) {
+  const option = ([value, words, lang]) => el("option", { value, lang, selected: value === preferences[name] }, words);
   const onchange = ({ target }) => {
-    preferences.theme = target.value;
-    applyTheme();
+    preferences[name] = target.value;
+    changed();
   };
-  return el("label", { class: "setting" }, say("Colours"), el("select", { onchange }, option("", say("Automatic")), option("light", sayIn("colours", "Light")), option("dark", sayIn("colours", "Dark"))));
+  return labelled(label, "", el("select", { onchange }, [["", say("Automatic")], ...choices].map(option)));
 }
-
-function languageChoice() {
-  const option = (value, label) => el("option", { value, lang: value || null, selected: value === (preferences.language ?? "") }, label);
-  const onchange = ({ target }) => {
-    preferences.language = target.value;
-    location.reload();
-  };
-  return el("label", { class: "setting" }, say("Language"), el("select", { onchange }, option("", say("Automatic")), offered.map((code) => option(code, ownName(code)))));
-}
-
-const item = (label, about, run) => button([label, el("small", {}, about)], () => run());
 
 $("#open-more").onclick = () =>
   openDialog(
@@ -62,22 +52,22 @@ $("#open-more").onclick = () =>
       "div",
       { class: "menu two-columns" },
       !tray.state?.kiosk && [
-        item(say("Players and target"), say("Join, leave, rename, reorder, or play a shorter game"), changePlayers),
-        item(say("History"), say("Past games, best turns, and whether the dice are fair"), showHistory),
+        menuItem(say("Players and target"), say("Join, leave, rename, reorder, or play a shorter game"), changePlayers),
+        menuItem(say("History"), say("Past games, best turns, and whether the dice are fair"), showHistory),
       ],
-      item(say("Read a photo"), say("See your own dice read and scored"), readPhoto),
+      menuItem(say("Read a photo"), say("See your own dice read and scored"), readPhoto),
       !tray.state?.kiosk && [
-        item(say("Camera"), say("The virtual tray, a phone or a webcam"), chooseCamera),
-        item(say("Teach your dice"), say("For a set that the tray is unsure of"), teach),
-        item(say("That was wrong"), say("Save the last few throws, to report a fault"), reportFault),
-        item(say("Last game"), say("Swap back to the game before this one"), async () => (await act("/page/last-game")) && closeDialog()),
+        menuItem(say("Camera"), say("The virtual tray, a phone or a webcam"), chooseCamera),
+        menuItem(say("Teach your dice"), say("For a set that the tray is unsure of"), teach),
+        menuItem(say("That was wrong"), say("Save the last few throws, to report a fault"), reportFault),
+        menuItem(say("Last game"), say("Swap back to the game before this one"), async () => (await act("/page/last-game")) && closeDialog()),
       ],
-      item(say("The tray"), tray.state?.kiosk ? say("For its owner") : say("Sound, calibration, the doctor and paired devices"), showTray),
+      menuItem(say("The tray"), tray.state?.kiosk ? say("For its owner") : say("Sound, calibration, the doctor and paired devices"), showTray),
     ),
     callerSwitch(),
     !tray.state?.kiosk && hintsSwitch(),
-    themeChoice(),
-    languageChoice(),
+    preferenceChoice("theme", say("Colours"), [["light", sayIn("colours", "Light")], ["dark", sayIn("colours", "Dark")]], applyTheme),
+    preferenceChoice("language", say("Language"), offered.map((code) => [code, ownName(code), code]), () => location.reload()),
     el(
       "details",
       {},

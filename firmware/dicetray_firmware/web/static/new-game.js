@@ -24,12 +24,11 @@ function draftOf({ game, players, settings }) {
 }
 
 async function newGame(draft = draftOf(setupOf(tray.state))) {
-  const shelved = mayPlay() && (await library());
-  if (!shelved) return;
-  const offered = shelved.games;
+  const offered = mayPlay() && (await library());
+  if (!offered) return;
   const chooser = el("div", {});
   const fields = el("div", { class: "stack" });
-  const shelf = el("div", { class: "row wrap", role: "group", "aria-label": say("Presets"), hidden: true });
+  const presetList = el("div", { class: "row wrap", role: "group", "aria-label": say("Presets"), hidden: true });
   const presetName = el("input", { placeholder: say("Name of a preset"), "aria-label": say("Name of a preset"), maxlength: 64 });
   let readSetup, readDraft;
   let saved = [];
@@ -42,8 +41,8 @@ async function newGame(draft = draftOf(setupOf(tray.state))) {
   }
 
   function show(draft) {
-    const game = offered.find(({ name }) => name === draft.game) ?? offered[0];
-    chooser.replaceChildren(gameChooser(shelved, game, (other) => showFields(other, readDraft())));
+    const game = offered.games.find(({ name }) => name === draft.game) ?? offered.games[0];
+    chooser.replaceChildren(gameChooser(offered, game, (other) => showFields(other, readDraft())));
     showFields(game, draft);
     complain(game.name === draft.game ? "" : say("there is no game named “{name}” any more: choose another", { name: draft.game }));
   }
@@ -60,8 +59,8 @@ async function newGame(draft = draftOf(setupOf(tray.state))) {
         button("✕", () => remove(name), { class: "plain", "aria-label": say("Delete {what}", { what: name }) }),
       );
     saved = answer.presets.map(({ name }) => name);
-    shelf.replaceChildren(...answer.presets.map(chip));
-    shelf.hidden = !saved.length;
+    presetList.replaceChildren(...answer.presets.map(chip));
+    presetList.hidden = !saved.length;
     if (!change?.setup) return;
     presetName.value = "";
     toast(say("saved as the preset “{name}”, at the top", { name: change.name.trim() }));
@@ -78,25 +77,21 @@ async function newGame(draft = draftOf(setupOf(tray.state))) {
     editOwnGames((game) => newGame({ ...typed, game }));
   }
 
-  const submitted = (send) => (event) => {
-    event.preventDefault();
-    send();
-  };
   const start = async () => (await ask("/api/game", readSetup())) && closeDialog();
   const interrupts = tray.state.can.undo && !tray.state.over && !tray.state.endless;
   openDialog(
     say("New game"),
-    shelf,
+    presetList,
     el(
       "form",
-      { class: "stack", onsubmit: submitted(start) },
+      { class: "stack", onsubmit: start },
       chooser,
       button(say("Your own games…"), ownGames, { class: "plain" }),
       fields,
       interrupts && el("p", { class: "soft" }, say("{game} is unfinished, and is put aside. You can resume it under More, History.", { game: tray.state.title })),
       el("button", { class: "primary" }, say("Start")),
     ),
-    el("form", { class: "row", onsubmit: submitted(savePreset) }, presetName, el("button", {}, say("Save"))),
+    el("form", { class: "row", onsubmit: savePreset }, presetName, el("button", {}, say("Save"))),
   );
   show(draft);
   presets();

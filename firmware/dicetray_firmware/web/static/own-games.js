@@ -1,7 +1,7 @@
 // A plain text box for the definitions in the data folder, since a Pi has no editor to hand.
 
 import { complain, openDialog, toast } from "./dialog.js";
-import { button, el } from "./dom.js";
+import { button, el, menuItem } from "./dom.js";
 import { say } from "./language.js";
 import { ask } from "./link.js";
 import { preferences } from "./preferences.js";
@@ -29,7 +29,7 @@ const HELP = [
 export async function editOwnGames(onsaved) {
   const answer = await ask("/page/own-games");
   if (!answer) return;
-  const item = (label, about, game) => button([label, el("small", {}, about)], () => edit(game, onsaved));
+  const item = (label, about, game) => menuItem(label, about, () => edit(game, onsaved));
   const starters = el(
     "select",
     { "aria-label": say("Start a new game from"), onchange: () => startFrom(answer.starters[starters.selectedIndex - 1]) },

@@ -18,8 +18,7 @@ async function acceptInvitation() {
 function pair() {
   const code = el("input", { class: "code", inputmode: "numeric", autocomplete: "off", autofocus: true, "aria-label": sayIn("pairing", "Code") });
   const showCode = () => ask("/api/pairing", {});
-  const onsubmit = async (event) => {
-    event.preventDefault();
+  const onsubmit = async () => {
     if (!(await ask("/api/pair", { code: code.value }))) return code.select();
     closeDialog();
     toast(say("Paired. You can play from this device."));

@@ -13,23 +13,23 @@ const QUALITY = 0.95;
 const UNREADABLE = say("that is not a picture, or this browser cannot open it: save it as JPEG or PNG");
 
 // It stays in the document, because Safari forgets an input that is not while its camera is open.
-const shutter = el("input", { id: "shutter", type: "file", accept: "image/*", capture: "environment", hidden: true, onchange: playPhoto });
-document.body.append(shutter);
+const photoInput = el("input", { id: "shutter", type: "file", accept: "image/*", capture: "environment", hidden: true, onchange: playPhoto });
+document.body.append(photoInput);
 let sending = false;
 
 /** One tap opens the phone's own camera, and the picture that it takes is the throw. */
-export const photoButton = () => button(say("Photograph a throw"), () => shutter.click(), { class: "primary" });
+export const photoButton = () => button(say("Photograph a throw"), () => photoInput.click(), { class: "primary" });
 
 async function playPhoto() {
-  const [file] = shutter.files;
+  const [file] = photoInput.files;
   if (!file || sending) return;
   sending = true;
   toast(say("Reading…"));
   const picture = el("div", {}, el("canvas", {}));
-  const reading = (await draw(file, picture)) && (await ask("/api/read?play=1", await jpegOf(picture.firstChild, QUALITY)));
+  const reading = (await draw(file, picture)) && (await ask("/api/read?play=1", jpegOf(picture.firstChild, QUALITY)));
   const faces = reading && reading.dice.map((die) => faceName(die.face) + (die.sure ? "" : "?")).join(" ");
   if (reading) toast(say("Seen: {faces}", { faces }));
-  shutter.value = "";
+  photoInput.value = "";
   sending = false;
 }
 
@@ -62,7 +62,7 @@ export async function readPhoto(dropped) {
   async function read() {
     fill(marks);
     fill(verdict, say("Reading…"));
-    const reading = await ask(`/api/read?game=${game.value}`, await jpegOf(canvas, QUALITY));
+    const reading = await ask(`/api/read?game=${game.value}`, jpegOf(canvas, QUALITY));
     fill(marks, reading?.dice.map((die) => mark(die)));
     fill(verdict, reading && told(reading));
   }

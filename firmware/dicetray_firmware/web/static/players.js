@@ -87,18 +87,7 @@ function nameList() {
   return list;
 }
 
-const form = (submit, ...fields) =>
-  el(
-    "form",
-    {
-      class: "row",
-      onsubmit: (event) => {
-        event.preventDefault();
-        submit();
-      },
-    },
-    fields,
-  );
+const form = (onsubmit, ...fields) => el("form", { class: "row", onsubmit }, fields);
 
 function joining({ has_choices }) {
   const name = el("input", { placeholder: say("Who joins?"), "aria-label": say("Who joins?"), maxlength: 64, autocomplete: "off", autocapitalize: "words" });

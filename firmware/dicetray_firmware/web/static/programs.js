@@ -41,8 +41,7 @@ export function showPrograms({ values }, back) {
 
   function section([name, title, about, placeholder]) {
     const input = el("input", { placeholder, required: true, inputmode: "url", autocapitalize: "off", autocomplete: "off", spellcheck: "false", "aria-label": title, "data-setting": name });
-    const onsubmit = async (event) => {
-      event.preventDefault();
+    const onsubmit = async () => {
       if (await change(name, { add: input.value })) input.value = "";
     };
     return el("section", { class: "group" }, el("h3", {}, title), el("p", { class: "soft" }, about), lists.get(name), el("form", { class: "row", onsubmit }, input, el("button", {}, say("Add"))));

@@ -16,9 +16,8 @@ const BONE_SIDES = {
 };
 
 $("#open-rules").onclick = async () => {
-  const shelved = await library();
-  if (!shelved || !tray.state) return;
-  const offered = shelved.games;
+  const offered = await library();
+  if (!offered || !tray.state) return;
   const text = el("div", { class: "stack" });
   const side = (face) => el("figure", {}, facePicture(face), el("figcaption", {}, el("b", {}, capital(faceName(face))), el("div", {}, BONE_SIDES[face])));
   const show = ({ name, title, dice, rules }) => {
@@ -30,11 +29,11 @@ $("#open-rules").onclick = async () => {
       dice.kind === "pips" ? "" : el("div", { class: `gallery ${dice.kind}` }, dice.faces.map(side)),
     );
   };
-  const playing = offered.find(({ name }) => name === tray.state.game) ?? offered[0];
+  const playing = offered.games.find(({ name }) => name === tray.state.game) ?? offered.games[0];
   show(playing);
   const chosen = (game) => {
     show(game);
     text.closest("dialog").scrollTo(0, 0);
   };
-  openDialog(say("Rules"), text, gameChooser(shelved, playing, chosen));
+  openDialog(say("Rules"), text, gameChooser(offered, playing, chosen));
 };

@@ -44,7 +44,7 @@ export function aim() {
   pauseSending();
   viewfinder.reset();
   unlock(viewfinder.track());
-  showAim = openAiming(setup, { tapped: stayAwake, start: send, stop, nextLens, isLive: viewfinder.isLive });
+  showAim = openAiming(setup, { tapped: stayAwake, start: send, stop, nextLens });
   if (!viewfinder.isLive()) openCamera();
 }
 
@@ -98,7 +98,7 @@ async function openCamera() {
 }
 
 async function nextLens() {
-  const lenses = (await navigator.mediaDevices.enumerateDevices()).filter((each) => each.kind === "videoinput");
+  const lenses = await viewfinder.lenses();
   const inUse = viewfinder.track()?.getSettings().deviceId ?? setup.lens;
   remember({ lens: lenses[(lenses.findIndex((each) => each.deviceId === inUse) + 1) % lenses.length].deviceId });
   openCamera();

@@ -1,6 +1,6 @@
 // The parts of the new-game form. Each gives its `node`, and `read()` for what has been filled in.
 
-import { button, capital, el, fill } from "./dom.js";
+import { button, capital, el, fill, labelled } from "./dom.js";
 import { plural, say, sayIn } from "./language.js";
 import { opponentChooser } from "./opponents.js";
 
@@ -10,7 +10,7 @@ const TEAMS = [sayIn("team", "Red"), sayIn("team", "Blue")];
 /** `seating` has the `seats`, each a name and perhaps a team, and `inTeams`. `seating()` gives that back, whatever the game. */
 export function playersField(game, seating) {
   const rows = el("div", { class: "menu" });
-  const inTeams = el("input", { type: "checkbox", checked: seating.inTeams, onchange: () => tidy() });
+  const inTeams = el("input", { type: "checkbox", checked: seating.inTeams, onchange: () => refresh() });
   const teamed = () => game.teams && inTeams.checked;
   const adding = button(say("Add a player"), () => add("").querySelector("input").focus());
 
@@ -24,7 +24,7 @@ export function playersField(game, seating) {
   function add(name, team = smallestTeam()) {
     const remove = () => {
       row.remove();
-      tidy();
+      refresh();
       adding.focus();
     };
     const row = el(
@@ -35,11 +35,11 @@ export function playersField(game, seating) {
       button("✕", remove, { class: "plain" }),
     );
     rows.append(row);
-    tidy();
+    refresh();
     return row;
   }
 
-  function tidy() {
+  function refresh() {
     [...rows.children].forEach(({ children: [name, team, remove] }, index) => {
       const number = index + 1;
       name.placeholder = say("Player {number}", { number });
@@ -74,26 +74,26 @@ export function playersField(game, seating) {
 /** The game's length and style are in plain view, and its other settings folded away. */
 export function settingsField(game, values) {
   const settings = game.settings.map((setting) => ({ ...setting, ...settingInput(setting, String(values[setting.name] ?? setting.default)) }));
-  const row = ({ title, about, input }) => el("label", { class: "setting" }, el("span", {}, capital(title), el("small", {}, capital(about))), input);
+  const row = ({ title, about, input }) => labelled(capital(title), capital(about), input);
   const isMain = ({ name }) => name === game.length || name === "style";
   const others = settings.filter((setting) => !isMain(setting));
   const changed = (among) => among.filter((setting) => setting.value() !== setting.default);
   const summary = el("summary", {});
   const reset = button(say("Reset to the standard rules"), () => {
     settings.forEach((setting) => setting.reset());
-    tidy();
+    refresh();
   });
 
-  function tidy() {
+  function refresh() {
     const count = changed(others).length;
     fill(summary, count ? plural("House rules ({count} changed)", "House rules ({count} changed)", count) : say("House rules"));
     reset.hidden = !changed(settings).length;
     settings.forEach((setting) => setting.input.classList.toggle("changed", setting.value() !== setting.default));
   }
 
-  tidy();
+  refresh();
   return {
-    node: el("div", { class: "menu rules", oninput: tidy }, settings.filter(isMain).map(row), others.length > 0 && el("details", {}, summary, others.map(row)), reset),
+    node: el("div", { class: "menu rules", oninput: refresh }, settings.filter(isMain).map(row), others.length > 0 && el("details", {}, summary, others.map(row)), reset),
     read: () => Object.fromEntries(changed(settings).map((setting) => [setting.name, setting.value()])),
   };
 }

@@ -1,7 +1,7 @@
 // What the dialogs under The tray share: fields that save a setting, lists of findings, and polling.
 
 import { openDialog } from "./dialog.js";
-import { button, capital, el } from "./dom.js";
+import { button, capital, el, labelled } from "./dom.js";
 import { language, say, sayIn } from "./language.js";
 import { ask, askQuietly } from "./link.js";
 
@@ -35,11 +35,9 @@ export const saveSettings = (changes) => (saving = saving.then(() => ask("/page/
 
 export const inMinutes = (minutes) => say("{minutes} min", { minutes: minutes.toLocaleString(language, { useGrouping: false }) });
 
-export const labelled = (label, about, ...control) => el("label", { class: "setting" }, el("span", {}, label, about && el("small", {}, about)), control);
-
 /** Fields for the settings in `values`. Each saves as it is changed, and goes back if the tray refuses. */
 export function fieldsFor(values) {
-  function wired(name, control, read, write) {
+  function saveOnChange(name, control, read, write) {
     control.dataset.setting = name;
     control.onchange = async () => {
       const saved = await saveSettings({ [name]: read() });
@@ -53,14 +51,14 @@ export function fieldsFor(values) {
   return {
     toggle(name, label, about) {
       const box = el("input", { type: "checkbox" });
-      return labelled(label, about, wired(name, box, () => box.checked, (value) => (box.checked = value)));
+      return labelled(label, about, saveOnChange(name, box, () => box.checked, (value) => (box.checked = value)));
     },
 
     /** `words` names a value. One that was set by hand joins those on offer. */
     choice(name, label, about, offered, words = String) {
       const all = new Set([...offered, values[name]].map((value) => JSON.stringify(value)));
       const list = el("select", {}, [...all].map((value) => el("option", { value }, words(JSON.parse(value)))));
-      return labelled(label, about, wired(name, list, () => JSON.parse(list.value), (value) => (list.value = JSON.stringify(value))));
+      return labelled(label, about, saveOnChange(name, list, () => JSON.parse(list.value), (value) => (list.value = JSON.stringify(value))));
     },
 
     slider(name, label, about, range, words = String) {
@@ -68,7 +66,7 @@ export function fieldsFor(values) {
       const tell = (value) => input.setAttribute("aria-valuetext", (shown.textContent = words(value)));
       input.oninput = () => tell(+input.value);
       const write = (value) => tell((input.value = value));
-      return labelled(label, about, el("span", { class: "slider" }, shown, wired(name, input, () => +input.value, write)));
+      return labelled(label, about, el("span", { class: "slider" }, shown, saveOnChange(name, input, () => +input.value, write)));
     },
   };
 }

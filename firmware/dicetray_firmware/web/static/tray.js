@@ -4,7 +4,7 @@ import { setUpCamera } from "./calibration.js";
 import { showDevices } from "./devices.js";
 import { openDialog } from "./dialog.js";
 import { callDoctor } from "./doctor.js";
-import { button, el } from "./dom.js";
+import { el, menuItem } from "./dom.js";
 import { lockKiosk, unlockKiosk } from "./kiosk.js";
 import { offered, ownName, say } from "./language.js";
 import { ask, mayPlay, tray } from "./link.js";
@@ -22,7 +22,7 @@ async function showSettings() {
   const settings = await ask("/page/settings");
   if (!settings) return;
   const { toggle, choice, slider } = fieldsFor(settings.values);
-  const item = (label, about, open) => button([label, el("small", {}, about)], () => open(settings, showTray));
+  const item = (label, about, open) => menuItem(label, about, () => open(settings, showTray));
   openDialog(
     say("The tray"),
     settings.faults.map((fault) => el("p", { class: "alert" }, fault)),

@@ -10,7 +10,7 @@ const BLOCK = 4;
 /** How far a cell must differ, of 255, beyond the noise. */
 const LEAST_CHANGE = 7;
 /** A mean difference above this is worth asking whether the picture has been turned. */
-const UPHEAVAL = 6;
+const LARGE_CHANGE = 6;
 
 const FAULTS = {
   NotAllowedError: say("the camera is not allowed: allow it in the browser’s settings for this site, and try again"),
@@ -33,6 +33,7 @@ let opening = 0;
 export const isOffered = () => Boolean(navigator.mediaDevices && video.requestVideoFrameCallback);
 export const track = () => video.srcObject?.getVideoTracks()[0];
 export const isLive = () => track()?.readyState === "live";
+export const lenses = async () => (await navigator.mediaDevices.enumerateDevices()).filter((each) => each.kind === "videoinput");
 
 /** The camera with this id if it is still there, or else the back one. Gives the fault if it cannot be had. */
 export async function open(deviceId) {
@@ -72,7 +73,7 @@ export function reset() {
  */
 export function hasChanged() {
   let cells = sample();
-  if (reference && compare(reference, cells).mean > UPHEAVAL) {
+  if (reference && compare(reference, cells).mean > LARGE_CHANGE) {
     const ways = [cells];
     while (ways.length < 4) ways.push(turned(ways.at(-1)));
     const misfits = ways.map((way) => compare(reference, way).mean);

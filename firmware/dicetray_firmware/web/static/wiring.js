@@ -1,8 +1,8 @@
 // How the tray is built: the way its LED boards are turned and chained, and its pins.
 
-import { el } from "./dom.js";
+import { el, labelled } from "./dom.js";
 import { language, say, sayIn } from "./language.js";
-import { fieldsFor, holdWhileOpen, labelled, openSection, saveSettings } from "./tray-parts.js";
+import { fieldsFor, holdWhileOpen, openSection, saveSettings } from "./tray-parts.js";
 
 const RENEW_MS = 2000;
 const ORDERS = [[1, 2, 3], [1, 3, 2], [2, 1, 3], [2, 3, 1], [3, 1, 2], [3, 2, 1]];
@@ -44,13 +44,12 @@ export function showPins({ values }, back) {
     return el("select", { name, "data-setting": name }, unset && option(null, unset), [...all].map((number) => option(number, number)));
   }
   const others = { keep: sayIn("printed on a button", "KEEP"), bank: sayIn("printed on a button", "BANK"), undo: sayIn("printed on a button", "UNDO"), buzzer: say("Buzzer"), light: sayIn("lamp", "Light") };
-  const onsubmit = async (event) => {
-    event.preventDefault();
-    const form = new FormData(event.target);
+  const onsubmit = async ({ target }) => {
+    const form = new FormData(target);
     const numbers = (name) => form.getAll(name).filter(Boolean).map(Number);
     const wanted = [...form.keys()].map((name) => [name, name === "pins.dice" ? numbers(name) : (numbers(name)[0] ?? null)]);
-    if (!(await saveSettings(Object.fromEntries(wanted.filter(([name, value]) => String(value) !== String(values[name])))))) return;
-    back();
+    const changes = wanted.filter(([name, value]) => String(value) !== String(values[name]));
+    if (await saveSettings(Object.fromEntries(changes))) back();
   };
   openSection(
     back,
