@@ -14,7 +14,7 @@ def main() -> int:
         interruptions.append(number)
         raise KeyboardInterrupt
 
-    # Without this, some webcams take minutes to open on Windows. OpenCV only sees it if it is set first.
+    # Some webcams take minutes to open on Windows without this. It must be set before OpenCV is imported.
     os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
     heeded = signal.getsignal(signal.SIGINT) is not signal.SIG_IGN  # A shell's background job ignores it.
     try:
@@ -24,7 +24,7 @@ def main() -> int:
 
         return cli.main()
     except BaseException:
-        # Not only KeyboardInterrupt: onnxruntime, while it loads, turns that into an ImportError.
+        # Any exception may stand for Ctrl-C: onnxruntime, while it loads, turns that into an ImportError.
         if interruptions:
             return INTERRUPTED
         raise

@@ -19,10 +19,10 @@ from dicetray_vision import Die, Picture, Reading
 
 LEAST_PIXELS = 32
 MOST_BLUR = 0.09
-"""The width of an edge, as a share of the die's."""
+"""The widest that a sharp die's edge may be, as a share of the die's width."""
 MOST_FLICKER = 0.04
 LENS_POSITIONS = np.arange(1.0, 8.01, 0.2)
-"""From a metre down to 12 cm."""
+"""The positions that focusing tries, in dioptres: from a metre down to 12 cm."""
 
 _BOX_TO_DIE = 0.8
 
@@ -51,7 +51,7 @@ def examine(picture: Picture, reading: Reading, area: Area | None = None) -> Exa
 
 
 def check_flicker(camera: Camera) -> Finding:
-    """Lamps on mains pulse, which a rolling shutter turns into bands that move from frame to frame."""
+    """Look for bands that move between frames, which a rolling shutter makes of a pulsing mains lamp."""
     rows = np.array([picture.mean(axis=(1, 2)) for _, picture in islice(camera.frames_or_fail(), 12)])
     check = say_in("check", "flicker")
     if len(rows) < 3:
@@ -90,7 +90,7 @@ def is_dark(picture: Picture) -> bool:
 
 
 def width_of(dice: Sequence[Die]) -> float:
-    """Of the middling one, in pixels."""
+    """The median width of the dice, in pixels."""
     return _BOX_TO_DIE * statistics.median(die.size for die in dice)
 
 

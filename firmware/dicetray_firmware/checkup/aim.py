@@ -11,11 +11,11 @@ from dicetray_scorer.messages import say, say_in
 from dicetray_vision import Die, Picture
 
 MOST_DEGREES = 35
-"""Off the vertical. Beyond this, the sides of dice begin to pass for their tops."""
+"""The most tilt from the vertical. Beyond it, the sides of dice begin to be read as their tops."""
 FOCAL_LENGTH = 0.75
-"""Of a phone's main camera, as a share of the picture's longer side."""
+"""The focal length of a phone's main camera, as a share of the picture's longer side."""
 SIZE_NOISE = 0.06
-"""How much the found sizes of like dice differ, as a share of them."""
+"""How much the detected sizes of equal dice differ, as a share of their size."""
 _SIZE, _SLANT = say_in("check", "size"), say_in("check", "slant")
 
 

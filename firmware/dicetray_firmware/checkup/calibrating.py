@@ -22,7 +22,7 @@ class Calibrated:
     area: Area | None
     findings: list[Finding]
     focus: float | None
-    """The sharpest place of a lens that has a motor. It is for the caller to put in the settings."""
+    """The sharpest lens position, if the lens has a motor. The caller saves it in the settings."""
 
 
 def calibrate_camera(

@@ -1,4 +1,4 @@
-"""The doctor's round: every check, in the order in which a person at the tray meets them."""
+"""All of the doctor's checks, in the order in which a person at the tray meets them."""
 
 from collections.abc import Generator
 from pathlib import Path
@@ -15,7 +15,7 @@ from dicetray_scorer.messages import say, say_in
 def check_everything(
     data: Path, source: str | None, person: hardware.Person | None
 ) -> Generator[Finding, None, None]:
-    """It opens the devices itself, so a playing tray must have closed them."""
+    """Run every check. This opens the devices, so a playing tray must have closed them first."""
     faults: list[str] = []
     settings = load_settings(data, faults.append)
     for words in faults or [say("valid")]:

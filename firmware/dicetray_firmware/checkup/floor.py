@@ -15,7 +15,7 @@ _LEAST_SHARE = 0.12
 _LEAST_FILL = 0.85
 """A floor is convex. A patch that does not fill its outline leaked over a wall, or stopped at a pattern."""
 _GROWTH = 4
-"""In pixels of the small picture. An outline that is too tight loses dice, so err outward."""
+"""How far the outline is grown, in pixels of the small picture. One that is too tight loses dice."""
 
 
 def find_floor(picture: Picture, dice: Sequence[Die]) -> Area | None:
@@ -40,7 +40,8 @@ def find_floor(picture: Picture, dice: Sequence[Die]) -> Area | None:
     slope = np.hypot(*np.gradient(logs, axis=(0, 1))).max(axis=2)
     smooth = slope < max(0.06, 3 * float(np.median(slope[sample])))
 
-    # Hue alone sees through the hardest shadow, but runs off the picture where the walls share it.
+    # Hue alone is tried first, since no shadow fools it. Where the walls share the floor's hue, that outline
+    # runs off the picture, so edges are used too.
     by_hue = _outline(same_hue & (np.abs(lightness) < 1.5), sample)
     if by_hue and not sides_cut(by_hue):
         return by_hue
@@ -61,7 +62,7 @@ def sides_cut(area: Area) -> list[str]:
 
 
 def _outline(plain: np.ndarray, sample: np.ndarray) -> Area | None:
-    """Of the patch that holds most of the sample."""
+    """The outline of the plain patch that holds most of the sample, if that patch can be a floor."""
     opened = cv2.morphologyEx(plain.astype(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
     _, patches = cv2.connectedComponents(opened)
     votes = np.bincount(np.asarray(patches[sample], int), minlength=2)[1:]
@@ -78,7 +79,7 @@ def _outline(plain: np.ndarray, sample: np.ndarray) -> Area | None:
 
 
 def convex(corners: Area) -> Area:
-    """Corners given in any order, in order round the edge."""
+    """Put corners that were given in any order into their order round the edge."""
     order = cv2.convexHull(np.array(corners, np.float32), returnPoints=False).ravel()
     area = tuple(corners[int(place)] for place in order.tolist())
     if cv2.contourArea(np.array(area, np.float32)) < 0.02:

@@ -117,7 +117,7 @@ def _await_press(presses: "queue.SimpleQueue[str]", name: str, pin: int) -> tupl
 def _try(
     check: str, start: Callable[[], Matrix | Buzzer | Light], person: Person | None, question: str, fix: str
 ) -> Finding:
-    """These give no answer on their wires, so only a person can tell that they work."""
+    """Start an output and ask the person if it works, since LEDs, buzzer and light report nothing back."""
     try:
         with start():
             if person is None:

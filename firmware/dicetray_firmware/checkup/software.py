@@ -140,7 +140,7 @@ def check_temperature() -> Finding:
 
 
 def describe_system() -> list[str]:
-    """For a bug report. It holds no names of players, pictures or network addresses."""
+    """Describe the machine for a bug report, with no players' names, pictures or network addresses."""
     lines = [
         board_model() or "not a Raspberry Pi",
         platform.platform(),

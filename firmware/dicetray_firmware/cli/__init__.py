@@ -57,17 +57,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
         words.insert(0, "play")
     try:
-        # Not through click's own main, which ends Ctrl-C and a closed pipe alike with status 1.
+        # Click's own main is avoided, because it ends both Ctrl-C and a closed pipe with status 1.
         with dicetray.make_context("dicetray", words) as context:
             return int(dicetray.invoke(context) or 0)
     except click.exceptions.Exit as end:
         return end.exit_code
     except (KeyboardInterrupt, click.Abort):
         if sys.stderr and sys.stderr.isatty():
-            click.echo(err=True)  # Or the shell's prompt would follow the ^C.
+            click.echo(err=True)  # A new line keeps the shell's prompt from following the ^C.
         return INTERRUPTED
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes it at exit
+        # Python flushes standard output at exit, which would fail again on the closed pipe.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return BROKEN_PIPE
     except Exception as error:
         if not is_users_fault(error):

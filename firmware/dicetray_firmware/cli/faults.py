@@ -8,7 +8,8 @@ import click
 FAULT = 2
 """The exit status. A command that goes on past a bad file calls `complain`, and returns this at the end."""
 
-# By name, because importing them would load OpenCV and gpiozero just to report a misspelt option.
+# These are given by name, because importing them would load OpenCV and gpiozero just to report a misspelt
+# option.
 _USERS_FAULTS = (
     ("click", "ClickException"),
     ("dicetray_scorer", "ScorerError"),
@@ -28,7 +29,7 @@ def is_users_fault(error: Exception) -> bool:
 
 
 def _lacks_dll(error: object) -> bool:
-    """As importing onnxruntime fails on a Windows that has no C++ runtime."""
+    """Whether this is the error of importing onnxruntime on a Windows that has no C++ runtime."""
     return isinstance(error, ImportError) and "DLL load failed" in str(error)
 
 

@@ -14,7 +14,7 @@ NOBODY_NAMED = ("P1", "P2")
 
 
 class GameRequest:
-    """A game that is named is checked at once, before any folder or device is touched."""
+    """The game that was asked for. A named one is checked at once, before any folder or device is used."""
 
     def __init__(
         self,

@@ -115,7 +115,8 @@ def play(
     from dicetray_firmware.host.presses import parse_presses
     from dicetray_firmware.host.tray import Tray
 
-    signals.call(interrupt)  # A file may be a pipe that never ends.
+    # Ctrl-C must interrupt the reading of the files, since one may be a pipe that never ends.
+    signals.call(interrupt)
     if resume and (game or players or teams or settings or rules_file):
         raise click.UsageError("a resumed game keeps its players and rules: give --resume ID without them")
     catalogue = open_catalogue(data)
@@ -129,7 +130,7 @@ def play(
         store = stack.enter_context(Store(data))
         tray_settings = load_settings(data, warn=lambda _: None)  # The running tray tells of faults.
         journal, previous = resumed(store, resume) or request.journals(store, kiosk=tray_settings.kiosk)
-        # Nobody may be there to mend a camera that the settings name, so it is tried again and again.
+        # A camera from the settings is tried again and again, since there may be nobody there to mend it.
         keep_trying, source = not source, source or usual_source(tray_settings)
         camera = open_source(source, tray_settings, keep_trying=keep_trying)
         if camera:
@@ -141,7 +142,8 @@ def play(
             table.offer_games()
         table.opponents = Opponents(seed)
         table.presets = lambda: starters(data, catalogue.games)
-        # A video's clock starts at 0. One event stamped by the real clock would put the table past its end.
+        # A video's clock starts at 0, so the loop's does too: one event stamped by the real clock would put
+        # the table past the video's end.
         loop = Loop(table, store, (lambda: 0.0) if is_video else time.monotonic)
         stack.enter_context(Coach(loop, data))
         wants_page = not is_video or open_page or (host, port) != (None, None)
@@ -158,7 +160,8 @@ def play(
         gc.freeze()  # A full collection would walk all that the libraries have loaded, and hold up a throw.
         stack.callback(gc.unfreeze)
         signals.call(loop.stop)
-        if not loop.stopped:  # Or a game that was never begun would take the unfinished one's place.
+        # After a signal in start-up nothing runs, or an unplayed game would replace the unfinished one.
+        if not loop.stopped:
             Tray(loop, source, data, draw=not as_json, web=web).run(camera, presses)
     if as_json:
         print_json({"event": "end", **table.view().summary()})
@@ -173,7 +176,7 @@ def play(
 def _open_server(
     until: ExitStack, host: str | None, port: int | None, https_port: int | None, *, for_phone: bool
 ) -> "WebServer | None":
-    """Only an address that was asked for by name is worth stopping for."""
+    """Listen for the page. A failure stops play only if an address or a phone was asked for."""
     from dicetray_firmware.web import WebError, WebServer
 
     try:
@@ -186,7 +189,7 @@ def _open_server(
 
 
 def _admit_phones(web: "WebServer", data: Path, *, aloud: bool, required: bool) -> dict[str, str]:
-    """Gives the QR code's link, for `--json`. Without HTTPS, photos and other senders still work."""
+    """Start HTTPS, and return the QR code's link for `--json`. Photos and other senders work without it."""
     from dicetray_firmware.web import WebError
 
     try:
@@ -202,7 +205,7 @@ def _admit_phones(web: "WebServer", data: Path, *, aloud: bool, required: bool) 
 
 
 def _open_in_browser(url: str) -> None:
-    """Without a desktop, Python would start a text browser in the game's own terminal."""
+    """Open the page only on a desktop. Elsewhere Python would start a text browser in this terminal."""
     import webbrowser
 
     if sys.platform in ("darwin", "win32") or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():

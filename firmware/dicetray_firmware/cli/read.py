@@ -141,7 +141,7 @@ def _print_line(file: str, result: _Result) -> None:
 
 
 def _free_path(folder: Path, source: Path, t: float | None, taken: set[Path]) -> Path:
-    """It may replace a drawing of an earlier run, but no other file."""
+    """Choose a path for a drawing. A drawing from an earlier run may be replaced, but no other file."""
     stem = source.stem + ("" if t is None else f"-{t:06.2f}s")
     paths = (folder / f"{stem}{f'-{copy}' * (copy > 1)}.jpg" for copy in count(1))
     path = next(each for each in paths if each.resolve() not in taken and _may_be_replaced(each))

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from dicetray_firmware.host.loop import Loop
 
 LAST = 0
-"""`--resume` with no id. No game has this one."""
+"""The value of `--resume` when it is given no id. No game has this id."""
 
 resume_option = click.option(
     "--resume",
@@ -38,7 +38,7 @@ def resumed(store: "Store", game_id: int | None) -> "tuple[Journal, Journal | No
 
 
 def tell_the_way_back(loop: "Loop", store: "Store", game_id: int | None, *, aloud: bool) -> None:
-    """If this start takes the table from an unfinished game. `aloud` prints the command too."""
+    """Say how to resume an unfinished game that this start puts aside. `aloud` prints the command too."""
     from dicetray_core.table.events import Said
     from dicetray_core.table.put_aside import unfinished, way_back
 

@@ -12,7 +12,7 @@ from dicetray_scorer.messages import plural
 
 
 def hand_over_unsaved(store: Store, folder: Path) -> None:
-    """Raises `StoreError`, which says where they are: in a backup on another disk, or else printed."""
+    """Back the games up on another disk, or else print them. Raises `StoreError`, which says which."""
     games = plural("{count} game", "{count} games", len(store.unsaved))
     lost = f"{games} could not be saved in {folder}"
     try:

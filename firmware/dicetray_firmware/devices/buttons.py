@@ -38,7 +38,7 @@ class Buttons(PinDevice):
         def report() -> None:
             try:
                 self._on_edge(name, down)
-            except Exception:  # It would end lgpio's one thread, and with it every button.
+            except Exception:  # An exception would end lgpio's one thread, and with it every button.
                 logging.getLogger(__name__).exception("a press of %s was lost", name)
 
         return report

@@ -29,11 +29,11 @@ class Framing:
 
     area: Area | None
     follows_aiming: bool = False
-    """Dice that lie there were laid out to aim at."""
+    """True if the camera has just been aimed, so the dice in view were laid out for that and are no throw."""
 
 
 def rotated(picture: Picture, degrees: int) -> Picture:
-    """Clockwise, by a multiple of 90."""
+    """Turn a picture clockwise, by a multiple of 90 degrees."""
     return np.ascontiguousarray(np.rot90(picture, -(degrees // 90)))
 
 
@@ -56,7 +56,7 @@ class Camera(Device):
 
     @property
     def stuck(self) -> bool:
-        """A call into the driver is not returning, and only a restart can help."""
+        """Whether a call into the driver is hanging, which only a restart can help."""
         return False
 
 

@@ -54,7 +54,7 @@ def fixed_source(settings: Settings) -> str | None:
 
 
 def lit(settings: Settings) -> AbstractContextManager[object]:
-    """The tray's light, on as it is in play, where there is one that works."""
+    """Switch the tray's light on for a `with` block, as it is in play, if there is one that works."""
     with suppress(DeviceError):
         if is_pi():
             from dicetray_firmware.devices.light import Light  # A PC starts sooner without gpiozero.
@@ -64,7 +64,7 @@ def lit(settings: Settings) -> AbstractContextManager[object]:
 
 
 def still_picture(camera: Camera) -> Picture:
-    """The picture once nothing in it has moved for a moment; of a video, perhaps its last frame."""
+    """Wait until nothing has moved for a moment, and return that picture. A video may end first."""
     began = since = anchor = picture = None
     for t, picture in camera.frames_or_fail():
         small = cv2.resize(picture, (96, 54), interpolation=cv2.INTER_AREA)

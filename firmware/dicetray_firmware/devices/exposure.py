@@ -38,7 +38,7 @@ class ExposureLock:
         self._shutter = 0
         self._room = self._new_room = np.ones(3)
         self.ready = False
-        """It has locked at least once, so frames are worth looking at."""
+        """True once the exposure has first settled. Earlier frames are not worth reading."""
 
     def see(self, t: float, picture: Picture, metadata: Mapping[str, Any]) -> Controls:
         if self._since is None:
@@ -72,7 +72,7 @@ class ExposureLock:
         return controls
 
     def _flicker_free(self, shutter: int) -> int:
-        """A whole number of the mains light's pulses. If even one would overexpose, it is daylight anyway."""
+        """Round the shutter time to whole pulses of mains light, unless one pulse would overexpose."""
         if not self._period or self._light < 0.95 * self._period * self._least_gain:
             return max(shutter, 1)
         return self._period * max(1, int(1.02 * shutter / self._period))
@@ -100,7 +100,7 @@ class ExposureLock:
 
 
 def _colour(picture: Picture) -> NDArray[np.float64]:
-    """The median, which dice and a hand hardly move. A little is added, so that dark noise is no change."""
+    """The median colour, which dice and a hand hardly move. An offset keeps dark noise from counting."""
     return np.asarray(np.median(picture[::32, ::32].reshape(-1, 3), axis=0) + 10.0)
 
 

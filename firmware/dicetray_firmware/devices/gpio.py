@@ -17,7 +17,7 @@ _DEVICES = Path("/dev")
 
 
 class PinDevice(Device):
-    """Unless they are given a pin factory, all devices share one, because closing one frees every pin."""
+    """A device on the pins. All share one pin factory by default, because closing one frees every pin."""
 
     _shared: ClassVar[PinFactory] = None
     _users: ClassVar[int] = 0

@@ -8,7 +8,7 @@ from dicetray_firmware.devices.gpio import PinDevice, PinFactory
 
 
 class Light(PinDevice):
-    """On when opened. It is never dimmed: PWM would put bands in the camera's picture."""
+    """The light is on once opened. It is never dimmed: PWM would put bands in the camera's picture."""
 
     def __init__(self, settings: Settings, pin_factory: PinFactory = None) -> None:
         with self._claiming(LIGHT, settings, pin_factory) as factory:

@@ -35,7 +35,8 @@ class Matrix(Device):
             # Without noop, luma loads RPi.GPIO, which is broken on a Pi 5.
             self._bus = serial.spi(spi=spi, gpio=serial.noop(), bus_speed_hz=self._layout.spi_hz)
             on_failure.callback(self._bus.cleanup)
-            self._bus.data([register.NOOP, 0] * CHIPS)  # luma holds on for ever to a device that failed.
+            # Try the bus first, because luma never lets go of a device that failed while it was being made.
+            self._bus.data([register.NOOP, 0] * CHIPS)
             self._chain = max7219(
                 self._bus,
                 WIDTH,
@@ -51,7 +52,7 @@ class Matrix(Device):
             self._send_frame()
 
     def brightness(self, level: int) -> None:
-        """From 0, which is dim but not dark, to 15."""
+        """Set the brightness, from 0, which is dim but not dark, to 15."""
         if level != self._level:
             self._level = level
             self._send(register.INTENSITY, level)
@@ -101,7 +102,7 @@ def numbered_blocks() -> Leds:
 
 
 def _in_chain_order(frame: Leds, layout: Display) -> Leds:
-    """luma's own reordering fails with more than one row of blocks."""
+    """Rearrange a frame to suit the wiring. luma's own reordering fails with several rows of blocks."""
     if layout.upside_down:
         frame = frame[::-1, ::-1]
     blocks = frame.reshape(3, 8, 4, 8)[np.argsort(layout.board_order)]

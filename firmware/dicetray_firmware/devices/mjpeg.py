@@ -28,7 +28,7 @@ _START, _CHUNK_BYTES = b"\xff\xd8\xff", 1 << 16
 
 
 class MjpegCamera(Camera):
-    """Its own thread stamps each frame as it arrives, and reconnects unless its login is refused."""
+    """A thread stamps each frame as it arrives, and reconnects unless the login is refused."""
 
     def __init__(self, source: str, rotate: int = 0) -> None:
         self._address, self._rotate = StreamAddress(source), rotate
@@ -72,13 +72,14 @@ class MjpegCamera(Camera):
             except LoginRefused as refusal:
                 self._put(CameraLost(message_of(refusal)))
                 return
-            except DeviceError as error:  # It answers but gives no stream, so ask less and less often.
+            # The camera answers but gives no stream, so ask less and less often.
+            except DeviceError as error:
                 cause, pause = message_of(error), min(2 * pause, LONGEST_PAUSE_SECONDS)
             self._put(CameraLost(cause))
             self._closed.wait(pause)
 
     def _receive_until_failure(self) -> str:
-        """Causes are in our own words, since a library's may quote the address with its password."""
+        """Queue frames until the stream fails, then say so in our words: a library's may show the login."""
         with suppress(OSError, ValueError, http.client.HTTPException), open_stream(self._address) as response:
             for jpeg in split_jpegs(response.read1, str(self._address)):
                 if self._closed.is_set():
@@ -96,11 +97,11 @@ class MjpegCamera(Camera):
 
 
 def split_jpegs(read: Callable[[int], bytes], address: str) -> Iterator[bytes]:
-    """By FFmpeg's parser, since cameras disagree about how to write boundaries and lengths."""
+    """Split a stream with FFmpeg's parser, since cameras disagree on how to write boundaries and lengths."""
     from av import CodecContext
 
     parser, pending = CodecContext.create("mjpeg", "r"), 0
-    # It gives each frame when the next begins, and the last for an empty chunk.
+    # The parser yields a frame when the next one begins, so an empty chunk at the end flushes the last.
     for chunk in chain(iter(partial(read, _CHUNK_BYTES), b""), [b""]):
         pending += len(chunk)
         for packet in parser.parse(chunk):

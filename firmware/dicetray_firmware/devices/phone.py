@@ -39,7 +39,7 @@ class FramesPiledUp(Exception):
 class Sender:
     name: str
     may_pause: bool = False
-    """It sends nothing while the picture is still. Our own page never does that: it reports the stillness."""
+    """True if the sender may go silent while the picture is still. Our page reports stillness instead."""
     area: Area | None = None
 
 
@@ -74,7 +74,7 @@ class PhoneCamera(Camera):
         return timeline is not None and timeline.picture is not None
 
     def claim(self, sender: Sender, *, aiming: bool = False) -> None:
-        """Make `sender` the camera. Nothing counts while it is `aiming`, nor do dice left lying from then."""
+        """Make `sender` the camera. No throw counts while it is `aiming`, nor do the dice left from that."""
         with self._changed:
             if self._sender and self._sender.name != sender.name and not self.vacant:
                 raise CameraTaken
@@ -91,9 +91,13 @@ class PhoneCamera(Camera):
                 self._sender = self._timeline = None
 
     def submit(self, sender: Sender, stamp: float, picture: Picture | None) -> Future[None]:
-        """Done once the frame has been looked at, or dropped as late. No `picture` means no change."""
+        """Queue a frame, or with no `picture` a report of no change.
+
+        The future is done once the frame has been looked at, or dropped as late.
+        """
         looked_at: Future[None] = Future()
-        looked_at.set_running_or_notify_cancel()  # A sender that hangs up does not take its frame back.
+        # The future cannot be cancelled, so the frame still counts if its sender hangs up.
+        looked_at.set_running_or_notify_cancel()
         with self._changed:
             self.claim(sender)
             if len(self._waiting) >= MOST_WAITING:
@@ -120,7 +124,8 @@ class PhoneCamera(Camera):
                 try:
                     yield from timeline.add(arrival.stamp, arrival.picture, now, may_pause=sender.may_pause)
                 finally:
-                    self._heard = time.monotonic()  # The sender was waiting for us all this while.
+                    # The sender was waiting for this answer, so that time is no silence.
+                    self._heard = time.monotonic()
                     arrival.looked_at.set_result(None)
             elif timeline and sender.may_pause:
                 yield from timeline.silence(now)

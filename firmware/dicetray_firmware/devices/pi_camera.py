@@ -18,7 +18,7 @@ from dicetray_vision import Picture
 TIMEOUT_SECONDS = 2.0
 PIXELS = 1152 * 648
 FULL_VIEW_MODES = {"imx708": (2304, 1296), "imx219": (1640, 1232)}
-"""Modules 3 and 2. Left to itself, picamera2 picks a faster mode that crops the tray."""
+"""The uncropped modes of Modules 3 and 2. By itself, picamera2 picks a faster one that crops the tray."""
 
 _MANUAL = 0
 _FLICKER_PERIOD_GIVEN = 1
@@ -70,7 +70,8 @@ class PiCamera(RealCamera):
     def _connect(self) -> None:
         if not _modules(self._picamera2):
             raise DeviceError(say("no camera module found: {fix}", fix=_RIBBON))
-        camera = self._camera = _opened(self._picamera2)  # It numbers modules before USB cameras.
+        # This opens camera 0, which is a module: picamera2 numbers those before USB cameras.
+        camera = self._camera = _opened(self._picamera2)
         model = camera.camera_properties.get("Model", "")
         sensor: dict[str, Any] = {"output_size": tuple(camera.sensor_resolution)}
         for name, size in FULL_VIEW_MODES.items():
@@ -91,7 +92,7 @@ class PiCamera(RealCamera):
         camera.start()
 
     def _set(self, controls: Controls) -> None:
-        """Set those that this module has: any other would raise."""
+        """Set only the controls that this module has, since any other would raise."""
         if controls:
             offered = self._camera.camera_controls
             self._camera.set_controls({name: value for name, value in controls.items() if name in offered})
@@ -130,12 +131,13 @@ def _picamera2() -> Any:
 
 
 def _opened(picamera2: Any) -> Any:
-    """A `Picamera2()` that fails leaves a pipe open, and retries would use up the descriptors."""
+    """Open the camera, and clean up if that fails: each failed `Picamera2()` would leak a pipe."""
     camera = picamera2.__new__(picamera2)
     try:
         camera.__init__()
     except Exception:
-        with contextlib.suppress(Exception):  # It is half made, so `close` releases it and then trips.
+        # On a half-made camera, `close` releases the device and then raises.
+        with contextlib.suppress(Exception):
             camera.close()
         camera.is_open = False
         if hasattr(camera, "notifymeread") and not camera.notifymeread.closed:
@@ -150,6 +152,6 @@ def _modules(picamera2: Any) -> list[Any]:
 
 
 def frame_size(width: int, height: int) -> tuple[int, int]:
-    """The sensor's own shape, since any other would crop, in even numbers."""
+    """A size of about `PIXELS`, in even numbers and in the sensor's shape, since any other would crop."""
     scale = min(1.0, math.sqrt(PIXELS / (width * height)))
     return 2 * round(width * scale / 2), 2 * round(height * scale / 2)

@@ -14,17 +14,17 @@ from dicetray_scorer.messages import joined, say
 
 SILENCE_SECONDS = 4.0
 _HASHES = {"SHA-512-256": "sha512_256", "SHA-256": "sha256", "MD5": "md5"}
-"""Those of Digest authentication, the strongest first."""
+"""The hashes of Digest authentication, the strongest first."""
 _AGAIN = say("It is not tried again until the camera is chosen anew")
 
 
 class LoginRefused(DeviceError):
-    """Trying the same address again would count as one more wrong login."""
+    """The camera must not be tried again, since that would count as one more wrong login."""
 
 
 class _Digest(urllib.request.HTTPDigestAuthHandler):
     def get_algorithm_impls(self, algorithm: str) -> tuple[Callable[[str], str], Callable[[str, str], str]]:
-        """Before Python 3.14 it knows none that is better than MD5."""
+        """Add SHA-256 and SHA-512-256, which urllib lacks before Python 3.14."""
 
         def hashed(text: str) -> str:
             return hashlib.new(_HASHES[algorithm.upper()], text.encode()).hexdigest()

@@ -20,7 +20,7 @@ _WHITE_ON_BLACK = "\x1b[38;5;231;48;5;16m"
 _HIDE_CURSOR, _SHOW_CURSOR = "\x1b[?25l", "\x1b[?25h"
 _KEY_SEQUENCE = re.compile(r"\x1b(\[[0-9;]*[ -~]|O.)")
 _WINDOWS_KEY_PREFIXES = (b"\0", b"\xe0")
-"""An arrow or a function key is one of these and a letter: Down would be P, and Page Down Q."""
+"""An arrow or function key comes as one of these and a letter. Both are dropped, or Down would type P."""
 
 
 class Terminal(Device):
@@ -36,7 +36,7 @@ class Terminal(Device):
         if sys.platform == "win32":
             import colorama
 
-            colorama.just_fix_windows_console()  # Or the classic console would print the escapes.
+            colorama.just_fix_windows_console()  # Without this, the classic console would print the escapes.
         self._out: TextIO | None = out or sys.stdout
         self._in_place = _is_foreground(self._out) and os.environ.get("TERM") != "dumb"
         self._shown: object = None

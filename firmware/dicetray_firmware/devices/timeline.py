@@ -1,4 +1,4 @@
-"""Frames stamped by a sender's clock, which may come late or pause, made into one steady run on ours."""
+"""Turns a sender's frames, which may come late or pause, into a steady run of frames on our clock."""
 
 import math
 
@@ -23,7 +23,7 @@ MOVING_SHARE = 0.002
 
 
 class Timeline:
-    """Its times only go forward. `now` is our clock."""
+    """The times of the frames that it returns only go forward. In every method, `now` is our clock."""
 
     def __init__(self) -> None:
         self.picture: Picture | None = None
@@ -36,7 +36,10 @@ class Timeline:
         self._arrived = -math.inf
 
     def add(self, stamp: float, picture: Picture | None, now: float, *, may_pause: bool) -> list[Frame]:
-        """No `picture` says that nothing has changed up to `stamp`. If `may_pause`, a gap may say so too."""
+        """Return the frames to hand on for this one, with copies of the last to fill a pause.
+
+        No `picture` means that nothing has changed up to `stamp`. If `may_pause`, a gap may mean that too.
+        """
         step = stamp - self._stamp
         if step <= 0 and (step > -1 or now - self._arrived < NEW_CLOCK_SECONDS):
             return []
@@ -44,7 +47,8 @@ class Timeline:
         t = max(t, self._given + min(abs(step), REPEAT_SECONDS))  # Copies may have run ahead of the sender.
         paused = picture is None or (may_pause and step > PAUSE_SECONDS and self._was_calm())
         frames = self._copies(t - REPEAT_SECONDS / 2) if paused else []
-        if frames and frames[-1][0] < t - 2 * REPEAT_SECONDS:  # A long pause must not pass for an outage.
+        # A last copy just before this frame keeps a long pause from being taken for an outage.
+        if frames and frames[-1][0] < t - 2 * REPEAT_SECONDS:
             frames.append((t - REPEAT_SECONDS, frames[-1][1]))
         if picture is not None:
             self._before, self.picture = self.picture, picture
@@ -54,7 +58,7 @@ class Timeline:
         return [*frames, (t, self.picture)]
 
     def silence(self, now: float) -> list[Frame]:
-        """For a sender that may pause: the copies that are due, so that its last throw comes to rest."""
+        """Return the copies that are due while a sender pauses, so that its last throw comes to rest."""
         silent = now - self._arrived
         if silent < PAUSE_SECONDS or (silent < SUSPECT_PAUSE_SECONDS and not self._was_calm()):
             return []

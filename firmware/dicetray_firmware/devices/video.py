@@ -28,7 +28,7 @@ class Video(Camera):
 
 
 def steady_frames(path: Path) -> Iterator[Frame]:
-    """Some recorders leave out still frames, which are put back here. Such a film ends in a pause too."""
+    """A film's frames, with copies where the recorder left out still ones, and then also at the end."""
     timeline, has_paused, t = Timeline(), False, 0.0
     for t, picture in video_frames(path):
         frames = timeline.add(t, picture, t, may_pause=True)

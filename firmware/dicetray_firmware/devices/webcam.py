@@ -18,7 +18,7 @@ from dicetray_scorer.messages import say
 from dicetray_vision import Picture
 
 WARM_UP_FRAMES = 15
-"""A webcam's first frames are dark; dice that lay there all along would seem to arrive."""
+"""These first frames are skipped: they are dark, so dice that lay there all along would seem to arrive."""
 SLOW_SECONDS = 1.5
 
 _LINUX = sys.platform == "linux"
@@ -27,10 +27,10 @@ _BACKEND = {"win32": cv2.CAP_MSMF, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platf
 
 
 def list_webcams() -> dict[int, str]:
-    """Their names, by number. On Linux each takes two numbers, of which only the first gives pictures."""
+    """The webcams' names, by number. On Linux each takes two numbers, and only the first gives pictures."""
     from cv2_enumerate_cameras import enumerate_cameras
 
-    # A Pi's own image processors pass for cameras too, but they have no USB vendor.
+    # A Pi's own image processors are listed as cameras too. They are left out by their lack of a USB vendor.
     found = [each for each in enumerate_cameras(_BACKEND) if each.vid is not None or not is_pi()]
     return dict(sorted((each.index, each.name) for each in found))
 
@@ -44,7 +44,7 @@ class Webcam(RealCamera):
         *,
         keep_trying: bool = False,
     ) -> None:
-        """If `keep_trying`, one that cannot be opened is no error: it is lost, and tried again and again."""
+        """If `keep_trying`, a webcam that cannot be opened is no error: it counts as lost, and is retried."""
         super().__init__(settings.rotate, clock)
         self._number = number
         self._stream = None if keep_trying else self._connect_with_notice()
@@ -61,7 +61,7 @@ class Webcam(RealCamera):
     def _connect(self) -> cv2.VideoCapture:
         _silence_opencv()
         stream = cv2.VideoCapture(self._number, cv2.CAP_V4L2 if _LINUX else cv2.CAP_ANY)
-        # Uncompressed, USB 2 carries only ten such frames a second.
+        # Ask for MJPEG, since USB 2 carries only ten uncompressed frames of this size a second.
         stream.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
         stream.set(cv2.CAP_PROP_FRAME_WIDTH, 1280)
         stream.set(cv2.CAP_PROP_FRAME_HEIGHT, 720)
@@ -118,6 +118,6 @@ class Webcam(RealCamera):
 
 
 def _silence_opencv() -> None:
-    """Its warnings would bury our one line. The function moved between OpenCV 4 and 5."""
+    """OpenCV's warnings would bury our one-line error. `setLogLevel` moved between OpenCV 4 and 5."""
     home: Any = getattr(cv2.utils, "logging", cv2)
     home.setLogLevel(0)

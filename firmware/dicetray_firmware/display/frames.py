@@ -137,7 +137,7 @@ def _dice(frame: Leds, view: View, t: float) -> None:
 
 
 def _hint(view: View, t: float) -> str:
-    """It takes turns with the points. With KEEP, only the dice to keep are shown."""
+    """The hint's word while it is its turn to replace the points, or else nothing."""
     if view.hint is None or (t - view.changed_at) % HINT_SECONDS < HINT_SECONDS / 2:
         return ""
     if offer := view.hinted_offer:
@@ -152,7 +152,7 @@ def _hint(view: View, t: float) -> str:
 
 
 def _banner(score: Score, translated: Translator) -> str:
-    """It shows the hand's own name and not its cue, since a game may give any hand the tune of a Mogul."""
+    """The word that celebrates a hand. It is the name and not the cue, as any hand may have a Mogul's cue."""
     if score.cue in (None, Cue.BANK, Cue.BUST):
         return ""
     # Translators: every die has scored. If this is over eight letters, only its last word is shown.
@@ -165,7 +165,7 @@ def _second_of_two(elapsed: float) -> bool:
 
 
 def _box_comes_first(view: View, t: float) -> bool:
-    """It takes turns with a question, and is up at once after a step."""
+    """Whether the offered box is shown now. It alternates with a question, and comes first after a step."""
     stepped = view.offer != view.offers[0]
     if view.prompt is None or view.prompt.title:
         return stepped and view.prompt is None and not _hint(view, t)
@@ -173,7 +173,7 @@ def _box_comes_first(view: View, t: float) -> bool:
 
 
 def _box(frame: Leds, view: View, offer: Offer) -> None:
-    """Beneath it is its place among the offers while they are stepped through, or else the throws left."""
+    """Draw the offer. Beneath it goes its place among the offers while choosing, or else the throws left."""
     name = Translator(view.language)(offer.short)
     if view.game.card:
         _figure(frame, MIDDLE, name, view.points, 0)
@@ -189,7 +189,7 @@ def _box(frame: Leds, view: View, offer: Offer) -> None:
 
 
 def _total(frame: Leds, view: View, score: Score, t: float) -> None:
-    """It stays up until the next throw, since the players are moving their pieces by it."""
+    """Draw an endless game's total. It stays until the next throw, as the players move their pieces by it."""
     words: list[str] = [_TROUBLES[part] for part in view.troubles if part in _TROUBLES]
     are_alike = len(view.places) > 1 and len({place.face for place in view.places}) == 1
     if tally := view.game.tally:
@@ -226,7 +226,7 @@ def _cards(view: View, translated: Translator) -> list[Card]:
     throw = translated(say_in("LEDs", "THROW"))
     # Translators: the same player throws again.
     notice = translated(say_in("LEDs", "AGAIN") if view.again else game.phase)
-    if notice:  # It changes who throws, or how many dice, so it comes back every other time.
+    if notice:  # A notice changes who throws, or how many dice, so it is shown before every other card.
         return [each for card in cards or [throw] for each in (notice, card)]
     return [translated(say_in("LEDs", "WAIT")) if view.computer_plays else throw, *cards]
 
@@ -279,7 +279,7 @@ def _figure(frame: Leds, top: int, name: str, value: int, elapsed: float) -> int
 
 
 def _words(frame: Leds, words: str, elapsed: float) -> None:
-    """In the middle: large if they fit."""
+    """Draw words on the middle board, in large letters if they fit."""
     large = text(words, large=True)
     if large.shape[1] <= WIDTH:
         _line(frame, MIDDLE, large, elapsed)
@@ -292,7 +292,7 @@ def _line(frame: Leds, top: int, dots: Leds, elapsed: float) -> None:
 
 
 def _window(dots: Leds, width: int, elapsed: float) -> Leds:
-    """Whatever is too wide waits, scrolls to its end, waits, and begins again."""
+    """The part of `dots` that shows now. Wide text waits, scrolls to its end, waits and begins again."""
     if dots.shape[1] <= width:
         return dots
     scrolled = (elapsed % _reading_time(dots, width) - _PAUSE_SECONDS) * _DOTS_A_SECOND

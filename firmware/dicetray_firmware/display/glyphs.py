@@ -46,25 +46,25 @@ _NO_DIE = "..... ..... .###. ..... ....."
 
 
 def die(face: str) -> Leds:
-    """Five by five. Pips become numerals: at this size they run into the next die's."""
+    """A face in five by five dots. Pips become numerals: at this size they would run into the next die's."""
     return np.pad(text(face), ((0, 0), (1, 1))) if face.isdigit() else bitmap(_SYMBOLS.get(face, _NO_DIE))
 
 
 def narrow_die(face: str) -> Leds:
-    """Six dice side by side leave a symbol only four columns."""
+    """A face for a row of six dice, which leaves a symbol only four columns."""
     if face.isdigit():
         return die(face)
     return bitmap(_NARROW_SYMBOLS[face]) if face in _NARROW_SYMBOLS else np.delete(die(face), 2, axis=1)
 
 
 def latin(words: str) -> str:
-    """Capitals that the fonts have: Ζωή is ZOI, and an emoji its name."""
+    """Spell words in the capitals that the fonts have: Ζωή becomes ZOI, and an emoji its name."""
     return " ".join("".join(char for char in anyascii(words).upper() if " " <= char <= "~").split())
 
 
 @lru_cache(maxsize=256)
 def text(words: str, *, large: bool = False) -> Leds:
-    """Five rows high, or seven if large."""
+    """Draw words five rows high, or seven if large."""
     letters = [np.pad(_letter(char, large), ((0, 0), (1, 0))) for char in latin(words) or " "]
     return np.hstack(letters)[:, 1:]
 

@@ -14,7 +14,7 @@ class _Sign:
 
 
 class Signboard:
-    """Any thread may put a sign up. It gives way to a question, and to the next throw, press or message."""
+    """Any thread may show a sign. A question hides it, and so does the next throw, press or message."""
 
     def __init__(self, clock: Callable[[], float], tell: Callable[[str], object] = lambda _: None) -> None:
         """`tell` gets each new sign's sentence."""

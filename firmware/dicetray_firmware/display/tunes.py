@@ -21,7 +21,7 @@ def _tune(notes: str) -> Tune:
     return tuple((hertz(note), _BEAT * (1 + note.count("-"))) for note in notes.split())
 
 
-# When one event gives several, the first of these is played.
+# When several of these happen at once, only the one that is listed first is played.
 TUNES: dict[object, Tune] = {
     "win": _tune("C5- E5- G5- C6-- . G5- C6-----"),
     "waiting": _tune("A3-- . A3--"),

@@ -10,11 +10,11 @@ from dicetray_scorer.messages import say_in
 
 LOOK_SECONDS = 5.0
 SHOW_SECONDS = 30.0
-"""Long enough for both addresses to scroll past three times."""
+"""This is long enough for both addresses to scroll past three times."""
 
 
 class AddressSign:
-    """A listener. The service starts before Wi-Fi is up, so the first look often finds no IP address."""
+    """A listener. It looks again and again, because the service often starts before Wi-Fi is up."""
 
     def __init__(self, urls: Callable[[], list[str]], signs: Signboard) -> None:
         self._urls, self._signs = urls, signs

@@ -15,7 +15,7 @@ def dice_source(source: str) -> Source:
 
 
 def usual_source(settings: Settings) -> str:
-    """For when `--camera` names none."""
+    """The source to play with when `--camera` names none."""
     return settings.camera.source or ("pi" if has_pi_camera() else "virtual")
 
 
@@ -29,14 +29,14 @@ def open_source(source: str, settings: Settings, *, keep_trying: bool = False) -
 
 
 class CameraChoice:
-    """Any thread may read it, and `choose`. The tray opens what is `wanted`, and says what is open."""
+    """Any thread may read this or `choose`. The tray opens the `wanted` source, and then sets `source`."""
 
     def __init__(self, source: str) -> None:
         self.source = self.wanted = source
         self.camera: Camera | None = None
-        """None too while the devices are lent."""
+        """The open camera. It is also None while the doctor has the devices."""
         self.openings = 0
-        """It rises when the camera must be opened afresh, though it may be the same one."""
+        """A counter that is raised to make the tray open its camera afresh, even if it is the same one."""
         self._known = {source}
 
     def remember(self, source: str | None) -> None:
@@ -44,7 +44,7 @@ class CameraChoice:
         self._known |= {source} if source else set()
 
     def offered(self) -> dict[str, str]:
-        """Labels, by public name. Looking for cameras may take a moment."""
+        """The label of each source on offer, by its public name. Looking for cameras may take a moment."""
         labels: dict[str, str] = {
             "virtual": say("The virtual tray"),
             "phone": say("A phone, or this browser"),
@@ -60,11 +60,12 @@ class CameraChoice:
         return labels | {"none": say("No camera: photos, or throws entered by hand")}
 
     def use(self, source: str) -> None:
-        """By its whole name. A stream takes the place of an earlier one at the same site."""
+        """Switch to a source, given with any login. A stream replaces an earlier one at the same site."""
         self._known = {each for each in self._known if public_name(each) != public_name(source)} | {source}
         self.wanted, self.openings = source, self.openings + 1
 
     def choose(self, name: str) -> None:
-        """By a public name that was offered."""
+        """Switch to a source, given by the public name under which it was offered."""
         self.wanted = next((each for each in (self.source, *self._known) if public_name(each) == name), name)
-        self.openings += kind_of(self.wanted) is Kind.STREAM  # It may have given up on a login.
+        # A stream is opened afresh even if it is in use, since it may have given up after a refused login.
+        self.openings += kind_of(self.wanted) is Kind.STREAM

@@ -17,7 +17,7 @@ from dicetray_scorer.odds.advisors import Solution, advisor_for
 
 
 class Coach:
-    """It solves nothing until hints are on or a hard opponent plays."""
+    """The odds are solved only once hints are on or a hard opponent plays."""
 
     def __init__(self, loop: Loop, folder: Path) -> None:
         self._loop, self._folder = loop, folder
@@ -67,7 +67,7 @@ class Coach:
             self._due.clear()
             game = self._game
             if game and (self._hints or game.card or any(map(strength_of, game.members))):
-                # Or the loop would have to, for a bot's first move or the best box.
+                # Prepare here, so that a bot's first move or the best box does not hold up the loop's thread.
                 prepare(game)
             if so_far := self._so_far:
                 states, entries = so_far

@@ -12,7 +12,7 @@ from dicetray_firmware.host.presses import KEYS_HELP
 
 
 class Console:
-    """A listener."""
+    """A listener that draws each update in the terminal."""
 
     def __init__(
         self, terminal: Terminal, cameras: CameraChoice, web: PageServer | None, *, live: bool

@@ -1,4 +1,4 @@
-"""From a pin's edges to taps and holds, and what a worn button does instead."""
+"""Turns a pin's edges into taps and holds, and notices a button that chatters or sticks."""
 
 import math
 from collections import defaultdict
@@ -15,12 +15,12 @@ LONGEST_BANK_SECONDS = 3.0
 """Holding BANK gives up a turn, so it acts only on being let go, and not if that takes longer than this."""
 FASTEST_TAP_SECONDS = 0.11
 SHORTEST_GAP_SECONDS = 0.04
-"""No finger presses again sooner than these after pressing, and after letting go."""
+"""A press that comes sooner than these after the last press, or the last release, is a bounce."""
 CHATTER_BOUNCES = 4
 QUIET_SECONDS = 2.0
 """Bounces add up until the button has been still for this long."""
 SETTLE_SECONDS = 0.3
-"""After a bounce, a press has to wait this long to be believed."""
+"""A press that comes sooner than this after a bounce is ignored."""
 
 
 @dataclass(frozen=True)
@@ -29,9 +29,9 @@ class Edge:
     button: str
     down: bool
     ignored: bool = False
-    """This is no press: the button was down already when the pins were opened, or it woke the tray."""
+    """True if this is no press: the button was down when the pins were opened, or it woke the tray."""
     last: bool = False
-    """It is the panel's last die button."""
+    """True for the panel's last die button."""
 
 
 @dataclass
@@ -42,9 +42,9 @@ class _Contact:
     bounced_at: float = -math.inf
     bounces: int = 0
     pressing: bool = False
-    """A finger is on it, and that is not yet a tap or a hold."""
+    """True while a press is under way that has not yet counted as a tap or a hold."""
     armed: bool = False
-    """It is BANK, held long enough to count when it is let go."""
+    """True if this is BANK, and it has been held long enough to count as a hold when it is let go."""
     last: bool = False
 
     def close(self, t: float) -> None:

@@ -20,7 +20,7 @@ GOOD_BOX_POINTS = 12
 
 
 def short_game(game: type[Game]) -> Game:
-    """The shortest that the menu offers, unless one throw could end that, and with no roll-off."""
+    """Start the menu's shortest game that one throw cannot end, with no roll-off."""
     settings: dict[str, object] = {
         each.name: False for each in game.defaults.settings() if each.name == "roll_off"
     }
@@ -52,7 +52,7 @@ def play_by_itself(loop: Loop, data: Path, seed: int) -> Iterator[Update]:
 
 
 def _next_step(view: View, t: float) -> Event:
-    """A cautious player, who takes the tray's word when it asks."""
+    """The next move of a cautious player, who accepts the tray's reading whenever it asks."""
     game = view.game
     if view.question in (Question.FACES, Question.COCKED):
         return Press(t, "keep")
@@ -75,6 +75,6 @@ def _next_step(view: View, t: float) -> Event:
 
 
 def _commonest(hand: Faces) -> Faces:
-    """Nothing if all are alike, since there would be none to throw."""
+    """The dice that show the commonest face; none if all are alike, which would leave none to throw."""
     face, count = Counter(hand).most_common(1)[0]
     return (face,) * count if count < len(hand) else ()

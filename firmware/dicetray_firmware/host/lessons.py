@@ -19,12 +19,12 @@ class Progress:
 
 
 class Lessons:
-    """`progress` is for any thread, and the rest for the worker."""
+    """Any thread may read `progress`. Only the vision worker's thread calls the methods."""
 
     def __init__(self, data: Path, reload: Callable[[], object]) -> None:
         """`reload` makes the worker read with what is taught now."""
         self.progress: Progress | None = None
-        """Of the latest lesson or forgetting."""
+        """How far the latest lesson, or the forgetting of one, has come."""
         self._data, self._reload = data, reload
         self._teacher: Teacher | None = None
 
@@ -48,7 +48,7 @@ class Lessons:
                 yield self._conclude(t, lambda: self._forget(kind), say("Learning the rest again"))
 
     def _conclude(self, t: float, work: Callable[[], str], reloading: str) -> Said:
-        """The outcome is told only once the tray reads again, which takes seconds on a Pi."""
+        """Do `work` and reload the reader. That takes seconds on a Pi, so the outcome is told last."""
         try:
             outcome = work()
         except VisionError as error:

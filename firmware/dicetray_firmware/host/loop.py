@@ -47,7 +47,7 @@ class Loop(Core):
         return answer
 
     def stop(self, failure: BaseException | None = None) -> None:
-        """A worker that fails passes its exception, which `step` then raises."""
+        """End the loop. A worker that has failed passes its exception, which `step` then raises."""
         self._failure = self._failure or failure
         self.stopped = True
 
@@ -75,7 +75,8 @@ class Loop(Core):
                 for each in self._debouncer.edge(item):
                     self.take(each)
             case Call():
-                with suppress(Refusal):  # The table has shown why, and a button has nobody else to tell.
+                # The table has already shown the reason, and a button needs no answer.
+                with suppress(Refusal):
                     self.carry_out_at_once(item, self.table.role)
             case _Work(_, work, answer):
                 try:

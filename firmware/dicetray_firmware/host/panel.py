@@ -97,10 +97,11 @@ class Panel(Device):
 
     def _open(self, part: str, device: Callable[[], Part]) -> Part | None:
         try:
-            opened = self._parts.enter_context(device())
+            opened = device()
         except DeviceError as error:
             self._report(part, message_of(error))
             return None
+        self._parts.callback(opened.close)
         self._report(part, "")
         return opened
 

@@ -1,4 +1,4 @@
-"""Where a running tray and its page meet. The tray knows the server only by these two classes."""
+"""What a running tray and its web server know of each other: `TrayParts` and `PageServer`."""
 
 import threading
 from pathlib import Path
@@ -24,7 +24,7 @@ class TrayParts:
         self.camera_setup = Lease(lambda: loop.clock())
         self.test_pattern = Lease(lambda: loop.clock())
         self.devices_wanted, self.devices_closed = threading.Event(), threading.Event()
-        """The doctor sets the first while it needs to open them itself, and waits for the second."""
+        """The doctor sets the first event while it needs the devices, and then waits for the second."""
 
     def reload(self) -> None:
         """Take up the settings, the calibration and the taught dice as they are on disk now."""

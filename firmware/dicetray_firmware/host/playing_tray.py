@@ -42,7 +42,7 @@ class PlayingTray:
         return None
 
     def fetch(self, path: str, arguments: dict[str, object] | None = None) -> bytes:
-        """A command with `arguments` is posted."""
+        """GET a path, or POST to it if there are `arguments`."""
         body = None if arguments is None else json.dumps(arguments).encode()
         request = urllib.request.Request(self.url + path, body, {"Authorization": self.key})
         try:
@@ -60,7 +60,7 @@ class PlayingTray:
 
     @contextmanager
     def watching(self, path: str) -> Iterator[None]:
-        """The tray gives up what nobody looks at, so this looks while a person thinks."""
+        """Fetch `path` every second while a person thinks, or the tray would abandon the check."""
         done = threading.Event()
 
         def look() -> None:
@@ -76,7 +76,7 @@ class PlayingTray:
 
     @property
     def fixed_source(self) -> str | None:
-        """Its camera, if that is one which a command could be given too."""
+        """The tray's camera, unless it is the virtual tray, a phone or none."""
         source: str = self.ask("/page/cameras")["source"]
         return None if source in ("virtual", "phone", "none") else source
 
@@ -109,6 +109,6 @@ class TraysCamera(Camera):
 
 
 def tell_of_changes(data: Path) -> None:
-    """So that a playing tray takes up what was calibrated or taught."""
+    """Make a playing tray, if there is one, reload what was calibrated or taught."""
     if tray := PlayingTray.find(data):
         tray.ask("/page/reload", {})

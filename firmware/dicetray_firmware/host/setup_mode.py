@@ -20,7 +20,7 @@ Result = TypeVar("Result")
 
 
 class Lease:
-    """It runs out unless the page renews it, so a phone that is put away cannot leave the tray in set-up."""
+    """A flag that expires unless renewed, so a phone that is put away cannot leave the tray in set-up."""
 
     def __init__(self, clock: Callable[[], float]) -> None:
         self._clock, self._until = clock, -math.inf
@@ -45,7 +45,7 @@ class CameraPreview:
 
     @property
     def busy(self) -> bool:
-        """A job is using the camera, which must stay open for it."""
+        """Whether a job is running or waiting, so that the camera must stay open."""
         return self._working.is_set() or not self._jobs.empty()
 
     def call(self, work: Callable[[Camera], Result]) -> Future[Result]:
@@ -55,7 +55,7 @@ class CameraPreview:
         return answer
 
     def run(self, loop: Loop) -> None:
-        """Until the camera is closed."""
+        """Keep the latest picture and do the jobs, until the camera is closed."""
         told = None
         try:
             for seen in self._camera.frames():
@@ -78,6 +78,6 @@ class CameraPreview:
                     if trouble:
                         raise DeviceError(trouble)
                     answer.set_result(work(self._camera))
-                except Exception as error:  # It is raised again for whoever asked.
+                except Exception as error:  # The future raises it again in the thread that asked.
                     answer.set_exception(error)
             self._working.clear()

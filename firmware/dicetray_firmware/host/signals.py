@@ -8,7 +8,7 @@ from typing import NoReturn, Self
 
 
 class Signals:
-    """Until told what to do, it only notes them: an import that is interrupted ends in a traceback."""
+    """Signals are only noted until `call` gives an action, as an interrupted import ends in a traceback."""
 
     def __init__(self) -> None:
         self._came = False
@@ -25,7 +25,7 @@ class Signals:
         self._restore.close()
 
     def call(self, action: Callable[[], object] | None) -> None:
-        """On a signal from now on, and at once if one has come."""
+        """Run `action` on every signal from now on, and at once if one has already come."""
         self._action = action
         if self._came and action:
             action()

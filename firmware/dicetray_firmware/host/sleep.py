@@ -15,7 +15,7 @@ MOTION = 24
 
 
 class Sleep:
-    """The panel switches it on the loop's thread. Any thread may call `note_activity`, and read `asleep`."""
+    """The panel calls `advance` on the loop's thread. Any thread may `note_activity` and read `asleep`."""
 
     def __init__(self, minutes: float, now: float) -> None:
         """With 0 minutes it never sleeps."""

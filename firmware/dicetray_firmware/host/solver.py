@@ -19,7 +19,7 @@ _MEANWHILE = say("Until then, hints look less far ahead, and chances are estimat
 
 
 class Solver:
-    """Begins at once. `changed` is called, on another thread, whenever `solution` or `note` has."""
+    """Solving begins at once. `changed` is called, on another thread, when `solution` or `note` changes."""
 
     def __init__(self, folder: Path, game: Game, changed: Callable[[], object]) -> None:
         self.rules, self._advisor = game.rules, advisor_for(game)
@@ -72,7 +72,7 @@ class Solver:
 
 
 def main() -> None:
-    """Read rules; print percentages, a blank line and the table. If the tray has gone, printing fails."""
+    """Read the rules; print percentages, a blank line and the table. Printing fails if the tray has gone."""
     if hasattr(os, "nice"):
         os.nice(10)
     out, told = sys.stdout.buffer, set()

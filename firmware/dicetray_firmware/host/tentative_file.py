@@ -21,7 +21,7 @@ class _File(BaseModel):
 
 
 class TentativeFile:
-    """A listener. A choice is made again in a moment, so no tap waits for a sync, and a fault is let pass."""
+    """A listener. A lost choice is quickly made again, so the file is not synced and faults are ignored."""
 
     def __init__(self, table: Table, data: Path) -> None:
         self._table, self._path = table, data / FILE

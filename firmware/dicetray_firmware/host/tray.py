@@ -85,7 +85,7 @@ class Tray:
                 self._play_video(camera, presses)
 
     def _play_video(self, camera: Camera, presses: Iterable[Call]) -> None:
-        """On one thread and the video's own clock, so that every run is the same."""
+        """Play a video on one thread and by its own clock, so that every run is the same."""
         loop, due, now = self._loop, deque(presses), 0.0
         loop.clock = lambda: now
         self._settings.reload()
@@ -106,7 +106,7 @@ class Tray:
                 loop.take(press)
 
     def _play_live(self, camera: Camera | None, presses: Iterable[Call]) -> None:
-        """The devices are opened afresh when the doctor has had them, or the page changes them."""
+        """Play until stopped. The devices are reopened after the doctor's use or a change on the page."""
         loop, watchdog, wall_clock = self._loop, Watchdog(), WallClock()
         began = loop.clock()
         due = deque(replace(press, t=began + press.t) for press in presses)
@@ -231,7 +231,8 @@ class Tray:
             area = load_area(self._data, name, settings)
         except DeviceError as error:
             self._warn(message_of(error))
-        # A phone stands somewhere else each time, and its area must not replace a fixed camera's.
+        # A phone's area is not saved: it stands somewhere else each time, and must not replace a fixed
+        # camera's.
         save = (lambda _: None) if name == "phone" else partial(save_area, self._data, name, settings)
         self._loop.seen = vision = VisionWorker(camera, self._loop.table, self._data, area, save)
         self._listen(devices, vision.follow)

@@ -15,12 +15,13 @@ def throw_dice(tray: VirtualTray, job: ThrowDice, kind: str, seen: tuple[Die, ..
 def lay_dice(
     tray: VirtualTray, job: LayDice, watcher: Watcher, seen: tuple[Die, ...], t: float
 ) -> tuple[Die, ...]:
-    """Gives the dice that then lie in the tray, with the ids by which the table knows them."""
+    """Lay dice out, and return those that then lie in the tray, with the ids that the table knows."""
     wanted = {(die.id, die.face) for die in job.thrown + job.aside}
     if tray.is_still and wanted == {(die.id, die.face) for die in seen}:
         return seen
     laid = tray.lay(watcher.reader.kind, job.thrown, job.aside, seen)
-    # They are no throw, but the next may come before the next frame, so the watcher starts from this one.
+    # Laid dice must not count as a throw, and a real one may come before the next frame. So the watcher
+    # starts afresh from this picture.
     watcher.forget()
     watcher.see(tray.frame_at(t), t)
     return laid

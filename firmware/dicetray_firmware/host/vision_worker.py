@@ -58,18 +58,20 @@ class VisionWorker:
         self._area, self._save_area = area, save_area
         self._wanted = table.game.dice.kind, table.expected_counts
         self._jobs: queue.SimpleQueue[tuple[str, Job]] = queue.SimpleQueue()
-        """Each with the kind of dice that it is for."""
+        """The waiting jobs, each with the kind of dice that it is for."""
         self._warning: str | None = None
-        """About the taught dice, not yet told."""
+        """A warning about the taught dice that has not been shown yet."""
         self._watcher = Recorder(self._new_reader())
         self.lessons = Lessons(data, lambda: setattr(self._watcher, "reader", self._new_reader()))
         self._play: object = table.game, table.view().changed_at
-        """Differs after any move or press."""
+        """A value that changes with every move or press."""
         self._played_at = -math.inf
-        self._lost_in: object = self._play  # So the first frame clears an earlier camera's trouble.
+        # This is `_play` as it was when the camera was lost, or None. It starts as lost, so that the first
+        # frame clears an earlier camera's trouble.
+        self._lost_in: object = self._play
         self._framing = camera.framing
         self._before_break: Faces | None = None
-        """What lay there when the camera went away, until the first rest since."""
+        """The faces that lay in the tray when the camera went away. They are kept until the next rest."""
 
     def follow(self, update: Update) -> None:
         self._wanted = update.view.game.dice.kind, self._table.expected_counts
@@ -80,7 +82,7 @@ class VisionWorker:
                 self._jobs.put((update.view.game.dice.kind, effect))
 
     def run(self, loop: Loop, sleep: Sleep | None = None) -> None:
-        """Until the camera is closed. `sleep` is that of the tray's lamps, if it has any."""
+        """Look at frames until the camera is closed. `sleep` controls the tray's lamps, if it has any."""
         try:
             for seen in sleep.lit_frames(self._camera) if sleep else self._camera.frames():
                 if isinstance(seen, CameraLost):
@@ -90,7 +92,8 @@ class VisionWorker:
                     for event in self.look(*seen):
                         # A sender's clock may run ahead of ours, and the table's must not follow it.
                         loop.post(replace(event, t=min(event.t, loop.clock())))
-        except Exception as failure:  # A tray that has gone blind must not seem to play on.
+        # Stop the loop, or the tray would seem to play on while it reads nothing.
+        except Exception as failure:
             loop.stop(failure)
 
     def look(self, t: float, picture: Picture) -> Iterator[Event]:
@@ -101,7 +104,8 @@ class VisionWorker:
             self._watcher.reader = self._new_reader()
             self._watcher.forget()
         if self._lost_in:
-            # If play went on by button, these dice may be scored already, and so may those in late frames.
+            # If play went on by button meanwhile, the dice in view may be scored already. So frames from
+            # before the last move are skipped, and the watcher starts afresh.
             if self._lost_in != self._play and not is_first:
                 if t < self._played_at:
                     return
@@ -110,7 +114,7 @@ class VisionWorker:
                 yield Said(t, say("the camera is back: dice thrown while it was away are not counted"))
             self._lost_in = None
             yield Trouble(t, "camera")
-        # First, so that no job is for a newer game than the reader.
+        # The jobs are taken before `_wanted` is read, so that none is for a newer game than the reader.
         jobs = [self._jobs.get() for _ in range(self._jobs.qsize())]
         kind, counts = self._wanted
         if kind != self._watcher.reader.kind:
@@ -124,7 +128,7 @@ class VisionWorker:
             self._warning = None
         self._watcher.expect(counts)
         for sight in self._watcher.see(picture, t):
-            # Virtual dice that were laid out go by the table's ids until the next throw.
+            # Virtual dice that were laid out keep the table's ids, so only a throw replaces `self.dice`.
             if isinstance(sight, Rest) and (sight.landed or self._table.source is not Source.VIRTUAL):
                 self.dice = sight.dice
             yield sight
@@ -134,7 +138,7 @@ class VisionWorker:
                 self._before_break = None
         for number, (job_kind, job) in enumerate(jobs, 1):
             if isinstance(job, LayDice) and any(isinstance(later, LayDice) for _, later in jobs[number:]):
-                continue  # Nobody would see it, and drawing it would keep the latest waiting.
+                continue  # A later layout replaces this one, so drawing it would only delay that.
             try:
                 if job_kind == self._watcher.reader.kind:
                     yield from self._do(job, t, picture)
@@ -142,7 +146,7 @@ class VisionWorker:
                 yield Said(t, message_of(error), warning=True)
 
     def report(self, record: str) -> bytes:
-        """Of the last few throws. Any thread may ask."""
+        """Make a fault report of the last few throws. Any thread may call this."""
         return self._watcher.report({"record.txt": record})
 
     def _do(self, job: Job, t: float, picture: Picture) -> Iterator[Event]:

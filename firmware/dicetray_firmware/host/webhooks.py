@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 from dicetray_core.core import Update
 from dicetray_scorer.messages import say
 
-if TYPE_CHECKING:  # It is large, and most trays that play a video have no use for it.
+if TYPE_CHECKING:  # aiohttp is slow to import, and most trays that play a video never need it.
     import aiohttp
 
 MOST_WAITING = 1000
-"""Events for one address. Past that, the oldest give way."""
+"""The most events that wait for one address. Past that, the oldest are dropped."""
 ANSWER_SECONDS = 5.0
 RETRY_SECONDS = 2.0
 STALE_SECONDS = 60.0
@@ -48,7 +48,7 @@ class Webhooks:
         return receiver.fault if receiver else None
 
     def close(self) -> None:
-        """What is still waiting gets a moment to go out."""
+        """Stop the thread, after giving the waiting events a moment to go out."""
         if events := self._events:
             asyncio.run_coroutine_threadsafe(self._finish(), events).result()
             events.call_soon_threadsafe(events.stop)
@@ -88,7 +88,7 @@ class _Receiver:
     async def _run(self, address: str) -> None:
         import aiohttp
 
-        # A kept connection that the other end has closed would lose the next event.
+        # Each event gets a new connection, since a kept one that the other end has closed would lose it.
         connector, timeout = aiohttp.TCPConnector(force_close=True), aiohttp.ClientTimeout(ANSWER_SECONDS)
         async with aiohttp.ClientSession(connector=connector, timeout=timeout) as session:
             while True:

@@ -46,7 +46,7 @@ def url_of(scheme: str, name: str, port: int) -> str:
 
 
 def listen(host: str, ports: list[int]) -> socket.socket:
-    """On the first of `ports` that is free."""
+    """Listen on the first of `ports` that is free."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         address = socket.getaddrinfo(host, None, family)[0][4][0]

@@ -23,7 +23,7 @@ LIFETIME = timedelta(days=820)
 
 
 def tls_context(data: Path, names: Collection[str]) -> ssl.SSLContext:
-    """With the folder's certificate. One that is missing, damaged or expired is made anew, for `names`."""
+    """Load the folder's certificate. One that is missing, damaged or expired is made anew, for `names`."""
     path, context = data / FILE, ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     with suppress(OSError, ValueError):
         if x509.load_pem_x509_certificate(path.read_bytes()).not_valid_after_utc > datetime.now(UTC):
@@ -38,7 +38,7 @@ def tls_context(data: Path, names: Collection[str]) -> ssl.SSLContext:
 
 
 def _self_signed(names: Collection[str]) -> bytes:
-    """The certificate and its key. It is no authority, so trusting it lets nobody vouch for other sites."""
+    """Make a certificate and its key, as PEM. It is no authority, so it cannot vouch for other sites."""
     key = ec.generate_private_key(ec.SECP256R1())
     subject = x509.Name([x509.NameAttribute(NameOID.COMMON_NAME, "dicetray")])
     start = datetime.now(UTC) - timedelta(days=1)

@@ -69,7 +69,7 @@ def response_of(request: web.Request, result: object, status: int = 200) -> web.
 
 
 async def _body_of(request: web.Request, most: int) -> bytes:
-    """Whatever its Content-Type, so that a plain `curl -d` works. The guard keeps other sites out."""
+    """Read the body whatever its Content-Type, so that `curl -d` works. The guard keeps other sites out."""
     too_large = Refusal(413, say("the body is larger than {bytes:,} bytes", bytes=most))
     if (request.content_length or 0) > most:
         raise too_large

@@ -23,7 +23,7 @@ class _Abandoned(Exception):
 
 
 class DoctorRun:
-    """It starts when it is made, on a thread of its own."""
+    """One run of the checks. It starts at once, on a thread of its own."""
 
     def __init__(self, tray: TrayParts, *, guided: bool) -> None:
         """If `guided`, it asks about the LEDs, lamps and buzzer, and has each button pressed."""
@@ -67,7 +67,8 @@ class DoctorRun:
         raise _Abandoned
 
     def _run(self) -> None:
-        from dicetray_firmware.checkup.doctor import check_everything  # It would slow every start.
+        # The import is here because it would slow every start of the tray.
+        from dicetray_firmware.checkup.doctor import check_everything
 
         tray, loop, source = self._tray, self._tray.loop, self._tray.cameras.source
         checks = check_everything(tray.data, source, self if self._guided else None)

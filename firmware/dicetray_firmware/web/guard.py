@@ -75,7 +75,7 @@ class Guard:
             return response
 
     def _require_own_site(self, request: web.Request) -> None:
-        """Another site's page gets in neither directly nor by pointing its own name at this machine."""
+        """Refuse another site's page, whether it asks directly or points its own name at this machine."""
         host = request.headers.get("Host", "localhost").lower()
         try:
             name = "" if "@" in host else (urlsplit(f"//{host}").hostname or "").rstrip(".")
@@ -100,7 +100,7 @@ class Guard:
             raise Refusal(403, reason)
 
     def _is_own(self, name: str) -> bool:
-        """A network that has the machine's name already gives it a number, as in `dicetray-2.local`."""
+        """Whether a name is the tray's, even with a number added by the network, as in `dicetray-2.local`."""
         machine, dot, domain = name.partition(".")
         unnumbered = re.sub(r"-\d+$", "", machine) + dot + domain if dot + domain in _HOME_DOMAINS else name
         return name in self._names or unnumbered in self._names or name in self._settings().allowed_hosts

@@ -1,4 +1,4 @@
-"""From the game to its viewers. The game only ever leaves word here; it waits for nobody."""
+"""Passes the game's news to its viewers. The loop only hands news over, and never waits for a viewer."""
 
 import asyncio
 import base64
@@ -31,14 +31,14 @@ PICTURE_SECONDS = {Source.VIRTUAL: 1 / 60, Source.REAL: 1 / 8}
 PICTURE_WIDTH = 1152
 
 News = tuple[str, str]
-"""Its kind, and its JSON."""
+"""The kind of news, and its JSON."""
 FOR_PROGRAMS = frozenset({"event", "state"})
 FOR_PAGES = FOR_PROGRAMS | {"call", "leds"}
 _NEVER_SKIPPED = ("event", "call")
 
 
 class Viewer:
-    """It gets every event, but only the latest state, LED frame and picture, so a slow one just skips."""
+    """One client's queue. It keeps every event, but only the latest state, LED frame and picture."""
 
     def __init__(self, kinds: frozenset[str]) -> None:
         self.kinds, self.with_codes = kinds, kinds >= FOR_PAGES
@@ -153,7 +153,7 @@ class Hub:
         return any(kind in viewer.kinds for viewer in self._viewers)
 
     async def _mirror_leds(self) -> None:
-        """Drawn afresh from the view, so that a pairing code on the real LEDs is never in it."""
+        """Send LED frames. They are drawn afresh, so that a pairing code on the real LEDs is never sent."""
         while await self._watched.wait():
             if self._wanted("leds"):
                 frame = render(self._loop.moment.view, self._loop.clock())

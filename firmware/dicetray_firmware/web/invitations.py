@@ -11,15 +11,15 @@ import segno
 from numpy.typing import NDArray
 
 CODE_BYTES = 9
-"""Too many to guess, so wrong ones need no lock, and few enough for the QR code to fit a terminal."""
+"""A code is too long to guess, so wrong ones need no lockout, yet its QR code still fits a terminal."""
 CODE_LENGTH = CODE_BYTES * 4 // 3
 CODE_SECONDS = 600
 SHOWN_SECONDS = CODE_SECONDS / 2
-"""So whoever scans a code at the last moment still has time to get past the browser's warning."""
+"""A code is replaced halfway through its life, so a late scan leaves time for the browser's warning."""
 
 
 class Invitations:
-    """For any thread."""
+    """Makes and redeems the one-time codes. Any thread may use it."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self.site: Callable[[], str | None] = lambda: None
@@ -29,7 +29,7 @@ class Invitations:
         self._shown = self._link = ""
 
     def link(self) -> str | None:
-        """The code is in the fragment, which no browser sends and no link preview can use up."""
+        """The link to show now. Its code is in the fragment, so no link preview can send it and use it up."""
         with self._lock:
             now = self._clock()
             if self._shown not in self._made or now - self._made[self._shown] >= SHOWN_SECONDS:
@@ -47,5 +47,5 @@ class Invitations:
     @staticmethod
     @lru_cache(maxsize=1)
     def qr_code(link: str) -> NDArray[np.bool_]:
-        """Its light squares, with a margin of them."""
+        """The QR code as an array that is true for each light square, with a light margin."""
         return ~np.array(list(segno.make_qr(link, error="L").matrix_iter(border=2)), bool)

@@ -17,7 +17,7 @@ FILE, VERSION = "kiosk-pin.json", 1
 
 
 class KioskPin:
-    """It has a file of its own, because the settings go into backups."""
+    """The PIN is kept apart from the settings, because those go into backups."""
 
     def __init__(self, data: Path) -> None:
         self._path, self._lockout = data / FILE, Lockout("PIN", time.monotonic)
@@ -41,7 +41,7 @@ class KioskPin:
         self._lockout.reset()
 
     def forget(self) -> None:
-        """Or it would open a kiosk that its owner later locks in the settings file."""
+        """Delete the PIN, so that it cannot open a kiosk that the owner later locks in the settings file."""
         with suppress(OSError):
             self._path.unlink()
 

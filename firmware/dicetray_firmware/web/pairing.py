@@ -23,7 +23,7 @@ DIGITS = 5
 CODE_SECONDS = 120
 MOST_DEVICES = 100
 
-# The first of each that a User-Agent holds is the true one, since browsers also name those that they mimic.
+# In each table, the first mark found in a User-Agent wins, since browsers also name those that they mimic.
 _BROWSERS = {"Edg": "Edge", "Samsung": "Samsung Internet", "Firefox": "Firefox", "FxiOS": "Firefox"}
 _BROWSERS |= {"CriOS": "Chrome", "Chrome": "Chrome", "Safari": "Safari"}
 _SYSTEMS: dict[str, str] = {"iPhone": say("an iPhone"), "iPad": say("an iPad"), "TV": say("a television")}
@@ -36,11 +36,11 @@ _UNNAMED, _PROGRAM = say("A device"), say("A program")
 class Device:
     name: str = _UNNAMED
     paired_at: float | None = None
-    """In seconds since 1970. Version 1.0.0 kept neither this nor the name."""
+    """When it was paired, in seconds since 1970. Version 1.0.0 kept neither this nor the name."""
 
     @property
     def title(self) -> str:
-        """The name is saved in English, so its parts are looked up among the messages again."""
+        """The name as a translatable message. It is saved in English, so its parts are looked up."""
         messages = {each: each for each in (_UNNAMED, _PROGRAM, *_SYSTEMS.values())}
         browser, _, system = (messages.get(part, part) for part in str(self.name).partition(" on "))
         # Translators: a paired device, as in "Safari on an iPhone".
@@ -48,12 +48,12 @@ class Device:
 
 
 class Pairing:
-    """Asking for a new code does not wipe the count of wrong ones."""
+    """The paired devices, and the code on show. Asking for a new code keeps the count of wrong guesses."""
 
     def __init__(self, data: Path, signs: Signboard, clock: Callable[[], float] = time.monotonic) -> None:
         self._path, self._signs, self._clock = data / FILE, signs, clock
         self.devices = _load(self._path)
-        """By the digests of their tokens, oldest first."""
+        """The paired devices by the digests of their tokens, oldest first."""
         self._code, self._expires = "", -math.inf
         self._lockout = Lockout("code", clock)
 
@@ -119,7 +119,7 @@ def digest(secret: str) -> str:
 
 
 def _load(path: Path) -> dict[str, Device]:
-    """A file that cannot be used only means pairing again."""
+    """Read the paired devices. A file that cannot be used gives none, so they must pair again."""
     with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
         saved = json.loads(path.read_bytes())
         if saved["version"] == VERSION:

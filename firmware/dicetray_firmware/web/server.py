@@ -27,9 +27,9 @@ from dicetray_scorer.messages import say
 
 USUAL_PORT, USUAL_HTTPS_PORT = 8080, 8443
 MOST_CONNECTIONS = 400
-"""Well under the usual limit on open files, so that the game can always be saved."""
+"""This is well under the usual limit on open files, so that the game can always be saved."""
 
-# A client's broken request is answered, and is no news for the players' terminal.
+# aiohttp's log is silenced, so that a client's broken request is not printed in the players' terminal.
 _QUIET = logging.Logger("dicetray.http")
 _QUIET.addHandler(logging.NullHandler())
 
@@ -84,7 +84,8 @@ class WebServer:
 
     def admit_phones(self, data: Path) -> None:
         """Serve HTTPS on a second port, since browsers give their camera to no other. Raises `WebError`."""
-        from dicetray_firmware.web.certificate import tls_context  # Few need it, and it is large.
+        # The import is here because it is slow, and few trays need it.
+        from dicetray_firmware.web.certificate import tls_context
 
         def name() -> str:
             named = self._host if self._host and not self._bound.is_unspecified else None
@@ -103,7 +104,7 @@ class WebServer:
         return [url_of("http", address, self.port), self.url] if address else [self.url]
 
     def serve(self, tray: TrayParts) -> None:
-        """Call it on the loop's thread."""
+        """Start serving on a new thread. Call this on the loop's thread."""
         hub = Hub(tray.loop)
         tray.loop.listeners.append(hub.follow)
         site = Site(tray, hub, self.invitations)
@@ -119,7 +120,8 @@ class WebServer:
         add_page_files(app)
         for command in COMMANDS.values():
             app.router.add_route(command.method, command.path, Handler(site, command).handle)
-            if command.method == "GET" and command.function is not streams.events:  # It never ends.
+            # The stream of events never ends, so it has no HEAD.
+            if command.method == "GET" and command.function is not streams.events:
                 app.router.add_head(command.path, Handler(site, command).handle)
         app.on_response_prepare.append(guard.add_headers)
         runner = web.AppRunner(
@@ -162,6 +164,6 @@ def _ports_from(usual: int) -> list[int]:
 
 
 def _unless_hung_up(events: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
-    """A phone that drops off the network, or balks at the certificate, is no news either."""
+    """Log the server's errors, but not a phone that drops off the network or refuses the certificate."""
     if not isinstance(context.get("exception"), ConnectionError | ssl.SSLError):
         events.default_exception_handler(context)

@@ -1,4 +1,4 @@
-"""What this host's commands have to hand."""
+"""What the commands in `web/commands` are given to work with."""
 
 import asyncio
 import secrets
@@ -31,9 +31,12 @@ class Site:
         self.pairing = Pairing(tray.data, tray.signs)
         self.kiosk_pin = KioskPin(tray.data)
         self.owners_key = f"Bearer {secrets.token_urlsafe()}"
-        """Whoever can read it in the data folder could change any file there, even a kiosk's."""
+        """The command line's key, which gives the owner's role even in a kiosk.
+
+        It is kept in the data folder, and whoever can read it there could change any file anyway.
+        """
         self.doctor: DoctorRun | None = None
-        """The latest."""
+        """The doctor's latest run."""
 
     def role_of(self, request: web.Request) -> Role:
         """This machine itself counts as paired, unless the request came through a proxy on it."""

@@ -16,7 +16,7 @@ from dicetray_firmware.devices.virtual.scene import Floats, Layer
 from dicetray_vision import Picture
 
 SIDES = ("concave", "sinuous", "flat", "convex")
-"""In the order of rolling. Each has a row of views in `bones.png`, the first with the bone at rest."""
+"""The sides in the order of rolling. Each has a row of views in `bones.png`, the first of them at rest."""
 VIEWS_A_SIDE = 6
 VIEW_PIXELS = 144
 VIEW_MM = 36.0
@@ -27,7 +27,7 @@ _STAIN = np.array([[0.16], [0.33], [0.52]], np.float32)
 
 
 def draw_bone(face: str, pose: Pose) -> tuple[Layer, Layer]:
-    """Its shadow and its body."""
+    """Return the bone's shadow and its body."""
     views = _views()
     number = round(SIDES.index(face) * VIEWS_A_SIDE + pose.roll / math.tau * len(views)) % len(views)
     view = views[number].astype(np.float32) / 255

@@ -16,7 +16,7 @@ SIDES = {
     "pips": ("2", "3", "1", "5", "4", "6"),
     "moguls": ("green", "blue", "black", "green", "blue", "double"),
 }
-"""On +x, +y, +z, then the opposite sides."""
+"""The faces on +x, +y and +z, and then on the opposite sides."""
 
 _EDGE_RADIUS = 1.9
 _TEXELS = 192
@@ -35,7 +35,7 @@ _PIPS = {
 
 
 def draw_cube(kind: str, face: str, pose: Pose, *, fine: bool) -> tuple[Layer, Layer]:
-    """Its shadow and its body. `fine` takes four rays a pixel, for a die at rest."""
+    """Return the die's shadow and its body. `fine` takes four rays a pixel, for a die at rest."""
     side = SIDES[kind].index(face)
     face_up = np.roll(np.eye(3), 2 - side % 3, axis=0)
     if side >= 3:
@@ -136,7 +136,7 @@ def _textures(kind: str) -> Floats:
 
 
 def _symbol(face: str, u: Floats, v: Floats) -> Floats:
-    """Positive inside the ski-trail sign."""
+    """A field that is positive inside the face's ski-trail sign, and negative outside it."""
     if face == "green":
         inside = 0.56 - np.hypot(u, v)
     elif face == "blue":

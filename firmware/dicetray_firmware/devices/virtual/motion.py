@@ -107,7 +107,7 @@ def _clearest_path(
 
 
 def _clearance(path: Trajectory, others: Sequence[Trajectory]) -> float:
-    """How near it comes to another die on its way."""
+    """How near `path` comes to any other die on its way, in millimetres."""
     clearance = math.inf
     for step in range(5, 50):
         t = path.thrown + step / 40

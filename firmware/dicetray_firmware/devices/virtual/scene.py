@@ -16,10 +16,10 @@ WIDTH, HEIGHT = 1152, 648
 SCALE = 3.4
 """Pixels a millimetre on the floor."""
 CAMERA = np.array([0, 55, 310], np.float32)
-"""It stands a little toward the players, so that dice show a side."""
+"""The camera stands a little toward the players, so that dice show a side."""
 LIGHT = np.array([-0.42, -0.38, 0.824], np.float32)
 FLOOR = (142.0, 71.0)
-"""Half its length and half its width."""
+"""Half the floor's length and half its width."""
 FELT = np.array([74, 108, 30], np.float32)
 
 

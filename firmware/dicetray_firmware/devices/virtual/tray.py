@@ -114,7 +114,7 @@ class VirtualTray(Camera):
         self._closed.wait(max(0, self.still_from - self._clock()))
 
     def frame_at(self, t: float) -> Picture:
-        """Read-only, and the very same array for as long as nothing moves."""
+        """Draw the tray at `t`. The array is read-only, and is the same one for as long as nothing moves."""
         self._first_frame = min(self._first_frame, t)
         placed = [(die, pose) for die in self._dice if (pose := die.path.pose(t))]
         if self._drawn is None or self._drawn[0] != placed:
@@ -146,7 +146,7 @@ class VirtualTray(Camera):
         )
 
     def _next_move(self) -> float:
-        """Not before the empty tray has been seen: dice that are there at start-up are no throw."""
+        """When the next movement may begin. The empty tray comes first: dice at start-up are no throw."""
         now = self._clock()
         return max(now, self.still_from + PAUSE_SECONDS, min(self._first_frame, now) + PAUSE_SECONDS)
 

@@ -20,7 +20,7 @@ async def cameras(site: Site) -> object:
 
 @command("POST /page/cameras", Role.OWNER)
 async def choose_camera(site: Site, *, source: str) -> object:
-    """Only among those offered, so that no page can make the tray open a file or an address."""
+    """Only a source on offer is accepted, so that no page can make the tray open a file or an address."""
     if source not in await asyncio.to_thread(site.cameras.offered):
         raise Refusal(400, say("there is no camera {name}", name=quoted(source)))
     if site.cameras.camera and not site.cameras.camera.live:
@@ -31,7 +31,7 @@ async def choose_camera(site: Site, *, source: str) -> object:
 
 @command("GET /page/invitation", Role.PLAYER)
 async def invitation(site: Site) -> object:
-    """Its link pairs a device, so only one that is paired may see it."""
+    """The link in the answer pairs a device, so only a paired device may ask for it."""
     phone = site.cameras.camera
     if not isinstance(phone, PhoneCamera):
         return {"phone": False}

@@ -28,7 +28,7 @@ Kind = Literal["pips", "moguls", "astragali"]
 
 @command("POST /page/setup", Role.OWNER)
 async def setup(site: Site, *, part: Literal["camera", "leds"], on: bool) -> object:
-    """The page repeats this for as long as its dialog is open."""
+    """Hold the camera or the LEDs in set-up. The page repeats this for as long as its dialog is open."""
     if part == "leds":
         site.tray.test_pattern.hold(on)
         return {}
@@ -72,7 +72,7 @@ async def calibrate(site: Site, *, corners: Corners | None = None, dice: Kind | 
 
 @command("POST /page/calibrate/forget", Role.OWNER)
 async def forget_outline(site: Site) -> object:
-    """Only during set-up, after which the tray reads its outline afresh."""
+    """This is allowed only during set-up, because the tray reloads its outline when set-up ends."""
     if _preview(site) is None:
         raise Refusal(409, say("the camera is not ready: try again in a moment"))
     forget_area(site.data)
@@ -93,7 +93,7 @@ async def findings(site: Site) -> object:
 async def doctor(
     site: Site, *, step: Literal["check", "guide", "stop", "yes", "no"], question: str = ""
 ) -> object:
-    """With a yes or a no comes the `question` that it answers."""
+    """Start, stop or answer the doctor. A yes or a no comes with the `question` that it answers."""
     running = site.doctor if site.doctor and site.doctor.running else None
     if step in ("check", "guide") and not running:
         site.require_devices()
@@ -107,11 +107,11 @@ async def doctor(
 
 @command("POST /page/reload", Role.OWNER)
 def reload(core: Core) -> None:
-    """For a command that has changed the data folder."""
+    """The command line calls this after it has changed the data folder."""
     core.reload()
 
 
 def _preview(site: Site) -> CameraPreview | None:
-    """Once it has a picture."""
+    """The camera's preview, if it is running and has a picture."""
     vision = site.loop.seen
     return vision if isinstance(vision, CameraPreview) and vision.picture is not None else None

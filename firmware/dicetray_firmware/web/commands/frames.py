@@ -26,7 +26,7 @@ from dicetray_vision import Reader
 PATIENCE_SECONDS = 30
 MOST_IN_BATCH = 30
 LATEST_SECONDS = 1e11
-"""Room for any clock, while a frame can still be told from the next."""
+"""The limit on a frame's time. Any clock fits, and a float this large still tells frames apart."""
 
 Seconds = Annotated[float, Field(gt=-LATEST_SECONDS, lt=LATEST_SECONDS)]
 
@@ -39,7 +39,7 @@ class About(BaseModel):
     sender: str = Field(max_length=64)
     area: Annotated[Area, Field(min_length=3, max_length=64)] | None = None
     frames: list[tuple[Seconds, Annotated[int, Field(ge=0)]]] = Field([], max_length=MOST_IN_BATCH)
-    """Each one's time and its JPEG's length, which is 0 where nothing has changed."""
+    """Each frame's time and its JPEG's length, which is 0 where nothing has changed."""
     degrees: FiniteFloat | None = None
     stop: bool = False
 
@@ -64,7 +64,7 @@ async def frame(site: Site, request: web.Request, content: bytes, about: Json[Ab
 
 @command("POST /page/aim", Role.PLAYER, MOST_BYTES)
 async def aim(site: Site, content: bytes, about: Json[About]) -> object:
-    """The picture is judged and read, and counts for nothing."""
+    """Judge how the phone is aimed. The dice in the picture are read, but do not count as a throw."""
 
     def judge() -> object:
         picture = decode_frame(content)

@@ -26,17 +26,17 @@ from dicetray_vision.files import picture_formats
 LONGEST_SIDE = 1600
 MOST_BYTES = 20_000_000
 MOST_PIXELS = 6_000_000
-"""As decoded, to spare a Pi's memory. A JPEG can be decoded at as little as an eighth of its width."""
+"""The limit on a decoded photo, to spare a Pi's memory. A JPEG can be decoded at an eighth of its width."""
 MOST_HEIC_PIXELS = 25_000_000
-"""A phone's own photos come in no smaller size, and cannot be decoded in part."""
+"""HEIC has a higher limit: a phone's photos are this large, and cannot be decoded at a smaller size."""
 
 _DIE_IDS = itertools.count(10**9)
-"""Far above any that a camera's watcher gives out."""
+"""Ids for the dice in photos, far above any that a camera's watcher gives out."""
 _BAD_PHOTOS = (
     say("the picture: not a picture, or damaged; save it as JPEG or PNG"),
     say("the picture: the picture is damaged or cut short"),
 )
-"""Vision can only raise plain text, so its errors are matched with these messages."""
+"""Vision raises plain English, so its errors are matched with these messages to be translated."""
 
 
 @command("POST /api/read", Role.PLAYER, MOST_BYTES, say("another photo is being read: try again in a moment"))
@@ -48,7 +48,7 @@ def read(core: Core, content: bytes, game: str | None = None, play: bool = False
         raise Refusal(409, say("the game on the table is {game}", game=playing.name))
     rules = playing.rules if isinstance(playing, kind) else kind.defaults
     reading, told = yield from slowly(lambda: _read(content, kind, rules, core.data))
-    # The state's `dice` describes the game's set, and gives way to those in the photo.
+    # Both have a key `dice`: the photo's dice replace the state's description of the game's set.
     return state_of(_play(core, reading, kind.dice.kind)) | told if play else told
 
 
@@ -73,14 +73,14 @@ def _play(core: Core, reading: Reading, kind: str) -> Moment:
     if kind != core.table.game.dice.kind:
         raise Refusal(409, say("another game has begun since the photo was sent"))
     dice = tuple(replace(die, id=next(_DIE_IDS)) for die in reading.dice)
-    # A cocked die is a question of its own.
+    # The table asks about a cocked die separately, so that does not make the whole photo unsure.
     return core.play(Photographed(core.clock(), dice, reading.sure or any(die.cocked for die in dice)))
 
 
 def _reduced(photo: bytes) -> bytes:
     most = MOST_PIXELS // 10**6
     too_large = Refusal(413, say("more than {most} megapixels: scale it down, or send a JPEG", most=most))
-    # Whatever is wrong with a damaged picture, `load_picture` has the words for it.
+    # A damaged picture is passed on unchanged, so that `load_picture` says what is wrong with it.
     with suppress(OSError, ValueError, SyntaxError, EOFError), warnings.catch_warnings(action="ignore"):
         try:
             image = Image.open(io.BytesIO(photo), formats=picture_formats())

@@ -18,7 +18,7 @@ from dicetray_firmware.web.site import Site
 from dicetray_scorer.messages import say
 
 SHOWN_ENDING = 4
-"""Characters."""
+"""How many characters of a webhook's path are shown."""
 ListName = Literal["web.allowed_hosts", "web.allowed_origins", "web.webhooks"]
 
 
@@ -67,7 +67,7 @@ def kiosk(site: Site, role: Role, *, on: bool, pin: str) -> object:
 
 
 def _for_the_page(tray: TrayParts) -> dict[str, object]:
-    """With no passwords, and of a webhook little more than its site: the rest is often the key to it."""
+    """The settings without secrets: no camera's password, and little of a webhook but its site."""
     current = tray.settings.current
     values = by_name(current) | {
         "camera.source": current.camera.source and public_name(current.camera.source),
@@ -83,7 +83,7 @@ def _for_the_page(tray: TrayParts) -> dict[str, object]:
 
 
 def _told_apart(webhooks: Sequence[str]) -> list[str]:
-    """Those on one site show how their paths end, and are numbered in the order in which they were added."""
+    """A label for each webhook. Those that share a site also get their path's ending and a number."""
     sites, shown = [site_of(each) for each in webhooks], []
     for place, (address, site) in enumerate(zip(webhooks, sites, strict=True)):
         ending = urlsplit(address).path.rstrip("/")[-SHOWN_ENDING:].lstrip("/")

@@ -38,7 +38,7 @@ async def events(
         with suppress(ConnectionError, TimeoutError):
             async for kind, content in viewer.messages():
                 if page and is_paired and site.role_of(request) is Role.WATCHER:
-                    break  # Its page connects again, and is told that it is no longer paired.
+                    break  # The device was unpaired. Its page connects again, and is then told so.
                 heading = "" if kind == "event" else f"event: {kind}\n"
                 text = ": ping" if kind == "ping" and not page else f"{heading}data: {content}"
                 async with asyncio.timeout(STALL_SECONDS):

@@ -26,7 +26,7 @@ class _Taught:
 
 @command("GET /page/taught", Role.OWNER)
 async def taught(site: Site) -> object:
-    # Read before the files, so that a finished lesson never comes with the counts from before it.
+    # The progress is read before the files, so that a finished lesson never comes with older counts.
     progress = site.loop.seen.lessons.progress if isinstance(site.loop.seen, VisionWorker) else None
     kinds = {kind: (await asyncio.to_thread(_taught, site.data, kind)).summary for kind in FACES}
     return {"kinds": kinds, "progress": progress and asdict(progress)}

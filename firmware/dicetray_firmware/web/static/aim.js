@@ -13,7 +13,7 @@ const CHECK_MS = 100;
 
 let degrees = null;
 
-// Where the browser tells it unasked, the phone's own tilt is better than a guess from the picture.
+// The phone's own tilt is better than a guess from the picture, so it is used where the browser gives it without a prompt.
 addEventListener("deviceorientation", ({ beta, gamma }) => {
   const cosine = (angle) => Math.cos((angle * Math.PI) / 180);
   degrees = beta === null ? null : (Math.acos(Math.abs(cosine(beta) * cosine(gamma))) * 180) / Math.PI;
@@ -45,7 +45,7 @@ export function openAiming(setup, actions) {
     if (started || !isLive()) return;
     started = true;
     actions.tapped();
-    await asking; // Or the tray might hear of aiming after the first frames, and start afresh.
+    await asking; // A request to aim that arrived after the first frames would make the tray start afresh.
     dialog.close();
     actions.start();
   }
@@ -55,7 +55,7 @@ export function openAiming(setup, actions) {
     actions.stop();
   }
 
-  /** Closing it says that the aim is good, unless another aiming has taken its place or there is no picture. */
+  /** Closing the dialog starts the camera, or stops it if there is no picture. It does neither if another aiming dialog has replaced this one. */
   function closed() {
     if (started || document.querySelector("dialog.aiming[open]")) return;
     if (isLive()) start();

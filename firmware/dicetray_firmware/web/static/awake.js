@@ -2,7 +2,7 @@
 
 let lock = null;
 
-/** Gives whether it is held. Safari grants the lock only during a tap, and every browser takes it back when the page is hidden. */
+/** Ask for the wake lock, and return whether it is held. Safari grants it only during a tap, and every browser takes it back when the page is hidden. */
 export async function keepAwake() {
   if (!document.hidden && lock?.released !== false) lock = await navigator.wakeLock?.request("screen").catch(() => null);
   return lock?.released === false;

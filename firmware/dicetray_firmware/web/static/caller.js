@@ -20,7 +20,7 @@ let asked = "";
 const waiting = new Set();
 
 function speak(text) {
-  // Old news must not hold up the throw that is on the table now.
+  // Speech that has fallen behind is dropped, so that it does not delay the throw that is on the table now.
   if (waiting.size > MOST_WAITING) stopSpeaking();
   const utterance = new SpeechSynthesisUtterance(text);
   const voice = voices().find(({ name }) => name === preferences.voice);
@@ -41,7 +41,7 @@ function stopSpeaking() {
 }
 
 function announce(text) {
-  // A line of its own each time, so that the same news twice is read out twice.
+  // Each announcement gets a new line, so that the same news twice is read out twice.
   const log = $("#spoken");
   log.append(el("p", {}, text));
   if (log.children.length > MOST_LINES) log.firstChild.remove();
@@ -50,7 +50,7 @@ function announce(text) {
 
 on("call", (call) => calls.push(call));
 
-// The call of a change comes before its state.
+// The tray sends a change's "call" before its state, so calls are gathered and then spoken with the state's question.
 on("change", (state) => {
   if (state === shown) return;
   const question = state.spoken_question;

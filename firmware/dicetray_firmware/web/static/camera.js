@@ -42,7 +42,7 @@ export function mark(die, { kept, earlier, hinted, dice, ...attributes } = {}) {
 function markInPlay(die, state) {
   const place = state.places[die.place - 1];
   if (!place) return mark(die, { earlier: true });
-  // The game's word is the last one: the die may have been corrected, or struck since.
+  // The game's face is shown and not the camera's, since the die may have been corrected or struck out.
   const scored = { ...die, face: place.face, sure: !place.doubted, cocked: false };
   return mark(scored, { dice: state.dice, kept: place.kept, hinted: state.coach?.places.includes(die.place), onclick: () => tapDie(die.place), tabindex: -1 });
 }

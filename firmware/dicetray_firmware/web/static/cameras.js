@@ -44,7 +44,7 @@ function streamForm() {
   return el("form", { class: "group", onsubmit }, about, el("div", { class: "row" }, address, el("button", {}, say("Use it"))));
 }
 
-/** The code changes with time and use, so it is fetched again while a phone is missing. */
+/** The QR code changes with time and use, so it is fetched again and again while a phone is missing. */
 async function refresh() {
   clearTimeout(polling);
   if (!tray.paired || !tray.online) return;
@@ -79,7 +79,7 @@ function draw(state) {
   );
 }
 
-/** This device was the camera until its page was closed. It asks first, since it may have left its stand. */
+/** The offer to a device that was the camera until its page was closed. Filming does not resume unasked, since the phone may have been moved. */
 const carryOn = () => [
   el("p", { class: "alert" }, say("Nothing is filming, so throws do not count.")),
   button(say("Carry on filming"), resume, { class: "primary" }),

@@ -37,7 +37,7 @@ export const columnHead = ({ name, left }) => [named(name), left && el("small", 
 const marked = ({ columns, seats, to_play, winners }) =>
   columns.map((_, index) => Boolean(seats[index]) && (seats[index].members.includes(to_play) || winners.includes(seats[index].name)));
 
-/** With `offering`, it has a column for what each box would pay. */
+/** The card as a table. With `offering`, it has a column for what each box would pay. */
 export function cardTable(state, offering = false) {
   const { card, columns } = state;
   const looks = marked(state).map((playing, index) => flags({ playing, soft: columns[index].left }));
@@ -63,7 +63,7 @@ export function cardTable(state, offering = false) {
   );
 }
 
-/** Every box keeps its place all game, so that a finger learns where it is. */
+/** A box for the grid on a phone. Filled boxes stay in the grid, so that none moves during the game. */
 function boxOf(row, state) {
   const title = el("small", {}, row.title);
   const points = row.points[state.seats.findIndex((seat) => seat.members.includes(state.to_play))];
@@ -85,7 +85,7 @@ on("change", (state) => {
   fill(inDialog, !section.hidden && cardTable(state));
   fill(boxes, !state.over && state.card.filter((row) => row.box).map((row) => boxOf(row, state)));
   fill(totals, !section.hidden && totalsOf(state));
-  // Unscrolled, the card always shows both what the boxes pay and the column that sticks to its right edge.
+  // Scroll back for each new player: only then are both the offers and that player's column sure to be in view.
   if (playing !== state.to_play) holder.scrollLeft = 0;
   playing = state.to_play;
 });

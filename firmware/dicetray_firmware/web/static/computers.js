@@ -8,10 +8,10 @@ const LONGEST_MS = 300_000;
 let holder;
 let until = 0;
 
-// A pause is a courtesy, so its answer must not wipe out or add to what the dialog has to say.
+// This avoids `ask`, which would put the answer's error in the dialog, or clear the one that is there.
 const pause = (on) => fetch("/page/pause", { method: "POST", body: JSON.stringify({ on }) }).catch(() => {});
 
-/** The tray ends a pause by itself, in case this device has gone, and on any move. */
+/** The pause must be renewed: the tray ends it on any move, and after a while in case this device has gone. */
 function renew() {
   if (holder?.open && tray.state.computer_plays && Date.now() < until) pause(true);
 }

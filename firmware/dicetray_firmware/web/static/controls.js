@@ -30,7 +30,7 @@ on("change", ({ actions, asking, places, teaching, dice }) => {
   fill($("#controls"), tray.paired && actions.map(buttonFor));
 });
 
-// After a click or a touch, Space must throw, and not press that button again.
+// A clicked button gives up the focus, so that Space throws and does not press that button again.
 addEventListener("click", ({ detail, target }) => detail && !$("dialog[open]") && target.closest("button")?.blur(), { capture: true });
 
 addEventListener("keydown", (event) => {

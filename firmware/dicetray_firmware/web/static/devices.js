@@ -21,7 +21,7 @@ export async function showDevices(_, back) {
     return el("li", { "data-id": device.id }, el("span", {}, device.name, el("small", {}, about)), button(say("Unpair"), () => unpair([device])));
   }
 
-  /** Their rows stay where they are, or a second tap would unpair the next device. */
+  /** Unpair devices but keep their rows, or a second tap would land on the next device's button. */
   async function unpair(leaving) {
     if (!(await ask("/page/devices/remove", { ids: leaving.map(({ id }) => id) }))) return;
     if (leaving.some((device) => device.this)) return closeDialog();

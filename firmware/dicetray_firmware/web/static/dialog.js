@@ -41,7 +41,7 @@ function pressShortcut(dialog, event) {
   if (!control) return;
   event.preventDefault();
   control.click();
-  dialog.querySelector(".primary")?.focus(); // So that Enter finishes.
+  dialog.querySelector(".primary")?.focus(); // Enter then presses the main button.
 }
 
 // Back closes a dialog. Its entry in the history outlives one that was closed otherwise, and Back then steps over it.
@@ -55,7 +55,7 @@ export const closeDialog = () => $("dialog[open]")?.close();
 
 export function toast(text, topic = "") {
   toastTopic = topic;
-  // A dialog hides whatever is outside it, and on a phone it fills the screen.
+  // The toast goes inside an open dialog, which would otherwise cover it.
   const parent = $("dialog[open]") ?? document.body;
   if (toastBox.parentNode !== parent) parent.append(toastBox);
   fill(toastBox, capital(text));
@@ -64,7 +64,7 @@ export function toast(text, topic = "") {
   fading = setTimeout(() => fill(toastBox), 3000 + 50 * text.length);
 }
 
-/** A toast gives way to an element that shows the same news, and lists its topic in `data-news`. Either may come first. */
+/** Clear the toast if a visible element lists its topic in `data-news`, and so shows the same news. Call this when either appears. */
 export function dropRepeatedToast() {
   if ($(`[data-news~="${toastTopic}"]:not([hidden] *)`)) fill(toastBox);
 }

@@ -23,7 +23,7 @@ function populated(node, attributes, children) {
 
 const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 
-/** Give `parent` these children. Nodes that stay are mended in place, so they keep the focus and a finger. */
+/** Give `parent` these children. Existing nodes are updated in place, so that the focus and a touch in progress are not lost. */
 export function fill(parent, ...children) {
   const wanted = present(children).map((child) => (child instanceof Node ? child : new Text(child)));
   const old = [...parent.childNodes];

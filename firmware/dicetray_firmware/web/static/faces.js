@@ -45,7 +45,7 @@ function namedFace(face, { names, titles }) {
   return [Object.hasOwn(SIGNS, name) ? svg(...SIGNS[name]) : word, text({ x: -33, y: -24, "font-size": 22, opacity: 0.6 }, face)];
 }
 
-/** Decoration only: whatever holds it says the face in words. */
+/** A picture of a face. Screen readers skip it, so whatever holds it must say the face in words. */
 export function facePicture(face, extra = "", dice = null) {
   const attributes = { class: `face ${extra}`, "aria-hidden": true };
   if (BONE_SIDES.includes(face)) return el("img", { ...attributes, src: `/static/${face}.png`, alt: "" });
@@ -59,7 +59,7 @@ export function facePicture(face, extra = "", dice = null) {
   );
 }
 
-/** A row of them, which a screen reader reads out. `classOf(face, index)` may set some apart. */
+/** A row of faces, which a screen reader reads out. `classOf(face, index)` may set some apart. */
 export const faceRow = (faces, classOf = () => "", dice = null) =>
   el(
     "div",

@@ -19,7 +19,7 @@ const RETRY_MS = 300;
 
 const pause = (ms) => new Promise((done) => setTimeout(done, ms));
 
-/** Not through `toBlob`, which Chrome leaves until the page is idle. */
+/** Encode a canvas as a JPEG. `toBlob` is avoided, because Chrome delays it until the page is idle. */
 export function jpegOf(canvas, quality) {
   const text = atob(canvas.toDataURL("image/jpeg", quality).split(",")[1]);
   const bytes = new Uint8Array(text.length);
@@ -57,7 +57,7 @@ export class FrameSender {
     Object.assign(this, { about, onRefusal });
   }
 
-  /** Call it for each frame. `picture` gives it as a canvas, and is only called if it is to be sent. */
+  /** Call this for each frame. `picture()` returns the frame as a canvas, and is only called if the frame is to be sent. */
   offer(picture, changed, now) {
     const previous = this.#lastTick;
     this.#lastTick = now;
@@ -89,7 +89,7 @@ export class FrameSender {
     const t = now / 1000;
     this.#queuedAt = now;
     this.#queue.push({ t, jpeg });
-    // The oldest frames go first, but the next picture takes their place: what follows may only say "unchanged".
+    // The oldest frames are dropped. A dropped picture moves to the next entry if that only says "unchanged".
     while (t - this.#queue[0].t > BACKLOG_SECONDS) {
       const dropped = this.#queue.shift();
       this.#queue[0].jpeg ??= dropped.jpeg;
@@ -104,7 +104,7 @@ export class FrameSender {
       const frames = batch.map(({ t, jpeg }) => [t, jpeg?.size ?? 0]);
       const answer = await post("/api/frame", { ...this.about(), frames }, new Blob(batch.flatMap(({ jpeg }) => jpeg ?? [])));
       if (answer.status === 0 || answer.status === 408 || answer.status >= 500) {
-        await pause(RETRY_MS); // The tray drops any that it has seen already.
+        await pause(RETRY_MS); // Sending again is safe, since the tray drops frames that it has already seen.
         continue;
       }
       this.#queue = this.#queue.filter((frame) => !batch.includes(frame));

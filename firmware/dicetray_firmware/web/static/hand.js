@@ -19,12 +19,12 @@ const pictureOf = (face) => facePicture(face, "", tray.state.dice);
 const nameOf = (face) => faceName(face, tray.state.dice);
 const dieLabel = (face, index) => say("Die {number}: {face}", { number: index + 1, face: nameOf(face) });
 
-/** The open dialog's way of keeping up with a game that another device may move on. */
+/** The open dialog sets this to a function that gets each new state, since another device may move the game on. */
 let follow = () => {};
 on("change", (state) => follow(state));
 shareSize($("#hand"));
 
-/** It differs for every throw and every turn. */
+/** A key that differs for every throw and every turn. */
 const momentOf = ({ game, to_play, in_turn, turn, sheet }) => JSON.stringify([game, to_play, in_turn, sheet.length, turn?.throws.map(({ faces }) => faces)]);
 
 on("change", (state) => {
@@ -62,7 +62,7 @@ function placeOf(place, index) {
   );
 }
 
-/** A die that can be kept is chosen or dropped. Any other can only be meant for correcting. */
+/** A tap chooses or drops a die that can be kept. On any other die, it opens the dialog for correcting it. */
 export function tapDie(place) {
   const die = tray.state.places[place - 1];
   if (die?.choosable) choose(place);
@@ -80,7 +80,7 @@ const faceButtons = (faces, onpick, current) =>
     }),
   );
 
-/** While the tray asks which dice were kept, the places show the hand before the throw in question. */
+/** The dice that can be corrected. While the tray asks which were kept, these are `asked`, since `places` then shows the hand before that throw. */
 const inQuestion = ({ asked, places }) => (asked.length ? asked.map((face) => ({ face })) : places);
 
 /** The camera's own picture of a die that is asked about, which may have been picked up by now. */
@@ -150,7 +150,7 @@ export function enterThrow() {
     shown,
     el("div", { class: "row spread" }, takeBack, button(say("Score it"), score, { class: "primary" })),
   );
-  // What was tapped was meant for the throw that was due, and must not count for another.
+  // If the game moves on, the faces tapped so far are cleared, since they were meant for the earlier throw.
   follow = (now) => {
     if (!dialog.open || sending) return;
     if (now.over || now.game !== state.game) return dialog.close();

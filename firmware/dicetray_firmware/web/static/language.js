@@ -11,7 +11,7 @@ export let language = "en";
 export let offered = [language];
 let translations = {};
 
-/** The first of the browser's languages that the tray has, unless this device has chosen another. */
+/** Load the language that this device has chosen, or else the first of the browser's that the tray has. */
 export async function loadLanguage() {
   const wanted = preferences.language || navigator.languages.join();
   const found = await fetch(`/page/language?wanted=${encodeURIComponent(wanted)}`).then((response) => response.json(), () => ({}));
@@ -25,7 +25,7 @@ export const say = (template, values) => rendered(template, values);
 export const sayIn = (context, template, values) => rendered(context + CONTEXT_END + template, values);
 export const plural = (one, many, count, values) => rendered(count === 1 ? one : many, { count, ...values });
 
-/** For `JSON.parse`, which brings the innermost messages first. The line that a message is about is handed up to whatever holds it. */
+/** A reviver for `JSON.parse` that turns each coded message into words. A message's `line_number` is copied to the object that holds it. */
 export function translated(_, value) {
   if (typeof value?.code !== "string" || !value.arguments) return value;
   if (value.arguments.line_number) this.line_number = value.arguments.line_number;
@@ -47,7 +47,7 @@ function rendered(code, values = {}) {
 
 const numberFormats = {};
 
-/** The formats are those of Python's that the tray's messages use. */
+/** Format a value by one of the Python format specifiers that the tray's messages use. */
 export function formatted(value, format) {
   if (!format) return value;
   if (format === "capital") return value.charAt(0).toUpperCase() + value.slice(1);

@@ -43,7 +43,7 @@ export function gameChooser({ games, latest }, chosen, onchange) {
     const fits = (game) => [game.title, game.name, ...game.also].some((name) => plain(name).includes(plain(search.value)));
     const found = groupsOf(games, latest).map(([title, group]) => [title, group.filter(fits)]).filter(([, group]) => group.length);
     const rows = found.flatMap(([title, group]) => [el("h3", {}, title), ...group.map((game) => option(game, group))]);
-    // A radio that was mended in place would stay checked while it came to stand for another game.
+    // This avoids `fill`: a radio that was updated in place would stay checked while it came to stand for another game.
     list.replaceChildren(...(rows.length ? rows : [el("p", { class: "soft" }, say("No game has that name."))]));
   }
 

@@ -31,7 +31,7 @@ export const setSending = (sending) => change({ sending });
 let stream;
 let timer;
 
-/** A browser allows all its tabs only six connections, so one that nobody sees or hears goes without. */
+/** An idle tab closes its stream, because a browser allows all its tabs only six connections to the tray. */
 const isIdle = () => document.hidden && !tray.sending && preferences.caller !== "on";
 
 export function connect() {
@@ -83,7 +83,7 @@ export async function askQuietly(path, body, keepalive = true) {
   }
 }
 
-/** The same, but it gives null once it has told the user why not. */
+/** Like `askQuietly`, but a refusal is shown to the user, and gives null. */
 export async function ask(path, body, tellWhy = complain) {
   const answer = await askQuietly(path, body, false);
   tellWhy(answer.error, answer);
@@ -96,13 +96,13 @@ export function mayPlay() {
   return tray.paired;
 }
 
-/** A tap that is only meant for the game as it was shown. Taps go one at a time, in order. */
+/** Send a tap with the version of the game that was on show, so that the tray refuses it if the game has moved on. Taps go one at a time, in order. */
 export function act(path, body = {}, version = tray.state.version) {
   if (!mayPlay()) return Promise.resolve(null);
   return (taps = taps.then(() => ask(path, { ...body, version: chosen[version] ?? version })));
 }
 
-/** Choosing a die ends no turn, so quick taps that follow it are still good. */
+/** Choose or drop a die. That ends no turn, so taps that were made before the answer came are sent with the new version. */
 export function choose(place) {
   const seen = tray.state.version;
   taps = act("/page/choose", { place }).then((after) => {

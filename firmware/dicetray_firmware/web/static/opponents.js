@@ -1,4 +1,4 @@
-// Seating a computer player in the new-game form. Its name is all that makes it one.
+// Seating a computer player in the new-game form. The tray knows a computer player by its name alone.
 
 import { el } from "./dom.js";
 import { say } from "./language.js";

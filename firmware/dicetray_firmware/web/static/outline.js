@@ -3,7 +3,7 @@
 import { fill, svg } from "./dom.js";
 
 const MOST_CORNERS = 24;
-/** As a share of the picture. Anything smaller was a slip of the finger. */
+/** The smallest area, as a share of the picture. Anything smaller is taken for a slip of the finger. */
 const SMALLEST_AREA = 0.03;
 
 export const outlineLayer = () => svg("svg", { class: "outline", viewBox: "0 0 1 1", preserveAspectRatio: "none" });

@@ -6,7 +6,7 @@ import { say } from "./language.js";
 import { ask } from "./link.js";
 import { preferences } from "./preferences.js";
 
-/** What was typed outlives the dialog and the page. A draft has its `text`, and the text that it `was`. A new game's has no file. */
+/** Unsaved text is kept in the browser, by file name, which is empty for a new game. A draft has its `text`, and the text that it `was`. */
 const drafts = {
   get: (file = "") => JSON.parse(preferences[`draft ${file}`] ?? "null"),
   set: (file = "", draft) => (preferences[`draft ${file}`] = JSON.stringify(draft)),

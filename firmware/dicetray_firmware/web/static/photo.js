@@ -12,7 +12,7 @@ const LONGEST_SIDE = 1600;
 const QUALITY = 0.95;
 const UNREADABLE = say("that is not a picture, or this browser cannot open it: save it as JPEG or PNG");
 
-// It stays in the document, because Safari forgets an input that is not while its camera is open.
+// The input stays in the document, because Safari forgets a detached one while its camera is open.
 const photoInput = el("input", { id: "shutter", type: "file", accept: "image/*", capture: "environment", hidden: true, onchange: playPhoto });
 document.body.append(photoInput);
 let sending = false;

@@ -12,7 +12,7 @@ let draw = () => {};
 let sending = Promise.resolve();
 /** Why the latest change was refused, until something else is typed. */
 let refusal;
-/** The tray's message may add what became of a throw in question when its player left. */
+/** The tray's latest message about a player leaving. It may also say what became of their throw that was in question. */
 let fullerNews;
 on("event", ({ about, text }) => (fullerNews = about === "leave" && text));
 on("change", (state) => draw(state));
@@ -43,7 +43,7 @@ function swapped(items, at, step) {
 
 const order = (seats) => `order ${seats.flatMap((seat) => seat.members).join(", ")}`;
 
-/** Its buttons are mended in place as the game changes, so they know their row only by its position. */
+/** A row of the list. `fill` reuses its buttons as the game changes, so they know their row only by its position. */
 function row({ name, label, at, among, move, remove, team, playing }) {
   const { over } = tray.state;
   const arrow = (sign, meaning, step) => {
@@ -123,7 +123,7 @@ function ending({ changeable }) {
   return { node, show, submit, isTyped };
 }
 
-/** Closing the dialog sends what is still typed in it. Refusals are said last, so that no other news hides them. */
+/** When the dialog closes, send what is still typed in it. Refusals are shown last, so that no other news hides them. */
 async function finish(parts) {
   await sending;
   const refusals = new Set([refusal]);

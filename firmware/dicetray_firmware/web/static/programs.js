@@ -25,7 +25,7 @@ export function showPrograms({ values }, back) {
     return saved;
   }
 
-  /** The next item moves up under the finger. */
+  /** Remove an item. A quick second tap is ignored, since the next item has moved up under the finger. */
   function remove(name, id, { timeStamp }) {
     if (timeStamp - removedAt > DOUBLE_TAP_MS) change(name, { remove: id });
     removedAt = timeStamp;

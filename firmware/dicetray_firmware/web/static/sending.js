@@ -19,7 +19,7 @@ let showAim = null;
 let sender = null;
 let tickedAt = 0;
 
-/** It outlives the tab. `started` says that this device was the camera, and nobody has stopped it. */
+/** This device's set-up as a camera, which is saved in the browser. `started` says that it was the camera, and nobody has stopped it. */
 const setup = { sender: `${Math.random()}`, area: null, lens: null, landscape: null, started: false, ...remembered() };
 
 function remembered() {
@@ -48,7 +48,7 @@ export function aim() {
   if (!viewfinder.isLive()) openCamera();
 }
 
-/** Carry on as it was aimed. */
+/** Start sending again without aiming, with the same lens and area. */
 export function resume() {
   openCamera();
   stayAwake();
@@ -88,7 +88,7 @@ function pauseSending() {
   connect();
 }
 
-/** A camera that is only busy is tried again for as long as it is wanted. */
+/** Open the camera. After a fault that may pass, such as a busy camera, the timer below tries again. */
 async function openCamera() {
   tickedAt = Infinity;
   const fault = await viewfinder.open(setup.lens);
@@ -108,7 +108,7 @@ async function stayAwake() {
   if (!(await keepAwake())) toast(say("this browser may let the screen lock, which stops the camera: tap the page, or switch auto-lock off"));
 }
 
-/** An area that was drawn on an upright picture means nothing on a turned one. */
+/** Clear the playing area when the phone is turned, since an area drawn on an upright picture does not fit a turned one. */
 function followShape([width, height]) {
   if (setup.landscape === width > height) return;
   const hadArea = setup.area;

@@ -53,7 +53,7 @@ function turnSoFar(turn, onCard, dice) {
   ];
 }
 
-/** On a scorecard a throw is worth nothing by itself. */
+/** A throw with no points beside it, since on a scorecard a throw is worth nothing by itself. */
 function onlyDice({ faces, kept }, dice) {
   const told = kept?.length ? say("Kept {faces}", { faces: kept.map((face) => faceName(face)).join(" ") }) : say("Kept none");
   return el("li", {}, faceRow(faces, undefined, dice), el("span", { class: "soft" }, kept && told));

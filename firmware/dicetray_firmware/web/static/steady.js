@@ -3,7 +3,7 @@
 const LOCKS = { focusMode: ["focusDistance"], exposureMode: ["exposureTime", "iso"] };
 /** The camera gets this long to settle on a still table before it is locked. */
 const SETTLE_MS = 1500;
-/** A still table that is this many times brighter or darker than at the lock has had a lamp switched. */
+/** If a still table becomes this many times brighter or darker, a lamp was switched, and the lock is released. */
 const OTHER_LIGHT = 1.5;
 
 let locked = null;
@@ -24,7 +24,7 @@ export function unlock(track) {
   [locked, stillSince] = [null, Infinity];
 }
 
-/** Call it for each frame that may be sent. */
+/** Lock the camera once the table is still, and unlock it when the light changes. Call this for each frame that may be sent. */
 export function steady(track, changed, brightness, now) {
   stillSince = changed ? now : Math.min(stillSince, now);
   if (now - stillSince < SETTLE_MS) return;

@@ -13,7 +13,7 @@ function labelAt({ x, y }) {
 
 function isSlip(tap) {
   if (!first || tap.timeStamp - first.timeStamp > DOUBLE_TAP.ms || Math.hypot(tap.x - first.x, tap.y - first.y) > DOUBLE_TAP.pixels) return false;
-  // A mouse knows a double click by its owner's own setting, but not every phone counts taps.
+  // A mouse's double click follows its owner's own setting. Not every phone counts taps, so any quick second touch is a double.
   const isDouble = touched || tap.detail > 1;
   return first.once || (isDouble && labelAt(first) !== first.label);
 }

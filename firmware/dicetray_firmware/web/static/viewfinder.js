@@ -9,7 +9,7 @@ const CELLS = 56;
 const BLOCK = 4;
 /** How far a cell must differ, of 255, beyond the noise. */
 const LEAST_CHANGE = 7;
-/** A mean difference above this is worth asking whether the picture has been turned. */
+/** Above this mean difference, the picture is checked for having been turned. */
 const LARGE_CHANGE = 6;
 
 const FAULTS = {
@@ -17,7 +17,7 @@ const FAULTS = {
   NotFoundError: say("this device has no camera"),
   NotReadableError: say("the camera is busy: close the app that is using it"),
 };
-/** Trying again would not help. */
+/** After these faults, trying again would not help. */
 const LASTING = ["NotAllowedError", "NotFoundError", "SecurityError"];
 
 // Browsers may stop a video that is out of sight, so this one is always in a corner, too faint to see.
@@ -35,7 +35,7 @@ export const track = () => video.srcObject?.getVideoTracks()[0];
 export const isLive = () => track()?.readyState === "live";
 export const lenses = async () => (await navigator.mediaDevices.enumerateDevices()).filter((each) => each.kind === "videoinput");
 
-/** The camera with this id if it is still there, or else the back one. Gives the fault if it cannot be had. */
+/** Open the camera with this id if it is still there, or else the back one. Gives the fault if that fails. */
 export async function open(deviceId) {
   close();
   const attempt = opening;
@@ -89,7 +89,7 @@ export function hasChanged() {
   return changed;
 }
 
-/** Of the last frame that had changed, from 0 to 255. */
+/** The brightness of the last frame that had changed, from 0 to 255. */
 export const brightness = () => reference.reduce((sum, level) => sum + level) / reference.length;
 
 /** The width and height at which frames are sent. */
@@ -139,7 +139,7 @@ function compare(before, after) {
   return { mean: sum / before.length, most };
 }
 
-/** A quarter turn clockwise. */
+/** The cells, turned a quarter turn clockwise. */
 function turned(cells) {
   return cells.map((_, at) => {
     const [x, y] = [Math.floor(at / 3) % CELLS, Math.floor(at / 3 / CELLS)];

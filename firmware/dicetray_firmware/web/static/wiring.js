@@ -36,7 +36,7 @@ export function matchLeds({ values, pi }, back) {
   holdWhileOpen(dialog, "leds", RENEW_MS);
 }
 
-/** These are saved together, because swapping two pins one at a time would give one pin two jobs. */
+/** The pins are saved together, because swapping two of them one at a time would give one pin two jobs. */
 export function showPins({ values }, back) {
   function pin(name, value, unset, numbers = GPIOS) {
     const option = (number, label) => el("option", { value: number ?? "", selected: number === (value ?? null) }, label);
