@@ -13,7 +13,7 @@ from click.core import ParameterSource
 
 from dicetray_firmware.cli.faults import complain
 from dicetray_firmware.cli.house_rules import open_catalogue, rules_option, set_option
-from dicetray_firmware.cli.options import data_folder, data_option, json_option, print_json
+from dicetray_firmware.cli.options import data_option, json_option, print_json
 from dicetray_firmware.cli.resuming import resume_option, resumed, tell_the_way_back
 from dicetray_firmware.host.signals import Signals, interrupt
 
@@ -82,7 +82,7 @@ def play(
     https_port: int | None,
     open_page: bool,
     seed: int | None,
-    data: Path | None,
+    data: Path,
     as_json: bool,
 ) -> None:
     """Play a game, and keep its score.
@@ -115,22 +115,22 @@ def play(
     from dicetray_firmware.host.presses import parse_presses
     from dicetray_firmware.host.tray import Tray
 
-    signals.call(interrupt)  # A file may be a pipe that never ends.
+    # Ctrl-C must interrupt the reading of the files, since one may be a pipe that never ends.
+    signals.call(interrupt)
     if resume and (game or players or teams or settings or rules_file):
         raise click.UsageError("a resumed game keeps its players and rules: give --resume ID without them")
     catalogue = open_catalogue(data)
     request = GameRequest(game, _seating(players, teams), rules_file, settings, catalogue)
     presses = parse_file(presses_file, parse_presses) if presses_file else []
     signals.call(None)
-    folder = data_folder(data)
     is_video = bool(source and kind_of(source) is Kind.VIDEO)
     with ExitStack() as stack:
         if is_video and context.get_parameter_source("data") is not ParameterSource.COMMANDLINE:
-            folder = Path(stack.enter_context(TemporaryDirectory()))
-        store = stack.enter_context(Store(folder))
-        tray_settings = load_settings(folder, warn=lambda _: None)  # The running tray tells of faults.
+            data = Path(stack.enter_context(TemporaryDirectory()))
+        store = stack.enter_context(Store(data))
+        tray_settings = load_settings(data, warn=lambda _: None)  # The running tray tells of faults.
         journal, previous = resumed(store, resume) or request.journals(store, kiosk=tray_settings.kiosk)
-        # Nobody may be there to mend a camera that the settings name, so it is tried again and again.
+        # A camera from the settings is tried again and again, since there may be nobody there to mend it.
         keep_trying, source = not source, source or usual_source(tray_settings)
         camera = open_source(source, tray_settings, keep_trying=keep_trying)
         if camera:
@@ -141,15 +141,16 @@ def play(
         if request.undecided and not is_video:
             table.offer_games()
         table.opponents = Opponents(seed)
-        table.presets = lambda: starters(folder, catalogue.games)
-        # A video's clock starts at 0. One event stamped by the real clock would put the table past its end.
+        table.presets = lambda: starters(data, catalogue.games)
+        # A video's clock starts at 0, so the loop's does too: one event stamped by the real clock would put
+        # the table past the video's end.
         loop = Loop(table, store, (lambda: 0.0) if is_video else time.monotonic)
-        stack.enter_context(Coach(loop, folder))
+        stack.enter_context(Coach(loop, data))
         wants_page = not is_video or open_page or (host, port) != (None, None)
-        web = _listening(stack, host, port, https_port, for_phone=source == "phone") if wants_page else None
+        web = _open_server(stack, host, port, https_port, for_phone=source == "phone") if wants_page else None
         addresses = {"url": web.url} if web else {}
         if web and source == "phone":
-            addresses |= _admit_phones(web, folder, aloud=as_json, required=https_port is not None)
+            addresses |= _admit_phones(web, data, aloud=as_json, required=https_port is not None)
         if web and open_page:
             _open_in_browser(web.url)
         if as_json:
@@ -159,22 +160,23 @@ def play(
         gc.freeze()  # A full collection would walk all that the libraries have loaded, and hold up a throw.
         stack.callback(gc.unfreeze)
         signals.call(loop.stop)
-        if not loop.stopped:  # Or a game that was never begun would take the unfinished one's place.
-            Tray(loop, source, folder, draw=not as_json, web=web).run(camera, presses)
+        # After a signal in start-up nothing runs, or an unplayed game would replace the unfinished one.
+        if not loop.stopped:
+            Tray(loop, source, data, draw=not as_json, web=web).run(camera, presses)
     if as_json:
         print_json({"event": "end", **table.view().summary()})
     if store.unsaved:
         from dicetray_firmware.cli.unsaved import hand_over_unsaved
 
-        hand_over_unsaved(store, folder)
+        hand_over_unsaved(store, data)
     if is_video and loop.stopped:
         raise KeyboardInterrupt
 
 
-def _listening(
+def _open_server(
     until: ExitStack, host: str | None, port: int | None, https_port: int | None, *, for_phone: bool
 ) -> "WebServer | None":
-    """Only an address that was asked for by name is worth stopping for."""
+    """Listen for the page. A failure stops play only if an address or a phone was asked for."""
     from dicetray_firmware.web import WebError, WebServer
 
     try:
@@ -187,7 +189,7 @@ def _listening(
 
 
 def _admit_phones(web: "WebServer", data: Path, *, aloud: bool, required: bool) -> dict[str, str]:
-    """Gives the QR code's link, for `--json`. Without HTTPS, photos and other senders still work."""
+    """Start HTTPS, and return the QR code's link for `--json`. Photos and other senders work without it."""
     from dicetray_firmware.web import WebError
 
     try:
@@ -203,7 +205,7 @@ def _admit_phones(web: "WebServer", data: Path, *, aloud: bool, required: bool) 
 
 
 def _open_in_browser(url: str) -> None:
-    """Without a desktop, Python would start a text browser in the game's own terminal."""
+    """Open the page only on a desktop. Elsewhere Python would start a text browser in this terminal."""
     import webbrowser
 
     if sys.platform in ("darwin", "win32") or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():

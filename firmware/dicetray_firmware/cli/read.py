@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from dicetray_firmware.cli.faults import FAULT, complain, is_users_fault
-from dicetray_firmware.cli.options import data_folder, data_option, dice_option, json_option, print_json
+from dicetray_firmware.cli.options import data_option, dice_option, json_option, print_json
 from dicetray_firmware.cli.progress import progress_line
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ class _Result:
     help="Also save each picture here, with its reading drawn on it, and for a throw the reasons.",
 )
 @json_option
-def read(files: tuple[str, ...], dice: str, data: Path | None, draw: Path | None, as_json: bool) -> int:
+def read(files: tuple[str, ...], dice: str, data: Path, draw: Path | None, as_json: bool) -> int:
     """Read the dice in pictures, or each throw of a video or a fault report.
 
     \b
@@ -49,7 +49,7 @@ def read(files: tuple[str, ...], dice: str, data: Path | None, draw: Path | None
     """
     from dicetray_vision import Reader
 
-    reader = Reader(dice, data_folder(data))
+    reader = Reader(dice, data)
     if reader.warning:
         complain(reader.warning)
     if draw:
@@ -141,7 +141,7 @@ def _print_line(file: str, result: _Result) -> None:
 
 
 def _free_path(folder: Path, source: Path, t: float | None, taken: set[Path]) -> Path:
-    """It may replace a drawing of an earlier run, but no other file."""
+    """Choose a path for a drawing. A drawing from an earlier run may be replaced, but no other file."""
     stem = source.stem + ("" if t is None else f"-{t:06.2f}s")
     paths = (folder / f"{stem}{f'-{copy}' * (copy > 1)}.jpg" for copy in count(1))
     path = next(each for each in paths if each.resolve() not in taken and _may_be_replaced(each))

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 
-from dicetray_firmware.devices.camera import Camera, CameraLost, Frame, Framing, Outline
-from dicetray_firmware.devices.device import Clock
+from dicetray_core.settings.calibration import Area
+from dicetray_firmware.devices.camera import Camera, CameraLost, Frame, Framing
 from dicetray_firmware.devices.timeline import REPEAT_SECONDS, Timeline
 from dicetray_scorer.messages import say
 from dicetray_vision import Picture
@@ -39,8 +39,8 @@ class FramesPiledUp(Exception):
 class Sender:
     name: str
     may_pause: bool = False
-    """It sends nothing while the picture is still. Our own page never does that: it reports the stillness."""
-    area: Outline | None = None
+    """True if the sender may go silent while the picture is still. Our page reports stillness instead."""
+    area: Area | None = None
 
 
 @dataclass(order=True)
@@ -53,8 +53,7 @@ class _Arrival:
 class PhoneCamera(Camera):
     """The web server's thread hands frames in, and the vision worker takes them. None is stored."""
 
-    def __init__(self, clock: Clock = time.monotonic) -> None:
-        self._clock = clock
+    def __init__(self) -> None:
         self._changed = threading.Condition()
         self._waiting: list[_Arrival] = []
         self._sender: Sender | None = None
@@ -67,7 +66,7 @@ class PhoneCamera(Camera):
     @property
     def vacant(self) -> bool:
         """Whether a new device would be accepted."""
-        return self._sender is None or self._clock() - self._heard > CLAIM_SECONDS
+        return self._sender is None or time.monotonic() - self._heard > CLAIM_SECONDS
 
     @property
     def has_picture(self) -> bool:
@@ -75,14 +74,14 @@ class PhoneCamera(Camera):
         return timeline is not None and timeline.picture is not None
 
     def claim(self, sender: Sender, *, aiming: bool = False) -> None:
-        """Make `sender` the camera. Nothing counts while it is `aiming`, nor do dice left lying from then."""
+        """Make `sender` the camera. No throw counts while it is `aiming`, nor do the dice left from that."""
         with self._changed:
             if self._sender and self._sender.name != sender.name and not self.vacant:
                 raise CameraTaken
             if aiming or sender != self._sender or self._timeline is None:
                 self._drop_waiting()
                 self._timeline = None if aiming else Timeline()
-            self._sender, self._heard = sender, self._clock()
+            self._sender, self._heard = sender, time.monotonic()
             self._has_aimed |= aiming
 
     def release(self, name: str) -> None:
@@ -92,9 +91,13 @@ class PhoneCamera(Camera):
                 self._sender = self._timeline = None
 
     def submit(self, sender: Sender, stamp: float, picture: Picture | None) -> Future[None]:
-        """Done once the frame has been looked at, or dropped as late. No `picture` means no change."""
+        """Queue a frame, or with no `picture` a report of no change.
+
+        The future is done once the frame has been looked at, or dropped as late.
+        """
         looked_at: Future[None] = Future()
-        looked_at.set_running_or_notify_cancel()  # A sender that hangs up does not take its frame back.
+        # The future cannot be cancelled, so the frame still counts if its sender hangs up.
+        looked_at.set_running_or_notify_cancel()
         with self._changed:
             self.claim(sender)
             if len(self._waiting) >= MOST_WAITING:
@@ -111,7 +114,7 @@ class PhoneCamera(Camera):
             with self._changed:
                 self._changed.wait_for(lambda: self._waiting or self._closed, REPEAT_SECONDS)
                 arrival = heapq.heappop(self._waiting) if self._waiting else None
-                sender, timeline, now = self._sender, self._timeline, self._clock()
+                sender, timeline, now = self._sender, self._timeline, time.monotonic()
             if sender is None:
                 yield WAITING
             elif arrival and timeline:
@@ -121,7 +124,8 @@ class PhoneCamera(Camera):
                 try:
                     yield from timeline.add(arrival.stamp, arrival.picture, now, may_pause=sender.may_pause)
                 finally:
-                    self._heard = self._clock()  # The sender was waiting for us all this while.
+                    # The sender was waiting for this answer, so that time is no silence.
+                    self._heard = time.monotonic()
                     arrival.looked_at.set_result(None)
             elif timeline and sender.may_pause:
                 yield from timeline.silence(now)

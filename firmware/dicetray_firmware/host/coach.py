@@ -17,7 +17,7 @@ from dicetray_scorer.odds.advisors import Solution, advisor_for
 
 
 class Coach:
-    """It solves nothing until hints are on or a hard opponent plays."""
+    """The odds are solved only once hints are on or a hard opponent plays."""
 
     def __init__(self, loop: Loop, folder: Path) -> None:
         self._loop, self._folder = loop, folder
@@ -26,12 +26,12 @@ class Coach:
         self._hints = self._closed = False
         self._so_far: tuple[list[Game], list[Entry]] | None = None
         self._due = threading.Event()
-        self._thinker = threading.Thread(target=self._think, name="coach", daemon=True)
+        self._thread = threading.Thread(target=self._work, name="coach", daemon=True)
 
     def __enter__(self) -> Self:
         self._loop.listeners.append(self._follow)
         self._loop.table.opponents.solution_for = self._solution_for
-        self._thinker.start()
+        self._thread.start()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -40,7 +40,7 @@ class Coach:
         self._due.set()
         if self._solver:
             self._solver.close()
-        self._thinker.join(5)
+        self._thread.join(5)
 
     def _follow(self, update: Update) -> None:
         table, game = self._loop.table, update.view.game
@@ -62,12 +62,12 @@ class Coach:
         solver = self._solver
         return solver.solution if solver and solver.rules == game.rules else None
 
-    def _think(self) -> None:
+    def _work(self) -> None:
         while self._due.wait() and not self._closed:
             self._due.clear()
             game = self._game
             if game and (self._hints or game.card or any(map(strength_of, game.members))):
-                # Or the loop would have to, for a bot's first move or the best box.
+                # Prepare here, so that a bot's first move or the best box does not hold up the loop's thread.
                 prepare(game)
             if so_far := self._so_far:
                 states, entries = so_far

@@ -1,12 +1,10 @@
-"""Where a running tray and its page meet. The tray knows the server only by these two classes."""
+"""What a running tray and its web server know of each other: `TrayParts` and `PageServer`."""
 
 import threading
 from pathlib import Path
 from typing import Protocol
 
-import numpy as np
-from numpy.typing import NDArray
-
+from dicetray_firmware.devices.device import Leds
 from dicetray_firmware.display.signs import Signboard
 from dicetray_firmware.host.camera_choice import CameraChoice
 from dicetray_firmware.host.loop import Loop
@@ -26,7 +24,7 @@ class TrayParts:
         self.camera_setup = Lease(lambda: loop.clock())
         self.test_pattern = Lease(lambda: loop.clock())
         self.devices_wanted, self.devices_closed = threading.Event(), threading.Event()
-        """The doctor sets the first while it needs to open them itself, and waits for the second."""
+        """The doctor sets the first event while it needs the devices, and then waits for the second."""
 
     def reload(self) -> None:
         """Take up the settings, the calibration and the taught dice as they are on disk now."""
@@ -38,7 +36,7 @@ class TrayParts:
 
 class Invitations(Protocol):
     def link(self) -> str | None: ...
-    def qr_code(self, link: str) -> NDArray[np.bool_]: ...
+    def qr_code(self, link: str) -> Leds: ...
 
 
 class PageServer(Protocol):

@@ -6,22 +6,22 @@ import { button, el, fill } from "./dom.js";
 import { jpegOf, post } from "./frames.js";
 import { say } from "./language.js";
 import { drawByFinger, outlineLayer, showOutline } from "./outline.js";
+import { isLive, lenses } from "./viewfinder.js";
 
 const ADVICE_MS = 600;
 const CHECK_MS = 100;
 
 let degrees = null;
 
-// Where the browser tells it unasked, the phone's own tilt is better than a guess from the picture.
+// The phone's own tilt is better than a guess from the picture, so it is used where the browser gives it without a prompt.
 addEventListener("deviceorientation", ({ beta, gamma }) => {
   const cosine = (angle) => Math.cos((angle * Math.PI) / 180);
   degrees = beta === null ? null : (Math.acos(Math.abs(cosine(beta) * cosine(gamma))) * 180) / Math.PI;
 });
 
 /**
- * `setup` has the `sender` and the `area`, which is changed in place. `actions` are `tapped`,
- * `start`, `stop`, `nextLens` and `isLive`.
- * Gives a function to call with each frame.
+ * Open the dialog, and return a function to call with each frame.
+ * `setup` has the `sender` and the `area`, which is changed in place. `actions` are `tapped`, `start`, `stop` and `nextLens`.
  */
 export function openAiming(setup, actions) {
   const marks = el("div", { class: "marks" });
@@ -42,10 +42,10 @@ export function openAiming(setup, actions) {
   }
 
   async function start() {
-    if (started || !actions.isLive()) return;
+    if (started || !isLive()) return;
     started = true;
     actions.tapped();
-    await asking; // Or the tray might hear of aiming after the first frames, and start afresh.
+    await asking; // A request to aim that arrived after the first frames would make the tray start afresh.
     dialog.close();
     actions.start();
   }
@@ -55,16 +55,16 @@ export function openAiming(setup, actions) {
     actions.stop();
   }
 
-  /** Closing it says that the aim is good, unless another aiming has taken its place or there is no picture. */
+  /** Closing the dialog starts the camera, or stops it if there is no picture. It does neither if another aiming dialog has replaced this one. */
   function closed() {
     if (started || document.querySelector("dialog.aiming[open]")) return;
-    if (actions.isLive()) start();
+    if (isLive()) start();
     else stop();
   }
 
   async function advise(canvas) {
     const answer = await post("/page/aim", { sender: setup.sender, area: setup.area, degrees }, jpegOf(canvas, 0.7));
-    const cameras = (await navigator.mediaDevices.enumerateDevices()).filter((each) => each.kind === "videoinput");
+    const cameras = await lenses();
     asking = null;
     if (!dialog.open) return;
     lens.hidden = cameras.length < 2;
@@ -86,7 +86,7 @@ export function openAiming(setup, actions) {
   );
   dialog.classList.add("aiming");
   dialog.addEventListener("close", closed);
-  const checking = setInterval(() => starter.setAttribute("aria-disabled", !actions.isLive()), CHECK_MS);
+  const checking = setInterval(() => starter.setAttribute("aria-disabled", !isLive()), CHECK_MS);
   dialog.addEventListener("close", () => clearInterval(checking));
   drawByFinger(picture, outline, (area) => setArea(area ?? setup.area));
   setArea(setup.area);

@@ -1,9 +1,9 @@
 // The camera's view, with each reading drawn on it.
 
-import { $, capital, el, figure, fill, flags, listed } from "./dom.js";
+import { $, el, figure, fill, flags, listed } from "./dom.js";
 import { faceName } from "./faces.js";
 import { tapDie } from "./hand.js";
-import { plural, say } from "./language.js";
+import { plural } from "./language.js";
 import { on, tray } from "./link.js";
 import { shareSize } from "./sizes.js";
 
@@ -42,7 +42,7 @@ export function mark(die, { kept, earlier, hinted, dice, ...attributes } = {}) {
 function markInPlay(die, state) {
   const place = state.places[die.place - 1];
   if (!place) return mark(die, { earlier: true });
-  // The game's word is the last one: the die may have been corrected, or struck since.
+  // The game's face is shown and not the camera's, since the die may have been corrected or struck out.
   const scored = { ...die, face: place.face, sure: !place.doubted, cocked: false };
   return mark(scored, { dice: state.dice, kept: place.kept, hinted: state.coach?.places.includes(die.place), onclick: () => tapDie(die.place), tabindex: -1 });
 }

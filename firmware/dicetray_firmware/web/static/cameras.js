@@ -36,8 +36,7 @@ export async function chooseCamera() {
 function streamForm() {
   const placeholder = "http://192.168.1.20:8080/video";
   const address = el("input", { placeholder, required: true, inputmode: "url", autocapitalize: "off", autocomplete: "off", "aria-label": say("A stream’s address"), "data-setting": "camera.source" });
-  const onsubmit = async (event) => {
-    event.preventDefault();
+  const onsubmit = async () => {
     const typed = address.value.trim();
     if (await saveSettings({ "camera.source": typed.includes("://") ? typed : `http://${typed}` })) closeDialog();
   };
@@ -45,7 +44,7 @@ function streamForm() {
   return el("form", { class: "group", onsubmit }, about, el("div", { class: "row" }, address, el("button", {}, say("Use it"))));
 }
 
-/** The code changes with time and use, so it is fetched again while a phone is missing. */
+/** The QR code changes with time and use, so it is fetched again and again while a phone is missing. */
 async function refresh() {
   clearTimeout(polling);
   if (!tray.paired || !tray.online) return;
@@ -69,18 +68,18 @@ function draw(state) {
   invitationCard.classList.toggle("resuming", Boolean(resuming));
   document.body.classList.toggle("sending", tray.sending);
   fill(invitationCard, inviting && (resuming ? carryOn() : invite(invitation)));
-  const blind = state.camera === "none" || state.troubles.camera;
+  const noCamera = state.camera === "none" || state.troubles.camera;
   fill(
     bar,
     tray.paired && [
       tray.sending && [button(say("Aim"), aim), button(say("Stop the camera"), () => stop())],
-      blind && !tray.sending && !state.over && photoButton(),
-      blind && !state.kiosk && !tray.sending && button(say("Change the camera"), chooseCamera),
+      noCamera && !tray.sending && !state.over && photoButton(),
+      noCamera && !state.kiosk && !tray.sending && button(say("Change the camera"), chooseCamera),
     ],
   );
 }
 
-/** This device was the camera until its page was closed. It asks first, since it may have left its stand. */
+/** The offer to a device that was the camera until its page was closed. Filming does not resume unasked, since the phone may have been moved. */
 const carryOn = () => [
   el("p", { class: "alert" }, say("Nothing is filming, so throws do not count.")),
   button(say("Carry on filming"), resume, { class: "primary" }),

@@ -19,7 +19,7 @@ let showAim = null;
 let sender = null;
 let tickedAt = 0;
 
-/** It outlives the tab. `started` says that this device was the camera, and nobody has stopped it. */
+/** This device's set-up as a camera, which is saved in the browser. `started` says that it was the camera, and nobody has stopped it. */
 const setup = { sender: `${Math.random()}`, area: null, lens: null, landscape: null, started: false, ...remembered() };
 
 function remembered() {
@@ -44,11 +44,11 @@ export function aim() {
   pauseSending();
   viewfinder.reset();
   unlock(viewfinder.track());
-  showAim = openAiming(setup, { tapped: stayAwake, start: send, stop, nextLens, isLive: viewfinder.isLive });
+  showAim = openAiming(setup, { tapped: stayAwake, start: send, stop, nextLens });
   if (!viewfinder.isLive()) openCamera();
 }
 
-/** Carry on as it was aimed. */
+/** Start sending again without aiming, with the same lens and area. */
 export function resume() {
   openCamera();
   stayAwake();
@@ -88,7 +88,7 @@ function pauseSending() {
   connect();
 }
 
-/** A camera that is only busy is tried again for as long as it is wanted. */
+/** Open the camera. After a fault that may pass, such as a busy camera, the timer below tries again. */
 async function openCamera() {
   tickedAt = Infinity;
   const fault = await viewfinder.open(setup.lens);
@@ -98,7 +98,7 @@ async function openCamera() {
 }
 
 async function nextLens() {
-  const lenses = (await navigator.mediaDevices.enumerateDevices()).filter((each) => each.kind === "videoinput");
+  const lenses = await viewfinder.lenses();
   const inUse = viewfinder.track()?.getSettings().deviceId ?? setup.lens;
   remember({ lens: lenses[(lenses.findIndex((each) => each.deviceId === inUse) + 1) % lenses.length].deviceId });
   openCamera();
@@ -108,7 +108,7 @@ async function stayAwake() {
   if (!(await keepAwake())) toast(say("this browser may let the screen lock, which stops the camera: tap the page, or switch auto-lock off"));
 }
 
-/** An area that was drawn on an upright picture means nothing on a turned one. */
+/** Clear the playing area when the phone is turned, since an area drawn on an upright picture does not fit a turned one. */
 function followShape([width, height]) {
   if (setup.landscape === width > height) return;
   const hadArea = setup.area;

@@ -9,15 +9,15 @@ const CELLS = 56;
 const BLOCK = 4;
 /** How far a cell must differ, of 255, beyond the noise. */
 const LEAST_CHANGE = 7;
-/** A mean difference above this is worth asking whether the picture has been turned. */
-const UPHEAVAL = 6;
+/** Above this mean difference, the picture is checked for having been turned. */
+const LARGE_CHANGE = 6;
 
 const FAULTS = {
   NotAllowedError: say("the camera is not allowed: allow it in the browser’s settings for this site, and try again"),
   NotFoundError: say("this device has no camera"),
   NotReadableError: say("the camera is busy: close the app that is using it"),
 };
-/** Trying again would not help. */
+/** After these faults, trying again would not help. */
 const LASTING = ["NotAllowedError", "NotFoundError", "SecurityError"];
 
 // Browsers may stop a video that is out of sight, so this one is always in a corner, too faint to see.
@@ -33,8 +33,9 @@ let opening = 0;
 export const isOffered = () => Boolean(navigator.mediaDevices && video.requestVideoFrameCallback);
 export const track = () => video.srcObject?.getVideoTracks()[0];
 export const isLive = () => track()?.readyState === "live";
+export const lenses = async () => (await navigator.mediaDevices.enumerateDevices()).filter((each) => each.kind === "videoinput");
 
-/** The camera with this id if it is still there, or else the back one. Gives the fault if it cannot be had. */
+/** Open the camera with this id if it is still there, or else the back one. Gives the fault if that fails. */
 export async function open(deviceId) {
   close();
   const attempt = opening;
@@ -72,7 +73,7 @@ export function reset() {
  */
 export function hasChanged() {
   let cells = sample();
-  if (reference && compare(reference, cells).mean > UPHEAVAL) {
+  if (reference && compare(reference, cells).mean > LARGE_CHANGE) {
     const ways = [cells];
     while (ways.length < 4) ways.push(turned(ways.at(-1)));
     const misfits = ways.map((way) => compare(reference, way).mean);
@@ -88,7 +89,7 @@ export function hasChanged() {
   return changed;
 }
 
-/** Of the last frame that had changed, from 0 to 255. */
+/** The brightness of the last frame that had changed, from 0 to 255. */
 export const brightness = () => reference.reduce((sum, level) => sum + level) / reference.length;
 
 /** The width and height at which frames are sent. */
@@ -138,7 +139,7 @@ function compare(before, after) {
   return { mean: sum / before.length, most };
 }
 
-/** A quarter turn clockwise. */
+/** The cells, turned a quarter turn clockwise. */
 function turned(cells) {
   return cells.map((_, at) => {
     const [x, y] = [Math.floor(at / 3) % CELLS, Math.floor(at / 3 / CELLS)];
