@@ -66,7 +66,7 @@ def test_a_printed_definition_is_accepted_as_an_own_game_with_the_same_settings(
         (PUSH + "traget = 5", "line 4: unknown key 'traget': did you mean target?"),
         (PUSH + "[scoers]", "line 4: unknown heading 'scoers': did you mean scores?"),
         (PUSH + "dice = 4", "line 4: 'dice' is given twice"),
-        (PUSH + "target = 10.000", "line 4: target must be a whole number"),
+        (PUSH + "target = 10.00", "line 4: target must be a whole number"),
         (PUSH + "target = 0x" + "f" * 900, "line 4: target must be a whole number"),
         (PUSH + ONES + "target = 5", "line 6: target is not a combination: move it above"),
         (PUSH + ONES + "two = 20", "line 6: two is not a combination: write two = {"),

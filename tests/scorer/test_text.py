@@ -124,7 +124,7 @@ def test_house_rules_may_serve_several_games():
         ("game bones\n\nthrow 1", "line 3: name the players"),
         ("game moguls\nplayers Ann\nthrow green green green", "line 2: moguls needs at least 2"),
         ("game bones\nplayers Ann\nset taget=5", "line 3: unknown setting 'taget': did you mean target?"),
-        ("game bones\nplayers Ann\nset target=10.000", "line 3: target must be a whole number"),
+        ("game bones\nplayers Ann\nset target=10.00", "line 3: target must be a whole number"),
         ("game bones\r\nplayers Ann\r\n# hm\r\nthrow 1 2 3", "line 4: throw 5 dice, not 3"),
         ("game bones\nplayers Ann\npass\nthorw 1", "line 4: unknown move 'thorw': did you mean throw?"),
         ("game bones\nplayers Ann\npass\nset one=5", "line 4: set must come before the first move"),
