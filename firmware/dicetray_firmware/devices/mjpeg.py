@@ -1,6 +1,7 @@
 """A network camera or a webcam app, through its MJPEG stream."""
 
 import http.client
+import math
 import threading
 import time
 from collections import deque
@@ -21,6 +22,8 @@ from dicetray_vision import VisionError
 LONGEST_PAUSE_SECONDS = 30.0
 MOST_WAITING = 6
 """If the reader is slower than the stream, older frames are dropped, so that the score never lags."""
+STALL_SECONDS, BACKLOG_SECONDS = 1.0, 0.3
+"""After a silence of the first length, only the last frame to arrive within the second is used."""
 MOST_BROKEN = 10
 """Frames in a row that cannot be decoded, before the camera counts as lost."""
 
@@ -39,12 +42,7 @@ class MjpegCamera(Camera):
 
     def frames(self) -> Iterator[Frame | CameraLost]:
         broken = 0
-        while True:
-            with self._changed:
-                self._changed.wait_for(lambda: self._waiting or self._closed.is_set())
-                if self._closed.is_set():
-                    return
-                arrival = self._waiting.popleft()
+        for arrival in self._arrivals():
             if isinstance(arrival, CameraLost):
                 yield arrival
                 continue
@@ -58,6 +56,23 @@ class MjpegCamera(Camera):
                     )
             else:
                 yield arrival[0], rotated(picture, self._rotate)
+
+    def _arrivals(self) -> Iterator[tuple[float, bytes] | CameraLost]:
+        latest = math.inf
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._waiting or self._closed.is_set())
+                if self._closed.is_set():
+                    return
+                arrival = self._waiting.popleft()
+            if not isinstance(arrival, CameraLost) and arrival[0] - latest > STALL_SECONDS:
+                # Old frames now come all at once, which would look like dice that jump about in no time.
+                self._closed.wait(BACKLOG_SECONDS)
+                with self._changed:
+                    *_, arrival = arrival, *self._waiting
+                    self._waiting.clear()
+            latest = math.inf if isinstance(arrival, CameraLost) else arrival[0]
+            yield arrival
 
     def close(self) -> None:
         with self._changed:
