@@ -79,7 +79,7 @@ class Teacher:
         self._store.add(shown)
         summary = f"Learnt: {figures}."
         if few:
-            summary += f" Not taught: {', '.join(few)}. The tray will ask about these dice until you teach those too."
+            summary += f" Not taught: {', '.join(few)}. The tray will ask until you teach those too."
         for number in np.unique(truth):
             face, former = faces[number], np.exp(old[truth == number]).mean(0)
             if former.max() > SURE and former.argmax() != number:
