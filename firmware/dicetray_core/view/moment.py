@@ -43,7 +43,7 @@ class Moment:
             view,
             table.source,
             table.rolling,
-            table.teaching,
+            table.teaching is not None,
             kiosk,
             can_undo=journal.played > journal.sealed or bool(view.question),
             can_redo=table.can_redo,

@@ -127,7 +127,7 @@ def test_what_is_read_stays_short_however_long_the_turn():
     players = Players("pig", target=10**6)
     for _ in range(120):
         players.throw("2").lift()
-    assert (players.view.points, len(players.table._turns.log._happenings) < 60) == (240, True)
+    assert (players.view.points, len(players.table.turns.log._happenings) < 60) == (240, True)
 
 
 def test_a_doubt_about_what_waits_does_not_hide_the_question_before_it():
