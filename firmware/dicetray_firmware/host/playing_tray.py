@@ -7,13 +7,14 @@ import urllib.request
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 from urllib.error import HTTPError
 
 from dicetray_core.errors import DeviceError
 from dicetray_core.files import write_safely
-from dicetray_core.settings.camera_sources import public_name
+from dicetray_core.settings.camera_sources import is_fixed, public_name
 from dicetray_core.store import database
 from dicetray_firmware.devices.camera import Camera, Frame
 from dicetray_vision import load_picture
@@ -74,11 +75,11 @@ class PlayingTray:
         finally:
             done.set()
 
-    @property
+    @cached_property
     def fixed_source(self) -> str | None:
-        """The tray's camera, unless it is the virtual tray, a phone or none."""
+        """The tray's camera, if it is one that can be calibrated and taught."""
         source: str = self.ask("/page/cameras")["source"]
-        return None if source in ("virtual", "phone", "none") else source
+        return source if is_fixed(source) else None
 
     def has_camera(self, source: str) -> bool:
         return self.fixed_source == public_name(source)
