@@ -13,7 +13,9 @@ _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"
 
 
 def encoding_of(data: bytes) -> str:
-    import chardet  # Most commands read no file, and need not wait for it to load.
+    if data.isascii() and b"\0" not in data:  # Zero bytes are the mark of UTF-16.
+        return "utf-8"
+    import chardet  # It is slow to load, and most files are plain ASCII.
 
     return chardet.detect(data, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
 
