@@ -10,7 +10,7 @@ from dicetray_scorer.dice import Dice, face_in_words, shares
 from dicetray_scorer.errors import ScorerError, quoted, unknown
 from dicetray_scorer.messages import Message, say
 from dicetray_scorer.moves import Faces
-from dicetray_scorer.options import FaceValue, Number, Option
+from dicetray_scorer.options import Choice, FaceValue, Number, Option
 from dicetray_scorer.patterns import Pattern, Values
 from dicetray_scorer.text import identifier
 from dicetray_scorer.turns.keeping import Keeping
@@ -21,6 +21,8 @@ class Setting(NamedTuple):
     value: str
     default: str
     about: str
+    words: tuple[str, ...]
+    """What may be typed for a choice. These are English in every language."""
 
 
 @dataclass(frozen=True)
@@ -112,7 +114,13 @@ class Rules:
 
     def settings(self) -> list[Setting]:
         return [
-            Setting(option.name, option.shown(value), option.shown(option.default), option.about)
+            Setting(
+                option.name,
+                option.shown(value),
+                option.shown(option.default),
+                option.about,
+                option.words if isinstance(option, Choice) else (),
+            )
             for option, value in zip(self.declared.options, self._values, strict=True)
         ]
 

@@ -85,5 +85,5 @@ def test_every_command_is_listed():
 def test_every_setting_is_listed_with_its_default():
     page = (REPO / "docs/rules.md").read_text(encoding="utf-8")
     for game in GAMES.values():
-        for setting, _, default, _ in game.defaults.settings():
+        for setting, _, default, *_ in game.defaults.settings():
             assert f"| `{setting}` | {default} |" in page or f"`{setting}` ({default})" in page

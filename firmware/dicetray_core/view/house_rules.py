@@ -9,8 +9,17 @@ from dicetray_scorer.options import Option
 
 def settings_of(rules: Rules) -> list[dict[str, Any]]:
     return [
-        {**setting._asdict(), "title": option.title, "choice_titles": option.choice_titles}
-        for option, setting in zip(rules.declared.options, rules.settings(), strict=True)
+        {
+            "name": name,
+            "value": value,
+            "default": default,
+            "about": about,
+            "title": option.title,
+            "choice_titles": option.choice_titles,
+        }
+        for option, (name, value, default, about, _) in zip(
+            rules.declared.options, rules.settings(), strict=True
+        )
     ]
 
 
@@ -18,7 +27,7 @@ def house_rules_of(rules: Rules) -> list[dict[str, str]]:
     """The settings that differ from the standard game."""
     return [
         {"name": name, "value": value, "text": _house_rule(option, value)}
-        for option, (name, value, default, _) in zip(rules.declared.options, rules.settings(), strict=True)
+        for option, (name, value, default, *_) in zip(rules.declared.options, rules.settings(), strict=True)
         if value != default
     ]
 

@@ -59,7 +59,10 @@ def rules(
     else:
         chosen = catalogue.find_or_read(game)
         in_force = chosen_rules(chosen, rules_file, settings, catalogue)
-        _print_json(chosen, in_force) if as_json else _print(chosen, in_force, translated)
+        if as_json:
+            _print_json(chosen, in_force)
+        else:
+            _print(chosen, in_force, translated)
     return 0
 
 
@@ -99,17 +102,12 @@ def _print_json(game: "type[Game]", in_force: "Rules") -> None:
 
 def _print(game: "type[Game]", in_force: "Rules", translated: "Translator") -> None:
     from dicetray_scorer.messages import say
-    from dicetray_scorer.options import Choice
 
     width = min(shutil.get_terminal_size().columns, 100)
     for paragraph in (translated(game.title), *translated(game.explain(in_force)).splitlines()):
         click.echo(textwrap.fill(paragraph, width) + "\n")
-    for (name, value, default, about), option in zip(
-        in_force.settings(), in_force.declared.options, strict=True
-    ):
+    for name, value, default, about, words in in_force.settings():
         if value != default:
             about = say("{about} (changed from {default})", about=about, default=default)
-        # A choice is typed in English, whatever it is called in the language.
-        is_renamed = isinstance(option, Choice) and translated(about) != about
-        to_type = f" [{'|'.join(option.choices)}]" if is_renamed else ""
+        to_type = f" [{'|'.join(words)}]" if words and translated(about) != about else ""
         click.echo(f"  {name + '=' + value:<22}  {translated(about)}{to_type}")
