@@ -1,7 +1,7 @@
 """How many dice may land, and what a number of dice says about whose they are."""
 
-from dicetray_scorer import Game, Keep, Pass
-from dicetray_scorer.dice import counts_in_words
+from dicetray_scorer import Game, Keep, Pass, Throw
+from dicetray_scorer.dice import counts_in_words, selections
 from dicetray_scorer.messages import say, uncapital
 from dicetray_scorer.moves import Faces
 
@@ -38,6 +38,22 @@ def may_be_next_players(count: int, game: Game) -> bool:
 def may_end(game: Game) -> bool:
     """Whether there is an open turn that its player could have ended, or chosen in, without a throw."""
     return game.in_turn and (game.bank_move is not None or game.allows(Pass()))
+
+
+def may_have_passed_the_turn(seen: Faces, game: Game) -> bool:
+    """Whether a miscounted throw could have ended the turn, supposing that it was the tray that miscounted.
+
+    The tray may miss or invent one die, or two in a large handful. A count that is further out is no throw.
+    """
+    throws: list[Faces] = []
+    for count in game.counts:
+        if abs(missed := count - len(seen)) <= (2 if count > 4 else 1):
+            throws += (
+                [seen + more for more in game.dice.throws(missed)] if missed > 0 else selections(seen, count)
+            )
+    return any(
+        game.allows(throw) and game.play(throw).to_play != game.to_play for throw in map(Throw, throws)
+    )
 
 
 def fits(keep: Faces | None, count: int, game: Game) -> bool:

@@ -63,6 +63,8 @@ class Landing:
     """Whether a player has said that the same turn goes on, after the keep in `marks`."""
     moment: Moment | None = None
     """With a moment, the throw is played as a record's line would be: nothing is inferred or asked."""
+    banked: bool = False
+    """Whether BANK was pressed, and refused, while the throw had the wrong number of dice."""
     unseen: bool = False
     """Whether the throw waited in line, so that nobody saw how the tray read the throw before it."""
 

@@ -8,7 +8,13 @@ from typing import Self
 
 from dicetray_core.games.journal import Entry, Source
 from dicetray_core.games.opponents import strength_of
-from dicetray_core.table.counts import expected_counts, fits, may_be_next_players, may_have_had
+from dicetray_core.table.counts import (
+    expected_counts,
+    fits,
+    may_be_next_players,
+    may_have_had,
+    may_have_passed_the_turn,
+)
 from dicetray_core.table.hand import Hand, faces_of, ids, in_places
 from dicetray_core.table.happenings import Happening, Landing, Moment, Stated
 from dicetray_core.table.keeps import dice_aside, keep_shown_by, keeps_before, without_the_kept
@@ -35,8 +41,6 @@ ODDS = {Question.COUNT: 0.03, Question.WHOSE: 0.15, Question.WHICH: 0.15}
 LATE = 0.1
 """How likely a die is to land after the others, on the scale of `ODDS`."""
 OVERRULED = 0.01
-MOST_GIVEN_UP = 1
-"""Players who give up more miscounted throws than this in a row may be playing on without the tray."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +69,8 @@ class Attempt:
     disturbed: bool = False
     """Whether a die has been lifted since. If so, one that lands now is not a late die of this throw."""
     since: tuple[Stated, ...] = ()
+    as_asked: Faces = ()
+    """The faces when the question came. Those of a miscount leave `dice` as they are picked up."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +83,8 @@ class History:
     """The latest throw, for as long as more dice could belong to it."""
     waits_from: int | None = None
     """The first happening that cannot be read until someone answers, or the computer has played."""
-    given_up: int = 0
+    given_up: tuple[Attempt, ...] = ()
+    """The miscounted throws that nobody has answered for, since the last move."""
     dropped: tuple[tuple[Happening, str], ...] = ()
     """What does not count, and why."""
 
@@ -110,7 +117,7 @@ class History:
         if history.is_blocked:
             return replace(history, waits_from=at)
         # A move shows that the players are following the tray, but a change of players does not.
-        given_up = history.given_up if isinstance(stated.entry.move, Adjustment) else 0
+        given_up = history.given_up if isinstance(stated.entry.move, Adjustment) else ()
         return replace(history, attempt=None, given_up=given_up)._applying(stated)
 
     def after_lifting(self, landing: Landing) -> Self:
@@ -180,7 +187,16 @@ class History:
             return self
         if unseen and not self.attempt.landing.confirmed:
             return self._with(replace(self.attempt, question=Question.FACES, disturbed=True))
-        return replace(self, attempt=None, given_up=self.given_up + 1)
+        return replace(self, attempt=None, given_up=(*self.given_up, self.attempt))
+
+    def _may_have_lost_the_turn(self) -> bool:
+        """Whether the players may have played on without the tray, so that the turn is another's by now."""
+        if len(self.given_up) != 1:
+            return bool(self.given_up)
+        (attempt,) = self.given_up
+        if attempt.landing.is_whole:  # Whoever took the photo or set the faces has seen the tray's answer.
+            return False
+        return attempt.landing.banked or may_have_passed_the_turn(attempt.as_asked, attempt.before.game)
 
     # What the game makes of a throw.
 
@@ -220,13 +236,13 @@ class History:
             return Question.COCKED
         if landing.doubted:
             return Question.FACES
-        is_lost = self.given_up > MOST_GIVEN_UP and landing.source is Source.REAL and len(game.members) > 1
-        is_unclaimed = may_be_next_players(count, game) or (is_lost and count == game.dice.count)
+        may_be_anyones = landing.source is Source.REAL and len(game.members) > 1 and count == game.dice.count
+        is_unclaimed = may_be_next_players(count, game) or (may_be_anyones and self._may_have_lost_the_turn())
         return Question.WHOSE if is_unclaimed and not (landing.claimed and count in game.counts) else None
 
     def _asking(self, question: Question) -> Self:
         assert self.attempt
-        history = self._with(replace(self.attempt, question=question))
+        history = self._with(replace(self.attempt, question=question, as_asked=faces_of(self.attempt.dice)))
         return replace(history, chance=self.chance * ODDS.get(question, 1))
 
     def _scoring(self, keep: Faces | None) -> Self:
@@ -238,7 +254,7 @@ class History:
         faces = last.game.last.hand[len(attempt.dice) :] if last.game.last else ()
         aside = dice_aside(faces, ids(attempt.lying), before)
         hand = Hand(attempt.dice, aside, attempt.landing.source, attempt.lying, last.played - 1, last.game)
-        return replace(history, steps=(*steps, replace(last, hand=hand)), given_up=0)
+        return replace(history, steps=(*steps, replace(last, hand=hand)), given_up=())
 
     def _without_keep(self) -> Self:
         """Take back the last keep, but no later adjustment. A keep from before the start stays."""

@@ -115,7 +115,7 @@ class TurnLog:
             )
         self._edit((*self._happenings[:front], stated, *later), undoable=is_answer)
 
-    def amend(self, attempt: Attempt, landing: Landing) -> None:
+    def amend(self, attempt: Attempt, landing: Landing, *, undoable: bool = True) -> None:
         """Replace a throw's landing with an amended one. A confirmed one replaces its late dice too."""
         start, stop = attempt.span.start, attempt.span.stop
         within = (
@@ -123,7 +123,7 @@ class TurnLog:
             for each in self._happenings[start + 1 : stop]
             if not landing.confirmed or isinstance(each, Stated)
         )
-        self._edit((*self._happenings[:start], landing, *within, *self._happenings[stop:]), undoable=True)
+        self._edit((*self._happenings[:start], landing, *within, *self._happenings[stop:]), undoable=undoable)
 
     def correct_kept(self, die: Die) -> None:
         steps, later = recall(self.journal, self._announcer.hands), self._happenings[self._front :]

@@ -311,7 +311,11 @@ class Turns:
         elif question is Question.WHOSE:
             self.log.play(Entry(Pass() if press.held else self._ending_for_next_player()), is_answer=True)
         elif not (self.is_blocked or self.computer_plays or (throw and throw.edited)):
-            self.log.play(Entry(Pass() if press.held else self._ending()))
+            ending = Pass() if press.held else self._ending()
+            if (miscount := self.log.asked) and not self.game.allows(ending):
+                # The press is refused, but the players may take the turn for ended all the same.
+                self.log.amend(miscount, replace(miscount.landing, banked=True), undoable=False)
+            self.log.play(Entry(ending))
             self.dice.draft = None
         elif not throw or question is Question.WHICH or self.throws_waiting or is_covered or not saw_question:
             self._add(Stated(Entry(Pass() if press.held else Bank())))

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import pytest
+
 from dicetray_core.table import Question
 from dicetray_vision import Rest
 from tests.firmware.table.players import Players
@@ -59,6 +61,37 @@ def test_where_no_turn_can_be_skipped_the_handful_waits_for_keep_or_undo():
 
 def test_one_miscounted_throw_is_simply_thrown_again():
     assert played_on_alone("bones", "1 2 3 4", "1 1 2 3 4").throws == ["1 1 2 3 4"]
+
+
+@pytest.mark.parametrize("miscount", ["2 3 4 6", "2 3 4", "1 2 2 3 4 6"])
+def test_a_handful_after_one_miscount_that_may_have_been_a_bust_is_not_given_to_anyone_unasked(miscount):
+    players = played_on_alone("bones", miscount, "1 1 2 3 4")
+    assert (players.view.question, players.moves) == (Question.WHOSE, "")
+    assert players.press("keep").state[:2] == ("Ann", 200)
+    assert played_on_alone("bones", miscount, "1 1 2 3 4").press("bank").state[:2] == ("Bo", 200)
+
+
+def test_a_miscount_is_judged_as_it_landed_though_its_dice_are_picked_up_one_by_one():
+    players = played_on_alone("bones", "2 3 4 6").lift([1]).lift([2]).lift([3]).lift()
+    assert players.throw("1 1 2 3 4").view.question is Question.WHOSE
+
+
+def test_a_handful_after_a_miscount_that_someone_tried_to_bank_is_not_given_to_anyone_unasked():
+    players = played_on_alone("bones", "1 2 3 4").press("bank")
+    assert (players.view.question, players.moves, len(players.told("refused"))) == (Question.COUNT, "", 1)
+    assert players.throw("1 1 2 3 4").view.question is Question.WHOSE
+    assert players.press("bank").state[:2] == ("Bo", 200)
+
+
+def test_where_every_throw_ends_a_turn_one_unanswered_miscount_brings_the_question():
+    players = played_on_alone("astragali", "flat flat convex", "flat flat flat flat")
+    assert (players.view.question, players.moves) == (Question.WHOSE, "")
+
+
+def test_a_miscount_that_was_answered_or_was_no_throw_brings_no_question():
+    assert played_on_alone("bones", "2 3 4 6").press("undo").throw("1 1 2 3 4").throws == ["1 1 2 3 4"]
+    assert played_on_alone("bones", "2 3 4 6").press("bank").add("1").throws == ["2 3 4 6 1"]
+    assert played_on_alone("bones", "2", "1 1 2 3 4").throws == ["1 1 2 3 4"]
 
 
 def test_dice_that_were_kept_outside_the_tray_and_are_thrown_again_are_no_stragglers():
