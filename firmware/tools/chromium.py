@@ -1,10 +1,11 @@
 """The Chromium that is on PATH, under Playwright, kept off the network."""
 
 import shutil
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser, Playwright, sync_playwright
 
 PATH = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 LIGHTEST = shutil.which("chromium-headless-shell") or PATH
@@ -17,6 +18,20 @@ _FLAGS = [
     "--disable-sync",
     "--no-first-run",
 ]
+_running = threading.local()
+
+
+@contextmanager
+def _playwright() -> Iterator[Playwright]:
+    """A thread can run only one, so a second browser shares that of the first."""
+    if running := getattr(_running, "playwright", None):
+        yield running
+        return
+    with sync_playwright() as _running.playwright:
+        try:
+            yield _running.playwright
+        finally:
+            del _running.playwright
 
 
 @contextmanager
@@ -24,7 +39,7 @@ def chromium(*flags: str, program: str | None = PATH) -> Iterator[Browser]:
     if program is None:
         raise SystemExit("Chromium is not on PATH")
     with (
-        sync_playwright() as playwright,
+        _playwright() as playwright,
         playwright.chromium.launch(executable_path=program, args=[*_FLAGS, *flags]) as browser,
     ):
         yield browser

@@ -14,7 +14,7 @@ from soak.filming.films import RATE, Film
 from soak.filming.network import WiFi
 from soak.filming.tray import Playing, playing
 
-chromium = import_module("firmware.tools.chromium").chromium  # mypy knows that script by another name.
+chromium = import_module("firmware.tools.chromium")  # mypy knows that script by another name.
 
 # The film runs from the moment that the camera opens, so until `roll_film` a stream with no frames stands in.
 _CAMERA_ON_CUE = """
@@ -36,11 +36,11 @@ def write_film(path: Path, frames: Sequence[Picture], tail: float) -> Path:
 
 
 @contextmanager
-def filmed_phone(film: Path) -> Iterator[Page]:
+def filmed_phone(film: Path, program: str | None = chromium.PATH) -> Iterator[Page]:
     """It counts as another device, so it must be paired."""
     flags = ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"]
     with (
-        chromium(*flags, f"--use-file-for-fake-video-capture={film}") as browser,
+        chromium.chromium(*flags, f"--use-file-for-fake-video-capture={film}", program=program) as browser,
         browser.new_context(
             viewport={"width": 390, "height": 760},
             has_touch=True,
@@ -55,14 +55,16 @@ def filmed_phone(film: Path) -> Iterator[Page]:
 
 
 @contextmanager
-def phone_playing(film: Film, folder: Path, wifi: WiFi, tail: float) -> Iterator[tuple[Playing, Page]]:
+def phone_playing(
+    film: Film, folder: Path, wifi: WiFi, tail: float, program: str | None = chromium.PATH
+) -> Iterator[tuple[Playing, Page]]:
     """A tray, and a phone that has scanned its code and pressed Start. Its camera waits for `roll_film`."""
     with playing(film.arguments, "phone", folder / "data") as tray:
         link = tray.start["phone_url"]
         far = urlsplit(link).port
         with (
             wifi.leading_to(far) as near,
-            filmed_phone(write_film(folder / "film.y4m", film.frames, tail)) as page,
+            filmed_phone(write_film(folder / "film.y4m", film.frames, tail), program) as page,
         ):
             page.goto(link.replace(f":{far}/", f":{near}/"))
             page.get_by_role("button", name="Start", exact=True).click()

@@ -2,17 +2,27 @@ from contextlib import ExitStack
 
 import pytest
 
+from dicetray_firmware.web import server
 from firmware.tools import chromium
 from tests.firmware.web.served import Served
+from tests.firmware.web.tab import CachingGuard, Tab
+
+FAKE_CAMERAS = "--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream=device-count=2,fps=8"
 
 
 @pytest.fixture
-def serve(tmp_path):
+def serve(tmp_path, request, monkeypatch):
+    """In a test with a page, the first tray gets the port that the tab has the page's files from."""
+    tabs = [request.getfixturevalue("tab")] if "page" in request.fixturenames else []
+    if tabs:
+        monkeypatch.setattr(server, "Guard", CachingGuard)
     with ExitStack() as running:
 
         def serve(*arguments):
-            served = Served(tmp_path, *arguments)
+            served = Served(tmp_path, *arguments, port=tabs[0].port if tabs else 0)
             running.callback(served.close)
+            if tabs:
+                tabs.pop().port = served.web.port
             return served
 
         yield serve
@@ -23,21 +33,16 @@ def tray(serve):
     return serve()
 
 
-@pytest.fixture(scope="module")
-def browser():
+@pytest.fixture(scope="session")
+def tab():
+    """From now on Playwright has this thread's event loop, so a test that needs one takes another thread."""
     if chromium.LIGHTEST is None:
         pytest.skip("the browser tests need Chromium on PATH")
-    with chromium.chromium(program=chromium.LIGHTEST) as browser:
-        yield browser
+    with chromium.chromium(*FAKE_CAMERAS, program=chromium.LIGHTEST) as browser:
+        yield Tab(browser)
 
 
 @pytest.fixture
-def page(browser):
-    """Any script error, or anything that the page's security policy blocks, fails the test."""
-    errors = []
-    with browser.new_context(viewport={"width": 390, "height": 800}, reduced_motion="reduce") as context:
-        page = context.new_page()
-        page.on("pageerror", errors.append)
-        page.on("console", lambda message: "Security Policy" in message.text and errors.append(message.text))
+def page(tab):
+    with tab.page() as page:
         yield page
-    assert not errors

@@ -15,7 +15,7 @@ from dicetray_firmware.devices.virtual import VirtualTray
 from dicetray_firmware.host.camera_choice import dice_source
 from dicetray_firmware.host.loop import Loop
 from dicetray_firmware.host.tray import Tray
-from dicetray_firmware.web import WebServer
+from dicetray_firmware.web import WebError, WebServer
 from dicetray_scorer import new_game
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -47,14 +47,22 @@ class SteppedTray(VirtualTray):
         self._stopped.set()
 
 
+def _listening(port):
+    try:
+        return WebServer("127.0.0.1", port)
+    except WebError:
+        return WebServer("127.0.0.1", 0)
+
+
 class Served:
-    def __init__(self, data, source="none", camera=None, journal=None):
+    def __init__(self, data, source="none", camera=None, journal=None, port=0):
+        """It takes any free port, unless the one that is named is free."""
         with ExitStack() as stack:
             journal = journal or Journal(new_game("bones", "Ann, Bo", roll_off=False))
             table = Table(journal, dice_source(source), games=Catalogue(data).games)
             clock = camera.clock if isinstance(camera, SteppedTray) else time.monotonic
             self.loop = Loop(table, stack.enter_context(Store(data)), clock)
-            self.web = stack.enter_context(WebServer("127.0.0.1", 0))
+            self.web = stack.enter_context(_listening(port))
             tray = Tray(self.loop, source, data, draw=False, web=self.web)
             thread = threading.Thread(target=tray.run, args=[camera])
             thread.start()

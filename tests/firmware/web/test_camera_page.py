@@ -6,7 +6,6 @@ import pytest
 from playwright.sync_api import expect
 
 from dicetray_firmware.devices.phone import PhoneCamera
-from firmware.tools import chromium
 from tests.firmware.web.test_browser import button, shown
 
 FAILING = """
@@ -24,15 +23,6 @@ LOCKABLE = """
 TRACK = "document.querySelector('#viewfinder')?.srcObject?.getVideoTracks()[0]"
 AREA = [[0.1, 0.1], [0.9, 0.1], [0.5, 0.9]]
 FILMING = "tray.sending && !state.troubles.camera"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if chromium.LIGHTEST is None:
-        pytest.skip("the browser tests need Chromium on PATH")
-    flags = "--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream=device-count=2,fps=8"
-    with chromium.chromium(*flags, program=chromium.LIGHTEST) as browser:
-        yield browser
 
 
 @pytest.fixture

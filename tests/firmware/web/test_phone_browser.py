@@ -15,7 +15,7 @@ from tests.firmware.web.test_phone import film
 expect.set_options(timeout=60_000)
 
 
-@pytest.mark.skipif(chromium.PATH is None, reason="the browser tests need Chromium on PATH")
+@pytest.mark.skipif(chromium.LIGHTEST is None, reason="the browser tests need Chromium on PATH")
 def test_a_scanned_phone_films_a_game_and_banks_it(tmp_path):
     game = drawn_film([("23466", ""), ("44412", "")], {}, apart=2)
     # The tray stays empty for a while between the throws, so that even a starved browser sees it so.
@@ -27,7 +27,7 @@ def test_a_scanned_phone_films_a_game_and_banks_it(tmp_path):
     frames = [*game.frames[:lifted], *game.frames[:1] * 20, *game.frames[lifted:]]
     small = [cv2.resize(frame, (768, 432), interpolation=cv2.INTER_AREA) for frame in frames]
     game = replace(game, frames=small, arguments=[*BONES, "--set", "target=500"])
-    with phone_playing(game, tmp_path, WiFi(), tail=20) as (tray, page):
+    with phone_playing(game, tmp_path, WiFi(), tail=20, program=chromium.LIGHTEST) as (tray, page):
         errors = []
         page.on("pageerror", errors.append)
         roll_film(page)

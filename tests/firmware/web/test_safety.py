@@ -6,6 +6,7 @@ import shutil
 import socket
 import threading
 import urllib.request
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import aiohttp
@@ -32,6 +33,12 @@ POSTS = [re.sub(r"{.*}", "1", route.path) for route in COMMANDS.values() if rout
 UPLOADS = ("/api/read", "/api/history/restore", "/api/frame", "/page/aim")
 DEFINITIONS = ("/page/own-games", "/page/own-games/import")
 BANK = {"button": "bank"}
+
+
+def run_apart(coroutine):
+    """On another thread, since Playwright may have this one's event loop."""
+    with ThreadPoolExecutor() as threads:
+        return threads.submit(asyncio.run, coroutine).result()
 
 
 def huge_png():
@@ -128,10 +135,10 @@ def test_an_unpaired_page_gets_neither_the_code_nor_the_camera(serve, capsys):
                 kinds[kind] = json.loads(content)
         return kinds
 
-    assert asyncio.run(watch({}, {"picture"}))["paired"]
+    assert run_apart(watch({}, {"picture"}))["paired"]
     tray.ask("/api/pairing", {}, PHONE)
     assert shown_code(capsys)
-    seen = asyncio.run(watch(PHONE, {"state", "leds"}))
+    seen = run_apart(watch(PHONE, {"state", "leds"}))
     assert (seen["paired"], "picture" in seen, seen["state"]["prompt"]) == (False, False, None)
     top_board = np.packbits(render(tray.loop.table.view(), 0)[:8]).tobytes().hex()
     assert seen["leds"].startswith(top_board)
