@@ -99,6 +99,8 @@ def play(
       dicetray play moguls --camera evening.mp4 --presses evening.presses --json
     """
     signals = context.with_resource(Signals())
+    gc.disable()  # Nearly all that start-up makes is kept, so looking for garbage would only slow it.
+    context.call_on_close(gc.enable)
     from dicetray_core.files import parse_file
     from dicetray_core.games.opponents import Opponents
     from dicetray_core.games.presets import starters
@@ -158,6 +160,7 @@ def play(
             loop.listeners.append(Events(print_json, origin=loop.clock()))
         tell_the_way_back(loop, store, resume, aloud=not as_json)
         gc.freeze()  # A full collection would walk all that the libraries have loaded, and hold up a throw.
+        gc.enable()
         stack.callback(gc.unfreeze)
         signals.call(loop.stop)
         # After a signal in start-up nothing runs, or an unplayed game would replace the unfinished one.
