@@ -1,6 +1,6 @@
 """Letters and dice faces as small bitmaps."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 from anyascii import anyascii
@@ -45,11 +45,13 @@ _NARROW_SYMBOLS = {"double": ".##. #### .##. #### .##."}
 _NO_DIE = "..... ..... .###. ..... ....."
 
 
+@cache
 def die(face: str) -> Leds:
     """A face in five by five dots. Pips become numerals: at this size they would run into the next die's."""
     return np.pad(text(face), ((0, 0), (1, 1))) if face.isdigit() else bitmap(_SYMBOLS.get(face, _NO_DIE))
 
 
+@cache
 def narrow_die(face: str) -> Leds:
     """A face for a row of six dice, which leaves a symbol only four columns."""
     if face.isdigit():
