@@ -95,6 +95,10 @@ class HandTurn(Turn):
             raise IllegalMove(self._no_throw_left)
         if isinstance(move, Keep) and self.choosing and tuple(sorted(move.faces)) in self._keeps:
             return replace(self, kept=tuple(move.faces))
+        if not isinstance(move, Throw | Keep):  # The keeps are most of the `choices`, and slow to make.
+            if (after := self._endings().get(move)) is None:
+                raise IllegalMove(self._refusal(move))
+            return after
         return super().play(move)
 
     def thrown(self, faces: Faces) -> Self:
