@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from dicetray_core.games.recent_moves import after_move
 from dicetray_scorer import Game, IllegalMove, Move, Record, ScorerError
 from dicetray_scorer.messages import say
 
@@ -61,7 +62,7 @@ class Journal:
         return Record(self.states[0], tuple(entry.move for entry in self.entries[: self.played]))
 
     def play(self, entry: Entry) -> None:
-        after = self.game.play(entry.move)
+        after = after_move(self.game, entry.move)
         # The entry is copied, because the store assumes that all before an entry that it knows is saved.
         self.entries[self.played :] = [replace(entry)]
         self.states.append(after)

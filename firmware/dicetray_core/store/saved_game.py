@@ -74,7 +74,8 @@ class SavedGame:
             else:
                 rows.remove(saved, header.uid)
                 header = header._replace(id=rows.add_header(saved, header))
-            rows.replace_moves(saved, header.id, first, moves)
+            if moves or first < known:  # An undone move stays, for redo.
+                rows.replace_moves(saved, header.id, first, moves)
             figures = self._summary.figures(journal, header.counted_from)
             summary.write(saved, header.id, figures, figures_there)
         self.header, self._figures = header, figures

@@ -1,6 +1,7 @@
 """How many dice may land, and what a number of dice says about whose they are."""
 
-from dicetray_scorer import Game, Keep, Pass, Throw
+from dicetray_core.games.recent_moves import after_move
+from dicetray_scorer import Game, Keep, Pass, ScorerError, Throw
 from dicetray_scorer.dice import counts_in_words, selections
 from dicetray_scorer.messages import say, uncapital
 from dicetray_scorer.moves import Faces
@@ -58,7 +59,14 @@ def may_have_passed_the_turn(seen: Faces, game: Game) -> bool:
 
 def fits(keep: Faces | None, count: int, game: Game) -> bool:
     """Whether `keep` may be made now, and leaves `count` dice to throw."""
-    if keep is None or not game.allows(Keep(keep)):
-        return False
-    after = game.play(Keep(keep))
-    return after.in_turn and count in after.counts
+    after = None if keep is None else after_keeping(keep, game)
+    return after is not None and count in after.counts
+
+
+def after_keeping(keep: Faces, game: Game) -> Game | None:
+    """The game after `keep`, if that may be made now and the turn goes on."""
+    try:
+        after = after_move(game, Keep(keep))
+    except ScorerError:
+        return None
+    return after if after.in_turn else None

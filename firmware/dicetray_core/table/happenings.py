@@ -90,6 +90,8 @@ class Landing:
 
     def seen_again(self, lying: tuple[Die, ...], *, may_have_turned: bool) -> Self:
         """The landing with a better look at each die that was unsure, cocked or covered."""
+        if all(map(is_plain, self.dice)):
+            return self
         looks = {die.id: die for die in lying}
 
         def best_look(die: Die) -> Die:
@@ -98,8 +100,7 @@ class Landing:
             return now if is_better and not (may_have_turned and now.face != die.face) else die
 
         accounts = (replace(each, landed=tuple(map(best_look, each.landed))) for each in self.accounts)
-        seen = replace(self, dice=tuple(map(best_look, self.dice)), accounts=tuple(accounts))
-        return self if all(map(is_plain, self.dice)) else seen
+        return replace(self, dice=tuple(map(best_look, self.dice)), accounts=tuple(accounts))
 
     def versions(self, dice: Dice) -> Iterator[Account]:
         """Each account, with each likely way to read its unsure dice."""

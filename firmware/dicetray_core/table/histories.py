@@ -8,6 +8,7 @@ from typing import Self
 
 from dicetray_core.games.journal import Entry, Source
 from dicetray_core.games.opponents import strength_of
+from dicetray_core.games.recent_moves import after_move
 from dicetray_core.table.counts import (
     expected_counts,
     fits,
@@ -303,7 +304,7 @@ class History:
         if not before.game.in_turn:  # A turn without any throw leaves nothing on show.
             hand = None if isinstance(move, Bank | Pass) else before.hand
         return replace(
-            self, steps=(*self.steps, Step(entry, before.played + 1, before.game.play(move), hand))
+            self, steps=(*self.steps, Step(entry, before.played + 1, after_move(before.game, move), hand))
         )
 
     def _with(self, attempt: Attempt) -> Self:

@@ -3,9 +3,11 @@
 The best is played as far as its close rivals agree with it. Where they part, the players are asked.
 """
 
+import operator
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
+from typing import NamedTuple
 
 from dicetray_core.table.hand import ids, in_places
 from dicetray_core.table.happenings import Happening, Landing, is_plain
@@ -38,30 +40,59 @@ class Reading:
         return self.histories[0]
 
 
+class _Stage(NamedTuple):
+    """How the reading stands after one happening."""
+
+    histories: list[History]
+    reading: Reading
+
+
 def read_turn(start: Step, happenings: Sequence[Happening]) -> Reading:
-    histories = [History((start,))]
-    reading = Reading(histories, (start,), (start,))
-    for at, happening in enumerate(happenings):
-        is_asking = reading.asked and reading.asked.question is not Question.COUNT
-        if (is_asking and at > reading.raised_at + FURTHEST_LOOK) or all(
-            each.waits_from is not None for each in histories
-        ):
-            break
-        histories = _after(histories, happening, at)
-        now = _judged(_merged(histories, _outcome), happenings)
-        if now.asked:
-            is_revised = len(_shared(now.agreed, reading.standing)) == len(now.agreed)
-            is_new = not (reading.asked and reading.asked.span.start >= now.asked.span.start)
-            now = replace(
-                now,
-                standing=reading.standing if is_revised else now.agreed,
-                raised_at=at if is_new else reading.raised_at,
-            )
-        else:
-            # Drop rivals that wait: they meet no more evidence, so would gain whenever the best lost.
-            histories = [each for each in histories if each.waits_from in (None, now.best.waits_from)]
-        reading = now
-    return reading
+    return TurnReader().read(start, happenings)
+
+
+class TurnReader:
+    """It reads as `read_turn` does, but only from the first happening that differs from the last time."""
+
+    def __init__(self) -> None:
+        self._read: list[Step | Happening] = []
+        """The start, and the happenings that have been read."""
+        self._stages: list[_Stage] = []
+        """One for each of those."""
+
+    def read(self, start: Step, happenings: Sequence[Happening]) -> Reading:
+        same = len(list(takewhile(bool, map(operator.is_, self._read, (start, *happenings)))))
+        del self._read[same:], self._stages[same:]
+        if not same:
+            histories = [History((start,))]
+            self._read, self._stages = [start], [_Stage(histories, Reading(histories, (start,), (start,)))]
+        for at in range(len(self._read) - 1, len(happenings)):
+            if _must_wait(self._stages[-1], at):
+                break
+            self._stages.append(_next_stage(self._stages[-1], happenings[: at + 1]))
+            self._read.append(happenings[at])
+        return self._stages[-1].reading
+
+
+def _must_wait(stage: _Stage, at: int) -> bool:
+    histories, reading = stage
+    is_asking = reading.asked is not None and reading.asked.question is not Question.COUNT
+    is_too_far = is_asking and at > reading.raised_at + FURTHEST_LOOK
+    return is_too_far or all(each.waits_from is not None for each in histories)
+
+
+def _next_stage(stage: _Stage, happenings: Sequence[Happening]) -> _Stage:
+    """Read the last of these happenings."""
+    before, at = stage.reading, len(happenings) - 1
+    histories = _after(stage.histories, happenings[at], at)
+    now = _judged(_merged(histories, _outcome), happenings)
+    if not now.asked:
+        # Drop rivals that wait: they meet no more evidence, so would gain whenever the best lost.
+        return _Stage([each for each in histories if each.waits_from in (None, now.best.waits_from)], now)
+    is_revised = len(_shared(now.agreed, before.standing)) == len(now.agreed)
+    is_new = not (before.asked and before.asked.span.start >= now.asked.span.start)
+    standing = before.standing if is_revised else now.agreed
+    return _Stage(histories, replace(now, standing=standing, raised_at=at if is_new else before.raised_at))
 
 
 def _after(histories: list[History], happening: Happening, at: int) -> list[History]:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
 
 from dicetray_core.games.journal import Entry, Journal
 from dicetray_core.table.hand import Hand, ids, unseen_dice
@@ -16,8 +17,13 @@ MOST_RECALLED = 50
 """The most moves that are recalled. Earlier ones can still be undone, but no longer corrected."""
 
 
-def recall(journal: Journal, hands: Mapping[Entry, Hand]) -> tuple[Step, ...]:
-    """The steps since the last throw that left no dice aside, as far as they may still be changed."""
+class Evidence(NamedTuple):
+    start: Step
+    happenings: tuple[Happening, ...]
+
+
+def recall(journal: Journal, hands: Mapping[Entry, Hand]) -> Evidence:
+    """The moves since the last throw that left no dice aside, as far as they may still be changed."""
     first = next((n for n in reversed(range(journal.played)) if _is_fresh_throw(journal, n)), journal.played)
     first = journal.step_start(first) if first < journal.played else first
     entries = journal.entries[first : journal.played]
@@ -26,9 +32,12 @@ def recall(journal: Journal, hands: Mapping[Entry, Hand]) -> tuple[Step, ...]:
         for number, entry in enumerate(entries, first)
     ]
     start = Step(None, first, journal.states[first], None)
-    steps = list(read_turn(start, restated([start, *steps])).agreed)
+    whole = Evidence(start, restated([start, *steps]))
     fixed = max(journal.sealed, journal.step_start(journal.played - MOST_RECALLED - 1))
-    return tuple(steps[max(0, fixed - first) :])
+    if fixed <= first:
+        return whole
+    open_steps = read_turn(*whole).agreed[fixed - first :]  # Only a reading knows the dice on show by then.
+    return Evidence(open_steps[0], restated(open_steps))
 
 
 def restated(steps: Sequence[Step]) -> tuple[Happening, ...]:

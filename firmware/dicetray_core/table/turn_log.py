@@ -5,33 +5,29 @@ Whatever a player says of a throw is an edit of the happenings, which are then r
 
 from collections.abc import Sequence
 from itertools import dropwhile
-from typing import NamedTuple
 
 from dicetray_core.games.journal import Entry, Journal, Source
 from dicetray_core.games.opponents import by_computer
+from dicetray_core.games.recent_moves import after_move
 from dicetray_core.table.announcer import Announcer
 from dicetray_core.table.hand import Hand, ids, unseen_dice
 from dicetray_core.table.happenings import Happening, Landing, Moment, Stated, brings_dice
 from dicetray_core.table.histories import Attempt, Question, Step
-from dicetray_core.table.reading import read_turn
-from dicetray_core.table.recall import MOST_RECALLED, recall, restated, with_kept_die
+from dicetray_core.table.reading import TurnReader, read_turn
+from dicetray_core.table.recall import MOST_RECALLED, Evidence, recall, restated, with_kept_die
 from dicetray_scorer import Game, IllegalMove, Keep, Move, Throw
 from dicetray_scorer.messages import say
 from dicetray_vision.dice import Die
 
 
-class _Evidence(NamedTuple):
-    start: Step
-    happenings: tuple[Happening, ...]
-
-
 class TurnLog:
     def __init__(self, journal: Journal, announcer: Announcer) -> None:
         self.journal, self._announcer = journal, announcer
-        self._before_edit: _Evidence | None = None
-        self._undone_edit: _Evidence | None = None
+        self._before_edit: Evidence | None = None
+        self._undone_edit: Evidence | None = None
         self._evidence = self._recalled()
-        self.reading = read_turn(*self._evidence)
+        self._reader = TurnReader()
+        self.reading = self._reader.read(*self._evidence)
 
     @property
     def game(self) -> Game:
@@ -104,7 +100,7 @@ class TurnLog:
     def play(self, entry: Entry, *, is_answer: bool = False, before: Attempt | None = None) -> None:
         """Play a move ahead of whatever is in question or waits, or ahead of the scored throw `before`."""
         game, front = (before.before.game, before.span.start) if before else (self.game, self._front)
-        game.play(entry.move)
+        after_move(game, entry.move)
         later = self._happenings[front:]
         if is_answer:  # A BANK that came as those dice fell was this very answer.
             later = tuple(each for each in later if not (self.asked and each in self.asked.since))
@@ -126,7 +122,7 @@ class TurnLog:
         self._edit((*self._happenings[:start], landing, *within, *self._happenings[stop:]), undoable=undoable)
 
     def correct_kept(self, die: Die) -> None:
-        steps, later = recall(self.journal, self._announcer.hands), self._happenings[self._front :]
+        steps, later = read_turn(*self._recalled()).agreed, self._happenings[self._front :]
         if not any(
             step.hand and die.id in ids(step.hand.thrown) for step in steps if step.played > steps[0].played
         ):
@@ -220,9 +216,8 @@ class TurnLog:
 
     # Keeping the journal in step.
 
-    def _recalled(self) -> _Evidence:
-        steps = recall(self.journal, self._announcer.hands)
-        return _Evidence(steps[0], restated(steps))
+    def _recalled(self) -> Evidence:
+        return recall(self.journal, self._announcer.hands)
 
     def _edit(self, happenings: tuple[Happening, ...], *, undoable: bool) -> None:
         before = self._evidence
@@ -232,14 +227,14 @@ class TurnLog:
     def _read(
         self, happenings: tuple[Happening, ...], start: Step | None = None, *, quietly: bool = False
     ) -> None:
-        evidence = _Evidence(start or self._evidence.start, happenings)
-        reading = read_turn(*evidence)
+        evidence = Evidence(start or self._evidence.start, happenings)
+        reading = self._reader.read(*evidence)
         self._announcer.write(self.journal, self.reading, reading, quietly=quietly)
         self._evidence, self.reading = evidence, reading
         if (shorter := self._shortened()) is not evidence:
             self._read(shorter.happenings, shorter.start, quietly=quietly)
 
-    def _shortened(self) -> _Evidence:
+    def _shortened(self) -> Evidence:
         """The evidence without earlier turns, which are dropped once a later turn has an agreed throw."""
         happenings, front, is_long = self._happenings, self._front, self._front > MOST_RECALLED
         for attempt in reversed(self.reading.best.attempts):
@@ -250,8 +245,8 @@ class TurnLog:
                 and len(attempt.before.steps) < len(self.reading.agreed)
             )
             if first and is_agreed and (is_long or not (start.game.in_turn or self.asked)):
-                return _Evidence(start, happenings[first:])
+                return Evidence(start, happenings[first:])
         if front > 4 * MOST_RECALLED and len(self.reading.standing) == len(self.reading.agreed):
             start, recalled = self._recalled()
-            return _Evidence(start, recalled + happenings[front:])
+            return Evidence(start, recalled + happenings[front:])
         return self._evidence

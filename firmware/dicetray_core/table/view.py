@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from dicetray_core.coach.coaching import Coaching
 from dicetray_core.games.opponents import strength_of
 from dicetray_core.languages import ENGLISH
-from dicetray_core.table.counts import fits, may_be_next_players, wanted
+from dicetray_core.table.counts import after_keeping, may_be_next_players, wanted
 from dicetray_core.table.draft import Purpose
 from dicetray_core.table.events import PLACES
 from dicetray_core.table.hand import places_showing
@@ -164,9 +164,8 @@ def points_of(turns: Turns) -> int:
     game, marked = turns.game, turns.marked
     if offer := turns.boxes.offer:
         return offer.points + offer.bonus
-    if game.choosing and any(fits(marked, count, game) for count in game.counts):
-        return game.play(Keep(marked)).turn_points
-    return game.turn_points
+    after = after_keeping(marked, game) if game.choosing else None
+    return after.turn_points if after and not set(after.counts).isdisjoint(game.counts) else game.turn_points
 
 
 def prompt_of(turns: Turns) -> Prompt | None:

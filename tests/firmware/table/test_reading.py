@@ -6,12 +6,18 @@ import pytest
 
 from dicetray_core.table import Question
 from dicetray_core.table.events import Correct, Found, Learn
+from dicetray_core.table.reading import read_turn
 from dicetray_vision import Account, Rest
 from tests.firmware.table.players import Players
 
 
 def corrections(players):
     return [" ".join(told["faces"]) for told in players.told("correction")]
+
+
+def gist(reading):
+    rivals = [(each.chance, each.game, each.question) for each in reading.histories]
+    return rivals, len(reading.agreed), len(reading.standing), reading.doubted, reading.raised_at
 
 
 def maybe_slid(players, place, faces, chance):
@@ -158,3 +164,5 @@ def test_accepting_what_is_shown_always_brings_the_questions_to_an_end(game):
                 if answer := answers.get(players.view.question):
                     players.press("bank" if players.view.next_player else answer)
             assert players.view.question not in answers
+        log = players.table.turns.log
+        assert gist(log.reading) == gist(read_turn(*log._evidence))
