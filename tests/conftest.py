@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -6,6 +7,9 @@ import pytest
 # The workers fill the cores already, so a library's own threads would only spin while they wait for one.
 for threads in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM", "DICETRAY_THREADS"):
     os.environ.setdefault(threads, "1")
+
+# The run keeps all the libraries' objects, which the collector would walk far too often.
+gc.set_threshold(100_000)
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 

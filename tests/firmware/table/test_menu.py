@@ -129,8 +129,10 @@ def mash(name, luck, steps):
         if step % 100 == 99:
             assert players.table.journal.record().end() == players.table.journal.game
             for _ in range(200):
-                if players.wait(11).view.prompt:
+                if (view := players.wait(11).view).prompt:
                     players.press("undo")
+                elif not view.computer_plays:
+                    break
             assert players.view.prompt is None
 
 

@@ -1,6 +1,7 @@
 """The playing screen in real Chromium: six dice, the scorecard, the totals, and what fits where."""
 
 from functools import partial
+from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
@@ -17,6 +18,18 @@ UNCOVERED = """part => {
     const at = (x) => document.elementFromPoint(x, (top + bottom) / 2);
     return [left + 3, right - 3].every((x) => part.contains(at(x)));
 }"""
+# One call measures all the parts, since a call for each would take seconds.
+MEASURED = f"""parts => parts.map((part) => {{
+    const {{ left, right, bottom }} = part.getBoundingClientRect();
+    const is_whole = part.scrollWidth <= part.clientWidth;
+    return {{ text: part.textContent, left, right, bottom, is_whole, is_uncovered: ({UNCOVERED})(part) }};
+}})"""
+
+
+def measured(page, selector):
+    parts = [SimpleNamespace(**each) for each in page.locator(selector).evaluate_all(MEASURED)]
+    assert parts
+    return parts
 
 
 def start(tray, page, game, *moves, players=("Christopher", "Bo"), **settings):
@@ -59,11 +72,10 @@ def test_a_whole_turn_of_a_scorecard_fits_a_phone_and_the_card_is_one_tap_away(s
     page.set_viewport_size({"width": 390, "height": 720})
     start(tray, page, game, "throw 3 3 5 5 5", players=names)
     expect(page.locator("#boxes button")).to_have_count({"yahtzee": 13, "yatzy": 15}[game])
-    for part in page.locator(
-        "#headline .who, #card-totals .sides b, #hand .die, #boxes button, #controls button"
-    ).all():
-        assert part.evaluate(UNCOVERED), part.text_content()
-        assert part.bounding_box()["y"] + part.bounding_box()["height"] <= 720, part.text_content()
+    for part in measured(
+        page, "#headline .who, #card-totals .sides b, #hand .die, #boxes button, #controls button"
+    ):
+        assert part.is_uncovered and part.left < part.right and part.bottom <= 720, part
     assert tap(page, "Fives for 15")["scores"]["Ann"] == 15
     assert page.evaluate("scrollY") == 0
     page.locator("#card-totals").click()
@@ -160,11 +172,10 @@ def test_the_name_the_dice_and_the_main_buttons_fit_every_screen(serve, page, ga
         expect(page.locator("#tray .hinted")).to_have_text("✓ 1")
     for width, height in [(320, 568), (375, 553), (667, 375), (844, 390), (960, 540), (1920, 1080)]:
         page.set_viewport_size({"width": width, "height": height})
-        for part in page.locator("#hand .die, #controls :is(.primary, .gold)").all():
-            box = part.bounding_box()
-            assert 0 <= box["x"] < box["x"] + box["width"] <= width
-            assert box["y"] + box["height"] <= height, (width, height)
-            assert part.evaluate("part => part.scrollWidth <= part.clientWidth"), (width, height)
+        page.evaluate("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
+        for part in measured(page, "#hand .die, #controls :is(.primary, .gold)"):
+            assert 0 <= part.left < part.right <= width, (width, height, part)
+            assert part.bottom <= height and part.is_whole, (width, height, part)
         page_size = page.evaluate(
             "[document.documentElement.scrollWidth, document.documentElement.scrollHeight]"
         )

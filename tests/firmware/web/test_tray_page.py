@@ -58,7 +58,8 @@ def test_every_setting_is_on_the_page_and_fits_a_small_phone(tray, page, tmp_pat
     page.get_by_label("Sound").uncheck()
     page.get_by_role("slider", name="Brightness").fill("9")
     saved("brightness", 9)
-    assert (tray.loop.table.preferences.sound, tray.loop.table.preferences.brightness) == (False, 9)
+    in_force = tray.loop.call(lambda: tray.loop.table.preferences).result()  # They are saved first.
+    assert (in_force.sound, in_force.brightness) == (False, 9)
     for section in ("Calibrate", "Doctor", "Paired devices", "Network", "LED boards", "Pins", "Kiosk"):
         button(page, section).click()
         look(section)
