@@ -136,7 +136,8 @@ class Lineup:
         if len(self.queue) + len(rolls) == 1:
             starter = (self.queue or tuple(rolls))[0]
             game = replace(self, roll_off=None, queue=self._from(starter))
-            return game._with_news(say("{player} starts.", player=starter))._opened()
+            # A game for chips is over already, if all the others left during the roll-off.
+            return game._with_news(say("{player} starts.", player=starter))._opened()._carry_on()
         if self.queue:
             return self
         game = replace(self, roll_off=(), queue=(tied := leaders(rolls)))

@@ -16,10 +16,12 @@ from dicetray_scorer import (
     Reorder,
     ScorerError,
     Throw,
+    define_game,
     new_game,
     parse_move,
     replay,
 )
+from dicetray_scorer.games import starting_point
 
 TEAMS = {"Red": ["Ann", "Cy"], "Blue": ["Bo", "Di"]}
 VENUS, SEVENTEEN = "throw convex flat concave sinuous", "throw convex flat flat concave"
@@ -210,3 +212,10 @@ def test_tali_names_no_chips_when_none_are_due():
 def test_moguls_says_stand(lines):
     with pytest.raises(IllegalMove, match="stand"):
         played("moguls", "Ann, Bo", f"throw green blue double; {lines}")
+
+
+@pytest.mark.parametrize(
+    "kind", [GAMES["left-right-centre"], define_game("roll_off = true\n" + starting_point(GAMES["tali"]))]
+)
+def test_a_game_for_chips_ends_if_all_but_one_leave_during_the_roll_off(kind):
+    assert kind.start(["Ann", "Bo"]).play("leave Bo").winners == ("Ann",)
