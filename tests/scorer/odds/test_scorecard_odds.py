@@ -131,3 +131,10 @@ def test_games_played_by_the_estimate_come_close_to_the_solved_mean():
 def test_a_card_solved_for_other_rules_is_refused():
     with pytest.raises(ScorerError, match="other rules"):
         advise(new_game("yahtzee", "Ann").play("throw 1 2 3 4 5"), Solitaire(SMALL.defaults))
+
+
+@pytest.mark.parametrize(("throw", "exact"), [(1, True), (2, False)])
+def test_advice_is_exact_with_an_extra_only_if_that_is_for_a_first_throw(throw, exact):
+    extra = f'[extras]\nserved = {{ throw = {throw}, boxes = ["run"], points = 5 }}'
+    game = define_game(SMALL.definition + extra, "served").start(["Ann"]).play("throw 1 2 4")
+    assert advise(game, Solitaire(game.rules).solve()).exact == exact

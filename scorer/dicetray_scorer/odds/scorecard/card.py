@@ -133,7 +133,7 @@ def is_modelled(rules: CardRules) -> bool:
     """The solver knows of extras only for a first throw in a lower box, and lets any dice be kept."""
     lower = {box.name for box in rules.boxes if not (box.upper and rules.bonus)}
     served = all(
-        [str(one) for one in each.conditions] == ["throw 1"]
+        [(one.subject, one.text) for one in each.conditions] == [("throw", "1")]
         and set(each.boxes or (box.name for box in rules.boxes)) <= lower
         for each in rules.extras
     )
