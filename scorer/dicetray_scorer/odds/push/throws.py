@@ -4,13 +4,12 @@ import math
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import chain
+from itertools import chain, zip_longest
 
 import numpy as np
 
 from dicetray_scorer.moves import Faces
 from dicetray_scorer.odds.arrays import Array
-from dicetray_scorer.odds.push.maxima import Maxima
 from dicetray_scorer.odds.rerolls import chance_of, sides_of
 from dicetray_scorer.turns.push_rules import PushRules
 
@@ -83,12 +82,15 @@ class Throws:
         return np.array([*chain(*self.kinds)], int), np.cumsum([0, *map(len, self.kinds)])[:-1]
 
     @cached_property
-    def maxima(self) -> tuple[Maxima, Array]:
-        """A way to find each kind's best choice, and `weights` for its rows."""
-        maxima = Maxima(len(self.gains), self.kinds)
-        weights = np.zeros((self.handful, maxima.size))
-        weights[:, maxima.rows] = self.weights
-        return maxima, weights
+    def by_place(self) -> tuple[list[Array], Array]:
+        """The first choice of each kind, the second of each that has one, and so on; and their `weights`.
+
+        The kinds with the most choices come first, so that each array stands for the first so many kinds.
+        """
+        order = sorted(range(len(self.kinds)), key=lambda kind: -len(self.kinds[kind]))
+        places = zip_longest(*(self.kinds[kind] for kind in order))
+        choices = [np.array([each for each in place if each is not None]) for place in places]
+        return choices, self.weights[:, order].copy()
 
 
 @lru_cache(maxsize=16)

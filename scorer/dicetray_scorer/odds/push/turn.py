@@ -24,11 +24,12 @@ class Turn:
 
     def fill(self, total: int, lanes: int) -> None:
         """Work out one total in the first so many lanes. The higher totals must be there already."""
-        maxima, weights = self._throws.maxima
-        choices = self._rows[np.minimum(self._choices + total, self._limits), :lanes]
-        best = np.empty((maxima.size, choices.shape[1]))
-        best[: len(choices)] = choices
-        maxima.fill(best)
+        (banking, *others), weights = self._throws.by_place
+        worths = self._rows[np.minimum(self._choices + total, self._limits), :lanes]
+        best = worths.take(banking, axis=0)
+        for choices in others:
+            with_so_many = best[: len(choices)]
+            np.maximum(with_so_many, worths.take(choices, axis=0), out=with_so_many)
         self.values[1:, total, :lanes] = weights @ best
 
     def fill_single_lane(self, horizon: int) -> None:
