@@ -100,18 +100,6 @@ class Pattern:
     def names_the_round(self) -> bool:
         return any(ROUND in each.words for each in self.alternatives)
 
-    def whole_matches(self, hand: Faces, values: Values) -> Iterator[Faces]:
-        """The matches that use every die of the hand."""
-        alternatives = (
-            alternative for alternative in self.alternatives if alternative.size in (0, len(hand))
-        )
-        return (
-            dice
-            for alternative in alternatives
-            for dice in alternative.matches(hand, values)
-            if len(dice) == len(hand)
-        )
-
     def fits(self, hand: Faces, values: Values) -> bool:
         return next(self.matches(hand, values), None) is not None
 

@@ -1,9 +1,9 @@
 """What a game declares, and those declarations with a value for each setting."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import FrozenInstanceError, dataclass, field, replace
-from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, cast
+from functools import cache, cached_property, lru_cache, partial
+from typing import TYPE_CHECKING, Any, Concatenate, NamedTuple, ParamSpec, Self, TypeVar, cast
 
 from dicetray_scorer.combinations import Combination, PointsOption
 from dicetray_scorer.dice import Dice, face_in_words, shares
@@ -14,6 +14,9 @@ from dicetray_scorer.options import FaceValue, Number, Option
 from dicetray_scorer.patterns import Pattern, Values
 from dicetray_scorer.text import identifier
 from dicetray_scorer.turns.keeping import Keeping
+
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
 
 
 class Setting(NamedTuple):
@@ -186,6 +189,11 @@ class Rules:
             else each
             for each in self.declared.combinations
         )
+
+
+def cached_method(method: Callable[Concatenate[Any, _P], _T]) -> cached_property[Callable[_P, _T]]:
+    """Unlike `cache`, it keeps the results with the rules that they are for, and frees them with those."""
+    return cached_property(lambda rules: cast(Any, cache(partial(method, rules))))
 
 
 @lru_cache(maxsize=64)

@@ -10,7 +10,7 @@ from dicetray_scorer.displays import Offer
 from dicetray_scorer.messages import capital, term
 from dicetray_scorer.moves import Faces, Fill
 from dicetray_scorer.patterns import face_named
-from dicetray_scorer.rules import Rules
+from dicetray_scorer.rules import Rules, cached_method
 
 SHORT_LETTERS = 5
 NO_OCCASION = Occasion(round=0, throw=0)
@@ -62,12 +62,12 @@ class CardRules(Rules):
 
     def pay(self, box: str, hand: Faces) -> int:
         """With no joker and no bonus."""
-        return self._pays(hand)[box] or 0
+        return self._pay_if_fitting(box, tuple(sorted(hand))) or 0
 
     def joker_pay(self, box: str, hand: Faces) -> int:
         """A lower box pays a joker as if all its dice fitted."""
         combination, names = self.line_named[box], self.named(hand)
-        if self._pays(hand)[box] is None and combination.table == "lower":
+        if self._pay_if_fitting(box, tuple(sorted(hand))) is None and combination.table == "lower":
             return combination.points.pay(names, names, self.face_values)
         return self.pay(box, hand)
 
@@ -101,20 +101,11 @@ class CardRules(Rules):
 
     @cached_property
     def line_named(self) -> dict[str, Combination]:
-        return {each.name: each for each in self.combinations}
+        return {each.name: each for each in self.lines}
 
-    @cached_property
-    def _known_pays(self) -> dict[Faces, dict[str, int | None]]:
-        return {}
-
-    def _pays(self, hand: Faces) -> dict[str, int | None]:
-        hand = tuple(sorted(hand))
-        if hand not in self._known_pays:
-            names = self.named(hand)
-            self._known_pays[hand] = {
-                each.name: each.pay(names, self.face_values, Occasion()) for each in self.lines
-            }
-        return self._known_pays[hand]
+    @cached_method
+    def _pay_if_fitting(self, box: str, sorted_hand: Faces) -> int | None:
+        return self.line_named[box].pay(self.named(sorted_hand), self.face_values, Occasion())
 
     def _repeats(self, hand: Faces, filled: Mapping[str, int]) -> bool:
         return self.joker_box in filled and len(set(self.named(hand))) == 1

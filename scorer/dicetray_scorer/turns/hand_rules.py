@@ -11,7 +11,7 @@ from dicetray_scorer.errors import listed
 from dicetray_scorer.messages import Message, joined, say
 from dicetray_scorer.moves import Faces
 from dicetray_scorer.outcome import Cue, Effect, Result, Score
-from dicetray_scorer.rules import Rules
+from dicetray_scorer.rules import Rules, cached_method
 from dicetray_scorer.turns.keeping import Hold
 from dicetray_scorer.turns.run import Until
 
@@ -28,10 +28,7 @@ class HandRules(Rules):
         self, hand: Faces, occasion: Occasion | None = None, otherwise: Result | None = None
     ) -> Result:
         """By the first line that it fits. With none it is worth its sum, unless `otherwise` is given."""
-        key = tuple(sorted(hand)), occasion or Occasion()
-        if key not in self._known:
-            self._known[key] = self._judged(*key)
-        fits, result = self._known[key]
+        fits, result = self._judged(tuple(sorted(hand)), occasion or Occasion())
         return result if fits else otherwise or result
 
     def lines_fitting(self, hand: Faces, occasion: Occasion) -> Iterator[Combination]:
@@ -144,10 +141,7 @@ class HandRules(Rules):
     def _in_style(self) -> tuple[Combination, ...]:
         return tuple(each for each in self.combinations if each.table in ("hands", self.by_name.get("style")))
 
-    @cached_property
-    def _known(self) -> dict[tuple[Faces, Occasion], tuple[bool, Result]]:
-        return {}
-
+    @cached_method
     def _judged(self, hand: Faces, occasion: Occasion) -> tuple[bool, Result]:
         check_count(
             hand, range(1, self.handful.count + 1) if self.declared.fixed["leave"] else [self.handful.count]

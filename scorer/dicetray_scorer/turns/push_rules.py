@@ -13,7 +13,7 @@ from dicetray_scorer.messages import Message, joined, plural, say, say_in
 from dicetray_scorer.moves import Faces
 from dicetray_scorer.outcome import Cue, Score
 from dicetray_scorer.patterns import Pattern
-from dicetray_scorer.rules import Rules
+from dicetray_scorer.rules import Rules, cached_method
 
 BUST = Score(0, say_in("score", "bust"), Cue.BUST)
 _TRIPLE = 3
@@ -42,15 +42,7 @@ class PushRules(Rules):
 
     def keeps(self, faces: Faces) -> Mapping[Faces, Score]:
         """Each choice among `faces` in which every die scores, its faces sorted. The best comes first."""
-        throw = tuple(sorted(faces))
-        if throw not in self._known_keeps:
-            choices = sorted(keep for size in range(len(throw)) for keep in selections(throw, size + 1))
-            if self.bust_on and self.bust_on.fits(self.named(throw), self.face_values):
-                choices = []
-            scored = [(keep, score) for keep in choices if (score := self._score_of_all(keep))]
-            scored.sort(key=lambda each: (-each[1].points, -len(each[0])))
-            self._known_keeps[throw] = dict(scored)
-        return self._known_keeps[throw]
+        return self._keeps(tuple(sorted(faces)))
 
     def best_keep(self, faces: Faces) -> tuple[Faces, Score]:
         return next(iter(self.keeps(faces).items()), ((), BUST))
@@ -154,45 +146,32 @@ class PushRules(Rules):
                 step *= 2
         return unit, sums
 
-    @cached_property
-    def _known_keeps(self) -> dict[Faces, Mapping[Faces, Score]]:
-        return {}
+    @cached_method
+    def _keeps(self, throw: Faces) -> Mapping[Faces, Score]:
+        if self.bust_on and self.bust_on.fits(self.named(throw), self.face_values):
+            return {}
+        choices = sorted(keep for size in range(len(throw)) for keep in selections(throw, size + 1))
+        scored = [(keep, self._described(keep)) for keep in choices if self._best_split(keep)]
+        return dict(sorted(scored, key=lambda each: (-each[1].points, -len(each[0]))))
 
-    @cached_property
-    def _known_splits(self) -> dict[Faces, tuple[_Part, ...]]:
-        return {}
-
-    @cached_property
-    def _known_scores(self) -> dict[Faces, Score | None]:
-        return {}
-
-    def _score_of_all(self, keep: Faces) -> Score | None:
-        if keep not in self._known_scores:
-            parts = self._best_split(keep)
-            self._known_scores[keep] = self._described(parts) if parts else None
-        return self._known_scores[keep]
-
+    @cached_method
     def _best_split(self, keep: Faces) -> tuple[_Part, ...]:
         """The best-paid way to part these dice into combinations, or nothing if a die would be left over."""
-        if keep not in self._known_splits:
-            splits: list[tuple[_Part, ...]] = [(part,) for part in self._as_one(keep)]
-            for size in range(1, len(keep) // 2 + 1):
-                for some in selections(keep, size):
-                    others = without(keep, some)
-                    if self._best_split(some) and self._best_split(others):
-                        splits.append(self._best_split(some) + self._best_split(others))
-            best = max(splits, key=lambda split: sum(part.points for part in split), default=())
-            self._known_splits[keep] = best
-        return self._known_splits[keep]
+        splits: list[tuple[_Part, ...]] = [(part,) for part in self._as_one(keep)]
+        for size in range(1, len(keep) // 2 + 1):
+            for some in selections(keep, size):
+                others = without(keep, some)
+                if self._best_split(some) and self._best_split(others):
+                    splits.append(self._best_split(some) + self._best_split(others))
+        return max(splits, key=lambda split: sum(part.points for part in split), default=())
 
     def _as_one(self, keep: Faces) -> list[_Part]:
         """The combinations that use all of these dice."""
-        hand = self.named(keep)
         parts = (
             _Part(self._points(combination, dice), dice, combination)
             for combination in self.combinations
-            for dice in combination.pattern.whole_matches(hand, self.face_values)
-            if all(each.holds(sum(map(self.value_of, keep)), Occasion()) for each in combination.conditions)
+            for dice in combination.matches(self.named(keep), self.face_values, Occasion())
+            if len(dice) == len(keep)
         )
         return [part for part in parts if part.points]
 
@@ -208,11 +187,12 @@ class PushRules(Rules):
                 return self.triple_ones * points.amount // (next(triples) or _USUAL_TRIPLE_POINTS)
         return points.pay(dice, dice, self.face_values)
 
-    def _described(self, parts: tuple[_Part, ...]) -> Score:
+    @cached_method
+    def _described(self, keep: Faces) -> Score:
         """Dice of one face that score in the same way are named together, as in "two 5s"."""
         named: list[tuple[int, str]] = []
         alike: dict[tuple[str, str], list[_Part]] = {}
-        for part in sorted(parts, key=lambda part: part.dice):
+        for part in sorted(self._best_split(keep), key=lambda part: part.dice):
             if len(set(part.dice)) == 1 and not part.combination.own_title:
                 alike.setdefault((part.dice[0], part.combination.name), []).append(part)
             else:
