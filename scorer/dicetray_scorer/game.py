@@ -1,11 +1,12 @@
 """What every game is: a line-up that takes turns. A format adds what their results do, and who wins."""
 
 from abc import ABCMeta, abstractmethod
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
+from dicetray_scorer.combinations import Combination
 from dicetray_scorer.displays import CardRow, Offer, Tile, Total
 from dicetray_scorer.errors import IllegalMove, ScorerError, quoted
 from dicetray_scorer.lineup import ROLLING_OFF, Lineup
@@ -28,9 +29,11 @@ from dicetray_scorer.moves import (
 )
 from dicetray_scorer.options import ROLL_OFF, Option
 from dicetray_scorer.outcome import Effect, Score
-from dicetray_scorer.rules import Declaration, Rules
+from dicetray_scorer.patterns import Values
+from dicetray_scorer.rules import Rules
 from dicetray_scorer.seats import Players, seat_players
 from dicetray_scorer.turn import Turn
+from dicetray_scorer.turns.keeping import Keeping
 
 ROUND, POT = say_in("status", "round"), say_in("status", "pot")
 DIE_PICKS_STARTER = say("One die each picks the starter.")
@@ -59,7 +62,18 @@ class Game(Lineup, metaclass=GameType):
     format_settings: ClassVar[tuple[Option, ...]] = ()
     settings: ClassVar[tuple[Option, ...]] = ()
     """Those of a game in Python, besides or in place of its format's."""
+    options: ClassVar[tuple[Option, ...]]
+    """Every setting, in the order in which they are listed."""
+    rules_type: ClassVar[type[Rules]] = Rules
     defaults: ClassVar[Rules]
+    combinations: ClassVar[tuple[Combination, ...]] = ()
+    keeping: ClassVar[Keeping] = Keeping()
+    fixed: ClassVar[Mapping[str, Any]] = {}
+    """The attributes of its rules that no setting changes."""
+    face_names: ClassVar[Mapping[str, str]] = {}
+    """What each face is called, where ordinary dice stand in for others."""
+    value_tables: ClassVar[Mapping[str, Values]] = {}
+    """One for each choice of the setting `values`, or else just one, with no name."""
     fewest_players: ClassVar[int] = 1
     has_choices: ClassVar[bool] = False
     """Players decide something, so that hints and computer players make sense."""
@@ -77,16 +91,18 @@ class Game(Lineup, metaclass=GameType):
     """The setting that makes a game longer or shorter, and values for a menu to offer."""
 
     def __init_subclass__(cls) -> None:
-        """A game in Python gets its rules from its settings."""
-        if "name" in vars(cls) and "defaults" not in vars(cls):
+        """A game, unlike a format, has a name. It gets whatever follows from the rest that it declares."""
+        if "name" not in vars(cls):
+            return
+        if "options" not in vars(cls):
             options = {each.name: each for each in (*cls.format_settings, *cls.settings)}
-            all_of_them = tuple({**options, ROLL_OFF.name: options.get(ROLL_OFF.name, ROLL_OFF)}.values())
-            cls.defaults = Rules(
-                Declaration(cls.name, "", cls.dice, all_of_them, fixed={"lowest_wins": cls.lowest_wins})
-            )
-            cls.lengths = all_of_them[0].name, all_of_them[0].usual_values
-            cls.title = vars(cls).get("title", cls.name.replace("-", " ").capitalize())
-            cls.low_is_good = cls.low_is_good or cls.lowest_wins
+            cls.options = tuple({**options, ROLL_OFF.name: options.get(ROLL_OFF.name, ROLL_OFF)}.values())
+        if "lengths" not in vars(cls):
+            length = (cls.format_settings or cls.options)[0].name
+            cls.lengths = length, next(each.usual_values for each in cls.options if each.name == length)
+        cls.defaults = cls.rules_type(cls, tuple(each.default for each in cls.options))
+        cls.title = vars(cls).get("title", cls.name.replace("-", " ").capitalize())
+        cls.low_is_good = cls.low_is_good or cls.lowest_wins
 
     @classmethod
     def start(cls, players: Players, rules: Rules | None = None) -> Self:
@@ -236,7 +252,7 @@ class Game(Lineup, metaclass=GameType):
     @property
     def status(self) -> dict[str, int]:
         """Counters to show besides the scores, such as the round and the pot."""
-        return self.turn.counters if self.turn else {}
+        return {}
 
     @property
     def par(self) -> int:

@@ -1,7 +1,7 @@
-"""What a game declares, and those declarations with a value for each setting."""
+"""A game's declaration with a value for each of its settings."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import FrozenInstanceError, dataclass, field, replace
+from dataclasses import FrozenInstanceError, replace
 from functools import cache, cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Any, Concatenate, NamedTuple, ParamSpec, Self, TypeVar, cast
 
@@ -10,10 +10,12 @@ from dicetray_scorer.dice import Dice, face_in_words, shares
 from dicetray_scorer.errors import ScorerError, quoted, unknown
 from dicetray_scorer.messages import Message, say
 from dicetray_scorer.moves import Faces
-from dicetray_scorer.options import FaceValue, Number, Option
+from dicetray_scorer.options import FaceValue, Number
 from dicetray_scorer.patterns import Pattern, Values
 from dicetray_scorer.text import identifier
-from dicetray_scorer.turns.keeping import Keeping
+
+if TYPE_CHECKING:
+    from dicetray_scorer.game import Game
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
@@ -26,49 +28,26 @@ class Setting(NamedTuple):
     about: str
 
 
-@dataclass(frozen=True)
-class Declaration:
-    """All that a game says of itself. What follows from the name and the text is not compared."""
-
-    name: str
-    text: str
-    dice: Dice = field(compare=False)
-    options: tuple[Option, ...] = field(compare=False)
-    combinations: tuple[Combination, ...] = field(default=(), compare=False)
-    fixed: Mapping[str, Any] = field(default_factory=dict, compare=False)
-    """What its engine needs to know, and no setting changes."""
-    face_names: Mapping[str, str] = field(default_factory=dict, compare=False)
-    """What each face is called, where ordinary dice stand in for others."""
-    value_tables: Mapping[str, Values] = field(default_factory=dict, compare=False)
-    """One for each choice of the setting `values`, or else just one, with no name."""
-    keeping: Keeping = field(default_factory=Keeping, compare=False)
-    built_in: bool = False
-    """Its definition's words are translated. An own copy must not share its rules, so this is compared."""
-
-
 class Rules:
     """Immutable, with the settings as attributes. Each engine subclasses it, to add how dice score."""
 
-    roll_off = final_round = exact_target = lowest_wins = False
+    roll_off = final_round = exact_target = False
     ranks = False
     """Hands are compared by more than their points."""
 
-    declared: Declaration
+    declared: "type[Game]"
     by_name: Mapping[str, Any]
+    _values: tuple[object, ...]
     _hash: int
 
-    def __init__(self, declared: Declaration, values: tuple[object, ...] | None = None) -> None:
-        values = tuple(option.default for option in declared.options) if values is None else values
+    def __init__(self, declared: "type[Game]", values: tuple[object, ...]) -> None:
         by_name = dict(zip((option.name for option in declared.options), values, strict=True))
-        vars(self).update(declared.fixed, declared=declared, by_name=by_name, _hash=hash((declared, values)))
+        vars(self).update(declared.fixed, declared=declared, by_name=by_name)
+        vars(self).update(_values=values, _hash=hash((declared, values)))
         for option in declared.options:
             # An author may give a line or a face any name, and that must not hide one of ours.
             if not (isinstance(option, PointsOption | FaceValue) and hasattr(self, option.name)):
                 vars(self)[option.name] = by_name[option.name]
-
-    @property
-    def _values(self) -> tuple[object, ...]:
-        return tuple(self.by_name.values())
 
     def __contains__(self, name: str) -> bool:
         """Whether it has this setting, and not merely a line of that name."""
@@ -82,10 +61,7 @@ class Rules:
         def __getattr__(self, setting: str) -> Any: ...
 
     def __eq__(self, other: object) -> bool:
-        is_alike = (
-            isinstance(other, Rules) and self.declared == other.declared and self.by_name == other.by_name
-        )
-        return other is self or is_alike
+        return isinstance(other, Rules) and (self.declared, self._values) == (other.declared, other._values)
 
     def __hash__(self) -> int:
         return self._hash
@@ -101,17 +77,13 @@ class Rules:
     def changed(self, settings: Mapping[str, object]) -> Self:
         """These rules with some settings changed. Values may be given as people type them."""
         options = {option.name: option for option in self.declared.options}
-        values = dict(zip(options, self._values, strict=True))
+        values = dict(self.by_name)
         for key, value in settings.items():
             if (name := identifier(key)) not in options:
                 raise ScorerError(unknown("setting", key.strip(), options))
             values[name] = options[name].read(value)
         after = tuple(values.values())
-        return (
-            self
-            if after == self._values
-            else cast(Self, _shared(cast(Any, type(self)), self.declared, after))
-        )
+        return self if after == self._values else cast(Self, _shared(self.declared, after))
 
     def settings(self) -> list[Setting]:
         return [
@@ -126,7 +98,7 @@ class Rules:
         return []
 
     def rank(self, points: int) -> tuple[int, ...]:
-        return (-points if self.lowest_wins else points,)
+        return (-points if self.declared.lowest_wins else points,)
 
     @property
     def opening_score(self) -> int:
@@ -135,10 +107,6 @@ class Rules:
     @property
     def game_name(self) -> str:
         return self.declared.name
-
-    @property
-    def definition(self) -> str:
-        return self.declared.text
 
     @property
     def handful(self) -> Dice:
@@ -168,7 +136,7 @@ class Rules:
 
     def face_in_words(self, name: str) -> str:
         """Of a name that `named` gives."""
-        is_own = self.declared.face_names and not self.declared.built_in
+        is_own = self.declared.face_names and self.declared.own
         return name if is_own else face_in_words(name)
 
     def value_of(self, face: str) -> int:
@@ -197,9 +165,9 @@ def cached_method(method: Callable[Concatenate[Any, _P], _T]) -> cached_property
 
 
 @lru_cache(maxsize=64)
-def _shared(kind: Any, declared: Declaration, values: tuple[object, ...]) -> Any:
+def _shared(declared: "type[Game]", values: tuple[object, ...]) -> Rules:
     """Rules remember the scores that they have worked out, so games with the same settings share them."""
-    return kind(declared, values)
+    return declared.rules_type(declared, values)
 
 
 def split_setting(text: str) -> tuple[str, str]:

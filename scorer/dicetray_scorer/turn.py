@@ -157,7 +157,3 @@ class Turn(ABC):
     @property
     def tiles(self) -> tuple[Tile, ...]:
         return ()
-
-    @property
-    def counters(self) -> dict[str, int]:
-        return {}

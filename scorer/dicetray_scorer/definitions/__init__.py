@@ -93,10 +93,10 @@ def _game(source: Source, text: str, name: str) -> type[Game]:
         with source.at():
             engines = listed((f'"{each}"' for each in READERS), "or")
             raise ScorerError(say("a definition needs a line engine = {engines}", engines=engines))
-    setup = READERS[engine](source)
+    match_format, members = READERS[engine](source)
     name = name or source.text("name")
     title = source.text("title", longest=LONGEST_TITLE) or name.replace("-", " ").capitalize()
-    members = {
+    members |= {
         "__module__": __name__,
         "name": name,
         "title": source.term("title", title),
@@ -108,8 +108,5 @@ def _game(source: Source, text: str, name: str) -> type[Game]:
         "variant_of": game_name(source.text("variant_of")),
         "definition": text,
         "own": not source.built_in,
-        "dice": setup.builder.dice,
-        "defaults": setup.rules(setup.builder.declaration(name, text)),
-        **setup.members,
     }
-    return cast(type[Game], GameType(name.title().replace("-", ""), (setup.format,), members))
+    return cast(type[Game], GameType(name.title().replace("-", ""), (match_format,), members))

@@ -14,7 +14,6 @@ from dicetray_scorer.messages import Message, joined, say
 from dicetray_scorer.options import Choice, FaceValue, Number, Option, Row, Switch, split_row
 from dicetray_scorer.outcome import Effect
 from dicetray_scorer.patterns import ROUND, Pattern, Values
-from dicetray_scorer.rules import Declaration
 from dicetray_scorer.text import identifier
 from dicetray_scorer.turns.keeping import Hold, Keeping
 
@@ -66,25 +65,22 @@ class DeclarationBuilder:
         self._face_names = self._read_face_names()
         self._value_tables = self._read_values()
 
-    def declaration(self, name: str, text: str) -> Declaration:
-        options, combinations = tuple(self._options), tuple(self.combinations)
-        names = [each.name for each in options]
+    def members(self) -> dict[str, object]:
+        """The attributes of the game's class."""
+        names = [each.name for each in self._options]
         for chosen, table in self._named.items():
             if names.count(chosen) > 1 or chosen in _RESERVED:
                 with self.source.at(*table, chosen):
                     raise ScorerError(say("the name {name} is taken: choose another", name=chosen))
-        return Declaration(
-            name,
-            text,
-            self.dice,
-            options,
-            combinations,
-            self.fixed,
-            self._face_names,
-            self._value_tables,
-            self.keeping,
-            self.source.built_in,
-        )
+        return {
+            "dice": self.dice,
+            "options": tuple(self._options),
+            "combinations": tuple(self.combinations),
+            "keeping": self.keeping,
+            "fixed": self.fixed,
+            "face_names": self._face_names,
+            "value_tables": self._value_tables,
+        }
 
     def read_keeping(self) -> None:
         source = self.source
@@ -97,7 +93,8 @@ class DeclarationBuilder:
         self.keeping = Keeping(hold, order, self.optional_pattern("must_keep"))
 
     def add_settings(self, *options: Option) -> None:
-        self._options += self.source.with_defaults(*options)
+        """They start at the values that the definition gives them."""
+        self._options += (replace(option, default=self.source.read(option)) for option in options)
 
     def add_choice(self, name: str, words: Collection[str], about: Message) -> None:
         titles = tuple(map(self._games_term, words))

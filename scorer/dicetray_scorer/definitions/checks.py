@@ -51,7 +51,7 @@ def _check_lines(variants: list[HandRules], source: Source) -> None:
     ]
     scored_as: dict[tuple[str, str], set[str]] = {(each.table, each.name): set() for each in lines}
     for rules in variants:
-        counts = range(1 if rules.declared.fixed["leave"] else rules.handful.count, rules.handful.count + 1)
+        counts = range(1 if rules.leave else rules.handful.count, rules.handful.count + 1)
         for hand in (hand for count in counts for hand in rules.handful.throws(count)):
             for occasion in (Occasion(), Occasion(round=2)):
                 fitting = [

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Collection
-from typing import NamedTuple
 
 from dicetray_scorer.combinations import Basis
 from dicetray_scorer.conditions import SUBJECTS
@@ -17,21 +16,16 @@ from dicetray_scorer.game import Game
 from dicetray_scorer.messages import capital, say, say_in
 from dicetray_scorer.options import ROLL_OFF, Choice, Number, Switch
 from dicetray_scorer.outcome import Effect
-from dicetray_scorer.rules import Rules
 from dicetray_scorer.text import identifier
-from dicetray_scorer.turns.card_rules import CardRules
 from dicetray_scorer.turns.hand_rules import EQUAL_HANDS, HandRules
 from dicetray_scorer.turns.hands import HandTurn
-from dicetray_scorer.turns.keeping import Hold
-from dicetray_scorer.turns.push_rules import PushRules
 from dicetray_scorer.turns.run import RunTurn, Until
 
 MOST_THROWS = 6
 MOST_BOXES = 20
 
-_TARGET = Number("target", 10_000, say("the total that wins"), least=1)
 _PUSH_SETTINGS = (
-    _TARGET,
+    Number("target", 10_000, say("the total that wins"), least=1),
     Number("on_board", 0, say("the least that a first bank may be")),
     ROLL_OFF,
     Switch("hot_dice", True, say("when all the dice have scored, all may be thrown again")),
@@ -81,13 +75,8 @@ _ENGINE_KEYS = {*_PUSH_KEYS, *_CARD_KEYS, *_HAND_KEYS, "lowest_wins", "ties"}.un
 _OTHER_WORDS = {"rolls": "throws", "rerolls": "throws", "turns": "rounds", "lives": "chips", "goal": "target"}
 """What people call a key, where the nearest spelling would point elsewhere."""
 
-
-class EngineSetup(NamedTuple):
-    format: type[Game]
-    rules: type[Rules]
-    builder: DeclarationBuilder
-    members: dict[str, object]
-    """The attributes that the game's class is given."""
+EngineSetup = tuple[type[Game], dict[str, object]]
+"""A game's format, and the attributes that its class adds to that."""
 
 
 def _builder(source: Source, keys: Collection[str], chosen_by: str) -> DeclarationBuilder:
@@ -120,8 +109,7 @@ def _push_your_luck(source: Source) -> EngineSetup:
             raise ScorerError(say('triple_ones needs a face 1, and a line for "3 alike" under [scores]'))
     builder.add_settings(*_PUSH_HOUSE_RULES)
     builder.add_face_settings()
-    (target,) = source.with_defaults(_TARGET)
-    return EngineSetup(PushYourLuck, PushRules, builder, {"lengths": ("target", target.usual_values)})
+    return PushYourLuck, builder.members()
 
 
 def _hands_turn(builder: DeclarationBuilder) -> dict[str, object]:
@@ -134,10 +122,8 @@ def _hands_turn(builder: DeclarationBuilder) -> dict[str, object]:
                 if until:
                     raise ScorerError(say("{key} has no use with throw_until: remove it", key=key))
                 raise ScorerError(say("{key} has no use without throw_until: remove it", key=key))
-    runs_out = builder.keeping.is_for_good and builder.keeping.hold is not Hold.FOR_GOOD
-    throws = source.read(
-        Number("throws", 0 if until else builder.dice.count if runs_out else 1, least=1, most=MOST_THROWS)
-    )
+    usual_throws = 0 if until else builder.dice.count if builder.keeping.runs_out else 1
+    throws = source.read(Number("throws", usual_throws, least=1, most=MOST_THROWS))
     if throws == 1 and not builder.keeping.is_free and not source.has("keep_order"):
         with source.at("keep" if source.has("keep") else "must_keep"):
             raise ScorerError(say('dice are kept only between throws: add a line such as "throws = 3"'))
@@ -145,12 +131,13 @@ def _hands_turn(builder: DeclarationBuilder) -> dict[str, object]:
         "throws": throws,
         "throw_until": until,
         "leave": builder.optional_pattern("leave"),
-        "lowest_wins": source.read(Switch("lowest_wins", False)),
         "equal_hands": source.read(Choice("equal_hands", "tie", words=EQUAL_HANDS)),
     }
     has_choices = throws > 1 and not (until or builder.keeping.is_forced)
     return {
         "turn_type": RunTurn if until else HandTurn,
+        "rules_type": HandRules,
+        "lowest_wins": source.read(Switch("lowest_wins", False)),
         "has_choices": has_choices,
         "bank_word": capital(say_in("move", "stand")) if has_choices else "",
     }
@@ -189,14 +176,8 @@ def _hands(source: Source) -> EngineSetup:
             as_settings=not styles,
         )
     builder.add_settings(*() if length_first else settings)
-    (length,) = source.with_defaults(settings[0])
-    members |= {
-        "lengths": (length.name, length.usual_values),
-        "styles": styles,
-        "ties": source.read(Choice("ties", TIES[0], words=TIES)),
-        "low_is_good": kind.low_is_good or builder.fixed["lowest_wins"],
-    }
-    return EngineSetup(kind, HandRules, builder, members)
+    members |= {"styles": styles, "ties": source.read(Choice("ties", TIES[0], words=TIES))}
+    return kind, members | builder.members()
 
 
 def _scorecard(source: Source) -> EngineSetup:
@@ -239,7 +220,7 @@ def _scorecard(source: Source) -> EngineSetup:
                 with source.at(option.name):
                     raise ScorerError(say("{key} needs {need}", key=option.name, need=need))
     builder.add_face_settings()
-    return EngineSetup(Scorecard, CardRules, builder, {"lengths": ("throws", (source.read(throws),))})
+    return Scorecard, builder.members()
 
 
 READERS: dict[str, Callable[[Source], EngineSetup]] = {

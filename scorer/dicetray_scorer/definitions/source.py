@@ -1,10 +1,9 @@
 """A definition's text, as values that each know their line."""
 
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from contextlib import AbstractContextManager
-from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 from dicetray_scorer.errors import ScorerError, quoted, unknown
 from dicetray_scorer.messages import say, term
@@ -16,8 +15,6 @@ MOST_CHARACTERS = 10_000
 MOST_LINES = 300
 LONGEST_LINE = 1000
 HEADINGS = ("scores", "hands", "style", "upper", "lower", "extras", "values")
-
-AnyOption = TypeVar("AnyOption", bound=Option)
 
 
 def tidy_definition(text: str | bytes) -> str:
@@ -101,10 +98,6 @@ class Source:
         path = (*table, option.name)
         with self.at(*path):
             return option.read(self._values.get(path, {})) if self.has(*path) else option.default
-
-    def with_defaults(self, *options: AnyOption) -> Iterator[AnyOption]:
-        """The settings of an engine, starting at the values that this definition gives them."""
-        return (replace(option, default=self.read(option)) for option in options)
 
     def text(self, *path: str, longest: int = LONGEST_LINE) -> str:
         """The key's value as words, or nothing if the key is not there."""

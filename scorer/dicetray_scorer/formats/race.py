@@ -75,6 +75,7 @@ class PushYourLuck(Race):
     """A race in which a side must first get on board, and a run of busts may cost points."""
 
     turn_type = PushTurn
+    rules_type = PushRules
     has_choices = has_busts = True
     bank_word, par_is_for = capital(say_in("move", "bank")), say("To get on board")
 

@@ -47,7 +47,7 @@ class RoundGame(Game):
 
     @property
     def status(self) -> dict[str, int]:
-        return {} if self.rolling_off else {ROUND: self.round, **super().status}
+        return {} if self.rolling_off else {ROUND: self.round}
 
     @property
     def ranks(self) -> dict[str, tuple[int, ...]]:
@@ -147,7 +147,7 @@ class Totals(RoundGame):
             "sudden death": say("A tie goes to sudden death."),
             "shared": say("Those who tie share the win."),
         }
-        winner = say("The lowest total wins.") if rules.lowest_wins else say("The top total wins.")
+        winner = say("The lowest total wins.") if cls.lowest_wins else say("The top total wins.")
         return joined(" ", [winner, ties[cls.ties]])
 
     @property
@@ -156,7 +156,7 @@ class Totals(RoundGame):
 
     @property
     def low_score_wins(self) -> bool:
-        return self.rules.lowest_wins
+        return self.lowest_wins
 
     @property
     def sudden_death(self) -> bool:
@@ -211,7 +211,7 @@ class BestHand(RoundGame):
     @classmethod
     def _explain_match(cls, rules: Any) -> Message:
         point = say("The best hand of a round scores a point, as does any that ties with it.")
-        if rules.lowest_wins:
+        if cls.lowest_wins:
             point = say("The lowest hand of a round scores a point, as does any that ties with it.")
         return joined(" ", [point, say("The most points win.")])
 

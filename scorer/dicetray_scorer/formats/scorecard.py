@@ -30,6 +30,7 @@ class Scorecard(Game):
     """`queue` holds the seats that have an empty box."""
 
     turn_type = CardTurn
+    rules_type = CardRules
     has_choices = True
     bank_word = capital(say_in("move", "score"))
 
@@ -46,9 +47,7 @@ class Scorecard(Game):
         saving = say("Throws that you do not use are saved for any later turn.") if rules.save_throws else ""
         lines = [
             cls._explain_start(rules, say("{dice} and a scorecard", dice=cls.dice.in_words)),
-            joined(
-                " ", [throws, say("Dice that do not fit it score 0."), rules.declared.keeping.caveat, saving]
-            ),
+            joined(" ", [throws, say("Dice that do not fit it score 0."), cls.keeping.caveat, saving]),
             say("The boxes: {boxes}.", boxes=joined("; ", (each.in_words for each in rules.lines))),
             *(_explain_extra(each, rules) for each in rules.extras),
         ]

@@ -11,7 +11,7 @@ from dicetray_scorer.messages import Message, capital, plural, say, say_in
 from dicetray_scorer.moves import Bank, Choice, Faces
 from dicetray_scorer.options import Number
 from dicetray_scorer.outcome import Cue, Score
-from dicetray_scorer.rules import Declaration, Rules
+from dicetray_scorer.rules import Rules
 from dicetray_scorer.turn import Turn
 
 BONES = 5
@@ -40,9 +40,7 @@ class Pentelitha(Race):
     summary_line = say_in("summary", "Jacks: toss five bones and catch them")
     variant_of = "astragali"
     dice = Dice("astragali", FACES["astragali"], BONES, faces_matter=False)
-    defaults = Rules(
-        Declaration(name, "", dice, (CHANCES, Number("target", 25, say("the catches that win"), least=1)))
-    )
+    options = (CHANCES, Number("target", 25, say("the catches that win"), least=1))
     turn_type = Catch
     has_teams = False
     lengths = ("target", (10, 15, 25, 50))

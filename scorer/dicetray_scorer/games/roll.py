@@ -13,7 +13,7 @@ from dicetray_scorer.messages import Message, joined, say, say_in
 from dicetray_scorer.moves import Choice, Faces, Pass
 from dicetray_scorer.options import Number
 from dicetray_scorer.outcome import PASSED, Score
-from dicetray_scorer.rules import Declaration, Rules
+from dicetray_scorer.rules import Rules
 from dicetray_scorer.turn import Turn
 
 MOST_DICE = 40
@@ -67,7 +67,8 @@ class Roll(Game):
     title = say_in("title", "Just roll")
     summary_line = say_in("summary", "Totals for a board game, or hits for a war game")
     dice = pips(2)
-    defaults = RollRules(Declaration(name, "", dice, (_DICE, _HITS_ON)))
+    options = (_DICE, _HITS_ON)
+    rules_type = RollRules
     turn_type = OneThrow
     endless = True
     lengths = ("dice", tuple(range(1, 13)))

@@ -116,5 +116,5 @@ class CardRules(Rules):
         face = next((face for face in self.handful.faces if self.named((face,)) == (name,)), None)
         title = capital(combination.title)
         short = combination.short or (f"{name}s" if name and name.isdigit() else title.replace(" ", ""))
-        short = term("LEDs", short[:SHORT_LETTERS]) if self.declared.built_in else short[:SHORT_LETTERS]
+        short = short[:SHORT_LETTERS] if self.declared.own else term("LEDs", short[:SHORT_LETTERS])
         return Box(combination.name, title, short, upper, face)

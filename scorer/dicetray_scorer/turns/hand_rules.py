@@ -11,6 +11,7 @@ from dicetray_scorer.errors import listed
 from dicetray_scorer.messages import Message, joined, say
 from dicetray_scorer.moves import Faces
 from dicetray_scorer.outcome import Cue, Effect, Result, Score
+from dicetray_scorer.patterns import Pattern
 from dicetray_scorer.rules import Rules, cached_method
 from dicetray_scorer.turns.keeping import Hold
 from dicetray_scorer.turns.run import Until
@@ -22,7 +23,9 @@ _CUES = {Effect.WINS_ROUND: Cue.MOGUL, Effect.LOSES_ROUND: Cue.MAGIC_CARPET, Eff
 class HandRules(Rules):
     throws: int
     """0 is no limit."""
-    equal_hands = "tie"
+    throw_until: Until | None
+    leave: Pattern | None
+    equal_hands: str
 
     def judged(
         self, hand: Faces, occasion: Occasion | None = None, otherwise: Result | None = None
@@ -51,10 +54,9 @@ class HandRules(Rules):
 
     @cached_property
     def counts_throws(self) -> bool:
-        runs_out_of_dice = (
-            self.declared.keeping.is_for_good and self.declared.keeping.hold is not Hold.FOR_GOOD
+        is_limited = self.throws and not (
+            self.declared.keeping.runs_out and self.throws >= self.handful.count
         )
-        is_limited = self.throws and not (runs_out_of_dice and self.throws >= self.handful.count)
         return bool(is_limited) or self.mentions("throw") or self.equal_hands == "by throws"
 
     @cached_property
@@ -68,7 +70,7 @@ class HandRules(Rules):
         return joined(" + ", map(self.face_in_words, sorted(names, key=list(values).index)))
 
     def explain_turn(self) -> list[Message]:
-        until = self.declared.fixed["throw_until"]
+        until = self.throw_until
         lines = [self._explain_run(until) if until else self._explain_throws(), self._explain_hands()]
         if self.handful.kind == "moguls":
             sides = faces_in_words(self.faces, ", ")
@@ -84,8 +86,7 @@ class HandRules(Rules):
         run = self._limited(end)
         if until is not Until.A_HAND:
             run = say("{sentence}, and add up what the throws score", sentence=run)
-        leave = self.declared.fixed["leave"]
-        leaving = say("After each throw, {dice} leaves the turn.", dice=leave.text) if leave else ""
+        leaving = say("After each throw, {dice} leaves the turn.", dice=self.leave.text) if self.leave else ""
         return joined(" ", [joined("", [run, "."]), leaving])
 
     def _explain_throws(self) -> Message:
@@ -124,7 +125,7 @@ class HandRules(Rules):
             sentences.append(say("The sides count {values}.", values=joined(", ", counts)))
         if lines := joined("; ", (each.in_words for each in self._in_style)):
             sentences.append(say("A hand scores the first of these that it fits: {lines}.", lines=lines))
-        if sums and self.declared.fixed["throw_until"] is not Until.A_HAND:
+        if sums and self.throw_until is not Until.A_HAND:
             sentences.append(
                 say("Any other hand is worth its sum.") if lines else say("A hand is worth its sum.")
             )
@@ -143,9 +144,7 @@ class HandRules(Rules):
 
     @cached_method
     def _judged(self, hand: Faces, occasion: Occasion) -> tuple[bool, Result]:
-        check_count(
-            hand, range(1, self.handful.count + 1) if self.declared.fixed["leave"] else [self.handful.count]
-        )
+        check_count(hand, range(1, self.handful.count + 1) if self.leave else [self.handful.count])
         names, values = self.named(hand), self.face_values
         if fit := next(self.lines_fitting(hand, occasion), None):
             cue = _CUES.get(fit.effect, Cue.VENUS) if fit.effect else Cue.VENUS if fit.fanfare else None

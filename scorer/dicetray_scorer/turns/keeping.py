@@ -49,6 +49,11 @@ class Keeping:
         return self.hold not in (Hold.ANY, Hold.NONE)
 
     @property
+    def runs_out(self) -> bool:
+        """Each throw leaves fewer dice for the next."""
+        return self.is_forced or self.hold is Hold.ONE_OR_MORE
+
+    @property
     def is_free(self) -> bool:
         return self == Keeping()
 

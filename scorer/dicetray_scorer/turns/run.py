@@ -45,13 +45,12 @@ class RunTurn(Turn):
         return (self.rules.throws and self.rules.throws - self.occasion.throw) or None
 
     def thrown(self, faces: Faces) -> Self:
-        rules, until = self.rules, self.rules.declared.fixed["throw_until"]
+        rules, until = self.rules, self.rules.throw_until
         occasion = self.occasion._replace(throw=self.occasion.throw + 1)
         result = rules.judged(faces, occasion, otherwise=NO_HAND if until is Until.A_HAND else None)
         if occasion.throw == 1:
             occasion = occasion._replace(first=rules.first_that_counts(faces))
-        leave = rules.declared.fixed["leave"]
-        gone = self.gone + len(rules.dice_fitting(leave, faces) if leave else ())
+        gone = self.gone + len(rules.dice_fitting(rules.leave, faces) if rules.leave else ())
         points = self.points + result.score.points
         turn = replace(self, hand=faces, score=result.score, points=points, gone=gone, occasion=occasion)
         stops = {Until.A_HAND: result is not NO_HAND, Until.NOTHING: not result.score.points}.get(until)
