@@ -24,7 +24,7 @@ class Basis(StrEnum):
     REST = "sum of the rest"
 
 
-_SUMS = (Basis.SUM, Basis.ALL, Basis.REST)
+SUMS = (Basis.SUM, Basis.ALL, Basis.REST)
 _AFTER_NUMBER = re.compile(r"(.*?) ?(?:(flat)|((?:[x×*]|times) ?(?:the )?face)|(per die))?")
 
 
@@ -36,7 +36,7 @@ class Points:
     @classmethod
     def parse(cls, text: str, plain: Basis = Basis.FLAT) -> "Points":
         """A number alone has the basis `plain`. Raises `ValueError`."""
-        if text in _SUMS:
+        if text in SUMS:
             return cls(1, Basis(text))
         if not (parts := _AFTER_NUMBER.fullmatch(text)):
             raise ValueError(text)
@@ -44,7 +44,7 @@ class Points:
         return cls(whole_number(parts[1]), basis)
 
     def __str__(self) -> str:
-        return self.basis.value if self.basis in _SUMS else f"{self.amount} {self.basis}"
+        return self.basis.value if self.basis in SUMS else f"{self.amount} {self.basis}"
 
     @property
     def in_words(self) -> str:
@@ -80,12 +80,12 @@ class PointsOption(Option):
     """The setting for a combination's points. Its value is a number while the basis stays `plain`."""
 
     plain: Basis = Basis.FLAT
-    sums: tuple[Basis, ...] = _SUMS
+    sums: tuple[Basis, ...] = SUMS
 
     @classmethod
     def of_line(cls, line: "Combination", sums: tuple[Basis, ...]) -> "PointsOption":
         points, about = line.points, line.needs
-        if points.basis in _SUMS:
+        if points.basis in SUMS:
             return cls(line.name, str(points), about, Basis.FLAT, sums, own_title=line.title)
         if points.basis is Basis.FACE:
             about = say("{dice}, times their face", dice=about)
@@ -103,7 +103,7 @@ class PointsOption(Option):
 
     def _parse(self, text: str) -> int | str:
         points = self.points(text)
-        if points.basis in _SUMS and points.basis not in self.sums:
+        if points.basis in SUMS and points.basis not in self.sums:
             raise ValueError(text)
         return points.amount if points.basis is self.plain else str(points)
 

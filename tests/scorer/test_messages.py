@@ -105,7 +105,7 @@ def test_every_error_is_given_a_message():
         ]
         return bool(values) and all(is_message(path, value) for value in values)
 
-    errors = calls(["ScorerError", "IllegalMove"])
+    errors = calls(["ScorerError", "IllegalMove", "error"])
     assert errors
     assert [f"{path}:{call.lineno}" for path, call in errors if not is_message(path, call.args[0])] == []
 

@@ -5,15 +5,14 @@ import re
 import unicodedata
 from collections.abc import Collection
 from threading import Lock
-from typing import cast
 from weakref import WeakValueDictionary
 
 from dicetray_scorer.definitions.builder import LONGEST_TITLE
 from dicetray_scorer.definitions.checks import check_playable
 from dicetray_scorer.definitions.engines import READERS
 from dicetray_scorer.definitions.source import Source, tidy_definition
-from dicetray_scorer.errors import ScorerError, listed, quoted
-from dicetray_scorer.game import Game, GameType
+from dicetray_scorer.errors import listed, quoted
+from dicetray_scorer.game import Game
 from dicetray_scorer.messages import say
 from dicetray_scorer.options import Choice, Number
 
@@ -26,30 +25,28 @@ _making = Lock()
 
 def built_in_game(text: str) -> type[Game]:
     """The tests check that these can end, so that starting the program need not."""
-    return _game(Source(text, built_in=True), text, "")
+    return _game(Source.parse(text), text, "", own=False)
 
 
 def own_game(text: str | bytes, usual_name: str, taken: Collection[str]) -> type[Game]:
     """The same definition always gives the same class, so that its games compare equal."""
     text = tidy_definition(text)
-    source = Source(text)
-    name = game_name(source.text("name") or usual_name)
-    with source.at("name"):
-        if not name:
-            raise ScorerError(say('name the game, in a line such as name = "our-game"'))
-        if not _is_valid_name(name):
-            raise ScorerError(
-                say(
-                    "the name {name} must be at most {most} letters, digits and hyphens",
-                    name=quoted(name),
-                    most=LONGEST_NAME,
-                )
-            )
-        if name in taken:
-            raise ScorerError(say("{name} is the name of a built-in game: choose another", name=name))
+    source = Source.parse(text)
+    name = game_name(source["name"].text() or usual_name)
+    if not name:
+        raise source["name"].error(say('name the game, in a line such as name = "our-game"'))
+    if not _is_valid_name(name):
+        reason = say(
+            "the name {name} must be at most {most} letters, digits and hyphens",
+            name=quoted(name),
+            most=LONGEST_NAME,
+        )
+        raise source["name"].error(reason)
+    if name in taken:
+        raise source["name"].error(say("{name} is the name of a built-in game: choose another", name=name))
     with _making:
         if (game := _made.get((name, text))) is None:
-            game = _game(source, text, name)
+            game = _game(source, text, name, own=True)
             check_playable(game, source)
             _made[name, text] = game
     return game
@@ -62,17 +59,17 @@ def game_name(text: str) -> str:
 
 def numbered(game: type[Game], number: int) -> str:
     """Its definition, with a name in it. From 2 up, that and its title end in the number."""
-    source, lines = Source(game.definition), game.definition.split("\n")
+    source, lines = Source.parse(game.definition), game.definition.split("\n")
     words = {
         "name": f"{game.name[: LONGEST_NAME - 4]}-{number}",
         "title": f"{game.title[: LONGEST_TITLE - 4]} {number}",
     }
     if number == 1:
-        words = {} if source.has("name") else {"name": game.name}
+        words = {} if source["name"] else {"name": game.name}
     for key, value in words.items():
         line = f"{key} = {json.dumps(value, ensure_ascii=False)}"
-        if source.has(key):
-            lines[source.line_of(key) - 1] = line
+        if source[key]:
+            lines[source[key].line - 1] = line
         elif key == "name":
             lines[0] = f"{line}\n{lines[0]}"
     return "\n".join(lines)
@@ -84,29 +81,22 @@ def _is_valid_name(name: str) -> bool:
     return len(name) <= LONGEST_NAME and bool(re.fullmatch(r"[^\W_][\w-]*", name[0] + rest))
 
 
-def _game(source: Source, text: str, name: str) -> type[Game]:
+def _game(source: Source, text: str, name: str, *, own: bool) -> type[Game]:
     if source.read(Number("format", FORMAT, least=1)) > FORMAT:
-        with source.at("format"):
-            raise ScorerError(say("this definition is for a newer dicetray"))
+        raise source["format"].error(say("this definition is for a newer dicetray"))
     engine = source.read(Choice("engine", None, words=tuple(READERS)))
     if engine is None:
-        with source.at():
-            engines = listed((f'"{each}"' for each in READERS), "or")
-            raise ScorerError(say("a definition needs a line engine = {engines}", engines=engines))
-    match_format, members = READERS[engine](source)
-    name = name or source.text("name")
-    title = source.text("title", longest=LONGEST_TITLE) or name.replace("-", " ").capitalize()
-    members |= {
-        "__module__": __name__,
-        "name": name,
-        "title": source.term("title", title),
-        "about": source.term(name, source.text("about")),
-        "summary_line": source.term("summary", source.text("summary", longest=LONGEST_SUMMARY)),
-        "other_names": tuple(
-            filter(None, map(str.strip, source.text("also", longest=LONGEST_SUMMARY).split("/")))
-        ),
-        "variant_of": game_name(source.text("variant_of")),
-        "definition": text,
-        "own": not source.built_in,
-    }
-    return cast(type[Game], GameType(name.title().replace("-", ""), (match_format,), members))
+        engines = listed(map(json.dumps, READERS), "or")
+        raise source.error(say("a definition needs a line engine = {engines}", engines=engines))
+    builder = READERS[engine](source, own)
+    name = name or source["name"].text()
+    title = source["title"].text(LONGEST_TITLE) or name.replace("-", " ").capitalize()
+    return builder.game(
+        name,
+        title=builder.term("title", title),
+        about=builder.term(name, source["about"].text()),
+        summary_line=builder.term("summary", source["summary"].text(LONGEST_SUMMARY)),
+        other_names=tuple(filter(None, map(str.strip, source["also"].text(LONGEST_SUMMARY).split("/")))),
+        variant_of=game_name(source["variant_of"].text()),
+        definition=text,
+    )

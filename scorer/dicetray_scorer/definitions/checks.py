@@ -12,6 +12,7 @@ from dicetray_scorer.formats.rounds import RoundRace, Totals
 from dicetray_scorer.game import Game
 from dicetray_scorer.messages import plural, say
 from dicetray_scorer.rules import Rules
+from dicetray_scorer.text import at_line
 from dicetray_scorer.turns.hand_rules import HandRules
 from dicetray_scorer.turns.run import RunTurn
 
@@ -21,9 +22,7 @@ LONGEST_TURN = 1000
 
 def check_playable(game: type[Game], source: Source) -> None:
     """In each of its styles, and with each of its tables of values."""
-    choices = {
-        each.name: each.choices for each in game.defaults.declared.options if each.name in ("style", "values")
-    }
+    choices = {each.name: each.choices for each in game.options if each.name in ("style", "values")}
     variants = [
         game.defaults.changed(dict(zip(choices, chosen, strict=True)))
         for chosen in product(*choices.values())
@@ -31,9 +30,8 @@ def check_playable(game: type[Game], source: Source) -> None:
     hands = [rules for rules in variants if isinstance(rules, HandRules)]
     if hands:
         _check_lines(hands, source)
-    with source.at(
-        next((key for key in ("scores", "hands", "style", "values") if source.has(key)), "engine")
-    ):
+    scoring = source["scores"] or source["hands"] or source["style"] or source["values"] or source["engine"]
+    with at_line(scoring.line):
         for rules in variants:
             rules.check_ending()
         for rules in hands:
@@ -64,20 +62,20 @@ def _check_lines(variants: list[HandRules], source: Source) -> None:
     for (table, name), names in scored_as.items():
         if name not in names:
             above = [other for where, other in scored_as if where == table and other in names]
-            with source.at(*("style",) if source.has("style", table) else (), table, name):
-                if not above:
-                    raise ScorerError(
-                        say("{name} can never score, because no throw of these dice fits it", name=name)
-                    )
-                raise ScorerError(
-                    plural(
-                        "{name} can never score, because {others} fits first: move it up",
-                        "{name} can never score, because {others} fit first: move it up",
-                        len(above),
-                        name=name,
-                        others=listed(above),
-                    )
+            entry = (source["style"][table] or source[table])[name]
+            if not above:
+                raise entry.error(
+                    say("{name} can never score, because no throw of these dice fits it", name=name)
                 )
+            raise entry.error(
+                plural(
+                    "{name} can never score, because {others} fits first: move it up",
+                    "{name} can never score, because {others} fit first: move it up",
+                    len(above),
+                    name=name,
+                    others=listed(above),
+                )
+            )
 
 
 def _check_match_ends(game: type[Game], rules: HandRules) -> None:

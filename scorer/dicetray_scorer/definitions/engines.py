@@ -1,13 +1,13 @@
 """What each engine reads from a definition."""
 
 import json
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 
 from dicetray_scorer.combinations import Basis
 from dicetray_scorer.conditions import SUBJECTS
-from dicetray_scorer.definitions.builder import MOST_CHOICES, DeclarationBuilder
+from dicetray_scorer.definitions.builder import MOST_CHOICES, GameBuilder, LineGrammar, named_entries
 from dicetray_scorer.definitions.source import Source
-from dicetray_scorer.errors import ScorerError, listed, unknown
+from dicetray_scorer.errors import listed, unknown
 from dicetray_scorer.formats.chips import BestTakesPot, LowestPays, PayThePot
 from dicetray_scorer.formats.race import PushYourLuck, Race
 from dicetray_scorer.formats.rounds import TIES, BestHand, RoundRace, Totals
@@ -75,66 +75,53 @@ _ENGINE_KEYS = {*_PUSH_KEYS, *_CARD_KEYS, *_HAND_KEYS, "lowest_wins", "ties"}.un
 _OTHER_WORDS = {"rolls": "throws", "rerolls": "throws", "turns": "rounds", "lives": "chips", "goal": "target"}
 """What people call a key, where the nearest spelling would point elsewhere."""
 
-EngineSetup = tuple[type[Game], dict[str, object]]
-"""A game's format, and the attributes that its class adds to that."""
 
-
-def _builder(source: Source, keys: Collection[str], chosen_by: str) -> DeclarationBuilder:
+def _refuse_other_engines_keys(source: Source, keys: Collection[str], chosen_by: str) -> None:
     """A key of another kind of game is no misspelling, so it is told which line rules it out."""
-    for key in [each for each in source.keys() if each not in keys]:  # noqa: SIM118
-        if (meant := _OTHER_WORDS.get(key, key)) in _ENGINE_KEYS:
-            with source.at(key):
-                if meant in keys:
-                    raise ScorerError(unknown("key", key, (), say("did you mean {word}?", word=meant)))
-                raise ScorerError(
-                    say(
-                        '{key} has no use with {other_key} = "{value}": remove it',
-                        key=key,
-                        other_key=chosen_by,
-                        value=source.text(chosen_by),
-                    )
-                )
-    return DeclarationBuilder(source, keys)
+    for entry in source.entries():
+        if entry.key not in keys and (meant := _OTHER_WORDS.get(entry.key, entry.key)) in _ENGINE_KEYS:
+            if meant in keys:
+                raise entry.error(unknown("key", entry.key, (), say("did you mean {word}?", word=meant)))
+            parts = {"key": entry.key, "other_key": chosen_by, "value": source[chosen_by].text()}
+            raise entry.error(say('{key} has no use with {other_key} = "{value}": remove it', **parts))
 
 
-def _push_your_luck(source: Source) -> EngineSetup:
-    builder = _builder(source, [*_PUSH_KEYS, "scores"], "engine")
+def _push_your_luck(source: Source, own: bool) -> GameBuilder:
+    _refuse_other_engines_keys(source, _PUSH_KEYS, "engine")
+    builder = GameBuilder(source, own, PushYourLuck, [*_PUSH_KEYS, "scores"])
     builder.fixed["bust_on"] = builder.optional_pattern("bust_on")
     builder.add_settings(*_PUSH_SETTINGS)
-    builder.add_combinations("scores", sums=(Basis.SUM,), keys=("total",), repeats=True)
+    builder.add_combinations(source["scores"], LineGrammar(("total",), sums=(Basis.SUM,), repeats=True))
     if "1" in builder.face_words and any(each.pattern.set_size == 3 for each in builder.combinations):
         builder.add_settings(_TRIPLE_ONES)
-    elif source.has("triple_ones"):
-        with source.at("triple_ones"):
-            raise ScorerError(say('triple_ones needs a face 1, and a line for "3 alike" under [scores]'))
+    elif entry := source["triple_ones"]:
+        raise entry.error(say('triple_ones needs a face 1, and a line for "3 alike" under [scores]'))
     builder.add_settings(*_PUSH_HOUSE_RULES)
     builder.add_face_settings()
-    return PushYourLuck, builder.members()
+    return builder
 
 
-def _hands_turn(builder: DeclarationBuilder) -> dict[str, object]:
-    source = builder.source
-    builder.read_keeping()
+def _read_turn_of_hands(builder: GameBuilder) -> None:
+    source, keeping = builder.source, builder.read_keeping()
     until = source.read(Choice("throw_until", None, words=tuple(Until)))
-    for key in _KEEP_KEYS[1:] if until else ("leave",):
-        if source.has(key):
-            with source.at(key):
-                if until:
-                    raise ScorerError(say("{key} has no use with throw_until: remove it", key=key))
-                raise ScorerError(say("{key} has no use without throw_until: remove it", key=key))
-    usual_throws = 0 if until else builder.dice.count if builder.keeping.runs_out else 1
+    for key in _KEEP_KEYS[1:] if until else ():
+        if source[key]:
+            raise source[key].error(say("{key} has no use with throw_until: remove it", key=key))
+    if source["leave"] and not until:
+        raise source["leave"].error(say("{key} has no use without throw_until: remove it", key="leave"))
+    usual_throws = 0 if until else builder.dice.count if keeping.runs_out else 1
     throws = source.read(Number("throws", usual_throws, least=1, most=MOST_THROWS))
-    if throws == 1 and not builder.keeping.is_free and not source.has("keep_order"):
-        with source.at("keep" if source.has("keep") else "must_keep"):
-            raise ScorerError(say('dice are kept only between throws: add a line such as "throws = 3"'))
+    if throws == 1 and not keeping.is_free and not source["keep_order"]:
+        entry = source["keep"] or source["must_keep"]
+        raise entry.error(say('dice are kept only between throws: add a line such as "throws = 3"'))
     builder.fixed |= {
         "throws": throws,
         "throw_until": until,
         "leave": builder.optional_pattern("leave"),
         "equal_hands": source.read(Choice("equal_hands", "tie", words=EQUAL_HANDS)),
     }
-    has_choices = throws > 1 and not (until or builder.keeping.is_forced)
-    return {
+    has_choices = throws > 1 and not (until or keeping.is_forced)
+    builder.members |= {
         "turn_type": RunTurn if until else HandTurn,
         "rules_type": HandRules,
         "lowest_wins": source.read(Switch("lowest_wins", False)),
@@ -143,88 +130,70 @@ def _hands_turn(builder: DeclarationBuilder) -> dict[str, object]:
     }
 
 
-def _hands(source: Source) -> EngineSetup:
+def _hands(source: Source, own: bool) -> GameBuilder:
     chosen = source.read(Choice("each_round", None, words=tuple(_FORMATS)))
     if chosen is None:
-        with source.at("engine"):
-            reason = say(
-                "hands need a line each_round = {formats}", formats=listed(map(json.dumps, _FORMATS), "or")
-            )
-            raise ScorerError(reason)
-    kind, keys, effects = _FORMATS[chosen]
-    settings = (*kind.format_settings, *[ROLL_OFF] * source.has("roll_off"))
-    builder = _builder(
-        source, [*(each.name for each in settings), *keys, *_HAND_KEYS, "hands", "style"], "each_round"
-    )
-    members = _hands_turn(builder)
-    styles = tuple(builder.names_in("style", most=MOST_CHOICES))
-    if styles and source.has("hands"):
-        with source.at("hands"):
-            raise ScorerError(say("put the hands under [hands] or under each [style.NAME], not both"))
+        formats = listed(map(json.dumps, _FORMATS), "or")
+        raise source["engine"].error(say("hands need a line each_round = {formats}", formats=formats))
+    kind, format_keys, effects = _FORMATS[chosen]
+    settings = (*kind.format_settings, *[ROLL_OFF] * bool(source["roll_off"]))
+    keys = [*(each.name for each in settings), *format_keys, *_HAND_KEYS]
+    _refuse_other_engines_keys(source, keys, "each_round")
+    builder = GameBuilder(source, own, kind, [*keys, "hands", "style"])
+    _read_turn_of_hands(builder)
+    styles = {each.key: each for each in named_entries(source["style"], MOST_CHOICES)}
+    if styles and source["hands"]:
+        raise source["hands"].error(say("put the hands under [hands] or under each [style.NAME], not both"))
     if styles:
         builder.add_choice("style", styles, say("how hands are compared"))
     length_first = builder.dice.kind != "astragali"  # The order in which settings have always been listed.
     builder.add_settings(*settings if length_first else ())
     builder.add_face_settings()
-    tables: list[tuple[str, ...]] = [("style", style) for style in styles]
-    for table in tables or [("hands",)]:
-        builder.add_combinations(
-            *table,
-            keys=("fanfare", "then", "rank", *SUBJECTS),
-            effects=(*effects, Effect.WINS_GAME),
-            usual_points="sum of all",
-            as_settings=not styles,
-        )
+    grammar = LineGrammar(("fanfare", "then", "rank", *SUBJECTS), (*effects, Effect.WINS_GAME), "sum of all")
+    for table in styles.values() or [source["hands"]]:
+        builder.add_combinations(table, grammar)
     builder.add_settings(*() if length_first else settings)
-    members |= {"styles": styles, "ties": source.read(Choice("ties", TIES[0], words=TIES))}
-    return kind, members | builder.members()
+    builder.members |= {"styles": tuple(styles), "ties": source.read(Choice("ties", TIES[0], words=TIES))}
+    return builder
 
 
-def _scorecard(source: Source) -> EngineSetup:
-    throws = Number("throws", 3, say("the most throws in a turn"), least=1, most=MOST_THROWS)
-    builder = _builder(source, [*_CARD_KEYS, "upper", "lower", "extras"], "engine")
+def _scorecard(source: Source, own: bool) -> GameBuilder:
+    _refuse_other_engines_keys(source, _CARD_KEYS, "engine")
+    builder = GameBuilder(source, own, Scorecard, [*_CARD_KEYS, "upper", "lower", "extras"])
     builder.read_keeping()
+    throws = Number("throws", 3, say("the most throws in a turn"), least=1, most=MOST_THROWS)
     saving = Switch("save_throws", False, say("throws that are not used may be added to a later turn"))
-    builder.add_settings(throws, ROLL_OFF, *[saving] * source.has(saving.name))
+    builder.add_settings(throws, ROLL_OFF, *[saving] * bool(source[saving.name]))
     for table in ("upper", "lower"):
-        builder.add_combinations(table, keys=("short", "total"))
+        builder.add_combinations(source[table], LineGrammar(("short", "total")))
     boxes = {each.name: each.table for each in builder.combinations}
-    with source.at("lower" if source.has("lower") else "engine"):
-        if not 1 <= len(boxes) <= MOST_BOXES:
-            raise ScorerError(
-                say(
-                    "a card has 1 to {most} boxes, under [upper] and [lower], not {boxes}",
-                    most=MOST_BOXES,
-                    boxes=len(boxes),
-                )
-            )
-    keys = ("boxes", "then", *SUBJECTS)
-    builder.add_combinations("extras", keys=keys, effects=(Effect.WINS_GAME,), usual_points="0")
+    if not 1 <= len(boxes) <= MOST_BOXES:
+        reason = say(
+            "a card has 1 to {most} boxes, under [upper] and [lower], not {boxes}",
+            most=MOST_BOXES,
+            boxes=len(boxes),
+        )
+        raise (source["lower"] or source["engine"]).error(reason)
+    builder.add_combinations(
+        source["extras"], LineGrammar(("boxes", "then", *SUBJECTS), (Effect.WINS_GAME,), "0")
+    )
     for extra in builder.combinations:
         for box in set(extra.boxes) - set(boxes):
-            with source.at("extras", extra.name):
-                raise ScorerError(unknown("box", box, boxes))
-    joker_box = identifier(source.text("joker_box"))
-    with source.at("joker_box"):
-        if joker_box and joker_box not in boxes:
-            raise ScorerError(unknown("box", joker_box, boxes))
-    builder.fixed["joker_box"] = joker_box
+            raise source["extras"][extra.name].error(unknown("box", box, boxes))
+    builder.fixed["joker_box"] = joker_box = identifier(source["joker_box"].text())
+    if joker_box and joker_box not in boxes:
+        raise source["joker_box"].error(unknown("box", joker_box, boxes))
     for options, is_met, need in (
         (_BONUS_SETTINGS, "upper" in boxes.values(), say("boxes under [upper]")),
         (_JOKER_SETTINGS, joker_box, say('a line such as joker_box = "five_alike"')),
     ):
-        if is_met:
-            builder.add_settings(*options)
-        for option in () if is_met else options:
-            if source.has(option.name):
-                with source.at(option.name):
-                    raise ScorerError(say("{key} needs {need}", key=option.name, need=need))
+        for option in options:
+            if is_met:
+                builder.add_settings(option)
+            elif entry := source[option.name]:
+                raise entry.error(say("{key} needs {need}", key=option.name, need=need))
     builder.add_face_settings()
-    return Scorecard, builder.members()
+    return builder
 
 
-READERS: dict[str, Callable[[Source], EngineSetup]] = {
-    "push your luck": _push_your_luck,
-    "hands": _hands,
-    "scorecard": _scorecard,
-}
+READERS = {"push your luck": _push_your_luck, "hands": _hands, "scorecard": _scorecard}

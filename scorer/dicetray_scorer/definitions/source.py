@@ -1,12 +1,12 @@
-"""A definition's text, as values that each know their line."""
+"""A definition's text, as a tree of keys that each know their line."""
 
 import unicodedata
 from collections.abc import Collection
-from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
 from typing import Any
 
 from dicetray_scorer.errors import ScorerError, quoted, unknown
-from dicetray_scorer.messages import say, term
+from dicetray_scorer.messages import Message, say
 from dicetray_scorer.options import Option, as_text
 from dicetray_scorer.statements import Keys, statements
 from dicetray_scorer.text import at_line, identifier, on_line, split_lines
@@ -37,86 +37,87 @@ def tidy_definition(text: str | bytes) -> str:
     return "\n".join(lines).rstrip() + "\n"
 
 
+@dataclass
 class Source:
-    """Keys are in lower case, with underscores. Each message names a line: the key's, or else its table's."""
+    """A definition, or one of its keys. Those are in lower case, with underscores."""
 
-    def __init__(self, text: str, *, built_in: bool = False) -> None:
-        self.built_in = built_in
-        self._lines: dict[Keys, int] = {(): 1}
-        self._values: dict[Keys, object] = {}
+    path: Keys = ()
+    line: int = 1
+    value: object = None
+    """None for a table."""
+    is_given: bool = True
+    inner: dict[str, "Source"] = field(default_factory=dict)
+
+    @classmethod
+    def parse(cls, text: str) -> "Source":
+        whole = cls()
         for line, table, keys, value, _ in statements(text.split("\n")):
-            path = tuple(map(identifier, (*table, *keys)))
-            parents = [path[:length] for length in range(1, len(path))]
-            if any(each in self._values for each in (path, *parents)) or (keys and path in self._lines):
+            along, place = list[Source](), whole
+            for key in map(identifier, (*table, *keys)):
+                is_repeated = key in place.inner
+                along.append(place := place.inner.setdefault(key, cls((*place.path, key), line)))
+            if (keys and is_repeated) or any(each.value is not None for each in along):
                 # The key that begins the statement is what repeats, and not the first one inside its braces.
-                own = path[: len(table) + 1]
-                repeated = own if keys and self._lines.get(own, line) < line else path
-                key, first = quoted(repeated[-1]), self._lines.get(repeated, line)
+                repeated = along[len(table)] if keys and along[len(table)].line < line else place
+                key, first = quoted(repeated.key), repeated.line
                 reason = say("{key} is given twice", key=key)
                 if first < line:
                     reason = say("{key} is given twice, here and on line {first}", key=key, first=first)
                 raise ScorerError(on_line(line, reason))
-            for each in (*parents, path):
-                self._lines.setdefault(each, line)
             if keys and value != {}:
-                self._values[path] = value
+                place.value = value
+        return whole
 
-    def at(self, *path: str) -> AbstractContextManager[None]:
-        return at_line(self._lines[path]) if path in self._lines else self.at(*path[:-1])
+    def __getitem__(self, key: str) -> "Source":
+        """A key that is not given is false, and has the line of its table."""
+        return self.inner.get(key, Source((*self.path, key), self.line, "", is_given=False))
 
-    def line_of(self, *path: str) -> int:
-        return self._lines[path]
+    def __bool__(self) -> bool:
+        return self.is_given
 
-    def has(self, *path: str) -> bool:
-        return path in self._lines
+    @property
+    def key(self) -> str:
+        return self.path[-1]
 
-    def is_table(self, *path: str) -> bool:
-        return self.has(*path) and path not in self._values
+    @property
+    def is_table(self) -> bool:
+        return self.value is None
 
-    def keys(self, *table: str) -> list[str]:
-        if table in self._values:
-            with self.at(*table):
-                raise ScorerError(
-                    say(
-                        "{key} must be a table, not {text}",
-                        key=table[-1],
-                        text=quoted(as_text(self._values[table])),
-                    )
-                )
-        return [path[-1] for path in self._lines if path and path[:-1] == table]
+    def error(self, reason: Message) -> ScorerError:
+        return ScorerError(on_line(self.line, reason))
 
-    def allow_only(self, known: Collection[str], *table: str) -> None:
-        for key in self.keys(*table):
-            if key not in known:
-                is_heading = not table and self.is_table(key)
-                alike = known if table else [each for each in known if (each in HEADINGS) == is_heading]
-                with self.at(*table, key):
-                    raise ScorerError(unknown("heading" if is_heading else "key", key, alike))
+    def entries(self) -> list["Source"]:
+        if self and not self.is_table:
+            text = quoted(as_text(self.value))
+            raise self.error(say("{key} must be a table, not {text}", key=self.key, text=text))
+        return list(self.inner.values())
 
-    def read(self, option: Option, *table: str) -> Any:
+    def allow_only(self, known: Collection[str]) -> None:
+        for entry in self.entries():
+            if entry.key not in known:
+                is_heading = not self.path and entry.is_table
+                alike = known if self.path else [each for each in known if (each in HEADINGS) == is_heading]
+                raise entry.error(unknown("heading" if is_heading else "key", entry.key, alike))
+
+    def read(self, option: Option) -> Any:
         """The value of the key that `option` names, or else its default."""
-        path = (*table, option.name)
-        with self.at(*path):
-            return option.read(self._values.get(path, {})) if self.has(*path) else option.default
+        if not (entry := self[option.name]):
+            return option.default
+        with at_line(entry.line):
+            return option.read({} if entry.is_table else entry.value)
 
-    def text(self, *path: str, longest: int = LONGEST_LINE) -> str:
-        """The key's value as words, or nothing if the key is not there."""
-        text = " ".join(as_text(self._values.get(path, {} if self.has(*path) else "")).split())
-        with self.at(*path):
-            if self.is_table(*path):
-                raise ScorerError(say("{key} must be words in quotes, not a table", key=path[-1]))
-            if text.startswith('"'):
-                raise ScorerError(
-                    say("{key} has a quote that is not closed, or words after it", key=path[-1])
-                )
-            if len(text) > longest:
-                raise ScorerError(say("{key} may have at most {most} characters", key=path[-1], most=longest))
+    def text(self, longest: int = LONGEST_LINE) -> str:
+        """Its value as words, or nothing if it is not given."""
+        if self.is_table:
+            raise self.error(say("{key} must be words in quotes, not a table", key=self.key))
+        text = " ".join(as_text(self.value).split())
+        if text.startswith('"'):
+            raise self.error(say("{key} has a quote that is not closed, or words after it", key=self.key))
+        if len(text) > longest:
+            raise self.error(say("{key} may have at most {most} characters", key=self.key, most=longest))
+        with at_line(self.line):
             _check_printable(text)
         return text
-
-    def term(self, context: str, text: str) -> str:
-        """Only the words of a built-in game are translated."""
-        return term(context, text) if self.built_in and text else text
 
 
 def _check_printable(text: str) -> None:
