@@ -6,7 +6,6 @@
 import math
 from collections import Counter
 from functools import lru_cache
-from itertools import combinations_with_replacement
 
 import numpy as np
 
@@ -15,9 +14,6 @@ from dicetray_scorer.odds.advice import SAME_TO_DIGITS
 from dicetray_scorer.odds.arrays import Array
 from dicetray_scorer.rules import Rules
 
-Sides = tuple[tuple[str, float], ...]
-"""Each face of a die, with its chance."""
-
 
 class Rerolls:
     """Worths have a row for each hand or keep, and a column, or lane, for each turn that is solved at once.
@@ -25,9 +21,9 @@ class Rerolls:
     Faces are always sorted. The keeps rise in size, so that they end with the hands: to keep all is to stand.
     """
 
-    def __init__(self, sides: Sides, count: int) -> None:
-        faces = sorted(face for face, _ in sides)
-        by_size = [list(combinations_with_replacement(faces, size)) for size in range(count + 1)]
+    def __init__(self, rules: Rules) -> None:
+        count = rules.handful.count
+        by_size = [list(throw_chances(rules, size)) for size in range(count + 1)]
         self.hands = by_size[-1]
         self.keeps = [keep for keeps in by_size for keep in keeps]
         self.row_of_hand = {hand: row for row, hand in enumerate(self.hands)}
@@ -36,10 +32,10 @@ class Rerolls:
         self._one_fewer = [np.array([self._without_one(keep) for keep in keeps]).T for keeps in by_size[1:]]
         one_more = np.zeros((len(self.keeps) - len(self.hands), len(self.keeps)))
         for row, keep in enumerate(self.keeps[: len(one_more)]):
-            for face, chance in sides:
+            for face, chance in rules.face_chances.items():
                 one_more[row, self.row_of_keep[tuple(sorted((*keep, face)))]] = chance
         self._one_more = [one_more[self._sizes[size], self._sizes[size + 1]].copy() for size in range(count)]
-        self.first_throw = np.array([chance_of(hand, sides) for hand in self.hands])
+        self.first_throw = np.array([*throw_chances(rules, count).values()])
 
     def after_keeping(self, hands: Array) -> Array:
         """The mean worth of each keep, when the other dice are thrown for the last time, one by one."""
@@ -73,21 +69,12 @@ class Rerolls:
 
     def final_hands(self, hands: Array, throws: int) -> Array:
         """The chance of ending with each hand, for a player who plays for these worths."""
-        lanes = np.arange(hands.shape[1])
-        chances = np.zeros((len(self.keeps), len(lanes)))
-        chances[0] = 1
-        for left in reversed(range(throws)):
-            thrown = self._thrown(chances)
-            chances = np.zeros_like(chances)
-            if left:
-                np.add.at(chances, (self._best_keeps(hands, left), lanes), thrown)
-        return thrown
-
-    def _thrown(self, keeps: Array) -> Array:
-        """The chance of each hand, from that of each keep."""
-        chances = keeps[self._sizes[0]]
-        for one_more, rows in zip(self._one_more, self._sizes[1:], strict=True):
-            chances = one_more.T @ chances + keeps[rows]
+        from_keeps = self.after_keeping(np.eye(len(hands))).T
+        chances = self.first_throw[:, None].repeat(hands.shape[1], axis=1)
+        for left in reversed(range(1, throws)):
+            keeps = np.zeros((len(self.keeps), hands.shape[1]))
+            np.add.at(keeps, (self._best_keeps(hands, left), np.arange(hands.shape[1])), chances)
+            chances = from_keeps @ keeps
         return chances
 
     def _best_keeps(self, hands: Array, throws: int) -> Array:
@@ -107,22 +94,17 @@ class Rerolls:
         return [self.row_of_keep[keep[:place] + keep[place + 1 :]] for place in range(len(keep))]
 
 
-rerolls_of = lru_cache(maxsize=8)(Rerolls)
-
-
 def with_tie_break(standing: Array) -> Array:
     """The worth of standing and a trace more, so that nobody throws for nothing while they have a chance."""
     return np.asarray(standing + 1e-7 * abs(standing))
 
 
-@lru_cache(maxsize=32)
-def sides_of(rules: Rules) -> Sides:
-    return tuple(rules.face_chances.items())
-
-
-def chance_of(throw: Faces, sides: Sides) -> float:
-    """The chance of throwing these faces, in any order."""
-    chances, counts = dict(sides), Counter(throw).items()
-    return math.factorial(len(throw)) * math.prod(
-        chances[face] ** n / math.factorial(n) for face, n in counts
-    )
+@lru_cache(maxsize=64)
+def throw_chances(rules: Rules, count: int) -> dict[Faces, float]:
+    """Every throw of so many dice, sorted, with the chance of its faces in any order."""
+    chances = rules.face_chances
+    return {
+        throw: math.factorial(count)
+        * math.prod(chances[face] ** n / math.factorial(n) for face, n in Counter(throw).items())
+        for throw in rules.handful.throws(count)
+    }

@@ -3,15 +3,14 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 import numpy as np
 
-from dicetray_scorer.moves import Bank, Faces, Keep
+from dicetray_scorer.moves import Bank, Keep
 from dicetray_scorer.odds.advice import SAME_TO_DIGITS
 from dicetray_scorer.odds.arrays import Array
-from dicetray_scorer.odds.rerolls import Sides, chance_of, sides_of, with_tie_break
+from dicetray_scorer.odds.rerolls import throw_chances, with_tie_break
 from dicetray_scorer.outcome import Result, Score
 from dicetray_scorer.turn import Turn
 
@@ -61,9 +60,8 @@ class Worths:
         return float(self.values[number, 0])
 
     def throwing(self, turn: Turn, count: int) -> float:
-        return sum(
-            chance * self.of(turn.thrown(faces)) for faces, chance in _throws(sides_of(turn.rules), count)
-        )
+        throws = throw_chances(turn.rules, count).items()
+        return sum(chance * self.of(turn.thrown(faces)) for faces, chance in throws)
 
 
 class Tree:
@@ -118,7 +116,7 @@ class Tree:
     def first_throws(self) -> dict[Result, float] | None:
         """The chance of each result for one who stands at once, if the turn allows that."""
         chances: dict[Result, float] = defaultdict(float)
-        for faces, chance in _throws(sides_of(self.opening.rules), max(self.opening.counts)):
+        for faces, chance in throw_chances(self.opening.rules, max(self.opening.counts)).items():
             after = self.opening.thrown(faces)
             if not (result := after.result or after.choices().get(Bank(), after).result):
                 return None
@@ -137,7 +135,7 @@ class Tree:
             choices = turn.choices()
             ways = [[(self._number(after), 1.0)] for after in choices.values()]
             for count in () if any(isinstance(move, Keep) for move in choices) else turn.counts:
-                throws = _throws(sides_of(turn.rules), count)
+                throws = throw_chances(turn.rules, count).items()
                 ways.append([(self._number(turn.thrown(faces)), chance) for faces, chance in throws])
             self._ways[number] = ways
             self._steps += sum(map(len, ways))
@@ -173,9 +171,3 @@ class Tree:
 @lru_cache(maxsize=32)
 def tree_of(opening: Turn) -> Tree:
     return Tree(opening)
-
-
-@lru_cache(maxsize=64)
-def _throws(sides: Sides, count: int) -> list[tuple[Faces, float]]:
-    faces = sorted(face for face, _ in sides)
-    return [(throw, chance_of(throw, sides)) for throw in combinations_with_replacement(faces, count)]

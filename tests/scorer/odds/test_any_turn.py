@@ -9,7 +9,7 @@ import pytest
 from dicetray_scorer import Bank, Game, Keep, define_game, new_game
 from dicetray_scorer.odds import Measure, advise, win_chances
 from dicetray_scorer.odds.matches.outlook import mean_and_variance, ranking_in, turn_chances
-from dicetray_scorer.odds.rerolls import rerolls_of, sides_of
+from dicetray_scorer.odds.rerolls import Rerolls
 from tests.scorer.odds.test_hands_odds import by_the_advice, own
 
 
@@ -22,7 +22,7 @@ def test_shut_the_box_is_shut_as_often_as_is_known():
 
 def test_it_agrees_with_the_scorecards_own_solver():
     game = new_game("poker-dice", "Ann")
-    tree, rerolls = ranking_in(game).tree, rerolls_of(sides_of(game.rules), 5)
+    tree, rerolls = ranking_in(game).tree, Rerolls(game.rules)
     points = tree.points[[tree.results.index(game.rules.judged(hand)) for hand in rerolls.hands]]
     assert mean_and_variance(tree)[0] == pytest.approx(rerolls.turn(points[:, None], 3)[0])
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from dicetray_scorer.moves import Faces
 from dicetray_scorer.odds.arrays import Array
-from dicetray_scorer.odds.rerolls import chance_of, sides_of
+from dicetray_scorer.odds.rerolls import throw_chances
 from dicetray_scorer.turns.push_rules import PushRules
 
 BANK = 0
@@ -96,11 +96,11 @@ class Throws:
 @lru_cache(maxsize=16)
 def throws_under(rules: PushRules, grain: int = 0) -> Throws:
     """The unit divides `grain` as well as all points."""
-    handful, sides = rules.handful, sides_of(rules)
+    handful = rules.handful
     chances: dict[Choices, Array] = defaultdict(lambda: np.zeros(handful.count))
     for dice in range(1, handful.count + 1):
-        for faces in handful.throws(dice):
-            chances[_choices(faces, rules)][dice - 1] += chance_of(faces, sides)
+        for faces, chance in throw_chances(rules, dice).items():
+            chances[_choices(faces, rules)][dice - 1] += chance
     bust = chances.pop((), np.zeros(handful.count))
     place = {choice: place for place, choice in enumerate(sorted({*chain(*chances)}))}
     kinds = tuple(tuple(map(place.__getitem__, choices)) for choices in chances)

@@ -9,7 +9,7 @@ import numpy as np
 
 from dicetray_scorer.conditions import Occasion
 from dicetray_scorer.odds.arrays import Array
-from dicetray_scorer.odds.rerolls import Rerolls, rerolls_of, sides_of
+from dicetray_scorer.odds.rerolls import Rerolls
 from dicetray_scorer.turns.card_rules import CardRules
 
 
@@ -115,7 +115,7 @@ class Card:
 
 @lru_cache(maxsize=8)
 def card_under(rules: CardRules) -> Card:
-    rerolls = rerolls_of(sides_of(rules), rules.handful.count)
+    rerolls = Rerolls(rules)
     pays = np.array([[rules.pay(box.name, hand) for hand in rerolls.hands] for box in rules.boxes], np.int64)
     upper = tuple(box.upper and rules.bonus > 0 for box in rules.boxes)
     # A threshold that no card can reach would only make the solver's table larger.
