@@ -17,7 +17,7 @@ from dicetray_scorer.moves import Keep, Throw
 from dicetray_scorer.odds.advice import Advice
 from dicetray_scorer.odds.advisors import Solution, advise, win_chances
 from dicetray_scorer.odds.matches.advisor import turn_worth
-from dicetray_scorer.odds.matches.outlook import mean_and_variance, ranking_in, turn_chances
+from dicetray_scorer.odds.matches.outlook import ranking_in
 from dicetray_scorer.odds.push.duel import Duel, duel_obstacle, smallest_duel
 from dicetray_scorer.odds.push.solo import solo_odds
 from dicetray_scorer.odds.push.throws import throws_under
@@ -171,11 +171,8 @@ def _card(report: Report, rules: CardRules, kept: Solutions) -> None:
 
 def _results(report: Report, game: Game) -> None:
     """Of one throw where a player may stand on that, and otherwise of a whole turn, in the first round."""
-    hands, rules, sign = ranking_in(game), game.rules, game.rules.rank(1)[0]
-    tree, of_turn = (
-        hands.tree,
-        dict(zip(hands.tree.results, turn_chances(hands.tree, sign).tolist(), strict=True)),
-    )
+    hands, rules = ranking_in(game), game.rules
+    tree, of_turn = hands.tree, dict(zip(hands.tree.results, hands.chances.tolist(), strict=True))
     results, what = (tree.first_throws, "throw") if tree.first_throws else (of_turn, "turn")
     scores, chances = defaultdict[Score, float](float), defaultdict[str, float](float)
     for row in (-hands.standing).argsort(kind="stable"):
@@ -194,10 +191,8 @@ def _results(report: Report, game: Game) -> None:
     if what == "throw":
         report.add(f"Mean throw: {mean:.2f}", mean_throw=mean)
     if game.has_choices or what == "turn":
-        aim, mean = (
-            f", played for the {'most' if sign > 0 else 'fewest'}" * game.has_choices,
-            mean_and_variance(tree, sign)[0],
-        )
+        aim = f", played for the {'most' if hands.sign > 0 else 'fewest'}" * game.has_choices
+        mean, _ = hands.mean_and_variance
         report.add(f"Mean turn{aim}: {'' if tree.exact else 'about '}{mean:.2f}", mean_turn=mean)
     if any(wins := [result.effect is Effect.WINS_GAME for result in tree.results]):
         best = tree.solved(np.array(wins, float)).of(tree.opening)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -166,8 +166,3 @@ class Tree:
                 _Layer(*map(np.array, (states, first_ways, first_steps, *zip(*steps, strict=True))))
             )
         return later
-
-
-@lru_cache(maxsize=32)
-def tree_of(opening: Turn) -> Tree:
-    return Tree(opening)

@@ -8,7 +8,7 @@ import pytest
 
 from dicetray_scorer import Bank, Game, Keep, define_game, new_game
 from dicetray_scorer.odds import Measure, advise, win_chances
-from dicetray_scorer.odds.matches.outlook import mean_and_variance, ranking_in, turn_chances
+from dicetray_scorer.odds.matches.outlook import ranking_in
 from dicetray_scorer.odds.rerolls import Rerolls
 from tests.scorer.odds.test_hands_odds import by_the_advice, own
 
@@ -24,23 +24,19 @@ def test_it_agrees_with_the_scorecards_own_solver():
     game = new_game("poker-dice", "Ann")
     tree, rerolls = ranking_in(game).tree, Rerolls(game.rules)
     points = tree.points[[tree.results.index(game.rules.judged(hand)) for hand in rerolls.hands]]
-    assert mean_and_variance(tree)[0] == pytest.approx(rerolls.turn(points[:, None], 3)[0])
+    assert ranking_in(game).mean_and_variance[0] == pytest.approx(rerolls.turn(points[:, None], 3)[0])
 
 
 def test_a_turn_that_comes_back_to_its_start_is_summed_as_a_series():
-    tree = ranking_in(new_game("cee-lo", "Ann")).tree
-    chances = {
-        result.score.name: chance for result, chance in zip(tree.results, turn_chances(tree), strict=True)
-    }
-    assert (chances["4 5 6"], tree.exact) == (pytest.approx(6 / 108), True)
+    hands = ranking_in(new_game("cee-lo", "Ann"))
+    chances = dict(zip((result.score.name for result in hands.tree.results), hands.chances, strict=True))
+    assert (chances["4 5 6"], hands.tree.exact) == (pytest.approx(6 / 108), True)
 
 
 def test_the_shooter_passes_as_often_as_at_craps():
     manual = (Path(__file__).parents[3] / "docs" / "own-games.md").read_text()
-    tree = ranking_in(
-        define_game(re.search(r'name = "shooter".*?(?=```)', manual, re.S)[0]).start(["Ann"])
-    ).tree
-    assert mean_and_variance(tree)[0] == pytest.approx(244 / 495, abs=1e-4)
+    hands = ranking_in(define_game(re.search(r'name = "shooter".*?(?=```)', manual, re.S)[0]).start(["Ann"]))
+    assert hands.mean_and_variance[0] == pytest.approx(244 / 495, abs=1e-4)
 
 
 @pytest.mark.parametrize("lines", ['keep = "one or more"', 'lowest_wins = true\nequal_hands = "by faces"'])

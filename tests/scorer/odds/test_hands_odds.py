@@ -7,7 +7,7 @@ import pytest
 from dicetray_scorer import Bank, Keep, Throw, new_game
 from dicetray_scorer.games import define_game, examples
 from dicetray_scorer.odds import Measure, advise, win_chances
-from dicetray_scorer.odds.matches.outlook import mean_and_variance, ranking_in
+from dicetray_scorer.odds.matches.outlook import ranking_in
 
 
 def after_each_throw(game):
@@ -19,10 +19,10 @@ def after_each_throw(game):
 
 
 def test_knucklebones_give_the_published_figures():
-    tree = ranking_in(new_game("astragali", "Ann")).tree
-    chances = {result.score.name: chance for result, chance in tree.first_throws.items()}
+    hands = ranking_in(new_game("astragali", "Ann"))
+    chances = {result.score.name: chance for result, chance in hands.tree.first_throws.items()}
     assert chances["Venus"] == pytest.approx(0.0384)
-    assert mean_and_variance(tree)[0] == pytest.approx(14.34, abs=0.005)
+    assert hands.mean_and_variance[0] == pytest.approx(14.34, abs=0.005)
 
 
 def test_astragali_chances_match_playing_out_every_throw():

@@ -11,8 +11,7 @@ from dicetray_scorer.moves import Bank, Keep, Move, Throw
 from dicetray_scorer.odds.advice import Advice, Advisor, Chances, Measure, Option
 from dicetray_scorer.odds.arrays import Array
 from dicetray_scorer.odds.matches import outlook, rounds
-from dicetray_scorer.odds.matches.outlook import own_worths, ranking_in
-from dicetray_scorer.odds.race import share_of_win
+from dicetray_scorer.odds.matches.outlook import TotalsOutlook, ranking_in
 from dicetray_scorer.odds.rerolls import with_tie_break
 from dicetray_scorer.odds.tree import Tree
 from dicetray_scorer.outcome import Effect
@@ -39,7 +38,9 @@ class AnyAdvisor(Advisor):
         ]
         advice = Advice.ranking(preferred, measure)
         advice = advice.ranked_again(_options(game, hands.tree, worths), measure, exact=hands.tree.exact)
-        if (winning := _for_the_win(game)) is None:
+        has_rivals = len(game.seats) > 1
+        winning = TotalsOutlook(game).for_the_win() if isinstance(game, Totals) and has_rivals else None
+        if winning is None:
             return advice
         return advice.outranked_by(_options(game, hands.tree, winning), Measure.WIN, exact=False)
 
@@ -81,40 +82,15 @@ def final_worths(game: Game) -> tuple[Array, Measure]:
         )
         return rounds.safety(hands, later, last_chips)[:, min(levels, default=-1)], Measure.SAFE
     if isinstance(game, BestTakesPot | BestHand) and len(game.seats) > 1:
-        ties_count, to_beat = (
-            isinstance(game, BestHand),
-            max(map(hands.level_of, game.ranks.values()), default=-1),
-        )
-        return rounds.best_chance(hands, later, ties_count)[
-            :, to_beat
-        ], Measure.ROUND if ties_count else Measure.POT
+        ties_count = isinstance(game, BestHand)
+        to_beat = max(map(hands.level_of, game.ranks.values()), default=-1)
+        measure = Measure.ROUND if ties_count else Measure.POT
+        return rounds.best_chance(hands, later, ties_count)[:, to_beat], measure
     if isinstance(game, PayThePot):
         takes = [result.effect is Effect.TAKES_POT for result in hands.tree.results]
-        return np.where(
-            takes, game.pot, -np.minimum(hands.tree.points, game.scores[game.queue[0]])
-        ), Measure.CHIPS
-    return own_worths(game), Measure.COST if game.low_is_good else Measure.POINTS
-
-
-def _for_the_win(game: Game) -> Array | None:
-    """Where that says more than the points do: in the last turn, or if a turn can win at once."""
-    if not isinstance(game, Totals) or len(game.seats) < 2:
-        return None
-    hands, side, sign = ranking_in(game), game.queue[0], game.rules.rank(1)[0]
-    if game.round >= game.rules.rounds and len(game.queue) == 1:
-        before = (
-            {name: each.score.points for name, each in game.results} | {side: 0}
-            if game.sudden_death
-            else game.scores
-        )
-        others = [sign * score for name, score in before.items() if name != side]
-        # It is an estimate, because a tie is taken to be a fair toss.
-        return np.where(hands.beyond > 0, 1, share_of_win(sign * (before[side] + hands.tree.points), others))
-    return (
-        np.where(hands.beyond > 0, 1, outlook.chance_after(game, hands.tree.points))
-        if hands.beyond.max() > 0
-        else None
-    )
+        costs = np.minimum(hands.tree.points, game.scores[game.queue[0]])
+        return np.where(takes, game.pot, -costs), Measure.CHIPS
+    return hands.gains, Measure.COST if game.low_is_good else Measure.POINTS
 
 
 def _options(game: Game, tree: Tree, worths: Array) -> list[Option]:
@@ -131,7 +107,14 @@ def _options(game: Game, tree: Tree, worths: Array) -> list[Option]:
 
 
 def _plain_worths(game: Game) -> Array:
-    return final_worths(game)[0] if isinstance(game, PayThePot) else outlook.standings(game)
+    """The points where those alone rank a hand, and otherwise its place among all hands."""
+    if isinstance(game, PayThePot):
+        return final_worths(game)[0]
+    hands = ranking_in(game)
+    if game.rules.ranks:
+        return hands.standing.astype(float)
+    best, worst = hands.gains.max() + 1, hands.gains.min() - 1
+    return np.asarray(np.where(hands.beyond > 0, best, np.where(hands.beyond, worst, hands.gains)))
 
 
 def _share_beaten(game: Game) -> float:

@@ -4,13 +4,14 @@ A lane stands for the hand to beat so far, by its level. One more lane stands fo
 """
 
 from bisect import bisect_left
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from dicetray_scorer.odds.arrays import Array
 from dicetray_scorer.odds.tree import Tree
 from dicetray_scorer.outcome import Effect
+from dicetray_scorer.turn import Turn
 
 _TIE_BREAK = 1e-8
 """Between moves that are equally good for the round, a player takes the one with the better hands."""
@@ -20,8 +21,12 @@ _BEYOND = {Effect.WINS_GAME: 2, Effect.WINS_ROUND: 1, Effect.LOSES_ROUND: -1, Ef
 class Ranking:
     """The results of a turn, from the worst to the best."""
 
-    def __init__(self, tree: Tree) -> None:
-        self.tree, self.levels = tree, sorted({result.rank for result in tree.results})
+    def __init__(self, opening: Turn) -> None:
+        self.tree = tree = Tree(opening)
+        self.sign: int = opening.rules.rank(1)[0]
+        """-1 where the fewest points win, or else 1."""
+        self.gains = self.sign * tree.points
+        self.levels = sorted({result.rank for result in tree.results})
         self.level = np.array([self.level_of(result.rank) for result in tree.results])
         self.lanes = np.arange(len(self.levels) + 1)
         self.beyond = np.array(
@@ -29,6 +34,16 @@ class Ranking:
         )
         """Above 0 for a result that wins whatever its rank, and below for one that loses."""
         self.standing = np.where(self.beyond, self.beyond * len(self.levels), self.level)
+
+    @cached_property
+    def chances(self) -> Array:
+        """Of each result, in a turn that is played for the best points."""
+        return self.tree.endings(self.gains)[:, 0]
+
+    @property
+    def mean_and_variance(self) -> tuple[float, float]:
+        mean = float(self.chances @ self.tree.points)
+        return mean, float(self.chances @ (self.tree.points - mean) ** 2)
 
     def level_of(self, rank: tuple[int, ...]) -> int:
         return bisect_left(self.levels, rank)
