@@ -39,15 +39,17 @@ class Race(Game):
 
     @property
     def enough(self) -> int | None:
-        return None if self.closing and not self.rules.exact_target else self._to_go(self.queue[0])
+        return None if self.closing and not self.rules.exact_target else self.to_go
 
-    def _to_go(self, side: str) -> int:
-        return int(self.rules.target) - self.seat(side).score
+    @property
+    def to_go(self) -> int:
+        """From the score of whoever is playing to the target."""
+        return int(self.rules.target) - self.seat(self.queue[0]).score
 
     def _ended(self, turn: Turn) -> Self:
         side = self.queue[0]
         game = self._add(side, turn.made_points)
-        if not self.closing and game._to_go(side) > 0:
+        if not self.closing and game.to_go > 0:
             return replace(game, queue=self._after(side))
         last_turns = self.queue[1:] if self.closing or self.rules.final_round else ()
         return replace(game, closing=True, queue=last_turns)._carry_on()
@@ -104,6 +106,12 @@ class PushYourLuck(Race):
         return 0 if self.seat(side).score or self.figure("boarded", side) else self.rules.on_board
 
     @property
+    def penalty(self) -> int:
+        """What a bust would cost now, besides the turn's points."""
+        is_due = self.figure("busts", self.queue[0]) + 1 >= self.rules.bust_run
+        return min(self.rules.bust_penalty, self.seat(self.queue[0]).score) if is_due else 0
+
+    @property
     def bank_move(self) -> Move | None:
         return super().bank_move if self.in_turn else None
 
@@ -129,7 +137,7 @@ class PushYourLuck(Race):
 
     def _penalised(self, side: str) -> Self:
         game, run = self, self.figure("busts", side) + 1
-        if run >= self.rules.bust_run and (lost := min(self.rules.bust_penalty, self.seat(side).score)):
+        if lost := self.penalty:
             game = game._add(side, -lost)._with_figure("boarded", side, 1)
             news = plural(
                 "{player} loses {points} for busting.",
@@ -147,8 +155,8 @@ class PushYourLuck(Race):
             if self.in_turn:
                 raise IllegalMove(say("an exact target can only change between turns"))
             self.rules.check_exact_target()
-            for side in self.scores:
-                if not self.rules.can_make(to_go := self._to_go(side)):
+            for side, score in self.scores.items():
+                if not self.rules.can_make(to_go := self.rules.target - score):
                     raise IllegalMove(
                         say(
                             "that would leave {player} {points} to go, which no throw makes",

@@ -1,18 +1,15 @@
 """What the odds have to say about a position."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import groupby
-from typing import Any, Self
+from typing import Self
 
 from dicetray_scorer.dice import alike_in_words, counts_in_words
-from dicetray_scorer.errors import ScorerError, listed
-from dicetray_scorer.game import Game
+from dicetray_scorer.errors import listed
 from dicetray_scorer.messages import Message, plural, say, say_in, uncapital
-from dicetray_scorer.moves import Bank, Choice, Fill, Move, Pass, Throw
-from dicetray_scorer.rules import Rules
+from dicetray_scorer.moves import Bank, Choice, Fill, Pass, Throw
 
 SAME_TO_DIGITS = 13
 
@@ -115,36 +112,3 @@ class Chances:
 
     shares: Mapping[str, float]
     exact: bool = True
-
-
-class Advisor(ABC):
-    """The odds of a family of games. `solution` is what `unsolved` gave, once it has been solved."""
-
-    @abstractmethod
-    def tabulate(self, game: Game) -> None:
-        """Do now what the first hint would have to, which takes up to a few seconds."""
-
-    @abstractmethod
-    def advise(self, game: Game, solution: Any) -> Advice | None: ...
-
-    @abstractmethod
-    def win_chances(self, game: Game, solution: Any) -> Chances | None: ...
-
-    @abstractmethod
-    def easy_move(self, game: Game) -> Move: ...
-
-    @abstractmethod
-    def medium_move(self, game: Game) -> Move: ...
-
-    def has_chances(self, game: Game) -> bool:
-        return True
-
-    def gains_by_solving(self, game: Game) -> bool:
-        return False
-
-    def unsolved(self, rules: Rules) -> Any:
-        """A `ScorerError` says why there can be no solution."""
-        raise ScorerError(say("there is nothing to solve in {game}", game=rules.game_name))
-
-    def ranked_offers(self, game: Game) -> list[Fill]:
-        return [offer.move for offer in game.offers]

@@ -6,8 +6,9 @@ from dicetray_scorer.formats.scorecard import Scorecard
 from dicetray_scorer.game import Game
 from dicetray_scorer.messages import say
 from dicetray_scorer.moves import Fill
-from dicetray_scorer.odds.advice import Advice, Advisor, Chances
-from dicetray_scorer.odds.matches.advisor import AnyAdvisor
+from dicetray_scorer.odds.advice import Advice, Chances
+from dicetray_scorer.odds.matches.advisor import Advisor
+from dicetray_scorer.odds.matches.outlook import has_chances
 from dicetray_scorer.odds.push.advisor import PushAdvisor
 from dicetray_scorer.odds.push.duel import Duel
 from dicetray_scorer.odds.race import estimate
@@ -16,15 +17,12 @@ from dicetray_scorer.odds.scorecard.solitaire import Solitaire
 
 Solution = Duel | Solitaire
 """Each has its `rules`, the `problem` that they come to, and a `table` that `solve` fills in."""
-_ADVISORS: dict[type, Advisor] = {
-    PushYourLuck: PushAdvisor(),
-    Scorecard: CardAdvisor(),
-    Game: AnyAdvisor(),
-}
 
 
 def advisor_for(game: Game) -> Advisor:
-    return next(_ADVISORS[kind] for kind in type(game).__mro__ if kind in _ADVISORS)
+    if isinstance(game, PushYourLuck):
+        return PushAdvisor()
+    return CardAdvisor() if isinstance(game, Scorecard) else Advisor()
 
 
 def advise(game: Game, duel: Solution | None = None) -> Advice | None:
@@ -34,7 +32,7 @@ def advise(game: Game, duel: Solution | None = None) -> Advice | None:
 
 def win_chances(game: Game, duel: Solution | None = None) -> Chances | None:
     """For two or more sides, in the games where they can be worked out."""
-    if len(game.seats) < 2 or not advisor_for(game).has_chances(game):
+    if len(game.seats) < 2 or not has_chances(game):
         return None
     if game.over:
         return Chances({name: (name in game.winners) / len(game.winners) for name in game.scores})

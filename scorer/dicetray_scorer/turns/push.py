@@ -94,7 +94,7 @@ class PushTurn(Turn):
         return super().play(move)
 
     def choices(self) -> Mapping[Choice, Self]:
-        banks = [Bank()] if self.throw and not (self._bank_refusal and self._may_throw_on) else []
+        banks = [Bank()] if self.throw and not (self.bank_refusal and self._may_throw_on) else []
         moves: list[Choice] = [*banks, *map(Keep, self.rules.keeps(self.choosing)), Pass()]
         return {move: self.play(move) for move in moves}
 
@@ -131,18 +131,18 @@ class PushTurn(Turn):
     def _bank(self) -> Self:
         if not self.throw:
             raise IllegalMove(say("there is nothing to bank: throw first"))
-        if not (refusal := self._bank_refusal):
-            return self.ending(Score(self._bankable, _BANKED, Cue.BANK))
+        if not (refusal := self.bank_refusal):
+            return self.ending(Score(self.bankable, _BANKED, Cue.BANK))
         if self._may_throw_on:
             raise IllegalMove(refusal)
         return self._stranded()
 
     def _unless_stranded(self) -> Self:
-        return self if self.counts or not self._bank_refusal else self._stranded()
+        return self if self.counts or not self.bank_refusal else self._stranded()
 
     def _stranded(self) -> Self:
         name = say("no dice left, and not on the target")
-        if self._bankable < self.par:
+        if self.bankable < self.par:
             name = say("no dice left, and not on board")
         return replace(self, stranded=True).ending(Score(0, name, Cue.BUST))
 
@@ -157,12 +157,12 @@ class PushTurn(Turn):
         return bool(self._left_after(self.rules.best_keep(self.throw)[0]))
 
     @property
-    def _bankable(self) -> int:
+    def bankable(self) -> int:
         return self._points_with(self.rules.best_keep(self.throw)[0])
 
     @property
-    def _bank_refusal(self) -> Message | None:
-        points, to_go = self._bankable, self.to_go
+    def bank_refusal(self) -> Message | None:
+        points, to_go = self.bankable, self.to_go
         if points < self.par:
             return say(
                 "{par} is needed to get on board, and {points} is too little", par=self.par, points=points

@@ -1,35 +1,48 @@
 """Advice for any game: its format says what each result of the turn is worth, and the tree does the rest."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
+from dicetray_scorer.errors import ScorerError
 from dicetray_scorer.formats.chips import BestTakesPot, LowestPays, PayThePot
 from dicetray_scorer.formats.rounds import BestHand, Totals
 from dicetray_scorer.game import Game
-from dicetray_scorer.moves import Bank, Keep, Move, Throw
-from dicetray_scorer.odds.advice import Advice, Advisor, Chances, Measure, Option
+from dicetray_scorer.messages import say
+from dicetray_scorer.moves import Bank, Fill, Keep, Move, Throw
+from dicetray_scorer.odds.advice import Advice, Chances, Measure, Option
 from dicetray_scorer.odds.arrays import Array
 from dicetray_scorer.odds.matches import outlook, rounds
 from dicetray_scorer.odds.matches.outlook import TotalsOutlook, ranking_in
 from dicetray_scorer.odds.rerolls import with_tie_break
 from dicetray_scorer.odds.tree import Tree
 from dicetray_scorer.outcome import Effect
+from dicetray_scorer.rules import Rules
 
 _EASY_STANDS, _MEDIUM_STANDS = 0.2, 0.5
 """Each stands on a hand that beats this share of single throws."""
 
 
-class AnyAdvisor(Advisor):
+class Advisor:
+    """A family with a faster solver overrides it. `solution` is what `unsolved` gave, once that is solved."""
+
     def tabulate(self, game: Game) -> None:
+        """Do now what the first hint would have to, which takes up to a few seconds."""
         if game.has_choices and not game.over:
             final_worths(replace(game, roll_off=None))
 
-    def advise(self, game: Game, solution: object = None) -> Advice | None:
+    def gains_by_solving(self, game: Game) -> bool:
+        return False
+
+    def unsolved(self, rules: Rules) -> Any:
+        """A `ScorerError` says why there can be no solution."""
+        raise ScorerError(say("there is nothing to solve in {game}", game=rules.game_name))
+
+    def advise(self, game: Game, solution: Any) -> Advice | None:
         """It looks at this round alone. Of options that are equally good there, better hands come first."""
-        if not game.has_choices or len(game.moves()) + len(game.counts) * (not game.choosing) < 2 - bool(
-            game.offers
-        ):
+        ways_on = len(game.moves()) + (0 if game.choosing else len(game.counts))
+        if not game.has_choices or not (ways_on > 1 or game.offers):
             return None
         hands, (worths, measure) = ranking_in(game), final_worths(game)
         preferred = [
@@ -44,11 +57,11 @@ class AnyAdvisor(Advisor):
             return advice
         return advice.outranked_by(_options(game, hands.tree, winning), Measure.WIN, exact=False)
 
-    def win_chances(self, game: Game, solution: object = None) -> Chances | None:
+    def win_chances(self, game: Game, solution: Any) -> Chances:
         return outlook.win_chances(game)
 
-    def has_chances(self, game: Game) -> bool:
-        return outlook.has_chances(game)
+    def ranked_offers(self, game: Game) -> list[Fill]:
+        return [offer.move for offer in game.offers]
 
     def easy_move(self, game: Game) -> Move:
         """Throw as many dice again as the rules allow, but only after a very poor hand."""

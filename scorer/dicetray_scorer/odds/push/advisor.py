@@ -7,7 +7,8 @@ from typing import Any
 
 from dicetray_scorer.formats.race import PushYourLuck
 from dicetray_scorer.moves import Bank, Keep, Move, Pass
-from dicetray_scorer.odds.advice import Advice, Advisor, Chances, Measure, Option
+from dicetray_scorer.odds.advice import Advice, Chances, Measure, Option
+from dicetray_scorer.odds.matches.advisor import Advisor
 from dicetray_scorer.odds.push.duel import Duel
 from dicetray_scorer.odds.push.solo import (
     exact_finish,
@@ -20,31 +21,12 @@ from dicetray_scorer.odds.push.solo import (
 from dicetray_scorer.odds.push.throws import BANK, Throws, throws_under
 from dicetray_scorer.odds.push.turn import Turn
 from dicetray_scorer.odds.race import estimate, paced_race
-from dicetray_scorer.rules import Rules
 from dicetray_scorer.turns.push import PushTurn
-from dicetray_scorer.turns.push_rules import PushRules
 
 Worth = Callable[[int, int], float]
 """Gives the worth of throwing so many dice, or of banking, with so many points in the turn."""
 _LONGEST_HINT = 1200
 """In units. A longer turn would take too long to solve, so its points are rounded to a coarser unit."""
-
-
-def advise(game: PushYourLuck, duel: Duel | None) -> Advice:
-    """With more than two sides, the duel is taken to be with the best of the others."""
-    side, *others = game.queue
-    if game.closing:
-        return _ranked(game, _last_turn(game, side), Measure.WIN, exact=_is_exact(game))
-    if duel and others:
-        rival = max(others, key=game.scores.__getitem__)
-        return _ranked(game, _against(game, duel, rival), Measure.WIN, exact=_is_exact(game))
-    throws, missing = throws_under(game.rules), game.rules.target - game.scores[side]
-    if game.rules.exact_target and throws.units(missing) <= _LONGEST_HINT:
-        return _ranked(game, _for_an_exact_finish(game, throws), Measure.POINTS, exact=False)
-    longest = min(throws.units(missing), throws.stop_at + throws.biggest)
-    throws = throws.spanning(max(longest, throws.units(game.par)), _LONGEST_HINT)
-    exact = throws.exact and is_modelled(game.rules)
-    return _ranked(game, _for_points(game, throws), Measure.POINTS, exact=exact)
 
 
 class PushAdvisor(Advisor):
@@ -54,12 +36,24 @@ class PushAdvisor(Advisor):
     def gains_by_solving(self, game: Any) -> bool:
         return len(game.seats) > 1
 
-    def unsolved(self, rules: Rules) -> Duel:
-        assert isinstance(rules, PushRules)
+    def unsolved(self, rules: Any) -> Duel:
         return Duel(rules)
 
     def advise(self, game: Any, solution: Duel | None) -> Advice:
-        return advise(game, solution)
+        """With more than two sides, the duel is taken to be with the best of the others."""
+        side, *others = game.queue
+        if game.closing:
+            return _ranked(game, _last_turn(game, side), Measure.WIN, exact=_is_exact(game))
+        if solution and others:
+            rival = max(others, key=game.scores.__getitem__)
+            return _ranked(game, _against(game, solution, rival), Measure.WIN, exact=_is_exact(game))
+        throws = throws_under(game.rules)
+        if game.rules.exact_target and throws.units(game.to_go) <= _LONGEST_HINT:
+            return _ranked(game, _for_an_exact_finish(game, throws), Measure.POINTS, exact=False)
+        longest = min(throws.units(game.to_go), throws.stop_at + throws.biggest)
+        throws = throws.spanning(max(longest, throws.units(game.par)), _LONGEST_HINT)
+        exact = throws.exact and is_modelled(game.rules)
+        return _ranked(game, _for_points(game, throws), Measure.POINTS, exact=exact)
 
     def win_chances(self, game: Any, solution: Duel | None) -> Chances:
         if game.closing:
@@ -84,7 +78,7 @@ class PushAdvisor(Advisor):
 def _keeping_all(game: PushYourLuck, *, throw_on: bool) -> Move:
     rules, total = game.rules, game.scores[game.queue[0]] + game.turn_points
     if rules.exact_target and total > rules.target:
-        return advise(game, None).best.move
+        return PushAdvisor().advise(game, None).best.move
     if game.closing or total >= rules.target:
         throw_on = total < max(game.scores.values())
     may_bank = game.allows(Bank())
@@ -101,10 +95,8 @@ def _is_exact(game: PushYourLuck) -> bool:
 def _ranked(game: PushYourLuck, worth: Worth, measure: Measure, *, exact: bool) -> Advice:
     turn, rules, bust = game.turn, game.rules, throws_under(game.rules).bust
     assert isinstance(turn, PushTurn)
-    keeps, missing = rules.keeps(turn.throw), rules.target - game.scores[game.queue[0]]
-    bankable = turn.points + max(score.points for score in keeps.values())
-    may_bank = bankable >= game.par and (not rules.exact_target or rules.can_make(missing - bankable))
-    options = [Option(Bank(), worth(BANK, bankable))] if may_bank else []
+    keeps = rules.keeps(turn.throw)
+    options = [] if turn.bank_refusal else [Option(Bank(), worth(BANK, turn.bankable))]
     for keep in [turn.kept] if turn.kept else keeps:
         if dice := rules.dice_after(len(turn.throw), len(keep)):
             total = turn.points + keeps[keep].points
@@ -128,16 +120,9 @@ def _worth_from(turn: Turn, throws: Throws, *, bust: float = 0.0, scale: int = 1
     return worth
 
 
-def _penalty(game: PushYourLuck) -> int:
-    """What a bust would cost now, besides the turn's points."""
-    side, rules = game.queue[0], game.rules
-    due = game.figure("busts", side) + 1 >= rules.bust_run
-    return min(rules.bust_penalty, game.scores[side]) if due else 0
-
-
 def _for_points(game: PushYourLuck, throws: Throws) -> Worth:
-    least, penalty = throws.units(game.par), throws.units(_penalty(game))
-    to_go = throws.units(game.rules.target - game.scores[game.queue[0]])
+    least, penalty = throws.units(game.par), throws.units(game.penalty)
+    to_go = throws.units(game.to_go)
     near = to_go < max(throws.stop_at, least) + throws.biggest
     turn = most_points(throws, least, to_go if near else None, penalty)
     throwing = _worth_from(turn, throws, bust=-penalty * throws.unit, scale=throws.unit)
@@ -145,14 +130,9 @@ def _for_points(game: PushYourLuck, throws: Throws) -> Worth:
 
 
 def _for_an_exact_finish(game: PushYourLuck, throws: Throws) -> Worth:
-    to_go, penalty = (
-        throws.units(game.rules.target - game.scores[game.queue[0]]),
-        throws.units(_penalty(game)),
-    )
-    turn, banks = (
-        exact_finish(throws, throws.units(game.par), to_go, penalty),
-        exact_finish_banks(throws, to_go),
-    )
+    to_go, penalty = throws.units(game.to_go), throws.units(game.penalty)
+    turn = exact_finish(throws, throws.units(game.par), to_go, penalty)
+    banks = exact_finish_banks(throws, to_go)
 
     def worth(dice: int, points: int) -> float:
         total = throws.units(points)
@@ -165,7 +145,7 @@ def _for_an_exact_finish(game: PushYourLuck, throws: Throws) -> Worth:
 
 def _against(game: PushYourLuck, duel: Duel, rival: str) -> Worth:
     score, theirs = game.scores[game.queue[0]], duel.step_of(game.scores[rival])
-    mine, fallen = duel.step_of(score), duel.step_of(score - _penalty(game))
+    mine, fallen = duel.step_of(score), duel.step_of(score - game.penalty)
     if game.rules.on_board and not game.par:  # A penalty can leave a side on board with nothing.
         mine = max(mine, min(1, duel.steps - 1))
     throwing = _worth_from(

@@ -10,16 +10,15 @@ import numpy as np
 
 from dicetray_scorer.formats.scorecard import Scorecard
 from dicetray_scorer.moves import Fill, Keep, Move
-from dicetray_scorer.odds.advice import Advice, Advisor, Chances, Measure, Option
+from dicetray_scorer.odds.advice import Advice, Chances, Measure, Option
 from dicetray_scorer.odds.arrays import Array
+from dicetray_scorer.odds.matches.advisor import Advisor
 from dicetray_scorer.odds.race import highest_normal, share_of_win
 from dicetray_scorer.odds.scorecard.card import Future, States, card_under, is_modelled, state_of
 from dicetray_scorer.odds.scorecard.estimate import estimate_for
 from dicetray_scorer.odds.scorecard.solitaire import Solitaire
-from dicetray_scorer.rules import Rules
 from dicetray_scorer.seats import leaders
 from dicetray_scorer.turns.card import CardTurn
-from dicetray_scorer.turns.card_rules import CardRules
 
 _FURTHEST_LOOK = 6
 """In throws, when many have been saved."""
@@ -32,8 +31,7 @@ class CardAdvisor(Advisor):
     def gains_by_solving(self, game: Any) -> bool:
         return True
 
-    def unsolved(self, rules: Rules) -> Solitaire:
-        assert isinstance(rules, CardRules)
+    def unsolved(self, rules: Any) -> Solitaire:
         return Solitaire(rules)
 
     def advise(self, game: Any, solution: Solitaire | None) -> Advice:
