@@ -1,6 +1,6 @@
 """A game's dice, and checks on a handful of them."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import combinations, combinations_with_replacement
 
@@ -102,7 +102,3 @@ def alike_in_words(faces: Faces, name: str = "") -> Message:
         return say("a {face}", face=name) if name else term("one die", f"a {faces[0]}")
     several = say("{face}s", face=name) if name else term("several dice", f"{faces[0]}s")
     return say_in("dice alike", "{number} {faces}", number=number_in_words(len(faces)), faces=several)
-
-
-def shares(weights: Mapping[str, int]) -> dict[str, float]:
-    return {face: weight / sum(weights.values()) for face, weight in weights.items()}

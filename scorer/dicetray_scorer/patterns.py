@@ -106,12 +106,10 @@ class Pattern:
     @property
     def counted_face(self) -> str | None:
         """The 4 of "every 4"."""
-        alternative = self.alternatives[0]
-        return (
-            alternative.words[0]
-            if alternative.shape is _Shape.EVERY and len(alternative.words) == 1
-            else None
-        )
+        match self.alternatives:
+            case [_Alternative(_Shape.EVERY, words=[word])]:
+                return word
+        return None
 
     @property
     def is_one_die(self) -> bool:
@@ -121,12 +119,10 @@ class Pattern:
     @property
     def set_size(self) -> int:
         """The 4 of "4 alike", or else 0."""
-        alternative, *others = self.alternatives
-        return (
-            alternative.sizes[0]
-            if alternative.shape is _Shape.ALIKE and len(alternative.sizes) == 1 and not others
-            else 0
-        )
+        match self.alternatives:
+            case [_Alternative(_Shape.ALIKE, sizes=[size])]:
+                return size
+        return 0
 
 
 def face_named(word: str, values: Values) -> str:

@@ -6,7 +6,7 @@ from functools import cache, cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Any, Concatenate, NamedTuple, ParamSpec, Self, TypeVar, cast
 
 from dicetray_scorer.combinations import Combination, PointsOption
-from dicetray_scorer.dice import Dice, face_in_words, shares
+from dicetray_scorer.dice import Dice, face_in_words
 from dicetray_scorer.errors import ScorerError, quoted, unknown
 from dicetray_scorer.messages import Message, say
 from dicetray_scorer.moves import Faces
@@ -116,10 +116,10 @@ class Rules:
     def face_chances(self) -> dict[str, float]:
         """How often each face is taken to come up."""
         dice = self.handful
-        if dice.kind == "moguls":
-            return shares({face: self.faces.count(face) for face in dice.faces})
         weights = self.chances if dice.kind == "astragali" else [1] * len(dice.faces)
-        return shares(dict(zip(dice.faces, weights, strict=True)))
+        if dice.kind == "moguls":
+            weights = [self.faces.count(face) for face in dice.faces]
+        return {face: weight / sum(weights) for face, weight in zip(dice.faces, weights, strict=True)}
 
     @cached_property
     def face_values(self) -> Values:
