@@ -23,6 +23,7 @@ from dicetray_scorer import (
     replay,
 )
 from dicetray_scorer.games import examples
+from dicetray_scorer.records import read_record
 
 NAMES = ["Ann", "Bo", "Zoë", "Mary Ann", "O'Neil; Jr", "李"]
 SETTINGS = {
@@ -55,7 +56,7 @@ SETTINGS = {
 EVERY_GAME = {**GAMES, **{f"own-{name}": define_game(text) for name, text in examples().items()}}
 LONG_GAMES = [name for name, game in EVERY_GAME.items() if game.start(NAMES).card]
 seeded = settings(derandomize=True, deadline=None, max_examples=40, database=None)
-every_game = pytest.mark.parametrize("name", [name for name in EVERY_GAME if name not in LONG_GAMES])
+FOR_CHIPS = ("moguls", "astragaloi", "tali", "own-ship-captain-crew", "left-right-centre")
 ENDLESS_MOVES = 60
 
 
@@ -101,52 +102,55 @@ def steps(game, luck):
     pytest.fail("the game does not end")
 
 
-@every_game
+@pytest.mark.parametrize("name", [name for name in EVERY_GAME if name not in LONG_GAMES])
 @seeded
 @given(data=st.data())
-def test_games_end_and_a_record_replays_to_the_same_state(name, data):
-    start, luck = draw_game(data, name)
-    played = [(move, after) for _, move, after in steps(start, luck) if after]
-    for _, game in played:
-        assert game.over or (game.to_play in game.members and (game.counts or game.bank_move))
-    assert set(played[-1][1].winners) <= set(played[-1][1].scores)
-    played = played[: luck.choice([len(played), luck.randint(1, len(played))])]
-    record = Record(start, tuple(move for move, _ in played))
-    assert replay(record.text()) == replay(record.text(every_setting=True)) == record.end() == played[-1][1]
-    assert Record.parse(record.text()) == record
+def test_a_whole_game(name, data):
+    check_a_whole_game(name, data)
 
 
 @pytest.mark.parametrize("name", LONG_GAMES)
 @settings(seeded, max_examples=4)
 @given(data=st.data())
-def test_the_same_holds_of_long_games(name, data):
-    test_games_end_and_a_record_replays_to_the_same_state.hypothesis.inner_test(name, data)
-    test_a_refused_move_changes_nothing_and_redo_reverses_undo.hypothesis.inner_test(name, data)
+def test_a_whole_long_game(name, data):
+    check_a_whole_game(name, data)
 
 
-@pytest.mark.parametrize(
-    "name", ["moguls", "astragaloi", "tali", "own-ship-captain-crew", "left-right-centre"]
-)
-@seeded
-@given(data=st.data())
-def test_chips_are_conserved(name, data):
+def check_a_whole_game(name, data):
+    """Playing it takes most of the time, so all the checks share one game."""
+    start, luck = draw_game(data, name)
+    attempts = list(steps(start, luck))
+    check_that_it_ends_and_a_record_replays_to_the_same_state(start, attempts, luck)
+    check_that_a_refused_move_changes_nothing_and_redo_reverses_undo(start, attempts, luck)
+    if name in FOR_CHIPS:
+        check_that_chips_are_conserved(attempts)
+
+
+def check_that_it_ends_and_a_record_replays_to_the_same_state(start, attempts, luck):
+    played = [(move, after) for _, move, after in attempts if after]
+    for _, game in played:
+        assert game.over or (game.to_play in game.members and (game.counts or game.bank_move))
+    assert set(played[-1][1].winners) <= set(played[-1][1].scores)
+    played = played[: luck.choice([len(played), luck.randint(1, len(played))])]
+    record = Record(start, tuple(move for move, _ in played))
+    assert replay(record.text(every_setting=True)) == record.end() == played[-1][1]
+    assert read_record(record.text()) == (start, record.moves, played[-1][1])
+
+
+def check_that_chips_are_conserved(attempts):
     def chips(game, among):
         return game.pot + sum(game.scores[name] for name in among)
 
-    for before, move, after in steps(*draw_game(data, name)):
+    for before, move, after in attempts:
         if after and not isinstance(move, Join):  # A newcomer brings chips, and a leaver takes theirs.
             staying = set(after.scores) - set(getattr(before, "newcomers", ()))
             assert chips(after, staying) == chips(before, staying)
             assert min(after.scores.values()) >= 0
 
 
-@every_game
-@seeded
-@given(data=st.data())
-def test_a_refused_move_changes_nothing_and_redo_reverses_undo(name, data):
-    start, luck = draw_game(data, name)
+def check_that_a_refused_move_changes_nothing_and_redo_reverses_undo(start, attempts, luck):
     journal = Journal(start)
-    for before, move, after in steps(start, luck):
+    for before, move, after in attempts:
         if after:
             journal.play(Entry(move))
             continue
