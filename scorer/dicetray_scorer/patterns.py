@@ -100,30 +100,16 @@ class Pattern:
     def names_the_round(self) -> bool:
         return any(ROUND in each.words for each in self.alternatives)
 
-    def whole_matches(self, hand: Faces, values: Values) -> Iterator[Faces]:
-        """The matches that use every die of the hand."""
-        alternatives = (
-            alternative for alternative in self.alternatives if alternative.size in (0, len(hand))
-        )
-        return (
-            dice
-            for alternative in alternatives
-            for dice in alternative.matches(hand, values)
-            if len(dice) == len(hand)
-        )
-
     def fits(self, hand: Faces, values: Values) -> bool:
         return next(self.matches(hand, values), None) is not None
 
     @property
     def counted_face(self) -> str | None:
         """The 4 of "every 4"."""
-        alternative = self.alternatives[0]
-        return (
-            alternative.words[0]
-            if alternative.shape is _Shape.EVERY and len(alternative.words) == 1
-            else None
-        )
+        match self.alternatives:
+            case [_Alternative(_Shape.EVERY, words=[word])]:
+                return word
+        return None
 
     @property
     def is_one_die(self) -> bool:
@@ -133,12 +119,10 @@ class Pattern:
     @property
     def set_size(self) -> int:
         """The 4 of "4 alike", or else 0."""
-        alternative, *others = self.alternatives
-        return (
-            alternative.sizes[0]
-            if alternative.shape is _Shape.ALIKE and len(alternative.sizes) == 1 and not others
-            else 0
-        )
+        match self.alternatives:
+            case [_Alternative(_Shape.ALIKE, sizes=[size])]:
+                return size
+        return 0
 
 
 def face_named(word: str, values: Values) -> str:

@@ -1,36 +1,48 @@
 """Advice for any game: its format says what each result of the turn is worth, and the tree does the rest."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
+from dicetray_scorer.errors import ScorerError
 from dicetray_scorer.formats.chips import BestTakesPot, LowestPays, PayThePot
 from dicetray_scorer.formats.rounds import BestHand, Totals
 from dicetray_scorer.game import Game
-from dicetray_scorer.moves import Bank, Keep, Move, Throw
-from dicetray_scorer.odds.advice import Advice, Advisor, Chances, Measure, Option
+from dicetray_scorer.messages import say
+from dicetray_scorer.moves import Bank, Fill, Keep, Move, Throw
+from dicetray_scorer.odds.advice import Advice, Chances, Measure, Option
 from dicetray_scorer.odds.arrays import Array
 from dicetray_scorer.odds.matches import outlook, rounds
-from dicetray_scorer.odds.matches.outlook import own_worths, ranking_in
-from dicetray_scorer.odds.race import share_of_win
+from dicetray_scorer.odds.matches.outlook import TotalsOutlook, ranking_in
 from dicetray_scorer.odds.rerolls import with_tie_break
 from dicetray_scorer.odds.tree import Tree
 from dicetray_scorer.outcome import Effect
+from dicetray_scorer.rules import Rules
 
 _EASY_STANDS, _MEDIUM_STANDS = 0.2, 0.5
 """Each stands on a hand that beats this share of single throws."""
 
 
-class AnyAdvisor(Advisor):
+class Advisor:
+    """A family with a faster solver overrides it. `solution` is what `unsolved` gave, once that is solved."""
+
     def tabulate(self, game: Game) -> None:
+        """Do now what the first hint would have to, which takes up to a few seconds."""
         if game.has_choices and not game.over:
             final_worths(replace(game, roll_off=None))
 
-    def advise(self, game: Game, solution: object = None) -> Advice | None:
+    def gains_by_solving(self, game: Game) -> bool:
+        return False
+
+    def unsolved(self, rules: Rules) -> Any:
+        """A `ScorerError` says why there can be no solution."""
+        raise ScorerError(say("there is nothing to solve in {game}", game=rules.game_name))
+
+    def advise(self, game: Game, solution: Any) -> Advice | None:
         """It looks at this round alone. Of options that are equally good there, better hands come first."""
-        if not game.has_choices or len(game.moves()) + len(game.counts) * (not game.choosing) < 2 - bool(
-            game.offers
-        ):
+        ways_on = len(game.moves()) + (0 if game.choosing else len(game.counts))
+        if not game.has_choices or not (ways_on > 1 or game.offers):
             return None
         hands, (worths, measure) = ranking_in(game), final_worths(game)
         preferred = [
@@ -39,15 +51,17 @@ class AnyAdvisor(Advisor):
         ]
         advice = Advice.ranking(preferred, measure)
         advice = advice.ranked_again(_options(game, hands.tree, worths), measure, exact=hands.tree.exact)
-        if (winning := _for_the_win(game)) is None:
+        has_rivals = len(game.seats) > 1
+        winning = TotalsOutlook(game).for_the_win() if isinstance(game, Totals) and has_rivals else None
+        if winning is None:
             return advice
         return advice.outranked_by(_options(game, hands.tree, winning), Measure.WIN, exact=False)
 
-    def win_chances(self, game: Game, solution: object = None) -> Chances | None:
+    def win_chances(self, game: Game, solution: Any) -> Chances:
         return outlook.win_chances(game)
 
-    def has_chances(self, game: Game) -> bool:
-        return outlook.has_chances(game)
+    def ranked_offers(self, game: Game) -> list[Fill]:
+        return [offer.move for offer in game.offers]
 
     def easy_move(self, game: Game) -> Move:
         """Throw as many dice again as the rules allow, but only after a very poor hand."""
@@ -81,40 +95,15 @@ def final_worths(game: Game) -> tuple[Array, Measure]:
         )
         return rounds.safety(hands, later, last_chips)[:, min(levels, default=-1)], Measure.SAFE
     if isinstance(game, BestTakesPot | BestHand) and len(game.seats) > 1:
-        ties_count, to_beat = (
-            isinstance(game, BestHand),
-            max(map(hands.level_of, game.ranks.values()), default=-1),
-        )
-        return rounds.best_chance(hands, later, ties_count)[
-            :, to_beat
-        ], Measure.ROUND if ties_count else Measure.POT
+        ties_count = isinstance(game, BestHand)
+        to_beat = max(map(hands.level_of, game.ranks.values()), default=-1)
+        measure = Measure.ROUND if ties_count else Measure.POT
+        return rounds.best_chance(hands, later, ties_count)[:, to_beat], measure
     if isinstance(game, PayThePot):
         takes = [result.effect is Effect.TAKES_POT for result in hands.tree.results]
-        return np.where(
-            takes, game.pot, -np.minimum(hands.tree.points, game.scores[game.queue[0]])
-        ), Measure.CHIPS
-    return own_worths(game), Measure.COST if game.low_is_good else Measure.POINTS
-
-
-def _for_the_win(game: Game) -> Array | None:
-    """Where that says more than the points do: in the last turn, or if a turn can win at once."""
-    if not isinstance(game, Totals) or len(game.seats) < 2:
-        return None
-    hands, side, sign = ranking_in(game), game.queue[0], game.rules.rank(1)[0]
-    if game.round >= game.rules.rounds and len(game.queue) == 1:
-        before = (
-            {name: each.score.points for name, each in game.results} | {side: 0}
-            if game.sudden_death
-            else game.scores
-        )
-        others = [sign * score for name, score in before.items() if name != side]
-        # It is an estimate, because a tie is taken to be a fair toss.
-        return np.where(hands.beyond > 0, 1, share_of_win(sign * (before[side] + hands.tree.points), others))
-    return (
-        np.where(hands.beyond > 0, 1, outlook.chance_after(game, hands.tree.points))
-        if hands.beyond.max() > 0
-        else None
-    )
+        costs = np.minimum(hands.tree.points, game.scores[game.queue[0]])
+        return np.where(takes, game.pot, -costs), Measure.CHIPS
+    return hands.gains, Measure.COST if game.low_is_good else Measure.POINTS
 
 
 def _options(game: Game, tree: Tree, worths: Array) -> list[Option]:
@@ -131,7 +120,14 @@ def _options(game: Game, tree: Tree, worths: Array) -> list[Option]:
 
 
 def _plain_worths(game: Game) -> Array:
-    return final_worths(game)[0] if isinstance(game, PayThePot) else outlook.standings(game)
+    """The points where those alone rank a hand, and otherwise its place among all hands."""
+    if isinstance(game, PayThePot):
+        return final_worths(game)[0]
+    hands = ranking_in(game)
+    if game.rules.ranks:
+        return hands.standing.astype(float)
+    best, worst = hands.gains.max() + 1, hands.gains.min() - 1
+    return np.asarray(np.where(hands.beyond > 0, best, np.where(hands.beyond, worst, hands.gains)))
 
 
 def _share_beaten(game: Game) -> float:
