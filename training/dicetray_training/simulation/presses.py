@@ -67,7 +67,8 @@ class Presser:
             if question is not self._view.question:
                 continue
             if question is Question.WHOSE:
-                self._whose = self.owed.pop(0) if self.owed else "undo"
+                is_after_a_miscount = not self._view.game.in_turn
+                self._whose = "keep" if is_after_a_miscount else self.owed.pop(0) if self.owed else "undo"
                 self.press(self._whose)
                 continue
             if question is Question.WHICH:
