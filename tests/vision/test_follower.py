@@ -200,6 +200,18 @@ def test_a_throw_made_while_no_frames_came_is_whole_though_it_shares_a_face_with
     assert script.throws == ["35", "51"]
 
 
+@pytest.mark.parametrize("gap", [0.2, 0.35, 0.5])
+def test_a_kept_die_that_is_struck_between_two_frames_of_a_slow_camera_was_not_thrown(script, gap):
+    script.lift("b")
+    script.expected = {1, 2}
+    for is_read in (False, True):
+        script.put("a", column("a") + 1, 4, (is_read and "3") or None)
+        script.put("c", column("a") + 2, 7, (is_read and "6") or None)
+        script.wait(0, gap=gap)
+    script.wait(1.5, gap=gap)
+    assert script.throws == ["35", "6"]
+
+
 def test_dice_that_are_all_shaken_up_with_no_hand_are_another_throw(script):
     for y in (6.8, 7.8, 9, 10, 10.8, 11.2):
         for name in "ab":

@@ -21,6 +21,8 @@ THROWN, NOTHING, FIRST_DIE = 0, 1, 2
 """The columns of costs. A new thing was thrown, is no die on the table, or is one of the missing dice."""
 AT_ONCE = 0.15
 """Seconds within which two things count as happening together."""
+QUICKEST_RETHROW = 0.7
+"""In fewer seconds between two frames, no hand can have come, picked a die up and thrown it."""
 
 # Two rules correct the fitted costs, in cases that the simulator shows too seldom. Both are logits.
 STRUCK = 7.0
@@ -123,10 +125,11 @@ def _correction(entry: Entry, track: Track, change: Change) -> float:
     dice = [each for each in change.new if each.thing.is_clear]
     if entry.lifted:
         return THROWN_AGAIN * rolled
-    if left.hand <= 2 or left.gap >= AT_ONCE:
+    if left.hand <= 2 or left.gap >= QUICKEST_RETHROW:
         return 0
     if len(dice) > sum(not each.lifted for each in change.missing):
-        set_off = rolled and abs(track.born - left.t) < AT_ONCE
+        may_have_rolled = rolled or track.gap_at_birth >= AT_ONCE
+        set_off = may_have_rolled and abs(track.born - left.t) < AT_ONCE
         return STRUCK * (set_off or left.beside.get(track, FAR) < 2)
     return THROWN_AGAIN * (len(dice) > 1 and all(each.rolled_free > 2 for each in dice))
 
