@@ -22,7 +22,7 @@ THROWN, NOTHING, FIRST_DIE = 0, 1, 2
 AT_ONCE = 0.15
 """Seconds within which two things count as happening together."""
 QUICKEST_RETHROW = 0.7
-"""In fewer seconds between two frames, no hand can have come, picked a die up and thrown it."""
+"""In fewer seconds than this, no hand can come, pick a die up and throw it."""
 
 # Two rules correct the fitted costs, in cases that the simulator shows too seldom. Both are logits.
 STRUCK = 7.0
@@ -121,16 +121,13 @@ def facts(change: Change) -> Floats:
 
 def _correction(entry: Entry, track: Track, change: Change) -> float:
     assert entry.left
-    left, rolled = entry.left, track.rolled_free > 1
-    dice = [each for each in change.new if each.thing.is_clear]
+    left, dice = entry.left, [each for each in change.new if each.thing.is_clear]
     if entry.lifted:
-        return THROWN_AGAIN * rolled
+        return THROWN_AGAIN * (track.rolled_free > 1)
     if left.hand <= 2 or left.gap >= QUICKEST_RETHROW:
         return 0
     if len(dice) > sum(not each.lifted for each in change.missing):
-        may_have_rolled = rolled or track.gap_at_birth >= AT_ONCE
-        set_off = may_have_rolled and abs(track.born - left.t) < AT_ONCE
-        return STRUCK * (set_off or left.beside.get(track, FAR) < 2)
+        return STRUCK * (track.born < left.t + QUICKEST_RETHROW)
     return THROWN_AGAIN * (len(dice) > 1 and all(each.rolled_free > 2 for each in dice))
 
 
