@@ -192,9 +192,10 @@ class History:
 
     def _may_have_lost_the_turn(self) -> bool:
         """Whether the players may have played on without the tray, so that the turn is another's by now."""
-        if len(self.given_up) != 1:
-            return bool(self.given_up)
-        (attempt,) = self.given_up
+        given_up = [each for each in self.given_up if each.before.game.to_play == self.game.to_play]
+        if len(given_up) != 1:
+            return bool(given_up)
+        (attempt,) = given_up
         if attempt.landing.is_whole:  # Whoever took the photo or set the faces has seen the tray's answer.
             return False
         return attempt.landing.banked or may_have_passed_the_turn(attempt.as_asked, attempt.before.game)

@@ -10,6 +10,8 @@ from dicetray_vision.sights import Rest
 
 BLIND_SECONDS = 0.5
 """A die that has rolled for less cannot be read, so a BANK that soon is not about it."""
+UNSEEN_ROLL = 0.2
+"""A die that was not seen to roll is taken to have come so many seconds before it was reported."""
 
 
 class PressBuffer:
@@ -84,7 +86,7 @@ class PressBuffer:
             self.overtaken = not rest.landed
             return
         if rest.landed:
-            self._thrown_at = None if self._tossed_for else self.rolling_since
+            self._thrown_at = None if self._tossed_for else self.rolling_since or rest.t - UNSEEN_ROLL
         # With nothing landed, the virtual tray is still taking the last dice out.
         presses = [] if self._tossed_for and not rest.landed else self._end()
         if turns is None:

@@ -10,7 +10,7 @@ from dicetray_core.games.opponents import strength_of
 from dicetray_core.table.adjustment_news import news_of, news_of_undoing
 from dicetray_core.table.announcer import Announcer
 from dicetray_core.table.boxes import BoxChooser
-from dicetray_core.table.counts import expected_counts, fits, wanted
+from dicetray_core.table.counts import expected_counts, fits, may_be_next_players, wanted
 from dicetray_core.table.dice_buttons import DiceButtons
 from dicetray_core.table.draft import Draft, Purpose
 from dicetray_core.table.events import (
@@ -374,8 +374,13 @@ class Turns:
         return offer.move if offer else Bank()
 
     def _ending_for_next_player(self) -> Move:
-        """The move that ends the turn for the next player's throw: a pass, if banking is not allowed."""
-        return self._ending() if self.game.allows(self._ending()) else Pass()
+        """The move that ends the turn for the next player's throw.
+
+        It is a pass if banking is not allowed, or if the question is about throws that went unscored.
+        """
+        game = self.game
+        is_unscored = self.question is Question.WHOSE and not may_be_next_players(game.dice.count, game)
+        return Pass() if is_unscored or not game.allows(self._ending()) else self._ending()
 
     def _require_person(self) -> None:
         if self.computer_plays:

@@ -71,6 +71,22 @@ def test_a_handful_after_one_miscount_that_may_have_been_a_bust_is_not_given_to_
     assert played_on_alone("bones", miscount, "1 1 2 3 4").press("bank").state[:2] == ("Bo", 200)
 
 
+def test_skipping_a_player_whose_miscount_may_have_been_a_bust_pays_nothing():
+    players = Players("bones", on_board=0).throw("1 2 3 4 5").press("keep").lift()
+    players.throw("2 3 4 6").lift().throw("1 5 2 3 3").press("bank")
+    assert (players.state[0], players.view.game.scores) == ("Bo", {"Ann": 0, "Bo": 0})
+
+
+def test_a_miscount_raises_no_question_once_its_player_has_left():
+    players = Players("bones", "Ann, Bo, Cy").throw("2 3 4 6").lift().type("leave Ann").throw("1 1 2 3 4")
+    assert (players.view.question, players.state[:2]) == (None, ("Bo", 200))
+
+
+def test_in_pig_a_bank_at_once_after_a_die_that_was_not_seen_to_roll_is_for_the_throw_before():
+    players = Players("pig").throw("4").lift().rest("6").press("bank", gap=0.15)
+    assert players.state == ("Bo", 6, 4, 0)
+
+
 def test_a_miscount_is_judged_as_it_landed_though_its_dice_are_picked_up_one_by_one():
     players = played_on_alone("bones", "2 3 4 6").lift([1]).lift([2]).lift([3]).lift()
     assert players.throw("1 1 2 3 4").view.question is Question.WHOSE
