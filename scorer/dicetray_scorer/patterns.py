@@ -100,6 +100,10 @@ class Pattern:
     def names_the_round(self) -> bool:
         return any(ROUND in each.words for each in self.alternatives)
 
+    def may_take(self, count: int) -> bool:
+        """Whether a match could be of this many dice, which is far quicker to tell than its matches."""
+        return any(each.size in (0, count) for each in self.alternatives)
+
     def fits(self, hand: Faces, values: Values) -> bool:
         return next(self.matches(hand, values), None) is not None
 

@@ -167,10 +167,12 @@ class PushRules(Rules):
 
     def _as_one(self, keep: Faces) -> list[_Part]:
         """The combinations that use all of these dice."""
+        hand = self.named(keep)
         parts = (
             _Part(self._points(combination, dice), dice, combination)
             for combination in self.combinations
-            for dice in combination.matches(self.named(keep), self.face_values, Occasion())
+            if combination.pattern.may_take(len(keep))
+            for dice in combination.matches(hand, self.face_values, Occasion())
             if len(dice) == len(keep)
         )
         return [part for part in parts if part.points]
