@@ -159,8 +159,7 @@ class Store:
             self._unsaved = [*earlier, journal][-MOST_UNSAVED:]
             self._disconnect_if_tampered()
             self._write_unsaved()
-            if journal.game.over:  # A finished game must never be in one file alone.
-                self._mirror_the_game()
+            self._mirror_the_game()  # A move that is shown as done must never be in one file alone.
 
     def tend(self, t: float) -> None:
         """Call on every tick, for the work that no move should wait for."""
@@ -171,6 +170,7 @@ class Store:
         if self._unsaved and t >= self._retry_at:
             self._retry_at = t + RETRY_SECONDS
             self._write_unsaved()
+            self._mirror_the_game()
         self._checks.advance()
         if self._database and not self._checks.running and (self._backups_due or self._checks.damaged):
             with suppress(StoreError):
@@ -181,7 +181,6 @@ class Store:
                 self._database.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
             self._has_moves_in_log = False
             self._last_status = self._last_status[:1] + _file_status(self._path)[1:]
-            self._mirror_the_game()
 
     def _disconnect_if_tampered(self) -> bool:
         """Close the file if another program has changed or deleted it, which SQLite may never notice."""

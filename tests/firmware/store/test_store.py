@@ -46,6 +46,21 @@ def test_a_game_resumes_with_its_settings_and_its_redo(tmp_path):
     assert (resumed.redo().source, resumed.game.turn_points) == (Source.REAL, 100)
 
 
+def test_a_saved_move_outlives_a_kill_before_the_next_tick_and_a_spoilt_header(tmp_path):
+    journal = journal_of("throw 1 2 3 4 5")
+    with Store(tmp_path / "playing") as store:
+        store.save(journal)
+        store.tend(0)
+        journal.play(Entry(Bank()))
+        store.save(journal)
+        killed = shutil.copytree(tmp_path / "playing", tmp_path / "killed")
+    (killed / f"{database.FILE}-wal").unlink()
+    with (killed / database.FILE).open("r+b") as file:
+        file.write(bytes(range(16)))
+    with Store(killed) as store:
+        assert store.latest().states == journal.states
+
+
 def test_a_new_move_replaces_those_undone(tmp_path):
     journal = journal_of("throw 1 2 3 4 5", "bank", "pass")
     with Store(tmp_path) as store:
