@@ -37,7 +37,8 @@ class KillTrials:
         self.kills: Counter[str] = Counter()
         self.acknowledged = self.resumed = 0
         self._rng = rng
-        self._games = [*GAMES.values(), *map(define_game, examples().values())]
+        own = {name: define_game(text) for name, text in examples().items()}
+        self._games = list({**GAMES, **own}.values())  # An own game wins over a built-in one of its name.
         self._start_seconds = 0.05
         self._doing = ""
 
