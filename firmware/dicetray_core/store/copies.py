@@ -13,8 +13,9 @@ from pathlib import Path
 
 from dicetray_core.store import database, rows
 from dicetray_core.store.checks import check
-from dicetray_core.store.errors import Damaged, is_damage
-from dicetray_core.store.rows import StoredGame
+from dicetray_core.store.errors import UNREADABLE, Damaged, is_damage
+from dicetray_core.store.rows import Header, StoredGame
+from dicetray_core.store.saved_game import Change
 from dicetray_scorer.messages import say
 
 MIRROR, FOLDER = "games.mirror.sqlite", "backups"
@@ -53,6 +54,16 @@ def locked(folder: Path, patience_seconds: float = 0) -> Iterator[None]:
 
     with FileLock(folder / ".backing-up", timeout=patience_seconds):
         yield
+
+
+def repeat_in_mirror(folder: Path, before: Header | None, change: Change) -> bool:
+    """Far quicker than `update`, but possible only if the mirror has the game just as the store had it."""
+    with suppress(*UNREADABLE), closing(database.open_unsynced(folder / MIRROR)) as mirror, mirror:
+        mirror.execute("BEGIN IMMEDIATE")
+        if rows.header_of(mirror, change.header.uid) == before:
+            change.write(mirror)
+            return True
+    return False
 
 
 def update(saved: sqlite3.Connection, path: Path, *, afresh: bool = False, only: str | None = None) -> None:
@@ -98,8 +109,6 @@ def _copy_changes(saved: sqlite3.Connection, path: Path, only: str | None) -> bo
     """Copy the games that have changed. If too many have, copy none and return False."""
     with _blaming_the_backup():
         backup = database.open_for_writing(path, "DELETE")
-    if only:  # The move is synced in the store already, and the next must not wait for a second sync.
-        backup.execute("PRAGMA synchronous = OFF")
     with closing(backup), saved:
         with _blaming_the_backup():
             held, known_deleted = _revisions(backup, only), rows.deleted(backup)

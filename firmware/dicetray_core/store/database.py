@@ -76,6 +76,13 @@ def open_for_writing(path: Path, journal_mode: str = "WAL") -> sqlite3.Connectio
     return database
 
 
+def open_unsynced(path: Path) -> sqlite3.Connection:
+    """For a move that is synced in the store already, so that a press does not wait for the disk twice."""
+    database = _open_uri(path, "mode=rw", "PRAGMA synchronous = OFF")
+    database.execute("PRAGMA secure_delete = ON")
+    return database
+
+
 def open_for_reading(path: Path) -> sqlite3.Connection:
     """Open a store in the present format. An older file is left alone, and a copy in memory is upgraded."""
     database = open_as_it_is(path)

@@ -82,7 +82,6 @@ class Store:
             self._backups_due = self._followers
             with suppress(StoreError):
                 self._with_rescue(self._back_up_all)
-            self._mirror_the_game()
         self._disconnect()
         self._unsaved_lock.release(force=True)
         self._lock.release()
@@ -159,7 +158,6 @@ class Store:
             self._unsaved = [*earlier, journal][-MOST_UNSAVED:]
             self._disconnect_if_tampered()
             self._write_unsaved()
-            self._mirror_the_game()  # A move that is shown as done must never be in one file alone.
 
     def tend(self, t: float) -> None:
         """Call on every tick, for the work that no move should wait for."""
@@ -170,7 +168,6 @@ class Store:
         if self._unsaved and t >= self._retry_at:
             self._retry_at = t + RETRY_SECONDS
             self._write_unsaved()
-            self._mirror_the_game()
         self._checks.advance()
         if self._database and not self._checks.running and (self._backups_due or self._checks.damaged):
             with suppress(StoreError):
@@ -241,18 +238,16 @@ class Store:
     def _write(self, saved: sqlite3.Connection, journal: Journal) -> None:
         game = self._saved[journal]
         before = game.header
-        game.write(saved, journal, self._now())
+        change = game.write(saved, journal, self._now())
+        # A move that is shown as done must never be in one file alone. The next backup reports a failure.
+        with suppress(StoreError, *_FILE_ERRORS):
+            if game.header and not (change and copies.repeat_in_mirror(self.folder, before, change)):
+                with copies.locked(self.folder):
+                    copies.update(saved, self.folder / copies.MIRROR, only=game.header.uid)
         self._has_moves_in_log = True
         came_to_the_table = not (before and game.header and before.recency == game.header.recency)
         if game.header != before and (journal.game.over or came_to_the_table):
             self._backups_due = list(dict.fromkeys(self._backups_due + self._followers))
-
-    def _mirror_the_game(self) -> None:
-        """Copy the game on the table to the mirror. A failure is left for the next backup to report."""
-        game = self._saved.get(self._on_table) if self._on_table else None
-        with suppress(StoreError, *_FILE_ERRORS), copies.locked(self.folder):
-            if self._database and game and game.header:
-                copies.update(self._database, self.folder / copies.MIRROR, only=game.header.uid)
 
     @property
     def _followers(self) -> list[Path]:

@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import accumulate
 
 from dicetray_core.games.journal import Entry, Journal
@@ -10,6 +11,23 @@ from dicetray_core.store.rows import Header, MoveRow, StoredGame
 
 _CHANGED_BY_A_MOVE = ("played", "over", "played_at", "counted_from", "revision", "checksum")
 """The columns that a move updates. No index has them, so a move writes few pages."""
+
+
+@dataclass(frozen=True)
+class Change:
+    """The rows that one save changes."""
+
+    header: Header
+    first: int
+    moves: list[MoveRow]
+    """These replace all from number `first` on."""
+    figures: summary.Figures
+    figures_before: summary.Figures | None
+
+    def write(self, saved: sqlite3.Connection) -> None:
+        rows.update_header(saved, self.header, _CHANGED_BY_A_MOVE)
+        rows.replace_moves(saved, self.header.id, self.first, self.moves)
+        summary.write(saved, self.header.id, self.figures, self.figures_before)
 
 
 class SavedGame:
@@ -42,7 +60,8 @@ class SavedGame:
             return self.header.uid in rows.deleted(saved)
         return found.checksum != self.header.checksum and found.revision > self.header.revision
 
-    def write(self, saved: sqlite3.Connection, journal: Journal, now: float) -> None:
+    def write(self, saved: sqlite3.Connection, journal: Journal, now: float) -> Change | None:
+        """Returns the change if it is all that was written, as it is for a move in the latest game."""
         known, entries = len(self._entries), journal.entries
         same = min(known, len(entries))
         while same and self._entries[same - 1] is not entries[same - 1]:
@@ -52,13 +71,12 @@ class SavedGame:
         )
         with saved:
             saved.execute("BEGIN IMMEDIATE")
-            if self.header and _is_unchanged_and_latest(saved, self.header):
-                header, is_there, figures_there = None if untouched else self.header, True, self._figures
+            if is_latest := self.header and _is_unchanged_and_latest(saved, self.header):
+                header, is_there = None if untouched else self.header, True
             else:
                 header, is_there = self._bring_to_the_table(saved, journal, now, untouched)
-                figures_there = None
             if not header:
-                return
+                return None
             first = same if is_there else 0
             moves = [MoveRow.of(journal, number, now) for number in range(first, len(entries))]
             sums = _running_sums(moves, self._sums[first])
@@ -69,17 +87,15 @@ class SavedGame:
                 counted_from=min(header.counted_from, same),
                 revision=header.revision + 1,
             ).with_checksum(sums[-1])
-            if is_there:
-                rows.update_header(saved, header, _CHANGED_BY_A_MOVE)
-            else:
+            if not is_there:
                 rows.remove(saved, header.uid)
                 header = header._replace(id=rows.add_header(saved, header))
-            if moves or first < known:  # An undone move stays, for redo.
-                rows.replace_moves(saved, header.id, first, moves)
             figures = self._summary.figures(journal, header.counted_from)
-            summary.write(saved, header.id, figures, figures_there)
+            change = Change(header, first, moves, figures, self._figures if is_latest else None)
+            change.write(saved)
         self.header, self._figures = header, figures
         self._entries[same:], self._sums[first:] = entries[same:], sums
+        return change if is_latest else None
 
     def _bring_to_the_table(
         self, saved: sqlite3.Connection, journal: Journal, now: float, untouched: bool
