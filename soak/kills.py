@@ -2,6 +2,7 @@
 
 A table in this process is given the same events as the tray. After each kill, the disk must hold what that
 table held at the last answer, or after the one request that was under way; and the tray must resume from it.
+That goes for the store and for its mirror, each by itself.
 """
 
 import random
@@ -21,12 +22,14 @@ from dicetray_core.table import Event, Notice, Press, Start, Table, Typed
 from dicetray_core.table.events import Pick
 from dicetray_scorer import GAMES, Game, Join, Leave, define_game, parse_move, replay
 from dicetray_scorer.games import examples
-from soak.trials.disk import STORE, DiskGame, overwrite, saved_games
+from soak.trials.disk import MIRROR, STORE, DiskGame, can_be_opened, overwrite, saved_games
 from soak.trials.process import Json, ProcessEnded, TrayProcess, some_move
 
 PLAYERS = ["Ann", "Bo", "Cy"]
 KILLS_A_FOLDER = 20
 PLAY_SECONDS = 0.25
+SPOILT = 0.05
+"""The share of starts before which the store is made unreadable."""
 COLD_EVERY = 40
 """These start a new interpreter, and throw on the virtual tray. The rest are forks, and have no camera."""
 COLD_SECONDS = 5.0
@@ -43,20 +46,22 @@ class KillTrials:
         self._doing = ""
 
     def kill_once(self, data: Path, *, cold: bool) -> None:
-        rng, before = self._rng, saved_games(data)
+        rng, stored, mirrored = self._rng, saved_games(data), saved_games(data, MIRROR)
         (data / "games").mkdir(parents=True, exist_ok=True)
         for name, text in examples().items():
             (data / "games" / f"{name}.toml").write_text(text, encoding="utf-8")
-        resumes = bool(before) and not before[-1].game.over and (cold or rng.random() < 0.9)
-        if before and rng.random() < 0.05:
+        if stored and rng.random() < SPOILT:
             overwrite(data / STORE, 0, rng.randbytes(16))
             self._doing = "start-up, rescuing a damaged store"
         else:
-            self._doing = "start-up" if before else "start-up, making the store"
+            self._doing = "start-up" if stored else "start-up, making the store"
+        before = stored if can_be_opened(data) else mirrored  # They differ by an unanswered request at most.
+        resumes = bool(before) and not before[-1].game.over and (cold or rng.random() < 0.9)
         journal = _journal(before[-1]) if resumes else Journal(self._some_game())
         words = [] if resumes else [journal.game.name, "--players", ",".join(PLAYERS)]
         earlier = before[:-1] if resumes else [game for game in before if game.moves]
         possible = [before, [*earlier, DiskGame.of(journal)]]
+        acknowledged = self.acknowledged
         with TrayProcess(data, *words, "--camera", "virtual" if cold else "none", cold=cold) as tray:
             with self._killing(tray, cold=cold, early=self._doing != "start-up"):
                 self._resume(tray, journal.game, cold=cold)
@@ -67,14 +72,15 @@ class KillTrials:
                 else:
                     self._play(tray, Table(journal, Source.TYPED), earlier, possible)
             assert tray.end(signal.SIGKILL) == -signal.SIGKILL, f"it ended by itself: {tray.log}"
-        after = saved_games(data)
-        if cold and after not in possible[:1]:
-            _check_announced(tray.events, possible[1], after)
-        else:
-            assert not cold or not _announced(tray.events), "a throw was announced, and not saved"
-            assert after in possible, (
-                f"the disk has {after[-2:]}, not one of {[each[-2:] for each in possible]}"
-            )
+        for name, at_first in ((STORE, stored), (MIRROR, mirrored)):
+            after = saved_games(data, name)
+            if cold and after not in (at_first, before):
+                _check_announced(tray.events, possible[-1], after)
+            else:
+                assert not cold or not _announced(tray.events), "a throw was announced, and not saved"
+                assert after in possible or (after == at_first and acknowledged == self.acknowledged), (
+                    f"{name} has {after[-2:]}, not any of {[each[-2:] for each in possible]}"
+                )
         self.kills[self._doing] += 1
 
     @contextmanager

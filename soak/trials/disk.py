@@ -2,7 +2,8 @@
 
 import shutil
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple, Self
@@ -10,7 +11,7 @@ from typing import NamedTuple, Self
 from dicetray_core.games.journal import Journal
 from dicetray_scorer import Game, Record, replay
 
-STORE = "games.sqlite"
+STORE, MIRROR = "games.sqlite", "games.mirror.sqlite"
 MAGIC = b"SQLite format 3\0"
 
 
@@ -31,15 +32,28 @@ class DiskGame(NamedTuple):
         return replay("\n".join([self.setup, *self.moves[: self.played]]))
 
 
-def saved_games(data: Path) -> list[DiskGame]:
-    """The one on the table comes last. Of the others, only those with moves count."""
-    if not (data / STORE).exists():
-        return []
+@contextmanager
+def _copy_of(data: Path, name: str) -> Iterator[Path]:
     with TemporaryDirectory() as copy:
-        for file in data.glob(f"{STORE}*"):
+        for file in data.glob(f"{name}*"):
             shutil.copyfile(file, Path(copy, file.name))
-        overwrite(Path(copy, STORE), 0, MAGIC)  # `kills` spoils it, to kill the tray during a rescue.
-        with closing(sqlite3.connect(Path(copy, STORE))) as store:
+        yield Path(copy, name)
+
+
+def can_be_opened(data: Path) -> bool:
+    with _copy_of(data, STORE) as copy, closing(sqlite3.connect(copy)) as store, suppress(sqlite3.Error):
+        store.execute("SELECT * FROM games")
+        return True
+    return False
+
+
+def saved_games(data: Path, name: str = STORE) -> list[DiskGame]:
+    """The one on the table comes last. Of the others, only those with moves count."""
+    if not (data / name).exists():
+        return []
+    with _copy_of(data, name) as copy:
+        overwrite(copy, 0, MAGIC)  # `kills` spoils it, to kill the tray during a rescue.
+        with closing(sqlite3.connect(copy)) as store:
             assert store.execute("PRAGMA integrity_check").fetchall() == [("ok",)], "the store is damaged"
             games = []
             for game_id, setup, played in store.execute(
