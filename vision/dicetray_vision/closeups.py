@@ -1,8 +1,7 @@
-"""Cutting a die out of a picture."""
+"""Scaling a picture, and cutting a die out of it. This is in numpy, because a browser has no OpenCV."""
 
 import math
 
-import cv2
 import numpy as np
 
 from dicetray_vision.dice import Picture
@@ -10,41 +9,79 @@ from dicetray_vision.dice import Picture
 EXAMPLE_PIXELS = 96
 EXAMPLE_SPAN = 2.7
 """Die edges across the crop that is kept for teaching: room to turn it any way."""
+LONGEST_STEP = 1.5
+"""In pixels. Samples that are further apart would skip too much."""
+MOST_SAMPLES = 8
+"""Along each side of a new pixel."""
+_CHANNELS = np.arange(3)
 
 
 def close_up(
     picture: Picture, x: float, y: float, span: float, pixels: int, turn: float = 0, mirror: bool = False
 ) -> Picture:
-    """The square `span` wide round (x, y), turned by some radians and drawn `pixels` wide."""
-    step = span / pixels
-    while step > 1.6 and min(picture.shape[:2]) > 3:  # warping alone would skip pixels
-        reach = 0.75 * step * pixels
-        left = int(min(max(x - reach, 0), picture.shape[1] - 4))
-        top = int(min(max(y - reach, 0), picture.shape[0] - 4))
-        part = picture[top : max(int(y + reach), top + 4), left : max(int(x + reach), left + 4)]
-        picture = halved(part)
-        x, y, step = (x - left - 0.5) / 2, (y - top - 0.5) / 2, step / 2
-    cos, sin, flip = step * math.cos(turn), step * math.sin(turn), -1 if mirror else 1
-    middle = (pixels - 1) / 2
-    matrix = np.array(
-        [
-            [cos * flip, -sin, x - middle * (cos * flip - sin)],
-            [sin * flip, cos, y - middle * (sin * flip + cos)],
-        ]
+    """The square `span` wide round (x, y), turned by some radians and drawn `pixels` wide.
+
+    Beyond its edges, the picture goes on as it ends.
+    """
+    samples = min(math.ceil(span / pixels / LONGEST_STEP), MOST_SAMPLES)
+    steps = _sampled(span, pixels, samples) - np.float32(span / 2)
+    if samples > 1 and not (turn or mirror):
+        return _averaged_in_rows(picture, x + 0.5 + steps, y + 0.5 + steps)
+    across, down = (-steps if mirror else steps)[:, None, None], steps[:, None, None, :, None]
+    cos, sin = math.cos(turn), math.sin(turn)
+    xs = ((float(x) + cos * across) - sin * down).clip(0, picture.shape[1] - 1).reshape(samples**2, -1)
+    ys = ((float(y) + sin * across) + cos * down).clip(0, picture.shape[0] - 1).reshape(samples**2, -1)
+    channels = _averaged(picture, xs, ys) if samples > 1 else _interpolated(picture, xs[0], ys[0])
+    return np.stack([each.astype(np.uint8) for each in channels], 1).reshape(pixels, pixels, 3)
+
+
+def resized(picture: Picture, width: int, height: int, samples: int = 0) -> Picture:
+    """Each pixel is the mean of `samples` × `samples`. By default they are enough to skip hardly any."""
+    if picture.shape[:2] == (height, width):
+        return picture
+    samples = min(samples or max(3, round(picture.shape[1] / width)), MOST_SAMPLES)
+    xs, ys = _sampled(picture.shape[1], width, samples), _sampled(len(picture), height, samples)
+    return _averaged_in_rows(picture, xs, ys)
+
+
+def _sampled(length: float, pixels: int, samples: int) -> np.ndarray:
+    """A row of places for each sample of a pixel. They span at least one old pixel, and so interpolate."""
+    step = length / pixels
+    offsets = ((np.arange(samples) + 0.5) / samples - 0.5) * max(step, 1)
+    return np.asarray((np.arange(pixels) + 0.5) * step + offsets[:, None], np.float32)
+
+
+def _averaged_in_rows(picture: Picture, xs: np.ndarray, ys: np.ndarray) -> Picture:
+    """For a grid that is not turned, which is several times quicker."""
+    columns, rows = (
+        each.astype(np.intp).clip(0, n - 1) for each, n in zip((xs, ys), picture.shape[1::-1], strict=True)
     )
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    warped = cv2.warpAffine(picture, matrix, (pixels, pixels), flags=flags, borderMode=cv2.BORDER_REPLICATE)
-    return np.asarray(warped, np.uint8)
+    left, right, count = columns.min(), columns.max() + 1, len(xs) * len(ys)
+    down = np.zeros((rows.shape[1], right - left, 3), np.uint16)
+    for each in rows:
+        down += picture[each, left:right]
+    sums = np.full((len(down), 3 * columns.shape[1]), count // 2, np.uint16)
+    for each in 3 * (columns[..., None] - left) + _CHANNELS:
+        sums += down.reshape(len(down), -1).take(each.ravel(), 1)
+    sums //= count
+    return sums.astype(np.uint8).reshape(len(sums), -1, 3)
 
 
-def halved(picture: Picture) -> Picture:
-    height, width = picture.shape[0] // 2, picture.shape[1] // 2
-    even = picture[: 2 * height, : 2 * width]
-    return np.asarray(cv2.resize(even, (width, height), interpolation=cv2.INTER_LINEAR), np.uint8)
+def _averaged(picture: Picture, xs: np.ndarray, ys: np.ndarray) -> list[np.ndarray]:
+    """Each row of `xs` and `ys` has one sample for every new pixel."""
+    places = (ys + 0.5).astype(np.int32) * picture.shape[1] + (xs + 0.5).astype(np.int32)
+    return [(each.sum(0, np.uint16) + len(xs) // 2) // len(xs) for each in _channels_at(picture, places)]
 
 
-def resized(picture: Picture, width: int, height: int) -> Picture:
-    """Nearly as clean as area averaging, and several times faster."""
-    while picture.shape[1] > 1.7 * width and min(picture.shape[:2]) > 1:
-        picture = halved(picture)
-    return np.asarray(cv2.resize(picture, (width, height), interpolation=cv2.INTER_LINEAR), np.uint8)
+def _interpolated(picture: Picture, x: np.ndarray, y: np.ndarray) -> list[np.ndarray]:
+    """A corner that lies beyond the picture has no weight."""
+    left, top, width = np.floor(x), np.floor(y), picture.shape[1]
+    corners = top.astype(np.intp) * width + left.astype(np.intp) + [[0], [1], [width], [width + 1]]
+    right, down = x - left, y - top
+    weights = np.stack([(1 - right) * (1 - down), right * (1 - down), (1 - right) * down, right * down])
+    return [(each * weights).sum(0) + 0.5 for each in _channels_at(picture, corners)]
+
+
+def _channels_at(picture: Picture, places: np.ndarray) -> list[np.ndarray]:
+    levels, firsts = picture.ravel(), (3 * places).astype(np.intp, copy=False)
+    return [levels[channel:].take(firsts, mode="clip") for channel in _CHANNELS]

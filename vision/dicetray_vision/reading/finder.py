@@ -6,13 +6,13 @@ from itertools import combinations
 from pathlib import Path
 from statistics import fmean
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from dicetray_models import FINDER, FINDER_MULTIPLE, FINDER_STRIDE, FINDER_UNIT, Map
 from dicetray_vision.closeups import resized
 from dicetray_vision.dice import Picture
+from dicetray_vision.filters import dilated
 from dicetray_vision.reading.runtime import load_model
 
 USUAL_PIXELS = 320 * 256
@@ -122,9 +122,7 @@ class Finder:
         down, across = small.shape[:2]
         maps = self._session.run(None, {"pictures": small[None]})[0][0]
         heat = maps[Map.BONE if bones else Map.CUBE]
-        rows, columns = np.nonzero(
-            (heat > math.log(least / (1 - least))) & (heat >= cv2.dilate(heat, np.ones((3, 3))))
-        )
+        rows, columns = np.nonzero((heat > math.log(least / (1 - least))) & (heat >= dilated(heat)))
         cell_width, cell_height = FINDER_STRIDE * width / across, FINDER_STRIDE * height / down
         scale = FINDER_STRIDE / math.sqrt(cell_width * cell_height)
         detections: list[Detection] = []

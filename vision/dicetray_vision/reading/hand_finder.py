@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from dicetray_models import HANDS, HANDS_PIXELS
 from dicetray_vision.dice import Picture
+from dicetray_vision.filters import patches
 from dicetray_vision.reading.finder import scaled_to
 from dicetray_vision.reading.runtime import load_model
 
@@ -23,5 +23,5 @@ class HandFinder:
     def find(self, picture: Picture) -> NDArray[np.bool_]:
         """A coarse mask of the whole picture."""
         logits = self._session.run(None, {"pictures": scaled_to(picture, HANDS_PIXELS)[None]})[0][0]
-        _, patches = cv2.connectedComponents((logits > FAINT).astype(np.uint8))
-        return np.isin(patches, patches[logits > LIKELY])
+        faint = patches(logits > FAINT)
+        return np.isin(faint, faint[logits > LIKELY])

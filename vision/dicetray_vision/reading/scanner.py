@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from dicetray_models import CLASSIFIER, FINDER, HANDS, JUDGE
 from dicetray_vision.closeups import EXAMPLE_PIXELS, EXAMPLE_SPAN, close_up
 from dicetray_vision.dice import NO_DIE, Die, Picture
+from dicetray_vision.filters import stretched
 from dicetray_vision.reading.candidate import Candidate
 from dicetray_vision.reading.classifier import UNREADABLE, Classifier, Looks
 from dicetray_vision.reading.context import facts
@@ -49,19 +49,16 @@ class Scanner:
 
     def hand(self, picture: Picture, finding: Finding) -> NDArray[np.bool_]:
         """The hand network knows real hands by their outline, and the finder knows gloves that it misses."""
-        outline = self._hand_finder.find(picture).astype(np.uint8)
-        enlarged = cv2.resize(outline, finding.hand.shape[::-1], interpolation=cv2.INTER_NEAREST)
-        return np.asarray(finding.hand | (enlarged > 0))
+        return finding.hand | stretched(self._hand_finder.find(picture), finding.hand.shape)
 
     def in_tray(self, detections: list[Detection], picture: Picture) -> list[Detection]:
         if self._area is None:
             return detections
-        outline = self._area * np.array(picture.shape[1::-1], np.float32)
+        outline = self._area @ np.array([picture.shape[1], 1j * len(picture)])
         return [
             detection
             for detection in detections
-            if cv2.pointPolygonTest(outline, (detection.x, detection.y), True)
-            > -OVER_THE_EDGE * detection.size
+            if _beyond(outline, complex(detection.x, detection.y)) < OVER_THE_EDGE * detection.size
         ]
 
     def search(self, picture: Picture) -> list[Detection]:
@@ -118,3 +115,13 @@ class Scanner:
 def _cut_off(detection: Detection, picture: Picture) -> bool:
     height, width = picture.shape[:2]
     return min(detection.x, detection.y, width - detection.x, height - detection.y) < CUT_OFF * detection.size
+
+
+def _beyond(outline: np.ndarray, place: complex) -> float:
+    """How far a place lies outside a polygon, or 0. The corners are complex numbers."""
+    starts, ends = outline - place, np.roll(outline, -1) - place
+    if abs(np.angle(ends * starts.conj()).sum()) > np.pi:  # The outline winds round it.
+        return 0
+    sides = ends - starts
+    along = (-(starts * sides.conj()).real / (abs(sides) ** 2 + 1e-9)).clip(0, 1)
+    return float(abs(starts + along * sides).min())

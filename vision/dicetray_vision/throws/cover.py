@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-import cv2
 import numpy as np
 
 from dicetray_vision.dice import Picture
+from dicetray_vision.filters import Mask, blurred, opened, patches, stretched
 from dicetray_vision.reading.finder import Detection
-from dicetray_vision.throws.activity import changed, relit
-from dicetray_vision.throws.observation import Mask
+from dicetray_vision.throws.activity import brightness, changed, relit
 
 SMALLEST = 0.004
 """Of the picture. A patch that does not reach in from its edge must be five times this."""
@@ -23,7 +22,6 @@ MOSTLY = 0.2
 CALM, RESTLESS, FURNITURE = 0.3, 1.5, 6.0
 """Seconds after which the view is taken as the bare table: if all is still, if only no hand is seen, and if
 a supposed hand has not moved."""
-_SPECK, _SUM = np.ones((3, 3), np.uint8), np.ones((1, 3))
 
 
 class Cover:
@@ -39,22 +37,22 @@ class Cover:
 
     def update(self, small: Picture, find: Callable[[], Mask], dice: Sequence[Detection]) -> None:
         """`find` runs the hand network, which is needed only when something new is in view."""
-        circles = np.zeros(small.shape[:2], np.uint8)
+        rows, columns = np.ogrid[: len(small), : small.shape[1]]
+        self._dice, self.new = np.zeros_like(self.mask), changed(self.backdrop, small)
         for die in dice:
-            middle = round(die.x * self._scale), round(die.y * self._scale)
-            cv2.circle(circles, middle, round(0.8 * die.size * self._scale), 1, cv2.FILLED)
-        self._dice, self.new = circles > 0, changed(self.backdrop, small)
+            x, y, radius = (round(each * self._scale) for each in (die.x, die.y, 0.8 * die.size))
+            self._dice |= (columns - x) ** 2 <= radius**2 - (rows - y) ** 2
         if self._earlier is not None and self.new.any():
             self.new &= changed(self._earlier, small)
         new = self.new & ~self._dice & ~self._dice_then
         was, self.mask = self.mask, np.zeros_like(new)
         if new.mean() > SMALLEST:
-            seen = cv2.resize(find().astype(np.uint8), new.shape[::-1], interpolation=cv2.INTER_NEAREST)
+            seen = stretched(find(), new.shape)
             other_colour, shaded = _against(relit(self.backdrop, small), small)
             # The networks lose a hand now and then, but it has not gone until the table shows again.
             is_large = was.sum() > PALM * max(((die.size * self._scale) ** 2 for die in dice), default=0)
             foreign = new & (other_colour | (was & ~shaded & is_large))
-            found = _mostly_new(seen * ~shaded, new) | _reaching_in(foreign)
+            found = _mostly_new(seen & ~shaded, new) | _reaching_in(foreign)
             self.mask = found & (found.mean() > SMALLEST)
 
     def age(self, small: Picture, moving: Mask, t: float) -> None:
@@ -73,30 +71,24 @@ class Cover:
 def _against(before: Picture, after: Picture) -> tuple[Mask, Mask]:
     """Where the colour has changed, and where the table's pattern still shows, as it does in a shadow."""
     then, now = (each + np.float32(10) for each in (before, after))
-    light_then, light_now = (cv2.transform(each, _SUM) for each in (then, now))
-    hue = cv2.transform(abs(now / light_now[..., None] - then / light_then[..., None]), _SUM)
-    one, other = (levels - cv2.blur(levels, (3, 3)) for levels in map(np.log, (light_then, light_now)))
-    both, first, second = (cv2.blur(each, (7, 7)) for each in (one * other, one * one, other * other))
+    light_then, light_now = brightness(then), brightness(now)
+    hue = brightness(abs(now / light_now[..., None] - then / light_then[..., None]))
+    one, other = (levels - blurred(levels, [1] * 3) for levels in map(np.log, (light_then, light_now)))
+    both, first, second = (blurred(each, [1] * 7) for each in (one * other, one * one, other * other))
     shaded = both > SAME_PATTERN * np.sqrt(abs(first * second)) + 1e-5
     return (hue > OTHER_HUE) & (light_now > DARKEST * light_then), shaded
 
 
 def _reaching_in(foreign: Mask) -> Mask:
     """Large patches of another colour, such as a sleeve or a cup, which the networks do not know."""
-    _, parts, facts, _ = cv2.connectedComponentsWithStats(_cleaned(foreign).astype(np.uint8))
-    left, top, across, down, area = facts.T
-    margin = np.minimum.reduce([left, top, foreign.shape[1] - left - across, len(foreign) - top - down])
-    large = area > SMALLEST * foreign.size * np.where(margin < 2, 1, 5)
+    parts = patches(opened(foreign))
+    is_at_an_edge = np.bincount(parts.ravel()) > np.bincount(parts[2:-2, 2:-2].ravel(), None, parts.max() + 1)
+    large = np.bincount(parts.ravel()) > SMALLEST * foreign.size * np.where(is_at_an_edge, 1, 5)
     return np.asarray(large[parts] & (parts > 0))
 
 
-def _mostly_new(seen: np.ndarray, new: Mask) -> Mask:
+def _mostly_new(seen: Mask, new: Mask) -> Mask:
     """What the networks call a hand, where that is new; and all of it, if part is the floor's colour."""
-    count, parts = cv2.connectedComponents(seen)
-    share = np.bincount(parts.ravel(), new.ravel(), count) / np.bincount(parts.ravel(), None, count).clip(1)
-    return _cleaned((seen > 0) & (new | (share > MOSTLY)[parts]))
-
-
-def _cleaned(mask: Mask) -> Mask:
-    """Without specks and thin lines."""
-    return np.asarray(cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_OPEN, _SPECK) > 0)
+    parts = patches(seen)
+    share = np.bincount(parts.ravel(), new.ravel()) / np.bincount(parts.ravel()).clip(1)
+    return opened(seen & (new | (share > MOSTLY)[parts]))

@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import fmean
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from dicetray_vision.dice import Die
+from dicetray_vision.filters import Mask, distances
 from dicetray_vision.reading.finder import CLEAR_DETECTION, Detection
 
-Mask = NDArray[np.bool_]
 FAR = 4.0
 """Die edges from which a hand or another die no longer matters."""
 OPEN_TO_DOUBT = -4.0
@@ -92,8 +91,7 @@ class Observation:
     @cached_property
     def from_hand(self) -> NDArray[np.float32]:
         """For each of the masks' pixels, how far the nearest hand is in the frame's pixels."""
-        bare = (~self.mask(self.covered_bits)).astype(np.uint8)
-        return np.asarray(cv2.distanceTransform(bare, cv2.DIST_L2, 3) / self.scale, np.float32)
+        return distances(self.mask(self.covered_bits)) / np.float32(self.scale)
 
     def hand(self, at: Detection) -> float:
         """Die edges to the nearest hand."""

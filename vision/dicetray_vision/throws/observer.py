@@ -7,18 +7,18 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
 
-import cv2
 import numpy as np
 
 from dicetray_models import Pose
 from dicetray_vision.dice import Picture
+from dicetray_vision.filters import Mask, patches
 from dicetray_vision.reading.candidate import Candidate
 from dicetray_vision.reading.finder import CLEAR_DETECTION, USUAL_PIXELS, Detection, pixels_for
 from dicetray_vision.reading.judge import SURE
 from dicetray_vision.reading.scanner import Scanner
-from dicetray_vision.throws.activity import changed, thumbnail
+from dicetray_vision.throws.activity import changed, difference, thumbnail
 from dicetray_vision.throws.cover import Cover
-from dicetray_vision.throws.observation import OPEN_TO_DOUBT, Look, Mask, Observation, Thing, near, packed
+from dicetray_vision.throws.observation import OPEN_TO_DOUBT, Look, Observation, Thing, near, packed
 from dicetray_vision.throws.templates import Template
 
 # All in seconds.
@@ -99,10 +99,10 @@ class Observer:
         self._stirred = t if moving.any() else self._stirred
         if t - self._stirred > AWAKE and t - self._found < GLANCE:
             return None
-        lit = sum(cv2.mean(small)) > LAMP_SWITCHED_ON * (sum(cv2.mean(self._cover.backdrop)) + 12)
+        lit = bool(small.mean() > LAMP_SWITCHED_ON * (self._cover.backdrop.mean() + 4))
         if is_first := lit or self._found == -math.inf:
             self._cover = Cover(small, self._scale, t)
-        repeated = cv2.norm(small, self._small, cv2.NORM_INF) < 2
+        repeated = bool(difference(small, self._small).max() < 2)
         unchanged = t - max(self._stirred, self._dice_moved) > READ_AGAIN_FOR and t - self._found < GLANCE
         shift, lost = ((0.0, 0.0), False) if unchanged else self._follow(frame, moving)
         if is_first or lost or moving.any() or t - self._found >= GLANCE:
@@ -206,12 +206,13 @@ class Observer:
             self._add(frame, scanner.search(frame))
         if not self._die_size:
             return
-        _, _, facts, middles = cv2.connectedComponentsWithStats(self._cover.new.astype(np.uint8))
-        areas = facts[1:, cv2.CC_STAT_AREA] / (self._die_size * self._scale) ** 2
-        places = (middles[1:][(areas > 0.4) & (areas < 4)] + 0.5) / self._scale
+        parts = patches(self._cover.new)
+        areas = np.bincount(parts.ravel())[1:] / (self._die_size * self._scale) ** 2
+        middles = (np.argwhere(parts == n + 1).mean(0) for n in np.flatnonzero((areas > 0.4) & (areas < 4)))
+        places = [((middle[::-1] + 0.5) / self._scale).tolist() for middle in middles]
         proposals = [
             at
-            for at in (Detection(x, y, self._die_size, 0.26) for x, y in places.tolist())
+            for at in (Detection(x, y, self._die_size, 0.26) for x, y in places)
             if seen.hand(at) > 1.5
             and not moving[near(at, 1, self._scale)].any()
             and all(at.apart(each.at) > 0.8 for each in self._in_view)

@@ -1,10 +1,10 @@
 """Whether a thing still looks as it did, and where it has drifted to."""
 
-import cv2
 import numpy as np
 
 from dicetray_vision.closeups import close_up
 from dicetray_vision.dice import Picture
+from dicetray_vision.filters import GAUSSIAN, Levels, blurred, correlations
 from dicetray_vision.reading.finder import Detection
 
 PATCH, SLACK = 24, 4
@@ -31,12 +31,10 @@ class Template:
     def follow(self, frame: Picture) -> None:
         """It moves to the best match near its place, if that is alike enough."""
         around = _cut(frame, self.at, PATCH + 2 * SLACK)
-        _, likeness, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(around, self._patch, cv2.TM_CCOEFF_NORMED))
-        if MAYBE_SHADED < likeness < ALIKE:
-            details = cv2.matchTemplate(
-                _detail(around), _detail(self._patch)[2:-2, 2:-2], cv2.TM_CCOEFF_NORMED
-            )
-            _, likeness, _, (x, y) = cv2.minMaxLoc(details[2:-2, 2:-2])
+        found = correlations(around, self._patch)
+        if MAYBE_SHADED < found.max() < ALIKE:
+            found = correlations(_detail(around)[2:-2, 2:-2], _detail(self._patch)[2:-2, 2:-2])
+        likeness, (y, x) = float(found.max()), divmod(int(found.argmax()), found.shape[1])
         if NEARLY < self.likeness <= ALIKE < likeness:
             self._enough = NEARLY
         self.likeness = likeness
@@ -48,11 +46,11 @@ class Template:
         self.at = Detection(self.at.x + right, self.at.y + down, self.at.size, self.at.score)
 
 
-def _cut(frame: Picture, at: Detection, pixels: int) -> np.ndarray:
-    return cv2.GaussianBlur(close_up(frame, at.x, at.y, at.size * SPAN * pixels / PATCH, pixels), (3, 3), 0)
+def _cut(frame: Picture, at: Detection, pixels: int) -> Levels:
+    return blurred(close_up(frame, at.x, at.y, at.size * SPAN * pixels / PATCH, pixels), GAUSSIAN)
 
 
-def _detail(patch: np.ndarray) -> np.ndarray:
+def _detail(patch: Levels) -> Levels:
     """Each pixel against its surroundings, which a shadow darkens alike."""
     levels = np.log(patch + np.float32(8))
-    return np.asarray(levels - cv2.blur(levels, (5, 5)))
+    return np.asarray(levels - blurred(levels, [1] * 5))
