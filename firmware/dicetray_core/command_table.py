@@ -8,7 +8,7 @@ import inspect
 from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
@@ -16,8 +16,9 @@ from dicetray_core.errors import Refusal, uncapitalised
 from dicetray_core.roles import Role
 from dicetray_scorer.errors import quoted
 from dicetray_scorer.messages import say
+from dicetray_vision.dice import Picture
 
-GIVEN = ("core", "t", "role", "content", "site", "request")
+GIVEN = ("core", "t", "role", "content", "codec", "site", "request")
 MOST_BYTES = 16_000
 
 Function = TypeVar("Function", bound=Callable[..., object])
@@ -58,6 +59,13 @@ class File:
     media_type: str
     name: str | None = None
     """With a name, even an empty one, a browser saves the file instead of showing it."""
+
+
+class Codec(Protocol):
+    """How pictures travel between a host and its page."""
+
+    def photo(self, content: bytes) -> Picture: ...
+    def file(self, picture: Picture) -> File: ...
 
 
 @dataclass(frozen=True)

@@ -97,9 +97,9 @@ class Core:
             result = yield from result
         return self.play(result) if isinstance(result, Event) else result
 
-    def carry_out_at_once(self, call: Call, role: Role) -> object:
+    def carry_out_at_once(self, call: Call, role: Role, **given: object) -> object:
         """Run a command to its end, doing its slow work on this thread."""
-        step = advanced(steps := self.carry_out(call, role))
+        step = advanced(steps := self.carry_out(call, role, **given))
         while not isinstance(step, Done):
             step = advanced(steps, step())
         return step.result

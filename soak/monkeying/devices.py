@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from dicetray_core.core import Update
-from dicetray_firmware.checkup.finding import Finding
+from dicetray_core.finding import Finding
 from dicetray_firmware.checkup.hardware import Person
 from dicetray_firmware.devices.camera import Camera, Frame
 from dicetray_firmware.devices.virtual import VirtualTray

@@ -10,10 +10,10 @@ import pytest
 
 from dicetray_core.games.catalogue import Catalogue
 from dicetray_core.games.journal import Entry, Journal, Source
+from dicetray_core.listeners.tentative_file import TentativeFile
 from dicetray_core.settings import CameraSettings, Pins, Settings, WebSettings, load_settings
 from dicetray_core.table import Table
 from dicetray_firmware.display.signs import Signboard
-from dicetray_firmware.host.tentative_file import TentativeFile
 from dicetray_firmware.web.pairing import Device, Pairing
 from dicetray_scorer import new_game, parse_move
 

@@ -2,7 +2,7 @@ import math
 import re
 from pathlib import Path
 
-from dicetray_firmware.checkup.advice import LEAST_PIXELS
+from dicetray_core.camera.quality import LEAST_PIXELS
 
 PAGE = (Path(__file__).parents[2] / "docs/no-printer.md").read_text(encoding="utf-8")
 DIE = 1.6

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from manifold3d import Manifold
 
-from dicetray_firmware.checkup.advice import LEAST_PIXELS
+from dicetray_core.camera.quality import LEAST_PIXELS
 from dicetray_firmware.devices.pi_camera import FULL_VIEW_MODES, frame_size
 from hardware.cad import console
 from hardware.cad.lamps import strip

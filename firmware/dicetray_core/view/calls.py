@@ -8,7 +8,7 @@ from dicetray_core.view.captions import face_name, sentence
 from dicetray_core.view.moment import Moment
 from dicetray_scorer import Cue, Game
 from dicetray_scorer.errors import listed
-from dicetray_scorer.messages import Message, joined, plural, say
+from dicetray_scorer.messages import Message, capital, joined, plural, say
 
 _MOVES = ("throw", "correction", "keep", "bank", "score", "shut", "choose", "pass")
 _SILENT = ("refused", "ignored", "message", "warning", "waiting", "question")
@@ -143,3 +143,9 @@ def _whose_turn(moment: Moment, *, has_played: bool) -> str:
     if game.in_turn:
         return say("{player} is playing", player=game.to_play)
     return say("{player} to throw", player=game.to_play)
+
+
+def event_for_a_page(notice: Notice) -> dict[str, object]:
+    cue = notice.details.get("cue")
+    cheer = {"cheer": say("{cheer}!", cheer=capital(cue.text))} if cue else {}
+    return {"event": notice.event, **notice.details, **cheer}

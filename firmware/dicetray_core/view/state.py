@@ -90,6 +90,11 @@ def state_of(moment: Moment) -> dict[str, object]:
     }
 
 
+def as_data(result: object) -> object:
+    """What a command returned, ready for JSON."""
+    return state_of(result) if isinstance(result, Moment) else {} if result is None else result
+
+
 def _place(place: Place) -> dict[str, object]:
     return {
         "face": place.face,

@@ -1,6 +1,5 @@
 """Judge a picture of dice in the tray, and say in plain words what would make it better."""
 
-import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -8,8 +7,17 @@ from itertools import islice
 import cv2
 import numpy as np
 
+from dicetray_core.camera.quality import (
+    LEAST_PIXELS,
+    are_blurred,
+    are_burnt_out,
+    are_dim,
+    is_dark,
+    slopes,
+    width_of,
+)
+from dicetray_core.finding import FOCUS, LIGHT, Finding
 from dicetray_core.settings.calibration import Area
-from dicetray_firmware.checkup.finding import FOCUS, LIGHT, Finding
 from dicetray_firmware.checkup.floor import find_floor, is_inside, sides_cut
 from dicetray_firmware.devices.camera import Camera
 from dicetray_firmware.devices.pi_camera import PiCamera
@@ -17,14 +25,9 @@ from dicetray_scorer.dice import face_in_words
 from dicetray_scorer.messages import joined, plural, say, say_in
 from dicetray_vision import Die, Picture, Reading
 
-LEAST_PIXELS = 32
-MOST_BLUR = 0.09
-"""The widest that a sharp die's edge may be, as a share of the die's width."""
 MOST_FLICKER = 0.04
 LENS_POSITIONS = np.arange(1.0, 8.01, 0.2)
 """The positions that focusing tries, in dioptres: from a metre down to 12 cm."""
-
-_BOX_TO_DIE = 0.8
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,7 @@ def focus_lens(camera: PiCamera, start: float) -> float | None:
         camera.focus(position)
         _, picture = list(islice(frames, 8))[-1]  # The lens follows some frames late.
         height, width = picture.shape[:2]
-        return float(np.square(_slopes(picture[height // 6 : -height // 6, width // 4 : -width // 4])).mean())
+        return float(np.square(slopes(picture[height // 6 : -height // 6, width // 4 : -width // 4])).mean())
 
     scores = {round(float(position), 1): sharpness(float(position)) for position in LENS_POSITIONS}
     best = max(scores, key=scores.__getitem__)
@@ -83,36 +86,6 @@ def focus_lens(camera: PiCamera, start: float) -> float | None:
         best = start
     sharpness(best)
     return best
-
-
-def is_dark(picture: Picture) -> bool:
-    return bool(np.percentile(picture, 99) < 40)
-
-
-def width_of(dice: Sequence[Die]) -> float:
-    """The median width of the dice, in pixels."""
-    return _BOX_TO_DIE * statistics.median(die.size for die in dice)
-
-
-def are_blurred(picture: Picture, dice: Sequence[Die]) -> bool:
-    def blur(die: Die) -> float:
-        patch = _patch(picture, die, 1.0)
-        darkest, lightest = np.percentile(cv2.cvtColor(patch, cv2.COLOR_BGR2GRAY), (2, 98))
-        return float((lightest - darkest) / (np.percentile(_slopes(patch), 99) + 1e-3) / die.size)
-
-    return statistics.median(map(blur, dice)) > MOST_BLUR
-
-
-def are_dim(picture: Picture, dice: Sequence[Die]) -> bool:
-    return bool(np.percentile(_tops(picture, dice), 97) < 80)
-
-
-def are_burnt_out(picture: Picture, dice: Sequence[Die]) -> bool:
-    return bool((_tops(picture, dice) > 252).mean() > 0.5)
-
-
-def _tops(picture: Picture, dice: Sequence[Die]) -> np.ndarray:
-    return np.concatenate([_patch(picture, die, 0.55).max(axis=2).ravel() for die in dice])
 
 
 def _edge(area: Area | None, outside: int, inside: int) -> Finding:
@@ -171,13 +144,3 @@ def _faces(dice: Sequence[Die]) -> Finding:
         words = say("{faces}, with doubts: if all else is well, teach it your dice", faces=faces)
     # Translators: how the tray reads the dice.
     return Finding(say_in("check", "reading"), are_sure, words)
-
-
-def _patch(picture: Picture, die: Die, share: float) -> Picture:
-    (x, y), half = die.centre, max(2.0, share * die.size / 2)
-    return picture[max(0, round(y - half)) : round(y + half), max(0, round(x - half)) : round(x + half)]
-
-
-def _slopes(patch: Picture) -> np.ndarray:
-    grey = cv2.GaussianBlur(cv2.cvtColor(patch, cv2.COLOR_BGR2GRAY).astype(np.float32), (3, 3), 0.6)
-    return np.asarray(np.hypot(*np.gradient(grey)))

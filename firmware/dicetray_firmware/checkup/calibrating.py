@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from dicetray_core.finding import Finding
 from dicetray_core.settings import Settings
 from dicetray_core.settings.calibration import Area, save_area
 from dicetray_firmware.checkup import advice
-from dicetray_firmware.checkup.finding import Finding
 from dicetray_firmware.checkup.floor import convex
 from dicetray_firmware.devices.camera import Camera
 from dicetray_firmware.devices.cameras import still_picture

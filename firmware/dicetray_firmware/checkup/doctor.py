@@ -3,11 +3,11 @@
 from collections.abc import Generator
 from pathlib import Path
 
+from dicetray_core.finding import BUTTONS, CAMERA, LEDS, Finding
 from dicetray_core.settings import load_settings
 from dicetray_core.settings.camera_sources import Kind
 from dicetray_firmware import devices
 from dicetray_firmware.checkup import hardware, software
-from dicetray_firmware.checkup.finding import BUTTONS, CAMERA, LEDS, Finding
 from dicetray_firmware.devices.cameras import fixed_source, lit
 from dicetray_scorer.messages import say, say_in
 

@@ -6,8 +6,8 @@ import time
 from collections.abc import Callable, Iterator
 from typing import Any, Protocol
 
+from dicetray_core.finding import BUTTONS, CAMERA, LEDS, LIGHT, Finding
 from dicetray_core.settings import Settings
-from dicetray_firmware.checkup.finding import BUTTONS, CAMERA, LEDS, LIGHT, Finding
 from dicetray_firmware.devices import DeviceError
 from dicetray_firmware.devices.buttons import Buttons
 from dicetray_firmware.devices.buzzer import Buzzer

@@ -12,10 +12,10 @@ from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 
+from dicetray_core.finding import Finding
 from dicetray_core.settings import Settings, SettingsError
 from dicetray_core.settings.calibration import load_area
 from dicetray_core.store import StoreError, checks, copies, database
-from dicetray_firmware.checkup.finding import Finding
 from dicetray_firmware.devices.device import board_model
 from dicetray_firmware.devices.virtual import VirtualTray
 from dicetray_firmware.devices.virtual.tray import CHANCES

@@ -119,8 +119,8 @@ def _by_itself(source: str, data: Path, dice: str, corners: "Area | None") -> "C
 
 
 def _by_the_tray(tray: "PlayingTray", data: Path, dice: str, corners: "Area | None") -> "Calibrated":
+    from dicetray_core.finding import Finding
     from dicetray_firmware.checkup.calibrating import Calibrated
-    from dicetray_firmware.checkup.finding import Finding
     from dicetray_firmware.host.playing_tray import TraysCamera
     from dicetray_vision import Reader
 

@@ -11,7 +11,7 @@ import click
 from dicetray_firmware.cli.options import camera_option, data_option, json_option, print_json
 
 if TYPE_CHECKING:
-    from dicetray_firmware.checkup.finding import Finding
+    from dicetray_core.finding import Finding
     from dicetray_firmware.host.playing_tray import PlayingTray
 
 POLL_SECONDS = 0.2
@@ -78,8 +78,8 @@ def doctor(camera: str | None, report: str | None, data: Path, as_json: bool) ->
 def _by_the_tray(
     tray: "PlayingTray", data: Path, camera: str | None, person: _AtTheKeyboard | None
 ) -> "Iterator[Finding]":
+    from dicetray_core.finding import Finding
     from dicetray_core.settings import load_settings
-    from dicetray_firmware.checkup.finding import Finding
     from dicetray_firmware.checkup.hardware import check_camera
 
     if camera and not tray.has_camera(camera):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dicetray_core.settings.calibration import Area
+from dicetray_core.camera.sender import Framing
 from dicetray_firmware.devices.device import Clock, Device, DeviceError
 from dicetray_scorer.messages import message_of
 from dicetray_vision import Picture
@@ -21,15 +21,6 @@ Frame = tuple[float, Picture]
 @dataclass(frozen=True)
 class CameraLost:
     reason: str
-
-
-@dataclass(frozen=True, eq=False)
-class Framing:
-    """One aiming of a camera that people set up by hand, with the playing area that they drew."""
-
-    area: Area | None
-    follows_aiming: bool = False
-    """True if the camera has just been aimed, so the dice in view were laid out for that and are no throw."""
 
 
 def rotated(picture: Picture, degrees: int) -> Picture:

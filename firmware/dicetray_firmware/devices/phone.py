@@ -8,20 +8,18 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 
+from dicetray_core.camera.sender import AIMING, SILENCE_SECONDS, Framing
+from dicetray_core.camera.timeline import REPEAT_SECONDS, Timeline
 from dicetray_core.settings.calibration import Area
-from dicetray_firmware.devices.camera import Camera, CameraLost, Frame, Framing
-from dicetray_firmware.devices.timeline import REPEAT_SECONDS, Timeline
+from dicetray_firmware.devices.camera import Camera, CameraLost, Frame
 from dicetray_scorer.messages import say
 from dicetray_vision import Picture
 
-SILENCE_SECONDS = 2.5
-"""The page reports every second even when nothing moves, so a silence this long is a fault."""
 CLAIM_SECONDS = 10.0
 """After this long a silence, another device may become the camera."""
 MOST_WAITING = 30
 
 WAITING = CameraLost(say("no phone is the camera yet: scan the QR code"))
-AIMING = CameraLost(say("the phone is being aimed: throws count once Start is pressed on it"))
 SILENT = CameraLost(
     say("the phone has stopped sending: wake it, bring its page to the front, check its Wi-Fi")
 )
@@ -132,7 +130,7 @@ class PhoneCamera(Camera):
             elif now - self._heard > (SILENCE_SECONDS if timeline else CLAIM_SECONDS):
                 yield SILENT
             elif timeline is None:
-                yield AIMING
+                yield CameraLost(AIMING)
 
     def close(self) -> None:
         with self._changed:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from dicetray_core.command_table import Call
 from dicetray_core.core import Listener
+from dicetray_core.listeners.tentative_file import TentativeFile
 from dicetray_core.settings import CameraSettings, Pins, Settings
 from dicetray_core.settings.calibration import Area, load_area, save_area
 from dicetray_core.settings.camera_sources import is_fixed
@@ -30,7 +31,6 @@ from dicetray_firmware.host.outputs import log, log_warnings
 from dicetray_firmware.host.parts import PageServer, TrayParts
 from dicetray_firmware.host.presses import QUIT_KEY, Keyboard
 from dicetray_firmware.host.setup_mode import CameraPreview
-from dicetray_firmware.host.tentative_file import TentativeFile
 from dicetray_firmware.host.vision_worker import VisionWorker
 from dicetray_scorer.messages import message_of, say
 from dicetray_vision import Rest

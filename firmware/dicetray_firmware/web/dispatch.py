@@ -10,8 +10,8 @@ from dicetray_core.command_table import Call, Command, Done, File, advanced
 from dicetray_core.errors import Refusal
 from dicetray_core.languages import as_json
 from dicetray_core.roles import require
-from dicetray_core.view.moment import Moment
-from dicetray_core.view.state import state_of
+from dicetray_core.view.state import as_data
+from dicetray_firmware.web import codec
 from dicetray_firmware.web.site import Site
 from dicetray_scorer.messages import say
 
@@ -44,7 +44,7 @@ class Handler:
             return await self._command.called(
                 {**call.arguments, "site": site, "request": request, "role": role}
             )
-        steps = site.loop.carry_out(call, role, site=site)
+        steps = site.loop.carry_out(call, role, site=site, codec=codec)
         step = await site.on_the_loop(lambda: advanced(steps))
         while not isinstance(step, Done):
             step = await site.on_the_loop(partial(advanced, steps, await asyncio.to_thread(step)))
@@ -62,9 +62,8 @@ def response_of(request: web.Request, result: object, status: int = 200) -> web.
                 else {"Content-Disposition": "attachment" + f'; filename="{name}"' * bool(name)}
             )
             return web.Response(body=content, headers={"Content-Type": media_type, **saving})
-    data = state_of(result) if isinstance(result, Moment) else {} if result is None else result
     return web.json_response(
-        text=as_json(data, with_codes=request.headers.get("Accept") == CODED), status=status
+        text=as_json(as_data(result), with_codes=request.headers.get("Accept") == CODED), status=status
     )
 
 

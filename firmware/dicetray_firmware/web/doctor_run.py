@@ -6,9 +6,9 @@ import time
 from contextlib import closing, suppress
 from dataclasses import asdict
 
+from dicetray_core.finding import Finding
 from dicetray_core.settings.camera_sources import is_fixed
 from dicetray_core.table.events import Trouble
-from dicetray_firmware.checkup.finding import Finding
 from dicetray_firmware.devices import is_pi
 from dicetray_firmware.host.parts import TrayParts
 from dicetray_firmware.host.setup_mode import Lease

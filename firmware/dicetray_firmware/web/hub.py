@@ -7,19 +7,19 @@ from collections import deque
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 
-import cv2
 import numpy as np
 
 from dicetray_core.core import Update
 from dicetray_core.errors import Refusal
 from dicetray_core.games.journal import Source
 from dicetray_core.languages import as_json
-from dicetray_core.view.calls import calls
+from dicetray_core.view.calls import calls, event_for_a_page
 from dicetray_core.view.moment import Moment
 from dicetray_core.view.state import state_of
 from dicetray_firmware.display.frames import render
 from dicetray_firmware.host.loop import Loop
-from dicetray_scorer.messages import capital, say
+from dicetray_firmware.web.codec import jpeg
+from dicetray_scorer.messages import say
 from dicetray_vision import Picture
 
 MOST_VIEWERS = 200
@@ -28,7 +28,6 @@ QUIET_SECONDS = 5
 """A viewer that has had nothing for this long gets a ping, so that both ends notice a dead line."""
 LED_SECONDS = 1 / 20
 PICTURE_SECONDS = {Source.VIRTUAL: 1 / 60, Source.REAL: 1 / 8}
-PICTURE_WIDTH = 1152
 
 News = tuple[str, str]
 """The kind of news, and its JSON."""
@@ -131,8 +130,7 @@ class Hub:
 
     def _publish(self, update: Update, moment: Moment) -> None:
         for notice in update.notices:
-            event, cue = {"event": notice.event, **notice.details}, notice.details.get("cue")
-            self._tell("event", event, cue and event | {"cheer": say("{cheer}!", cheer=capital(cue.text))})
+            self._tell("event", {"event": notice.event, **notice.details}, event_for_a_page(notice))
         if self._wanted("call") and (call := calls(update.notices, moment)):
             self._tell("call", call)
         self._tell("state", state_of(moment))
@@ -168,11 +166,3 @@ class Hub:
                 sent = picture
                 self._show("picture", base64.b64encode(await asyncio.to_thread(jpeg, picture)).decode())
             await asyncio.sleep(PICTURE_SECONDS.get(self._loop.moment.source, 0.1) if wanted else 0.1)
-
-
-def jpeg(picture: Picture) -> bytes:
-    scale = min(1, PICTURE_WIDTH / max(picture.shape))
-    small = (
-        cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA) if scale < 1 else picture
-    )
-    return cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes()

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from dicetray_firmware.devices.timeline import Timeline
+from dicetray_core.camera.timeline import Timeline
 
 DARK, LIGHT = np.zeros((60, 80, 3), np.uint8), np.full((60, 80, 3), 200, np.uint8)
 

@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
+from dicetray_core.camera.lessons import Progress
 from dicetray_core.games.journal import Journal, Source
 from dicetray_core.store import Store
 from dicetray_core.table import Press, Start, Table, Toss, Typed
 from dicetray_core.table.events import Pick, Said
 from dicetray_firmware.devices.camera import Camera, CameraLost
 from dicetray_firmware.devices.virtual import VirtualTray
-from dicetray_firmware.host.lessons import Progress
 from dicetray_firmware.host.loop import Loop
 from dicetray_firmware.host.vision_worker import VisionWorker
 from dicetray_scorer import new_game, parse_move

@@ -199,7 +199,7 @@ def test_a_lesson_is_finished_on_the_page(page, serve, monkeypatch):
     teacher = create_autospec(Teacher, instance=True)
     teacher.show.return_value = 3
     teacher.finish.return_value.summary = "Learnt the set"
-    monkeypatch.setattr("dicetray_firmware.host.lessons.Teacher", lambda *_: teacher)
+    monkeypatch.setattr("dicetray_core.camera.lessons.Teacher", lambda *_: teacher)
     tray = serve("0", SteppedTray(1))
     tray.post("game", game="moguls", players=["Ann", "Bo"])
     tray.post("/page/teach", step="begin")

@@ -10,13 +10,13 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from dicetray_core.camera import lessons
 from dicetray_core.settings import Settings, load_settings
 from dicetray_core.settings.calibration import load_area
 from dicetray_core.settings.schema import by_name
 from dicetray_core.table import Press
 from dicetray_firmware.checkup import software
 from dicetray_firmware.devices.virtual import VirtualTray
-from dicetray_firmware.host import lessons
 from dicetray_vision.teaching.examples import Example, ExampleStore
 from soak.filming.network import mjpeg_server
 from tests.firmware.waiting import until

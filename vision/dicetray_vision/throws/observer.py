@@ -83,6 +83,7 @@ class Observer:
 
     def __init__(self, frame: Picture, t: float) -> None:
         self._small, self._frame = thumbnail(frame), frame
+        self._latest = frame, self._small
         self._scale = self._small.shape[1] / frame.shape[1]
         self._cover = Cover(self._small, self._scale, t)
         self._known: list[_Known] = []
@@ -93,7 +94,9 @@ class Observer:
 
     def see(self, frame: Picture, t: float, scanner: Scanner) -> Observation | None:
         """None while all is still."""
-        small, gap, self.t = thumbnail(frame), t - self.t, t
+        if frame is not self._latest[0] or frame.flags.writeable:  # A sender's pause repeats one frame.
+            self._latest = frame, thumbnail(frame)
+        small, gap, self.t = self._latest[1], t - self.t, t
         moving = changed(self._small, small)
         moving &= np.count_nonzero(moving) > 1
         self._stirred = t if moving.any() else self._stirred

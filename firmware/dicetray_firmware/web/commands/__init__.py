@@ -9,9 +9,7 @@ from dicetray_firmware.web.commands import (  # noqa: F401
     checkup,
     frames,
     pairing,
-    photos,
     reports,
     settings,
     streams,
-    taught,
 )

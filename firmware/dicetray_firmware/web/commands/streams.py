@@ -11,7 +11,8 @@ from dicetray_core.command_table import File, command
 from dicetray_core.errors import Refusal
 from dicetray_core.roles import Role
 from dicetray_core.view.moment import Moment
-from dicetray_firmware.web.hub import FOR_PAGES, FOR_PROGRAMS, jpeg
+from dicetray_firmware.web import codec
+from dicetray_firmware.web.hub import FOR_PAGES, FOR_PROGRAMS
 from dicetray_firmware.web.site import Site
 from dicetray_scorer.messages import say
 
@@ -52,12 +53,4 @@ async def events(
 async def camera(site: Site) -> File:
     if (picture := site.hub.picture) is None:
         raise Refusal(404, say("there is no picture from a camera"))
-    return File(await asyncio.to_thread(jpeg, picture), "image/jpeg")
-
-
-@command(r"GET /page/close-up/{die:-?\d{1,12}}.jpg", Role.PLAYER)
-async def close_up(site: Site, die: int) -> File:
-    picture = next((place.close_up for place in site.loop.moment.view.places if place.die == die), None)
-    if picture is None:
-        raise Refusal(404, say("the tray is not asking about that die"))
-    return File(jpeg(picture), "image/jpeg")
+    return await asyncio.to_thread(codec.file, picture)

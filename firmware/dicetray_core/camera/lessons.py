@@ -1,4 +1,4 @@
-"""Teaching in a playing tray: the vision worker's side of it, and how far it has come."""
+"""Teaching during play: vision's side of it, and how far it has come."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -7,7 +7,8 @@ from pathlib import Path
 from dicetray_core.table import Event
 from dicetray_core.table.events import Said, Shown, Teach
 from dicetray_scorer.messages import message_of, plural, say
-from dicetray_vision import Picture, Teacher, VisionError, undo_teaching
+from dicetray_vision.dice import Picture, VisionError
+from dicetray_vision.teacher import Teacher, undo_teaching
 from dicetray_vision.teaching.examples import Example, ExampleStore, last_step
 
 
@@ -19,10 +20,10 @@ class Progress:
 
 
 class Lessons:
-    """Any thread may read `progress`. Only the vision worker's thread calls the methods."""
+    """Any thread may read `progress`. Only the thread that looks at frames calls the methods."""
 
     def __init__(self, data: Path, reload: Callable[[], object]) -> None:
-        """`reload` makes the worker read with what is taught now."""
+        """`reload` makes vision read with what is taught now."""
         self.progress: Progress | None = None
         """How far the latest lesson, or the forgetting of one, has come."""
         self._data, self._reload = data, reload

@@ -1,43 +1,42 @@
 """What the tray has been taught, and how far it is with a lesson."""
 
-import asyncio
 from dataclasses import asdict, dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from aiohttp import web
-
-from dicetray_core.command_table import File, command
+from dicetray_core.camera.lessons import last_step_in_words
+from dicetray_core.camera.vision import Vision
+from dicetray_core.command_table import Codec, File, Steps, command, slowly
+from dicetray_core.core import Core
+from dicetray_core.errors import Refusal
 from dicetray_core.roles import Role
-from dicetray_firmware.host.lessons import last_step_in_words
-from dicetray_firmware.host.vision_worker import VisionWorker
-from dicetray_firmware.web.hub import jpeg
-from dicetray_firmware.web.site import Site
 from dicetray_models import FACES
+from dicetray_scorer.messages import say
+from dicetray_vision.dice import Picture
 from dicetray_vision.teaching.examples import ExampleStore
 
 
 @dataclass(frozen=True)
 class _Taught:
     summary: dict[str, object]
-    pictures: dict[str, bytes]
+    pictures: dict[str, Picture]
     """The latest showing of each face."""
 
 
 @command("GET /page/taught", Role.OWNER)
-async def taught(site: Site) -> object:
+def taught(core: Core) -> Steps[object]:
     # The progress is read before the files, so that a finished lesson never comes with older counts.
-    progress = site.loop.seen.lessons.progress if isinstance(site.loop.seen, VisionWorker) else None
-    kinds = {kind: (await asyncio.to_thread(_taught, site.data, kind)).summary for kind in FACES}
+    progress = core.seen.lessons.progress if isinstance(core.seen, Vision) else None
+    kinds = yield from slowly(lambda: {kind: _taught(core.data, kind).summary for kind in FACES})
     return {"kinds": kinds, "progress": progress and asdict(progress)}
 
 
 @command("GET /page/taught/{kind}/{face}.jpg", Role.OWNER)
-async def picture(site: Site, kind: str, face: str) -> File:
-    pictures = (await asyncio.to_thread(_taught, site.data, kind)).pictures if kind in FACES else {}
+def picture(core: Core, codec: Codec, kind: str, face: str) -> Steps[File]:
+    pictures = (yield from slowly(lambda: _taught(core.data, kind))).pictures if kind in FACES else {}
     if face not in pictures:
-        raise web.HTTPNotFound
-    return File(pictures[face], "image/jpeg")
+        raise Refusal(404, say("nothing has been taught"))
+    return codec.file(pictures[face])
 
 
 def _taught(data: Path, kind: str) -> _Taught:
@@ -59,5 +58,6 @@ def _read(data: Path, kind: str, version: object) -> _Taught:
         "corrections": len(examples) - len(shown),
         "last": last_step_in_words(examples),
     }
+    # These are copies, or each would keep all the showings in memory.
     latest = {example.face: example.crop for example in shown}
-    return _Taught(summary, {face: jpeg(crop) for face, crop in latest.items()})
+    return _Taught(summary, {face: crop.copy() for face, crop in latest.items()})

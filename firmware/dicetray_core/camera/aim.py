@@ -2,13 +2,18 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
 
 import numpy as np
 
-from dicetray_firmware.checkup import advice
-from dicetray_firmware.checkup.finding import FOCUS, LIGHT, Finding
+from dicetray_core.camera import quality
+from dicetray_core.camera.sender import About
+from dicetray_core.finding import FOCUS, LIGHT, Finding
+from dicetray_core.view.state import reading_of
 from dicetray_scorer.messages import say, say_in
-from dicetray_vision import Die, Picture
+from dicetray_vision.dice import Die, Picture
+from dicetray_vision.reader import Reader
 
 MOST_DEGREES = 35
 """The most tilt from the vertical. Beyond it, the sides of dice begin to be read as their tops."""
@@ -19,12 +24,21 @@ SIZE_NOISE = 0.06
 _SIZE, _SLANT = say_in("check", "size"), say_in("check", "slant")
 
 
+def advice_on_aim(picture: Picture, about: About, kind: str, data: Path) -> object:
+    """For the page. The dice in the picture are read, but do not count as a throw."""
+    dice = Reader(kind, data, area=about.area).read(picture).dice
+    return {
+        "findings": [asdict(finding) for finding in judge_aim(picture, dice, about.degrees)],
+        "dice": [reading_of(die, (picture.shape[1], picture.shape[0])) for die in dice],
+    }
+
+
 def judge_aim(picture: Picture, dice: Sequence[Die], degrees: float | None = None) -> list[Finding]:
     """`degrees` is how far the phone says that it is tilted, if it does."""
     if dice:
         findings = [_light(picture, dice), _focus(picture, dice), _size(dice)]
     else:
-        dark = say("Too dark: add light") if advice.is_dark(picture) else None
+        dark = say("Too dark: add light") if quality.is_dark(picture) else None
         findings = [
             Finding(LIGHT, False if dark else None, dark or say("Light")),
             Finding(FOCUS, None, say("Focus")),
@@ -48,21 +62,21 @@ def slant_of(picture: Picture, dice: Sequence[Die]) -> float | None:
 
 
 def _light(picture: Picture, dice: Sequence[Die]) -> Finding:
-    if advice.are_dim(picture, dice):
+    if quality.are_dim(picture, dice):
         return Finding(LIGHT, False, say("Too dim: add light"))
-    if advice.are_burnt_out(picture, dice):
+    if quality.are_burnt_out(picture, dice):
         return Finding(LIGHT, False, say("Glare: soften the light, or use a lighter ground"))
     return Finding(LIGHT, True, say("Bright"))
 
 
 def _focus(picture: Picture, dice: Sequence[Die]) -> Finding:
-    if advice.are_blurred(picture, dice):
+    if quality.are_blurred(picture, dice):
         return Finding(FOCUS, False, say("Blurred: rest the phone, a little higher, and wipe its lens"))
     return Finding(FOCUS, True, say("Sharp"))
 
 
 def _size(dice: Sequence[Die]) -> Finding:
-    if advice.width_of(dice) < advice.LEAST_PIXELS:
+    if quality.width_of(dice) < quality.LEAST_PIXELS:
         return Finding(_SIZE, False, say("The dice are small: bring the phone nearer"))
     return Finding(_SIZE, True, say("Dice big enough"))
 

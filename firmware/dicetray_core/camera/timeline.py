@@ -2,11 +2,11 @@
 
 import math
 
-import cv2
 import numpy as np
 
-from dicetray_firmware.devices.camera import Frame
-from dicetray_vision import Picture
+from dicetray_vision.closeups import resized
+from dicetray_vision.dice import Picture
+from dicetray_vision.throws.activity import difference
 
 REPEAT_SECONDS = 0.1
 """A pause is filled with copies of the last picture, this far apart."""
@@ -35,7 +35,9 @@ class Timeline:
         """Our time of the last frame or copy that was handed on."""
         self._arrived = -math.inf
 
-    def add(self, stamp: float, picture: Picture | None, now: float, *, may_pause: bool) -> list[Frame]:
+    def add(
+        self, stamp: float, picture: Picture | None, now: float, *, may_pause: bool
+    ) -> list[tuple[float, Picture]]:
         """Return the frames to hand on for this one, with copies of the last to fill a pause.
 
         No `picture` means that nothing has changed up to `stamp`. If `may_pause`, a gap may mean that too.
@@ -57,14 +59,14 @@ class Timeline:
         self._stamp, self._t, self._given, self._arrived = stamp, t, t, now
         return [*frames, (t, self.picture)]
 
-    def silence(self, now: float) -> list[Frame]:
+    def silence(self, now: float) -> list[tuple[float, Picture]]:
         """Return the copies that are due while a sender pauses, so that its last throw comes to rest."""
         silent = now - self._arrived
         if silent < PAUSE_SECONDS or (silent < SUSPECT_PAUSE_SECONDS and not self._was_calm()):
             return []
         return self._copies(self._t + silent)
 
-    def _copies(self, until: float) -> list[Frame]:
+    def _copies(self, until: float) -> list[tuple[float, Picture]]:
         if self.picture is None:
             return []
         count = min(until - self._given, LONGEST_FILL_SECONDS) / REPEAT_SECONDS
@@ -75,8 +77,5 @@ class Timeline:
     def _was_calm(self) -> bool:
         if self._before is None or self.picture is None:
             return True
-        before, after = (
-            cv2.resize(each, (160, 120), interpolation=cv2.INTER_AREA)
-            for each in (self._before, self.picture)
-        )
-        return bool(np.mean(cv2.absdiff(before, after).max(axis=2) > 40) < MOVING_SHARE)
+        before, after = (resized(each, 160, 120) for each in (self._before, self.picture))
+        return bool(np.mean(difference(before, after).max(axis=2) > 40) < MOVING_SHARE)
