@@ -64,7 +64,7 @@ def test_its_command_reads_dice_and_serves_the_page_away_from_the_checkout(unpac
         try:
             events = map(json.loads, tray.stdout)
             url = next(events)["url"]
-            assert b"/static/main.js" in fetch(url, "GET", "/")
+            assert b"static/main.js" in fetch(url, "GET", "/")
             assert b"import" in fetch(url, "GET", "/static/main.js")
             fetch(url, "POST", "/api/throw")
             read = next(event for event in events if event["event"] in ("throw", "question", "warning"))

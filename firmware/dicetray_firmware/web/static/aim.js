@@ -3,7 +3,8 @@
 import { mark, paint } from "./camera.js";
 import { complain, openDialog } from "./dialog.js";
 import { button, el, fill } from "./dom.js";
-import { jpegOf, post } from "./frames.js";
+import { post } from "./frames.js";
+import { packed } from "./host.js";
 import { say } from "./language.js";
 import { drawByFinger, outlineLayer, showOutline } from "./outline.js";
 import { isLive, lenses } from "./viewfinder.js";
@@ -63,7 +64,7 @@ export function openAiming(setup, actions) {
   }
 
   async function advise(canvas) {
-    const answer = await post("/page/aim", { sender: setup.sender, area: setup.area, degrees }, jpegOf(canvas, 0.7));
+    const answer = await post("/page/aim", { sender: setup.sender, area: setup.area, degrees }, packed(canvas, 0.7));
     const cameras = await lenses();
     asking = null;
     if (!dialog.open) return;

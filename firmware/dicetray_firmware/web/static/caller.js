@@ -62,6 +62,13 @@ on("change", (state) => {
 // After a reload, Safari speaks only once a tap has made it do so.
 addEventListener("click", () => isOn() && speech.speak(new SpeechSynthesisUtterance("")), { once: true, capture: true });
 
+/** For a device whose screen may face away. It does nothing once the caller has been switched on or off. Call it in a tap. */
+export function callByDefault() {
+  if (!speech || preferences.caller !== undefined) return;
+  preferences.caller = "on";
+  speak(say("The caller is on."));
+}
+
 export function callerSwitch() {
   const about = speech ? say("This device speaks throws, totals and whose turn it is") : say("This browser cannot speak");
   const voiceRow = el("label", { class: "setting" });

@@ -48,7 +48,7 @@ function namedFace(face, { names, titles }) {
 /** A picture of a face. Screen readers skip it, so whatever holds it must say the face in words. */
 export function facePicture(face, extra = "", dice = null) {
   const attributes = { class: `face ${extra}`, "aria-hidden": true };
-  if (BONE_SIDES.includes(face)) return el("img", { ...attributes, src: `/static/${face}.png`, alt: "" });
+  if (BONE_SIDES.includes(face)) return el("img", { ...attributes, src: `static/${face}.png`, alt: "" });
   const body = face === NO_DIE ? { fill: "none", stroke: "currentColor", "stroke-dasharray": 9 } : { fill: "#fffaf0", stroke: "#a39a82" };
   return svg(
     "svg",

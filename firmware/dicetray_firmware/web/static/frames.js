@@ -1,5 +1,6 @@
 // Which of the camera's frames are worth sending, and their way to the tray, in order and without loss.
 
+import { BACKLOG_SECONDS, GLANCE_MS, packed, request } from "./host.js";
 import { answerOf, WITH_CODES } from "./language.js";
 
 const FRAME_MS = 1000 / 15;
@@ -13,18 +14,16 @@ const REPORT_MS = 1000;
 const FRAME_BYTES = 54_000;
 const QUALITY = { least: 0.35, most: 0.85 };
 const BATCH = 10;
-const BACKLOG_SECONDS = 20;
 const TIMEOUT_MS = 4000;
 const RETRY_MS = 300;
 
 const pause = (ms) => new Promise((done) => setTimeout(done, ms));
 
-/** Encode a canvas as a JPEG. `toBlob` is avoided, because Chrome delays it until the page is idle. */
-export function jpegOf(canvas, quality) {
-  const text = atob(canvas.toDataURL("image/jpeg", quality).split(",")[1]);
-  const bytes = new Uint8Array(text.length);
-  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-  return new Blob([bytes], { type: "image/jpeg" });
+function joined(parts) {
+  if (parts.length === 1) return parts[0];
+  const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
+  parts.reduce((at, part) => (whole.set(part, at), at + part.length), 0);
+  return whole;
 }
 
 /** POST to one of the camera's routes. Gives the answer with its `status`, which is 0 if none came. */
@@ -33,7 +32,7 @@ export async function post(path, about, body) {
   const timer = setTimeout(() => patience.abort(), TIMEOUT_MS);
   try {
     const options = { method: "POST", body, headers: WITH_CODES, signal: patience.signal };
-    const response = await fetch(`${path}?about=${encodeURIComponent(JSON.stringify(about))}`, options);
+    const response = await request(`${path}?about=${encodeURIComponent(JSON.stringify(about))}`, options);
     return { ...(await answerOf(response)), status: response.status };
   } catch {
     return { status: 0 };
@@ -57,7 +56,12 @@ export class FrameSender {
     Object.assign(this, { about, onRefusal });
   }
 
-  /** Call this for each frame. `picture()` returns the frame as a canvas, and is only called if the frame is to be sent. */
+  /** Whether a frame at this time is worth a look. */
+  wants(now) {
+    return now - this.#changedAt < SETTLE_MS || Math.abs(now - this.#lastTick) >= GLANCE_MS;
+  }
+
+  /** Call this for each frame that it wants. `picture()` returns the frame as a canvas, and is only called if the frame is to be sent. */
   offer(picture, changed, now) {
     const previous = this.#lastTick;
     this.#lastTick = now;
@@ -79,20 +83,20 @@ export class FrameSender {
   }
 
   #encode(canvas) {
-    const jpeg = jpegOf(canvas, this.#quality);
-    const better = this.#quality + 0.15 * Math.log(FRAME_BYTES / jpeg.size);
+    const bytes = packed(canvas, this.#quality);
+    const better = this.#quality + 0.15 * Math.log(FRAME_BYTES / bytes.length);
     this.#quality = Math.min(QUALITY.most, Math.max(QUALITY.least, better));
-    return jpeg;
+    return bytes;
   }
 
-  #add(now, jpeg) {
+  #add(now, bytes) {
     const t = now / 1000;
     this.#queuedAt = now;
-    this.#queue.push({ t, jpeg });
+    this.#queue.push({ t, bytes });
     // The oldest frames are dropped. A dropped picture moves to the next entry if that only says "unchanged".
     while (t - this.#queue[0].t > BACKLOG_SECONDS) {
       const dropped = this.#queue.shift();
-      this.#queue[0].jpeg ??= dropped.jpeg;
+      this.#queue[0].bytes ??= dropped.bytes;
     }
     if (!this.#busy) this.#drain();
   }
@@ -101,8 +105,8 @@ export class FrameSender {
     this.#busy = true;
     while (this.#queue.length) {
       const batch = this.#queue.slice(0, BATCH);
-      const frames = batch.map(({ t, jpeg }) => [t, jpeg?.size ?? 0]);
-      const answer = await post("/api/frame", { ...this.about(), frames }, new Blob(batch.flatMap(({ jpeg }) => jpeg ?? [])));
+      const frames = batch.map(({ t, bytes }) => [t, bytes?.length ?? 0]);
+      const answer = await post("/api/frame", { ...this.about(), frames }, joined(batch.map(({ bytes }) => bytes).filter(Boolean)));
       if (answer.status === 0 || answer.status === 408 || answer.status >= 500) {
         await pause(RETRY_MS); // Sending again is safe, since the tray drops frames that it has already seen.
         continue;

@@ -4,6 +4,7 @@ import { holdComputers } from "./computers.js";
 import { closeDialog, complain, openDialog, toast } from "./dialog.js";
 import { $, button, capital, el, fill, flags } from "./dom.js";
 import { faceName, facePicture, faceRow, NO_DIE } from "./faces.js";
+import { addressOf } from "./host.js";
 import { say, sayIn } from "./language.js";
 import { act, choose, mayPlay, on, tray } from "./link.js";
 import { shareSize } from "./sizes.js";
@@ -85,7 +86,7 @@ const inQuestion = ({ asked, places }) => (asked.length ? asked.map((face) => ({
 
 /** The camera's own picture of a die that is asked about, which may have been picked up by now. */
 export const closeUp = ({ close_up }, index) =>
-  close_up && tray.paired && el("img", { class: "close-up", src: close_up, alt: say("Die {number}, as the camera saw it", { number: index + 1 }) });
+  close_up && tray.paired && el("img", { class: "close-up", src: addressOf(close_up), alt: say("Die {number}, as the camera saw it", { number: index + 1 }) });
 
 /** Ask for the true face of the die in `place`; or first, which die is meant. With `missed`, it is a new one. */
 export function correct(place, missed = false) {

@@ -3,6 +3,7 @@
 import { closeDialog, openDialog } from "./dialog.js";
 import { button, el, figure, fill, named } from "./dom.js";
 import { faceName, facePicture } from "./faces.js";
+import { isApp } from "./host.js";
 import { formatted, say, sayIn } from "./language.js";
 import { ask, mayPlay } from "./link.js";
 import "./put-aside.js";
@@ -73,7 +74,7 @@ export async function showHistory() {
         el("h3", {}, say("Restore a backup")),
         el(
           "label",
-          { class: "row" },
+          { class: "row", hidden: isApp },
           el("input", { type: "checkbox", checked: hardware, onchange: ({ target }) => (hardware = target.checked) }),
           say("It is this very tray’s: take its wiring, camera, calibration, webhooks and other network settings too"),
         ),

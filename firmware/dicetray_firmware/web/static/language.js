@@ -1,5 +1,6 @@
 // The page's language. A message is its English template, as in gettext, and the tray's come as codes with arguments.
 
+import { request } from "./host.js";
 import { preferences } from "./preferences.js";
 
 const CONTEXT_END = "\x04";
@@ -14,7 +15,7 @@ let translations = {};
 /** Load the language that this device has chosen, or else the first of the browser's that the tray has. */
 export async function loadLanguage() {
   const wanted = preferences.language || navigator.languages.join();
-  const found = await fetch(`/page/language?wanted=${encodeURIComponent(wanted)}`).then((response) => response.json(), () => ({}));
+  const found = await request(`/page/language?wanted=${encodeURIComponent(wanted)}`).then((response) => response.json(), () => ({}));
   if (found.translations) ({ language, offered, translations } = found);
   document.documentElement.lang = language;
   translateMarkup();

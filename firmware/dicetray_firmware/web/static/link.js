@@ -1,10 +1,10 @@
 // The line to the tray: news comes in over an event stream, and taps go out as requests.
 
 import { complain } from "./dialog.js";
+import { listen, request } from "./host.js";
 import { answerOf, say, translated, WITH_CODES } from "./language.js";
 import { preferences } from "./preferences.js";
 
-const SILENCE_MS = 12_000;
 const RETRY_MS = 1000;
 
 const listeners = {};
@@ -28,7 +28,7 @@ function change(fields) {
 
 export const setSending = (sending) => change({ sending });
 
-let stream;
+let hangUp;
 let timer;
 
 /** An idle tab closes its stream, because a browser allows all its tabs only six connections to the tray. */
@@ -36,17 +36,9 @@ const isIdle = () => document.hidden && !tray.sending && preferences.caller !== 
 
 export function connect() {
   clearTimeout(timer);
-  stream?.close();
-  if (isIdle()) return;
-  stream = new EventSource(`/api/events?page=${tray.sending ? "scores" : "camera"}`);
-  stream.onerror = lost;
-  heard();
-  for (const [kind, take] of Object.entries(HANDLERS)) {
-    stream.addEventListener(kind, ({ data }) => {
-      heard();
-      take(JSON.parse(data, translated));
-    });
-  }
+  hangUp?.();
+  const parsing = Object.entries(HANDLERS).map(([kind, take]) => [kind, (data) => take(JSON.parse(data, translated))]);
+  hangUp = isIdle() ? null : listen(Object.fromEntries(parsing), lost, { pictures: !tray.sending });
 }
 
 const HANDLERS = {
@@ -56,28 +48,23 @@ const HANDLERS = {
   call: (call) => tell("call", call),
   leds: (leds) => tell("leds", leds),
   picture: (text) => tell("picture", new Blob([Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0))])),
-  ping: () => {},
 };
 
-function heard() {
-  clearTimeout(timer);
-  timer = setTimeout(lost, SILENCE_MS);
-}
-
 function lost() {
-  clearTimeout(timer);
-  stream.close();
+  hangUp();
+  hangUp = null;
   change({ online: false });
   timer = setTimeout(connect, RETRY_MS);
 }
 
-document.addEventListener("visibilitychange", () => (isIdle() || !stream || stream.readyState === EventSource.CLOSED) && connect());
+document.addEventListener("visibilitychange", () => (isIdle() || !hangUp) && connect());
 
 /** GET, or POST if there is a body. Gives the answer, which for a refusal is its `error`. */
 export async function askQuietly(path, body, keepalive = true) {
-  const options = body && { method: "POST", keepalive, body: body instanceof Blob ? body : JSON.stringify(body) };
+  const isRaw = body instanceof Blob || body instanceof Uint8Array;
+  const options = body && { method: "POST", keepalive, body: isRaw ? body : JSON.stringify(body) };
   try {
-    return await answerOf(await fetch(path, { ...options, headers: WITH_CODES }));
+    return await answerOf(await request(path, { ...options, headers: WITH_CODES }));
   } catch {
     return { error: say("the tray cannot be reached") };
   }

@@ -6,6 +6,7 @@ import { hintsSwitch } from "./coach.js";
 import { closeDialog, openDialog } from "./dialog.js";
 import { $, el, labelled, menuItem } from "./dom.js";
 import { showHistory } from "./history.js";
+import { isApp } from "./host.js";
 import { offered, ownName, say, sayIn } from "./language.js";
 import { act, tray } from "./link.js";
 import { readPhoto } from "./photo.js";
@@ -16,7 +17,7 @@ import { teach } from "./teach.js";
 import { showTray } from "./tray.js";
 
 const KEYS = {
-  [sayIn("key", "Space")]: say("Throw, on the virtual tray"),
+  ...(!isApp && { [sayIn("key", "Space")]: say("Throw, on the virtual tray") }),
   "1–6": say("Keep or drop that die"),
   K: say("Keep, or answer yes"),
   B: say("Bank, stand, or score the box on offer"),
@@ -57,12 +58,12 @@ $("#open-more").onclick = () =>
       ],
       menuItem(say("Read a photo"), say("See your own dice read and scored"), readPhoto),
       !tray.state?.kiosk && [
-        menuItem(say("Camera"), say("The virtual tray, a phone or a webcam"), chooseCamera),
+        !isApp && menuItem(say("Camera"), say("The virtual tray, a phone or a webcam"), chooseCamera),
         menuItem(say("Teach your dice"), say("For a set that the tray is unsure of"), teach),
-        menuItem(say("That was wrong"), say("Save the last few throws, to report a fault"), reportFault),
+        !isApp && menuItem(say("That was wrong"), say("Save the last few throws, to report a fault"), reportFault),
         menuItem(say("Last game"), say("Swap back to the game before this one"), async () => (await act("/page/last-game")) && closeDialog()),
       ],
-      menuItem(say("The tray"), tray.state?.kiosk ? say("For its owner") : say("Sound, calibration, the doctor and paired devices"), showTray),
+      !isApp && menuItem(say("The tray"), tray.state?.kiosk ? say("For its owner") : say("Sound, calibration, the doctor and paired devices"), showTray),
     ),
     callerSwitch(),
     !tray.state?.kiosk && hintsSwitch(),

@@ -4,7 +4,7 @@ import { mark, paint } from "./camera.js";
 import { complain, openDialog, toast } from "./dialog.js";
 import { $, button, capital, el, figure, fill } from "./dom.js";
 import { faceName, faceRow } from "./faces.js";
-import { jpegOf } from "./frames.js";
+import { packed } from "./host.js";
 import { plural, say } from "./language.js";
 import { ask, library, mayPlay, tray } from "./link.js";
 
@@ -26,7 +26,7 @@ async function playPhoto() {
   sending = true;
   toast(say("Reading…"));
   const picture = el("div", {}, el("canvas", {}));
-  const reading = (await draw(file, picture)) && (await ask("/api/read?play=1", jpegOf(picture.firstChild, QUALITY)));
+  const reading = (await draw(file, picture)) && (await ask("/api/read?play=1", packed(picture.firstChild, QUALITY)));
   const faces = reading && reading.dice.map((die) => faceName(die.face) + (die.sure ? "" : "?")).join(" ");
   if (reading) toast(say("Seen: {faces}", { faces }));
   photoInput.value = "";
@@ -39,6 +39,7 @@ async function draw(file, picture) {
   if (!photo) return false;
   const scale = Math.min(1, LONGEST_SIDE / Math.max(photo.width, photo.height));
   paint(picture, photo, Math.ceil(photo.width * scale), Math.ceil(photo.height * scale));
+  photo.close();
   return true;
 }
 
@@ -62,7 +63,7 @@ export async function readPhoto(dropped) {
   async function read() {
     fill(marks);
     fill(verdict, say("Reading…"));
-    const reading = await ask(`/api/read?game=${game.value}`, jpegOf(canvas, QUALITY));
+    const reading = await ask(`/api/read?game=${game.value}`, packed(canvas, QUALITY));
     fill(marks, reading?.dice.map((die) => mark(die)));
     fill(verdict, reading && told(reading));
   }

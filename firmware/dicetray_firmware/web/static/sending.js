@@ -60,6 +60,7 @@ export function stop(reason) {
   leaveTheCamera();
   if (wasAiming) closeDialog();
   remember({ started: false });
+  setSending(false);
   post("/api/frame", { sender: setup.sender, stop: true });
   if (reason) toast(reason);
 }
@@ -126,6 +127,7 @@ function shownPicture() {
 eachFrame(viewfinder.video, (now) => {
   if (!(showAim || sender) || !viewfinder.video.videoWidth || viewfinder.track()?.muted) return;
   tickedAt = now;
+  if (sender && !sender.wants(now)) return;
   const changed = sender && viewfinder.hasChanged();
   followShape(viewfinder.shape());
   if (showAim) return showAim(viewfinder.picture(), now);
@@ -139,6 +141,8 @@ setInterval(() => {
   if (viewfinder.isLive()) viewfinder.video.play().catch(() => {});
   else openCamera();
 }, REOPEN_MS / 4);
+
+addEventListener("stopped", leaveTheCamera); // The app's worker has ended.
 
 // Tabs share the sender's name, so the tray could not tell them apart. The latest to start takes over.
 addEventListener("storage", ({ key }) => {

@@ -5,6 +5,7 @@ import { chooseCamera } from "./cameras.js";
 import { closeDialog, openDialog } from "./dialog.js";
 import { $, button, capital, el, fill, listed } from "./dom.js";
 import { faceName, facePicture } from "./faces.js";
+import { addressOf } from "./host.js";
 import { plural, say, sayIn } from "./language.js";
 import { act, mayPlay, on, tray, askQuietly } from "./link.js";
 import { whileOpen } from "./tray-parts.js";
@@ -56,7 +57,7 @@ const cameraNeeded = () =>
   el("div", { class: "row spread wrap" }, el("p", {}, say("A lesson needs a real camera, and the tray is running without one.")), button(say("Choose a camera"), () => chooseCamera()));
 
 function showing(kind, face, count) {
-  const picture = count ? el("img", { class: "face", src: `/page/taught/${kind}/${face}.jpg?${count}`, alt: "" }) : facePicture(face, "untaught");
+  const picture = count ? el("img", { class: "face", src: addressOf(`/page/taught/${kind}/${face}.jpg?${count}`), alt: "" }) : facePicture(face, "untaught");
   const seen = count ? plural("{count} seen", "{count} seen", count) : say("skipped");
   return el("div", {}, picture, el("b", {}, faceName(face)), el("span", { class: "soft" }, seen));
 }
