@@ -8,13 +8,16 @@ unexport PYTHONDONTWRITEBYTECODE
 each = @failed=; for script in $(1); do echo "== $$script"; $(2) || failed="$$failed $$script"; done; \
 	test -z "$$failed" || { echo "Failed:$$failed"; exit 1; }
 
-.PHONY: run phone test lint help
+.PHONY: run phone app test lint help
 
 run: .venv/product  ## Play on the virtual tray: the unfinished game, or else Bones for two
 	$(BIN)/dicetray play bones --players Ann,Bo --set roll_off=false --resume --camera virtual --open
 
 phone: .venv/product  ## The same with your own dice, and a phone as the camera
 	$(BIN)/dicetray play bones --players Ann,Bo --set roll_off=false --resume --camera phone --open
+
+app: .venv/product  ## Build the app for phones in build/app, for any HTTPS host (needs Node.js)
+	$(BIN)/python -m app.tools.build
 
 test: lint  ## Everything that CI checks
 	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal
@@ -47,13 +50,16 @@ benchmark: .venv/test  ## Speed and memory
 soak: .venv/test  ## The long checks
 	$(call each,soak/[a-z]*.py,$(BIN)/python -m soak.$$(basename $$script .py))
 
-.PHONY: catalogues pictures check-package check-browsers
+.PHONY: catalogues pictures check-app check-package check-browsers
 
 catalogues: .venv/product  ## Bring the translations' catalogues up to date. ADD=it begins a new language
 	$(BIN)/python firmware/tools/catalogues.py $(ADD)
 
 pictures: .venv/test  ## Record the page's animation and screenshot (needs Chromium, and Palatino or fonts-urw-base35)
 	$(BIN)/python firmware/tools/record_page.py docs/pictures
+
+check-app: .venv/test app  ## The built app in Chromium, and in Firefox if that is on PATH
+	$(BIN)/pytest app/checks
 
 check-package: .venv/test  ## Install afresh for each of PYTHONS, and play (needs git and Chromium)
 	$(BIN)/python firmware/tools/check_package.py $(PYTHONS)

@@ -4,49 +4,16 @@ import os
 import statistics
 import sys
 import time
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from soak.filming.films import RATE, Film, long_film
+from soak.filming.films import long_film
 from soak.filming.network import WiFi
 from soak.filming.phone import phone_playing, roll_film
+from soak.filming.stopwatch import STOPWATCH, with_patch
 
 MOST_SECONDS, MOST_MBITS = 0.4, 8.0
 STILL_SECONDS = 8
-PATCH_PIXELS = 6
-
-# Notes when the patch flips in the camera's own video, and when a throw's score has been drawn.
-_STOPWATCH = """async () => {
-    const { video } = await import("/static/viewfinder.js");
-    const { on } = await import("/static/link.js");
-    const pen = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
-    window.timed = { rests: [], scores: [], frames: [] };
-    const look = () => {
-        video.requestVideoFrameCallback(look);
-        const now = Date.now();
-        pen.drawImage(video, 2, 2, 1, 1, 0, 0, 1, 1);
-        const white = pen.getImageData(0, 0, 1, 1).data[0] > 128;
-        if (white !== (timed.rests.length % 2 === 1)) timed.rests.push(now);
-        timed.frames.push(now);
-    };
-    video.requestVideoFrameCallback(look);
-    let thrown = false;
-    on("event", ({ event }) => (thrown ||= event === "throw"));
-    on("change", () => {
-        if (thrown) requestAnimationFrame(() => timed.scores.push(Date.now()));
-        thrown = false;
-    });
-}"""
-
-
-def with_patch(film: Film) -> Film:
-    """A corner of the picture flips between black and white in the frame at which each throw rests."""
-    frames = [frame.copy() for frame in film.frames]
-    for number, frame in enumerate(frames):
-        rested = sum(round(throw.rest * RATE) <= number for throw in film.throws)
-        frame[:PATCH_PIXELS, :PATCH_PIXELS] = 255 * (rested % 2)
-    return replace(film, frames=frames)
 
 
 def mbits(wifi: WiFi, start: float, seconds: float) -> float:
@@ -57,7 +24,7 @@ def main() -> None:
     print(f"Wall-clock times, with a load of {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")
     film, wifi = with_patch(long_film()), WiFi()
     with TemporaryDirectory() as folder, phone_playing(film, Path(folder), wifi, 25) as (tray, page):
-        page.evaluate(_STOPWATCH)
+        page.evaluate(STOPWATCH)
         roll_film(page)
         for throw in film.throws:
             tray.await_throw(20)

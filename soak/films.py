@@ -12,7 +12,7 @@ from functools import partial
 from os import cpu_count
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, Self
 
 import av
 import click
@@ -38,6 +38,16 @@ class Result:
     scores_agree: bool = True
     still_asking: bool = False
     first_question: float = math.inf
+
+    @classmethod
+    def of(cls, name: str, told: list[dict[str, Any]], scores: object, truth: dict[str, Any]) -> Self:
+        """From a game's events."""
+        news = [each for each in told if each["event"] in ("throw", "question")]
+        found = [(each["t"], each["faces"]) for each in news if each["event"] == "throw"]
+        asking = bool(news) and news[-1]["event"] == "question"
+        asked = [each["t"] for each in news if each["event"] == "question"]
+        agree = scores == truth["scores"]
+        return cls(name, found, truth["throws"], len(asked), agree, asking, min(asked, default=math.inf))
 
     @property
     def is_right(self) -> bool:
@@ -75,12 +85,7 @@ def _game(film: Path, camera: Path | None = None) -> Result:
     truth = json.loads(film.with_suffix(".json").read_text())
     inputs = "--camera", camera or film, "--presses", film.with_suffix(".presses")
     told = _events("play", *truth["args"], *inputs)
-    news = [each for each in told if each["event"] in ("throw", "question")]
-    found = [(each["t"], each["faces"]) for each in news if each["event"] == "throw"]
-    asking = bool(news) and news[-1]["event"] == "question"
-    agree = told[-1]["scores"] == truth["scores"]
-    asked = [each["t"] for each in news if each["event"] == "question"]
-    return Result(film.stem, found, truth["throws"], len(asked), agree, asking, min(asked, default=math.inf))
+    return Result.of(film.stem, told, told[-1]["scores"], truth)
 
 
 def _slowed_game(film: Path, seed: int) -> Result:

@@ -26,7 +26,12 @@ from dicetray_scorer.terms import built_in_terms
 ROOT = Path(__file__).parents[2]
 FOLDER = ROOT / "firmware/dicetray_core/languages"
 STATIC = ROOT / "firmware/dicetray_firmware/web/static"
-PACKAGES = ("scorer/dicetray_scorer", "firmware/dicetray_core", "firmware/dicetray_firmware")
+PACKAGES = (
+    "scorer/dicetray_scorer",
+    "firmware/dicetray_core",
+    "firmware/dicetray_firmware",
+    "app/dicetray_app",
+)
 KEYWORDS: dict[str, Any] = {"say": (1,), "plural": (1, 2), "say_in": ((1, "c"), 2), "sayIn": ((1, "c"), 2)}
 CALL = re.compile(rf"\b({'|'.join(KEYWORDS)})\(".encode())
 HEADER = r"""msgid ""
@@ -55,7 +60,7 @@ def uses() -> Iterator[Use]:
     for file in (file for package in PACKAGES for file in sorted((ROOT / package).rglob("*.py"))):
         if CALL.search(source := file.read_bytes()):
             yield from _extracted("python", file, source)
-    for file in sorted(STATIC.glob("*.js")):
+    for file in (each for folder in (STATIC, ROOT / "app/static") for each in sorted(folder.glob("*.js"))):
         yield from uses_in_script(file)
     markup = (file := STATIC / "index.html").read_text("utf-8")
     for pattern in (r"<(?:button|h2)\b[^>]*>([^<]*)<", r'aria-label="([^"]*)"'):

@@ -4,8 +4,10 @@ import shutil
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
 
-from playwright.sync_api import Browser, Playwright, sync_playwright
+from playwright.sync_api import Browser, BrowserContext, Playwright, sync_playwright
 
 PATH = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 LIGHTEST = shutil.which("chromium-headless-shell") or PATH
@@ -43,3 +45,17 @@ def chromium(*flags: str, program: str | None = PATH) -> Iterator[Browser]:
         playwright.chromium.launch(executable_path=program, args=[*_FLAGS, *flags]) as browser,
     ):
         yield browser
+
+
+@contextmanager
+def with_profile(folder: Path, *flags: str, **options: Any) -> Iterator[BrowserContext]:
+    """A browser that finds what it stored in this folder the last time."""
+    if LIGHTEST is None:
+        raise SystemExit("Chromium is not on PATH")
+    with (
+        _playwright() as playwright,
+        playwright.chromium.launch_persistent_context(
+            folder, executable_path=LIGHTEST, args=[*_FLAGS, *flags], **options
+        ) as context,
+    ):
+        yield context

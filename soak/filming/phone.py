@@ -17,7 +17,7 @@ from soak.filming.tray import Playing, playing
 chromium = import_module("firmware.tools.chromium")  # mypy knows that script by another name.
 
 # The film runs from the moment that the camera opens, so until `roll_film` a stream with no frames stands in.
-_CAMERA_ON_CUE = """
+CAMERA_ON_CUE = """
     const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
     const blank = () => document.createElement("canvas").captureStream(0);
     navigator.mediaDevices.getUserMedia = async (wanted) => (window.rolling ? open(wanted) : blank());
@@ -49,7 +49,7 @@ def filmed_phone(film: Path, program: str | None = chromium.PATH) -> Iterator[Pa
             reduced_motion="reduce",
         ) as context,
     ):
-        context.add_init_script(_CAMERA_ON_CUE)
+        context.add_init_script(CAMERA_ON_CUE)
         context.set_default_timeout(60_000)
         yield context.new_page()
 
@@ -74,7 +74,7 @@ def phone_playing(
 def roll_film(page: Page) -> None:
     """Returns at the film's first frame."""
     page.evaluate("""async () => {
-        const { open, video } = await import("/static/viewfinder.js");
+        const { open, video } = await import("./static/viewfinder.js");
         window.rolling = true;
         open();
         await new Promise((shown) => video.requestVideoFrameCallback(shown));

@@ -16,7 +16,7 @@ from tests.firmware.web.test_browser import button, shown
 
 pytestmark = pytest.mark.filterwarnings("ignore:`babel.messages.jslexer.tokenize`")
 
-SCRIPTS = sorted(STATIC.glob("*.js"))
+SCRIPTS = sorted([*STATIC.glob("*.js"), *STATIC.parents[3].glob("app/static/*.js")])
 KEYWORDS = {"say": (1,), "plural": (1, 2), "sayIn": ((1, "c"), 2)}
 LITERAL = r"""(?:"[^"\n]*"|'[^'\n]*')"""
 CALL_WITH_LITERALS = re.compile(rf"\b(?:say\(|(?:sayIn|plural)\(\s*{LITERAL},)\s*{LITERAL}(?=[,)])")

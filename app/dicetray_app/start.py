@@ -1,0 +1,28 @@
+"""Puts the parts together, once the worker has fetched the models and the saved games."""
+
+import gc
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from dicetray_app.host import App, SolveApart
+from dicetray_app.inference import Session
+from dicetray_app.saving import SavedFolder
+from dicetray_models import CLASSIFIER
+from dicetray_vision.reader import Reader
+from dicetray_vision.reading import runtime
+
+DATA = Path("/dicetray")
+
+
+def begin(
+    blocks: Iterable[tuple[str, int, bytes]], models: Mapping[str, bytes], inference: Any, apart: SolveApart
+) -> tuple[App, SavedFolder]:
+    CLASSIFIER.write_bytes(models[CLASSIFIER.name])  # What was taught is cached under this file's digest.
+    runtime.open_session = lambda path, _: Session(inference, path)
+    folder = SavedFolder(DATA, blocks)
+    app = App(DATA, apart)
+    Reader()  # This opens the models, so that the first photo need not wait for that.
+    gc.freeze()
+    gc.enable()
+    return app, folder

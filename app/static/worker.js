@@ -1,0 +1,123 @@
+// Runs the core. The page hears of a move only once it is in the browser's database.
+
+import * as database from "./database.js";
+import { startInference } from "./inference.js";
+import { fetched, startPython } from "./python.js";
+
+const TICK_MS = 125;
+/** Files that change with no news for the page, such as backups, wait this long at most. So does a retry. */
+const SAVE_MS = 3000;
+const MODELS = ["MODELS"];
+const BYTES_TO_START = Number("BYTES_TO_START");
+
+let app, folder, python;
+let refusal = "";
+let saveAt = 0;
+let queue = start().catch(stop);
+
+function stop(error) {
+  postMessage({ stopped: error instanceof database.TakenOver ? "" : `${error?.message ?? error}`.trim().split("\n").at(-1) });
+  console.error(error);
+  return new Promise(() => {});
+}
+
+/** The libraries fetch their own files, so progress is counted in `fetch` itself. */
+function countDownloads() {
+  const plainFetch = fetch;
+  let bytes = 0;
+  const count = (chunk) => postMessage({ progress: Math.min(1, (bytes += chunk.length) / BYTES_TO_START) });
+  self.fetch = async (...given) => {
+    const response = await plainFetch(...given);
+    if (response.url.startsWith("http")) response.clone().body.pipeTo(new WritableStream({ write: count })).catch(() => {});
+    return response;
+  };
+}
+
+async function start() {
+  if (self.name === "counting") countDownloads();
+  const models = {};
+  const loadModel = async (name) => (models[name] = new Uint8Array(await (await fetched(`models/${name}`)).arrayBuffer()));
+  let inference;
+  [python, inference] = await Promise.all([startPython(), startInference((name) => models[name]), ...MODELS.map(loadModel)]);
+  const { begin } = python.pyimport("dicetray_app.start");
+  // Without its saved games the app must never write, or it would replace them.
+  const blocks = await database.load().catch(({ name }) => void ([refusal, saveAt] = [name, Infinity]));
+  database.whenTakenOver(() => stop(new database.TakenOver()));
+  [app, folder] = begin(python.toPy(blocks ?? []), python.toPy(models), inference, solveApart);
+  app.tell_of_saving(refusal);
+  await finish({});
+  tick();
+}
+
+/** Python's result as plain JavaScript. */
+function plain(result) {
+  const converted = result.toJs({ create_pyproxies: false });
+  result.destroy();
+  return converted;
+}
+
+async function save() {
+  saveAt = performance.now() + SAVE_MS;
+  try {
+    const changes = plain(folder.changes());
+    if (changes.length && !(await database.save(changes))) {
+      folder.forget_the_copy();
+      return await save();
+    }
+    folder.confirm();
+    refusal = "";
+  } catch (error) {
+    if (error instanceof database.TakenOver) throw error;
+    refusal = error.name;
+  }
+}
+
+async function finish({ mayHaveWritten, ...message }) {
+  const news = plain(app.news());
+  if (performance.now() >= saveAt || (!refusal && (mayHaveWritten || news.length))) {
+    await save();
+    app.tell_of_saving(refusal);
+    news.push(...plain(app.news()));
+  }
+  if (news.length || message.id) postMessage({ ...message, news });
+}
+
+/** Work is done one piece at a time, and each is saved before the next begins. */
+const inTurn = (work) => (queue = queue.then(async () => finish(work() ?? {})).catch(stop));
+
+function tick() {
+  inTurn(() => app.tick()).then(() => setTimeout(tick, TICK_MS));
+}
+
+function withBytes(bytes, work) {
+  const converted = python.toPy(bytes);
+  const copy = converted.tobytes();
+  try {
+    return work(copy);
+  } finally {
+    [converted, copy].forEach((each) => each.destroy());
+  }
+}
+
+onmessage = ({ data: { id, method, path, bytes } }) =>
+  inTurn(() => {
+    try {
+      return { id, mayHaveWritten: !path.startsWith("/api/frame"), answer: plain(withBytes(bytes, (body) => app.request(method, path, body))) };
+    } catch (error) {
+      console.error(error); // A fault in one request must not end the game.
+      return { id };
+    }
+  });
+
+function solveApart(problem, ...listeners) {
+  const [advance, finished] = listeners.map((each) => each.copy());
+  const solver = new Worker("solver.js", { type: "module" });
+  const end = (table) => {
+    solver.terminate();
+    inTurn(() => void withBytes(table, finished));
+  };
+  solver.onmessage = ({ data }) => (data instanceof Uint8Array ? end(data) : inTurn(() => void advance(data)));
+  solver.onerror = () => end(new Uint8Array());
+  solver.postMessage(problem.toJs());
+  return () => solver.terminate();
+}
