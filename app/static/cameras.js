@@ -45,10 +45,14 @@ on("change", (state) => {
   reminder.hidden = !resuming;
   document.body.classList.toggle("sending", tray.sending);
   fill(reminder, resuming && carryOn());
-  if (tray.sending) return fill(bar, button(say("Aim"), aim), button(say("Stop the camera"), () => stop()));
+  document.body.classList.toggle("teaching", state.teaching);
+  if (tray.sending) return fill(bar, button(say("Aim"), aim), !state.teaching && button(say("Stop the camera"), () => stop()));
+  const photo = photoButton();
+  if (state.computer_plays) Object.assign(photo, { onclick: null }).setAttribute("aria-disabled", true);
+  photo.classList.toggle("primary", !state.asking);
   fill(
     bar,
-    !state.over && photoButton(),
+    !state.over && photo,
     !resuming && button(say("Watch from a stand"), chooseCamera),
     !state.sheet.length && !state.in_turn && button(say("No dice? Try a sample"), trySample),
   );

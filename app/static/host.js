@@ -9,7 +9,7 @@ export const BACKLOG_SECONDS = 0.05;
 /** A table that has long been still gets only five looks a second, to spare the battery. */
 export const GLANCE_MS = 180;
 
-/** Tells of "progress", with the share that is loaded; and of "stopped", with the reason. */
+/** Tells of "progress", with the share that is loaded; and of "stopped", with the `cause`, and a `backup` if play was not saved. */
 export const worker = new EventTarget();
 
 const thread = new Worker("static/worker.js", { type: "module", name: navigator.serviceWorker?.controller ? "" : "counting" });
@@ -19,7 +19,7 @@ const latest = { paired: "true" };
 let handlers = {};
 let requests = 0;
 
-thread.onerror = ({ message }) => tell("stopped", message ?? "worker");
+thread.onerror = ({ message }) => tell("stopped", { cause: message ?? "worker" });
 thread.onmessage = ({ data: { id, answer, news = [], ...signals } }) => {
   for (const [kind, json] of news) {
     if (kind === "state") latest.state = json;
@@ -30,17 +30,18 @@ thread.onmessage = ({ data: { id, answer, news = [], ...signals } }) => {
   Object.entries(signals).forEach((signal) => tell(...signal));
 };
 
-function tell(kind, detail) {
+export function tell(kind, detail) {
   if (kind === "stopped") thread.terminate();
   worker.dispatchEvent(new CustomEvent(kind, { detail }));
 }
 
 export async function request(path, { method = "GET", body = "" } = {}) {
   if (path.startsWith("/page/language")) return catalogue(new URL(path, location).searchParams.get("wanted"));
+  if (path === "/page/teach" || path.startsWith("/api/history/restore")) addresses.clear();
   const bytes = body instanceof Uint8Array ? body : new Uint8Array(await new Blob([body]).arrayBuffer());
   const answer = await new Promise((answered) => {
     waiting.set(++requests, answered);
-    thread.postMessage({ id: requests, method, path, bytes }, [bytes.buffer]);
+    thread.postMessage({ id: requests, method, path, bytes });
   });
   if (!answer) throw new TypeError(path);
   const [status, type, name, content] = answer;
@@ -56,11 +57,13 @@ function catalogue(wanted) {
 /** The address at which an image can show this path. Until the worker has answered, it is that of a blank. */
 export function addressOf(path) {
   if (!addresses.has(path)) {
-    const blank = `${BLANK}#${addresses.size}`;
+    const blank = `${BLANK}#${++requests}`;
     addresses.set(path, blank);
     request(path).then(async (response) => {
-      addresses.set(path, URL.createObjectURL(await response.blob()));
-      for (const image of document.images) if (image.getAttribute("src") === blank) image.src = addresses.get(path);
+      if (!response.ok) return addresses.delete(path);
+      const address = URL.createObjectURL(await response.blob());
+      addresses.set(path, address);
+      for (const image of document.images) if (image.getAttribute("src") === blank) image.src = address;
     });
   }
   return addresses.get(path);

@@ -11,6 +11,11 @@ const QUIET_MS = 7 * 24 * 3600_000;
 
 const card = el("section", { id: "keeping", class: "card", hidden: true });
 
+/** A laptop's page fills the window, as in base.css, so there the card lies below it. */
+const laptop = matchMedia("(min-width: 56rem) and (min-height: 32rem) and (min-aspect-ratio: 4/3)");
+laptop.onchange = () => $(laptop.matches ? "main" : "#standings-card").after(card);
+laptop.onchange();
+
 const isInstalled = () => matchMedia("(display-mode: standalone)").matches;
 /** Safari clears a site that is not installed after a week without a visit, whatever it has promised. */
 const isSafari = "standalone" in navigator;
@@ -28,9 +33,6 @@ async function askToPersist() {
 function draw() {
   const isSafe = isSafari ? isInstalled() : isPersistent;
   card.hidden = !hasAsked || isSafe || Date.now() - (preferences.warned ?? 0) < QUIET_MS;
-  // It waits at the foot of the page, so that it moves nothing during play.
-  const place = tray.state?.over ? "before" : "after";
-  if (card.dataset.place !== place) $("main")[(card.dataset.place = place)](card);
   const later = () => {
     preferences.warned = Date.now();
     draw();

@@ -1,12 +1,12 @@
 // Starts the app: its first screen, and then the page. This replaces the tray's file of this name.
 
 import { $, button, el, fill } from "./dom.js";
-import { worker } from "./host.js";
+import { tell, worker } from "./host.js";
 import { loadLanguage, say } from "./language.js";
 import { keepForOffline, updateBetweenGames } from "./updates.js";
 
 const screen = $("#first-screen");
-const translated = loadLanguage();
+const translated = loadLanguage().catch(() => {});
 let hasStopped = false;
 
 worker.addEventListener("progress", ({ detail }) => {
@@ -16,15 +16,22 @@ worker.addEventListener("progress", ({ detail }) => {
   else bar?.removeAttribute("value");
 });
 
-worker.addEventListener("stopped", async ({ detail: cause }) => {
+worker.addEventListener("stopped", async ({ detail: { cause, backup } }) => {
   hasStopped = true;
   await translated;
   $("dialog[open]")?.close();
   document.body.classList.add("stopped");
   dispatchEvent(new Event("stopped"));
   const why = cause ? say("The app has stopped: {cause}", { cause }) : say("The game has moved to another tab or window.");
-  const advice = cause && say("Your saved games are safe. The first visit needs a network, and a browser from 2023 or later.");
-  fill(screen, el("p", { class: "lead", role: "alert" }, why), advice && el("p", {}, advice), button(cause ? say("Start again") : say("Play here"), () => location.reload(), { class: "primary" }));
+  const advice = cause && !backup && say("Your saved games are safe. The first visit needs a network, and a browser from 2023 or later.");
+  const link = backup && el("a", { href: URL.createObjectURL(new Blob([backup])), download: "dicetray-backup.sqlite" }, say("Save a backup"));
+  fill(
+    screen,
+    el("p", { class: "lead", role: "alert" }, why),
+    advice && el("p", {}, advice),
+    backup && [el("p", { class: "alert" }, say("The latest moves could not be saved here. A backup has them.")), link],
+    button(cause ? say("Start again") : say("Play here"), () => location.reload(), { class: "primary" }),
+  );
   screen.hidden = false;
 });
 
@@ -46,4 +53,4 @@ async function start() {
   connect(); // The first state may have come before that listener.
 }
 
-start();
+start().catch(({ message }) => tell("stopped", { cause: message }));

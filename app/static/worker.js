@@ -7,6 +7,7 @@ import { fetched, startPython } from "./python.js";
 const TICK_MS = 125;
 /** Files that change with no news for the page, such as backups, wait this long at most. So does a retry. */
 const SAVE_MS = 3000;
+const [LOAD_TRIES, LOAD_PAUSE_MS] = [4, 500];
 const MODELS = ["MODELS"];
 const BYTES_TO_START = Number("BYTES_TO_START");
 
@@ -16,9 +17,25 @@ let saveAt = 0;
 let queue = start().catch(stop);
 
 function stop(error) {
-  postMessage({ stopped: error instanceof database.TakenOver ? "" : `${error?.message ?? error}`.trim().split("\n").at(-1) });
   console.error(error);
-  return new Promise(() => {});
+  const stopped = { cause: error instanceof database.TakenOver ? "" : `${error?.message ?? error}`.trim().split("\n").at(-1) };
+  try {
+    if (refusal) stopped.backup = answerTo("GET", "/api/history/backup", new Uint8Array()).at(-1);
+  } finally {
+    postMessage({ stopped });
+    return new Promise(() => {});
+  }
+}
+
+/** Safari's database often fails at the first try. Without its saved games the app must never write, or it would replace them. */
+async function savedBlocks(tries = LOAD_TRIES) {
+  try {
+    return await database.load();
+  } catch ({ name }) {
+    if (tries > 1) return new Promise((done) => setTimeout(() => done(savedBlocks(tries - 1)), LOAD_PAUSE_MS));
+    [refusal, saveAt] = [name, Infinity];
+    return [];
+  }
 }
 
 /** The libraries fetch their own files, so progress is counted in `fetch` itself. */
@@ -40,10 +57,9 @@ async function start() {
   let inference;
   [python, inference] = await Promise.all([startPython(), startInference((name) => models[name]), ...MODELS.map(loadModel)]);
   const { begin } = python.pyimport("dicetray_app.start");
-  // Without its saved games the app must never write, or it would replace them.
-  const blocks = await database.load().catch(({ name }) => void ([refusal, saveAt] = [name, Infinity]));
+  const blocks = await savedBlocks();
   database.whenTakenOver(() => stop(new database.TakenOver()));
-  [app, folder] = begin(python.toPy(blocks ?? []), python.toPy(models), inference, solveApart);
+  [app, folder] = begin(python.toPy(blocks), python.toPy(models), inference, solveApart);
   app.tell_of_saving(refusal);
   await finish({});
   tick();
@@ -99,10 +115,12 @@ function withBytes(bytes, work) {
   }
 }
 
+const answerTo = (method, path, bytes) => plain(withBytes(bytes, (body) => app.request(method, path, body)));
+
 onmessage = ({ data: { id, method, path, bytes } }) =>
   inTurn(() => {
     try {
-      return { id, mayHaveWritten: !path.startsWith("/api/frame"), answer: plain(withBytes(bytes, (body) => app.request(method, path, body))) };
+      return { id, mayHaveWritten: !path.startsWith("/api/frame"), answer: answerTo(method, path, bytes) };
     } catch (error) {
       console.error(error); // A fault in one request must not end the game.
       return { id };

@@ -99,6 +99,14 @@ def test_a_photo_is_scored_and_is_there_after_the_tab_is_killed(start):
     assert again.ask("/api/history/1.txt").content.decode().count("throw") == 1
 
 
+def test_correcting_a_photo_teaches(start):
+    phone = start()
+    phone.ask("/api/read?play=1", packed(thrown("15523").frame_at(9)))
+    phone.ask("/api/correct", {"place": 4, "face": "3"})
+    phone.wait(0.1)
+    assert start().ask("/page/taught")["kinds"]["pips"]["corrections"] == 1
+
+
 def test_watching_scores_a_throw_and_says_when_the_camera_stops(start):
     phone = start()
     tray = VirtualTray(1, lambda: phone.now)
@@ -107,7 +115,10 @@ def test_watching_scores_a_throw_and_says_when_the_camera_stops(start):
     tray.throw("pips", 5, faces="11234")
     phone.film(tray, 2.5)
     assert (phone.faces, phone.state["camera"], phone.state["troubles"]) == ("11234", "real", {})
-    phone.wait(3)
+    phone.wait(9)  # It was only busy.
+    assert not phone.state["troubles"]
+    for _ in range(3):
+        phone.wait(1)
     assert "stopped" in phone.state["troubles"]["camera"]["code"]
     phone.ask(f"/api/frame?about={about(stop=True)}", b"")
     assert (phone.faces, phone.state["camera"], phone.state["troubles"]) == ("11234", "none", {})

@@ -19,6 +19,9 @@ class Progress:
     """The share of the work that is done. At 1, the words say how it went."""
 
 
+TESTING = Progress(say("Testing the lesson"), 0.1)
+
+
 class Lessons:
     """Any thread may read `progress`. Only the thread that looks at frames calls the methods."""
 
@@ -42,7 +45,7 @@ class Lessons:
                 self.cancel()
             case "finish":
                 teacher, self._teacher = self._teacher or Teacher(kind, self._data), None
-                self.progress = Progress(say("Testing the lesson"), 0.1)
+                self.progress = TESTING
                 yield Said(t, say("learning: wait before you throw"))
                 yield self._conclude(t, lambda: teacher.finish().summary, say("Learning the dice"))
             case "undo":

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from dicetray_core.camera.lessons import Lessons
+from dicetray_core.camera.lessons import TESTING, Lessons
 from dicetray_core.camera.sender import Framing
 from dicetray_core.core import Update
 from dicetray_core.errors import DeviceError
@@ -70,6 +70,8 @@ class Vision(Generic[AnyWatcher]):
         if (play := (update.view.game, update.view.changed_at)) != self._play:
             self._play, self._played_at = play, update.t
         for effect in update.effects:
+            if effect == Teach("finish"):  # The page asks at once, and the job waits for the next frame.
+                self.lessons.progress = TESTING
             if isinstance(effect, Job):
                 self._jobs.append((update.view.game.dice.kind, effect))
 

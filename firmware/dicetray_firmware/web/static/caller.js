@@ -16,6 +16,7 @@ const voices = () => speech?.getVoices().filter(({ lang }) => lang.startsWith(la
 let calls = [];
 let shown;
 let asked = "";
+let hasNoVoice = false;
 /** Utterances that have not ended. Chrome loses the events of one that nothing refers to. */
 const waiting = new Set();
 
@@ -29,7 +30,10 @@ function speak(text) {
   utterance.onerror = ({ error }) => {
     waiting.delete(utterance);
     if (error === "not-allowed") toast(say("Tap the page, so that the browser lets the caller speak."));
-    else if (!["canceled", "interrupted"].includes(error)) toast(say("This browser has no voice for the caller."));
+    else if (!["canceled", "interrupted"].includes(error) && !hasNoVoice) {
+      hasNoVoice = true;
+      toast(say("This browser has no voice for the caller."));
+    }
   };
   waiting.add(utterance);
   speech.speak(utterance);
@@ -83,6 +87,7 @@ export function callerSwitch() {
     voiceRow.replaceChildren(say("Voice"), el("select", { onchange: chooseVoice }, option("", say("The usual")), voices().map(({ name }) => option(name, name))));
   };
   const onchange = ({ target }) => {
+    hasNoVoice = false;
     preferences.caller = target.checked ? "on" : "";
     stopSpeaking();
     if (target.checked) speak(say("The caller is on."));

@@ -59,7 +59,7 @@ $("#open-more").onclick = () =>
       menuItem(say("Read a photo"), say("See your own dice read and scored"), readPhoto),
       !tray.state?.kiosk && [
         !isApp && menuItem(say("Camera"), say("The virtual tray, a phone or a webcam"), chooseCamera),
-        menuItem(say("Teach your dice"), say("For a set that the tray is unsure of"), teach),
+        menuItem(say("Teach your dice"), say("For a set that dicetray is unsure of"), teach),
         !isApp && menuItem(say("That was wrong"), say("Save the last few throws, to report a fault"), reportFault),
         menuItem(say("Last game"), say("Swap back to the game before this one"), async () => (await act("/page/last-game")) && closeDialog()),
       ],

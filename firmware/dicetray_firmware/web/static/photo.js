@@ -83,7 +83,7 @@ function told({ dice, sure, score, unscored }) {
   const worth = score ? `${capital(score.name)} = ${figure(score.points)}` : plural("{count} found", "{count} found", dice.length);
   return [
     el("div", { class: "verdict row wrap" }, dice.length <= 8 && faceRow(dice.map((die) => die.face)), worth),
-    el("p", { class: "soft" }, !sure && [say("The tray would ask before scoring this."), " "], unscored && say("No score: {reason}.", { reason: unscored })),
+    el("p", { class: "soft" }, !sure && [say("In a game, dicetray would ask before scoring this."), " "], unscored && say("No score: {reason}.", { reason: unscored })),
   ];
 }
 

@@ -5,16 +5,16 @@ import { chooseCamera } from "./cameras.js";
 import { closeDialog, openDialog } from "./dialog.js";
 import { $, button, capital, el, fill, listed } from "./dom.js";
 import { faceName, facePicture } from "./faces.js";
-import { addressOf } from "./host.js";
+import { addressOf, isApp } from "./host.js";
 import { plural, say, sayIn } from "./language.js";
 import { act, mayPlay, on, tray, askQuietly } from "./link.js";
 import { whileOpen } from "./tray-parts.js";
 
 const POLL_MS = 400;
 const READS = {
-  pips: say("The tray reads dice with pips without any lesson."),
-  moguls: say("The tray reads Moguls dice without any lesson."),
-  astragali: say("The tray reads bones without any lesson."),
+  pips: say("Dice with pips are read without any lesson."),
+  moguls: say("Moguls dice are read without any lesson."),
+  astragali: say("Bones are read without any lesson."),
 };
 const KINDS = { pips: say("Dice with pips"), moguls: say("Moguls dice"), astragali: sayIn("kind of dice", "Bones") };
 
@@ -31,7 +31,7 @@ function amount({ lessons, corrections }) {
 
 export function teach() {
   if (!mayPlay()) return;
-  const content = el("div", { class: "stack" });
+  const content = el("div", { class: "stack" }, el("progress", { "aria-label": say("Teach your dice") }));
   const dialog = openDialog(say("Teach your dice"), content);
   whileOpen(dialog, POLL_MS, async () => {
     const taught = await askQuietly("/page/taught");
@@ -49,12 +49,14 @@ function contentFor({ kinds, progress }, { camera, dice }) {
     el("div", { class: "gallery taught", hidden: !here.lessons }, here.showings.map(([face, count]) => showing(dice.kind, face, count))),
     el("p", { class: "soft", hidden: !others.length }, others.map(([kind, taught]) => say("{dice}: {amount}.", { dice: KINDS[kind], amount: amount(taught) })).join(" ")),
     camera === "real" ? actions(here.last, working) : cameraNeeded(),
-    el("p", { class: "soft" }, say("If the tray often asks about your set, give it a lesson. For each face in turn, lay the dice out with that face up and take five pictures, moving them in between. It then tests itself, and keeps the lesson only if it reads well. The game waits meanwhile.")),
+    el("p", { class: "soft" }, say("If dicetray often asks about your set, give it a lesson. For each face in turn, lay the dice out with that face up and take five pictures, moving them in between. It then tests itself, and keeps the lesson only if it reads well. The game waits meanwhile.")),
   ];
 }
 
-const cameraNeeded = () =>
-  el("div", { class: "row spread wrap" }, el("p", {}, say("A lesson needs a real camera, and the tray is running without one.")), button(say("Choose a camera"), () => chooseCamera()));
+function cameraNeeded() {
+  const why = isApp ? say("A lesson needs the camera to watch from a stand.") : say("A lesson needs a real camera, and the tray is running without one.");
+  return el("div", { class: "row spread wrap" }, el("p", {}, why), button(isApp ? say("Watch from a stand") : say("Choose a camera"), () => chooseCamera()));
+}
 
 function showing(kind, face, count) {
   const picture = count ? el("img", { class: "face", src: addressOf(`/page/taught/${kind}/${face}.jpg?${count}`), alt: "" }) : facePicture(face, "untaught");
