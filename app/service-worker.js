@@ -10,6 +10,8 @@ const IN_USE = "in-use.json";
 const keyOf = (digest) => new URL(`file?${encodeURIComponent(digest)}`, scope).href;
 const filesInUse = async (cache) => (await cache.match(IN_USE))?.json();
 
+let inUse;
+
 async function fetchAll() {
   const cache = await opened();
   for (const [path, integrity] of Object.entries(FILES)) {
@@ -22,7 +24,10 @@ async function fetchAll() {
   if (!(await filesInUse(cache))) await use(cache);
 }
 
-const use = (cache) => cache.put(IN_USE, new Response(JSON.stringify(FILES)));
+async function use(cache) {
+  await cache.put(IN_USE, new Response(JSON.stringify(FILES)));
+  inUse = FILES;
+}
 
 async function update(page) {
   const cache = await opened();
@@ -36,7 +41,7 @@ async function update(page) {
 async function answer(request) {
   const cache = await opened();
   const path = new URL(request.url).pathname.slice(scope.pathname.length) || "index.html";
-  const digest = (await filesInUse(cache))?.[path];
+  const digest = (inUse ??= await filesInUse(cache))?.[path];
   return (digest && (await cache.match(keyOf(digest)))) || fetch(request);
 }
 

@@ -21,7 +21,7 @@ from soak.filming.films import Film, long_film
 from soak.filming.phone import CAMERA_ON_CUE, chromium, roll_film, write_film
 from soak.filming.stopwatch import STOPWATCH, with_patch
 
-PHOTOS, STARTS, STILL_SECONDS = 7, 3, 15
+PHOTOS, STARTS, STILL_SECONDS = 7, 5, 15
 PHOTO_SIZE = 4608, 2592
 
 _PHOTO_STOPWATCH = """async () => {

@@ -1,7 +1,7 @@
 """Puts the parts together, once the worker has fetched the models and the saved games."""
 
 import gc
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +16,9 @@ DATA = Path("/dicetray")
 
 
 def begin(
-    blocks: Iterable[tuple[str, int, bytes]], models: Mapping[str, bytes], inference: Any, apart: SolveApart
+    blocks: Iterable[tuple[str, int, bytes]], classifier: bytes, inference: Any, apart: SolveApart
 ) -> tuple[App, SavedFolder]:
-    CLASSIFIER.write_bytes(models[CLASSIFIER.name])  # What was taught is cached under this file's digest.
+    CLASSIFIER.write_bytes(classifier)  # What was taught is cached under this file's digest.
     runtime.open_session = lambda path, _: Session(inference, path)
     folder = SavedFolder(DATA, blocks)
     app = App(DATA, apart)

@@ -4,10 +4,10 @@ const LANGUAGES = ["LANGUAGES"];
 const BLANK = "data:image/svg+xml,<svg%20xmlns='http://www.w3.org/2000/svg'/>";
 
 export const isApp = true;
-/** A frame that finds the worker busy gives way to the next, so that a slow phone stays up to date. */
-export const BACKLOG_SECONDS = 0.05;
+/** No frame waits for the worker, so that a slow phone stays up to date. */
+export const BACKLOG_SECONDS = 0;
 /** A table that has long been still gets only five looks a second, to spare the battery. */
-export const GLANCE_MS = 180;
+export const GLANCE_MS = 165;
 
 /** Tells of "progress", with the share that is loaded; and of "stopped", with the `cause`, and a `backup` if play was not saved. */
 export const worker = new EventTarget();

@@ -59,7 +59,7 @@ async function start() {
   const { begin } = python.pyimport("dicetray_app.start");
   const blocks = await savedBlocks();
   database.whenTakenOver(() => stop(new database.TakenOver()));
-  [app, folder] = begin(python.toPy(blocks), python.toPy(models), inference, solveApart);
+  [app, folder] = begin(python.toPy(blocks), python.toPy(models["classifier.onnx"]), inference, solveApart);
   app.tell_of_saving(refusal);
   await finish({});
   tick();

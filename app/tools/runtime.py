@@ -43,20 +43,31 @@ def _run(*command: object) -> None:
     subprocess.run([str(each) for each in command], check=True)
 
 
-def _compile_and_zip(downloads: Path, sources: Iterable[Path], archive: Path) -> None:
-    """With no dates, so that the same source gives the same file, and an update need not fetch it again."""
-    with TemporaryDirectory() as scratch, zipfile.ZipFile(content := io.BytesIO(), "w") as zipped:
+def _compiled(downloads: Path, sources: Iterable[Path]) -> dict[str, bytes]:
+    """Each file by its path, with bytecode in place of Python."""
+    with TemporaryDirectory() as scratch:
         for source in sources:
             copy = shutil.copytree if source.is_dir() else shutil.copy
             copy(source, Path(scratch, source.name))
         for unused in (each for pattern in UNUSED for each in list(Path(scratch).rglob(pattern))):
             shutil.rmtree(unused) if unused.is_dir() else unused.unlink(missing_ok=True)
         _run("node", APP / "tools/compile.mjs", downloads / "node_modules/pyodide", scratch)
-        for path in sorted(Path(scratch).rglob("*")):
-            if path.is_file() and path.suffix != ".py":
-                name = zipfile.ZipInfo(path.relative_to(scratch).as_posix())
-                zipped.writestr(name, path.read_bytes())
-    archive.write_bytes(gzip.compress(content.getvalue(), mtime=0))
+        paths = (each for each in sorted(Path(scratch).rglob("*")) if each.is_file() and each.suffix != ".py")
+        return {path.relative_to(scratch).as_posix(): path.read_bytes() for path in paths}
+
+
+def _packed(files: dict[str, bytes]) -> bytes:
+    """A line of JSON with each file's length, and then the files. `static/python.js` lays them out."""
+    index = json.dumps([(name, len(content)) for name, content in files.items()])
+    return gzip.compress(b"".join([index.encode(), b"\n", *files.values()]), mtime=0)
+
+
+def _zipped(files: dict[str, bytes]) -> bytes:
+    """Pyodide wants its standard library as a zip. With no dates in it, an update need not fetch it again."""
+    with zipfile.ZipFile(archive := io.BytesIO(), "w") as zipped:
+        for name, content in files.items():
+            zipped.writestr(zipfile.ZipInfo(name), content)
+    return gzip.compress(archive.getvalue(), mtime=0)
 
 
 def _download(folder: Path, wheels: list[str]) -> None:
@@ -73,9 +84,9 @@ def _download(folder: Path, wheels: list[str]) -> None:
     target = f"--platform=pyemscripten_{lock['abi_version']}_wasm32", f"--python-version={lock['python']}"
     options = "--quiet", "--no-deps", "--no-compile", "--only-binary=:all:", f"--target={folder / 'wheels'}"
     _run(sys.executable, "-m", "pip", "install", *options, *target, *wheels)
-    _compile_and_zip(folder, (folder / "wheels").iterdir(), runtime / "libraries.bin")
+    (runtime / "libraries.bin").write_bytes(_packed(_compiled(folder, (folder / "wheels").iterdir())))
     shutil.unpack_archive(modules / "pyodide/python_stdlib.zip", folder / "stdlib")
-    _compile_and_zip(folder, (folder / "stdlib").iterdir(), runtime / "stdlib.bin")
+    (runtime / "stdlib.bin").write_bytes(_zipped(_compiled(folder, (folder / "stdlib").iterdir())))
 
 
 def write_runtime(folder: Path, downloads: Path) -> None:
@@ -87,4 +98,4 @@ def write_runtime(folder: Path, downloads: Path) -> None:
         _download(downloads, wheels)
         done.touch()
     shutil.copytree(downloads / "runtime", folder)
-    _compile_and_zip(downloads, [ROOT / package for package in PACKAGES], folder / "dicetray.bin")
+    (folder / "dicetray.bin").write_bytes(_packed(_compiled(downloads, (ROOT / each for each in PACKAGES))))

@@ -4,6 +4,7 @@ import os
 import sqlite3
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
+from urllib.parse import quote
 
 from dicetray_core.files import too_new
 from dicetray_core.store import schema
@@ -145,9 +146,14 @@ def _is_locked(path: Path) -> bool:
         return True
 
 
+def uri_of(path: Path, query: str) -> str:
+    """`Path.as_uri` would load all of `urllib.request`, which a phone's start would feel."""
+    return f"file:{quote(os.fsencode(path.resolve().as_posix()))}?{query}"
+
+
 def _open_uri(path: Path, query: str, first: str = "") -> sqlite3.Connection:
     with ExitStack() as on_failure:
-        database = sqlite3.connect(f"{path.resolve().as_uri()}?{query}", uri=True)
+        database = sqlite3.connect(uri_of(path, query), uri=True)
         on_failure.callback(database.close)
         database.execute(first)
         version_of(database, path)

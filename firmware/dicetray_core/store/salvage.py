@@ -90,6 +90,6 @@ def _open_damaged(path: Path) -> sqlite3.Connection:
     """Open a damaged file without its write-ahead log, which might belong to another file."""
     damaged = sqlite3.connect(":memory:")
     with suppress(OSError, sqlite3.Error):
-        damaged = sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True)
+        damaged = sqlite3.connect(database.uri_of(path, "immutable=1"), uri=True)
         damaged.execute("PRAGMA writable_schema = ON")  # Without this, a truncated file gives no rows.
     return damaged

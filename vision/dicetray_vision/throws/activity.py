@@ -44,6 +44,8 @@ def difference(one: Picture, other: Picture) -> Picture:
 
 def changed(before: Picture, after: Picture) -> Mask:
     """Where they differ by more than light and noise."""
+    if before is after:
+        return np.zeros(after.shape[:2], bool)
     change = np.rint(brightness(difference(before, after)) / 3)
     if change.max() > LEAST_CHANGE:  # A still tray is spared this.
         change = np.rint(brightness(difference(relit(before, after), after)) / 3)

@@ -56,9 +56,14 @@ export class FrameSender {
     Object.assign(this, { about, onRefusal });
   }
 
-  /** Whether a frame at this time is worth a look. */
-  wants(now) {
-    return now - this.#changedAt < SETTLE_MS || Math.abs(now - this.#lastTick) >= GLANCE_MS;
+  /** Without a backlog, frames that come while one is under way are not even looked at. */
+  get wantsAFrame() {
+    return BACKLOG_SECONDS > 0 || !this.#busy;
+  }
+
+  /** For how many ms no frame is needed. */
+  get pause() {
+    return this.#lastTick - this.#changedAt < SETTLE_MS ? 0 : GLANCE_MS;
   }
 
   /** Call this for each frame that it wants. `picture()` returns the frame as a canvas, and is only called if the frame is to be sent. */
@@ -119,20 +124,28 @@ export class FrameSender {
   }
 }
 
-/** Call `tick` with the time in ms for fifteen of the video's frames a second. A frozen camera gives none. */
+/**
+ * Call `tick` with the time in ms for fifteen of the video's frames a second. A frozen camera gives none.
+ * It may return a pause in ms, for which the browser is left in peace.
+ */
 export function eachFrame(video, tick) {
   let due = 0;
   let restUntil = 0;
-  const next = () => {
-    video.requestVideoFrameCallback(next);
+  const awaitFrame = () => video.requestVideoFrameCallback(next);
+  function next() {
+    const request = awaitFrame();
     const now = Date.now(); // Unlike performance.now, it runs on while the phone sleeps.
     if (performance.now() < restUntil) return;
     if (now < due - FRAME_MS / 4 && now > due - 2 * FRAME_MS) return;
     due = Math.abs(now - due) < FRAME_MS ? due + FRAME_MS : now + FRAME_MS;
     const began = performance.now();
-    tick(now);
+    const pause = tick(now);
     // A slow phone sends fewer frames, and so keeps time for its buttons and for the tray's answers.
     restUntil = performance.now() + (performance.now() - began) / 2;
-  };
-  video.requestVideoFrameCallback(next);
+    if (pause) {
+      video.cancelVideoFrameCallback(request);
+      setTimeout(awaitFrame, pause);
+    }
+  }
+  awaitFrame();
 }

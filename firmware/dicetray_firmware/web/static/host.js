@@ -5,7 +5,7 @@ const SILENCE_MS = 12_000;
 export const isApp = false;
 /** For how long frames may wait to be sent. */
 export const BACKLOG_SECONDS = 20;
-/** The least time between looks at a table that has long been still. */
+/** The pause after each look at a table that has long been still. */
 export const GLANCE_MS = 0;
 
 export const request = (path, options) => fetch(path, options);

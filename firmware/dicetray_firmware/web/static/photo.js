@@ -15,6 +15,7 @@ const UNREADABLE = say("that is not a picture, or this browser cannot open it: s
 // The input stays in the document, because Safari forgets a detached one while its camera is open.
 const photoInput = el("input", { id: "shutter", type: "file", accept: "image/*", capture: "environment", hidden: true, onchange: playPhoto });
 document.body.append(photoInput);
+const unseen = el("div", {}, el("canvas", {}));
 let sending = false;
 
 /** One tap opens the phone's own camera, and the picture that it takes is the throw. */
@@ -25,8 +26,7 @@ async function playPhoto() {
   if (!file || sending) return;
   sending = true;
   toast(say("Reading…"));
-  const picture = el("div", {}, el("canvas", {}));
-  const reading = (await draw(file, picture)) && (await ask("/api/read?play=1", packed(picture.firstChild, QUALITY)));
+  const reading = (await draw(file, unseen)) && (await ask("/api/read?play=1", packed(unseen.firstChild, QUALITY)));
   const faces = reading && reading.dice.map((die) => faceName(die.face) + (die.sure ? "" : "?")).join(" ");
   if (reading) toast(say("Seen: {faces}", { faces }));
   photoInput.value = "";
@@ -38,6 +38,7 @@ async function draw(file, picture) {
   const photo = await createImageBitmap(file).catch(() => complain(UNREADABLE));
   if (!photo) return false;
   const scale = Math.min(1, LONGEST_SIDE / Math.max(photo.width, photo.height));
+  picture.firstChild.width = 0; // This clears it, or the last photo would show through a transparent one.
   paint(picture, photo, Math.ceil(photo.width * scale), Math.ceil(photo.height * scale));
   photo.close();
   return true;

@@ -127,12 +127,13 @@ function shownPicture() {
 eachFrame(viewfinder.video, (now) => {
   if (!(showAim || sender) || !viewfinder.video.videoWidth || viewfinder.track()?.muted) return;
   tickedAt = now;
-  if (sender && !sender.wants(now)) return;
+  if (sender && !sender.wantsAFrame) return;
   const changed = sender && viewfinder.hasChanged();
   followShape(viewfinder.shape());
-  if (showAim) return showAim(viewfinder.picture(), now);
+  if (showAim) return void showAim(viewfinder.picture(), now);
   steady(viewfinder.track(), changed, viewfinder.brightness(), now);
   sender.offer(shownPicture, changed, now);
+  return sender.pause;
 });
 
 // A locked screen, a call or another app may pause the video or end its track.
