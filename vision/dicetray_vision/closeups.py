@@ -1,6 +1,7 @@
 """Scaling a picture, and cutting a die out of it. This is in numpy, because a browser has no OpenCV."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -26,7 +27,7 @@ def close_up(
     samples = min(math.ceil(span / pixels / LONGEST_STEP), MOST_SAMPLES)
     steps = _sampled(span, pixels, samples) - np.float32(span / 2)
     if samples > 1 and not (turn or mirror):
-        return _averaged_in_rows(picture, x + 0.5 + steps, y + 0.5 + steps)
+        return _Grid(x + 0.5 + steps, y + 0.5 + steps, picture.shape).means(picture)
     across, down = (-steps if mirror else steps)[:, None, None], steps[:, None, None, :, None]
     cos, sin = math.cos(turn), math.sin(turn)
     xs = ((float(x) + cos * across) - sin * down).clip(0, picture.shape[1] - 1).reshape(samples**2, -1)
@@ -40,8 +41,7 @@ def resized(picture: Picture, width: int, height: int, samples: int = 0) -> Pict
     if picture.shape[:2] == (height, width):
         return picture
     samples = min(samples or max(3, round(picture.shape[1] / width)), MOST_SAMPLES)
-    xs, ys = _sampled(picture.shape[1], width, samples), _sampled(len(picture), height, samples)
-    return _averaged_in_rows(picture, xs, ys)
+    return _whole_grid(picture.shape, width, height, samples).means(picture)
 
 
 def _sampled(length: float, pixels: int, samples: int) -> np.ndarray:
@@ -51,20 +51,30 @@ def _sampled(length: float, pixels: int, samples: int) -> np.ndarray:
     return np.asarray((np.arange(pixels) + 0.5) * step + offsets[:, None], np.float32)
 
 
-def _averaged_in_rows(picture: Picture, xs: np.ndarray, ys: np.ndarray) -> Picture:
-    """For a grid that is not turned, which is several times quicker."""
-    columns, rows = (
-        each.astype(np.intp).clip(0, n - 1) for each, n in zip((xs, ys), picture.shape[1::-1], strict=True)
-    )
-    left, right, count = columns.min(), columns.max() + 1, len(xs) * len(ys)
-    down = np.zeros((rows.shape[1], right - left, 3), np.uint16)
-    for each in rows:
-        down += picture[each, left:right]
-    sums = np.full((len(down), 3 * columns.shape[1]), count // 2, np.uint16)
-    for each in 3 * (columns[..., None] - left) + _CHANNELS:
-        sums += down.reshape(len(down), -1).take(each.ravel(), 1)
-    sums //= count
-    return sums.astype(np.uint8).reshape(len(sums), -1, 3)
+class _Grid:
+    """Samples in whole rows and columns, which are several times quicker to take than turned ones."""
+
+    def __init__(self, xs: np.ndarray, ys: np.ndarray, shape: tuple[int, ...]) -> None:
+        columns = 3 * xs.astype(np.intp).clip(0, shape[1] - 1)
+        self._rows = ys.astype(np.intp).clip(0, shape[0] - 1)
+        self._part = slice(columns.min(), columns.max() + 3)
+        self._places = (columns[..., None] - self._part.start + _CHANNELS).reshape(len(columns), -1)
+
+    def means(self, picture: Picture) -> Picture:
+        levels, count = picture.reshape(len(picture), -1), len(self._rows) * len(self._places)
+        down = levels[self._rows[0], self._part].astype(np.uint16)
+        for rows in self._rows[1:]:
+            down += levels[rows, self._part]
+        sums = down.take(self._places[0], 1) + np.uint16(count // 2)
+        for places in self._places[1:]:
+            sums += down.take(places, 1)
+        sums //= count
+        return sums.astype(np.uint8).reshape(len(sums), -1, 3)
+
+
+@lru_cache(maxsize=8)
+def _whole_grid(shape: tuple[int, ...], width: int, height: int, samples: int) -> _Grid:
+    return _Grid(_sampled(shape[1], width, samples), _sampled(shape[0], height, samples), shape)
 
 
 def _averaged(picture: Picture, xs: np.ndarray, ys: np.ndarray) -> list[np.ndarray]:
