@@ -140,7 +140,9 @@ def test_a_store_that_is_full_cleared_taken_by_a_second_tab_or_refused(site, pho
     assert state(first)["scores"] == {"Ann": 1000, "Bo": 0, "Cy": 0}
 
     first.close()
-    second.evaluate(f"void indexedDB.open('dicetray:{SUB_PATH}', 99)")
+    second.evaluate(
+        f"new Promise((done) => indexedDB.open('dicetray:{SUB_PATH}', 99).onsuccess = () => done())"
+    )
     visit(second, site.url)
     expect(second.locator("#alerts")).to_contain_text("refuses to store")
     assert ask(second, "/api/move", {"move": "throw 1 2 3 4 4"})["in_turn"]

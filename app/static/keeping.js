@@ -3,9 +3,9 @@
 import { $, button, el, fill } from "./dom.js";
 import { download } from "./downloads.js";
 import { say } from "./language.js";
-import { on, tray } from "./link.js";
+import { on } from "./link.js";
 import { preferences } from "./preferences.js";
-import { noteProgress, updateBetweenGames } from "./updates.js";
+import { noteProgress } from "./updates.js";
 
 const QUIET_MS = 7 * 24 * 3600_000;
 
@@ -71,6 +71,3 @@ on("change", (state) => {
   if (hasBegun && !hasAsked) askToPersist();
   draw();
 });
-
-// A new game's first photo hides the page too, so only a finished game is safe to reload from here.
-document.addEventListener("visibilitychange", () => document.hidden && tray.state?.over && !$("dialog[open]") && updateBetweenGames());

@@ -170,3 +170,11 @@ def test_only_changed_blocks_are_saved_and_they_wait_until_that_is_confirmed(tmp
 def test_a_picture_for_the_page_is_a_true_bmp():
     picture = np.random.default_rng(0).integers(256, size=(5, 7, 3), dtype=np.uint8)
     assert (np.asarray(Image.open(io.BytesIO(codec.file(picture).content)))[..., ::-1] == picture).all()
+
+
+def test_a_finished_game_is_still_on_show_after_a_restart(start):
+    phone = start()
+    phone.ask("/api/game", {"game": "bones", "players": ["Ann"], "settings": {"target": 1000}})
+    for move in ("throw 1 2 3 4 5", "bank"):
+        phone.ask("/api/move", {"move": move})
+    assert start().state["winners"] == ["Ann"]
