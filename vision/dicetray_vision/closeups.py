@@ -69,7 +69,7 @@ class _Grid:
         for places in self._places[1:]:
             sums += down.take(places, 1)
         sums //= count
-        return sums.astype(np.uint8).reshape(len(sums), -1, 3)
+        return np.asarray(sums, np.uint8).reshape(len(sums), -1, 3)
 
 
 @lru_cache(maxsize=8)
