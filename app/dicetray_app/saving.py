@@ -1,6 +1,6 @@
 """The data folder is in memory, and the browser's database holds a copy of it in blocks.
 
-Only the blocks that have changed are written, so a move costs little however long the history is.
+Only the blocks that have changed are written. Finding them reads each changed file whole.
 """
 
 import hashlib

@@ -5,7 +5,7 @@ import { $, button, el, fill } from "./dom.js";
 import { say } from "./language.js";
 import { on, tray } from "./link.js";
 import { photoButton, readPhoto } from "./photo.js";
-import { aim, isAiming, resume, stop, wasReloadedWhileSending, wasTheCamera } from "./sending.js";
+import { aim, carryOn, isAiming, resume, stop, wasReloadedWhileSending, wasTheCamera } from "./sending.js";
 
 const [SAMPLES, MOST_IN_A_SAMPLE] = [Number("SAMPLES"), Number("MOST_IN_A_SAMPLE")];
 
@@ -28,13 +28,7 @@ async function trySample() {
   readPhoto(await sample.blob());
 }
 
-/** Filming does not resume unasked, since the phone may have been moved. */
-const carryOn = () => [
-  el("p", { class: "alert" }, say("Nothing is filming, so throws do not count.")),
-  button(say("Carry on filming"), resume, { class: "primary" }),
-  button(say("Aim again"), aim),
-  button(say("Stop the camera"), () => stop()),
-];
+const stopButton = () => button(say("Stop the camera"), () => stop());
 
 on("change", (state) => {
   if (arriving) {
@@ -44,9 +38,9 @@ on("change", (state) => {
   const resuming = wasTheCamera() && !tray.sending && !isAiming();
   reminder.hidden = !resuming;
   document.body.classList.toggle("sending", tray.sending);
-  fill(reminder, resuming && carryOn());
+  fill(reminder, resuming && [carryOn(), stopButton()]);
   document.body.classList.toggle("teaching", state.teaching);
-  if (tray.sending) return fill(bar, button(say("Aim"), aim), !state.teaching && button(say("Stop the camera"), () => stop()));
+  if (tray.sending) return fill(bar, button(say("Aim"), aim), !state.teaching && stopButton());
   const photo = photoButton();
   if (state.computer_plays) Object.assign(photo, { onclick: null }).setAttribute("aria-disabled", true);
   photo.classList.toggle("primary", !state.asking);

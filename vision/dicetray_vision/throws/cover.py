@@ -82,8 +82,9 @@ def _against(before: Picture, after: Picture) -> tuple[Mask, Mask]:
 def _reaching_in(foreign: Mask) -> Mask:
     """Large patches of another colour, such as a sleeve or a cup, which the networks do not know."""
     parts = patches(opened(foreign))
-    is_at_an_edge = np.bincount(parts.ravel()) > np.bincount(parts[2:-2, 2:-2].ravel(), None, parts.max() + 1)
-    large = np.bincount(parts.ravel()) > SMALLEST * foreign.size * np.where(is_at_an_edge, 1, 5)
+    areas = np.bincount(parts.ravel())
+    is_at_an_edge = areas > np.bincount(parts[2:-2, 2:-2].ravel(), None, len(areas))
+    large = areas > SMALLEST * foreign.size * np.where(is_at_an_edge, 1, 5)
     return np.asarray(large[parts] & (parts > 0))
 
 

@@ -6,7 +6,7 @@ import { say } from "./language.js";
 import { ask, mayPlay, on, tray } from "./link.js";
 import { invited } from "./pairing.js";
 import { photoButton } from "./photo.js";
-import { aim, isAiming, resume, stop, wasReloadedWhileSending, wasTheCamera } from "./sending.js";
+import { aim, carryOn, isAiming, resume, stop, wasReloadedWhileSending, wasTheCamera } from "./sending.js";
 import { saveSettings } from "./tray-parts.js";
 
 const POLL_MS = 2000;
@@ -78,13 +78,6 @@ function draw(state) {
     ],
   );
 }
-
-/** The offer to a device that was the camera until its page was closed. Filming does not resume unasked, since the phone may have been moved. */
-const carryOn = () => [
-  el("p", { class: "alert" }, say("Nothing is filming, so throws do not count.")),
-  button(say("Carry on filming"), resume, { class: "primary" }),
-  button(say("Aim again"), aim),
-];
 
 function invite({ link, squares }) {
   if (!link) return el("p", {}, say("This tray cannot take a phone: see its terminal."));

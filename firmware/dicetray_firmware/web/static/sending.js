@@ -4,7 +4,7 @@ import { openAiming } from "./aim.js";
 import { keepAwake } from "./awake.js";
 import { paint } from "./camera.js";
 import { closeDialog, complain, toast } from "./dialog.js";
-import { $ } from "./dom.js";
+import { $, button, el } from "./dom.js";
 import { eachFrame, FrameSender, post } from "./frames.js";
 import { say } from "./language.js";
 import { connect, setSending } from "./link.js";
@@ -54,6 +54,13 @@ export function resume() {
   stayAwake();
   send();
 }
+
+/** The offer to a device that was the camera until its page was closed. Filming does not resume unasked, since the phone may have been moved. */
+export const carryOn = () => [
+  el("p", { class: "alert" }, say("Nothing is filming, so throws do not count.")),
+  button(say("Carry on filming"), resume, { class: "primary" }),
+  button(say("Aim again"), aim),
+];
 
 export function stop(reason) {
   const wasAiming = isAiming();
