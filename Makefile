@@ -1,6 +1,7 @@
 PYTHONS ?= python3.11 python3.13
 OUTSIDE ?= ../shared
 BIN := .venv/bin
+AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
 # Without its cache of bytecode, each of the many programs that the checks start would compile everything anew.
 unexport PYTHONDONTWRITEBYTECODE
 
@@ -67,17 +68,27 @@ check-package: .venv/test  ## Install afresh for each of PYTHONS, and play (need
 check-browsers: .venv/product  ## The page's browser features, against MDN's data (needs npm)
 	$(BIN)/python firmware/tools/check_browsers.py
 
-.PHONY: hardware check-camera check-arm check-installer
+.PHONY: hardware image release lock check-boot check-camera check-installer
 
 hardware: .venv/hardware  ## Export the meshes, pictures and wiring diagrams (needs Graphviz)
 	$(BIN)/python -m hardware.cad
 	$(BIN)/wireviz --format s --output-dir hardware/pictures hardware/wiring/*.yml
 
-check-camera:  ## The camera code on the real picamera2 (needs root and debootstrap)
-	hardware/checks/camera.sh
+release: .venv/product  ## Pack a release for upgrading a tray from its card, in build/
+	hardware/image/release.sh build
 
-check-arm: .venv/product  ## The wheel on an emulated Pi 4 (needs qemu-user-static too)
-	hardware/checks/arm.sh
+image: .venv/product  ## Make build/dicetray.img from BASE, a download of Raspberry Pi OS Lite (needs Linux and sudo)
+	@release=$$(hardware/image/release.sh build) && \
+		$(AS_ROOT) hardware/image/image.sh "$(BASE)" "$$release" build/dicetray.img
+
+lock: .venv/test  ## Lock the newest libraries for the Pi
+	hardware/locked/lock.sh
+
+check-boot: .venv/test  ## Boot a card image as an emulated Pi (needs root; see docs/pi.md)
+	OUTSIDE="$(OUTSIDE)" hardware/checks/boot.sh
+
+check-camera:  ## The camera code on the real picamera2 (needs root and mmdebstrap)
+	hardware/checks/camera.sh
 
 check-installer:  ## The installer, twice in each of two Debian chroots
 	hardware/checks/installer.sh bookworm trixie

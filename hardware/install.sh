@@ -1,21 +1,26 @@
 #!/usr/bin/env bash
 # Install or upgrade dicetray as a service on 64-bit Raspberry Pi OS, or remove it. Saved games always stay.
-set -euo pipefail
-umask 022
-
 HERE=$(cd "$(dirname "$0")" && pwd)
-PROGRAM=/opt/dicetray
-DATA=/var/lib/dicetray
-COMMAND=/usr/local/bin/dicetray
-UNIT=/etc/systemd/system/dicetray.service
-WATCHDOG=/etc/systemd/system.conf.d/dicetray-watchdog.conf
+# shellcheck source=hardware/system/common.sh
+source "$HERE/system/common.sh"
+WHEELS=$HERE/../wheels
 BOOT_CONFIG=/boot/firmware/config.txt
 DEVICE_GROUPS=(video render gpio spi)
+# Each of these is a link into the current version, so that switching versions is one step.
+declare -A SYSTEM_FILES=(
+    [dicetray.sh]=/usr/local/bin/dicetray
+    [dicetray.service]=/etc/systemd/system/dicetray.service
+    [dicetray-upgrade.service]=/etc/systemd/system/dicetray-upgrade.service
+    [watchdog.conf]=/etc/systemd/system.conf.d/dicetray-watchdog.conf
+    [dicetray.rules]=/etc/polkit-1/rules.d/50-dicetray.rules
+)
+AT_BOOT=/etc/systemd/system/multi-user.target.wants
+PACKAGES=(python3-venv python3-numpy polkitd iw dnsmasq-base)
 # Never from pip: these are built against the system's libcamera and numpy, and pip's lgpio is empty.
 PI_PACKAGES=(python3-picamera2 python3-lgpio python3-gpiozero python3-spidev)
 
 usage() {
-    echo "Usage: sudo bash $0              install, or upgrade to this checkout"
+    echo "Usage: sudo bash $0              install, or upgrade to this checkout or release"
     echo "       sudo bash $0 --uninstall  remove everything but $DATA"
 }
 
@@ -24,27 +29,26 @@ fail() {
     exit 2
 }
 
-step() { echo "== $*"; }
-systemd_runs() { [[ -d /run/systemd/system ]]; }
-is_pi() { grep -qs "Raspberry Pi" /proc/device-tree/model; }
-
 check_system() {
     [[ $(getconf LONG_BIT) == 64 ]] || fail "this system is 32-bit: flash 64-bit Raspberry Pi OS"
-    grep -Eq '^VERSION_CODENAME="?(bookworm|trixie)' /etc/os-release ||
-        fail "this needs Raspberry Pi OS Bookworm or Trixie"
-    [[ -f $HERE/../pyproject.toml ]] || fail "run this from a whole checkout of dicetray"
+    suite=$(sed -n 's/^VERSION_CODENAME="\?\([a-z]*\).*/\1/p' /etc/os-release)
+    [[ -f $HERE/locked/$suite.txt ]] || fail "this is not for $suite: flash Raspberry Pi OS Trixie"
+    [[ -f $HERE/../pyproject.toml || -d $WHEELS ]] || fail "run this from a whole checkout or release of dicetray"
 }
 
+# A tray that has them all needs no network.
 install_packages() {
-    step "Installing system packages"
-    local packages=(python3-venv python3-numpy)
-    apt-get update -qq
-    if is_pi || apt-cache show python3-picamera2 &>/dev/null; then
+    local packages=("${PACKAGES[@]}")
+    if [[ -f /etc/rpi-issue ]] || apt-cache show python3-picamera2 &>/dev/null; then
         packages+=("${PI_PACKAGES[@]}")
     else
         echo "This is no Raspberry Pi OS: leaving out the camera module, pins and LEDs."
     fi
-    DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${packages[@]}"
+    if [[ $(dpkg-query --status "${packages[@]}" 2>&1 | grep -c "ok installed$") != "${#packages[@]}" ]]; then
+        step "Installing system packages"
+        apt-get update -qq
+        DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${packages[@]}"
+    fi
 }
 
 create_user() {
@@ -59,35 +63,86 @@ create_user() {
     chown -R --no-dereference dicetray: $DATA
 }
 
-# The new version is built and tried beside the old one, so a failed upgrade leaves a working tray.
+pip_install() {
+    local source=("$HERE/..")
+    if [[ -d $WHEELS ]]; then source=(--no-index --find-links "$WHEELS" "$WHEELS"/dicetray-*.whl); fi
+    "$fresh/bin/python" -m pip install --quiet --no-cache-dir --only-binary=:all: "$@" "${source[@]}"
+}
+
+# Libraries that have not changed are shared with the old version, which saves minutes and spares the card.
+install_libraries_and_program() {
+    # Any other numpy than the system's breaks picamera2.
+    /usr/bin/python3 -I -c 'import numpy; print("numpy==" + numpy.__version__)' |
+        cat - "$HERE/locked/$suite.txt" >"$fresh/constraints.txt"
+    if cmp -s "$fresh/constraints.txt" $PROGRAM/current/constraints.txt; then
+        /usr/bin/python3 -m venv --system-site-packages --without-pip "$fresh"
+        cp --archive --link $PROGRAM/current/lib "$fresh"
+        pip_install --force-reinstall --no-deps
+    else
+        /usr/bin/python3 -m venv --system-site-packages "$fresh"
+        pip_install --constraint "$fresh/constraints.txt"
+    fi
+}
+
+# The new version is built and tried beside the old one, which plays on meanwhile.
 build_program() {
     step "Installing dicetray, which takes some minutes"
     mkdir -p $PROGRAM
+    remove_other_versions
     fresh=$(mktemp -d $PROGRAM/venv-XXXXXX)
     trap 'rm -rf "$fresh"' EXIT
     chmod 755 "$fresh"
-    /usr/bin/python3 -m venv --system-site-packages "$fresh"
-    # Any other numpy than the system's breaks picamera2.
-    /usr/bin/python3 -I -c 'import numpy; print("numpy==" + numpy.__version__)' >"$fresh/constraints.txt"
-    "$fresh/bin/pip" install --quiet --no-cache-dir --only-binary=:all: \
-        --constraint "$fresh/constraints.txt" "$HERE/.."
+    install_libraries_and_program
+    install -D -m 755 -t "$fresh/system" "$HERE"/system/*.sh
+    install -m 644 -t "$fresh/system" "$HERE"/system/*.{service,conf,rules}
+    echo "${DICETRAY_RELEASE-}" >"$fresh/release"
     step "Playing a trial game"
-    runuser -u dicetray -- env --chdir=$DATA "$fresh/bin/dicetray" demo >/dev/null ||
+    as_service "$fresh/bin/dicetray" demo >/dev/null ||
         fail "the new version does not run here, so nothing was replaced"
 }
 
-switch_program() {
-    if systemd_runs && [[ -f $UNIT ]]; then systemctl stop dicetray; fi
+# Earlier installers wrote the system files in place. They go into the old version, which may have to return.
+link_system_files() {
+    for name in "${!SYSTEM_FILES[@]}"; do
+        local path=${SYSTEM_FILES[$name]}
+        if [[ -f $path && ! -L $path && -e $PROGRAM/current ]]; then
+            mkdir -p $PROGRAM/current/system
+            cp -p "$path" "$PROGRAM/current/system/$name"
+            sync
+        fi
+        link "$PROGRAM/current/system/$name" "$path"
+        if [[ $name == *.service ]]; then link "$path" "$AT_BOOT/$name"; fi
+    done
+}
+
+# The data is copied because the new version may change its format, and then fail.
+keep_the_way_back() {
+    local folder
+    folder=$(mktemp -d $PROGRAM/venv-XXXXXX)
+    chmod 755 "$folder"
+    ln -s "$(readlink $PROGRAM/current)" "$folder/program"
+    (umask 077 && as_service tar --create . >"$folder/data.tar")
     sync
-    ln -sfn "$fresh" $PROGRAM/current
-    trap - EXIT
-    find $PROGRAM -maxdepth 1 -name 'venv-*' ! -path "$fresh" -exec rm -rf {} +
-    install -m 755 "$HERE/dicetray.sh" $COMMAND
+    mv -T "$folder" $BEFORE
+}
+
+switch_program() {
+    step "Setting up the service"
+    link_system_files
+    if systemd_runs && [[ -e $PROGRAM/current ]]; then
+        trap 'systemctl start --no-block dicetray' EXIT
+        systemctl daemon-reload
+        systemctl stop dicetray
+        keep_the_way_back
+    else
+        trap - EXIT
+    fi
+    make_current "$fresh"
 }
 
 # Settings that name no camera would start the virtual tray whenever the ribbon is loose.
 name_the_camera() {
-    runuser -u dicetray -- env --chdir=$DATA $PROGRAM/current/bin/python - <<'PYTHON'
+    as_service $PROGRAM/current/bin/python - <<'PYTHON'
 from dataclasses import replace
 from pathlib import Path
 
@@ -105,35 +160,29 @@ PYTHON
 # Replace our block of config.txt with the lines given, or with nothing.
 write_boot_config() {
     [[ -f $BOOT_CONFIG ]] || return 0
-    {
+    local wanted
+    wanted=$(
         awk '/^# dicetray begins/ { ours = 1 } !ours; /^# dicetray ends/ { ours = 0 }' $BOOT_CONFIG
         if (($#)); then printf '%s\n' "# dicetray begins" "[all]" "$@" "# dicetray ends"; fi
-    } >$BOOT_CONFIG.dicetray
+    )
+    [[ $wanted != "$(<$BOOT_CONFIG)" ]] || return 0
+    echo "$wanted" >$BOOT_CONFIG.dicetray
     sync $BOOT_CONFIG.dicetray
     mv $BOOT_CONFIG.dicetray $BOOT_CONFIG
 }
 
 start_service() {
-    step "Setting up the service"
     write_boot_config dtparam=spi=on dtoverlay=gpio-shutdown
-    install -D -m 644 "$HERE/dicetray.service" $UNIT
-    # The Pi's hardware watchdog cannot count past 15 seconds.
-    printf '[Manager]\nRuntimeWatchdogSec=15\n' | install -D -m 644 /dev/stdin $WATCHDOG
-    systemctl --quiet enable dicetray
-    if systemd_runs; then
-        systemctl daemon-reload
-        systemctl start --no-block dicetray
-    fi
+    bash "$HERE/system/trial.sh"
+    remove_other_versions
+    if systemd_runs; then systemctl start --no-block dicetray; fi
     [[ -e /dev/spidev0.0 ]] || echo "Reboot now, to switch on SPI and the shutdown button: sudo reboot"
-    echo "Installed. Next: dicetray doctor, then dicetray calibrate."
+    echo "Installed. The LEDs show where its page is."
 }
 
 uninstall() {
-    if [[ -f $UNIT ]]; then
-        if systemd_runs; then systemctl stop dicetray; fi
-        systemctl --quiet disable dicetray
-    fi
-    rm -rf $PROGRAM $COMMAND $UNIT $WATCHDOG
+    if systemd_runs && [[ -e ${SYSTEM_FILES[dicetray.service]} ]]; then systemctl stop dicetray; fi
+    rm -rf $PROGRAM "${SYSTEM_FILES[@]}" $AT_BOOT/dicetray*.service
     write_boot_config
     if systemd_runs; then systemctl daemon-reload; fi
     echo "Removed. Saved games stay in $DATA, with the user dicetray who owns them."
@@ -145,10 +194,12 @@ case "$*" in
 *) fail "unknown option $*; try --help" ;;
 esac
 
+take_lock
 if (($#)); then
     uninstall
 else
     check_system
+    bash "$HERE/system/trial.sh" || true
     install_packages
     create_user
     build_program

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# In a Debian chroot of each suite named: install, play, install again, fail an upgrade, uninstall;
-# then install the release, play, and upgrade from it.
+# In a Debian chroot of each suite named: install from the checkout, install again, fail an upgrade, uninstall;
+# then install the first release, play, and upgrade from it.
 # shellcheck disable=SC2016  # The quoted commands are for the chroot's shell to expand.
 # shellcheck source=hardware/checks/common.sh
 source "$(dirname "$0")/common.sh"
@@ -20,11 +20,9 @@ for suite in "$@"; do
 
     expect "$suite installs" '/src/hardware/install.sh >/install.log; cp /boot/firmware/config.txt /config-once.txt'
     expect "systemd accepts the unit" 'systemd-analyze verify --recursive-errors=no dicetray.service
-        systemctl is-enabled dicetray'
+        systemd-analyze verify --recursive-errors=no dicetray-upgrade.service; systemctl is-enabled dicetray'
     expect "numpy is the system's" '/opt/dicetray/current/bin/python -c "import numpy; print(numpy.__file__)" |
         grep ^/usr/lib/'
-    expect "the service's command starts, feeds the watchdog, lends its devices and waits for a webcam" \
-        'runuser -u dicetray -- /opt/dicetray/current/bin/python /src/hardware/checks/service.py'
     expect "calibrate runs as the service's user" 'cd /root
         dicetray calibrate --camera virtual --picture tray.jpg || [[ $? == 1 ]]; [[ -s /tmp/tray.jpg ]]
         [[ $(stat -c %U /var/lib/dicetray/calibration.json) == dicetray ]]
@@ -37,17 +35,17 @@ for suite in "$@"; do
         dicetray --version; [[ $(ls /opt/dicetray | wc -l) == 2 ]]'
     expect "uninstalling keeps the games" '/src/hardware/install.sh --uninstall; /src/hardware/install.sh --uninstall
         diff -r /data-before /var/lib/dicetray; cmp /config-before.txt /boot/firmware/config.txt
-        [[ -z $(find /opt /usr/local/bin /etc/systemd -name "*dicetray*") ]]'
+        [[ -z $(find /opt /usr/local/bin /etc/systemd /etc/polkit-1 -name "*dicetray*") ]]'
 
     copy_checkout "$root/src"
     mkdir "$root/release"
     git -C "$REPO" archive $RELEASE | tar -C "$root/release" -x
     expect "the release installs and stores a game" 'rm -r /var/lib/dicetray; /release/hardware/install.sh >>/install.log
         sed -i "s/^brightness = 3 /brightness = 9 /" /var/lib/dicetray/settings.toml
-        runuser -u dicetray -- /opt/dicetray/current/bin/python /src/hardware/checks/upgrade.py before
+        runuser -u dicetray -- dicetray demo --data /var/lib/dicetray >/dev/null; dicetray history csv >/results.csv
         dicetray calibrate --camera virtual >>/install.log || [[ $? == 1 ]]; cp -a /var/lib/dicetray /data-released'
-    expect "an upgrade resumes it, and keeps the settings and calibration" 'bash /src/hardware/install.sh >>/install.log
-        runuser -u dicetray -- /opt/dicetray/current/bin/python /src/hardware/checks/upgrade.py after
+    expect "an upgrade keeps it, the settings and calibration" 'bash /src/hardware/install.sh >>/install.log
+        [[ $(dicetray history csv | wc -l) == $(wc -l </results.csv) && $(wc -l </results.csv) -gt 1 ]]
         cmp /data-released/calibration.json /var/lib/dicetray/calibration.json
         grep -vx "source = .pi." /var/lib/dicetray/settings.toml | cmp - /data-released/settings.toml
         grep -x "source = .pi." /var/lib/dicetray/settings.toml'

@@ -74,6 +74,11 @@ WEIGHTS = {
     "/page/calibrate": 0.3,
     "/page/calibrate/forget": 0.3,
     "/page/doctor": 1,
+    "/page/doctor/report.txt": 0.3,
+    "/page/system": 0.3,
+    "/page/wifi": 0.7,
+    "/page/power": 0.3,
+    "/page/date": 0.3,
     "/page/devices": 0.3,
     "/page/devices/remove": 0.3,
     "/page/taught": 0.3,
@@ -268,6 +273,17 @@ class RandomClient:
                 return {"step": step, "question": QUESTION}
             case "/page/calibrate" if rng.random() < 0.5:
                 return {"corners": [[rng.random(), rng.random()] for _ in range(rng.randint(3, 6))]}
+            case "/page/wifi":
+                step = rng.choice(["join", "join", "forget", "search", "hotspot"])
+                return {
+                    "step": step,
+                    "name": "Home",
+                    "password": rng.choice(["right password", "wrong password"]),
+                }
+            case "/page/power":
+                return {"step": rng.choice(["restart", "shut down"])}
+            case "/page/date":
+                return {"now": rng.uniform(1.8e9, 2e9)}
             case "/page/devices/remove":
                 return {"ids": ["nobody"]}
             case "/api/read" | "/api/read?play=1" | "/api/frame?t=1" | "/page/aim":

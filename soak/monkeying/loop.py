@@ -31,6 +31,7 @@ from dicetray_scorer.moves import Adjustment
 from dicetray_vision import Die, Rest
 from soak.monkeying.coverage import Coverage
 from soak.monkeying.devices import CameraSetup, check_everything
+from soak.monkeying.machine import Machine
 from soak.monkeying.setups import playable_setup
 
 _TAUGHT = Path(__file__).parents[2] / "tests/vision/samples/format-1"
@@ -76,7 +77,7 @@ class CheckedLoop(Loop):
             super().__init__(table, self._saved, lambda: self.now)
             self.web = opened.enter_context(WebServer(port=0))
             signs = Signboard(self.clock, lambda text: setattr(self, "sign", text))
-            parts = TrayParts(self, data, _CAMERAS[self.source], signs)
+            parts = TrayParts(self, data, _CAMERAS[self.source], signs, Machine(data, self.clock))
             self.seen = self.worker
             self.listeners.append(opened.enter_context(closing(CameraSetup(parts))))
             self.web.serve(parts)

@@ -14,6 +14,7 @@ from dicetray_core.listeners.tentative_file import TentativeFile
 from dicetray_core.settings import CameraSettings, Pins, Settings, WebSettings, load_settings
 from dicetray_core.table import Table
 from dicetray_firmware.display.signs import Signboard
+from dicetray_firmware.system.networks import Hotspot
 from dicetray_firmware.web.pairing import Device, Pairing
 from dicetray_scorer import new_game, parse_move
 
@@ -54,3 +55,7 @@ def test_the_chosen_dice(data):
     journal.play(Entry(parse_move("throw 1 2 3 3 6")))
     TentativeFile(table := Table(journal, Source.TYPED), data)
     assert [place.kept for place in table.view().places] == [False, False, True, True, False]
+
+
+def test_the_hotspot(data):
+    assert Hotspot.of_tray(data) == Hotspot(name="dicetray-0417", password="093482716550")

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from dicetray_core.settings import CameraSettings, Pins, Settings, load_settings
 from dicetray_firmware.cli.play import play
@@ -17,7 +18,7 @@ from dicetray_firmware.cli.play import play
 REPO = Path(__file__).parents[2]
 HARDWARE = REPO / "hardware"
 UNIT = configparser.ConfigParser(interpolation=None)
-UNIT.read(HARDWARE / "dicetray.service")
+UNIT.read(HARDWARE / "system/dicetray.service")
 SERVICE = UNIT["Service"]
 
 
@@ -26,7 +27,7 @@ def tool(name):
 
 
 def test_systemd_accepts_the_unit(tmp_path):
-    unit = (HARDWARE / "dicetray.service").read_text()
+    unit = (HARDWARE / "system/dicetray.service").read_text()
     (tmp_path / "dicetray.service").write_text(unit.replace(SERVICE["ExecStart"].split()[0], "/bin/true"))
     command = [tool("systemd-analyze"), "verify", "--recursive-errors=no", tmp_path / "dicetray.service"]
     result = subprocess.run(command, capture_output=True, text=True)
@@ -37,7 +38,7 @@ def test_systemd_accepts_the_manuals_override(tmp_path):
     override = (REPO / "docs/pi.md").read_text(encoding="utf-8").split("```text\n")[1].partition("```")[0]
     (tmp_path / "dicetray.service.d").mkdir()
     texts = {
-        "dicetray.service": (HARDWARE / "dicetray.service").read_text(),
+        "dicetray.service": (HARDWARE / "system/dicetray.service").read_text(),
         "dicetray.service.d/a.conf": override,
     }
     for name, text in texts.items():
@@ -61,7 +62,7 @@ def test_the_services_command_is_one_that_play_takes():
 
 
 def test_the_service_is_unprivileged_and_always_comes_back():
-    assert (SERVICE["User"], SERVICE["CapabilityBoundingSet"]) == ("dicetray", "")
+    assert (SERVICE["User"], SERVICE["CapabilityBoundingSet"]) == ("dicetray", "CAP_SYS_TIME")
     assert (SERVICE["Restart"], UNIT["Unit"]["StartLimitIntervalSec"]) == ("always", "0")
     assert (SERVICE["Type"], SERVICE["WatchdogSec"]) == ("notify", "30")
     assert not {"privatedevices", "protectclock"} & set(SERVICE)
@@ -73,16 +74,16 @@ def test_the_installed_settings_are_the_defaults_for_the_printed_tray():
 
 
 def test_a_checkout_made_on_windows_has_scripts_that_run_on_the_pi(tmp_path):
-    files = ["install.sh", "dicetray.sh", "dicetray.service", "settings.toml"]
-    shutil.copy(REPO / ".gitattributes", tmp_path)
-    for name in files:
-        shutil.copy(HARDWARE / name, tmp_path)
+    files = [HARDWARE / "install.sh", HARDWARE / "settings.toml", *(HARDWARE / "system").iterdir()]
+    names = [each.relative_to(REPO) for each in files]
+    (tmp_path / "hardware/system").mkdir(parents=True)
+    for name in (".gitattributes", *names):
+        shutil.copy(REPO / name, tmp_path / name)
     for command in ("init --quiet", "add .", "checkout-index --all --prefix=windows/"):
         subprocess.run([tool("git"), "-c", "core.autocrlf=true", *command.split()], cwd=tmp_path, check=True)
-    assert [name for name in files if b"\r" in (tmp_path / "windows" / name).read_bytes()] == [
-        "settings.toml"
-    ]
-    assert load_settings(tmp_path / "windows") == load_settings(HARDWARE)
+    changed = [each.name for each in names if b"\r" in (tmp_path / "windows" / each).read_bytes()]
+    assert changed == ["settings.toml"]
+    assert load_settings(tmp_path / "windows/hardware") == load_settings(HARDWARE)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs bash")
@@ -100,6 +101,15 @@ def test_r1_r11_the_dependencies_suit_a_pi():
     assert not {"opencv-python", "lgpio", "picamera2"} & wanted.keys()
 
 
+@pytest.mark.parametrize("suite", ["bookworm", "trixie"])
+def test_every_dependency_is_locked_at_a_version_that_suits(suite):
+    listed = tomllib.loads((REPO / "pyproject.toml").read_text(encoding="utf-8"))["project"]["dependencies"]
+    locked = dict(line.split("==") for line in (HARDWARE / f"locked/{suite}.txt").read_text().split())
+    for each in map(Requirement, listed):
+        if each.name != "numpy" and (not each.marker or each.marker.evaluate({"sys_platform": "linux"})):
+            assert locked[canonicalize_name(each.name)] in each.specifier, "run make lock"
+
+
 def test_r12_the_calendar_clock_times_nothing():
     """It jumps when a Pi gets online, so it is read only for dates, and to tell of the jump."""
     calendar = {"time.time", "time.time_ns", "datetime.now", "datetime.datetime.now"}
@@ -112,4 +122,4 @@ def test_r12_the_calendar_clock_times_nothing():
     }
     dates = {"store/games.py", "web/certificate.py", "web/pairing.py", "host/fault_reports.py"}
     dates |= {"history/connections.py", "history/deleting.py"}  # They look for the dated backups.
-    assert readers == dates | {"devices/wall_clock.py"}
+    assert readers == dates | {"devices/wall_clock.py", "system/appliance.py"}

@@ -24,6 +24,7 @@ def main_menu(table: Tabletop) -> Menu:
         redo=table.can_redo,
         last_game=table.previous is not None,
         camera=table.source is Source.REAL and "camera" not in table.troubles,
+        installed=table.installed,
         presets=table.presets(),
     )
     return Menu(page)
@@ -53,7 +54,7 @@ def _carry_out(table: Tabletop, choice: Choice) -> None:
         case Prefer(name, value):
             table.preferences = replace(table.preferences, **{name: value})
             table.effects.append(table.preferences)
-        case e.Teach() | e.Calibrate():
+        case e.Teach() | e.Calibrate() | e.Care():
             table.effects.append(choice)
         case Action.REDO:
             table.turns.redo()

@@ -232,6 +232,13 @@ class Report:
 
 
 @dataclass(frozen=True)
+class Care:
+    """For the machine of an installed tray."""
+
+    step: Literal["address", "hotspot", "restart", "shut down"]
+
+
+@dataclass(frozen=True)
 class ThrowDice:
     """For the virtual tray: throw one of `counts`, leaving the dice with these ids where they lie."""
 
@@ -262,4 +269,4 @@ class Preferences:
 
 
 Job = Learn | Teach | Calibrate | Report | ThrowDice | LayDice
-Effect = Notice | Preferences | Job
+Effect = Notice | Preferences | Care | Job

@@ -8,7 +8,7 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from dicetray_core.games.opponents import strength_of
-from dicetray_core.table.events import Calibrate, Preferences, Teach
+from dicetray_core.table.events import Calibrate, Care, Preferences, Teach
 from dicetray_core.table.view import Prompt
 from dicetray_scorer import Change, Game, IllegalMove, Join, Leave, Rules
 from dicetray_scorer.messages import capital, joined, say, say_in, term, uncapital
@@ -47,7 +47,7 @@ class Prefer(NamedTuple):
     value: Any
 
 
-Choice = Game | Join | Leave | Change | Prefer | Teach | Calibrate | Action
+Choice = Game | Join | Leave | Change | Prefer | Teach | Calibrate | Care | Action
 Presets = Mapping[str, Callable[[], Game]]
 """The function that starts each preset's game, by the preset's name."""
 Starter = Callable[..., Game]
@@ -118,6 +118,7 @@ def main_page(
     redo: bool,
     last_game: bool,
     camera: bool,
+    installed: bool = False,
     presets: Presets | None = None,
 ) -> Page:
     def start(players: Players, changes: Mapping[str, object] | None = None) -> Game:
@@ -156,11 +157,27 @@ def main_page(
         say_in("LEDs", "Was wrong"): Action.REPORT if camera else None,
         TEACH: lessons if camera else None,
         say_in("LEDs", "Calibrate"): Calibrate() if camera else None,
+        **{page.title: page if installed else None for page in _care_pages()},
     }
     page = Page(
         say_in("LEDs", "Menu"), {label: option for label, option in options.items() if option is not None}
     )
     return page.opened_at("Rematch") if game.over and not redo else page
+
+
+def _care_pages() -> list[Page]:
+    # Translators: in the menu. It shows where the tray's page is.
+    address = say_in("LEDs", "Address")
+    # Translators: in the menu. The tray makes a Wi-Fi network of its own.
+    hotspot = say_in("LEDs", "Hotspot")
+    # Translators: in the menu. The whole tray shuts down and starts again.
+    reboot = say_in("LEDs", "Reboot")
+    # Translators: in the menu. It leads to switching the tray off.
+    power = say_in("LEDs", "Power")
+    return [
+        Page(say_in("LEDs", "Wi-Fi"), {address: Care("address"), hotspot: Care("hotspot")}),
+        Page(power, {say_in("LEDs", "Shut down"): Care("shut down"), reboot: Care("restart")}),
+    ]
 
 
 def as_defined_now(game: Game, games: Mapping[str, type[Game]]) -> tuple[type[Game], Rules]:

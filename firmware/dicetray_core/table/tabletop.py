@@ -35,6 +35,8 @@ class Tabletop:
         self.games = games
         self.presets: Callable[[], Presets] = dict
         """Gives the presets that the menu offers."""
+        self.installed = False
+        """Whether the menu offers the care of the tray's own machine."""
         self.previous = previous
         """The game that the menu swaps back to."""
         self.effects: list[e.Effect] = []

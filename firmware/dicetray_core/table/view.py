@@ -50,6 +50,7 @@ class Prompt:
     """A question, a menu item or a step of teaching, in words for the LEDs and in a sentence."""
 
     short: str
+    """A second line replaces the dice."""
     text: str
     title: str = ""
     """A title replaces the player and the total on the LEDs."""

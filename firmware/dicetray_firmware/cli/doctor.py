@@ -1,4 +1,3 @@
-import json
 import sys
 import time
 from collections.abc import Iterator
@@ -46,11 +45,8 @@ def doctor(camera: str | None, report: str | None, data: Path, as_json: bool) ->
     Example:
       dicetray doctor --report /tmp/report.txt
     """
-    from dicetray_core.settings import load_settings
-    from dicetray_core.settings.camera_sources import public_name
-    from dicetray_core.settings.schema import changed, site_of
     from dicetray_firmware.checkup.doctor import check_everything
-    from dicetray_firmware.checkup.software import describe_system
+    from dicetray_firmware.checkup.report import report_text
     from dicetray_firmware.host.playing_tray import PlayingTray
 
     person = _AtTheKeyboard() if sys.stdin and sys.stdin.isatty() else None
@@ -64,13 +60,8 @@ def doctor(camera: str | None, report: str | None, data: Path, as_json: bool) ->
         else:
             click.echo(finding)
     if report is not None:
-        settings = load_settings(data, warn=lambda _: None)  # Its faults are among the findings.
-        source = settings.camera.source and public_name(settings.camera.source)
-        webhooks = [site_of(address) for address in settings.web.webhooks]
-        settings = changed(settings, {"camera.source": source, "web.webhooks": webhooks})
         path = Path(report) if report else data / "report.txt"
-        lines = [*describe_system(), "", *map(str, findings), "", json.dumps(asdict(settings))]
-        path.write_text("\n".join(lines) + "\n", encoding="utf-8")
+        path.write_text(report_text(data, findings), encoding="utf-8")
         click.echo(f"The report is in {path}.", err=as_json)
     return int(any(finding.ok is False for finding in findings))
 

@@ -18,6 +18,7 @@ from dicetray_firmware.cli.resuming import resume_option, resumed, tell_the_way_
 from dicetray_firmware.host.signals import Signals, interrupt
 
 if TYPE_CHECKING:
+    from dicetray_firmware.system.appliance import Appliance
     from dicetray_firmware.web import WebServer
     from dicetray_scorer.seats import Players
 
@@ -165,7 +166,8 @@ def play(
         signals.call(loop.stop)
         # After a signal in start-up nothing runs, or an unplayed game would replace the unfinished one.
         if not loop.stopped:
-            Tray(loop, source, data, draw=not as_json, web=web).run(camera, presses)
+            appliance = _start_appliance(data) if web and web.public else None
+            Tray(loop, source, data, draw=not as_json, web=web, appliance=appliance).run(camera, presses)
     if as_json:
         print_json({"event": "end", **table.view().summary()})
     if store.unsaved:
@@ -174,6 +176,15 @@ def play(
         hand_over_unsaved(store, data)
     if is_video and loop.stopped:
         raise KeyboardInterrupt
+
+
+def _start_appliance(data: Path) -> "Appliance | None":
+    """Only the installed service has this variable, so no other tray touches the network or the power."""
+    if not (program := os.environ.get("DICETRAY_INSTALLED")):
+        return None
+    from dicetray_firmware.system.appliance import Appliance
+
+    return Appliance.start(Path(program), data)
 
 
 def _open_server(

@@ -45,8 +45,21 @@ Card = str | tuple[str, int]
 def render(view: View, t: float) -> Leds:
     frame = np.zeros((HEIGHT, WIDTH), dtype=bool)
     _who(frame, view, t)
-    _how_much(frame, view, t)
-    _dice(frame, view, t)
+    if view.prompt and "\n" in view.prompt.short:
+        for top, line in zip((MIDDLE + 1, DICE), view.prompt.short.split("\n"), strict=False):
+            _line(frame, top, text(line), t - view.changed_at)
+    else:
+        _how_much(frame, view, t)
+        _dice(frame, view, t)
+    return frame
+
+
+def notice(words: str) -> Leds:
+    """A frame of a word or two alone, which cannot scroll."""
+    frame = np.zeros((HEIGHT, WIDTH), dtype=bool)
+    lines = [words] if text(words).shape[1] <= WIDTH else words.split(maxsplit=1)
+    for top, line in zip((MIDDLE + 1, DICE), lines, strict=False):
+        _line(frame, top, text(line), 0)
     return frame
 
 

@@ -1,14 +1,16 @@
 """Words for those at the table alone, such as the page's address and a pairing code."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from dicetray_core.table.view import Prompt, View
 
+CARD_SECONDS = 8.0
+
 
 @dataclass(frozen=True)
 class _Sign:
-    prompt: Prompt
+    prompts: list[Prompt]
     since: float
     until: float
 
@@ -21,11 +23,12 @@ class Signboard:
         self._clock, self._tell = clock, tell
         self._sign: _Sign | None = None
 
-    def show(self, title: str, short: str, text: str, *, seconds: float) -> None:
-        if self._sign is None or self._sign.prompt.text != text:
+    def show(self, cards: Mapping[str, str], text: str, *, seconds: float) -> None:
+        """`cards` has the words for the LEDs by their titles. If there are several, they take turns."""
+        if self._sign is None or self._sign.prompts[0].text != text:
             self._tell(text)
         now = self._clock()
-        self._sign = _Sign(Prompt(short, text, title), now, now + seconds)
+        self._sign = _Sign([Prompt(short, text, title) for title, short in cards.items()], now, now + seconds)
 
     def clear(self) -> None:
         self._sign = None
@@ -39,4 +42,6 @@ class Signboard:
             or max(view.changed_at, view.message_at) > sign.since
         ):
             return view
-        return replace(view, prompt=sign.prompt, message="", changed_at=sign.since)
+        turn = max(int((t - sign.since) / CARD_SECONDS), 0) if sign.prompts[1:] else 0
+        prompt = sign.prompts[turn % len(sign.prompts)]
+        return replace(view, prompt=prompt, message="", changed_at=sign.since + turn * CARD_SECONDS)

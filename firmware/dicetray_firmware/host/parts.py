@@ -2,7 +2,7 @@
 
 import threading
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from dicetray_firmware.devices.device import Leds
 from dicetray_firmware.display.signs import Signboard
@@ -11,12 +11,17 @@ from dicetray_firmware.host.loop import Loop
 from dicetray_firmware.host.setup_mode import Lease
 from dicetray_firmware.host.webhooks import Webhooks
 
+if TYPE_CHECKING:
+    from dicetray_firmware.system.appliance import Appliance
+
 
 class TrayParts:
     """All of a tray that its page may use."""
 
-    def __init__(self, loop: Loop, data: Path, source: str, signs: Signboard) -> None:
-        self.loop, self.data, self.signs = loop, data, signs
+    def __init__(
+        self, loop: Loop, data: Path, source: str, signs: Signboard, appliance: "Appliance | None" = None
+    ) -> None:
+        self.loop, self.data, self.signs, self.appliance = loop, data, signs, appliance
         self.cameras = CameraChoice(source)
         self.settings = loop.settings
         loop.reload = self.reload

@@ -8,6 +8,7 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from dicetray_core.command_table import Call
 from dicetray_core.core import Listener
@@ -25,6 +26,7 @@ from dicetray_firmware.devices.webcam import SLOW_SECONDS
 from dicetray_firmware.display.signs import Signboard
 from dicetray_firmware.host.address_sign import AddressSign
 from dicetray_firmware.host.camera_choice import dice_source, open_source
+from dicetray_firmware.host.care import Caretaker
 from dicetray_firmware.host.console import Console
 from dicetray_firmware.host.loop import Loop
 from dicetray_firmware.host.outputs import log, log_warnings
@@ -34,6 +36,9 @@ from dicetray_firmware.host.setup_mode import CameraPreview
 from dicetray_firmware.host.vision_worker import VisionWorker
 from dicetray_scorer.messages import message_of, say
 from dicetray_vision import Rest
+
+if TYPE_CHECKING:
+    from dicetray_firmware.system.appliance import Appliance
 
 _SETTING_UP = say("the camera is being set up, so throws do not count")
 
@@ -52,12 +57,19 @@ class _DevicePlan:
 
 class Tray:
     def __init__(
-        self, loop: Loop, source: str, data: Path, *, draw: bool = True, web: PageServer | None = None
+        self,
+        loop: Loop,
+        source: str,
+        data: Path,
+        *,
+        draw: bool = True,
+        web: PageServer | None = None,
+        appliance: "Appliance | None" = None,
     ) -> None:
         self._loop, self._data, self._draw, self._is_pi = loop, data, draw, is_pi()
         self._keyboard, self._web = Keyboard(), web
         self._signs = Signboard(lambda: loop.clock(), self._log_sign)
-        self._parts = TrayParts(loop, data, source, self._signs)
+        self._parts = TrayParts(loop, data, source, self._signs, appliance)
         self._cameras, self._settings = self._parts.cameras, self._parts.settings
 
     def run(self, camera: Camera | None, presses: Sequence[Call] = ()) -> None:
@@ -70,9 +82,7 @@ class Tray:
                 self._listen(listening, TentativeFile(self._loop.table, self._data))
                 self._loop.take_moment(self._loop.table.view())
             if self._web:
-                self._web.serve(self._parts)
-                if self._web.public:
-                    self._listen(listening, AddressSign(self._web.urls, self._signs))
+                self._serve(listening, self._web)
             if self._draw:
                 self._listen(
                     listening, self._with_signs(Console(terminal, self._cameras, self._web, live=live))
@@ -83,6 +93,16 @@ class Tray:
                 self._play_live(camera, presses)
             else:
                 self._play_video(camera, presses)
+
+    def _serve(self, until: ExitStack, web: PageServer) -> None:
+        web.serve(self._parts)
+        appliance = self._parts.appliance
+        sign = AddressSign(web.urls, self._signs, appliance.wifi if appliance else None)
+        if web.public:
+            self._listen(until, sign)
+        if appliance:
+            self._loop.table.installed = True
+            self._listen(until, Caretaker(self._loop, appliance, sign.show_again))
 
     def _play_video(self, camera: Camera, presses: Iterable[Call]) -> None:
         """Play a video on one thread and by its own clock, so that every run is the same."""

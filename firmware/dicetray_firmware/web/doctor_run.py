@@ -30,7 +30,7 @@ class DoctorRun:
         self.watched = Lease(time.monotonic)
         self.watched.hold()
         self._tray, self._guided = tray, guided
-        self._findings: list[Finding] = []
+        self.findings: list[Finding] = []
         self._instruction = self._question = ""
         self._answers: queue.SimpleQueue[tuple[str, bool]] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._run, name="doctor", daemon=True)
@@ -44,7 +44,7 @@ class DoctorRun:
         running = self.running  # Read first, so that a finished run has all its findings.
         return {
             "running": running,
-            "findings": [asdict(finding) for finding in self._findings],
+            "findings": [asdict(finding) for finding in self.findings],
             "instruction": self._instruction,
             "question": self._question,
             "question_key": str(self._question),
@@ -82,7 +82,7 @@ class DoctorRun:
             with suppress(_Abandoned), closing(checks):
                 for finding in checks:
                     self._instruction = self._question = ""
-                    self._findings.append(finding)
+                    self.findings.append(finding)
                     if not self.watched.held:
                         break
         finally:

@@ -65,7 +65,9 @@ class Pairing:
         if self._clock() >= self._expires:
             self._code = f"{secrets.randbelow(10**DIGITS):0{DIGITS}}"
         self._expires = self._clock() + CODE_SECONDS
-        self._signs.show(say_in("LEDs", "Code"), self._code, f"The pairing code is {self._code}.", seconds=30)
+        self._signs.show(
+            {say_in("LEDs", "Code"): self._code}, f"The pairing code is {self._code}.", seconds=30
+        )
 
     def redeem(self, code: str, user_agent: str = "") -> str:
         """The new device's token. A code that is empty or unfinished is no guess, and uses up no try."""

@@ -107,7 +107,7 @@ class WebServer:
         """Start serving on a new thread. Call this on the loop's thread."""
         hub = Hub(tray.loop)
         tray.loop.listeners.append(hub.follow)
-        site = Site(tray, hub, self.invitations)
+        site = Site(tray, hub, self.invitations, self.url)
         here = LOOPBACK if self._bound.is_unspecified else str(self._bound)
         leave_address(tray.data, url_of("http", here, self.port), site.owners_key)
         self._thread = threading.Thread(target=asyncio.run, args=[self._run(site)], name="web", daemon=True)

@@ -25,8 +25,8 @@ Result = TypeVar("Result")
 
 
 class Site:
-    def __init__(self, tray: TrayParts, hub: Hub, invitations: Invitations) -> None:
-        self.tray, self.hub, self.invitations = tray, hub, invitations
+    def __init__(self, tray: TrayParts, hub: Hub, invitations: Invitations, url: str) -> None:
+        self.tray, self.hub, self.invitations, self.url = tray, hub, invitations, url
         self.loop, self.data, self.cameras = tray.loop, tray.data, tray.cameras
         self.pairing = Pairing(tray.data, tray.signs)
         self.kiosk_pin = KioskPin(tray.data)

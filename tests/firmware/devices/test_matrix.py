@@ -7,7 +7,6 @@ import pytest
 from dicetray_core.settings import Display, Settings
 from dicetray_firmware.devices import DeviceError
 from dicetray_firmware.devices.matrix import Matrix, numbered_blocks
-from dicetray_firmware.devices.splash import SPLASH, show_splash
 from tests.firmware.devices.stand_ins import Chain
 
 PICTURE = np.random.default_rng(7).random((24, 32)) < 0.5
@@ -96,14 +95,6 @@ def test_closing_goes_dark():
     with Matrix(Settings(), chain) as matrix:
         matrix.show(PICTURE)
     assert not chain.picture().any()
-
-
-def test_the_splash_stays_up_the_way_round_that_the_settings_say(tmp_path):
-    chain = Chain()
-    (tmp_path / "settings.toml").write_text("[display]\nupside_down = true")
-    show_splash(tmp_path, chain)
-    assert SPLASH.any()
-    assert np.array_equal(np.rot90(chain.picture(), 2), SPLASH)
 
 
 def test_the_test_pattern_looks_different_under_every_wrong_turn():

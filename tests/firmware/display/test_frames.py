@@ -91,7 +91,7 @@ def test_each_cue_has_its_own_tune_and_the_win_outranks_the_bank():
 def test_a_sign_gives_way_to_a_newer_warning():
     players = Players()
     signs = Signboard(lambda: players.t)
-    signs.show("Web", "tray.local", "The page is at tray.local", seconds=10)
+    signs.show({"Web": "tray.local"}, "The page is at tray.local", seconds=10)
     assert signs.over(players.wait().view, players.t).prompt.title == "Web"
     players.send(Said(players.t, "the taught dice were damaged", warning=True))
     assert signs.over(players.view, players.t) == players.view

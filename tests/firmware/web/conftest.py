@@ -18,8 +18,8 @@ def serve(tmp_path, request, monkeypatch):
         monkeypatch.setattr(server, "Guard", CachingGuard)
     with ExitStack() as running:
 
-        def serve(*arguments):
-            served = Served(tmp_path, *arguments, port=tabs[0].port if tabs else 0)
+        def serve(*arguments, appliance=None):
+            served = Served(tmp_path, *arguments, appliance=appliance, port=tabs[0].port if tabs else 0)
             running.callback(served.close)
             if tabs:
                 tabs.pop().port = served.web.port

@@ -55,7 +55,7 @@ def _listening(port):
 
 
 class Served:
-    def __init__(self, data, source="none", camera=None, journal=None, port=0):
+    def __init__(self, data, source="none", camera=None, journal=None, port=0, appliance=None):
         """It takes any free port, unless the one that is named is free."""
         with ExitStack() as stack:
             journal = journal or Journal(new_game("bones", "Ann, Bo", roll_off=False))
@@ -63,7 +63,7 @@ class Served:
             clock = camera.clock if isinstance(camera, SteppedTray) else time.monotonic
             self.loop = Loop(table, stack.enter_context(Store(data)), clock)
             self.web = stack.enter_context(_listening(port))
-            tray = Tray(self.loop, source, data, draw=False, web=self.web)
+            tray = Tray(self.loop, source, data, draw=False, web=self.web, appliance=appliance)
             thread = threading.Thread(target=tray.run, args=[camera])
             thread.start()
             stack.callback(thread.join)

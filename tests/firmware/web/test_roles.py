@@ -35,7 +35,8 @@ NEEDS = {
         GET /page/cameras | POST /page/cameras | GET /page/settings | POST /page/settings
         POST /page/settings/list | POST /page/setup | POST /page/calibrate | POST /page/calibrate/forget
         GET /page/doctor | POST /page/doctor | GET /page/taught | GET /page/taught/{kind}/{face}.jpg
-        GET /page/reports | GET /page/reports/{name}
+        GET /page/reports | GET /page/reports/{name} | GET /page/doctor/report.txt
+        GET /page/system | POST /page/wifi | POST /page/power | POST /page/date
     """,
 }
 ROLES = {

@@ -170,7 +170,7 @@ def test_the_first_format_of_paired_devices_is_read(serve, tmp_path):
 
 def test_a_sign_gives_way_to_time_to_play_and_to_questions():
     signs, game = Signboard(lambda: 10.0), new_game("bones", "Ann, Bo")
-    signs.show("Code", "12345", "The code is 12345.", seconds=30)
+    signs.show({"Code": "12345"}, "The code is 12345.", seconds=30)
     assert signs.over(View(game), 11).prompt.short == "12345"
     for view, t in [
         (View(game), 41),

@@ -12,4 +12,5 @@ from dicetray_firmware.web.commands import (  # noqa: F401
     reports,
     settings,
     streams,
+    system,
 )

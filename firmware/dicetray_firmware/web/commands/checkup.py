@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from dicetray_core.command_table import command
+from dicetray_core.command_table import File, command
 from dicetray_core.core import Core
 from dicetray_core.errors import DeviceError, Refusal, SettingsError
 from dicetray_core.roles import Role
@@ -15,6 +15,7 @@ from dicetray_core.settings.calibration import Area, forget_area, load_area
 from dicetray_core.settings.camera_sources import is_fixed
 from dicetray_core.view.state import reading_of
 from dicetray_firmware.checkup.calibrating import calibrate_camera
+from dicetray_firmware.checkup.report import report_text
 from dicetray_firmware.checkup.software import describe_system
 from dicetray_firmware.host.setup_mode import CameraPreview
 from dicetray_firmware.web.doctor_run import DoctorRun
@@ -87,6 +88,14 @@ async def findings(site: Site) -> object:
     report = site.doctor.report()
     system = [] if report["running"] else await asyncio.to_thread(describe_system)
     return {**report, "system": system}
+
+
+@command("GET /page/doctor/report.txt", Role.OWNER)
+async def doctors_report(site: Site) -> File:
+    text = await asyncio.to_thread(report_text, site.data, site.doctor.findings if site.doctor else ())
+    if appliance := site.tray.appliance:
+        text += "\n" + await asyncio.to_thread(appliance.upgrade_log)
+    return File(text.encode(), "text/plain; charset=utf-8", "dicetray-report.txt")
 
 
 @command("POST /page/doctor", Role.OWNER)

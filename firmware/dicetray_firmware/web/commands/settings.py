@@ -79,7 +79,8 @@ def _for_the_page(tray: TrayParts) -> dict[str, object]:
         ],
     }
     camera = kind_of(tray.cameras.source)
-    return {"values": values, "faults": tray.settings.faults, "pi": is_pi(), "camera": camera}
+    machine = {"pi": is_pi(), "installed": tray.appliance is not None}
+    return {"values": values, "faults": tray.settings.faults, "camera": camera, **machine}
 
 
 def _told_apart(webhooks: Sequence[str]) -> list[str]:

@@ -11,7 +11,8 @@ export async function callDoctor({ pi }, back) {
   if (!(await ask("/page/doctor", { step: "check" }))) return;
   const [verdict, buttons, findings] = [el("p", { class: "verdict", role: "status" }), el("div", { class: "row wrap" }), el("ul", { class: "findings" })];
   const system = el("p", { class: "soft" });
-  const versions = el("details", {}, el("summary", {}, say("Versions, for a bug report")), system);
+  const file = el("p", {}, el("a", { href: "/page/doctor/report.txt", download: true }, say("Save a file for a fault report")));
+  const versions = el("div", { class: "group" }, file, el("details", {}, el("summary", {}, say("Versions, for a bug report")), system));
   const dialog = openSection(back, say("Doctor"), verdict, buttons, findings, versions);
   let running = true;
 

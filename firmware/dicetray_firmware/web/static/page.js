@@ -9,6 +9,7 @@ import "./cameras.js";
 import "./choices.js";
 import "./coach.js";
 import "./controls.js";
+import "./date.js";
 import "./hand.js";
 import "./headline.js";
 import "./house-rules.js";

@@ -8,8 +8,10 @@ import { el, menuItem } from "./dom.js";
 import { lockKiosk, unlockKiosk } from "./kiosk.js";
 import { offered, ownName, say } from "./language.js";
 import { ask, mayPlay, tray } from "./link.js";
+import { showPower } from "./power.js";
 import { showPrograms } from "./programs.js";
 import { fieldsFor, inMinutes } from "./tray-parts.js";
+import { showWifi } from "./wifi.js";
 import { matchLeds, showPins } from "./wiring.js";
 
 export function showTray() {
@@ -38,6 +40,7 @@ async function showSettings() {
     el(
       "div",
       { class: "menu two-columns" },
+      settings.installed && item(say("Wi-Fi"), say("Join a network, or use the tray’s own"), showWifi),
       item(say("Calibrate"), say("The outline, rotation, mains frequency, exposure and focus"), setUpCamera),
       item(say("Doctor"), say("Try every part, and name each fix"), callDoctor),
       item(say("Paired devices"), say("Who may play, and unpairing"), showDevices),
@@ -45,6 +48,7 @@ async function showSettings() {
       item(say("LED boards"), say("Their orientation, with a test pattern"), matchLeds),
       item(say("Pins"), say("Where the buttons, buzzer and light are wired"), showPins),
       item(say("Kiosk"), say("Lock the tray for the public"), lockKiosk),
+      settings.installed && item(say("Power and upgrades"), say("Restart or shut down"), showPower),
     ),
   );
 }

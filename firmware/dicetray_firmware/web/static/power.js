@@ -1,0 +1,42 @@
+// Restarting and shutting down an installed tray, and how its last upgrade went.
+
+import { closeDialog, toast } from "./dialog.js";
+import { el, menuItem } from "./dom.js";
+import { say } from "./language.js";
+import { ask } from "./link.js";
+import { openSection } from "./tray-parts.js";
+
+const UPGRADES = {
+  installing: (file) => say("{file} is being installed. The tray restarts when it is ready, and the game goes on.", { file }),
+  installed: (file) => say("{file} is installed.", { file }),
+  failed: (file) => say("{file} did not work, so the version before it is back. The doctor’s file for a fault report says why.", { file }),
+};
+
+export async function showPower(_, back) {
+  const system = await ask("/page/system");
+  if (!system) return;
+  const { upgrade } = system;
+  const choice = (step, label, about, news) =>
+    menuItem(label, about, async () => {
+      if (!(await ask("/page/power", { step }))) return;
+      closeDialog();
+      toast(news);
+    });
+  openSection(
+    back,
+    say("Power and upgrades"),
+    el(
+      "div",
+      { class: "menu two-columns" },
+      choice("restart", say("Restart the tray"), say("The game goes on where it was"), say("The tray is restarting.")),
+      choice("shut down", say("Shut down"), say("Its shutdown button, or plugging it in again, starts it"), say("The tray is shutting down. Unplug it ten seconds after the LEDs go out.")),
+    ),
+    el(
+      "section",
+      { class: "group" },
+      el("h3", {}, say("Upgrades")),
+      upgrade && el("p", { class: upgrade.outcome === "failed" && "alert" }, UPGRADES[upgrade.outcome]?.(upgrade.file)),
+      el("p", { class: "soft" }, say("Shut down, put the tray’s card in a computer, and copy a release onto it. The tray installs it at the next start, and keeps its games.")),
+    ),
+  );
+}

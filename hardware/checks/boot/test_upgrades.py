@@ -1,0 +1,49 @@
+"""Upgrades, from the last release by its installer, and from then on from the card."""
+
+from hardware.checks.boot import cards
+from hardware.checks.boot.evening import Evening
+from hardware.checks.boot.upgrading import await_upgrade, copy_onto_the_card, program
+
+
+def test_an_upgrade_from_the_last_release_keeps_its_data(machine, tmp_path):
+    pi, evening = machine(cards.flash(cards.OLD_IMAGE, tmp_path / "old.img", [cards.RELEASE])), Evening(1)
+    pi.power_on("cloud-init=disabled").await_tray()
+    evening.play(pi, 40)
+    pi.ask("/page/settings", {"changes": {"brightness": 9}})
+    pi.ask("/api/pairing", {})
+    pi.ask("/api/pair", {"code": pi.pairing_code()})
+    assert pi.request("/page/system")[0] == 404
+
+    pi.run("mkdir /var/tmp/new && tar -xf /boot/firmware/release.tar -C /var/tmp/new")
+    pi.run("bash /var/tmp/new/hardware/install.sh", seconds=3600)
+    evening.check(pi, last=20)
+    assert pi.ask("/page/settings")["values"]["brightness"] == 9
+    assert len(pi.ask("/page/devices")) == 1
+    assert pi.ask("/page/system")["link"], "the new unit and its rights are in force"
+    evening.play(pi, 5)
+
+
+def test_a_broken_release_is_rolled_back_and_a_good_one_is_installed(pi):
+    evening = Evening(2)
+    pi.power_on().await_tray()
+    evening.play(pi, 30)
+    before, settings = program(pi), pi.run("cat /var/lib/dicetray/settings.toml")
+    copy_onto_the_card(pi, "dicetray-broken.tar")
+    pi.shut_down()
+
+    assert await_upgrade(pi.power_on()) == {"outcome": "failed", "file": "dicetray-broken.tar"}
+    assert (program(pi), pi.run("cat /var/lib/dicetray/settings.toml")) == (before, settings)
+    evening.check(pi, last=20)
+    assert "the broken release gives up" in pi.request("/page/doctor/report.txt")[1]
+    run = pi.unit("InvocationID")
+    await_upgrade(pi)
+    assert pi.unit("InvocationID") == run, "a release is tried only once"
+
+    pi.run("head -c 5000000 /boot/firmware/extras/dicetray-good.tar >/boot/firmware/dicetray-cut-short.tar")
+    assert await_upgrade(pi) == {"outcome": "failed", "file": "dicetray-cut-short.tar"}
+    assert pi.unit("InvocationID") == run
+
+    copy_onto_the_card(pi, "dicetray-good.tar")
+    assert await_upgrade(pi) == {"outcome": "installed", "file": "dicetray-good.tar"}
+    assert program(pi) != before
+    evening.check(pi, last=20)
