@@ -3,7 +3,8 @@
 set -euo pipefail
 
 REPO=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
-export REPO
+# qemu's own choice of processor signs every pointer, which makes Trixie several times slower. This is a Pi 4's.
+export REPO QEMU_CPU=cortex-a72
 
 # inside DIR COMMAND...: the mounts are private to the command, and go with it.
 # It borrows this machine's name servers, proxy and certificates, and leaves none of them behind.
@@ -18,7 +19,7 @@ inside() {
         for file in /etc/hosts /etc/resolv.conf; do mount --bind $file "$0$file"; done
         exec chroot "$0" env -i HOME=/root LANG=C.UTF-8 PATH=/usr/local/bin:/usr/sbin:/usr/bin \
             ${http_proxy:+http_proxy=$http_proxy} ${https_proxy:+https_proxy=$https_proxy} \
-            DEBIAN_FRONTEND=noninteractive PIP_CERT=/run/certificates.crt "$@"' "$@"
+            QEMU_CPU=$QEMU_CPU DEBIAN_FRONTEND=noninteractive PIP_CERT=/run/certificates.crt "$@"' "$@"
 }
 
 # start_of IMAGE N: where partition N begins, in bytes.

@@ -33,6 +33,7 @@ class Radio:
 
     def join(self, network: Network, password: str) -> Joining:
         self.network, self.hotspot = "", False
+        password = password or self.saved.get(network.name, "")
         if self.in_range.get(network.name) != password:
             return Joining.NOT_LET_IN
         self.network, self.saved[network.name] = network.name, password

@@ -69,7 +69,13 @@ class NetworkManager:
         return list(found.values())
 
     def join(self, network: Network, password: str) -> Joining:
-        """The network is saved only once it works, so a wrong password cannot replace a right one."""
+        """The network is saved only once it works, so a wrong password cannot replace a right one.
+
+        With no password, a saved one is used.
+        """
+        saved = [path for path, name in self._saved().items() if name == network.name]
+        if saved and not password:
+            return self._activate_saved(saved[0])
         settings = {
             "connection": {"id": ("s", network.name), "type": ("s", _WIFI)},
             _WIFI: {"ssid": ("ay", network.name.encode()), "hidden": ("b", not network.strength)},
@@ -77,21 +83,16 @@ class NetworkManager:
         if password:
             login = "sae" if network.only_wpa3 else "wpa-psk"
             settings[_SECURITY] = {"key-mgmt": ("s", login), "psk": ("s", password)}
-        replaced = [path for path, name in self._saved().items() if name == network.name]
         profile = self._activate_unsaved(settings)
         outcome = self._await(profile)
         if outcome is Joining.JOINED:
             self._bus.call(profile, f"{NM}.Settings.Connection.Save")
-            self._delete(replaced)
+            self._delete(saved)
         return outcome
 
     def rejoin(self) -> bool:
         """Join the best of the saved networks, if any is in range."""
-        try:
-            active = self._bus.call(MANAGER, f"{NM}.ActivateConnection", "ooo", "/", self._radio, "/")
-            return self._await(self._active(active)["Connection"]) is Joining.JOINED
-        except Refused:
-            return False
+        return self._activate_saved("/") is Joining.JOINED
 
     def forget(self, name: str) -> None:
         self._delete([path for path, saved in self._saved().items() if saved == name])
@@ -160,6 +161,13 @@ class NetworkManager:
                 )
                 if any(seen["Ssid"]) and (logins or not locked):
                     yield Network(_text(seen["Ssid"]), max(seen["Strength"], 1), locked, logins == _SAE)
+
+    def _activate_saved(self, profile: str) -> Joining:
+        try:
+            active = self._bus.call(MANAGER, f"{NM}.ActivateConnection", "ooo", profile, self._radio, "/")
+            return self._await(self._active(active)["Connection"])
+        except Refused:
+            return Joining.NOT_LET_IN
 
     def _activate_unsaved(self, settings: object) -> str:
         """Gives the profile's path. It goes by itself when it is disconnected, unless it has been saved."""

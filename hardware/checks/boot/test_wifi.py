@@ -101,6 +101,11 @@ def test_the_hotspot_a_wrong_password_a_join_and_the_way_back(pi):
     pi.ask("/page/wifi", {"step": "join", "name": HOME, "password": "a second wrong one"})
     assert "check the password" in settled(pi, network=HOME)["failure"], "the right password is kept"
 
+    pi.ask("/page/wifi", {"step": "hotspot"})
+    settled(pi, hotspot=True)
+    pi.ask("/page/wifi", {"step": "join", "name": HOME})
+    settled(pi, network=HOME)
+
     # After a power cut, the tray is up before the router.
     pi.cut_power()
     router, _ = set_up_radios(pi.power_on())

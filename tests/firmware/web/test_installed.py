@@ -112,7 +112,7 @@ def test_wifi_the_date_and_power_on_a_small_phone(page, installed, machine, tmp_
         open_the_tray(page, "Wi-Fi")
         expect(page.locator("dialog .verdict")).to_contain_text(machine.wifi.hotspot.name)
         assert page.get_by_role("dialog").evaluate("dialog => dialog.scrollWidth <= dialog.clientWidth")
-        page.get_by_role("listitem").filter(has_text="Home").get_by_role("button", name="Join").click()
+        button(page, "Home").click()
         page.get_by_label("Password").fill(password)
         page.keyboard.press("Enter")
         expect(page.get_by_role("dialog")).to_contain_text("The tray is moving to Home")

@@ -47,7 +47,8 @@ async def change_wifi(
     """This answers at once, since the change may cut off whoever asks."""
     wifi = _appliance(site).wifi
     if step == "join":
-        _require_joinable(name, password, {each.name: each.locked for each in wifi.status.in_range}.get(name))
+        is_locked = any(each.name == name and each.locked for each in wifi.status.in_range)
+        _require_joinable(name, password, needs_password=is_locked and name not in wifi.status.known)
     jobs = {
         "join": partial(wifi.join, name, password),
         "forget": partial(wifi.forget, name),
@@ -75,10 +76,10 @@ def _appliance(site: Site) -> "Appliance":
     return site.tray.appliance
 
 
-def _require_joinable(name: str, password: str, locked: bool | None) -> None:
+def _require_joinable(name: str, password: str, *, needs_password: bool) -> None:
     """Refuse what could only fail, before the phone is cut off for it."""
     if not 0 < len(name.encode()) <= MOST_NAME_BYTES or "\0" in name:
         raise Refusal(400, say("a network's name has 1 to {most} characters", most=MOST_NAME_BYTES))
     is_password = 8 <= len(password.encode()) <= 63 or re.fullmatch("[0-9a-fA-F]{64}", password)
-    if (password or locked) and (not is_password or "\0" in password):
+    if (password or needs_password) and (not is_password or "\0" in password):
         raise Refusal(400, say("a Wi-Fi password has 8 to 63 characters"))

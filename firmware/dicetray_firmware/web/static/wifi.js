@@ -1,7 +1,7 @@
 // The Wi-Fi of an installed tray: the network that it is on, joining another, and its own hotspot.
 
 import { openDialog } from "./dialog.js";
-import { button, capital, el, fill, labelled, named } from "./dom.js";
+import { button, capital, el, fill, menuItem } from "./dom.js";
 import { say } from "./language.js";
 import { ask, askQuietly } from "./link.js";
 import { openSection, whileOpen } from "./tray-parts.js";
@@ -21,16 +21,14 @@ export async function showWifi(settings, back) {
   let system = await ask("/page/system");
   if (!system) return;
   const again = () => showWifi(settings, back);
-  const [verdict, failure, networks, own] = [el("p", { class: "verdict", role: "status" }), el("p", { class: "alert" }), el("ul", { class: "items" }), el("div", { class: "group" })];
-  const change = (step, name) => ask("/page/wifi", { step, name });
+  const [verdict, failure, networks, own] = [el("p", { class: "verdict", role: "status" }), el("p", { class: "alert" }), el("div", { class: "menu two-columns networks" }), el("div", { class: "group" })];
+  const change = (step) => ask("/page/wifi", { step });
 
   function row({ name, strength, locked }) {
     const isKnown = system.known.includes(name);
     const state = name === system.link.network ? say("Connected") : isKnown ? say("Saved") : !locked && say("No password");
     const about = [strength && BARS[Math.min(Math.floor(strength / 25), 3)], state].filter(Boolean).join(" ");
-    const join = name !== system.link.network && button(say("Join"), () => joinNetwork(system, { name, locked }, again));
-    const forget = isKnown && button(say("Forget"), () => confirmForgetting(name, again));
-    return el("li", {}, el("span", {}, named(name), el("small", {}, about)), el("span", { class: "row" }, forget, join));
+    return menuItem(name, about, () => showNetwork(system, { name, locked, isKnown }, again));
   }
 
   function draw() {
@@ -43,7 +41,7 @@ export async function showWifi(settings, back) {
     fill(
       own,
       link?.radio && [
-        el("div", { class: "row wrap" }, button(say("Search again"), () => change("search")), button(say("Another network"), () => joinNetwork(system, {}, again))),
+        el("div", { class: "row wrap" }, button(say("Search again"), () => change("search")), button(say("Another network"), () => showNetwork(system, {}, again))),
         link.hotspot && el("p", { class: "soft" }, say("Searching closes the tray’s own network for some seconds.")),
         el("h3", {}, say("The tray’s own network")),
         el("p", { class: "soft" }, say("It opens whenever no saved network is in range. Everything works on it, with no internet.")),
@@ -62,21 +60,25 @@ export async function showWifi(settings, back) {
   });
 }
 
-function joinNetwork(system, { name = "", locked }, back) {
+/** Join or forget a network. With no name, it is one that the owner types. */
+function showNetwork(system, { name = "", locked, isKnown }, back) {
   const typed = { autocomplete: "off", autocapitalize: "off", autocorrect: "off", spellcheck: "false" };
-  const [network, password] = [el("input", { ...typed, value: name, required: true }), el("input", { ...typed, required: locked })];
+  const network = el("input", { ...typed, value: name, required: true });
+  const password = el("input", { ...typed, required: locked && !isKnown, placeholder: isKnown && say("Saved") });
+  const isConnected = isKnown && name === system.link.network;
+  const field = (label, input) => el("label", { class: "group" }, label, input);
   const onsubmit = async () => {
     if (await ask("/page/wifi", { step: "join", name: network.value, password: password.value })) followTheTray(network.value, system, true);
   };
-  const fields = [!name && labelled(say("Name"), "", network), locked !== false && labelled(say("Password"), "", password)];
-  openSection(back, name || say("Another network"), el("form", { class: "stack", onsubmit }, el("div", {}, fields), el("button", { class: "primary" }, say("Join"))));
-  (name ? password : network).focus();
-}
-
-function confirmForgetting(name, back) {
   const forget = async () => (await ask("/page/wifi", { step: "forget", name })) && back();
-  const warning = say("The tray leaves this network and forgets its password. If it knows no other, it opens its own.");
-  openSection(back, name, el("p", {}, warning), button(say("Forget"), forget, { class: "primary" }));
+  const fields = [!name && field(say("Name"), network), locked !== false && field(say("Password"), password)];
+  openSection(
+    back,
+    name || say("Another network"),
+    !isConnected && el("form", { class: "stack", onsubmit }, fields, el("button", { class: "primary" }, say("Join"))),
+    isKnown && [button(say("Forget"), forget), el("p", { class: "soft" }, say("The tray leaves this network and forgets its password. If it knows no other, it opens its own."))],
+  );
+  if (!isKnown) (name ? password : network).focus();
 }
 
 /** The tray is about to leave this device's network, so all that its owner needs to know is said now. */
