@@ -96,9 +96,15 @@ build_program() {
     install -D -m 755 -t "$fresh/system" "$HERE"/system/*.sh
     install -m 644 -t "$fresh/system" "$HERE"/system/*.{service,conf,rules}
     echo "${DICETRAY_RELEASE-}" >"$fresh/release"
+    # onnxruntime crashes under qemu on a PC, where it reads the wrong processor's description.
+    [[ ! ${DICETRAY_EMULATED-} ]] || return 0
     step "Playing a trial game"
     as_service "$fresh/bin/dicetray" demo >/dev/null ||
         fail "the new version does not run here, so nothing was replaced"
+    if as_service /usr/bin/python3 -I -c 'import picamera2' 2>/dev/null; then
+        as_service "$fresh/bin/python" -I -c 'import picamera2' ||
+            fail "the new version's libraries break the camera's, so nothing was replaced"
+    fi
 }
 
 # Earlier installers wrote the system files in place. They go into the old version, which may have to return.

@@ -10,6 +10,8 @@ cd "$REPO"
 install_old_release() {
     mkdir "$1/src"
     git archive $OLD_RELEASE | tar -C "$1/src" -x
+    # Its trial game would crash under qemu, as hardware/install.sh explains.
+    sed -i 's/ demo >/ --version >/' "$1/src/hardware/install.sh"
     inside "$1" bash /src/hardware/install.sh
     rm -r "$1/src"
 }
@@ -22,4 +24,4 @@ if [[ ! -f $WORK/$OLD_RELEASE.img ]]; then
 fi
 mv "$(hardware/image/release.sh "$WORK")" "$WORK/release.tar"
 hardware/image/image.sh "$WORK/stand-in.img" "$WORK/release.tar" "$WORK/dicetray.img"
-.venv/bin/pytest --capture=no --verbose --basetemp="$WORK/c" hardware/checks/boot "$@"
+.venv/bin/pytest --verbose -rP --numprocesses=auto --maxprocesses=4 --dist=worksteal --basetemp="$WORK/c" hardware/checks/boot "$@"

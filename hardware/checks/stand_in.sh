@@ -11,7 +11,7 @@ PACKAGES=(
 )
 BUILD_TOOLS=(gcc swig python3-dev python3-pip python3-setuptools)
 # The emulated Pi needs these to find its card.
-MODULES=(bcm2835 sdhci_iproc mmc_block ext4)
+MODULES=(bcm2835 mmc_block virtio_blk ext4)
 
 bootstrap() {
     rm -rf --one-file-system "$tree"
@@ -25,7 +25,7 @@ bootstrap() {
 add_lgpio() {
     inside "$tree" apt-get update -qq
     inside "$tree" apt-get install -qq --no-install-recommends "${BUILD_TOOLS[@]}" >/dev/null
-    inside "$tree" env PYPI=1 CFLAGS="-O0 -std=gnu17" pip install --quiet --no-build-isolation --no-cache-dir \
+    inside "$tree" env PYPI=1 CFLAGS="-O0 -std=gnu17" pip install -qq --no-build-isolation --no-cache-dir \
         --target /usr/lib/python3/dist-packages lgpio==0.2.2.0
     inside "$tree" apt-get purge -qq --autoremove "${BUILD_TOOLS[@]}" >/dev/null
     inside "$tree" apt-get clean
@@ -33,6 +33,12 @@ add_lgpio() {
 
 configure() {
     printf '%s\n' "${MODULES[@]}" >"$tree/etc/initramfs-tools/modules"
+    # The check starts the machine some eighty times, so what is slow to emulate and of no use here goes.
+    rm -f "$tree"/usr/share/initramfs-tools/{hooks,scripts/*}/{udev,resume,keymap} \
+        "$tree"/usr/lib/systemd/system-generators/systemd-{gpt,hibernate,rc,run,ssh,system,sysv,tpm2}-*
+    # shellcheck disable=SC2016
+    printf '#!/bin/sh\n[ "$1" = prereqs ] && exit\n. /usr/share/initramfs-tools/hook-functions\ncopy_exec /sbin/blkid\n' |
+        install /dev/stdin "$tree/etc/initramfs-tools/hooks/blkid"
     printf '%s\n' "PARTUUID=d1ce7a11-01 /boot/firmware vfat defaults 0 2" \
         "PARTUUID=d1ce7a11-02 / ext4 defaults,noatime 0 1" >"$tree/etc/fstab"
     echo raspberrypi >"$tree/etc/hostname"

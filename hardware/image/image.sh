@@ -15,16 +15,21 @@ copy_with_room() {
         fail "$base is no image of Raspberry Pi OS: it needs a boot partition and a root partition"
     truncate --size=+1500M "$1"
     echo ",+" | sfdisk --quiet -N 2 "$1"
+    (
+        device=$(losetup --find --show --offset "$(start_of "$1" 2)" "$1")
+        trap 'losetup --detach "$device"' EXIT
+        e2fsck -fp "$device" >/dev/null
+        resize2fs "$device" >/dev/null
+    )
 }
 
 install_release() {
     local root=$1
-    resize2fs "$(findmnt --noheadings --output SOURCE "$root")"
     [[ -e $root/usr/lib/aarch64-linux-gnu ]] || fail "$base is 32-bit: download the 64-bit Raspberry Pi OS Lite"
     inside "$root" true || fail "this machine cannot run Arm programs: install qemu-user-static"
     mkdir "$root/release"
     tar --extract --file="$release" --directory="$root/release"
-    inside "$root" bash /release/hardware/install.sh
+    inside "$root" env DICETRAY_EMULATED=1 bash /release/hardware/install.sh
     inside "$root" apt-get clean
     rm -r "$root/release"
 

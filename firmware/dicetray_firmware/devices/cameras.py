@@ -26,7 +26,7 @@ PATIENCE_SECONDS = 10.0
 def open_camera(source: str, settings: Settings, *, keep_trying: bool = False) -> Camera:
     """Open a camera that needs no page, by its name for `--camera`. Raises `DeviceError`.
 
-    A Pi camera that is unplugged opens as lost, so that an appliance still boots into a game by button.
+    A Pi camera that cannot be used opens as lost, so that an appliance still boots into a game by button.
     So does a stream that is down and, if `keep_trying`, a webcam.
     """
     match kind_of(source):

@@ -36,7 +36,6 @@ class PiCamera(RealCamera):
     def __init__(self, settings: CameraSettings, clock: Clock = time.monotonic) -> None:
         super().__init__(settings.rotate, clock)
         self._settings = settings
-        self._picamera2 = _picamera2()
         self._camera: Any = None
         self._lock = ExposureLock(0, 1.0)
         self.keeps_exposure = False
@@ -68,10 +67,10 @@ class PiCamera(RealCamera):
         return picture if self._lock.ready else None
 
     def _connect(self) -> None:
-        if not _modules(self._picamera2):
+        if not _modules(_picamera2()):
             raise DeviceError(say("no camera module found: {fix}", fix=_RIBBON))
         # This opens camera 0, which is a module: picamera2 numbers those before USB cameras.
-        camera = self._camera = _opened(self._picamera2)
+        camera = self._camera = _opened(_picamera2())
         model = camera.camera_properties.get("Model", "")
         sensor: dict[str, Any] = {"output_size": tuple(camera.sensor_resolution)}
         for name, size in FULL_VIEW_MODES.items():

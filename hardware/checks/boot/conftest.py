@@ -1,9 +1,10 @@
 import shutil
 
 import pytest
+from filelock import FileLock
 
 from hardware.checks.boot import cards
-from hardware.checks.boot.machine import Machine
+from hardware.checks.boot.machine import PLAIN, Machine
 
 
 @pytest.fixture(scope="session")
@@ -12,18 +13,27 @@ def firmware(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def started_once(tmp_path_factory, firmware):
+def started_once(firmware):
     """A card after its first start, with no settings from Imager. A folder has a film and releases."""
-    folder = tmp_path_factory.mktemp("first-start")
-    (extras := folder / "extras").mkdir()
+    folder = cards.WORK / "started"
+    card = folder / "card.qcow2"
+    with FileLock(cards.WORK / "started.lock"):
+        if not card.exists() or card.stat().st_mtime < cards.IMAGE.stat().st_mtime:
+            shutil.rmtree(folder, ignore_errors=True)
+            start_for_the_first_time(folder, firmware).rename(card)
+    return card
+
+
+def start_for_the_first_time(folder, firmware):
+    (extras := folder / "extras").mkdir(parents=True)
     shutil.copy(cards.RELEASE, extras / "dicetray-good.tar")
     cards.write_broken_release(extras / "dicetray-broken.tar")
     for file in cards.FILMS.glob("bones-plain.*"):
         shutil.copy(file, extras)
-    card = cards.overlay(cards.flash(cards.IMAGE, folder / "card.img", [extras]), folder / "card.qcow2")
-    pi = Machine(card, firmware)
+    card = cards.overlay(cards.flash(cards.IMAGE, folder / "card.img", [extras]), folder / "first.qcow2")
+    pi = Machine(card, firmware, PLAIN)
     try:
-        print(f"\nAt the first start, the page answers after {pi.power_on().await_tray():.0f} s.")
+        pi.power_on().await_tray()
         # cloud-init has done its work, and would double the time of every emulated start.
         pi.run("cloud-init status --wait; touch /etc/cloud/cloud-init.disabled")
         pi.shut_down()
@@ -37,8 +47,8 @@ def machine(tmp_path, firmware):
     """Gives a Pi that is switched off, with a copy of a card."""
     made = []
 
-    def machine(card):
-        made.append(Machine(cards.overlay(card, tmp_path / f"card-{len(made)}.qcow2"), firmware))
+    def machine(card, board=PLAIN):
+        made.append(Machine(cards.overlay(card, tmp_path / f"card-{len(made)}.qcow2"), firmware, board))
         return made[-1]
 
     yield machine

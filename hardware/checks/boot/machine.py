@@ -12,13 +12,25 @@ import pexpect
 
 PATIENCE_SECONDS = 900
 GPIO_SET, GPIO_CLEAR = 0x3F20001C, 0x3F200028
+NEEDLESS_UNITS = """
+    dev-hugepages.mount dev-mqueue.mount sys-kernel-debug.mount sys-kernel-tracing.mount sys-kernel-config.mount
+    sys-fs-fuse-connections.mount modprobe@.service getty-static.service getty@tty1.service e2scrub_reap.service
+"""
 KERNEL_OPTIONS = (
-    "console=ttyAMA1 systemd.debug_shell=ttyS1 systemd.getty_auto=0",
+    "console=ttyAMA0 systemd.getty_auto=0",
     # qemu's watchdog has no timer, and resets the machine as soon as it is started.
     "systemd.watchdog_device=/dev/none",
-    # The emulated Pi is some twenty times slower than a real one.
+    # These save the emulator work, and the last is for hardware that it lacks.
+    "mitigations=off norandmaps cryptomgr.notests init_on_alloc=0 rodata=off lsm=capability",
+    *(f"systemd.mask={unit}" for unit in NEEDLESS_UNITS.split()),
+    "modprobe.blacklist=vc4,vchiq,dwc2",
+    # Emulation is some twenty times slower than a real Pi.
     "systemd.default_timeout_start_sec=600 systemd.default_device_timeout_sec=600",
 )
+
+# A board's arguments for qemu, and its second serial port. qemu's plain one starts in far less time.
+PI = "-machine raspi3b -dtb {firmware}/bcm2837-rpi-3-b.dtb -serial stdio -drive if=sd,file={card}", "ttyS1"
+PLAIN = "-machine virt -cpu cortex-a72 -m 1G -serial stdio -drive if=virtio,file={card}", "ttyAMA1"
 
 
 def until(condition, what, seconds=PATIENCE_SECONDS, pause=2):
@@ -30,16 +42,17 @@ def until(condition, what, seconds=PATIENCE_SECONDS, pause=2):
 
 
 class Machine:
-    def __init__(self, card: Path, firmware: Path):
+    def __init__(self, card: Path, firmware: Path, board):
         """`firmware` has the boot partition's kernel, which qemu must be handed as a Pi's firmware would."""
-        self.card, self._firmware = card, firmware
+        self.card, self._firmware, self._board = card, firmware, board
         self.console = card.with_suffix(".console")
         self._qemu, self._commands = None, itertools.count()
 
     def power_on(self, *options, held=()):
         """`held` has the pins whose buttons are down."""
         self._start_qemu(options)
-        self.hold(held)
+        if self._board is PI:
+            self.hold(held)
         self._qemu.expect("# ")
         self._qemu.sendline("stty -echo; exec env PS1= PS2= TERM=dumb SYSTEMD_PAGER= SYSTEMD_COLORS=0 sh")
         time.sleep(1)
@@ -63,11 +76,13 @@ class Machine:
             self.card.with_suffix(".monitor"),
             self._firmware,
         )
-        line = " ".join([(firmware / "cmdline.txt").read_text().strip(), *KERNEL_OPTIONS, *options])
+        board, shell = self._board
+        options = *KERNEL_OPTIONS, f"systemd.debug_shell={shell}", *options
+        line = " ".join([(firmware / "cmdline.txt").read_text().strip(), *options])
         arguments = f"""
-            -machine raspi3b -accel tcg,tb-size=256 -nodefaults -display none -no-reboot
-            -kernel {firmware}/kernel8.img -initrd {firmware}/initramfs8 -dtb {firmware}/bcm2837-rpi-3-b.dtb
-            -drive if=sd,format=qcow2,file={self.card} -serial file:{self.console} -serial stdio
+            -accel tcg,thread=single,tb-size=512 -nodefaults -display none -no-reboot
+            -kernel {firmware}/kernel8.img -initrd {firmware}/initramfs8 -serial file:{self.console}
+            {board.format(firmware=firmware, card=self.card)}
             -qtest unix:{pins},server=on,wait=off -qtest-log none -monitor unix:{monitor},server=on,wait=off
         """
         pins.unlink(missing_ok=True)
@@ -163,4 +178,6 @@ class Machine:
         return self.run(f"systemctl show --value -p {name} {unit}")
 
     def bytes_written(self):
-        return 512 * int(self.run("sync; cat /sys/block/mmcblk*[0-9]/stat").split()[6])
+        return 512 * int(
+            self.run("sync; cat /sys/block/$(lsblk -no PKNAME $(findmnt -no SOURCE /))/stat").split()[6]
+        )

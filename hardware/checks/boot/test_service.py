@@ -6,10 +6,15 @@ import pytest
 
 from dicetray_core.settings import Pins
 from hardware.checks.boot import cards
-from hardware.checks.boot.machine import until
+from hardware.checks.boot.machine import PI, until
 
 BONES = {"game": "bones", "players": ["Ann", "Bo"], "settings": {"roll_off": "false"}}
 CAP_SYS_TIME = 1 << 25
+
+
+@pytest.fixture
+def pi_3(machine, started_once):
+    return machine(started_once, PI)
 
 
 def play_a_turn(pi):
@@ -22,7 +27,8 @@ def troubles(pi):
     return pi.ask("/api/state")["troubles"]
 
 
-def test_it_starts_in_its_sandbox_and_plays_on_without_camera_or_display(pi):
+def test_it_starts_in_its_sandbox_and_plays_on_without_camera_or_display(pi_3):
+    pi = pi_3
     print(f"\nAt a later start, the page answers after {pi.power_on().await_tray():.0f} s.")
     assert "<title>" in pi.request("/")[1]
     assert pi.run("systemctl --failed --no-legend") == ""
@@ -90,7 +96,7 @@ def test_the_watchdog_restarts_a_hung_tray_and_the_page_restarts_the_pi(pi):
     assert "Power down" in pi.await_power_off()
 
 
-def test_holding_keep_and_bank_at_power_on_clears_the_pin_and_the_pairings_and_no_game(pi):
+def test_holding_keep_and_bank_at_power_on_clears_the_pin_and_the_pairings_and_no_game(pi, machine):
     pi.power_on().await_tray()
     scores = play_a_turn(pi)
     pi.ask("/api/pairing", {})
@@ -100,7 +106,7 @@ def test_holding_keep_and_bank_at_power_on_clears_the_pin_and_the_pairings_and_n
     assert pi.request("/page/devices")[0] == 403
     pi.shut_down()
 
-    pi.power_on(held=[Pins().keep, Pins().bank])
+    pi = machine(pi.card, PI).power_on(held=[Pins().keep, Pins().bank])
     pi.await_command("journalctl -b -u dicetray | grep 'let go'")
     pi.hold([])
     pi.await_tray()

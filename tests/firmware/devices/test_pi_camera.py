@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from dicetray_core.settings import CameraSettings, Settings
-from dicetray_firmware.devices import DeviceError
 from dicetray_firmware.devices.camera import CameraLost
 from dicetray_firmware.devices.cameras import has_pi_camera, open_camera
 from dicetray_firmware.devices.pi_camera import PiCamera
@@ -131,8 +130,7 @@ def test_r1_a_picamera2_that_cannot_be_imported_is_explained(tmp_path, monkeypat
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.delitem(sys.modules, "picamera2", raising=False)
     assert not has_pi_camera()
-    with pytest.raises(DeviceError, match=words):
-        open_camera("pi", Settings())
+    assert words in next(open_camera("pi", Settings()).frames()).reason, "the game goes on without it"
 
 
 def test_the_picture_is_turned_clockwise(rig):
