@@ -13,8 +13,9 @@ import pexpect
 PATIENCE_SECONDS = 900
 GPIO_SET, GPIO_CLEAR = 0x3F20001C, 0x3F200028
 NEEDLESS_UNITS = """
-    dev-hugepages.mount dev-mqueue.mount sys-kernel-debug.mount sys-kernel-tracing.mount sys-kernel-config.mount
-    sys-fs-fuse-connections.mount modprobe@.service getty-static.service getty@tty1.service e2scrub_reap.service
+    dev-hugepages.mount dev-mqueue.mount sys-kernel-debug.mount sys-kernel-tracing.mount
+    sys-kernel-config.mount sys-fs-fuse-connections.mount modprobe@.service getty-static.service
+    getty@tty1.service e2scrub_reap.service
 """
 KERNEL_OPTIONS = (
     "console=ttyAMA0 systemd.getty_auto=0",

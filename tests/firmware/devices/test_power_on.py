@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from dicetray_core.settings import Pins, load_settings
+from dicetray_core.settings import Display, Pins, load_settings
 from dicetray_firmware import power_on
 from dicetray_firmware.display.frames import notice
 from tests.firmware.devices.stand_ins import Chain
@@ -51,3 +51,20 @@ def test_only_keep_and_bank_held_and_let_go_clear_the_pin_and_the_pairings(
     assert (settings.kiosk, settings.brightness) == (not clears, 9)
     assert np.array_equal(chain.picture(), notice("CLEARED") if clears else power_on.SPLASH)
     assert np.array_equal(shown[-1], notice("let go")) == clears
+
+
+@pytest.mark.parametrize(
+    ("kiosk", "layout"),
+    [("false", Display(90, board_order=(1, 3, 2), reverse_blocks=True)), ("true", Display())],
+)
+def test_holding_undo_lets_the_buttons_match_the_led_boards(tmp_path, pins, monkeypatch, kiosk, layout):
+    def sleep(_):
+        for name in ("1", "1", "2", "2", "3", "4", "keep"):
+            pins.pin(Pins().buttons[name]).drive_low()
+            pins.pin(Pins().buttons[name]).drive_high()
+        pins.pin(Pins().undo).drive_low()
+
+    (tmp_path / "settings.toml").write_text(f"kiosk = {kiosk}")
+    monkeypatch.setattr(power_on.time, "sleep", sleep)
+    power_on.power_on(tmp_path, Chain(), pins)
+    assert load_settings(tmp_path).display == layout
