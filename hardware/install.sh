@@ -46,6 +46,8 @@ install_packages() {
     fi
     if [[ $(dpkg-query --status "${packages[@]}" 2>&1 | grep -c "ok installed$") != "${#packages[@]}" ]]; then
         step "Installing system packages"
+        if systemd_runs; then nm-online --quiet --timeout=120 || true; fi
+        dpkg --configure --pending # A power cut may have interrupted it.
         apt-get update -qq
         DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${packages[@]}"
     fi
@@ -132,16 +134,21 @@ keep_the_way_back() {
     mv -T "$folder" $BEFORE
 }
 
+# However the installation ends, a version that became current is tried, and the tray runs.
+finish() {
+    bash "$HERE/system/trial.sh" || true
+    [[ -d $BEFORE ]] || remove_other_versions
+    if systemd_runs; then systemctl start --no-block dicetray; fi
+}
+
 switch_program() {
     step "Setting up the service"
     link_system_files
+    trap finish EXIT
     if systemd_runs && [[ -e $PROGRAM/current ]]; then
-        trap 'systemctl start --no-block dicetray' EXIT
         systemctl daemon-reload
         systemctl stop dicetray
         keep_the_way_back
-    else
-        trap - EXIT
     fi
     make_current "$fresh"
 }
@@ -166,22 +173,21 @@ PYTHON
 # Replace our block of config.txt with the lines given, or with nothing.
 write_boot_config() {
     [[ -f $BOOT_CONFIG ]] || return 0
-    local wanted
-    wanted=$(
+    local block=
+    if (($#)); then block=$(printf '%s\n' "# dicetray begins" "[all]" "$@" "# dicetray ends"); fi
+    [[ $block != "$(tr -d '\r' <$BOOT_CONFIG | sed -n '/^# dicetray begins/,/^# dicetray ends/p')" ]] || return 0
+    {
         awk '/^# dicetray begins/ { ours = 1 } !ours; /^# dicetray ends/ { ours = 0 }' $BOOT_CONFIG
-        if (($#)); then printf '%s\n' "# dicetray begins" "[all]" "$@" "# dicetray ends"; fi
-    )
-    [[ $wanted != "$(<$BOOT_CONFIG)" ]] || return 0
-    echo "$wanted" >$BOOT_CONFIG.dicetray
-    sync $BOOT_CONFIG.dicetray
+        if (($#)); then echo "$block"; fi
+    } >$BOOT_CONFIG.dicetray
+    sync
     mv $BOOT_CONFIG.dicetray $BOOT_CONFIG
+    sync
 }
 
 start_service() {
     write_boot_config dtparam=spi=on dtoverlay=gpio-shutdown
     bash "$HERE/system/trial.sh"
-    remove_other_versions
-    if systemd_runs; then systemctl start --no-block dicetray; fi
     [[ -e /dev/spidev0.0 ]] || echo "Reboot now, to switch on SPI and the shutdown button: sudo reboot"
     echo "Installed. The LEDs show where its page is."
 }
@@ -206,6 +212,7 @@ if (($#)); then
 else
     check_system
     bash "$HERE/system/trial.sh" || true
+    [[ ! -d $BEFORE ]] || fail "the last upgrade could not be undone; the games from before it are in $BEFORE/data.tar"
     install_packages
     create_user
     build_program

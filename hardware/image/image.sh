@@ -36,6 +36,9 @@ install_release() {
     sed -i "s/\b$(<"$root/etc/hostname")\b/dicetray/" "$root/etc/hostname" "$root/etc/hosts"
     # Raspberry Pi OS keeps Wi-Fi off until it is given a country, but the hotspot's channel is free everywhere.
     rm -f "$root/var/lib/NetworkManager/NetworkManager.state" "$root"/var/lib/systemd/rfkill/*:wlan
+    # Its wizard would wait for ever to make a user, for anyone with a keyboard. Imager's settings do not need it.
+    printf '[Unit]\nConditionPathExistsGlob=/boot/firmware/userconf*\n' |
+        install -D -m 644 /dev/stdin "$root/etc/systemd/system/userconfig.service.d/dicetray.conf"
 }
 
 [[ -f $base ]] || fail "give the image that you downloaded, as in: make image BASE=raspios-trixie-arm64-lite.img.xz"

@@ -7,7 +7,7 @@ PROGRAM=/opt/dicetray
 DATA=/var/lib/dicetray
 # This folder exists while a new version is on trial. It holds a link to the old one, and a copy of the data.
 BEFORE=$PROGRAM/before
-# A line for each release that was found on the card: "installed" or "failed", its checksum, size and name.
+# A line for each release that was found on the card: "installed", "failed" or "skipped", its checksum, size and name.
 UPGRADES=$PROGRAM/upgrades
 
 step() { echo "== $*"; }
@@ -50,6 +50,7 @@ remove_other_versions() {
 
 # record OUTCOME RELEASE
 record() {
-    if [[ $2 ]]; then echo "$1 $2" >>$UPGRADES; fi
+    [[ $2 ]] || return 0
+    echo "$1 $2" >>$UPGRADES
     sync
 }

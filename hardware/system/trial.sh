@@ -42,6 +42,7 @@ restore_data() {
 
 roll_back() {
     step "The new version did not come up, so the old one returns. Its last words were:"
+    trap 'systemctl start --no-block dicetray' EXIT
     systemctl stop dicetray
     journalctl --unit=dicetray --boot --lines=40 --output=cat | grep -v "pairing code" || true
     [[ -e $BEFORE/kept ]] || choose_what_to_restore
@@ -49,7 +50,6 @@ roll_back() {
     record failed "$release"
     make_current "$(readlink $BEFORE/program)"
     remove_other_versions
-    systemctl start --no-block dicetray
     exit 2
 }
 

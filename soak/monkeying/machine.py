@@ -81,3 +81,6 @@ class Machine(Appliance):
     def offer_date(self, now: float) -> bool:
         self.asked.append(now)
         return True
+
+    def offer_time_zone(self, name: str) -> None:
+        self.zone = name

@@ -30,6 +30,7 @@ _TROUBLES = {
     "camera": say_in("LEDs", "NO CAMERA"),
     "store": say_in("LEDs", "NOT SAVING"),
     "button": say_in("LEDs", "BAD BUTTON"),
+    "wifi": say_in("LEDs", "NO WI-FI"),
     # Translators: the camera is being set up.
     "setup": say_in("LEDs", "SET-UP"),
 }

@@ -36,7 +36,9 @@ class AddressSign:
         self._shown, self._due = None, -math.inf
 
     def __call__(self, update: Update) -> None:
-        if update.t < self._due or update.view.message or update.view.question:
+        # While the Wi-Fi looks for networks it has no address, which is no news.
+        is_moving = self._wifi and self._wifi.status.busy
+        if update.t < self._due or update.view.message or update.view.question or is_moving:
             return
         self._due = update.t + LOOK_SECONDS
         link = self._wifi and self._wifi.status.link

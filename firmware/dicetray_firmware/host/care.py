@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from dicetray_core.core import Update
 from dicetray_core.errors import DeviceError, Refusal
-from dicetray_core.table.events import Care, Said
+from dicetray_core.table.events import Care, Said, Trouble
 from dicetray_firmware.host.loop import Loop
 from dicetray_scorer.messages import message_of, say, say_in
 
@@ -21,12 +21,18 @@ def require_all_saved(loop: Loop) -> None:
 
 
 class Caretaker:
-    """A listener, which carries out what is chosen under Wi-Fi and Power in the button menu."""
+    """A listener. It carries out what is chosen in the button menu, and says if no network can be had."""
 
     def __init__(self, loop: Loop, appliance: "Appliance", show_address: Callable[[], object]) -> None:
         self._loop, self._appliance, self._show_address = loop, appliance, show_address
+        self._told = ""
 
     def __call__(self, update: Update) -> None:
+        status = self._appliance.wifi.status
+        # A machine with no NetworkManager has a fault but no link, and its network is its owner's affair.
+        if (fault := status.fault if status.link else "") != self._told:
+            self._loop.post(Trouble(update.t, "wifi", fault))
+            self._told = fault
         for effect in update.effects:
             if isinstance(effect, Care):
                 threading.Thread(target=self._carry_out, args=[effect], name="care", daemon=True).start()

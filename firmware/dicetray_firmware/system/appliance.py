@@ -1,11 +1,13 @@
 """The machine of an installed tray, which the program looks after."""
 
+import os
 import threading
 import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
+from zoneinfo import ZoneInfo
 
 from dicetray_firmware.system.bus import service
 from dicetray_firmware.system.networks import Hotspot
@@ -49,6 +51,12 @@ class Appliance:
         time.clock_settime(time.CLOCK_REALTIME, now)
         return True
 
+    def offer_time_zone(self, name: str) -> None:
+        """The history's times are shown in it, until the tray restarts. The system's own stays as it is."""
+        with suppress(ValueError, LookupError, OSError):
+            os.environ["TZ"] = ZoneInfo(name).key
+            time.tzset()
+
     def last_upgrade(self) -> Upgrade | None:
         """The latest release that was found on the card. `hardware/system/common.sh` describes the lines."""
         for path in (_UPGRADE_UNDER_WAY, self._program / "upgrades"):
@@ -57,7 +65,10 @@ class Appliance:
                 return Upgrade(outcome, file)
         return None
 
-    def upgrade_log(self) -> str:
+    def report(self) -> str:
+        """For the doctor's file: the state of the network, with no names, and the last upgrade's log."""
+        status, log = self.wifi.status, ""
+        link = status.link and replace(status.link, network="joined" if status.link.network else "")
         with suppress(OSError):
-            return (self._program / "upgrade.log").read_text(errors="replace")[-LOG_CHARACTERS:]
-        return ""
+            log = (self._program / "upgrade.log").read_text(errors="replace")[-LOG_CHARACTERS:]
+        return f"\n{link} {status.fault}\n\n{log}"

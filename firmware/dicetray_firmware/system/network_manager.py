@@ -5,7 +5,6 @@ import subprocess
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from typing import Any
 
 from dicetray_core.errors import DeviceError
@@ -26,25 +25,19 @@ _CONNECTION_ACTIVATED = 2
 _DISABLED = 1
 
 
-@dataclass(frozen=True)
-class _Device:
-    path: str
-    properties: dict[str, Any]
-
-
 class NetworkManager:
     """Any method may take many seconds, and raise `DeviceError`. All but `link` need a radio."""
 
     def __init__(self, bus: Service) -> None:
         self._bus = bus
-        paths = bus.call(MANAGER, f"{NM}.GetDevices")
-        self._devices = [_Device(path, bus.properties(path, f"{NM}.Device")) for path in paths]
-        radios = (each for each in self._of_kind(_RADIO) if each.properties["State"] >= _DISCONNECTED)
-        self._radio = next((each.path for each in radios), "")
+        devices = {path: self._device(path) for path in bus.call(MANAGER, f"{NM}.GetDevices")}
+        self._cables = [path for path, each in devices.items() if each["DeviceType"] == _CABLE]
+        radios = (path for path, each in devices.items() if each["DeviceType"] == _RADIO)
+        self._radio = next((path for path in radios if devices[path]["State"] >= _DISCONNECTED), "")
 
     def link(self) -> Link:
-        cable = any(_PREPARING <= each.properties["State"] <= _ACTIVATED for each in self._of_kind(_CABLE))
-        if not self._radio or (radio := self._radio_now())["State"] != _ACTIVATED:
+        cable = any(_PREPARING <= self._device(each)["State"] <= _ACTIVATED for each in self._cables)
+        if not self._radio or (radio := self._device(self._radio))["State"] != _ACTIVATED:
             return Link(cable, radio=bool(self._radio))
         profile = self._profile(self._active(radio["ActiveConnection"])["Connection"])
         if profile["id"] == HOTSPOT_ID:
@@ -115,18 +108,17 @@ class NetworkManager:
 
     def stop_hotspot(self) -> None:
         if self.link().hotspot:
-            self._bus.call(MANAGER, f"{NM}.DeactivateConnection", "o", self._radio_now()["ActiveConnection"])
+            self._bus.call(
+                MANAGER, f"{NM}.DeactivateConnection", "o", self._device(self._radio)["ActiveConnection"]
+            )
 
     def has_guests(self) -> bool:
         """Whether any device has joined the hotspot, which NetworkManager cannot tell."""
-        command = ["iw", "dev", self._radio_now()["Interface"], "station", "dump"]
+        command = ["iw", "dev", self._device(self._radio)["Interface"], "station", "dump"]
         return b"Station" in subprocess.run(command, capture_output=True, check=False).stdout
 
-    def _of_kind(self, kind: int) -> list[_Device]:
-        return [each for each in self._devices if each.properties["DeviceType"] == kind]
-
-    def _radio_now(self) -> dict[str, Any]:
-        return self._bus.properties(self._radio, f"{NM}.Device")
+    def _device(self, path: str) -> dict[str, Any]:
+        return self._bus.properties(path, f"{NM}.Device")
 
     def _active(self, path: str) -> dict[str, Any]:
         return self._bus.properties(path, f"{NM}.Connection.Active")
@@ -179,7 +171,7 @@ class NetworkManager:
         while time.monotonic() < deadline and (attempt := self._attempt_with(profile)):
             if attempt["State"] == _CONNECTION_ACTIVATED:
                 return Joining.JOINED
-            radio = self._radio_now()
+            radio = self._device(self._radio)
             if _GETTING_ADDRESS <= radio["State"] < _ACTIVATED:
                 outcome = Joining.NO_ADDRESS
             time.sleep(POLL_SECONDS)

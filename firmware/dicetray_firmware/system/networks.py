@@ -34,6 +34,10 @@ class Link:
     network: str = ""
     hotspot: bool = False
 
+    @property
+    def is_lost(self) -> bool:
+        return self.radio and not (self.cable or self.network or self.hotspot)
+
 
 class Joining(Enum):
     JOINED = auto()

@@ -6,8 +6,9 @@ import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
+from typing import Any
 
-from dicetray_core.errors import DeviceError, Refusal
+from dicetray_core.errors import Refusal
 from dicetray_firmware.system.network_manager import NetworkManager, network_manager
 from dicetray_firmware.system.networks import Hotspot, Joining, Link, Network
 from dicetray_scorer.errors import quoted
@@ -34,6 +35,7 @@ class Status:
     failure: str = ""
     """Why the owner's last change failed. The phone that asked can be told only when it is back."""
     fault: str = ""
+    """Why the tray is on no network, not even its own."""
 
 
 class Wifi:
@@ -67,21 +69,22 @@ class Wifi:
             self._jobs.put_nowait(job)
         except queue.Full:
             raise Refusal(409, say("the Wi-Fi is busy: try again in a moment")) from None
-        self.status = replace(self.status, busy=True)
+        self._update(busy=True)
 
     def join(self, name: str, password: str, manager: NetworkManager) -> None:
         """After a failure, the tray goes back to where it was, since the phone that asked is there."""
-        self.status = replace(self.status, failure="")
+        self._update(failure="")
         was_hotspot = manager.link().hotspot
         self._scan(manager)
         network = next((each for each in self.status.in_range if each.name == name), Network(name))
         outcome = manager.join(network, password)
         if outcome is not Joining.JOINED:
-            self.status = replace(self.status, failure=_why_not(network, outcome))
-            if was_hotspot or not manager.rejoin():
+            self._update(failure=_why_not(network, outcome))
+            if was_hotspot or not self._rejoin(manager):
                 self._start_hotspot(manager)
 
     def forget(self, name: str, manager: NetworkManager) -> None:
+        self._update(failure="")
         manager.forget(name)
 
     def search(self, manager: NetworkManager) -> None:
@@ -92,49 +95,55 @@ class Wifi:
 
     def use_hotspot(self, manager: NetworkManager) -> None:
         """This is the way in when a network keeps its devices from reaching each other."""
+        self._update(failure="")
         if not manager.link().hotspot:
             self._scan(manager)
             self._start_hotspot(manager)
 
     def step(self, job: Job | None = None) -> None:
-        fault = ""
         try:
             with self._connect() as manager:
                 if job:
-                    self.status = replace(self.status, busy=True)
+                    self._update(busy=True)
                     job(manager)
                 self._look(manager)
                 if self._is_time_to_move(manager):
-                    self.status = replace(self.status, busy=True)
+                    self._update(busy=True)
                     self._find_a_network(manager)
                     self._look(manager)
-        except DeviceError as error:
-            fault = message_of(error)
-        failure = self.status.failure or (fault if job else "")
-        self.status = replace(self.status, busy=self._jobs.full(), fault=fault, failure=failure)
+        except Exception as error:  # A radio can vanish in mid-step, and the next step must still come.
+            self._update(fault=message_of(error), failure=message_of(error) if job else self.status.failure)
+        self._update(busy=self._jobs.full())
+
+    def _update(self, **changes: Any) -> None:
+        self.status = replace(self.status, **changes)
 
     def _look(self, manager: NetworkManager) -> None:
-        self.status = replace(self.status, link=manager.link(), known=tuple(manager.known()))
+        link = manager.link()
+        self._update(link=link, known=tuple(manager.known()), fault=self.status.fault if link.is_lost else "")
 
     def _is_time_to_move(self, manager: NetworkManager) -> bool:
         link, known, now = self.status.link, self.status.known, self._clock()
         assert link
-        is_offline = link.radio and not (link.cable or link.network or link.hotspot)
         is_spare = link.hotspot and (link.cable or bool(known)) and not manager.has_guests()
-        self._offline_since = min(self._offline_since, now) if is_offline else math.inf
+        self._offline_since = min(self._offline_since, now) if link.is_lost else math.inf
         self._alone_since = min(self._alone_since, now) if is_spare else math.inf
         patience = PATIENCE_SECONDS if known else 0
         return now - self._offline_since >= patience or now - self._alone_since >= ALONE_SECONDS
 
     def _find_a_network(self, manager: NetworkManager) -> None:
         self._scan(manager)
-        if not (manager.rejoin() or manager.link().cable):
+        if not (self._rejoin(manager) or manager.link().cable):
             self._start_hotspot(manager)
+
+    def _rejoin(self, manager: NetworkManager) -> bool:
+        """Left to itself, NetworkManager would spend a minute on a hidden network that is far away."""
+        return any(each.name in self.status.known for each in self.status.in_range) and manager.rejoin()
 
     def _scan(self, manager: NetworkManager) -> None:
         manager.stop_hotspot()
         found = tuple(each for each in manager.scan() if each.name != self.hotspot.name)
-        self.status = replace(self.status, in_range=found)
+        self._update(in_range=found)
 
     def _start_hotspot(self, manager: NetworkManager) -> None:
         self._offline_since = self._alone_since = math.inf

@@ -1,5 +1,7 @@
 import shutil
+from contextlib import suppress
 
+import pexpect
 import pytest
 from filelock import FileLock
 
@@ -43,7 +45,7 @@ def start_for_the_first_time(folder, firmware):
 
 
 @pytest.fixture
-def machine(tmp_path, firmware):
+def machine(tmp_path, firmware, request):
     """Gives a Pi that is switched off, with a copy of a card."""
     made = []
 
@@ -51,8 +53,11 @@ def machine(tmp_path, firmware):
         made.append(Machine(cards.overlay(card, tmp_path / f"card-{len(made)}.qcow2"), firmware, board))
         return made[-1]
 
+    failed = request.session.testsfailed
     yield machine
     for each in made:
+        with suppress(pexpect.ExceptionPexpect):
+            print(each.log() if request.session.testsfailed > failed else "")
         each.cut_power()
 
 

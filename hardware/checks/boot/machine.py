@@ -91,6 +91,7 @@ class Machine:
         command = [*arguments.split(), *more, "-append", line]
         self._qemu = pexpect.spawn("qemu-system-aarch64", command, encoding="utf-8", codec_errors="replace")
         self._qemu.timeout, self._qemu.delaybeforesend = PATIENCE_SECONDS, None
+        self._qemu.logfile_read = self.card.with_suffix(".shell").open("a", buffering=1)
         until(pins.exists, "qemu", pause=0.1)
 
     def _connected(self, suffix):
@@ -114,8 +115,13 @@ class Machine:
             self._qemu.kill(9)
         self._qemu.expect(pexpect.EOF)
         self._qemu.close()
+        self._qemu.logfile_read.close()
         printed, self._qemu = self._qemu.before, None
         return printed
+
+    def log(self):
+        command = "journalctl -b -n 150 -u 'dicetray*' -u NetworkManager; cat /opt/dicetray/upgrade.log"
+        return self.attempt(command, 60)[1] if self._qemu and self._qemu.isalive() else ""
 
     def await_power_off(self):
         """Gives the kernel's last words, which say whether it would have started again."""

@@ -7,7 +7,10 @@ from hardware.checks.boot.upgrading import await_upgrade, copy_onto_the_card, pr
 
 def test_an_upgrade_from_the_last_release_keeps_its_data(machine, tmp_path):
     pi, evening = machine(cards.flash(cards.OLD_IMAGE, tmp_path / "old.img", [cards.RELEASE])), Evening(1)
-    pi.power_on("cloud-init=disabled").await_tray()
+    pi.power_on("cloud-init=disabled")
+    # That release does not start without picamera2, which Debian lacks.
+    pi.await_command("""sed -i 's/^source = "pi"/source = "none"/' /var/lib/dicetray/settings.toml""")
+    pi.await_tray()
     evening.play(pi, 40)
     pi.ask("/page/settings", {"changes": {"brightness": 9}})
     pi.ask("/api/pairing", {})

@@ -83,7 +83,7 @@ def test_the_hotspot_a_wrong_password_a_join_and_the_way_back(pi):
     phone.ask("/api/game", {"game": "pig", "players": ["Ann", "Bo"], "settings": {"roll_off": "false"}})
     assert phone.ask("/api/move", {"move": "throw 4"})["in_turn"]
     tomorrow = time.time() + 86_400
-    assert phone.ask("/page/date", {"now": tomorrow})["taken"]
+    assert phone.ask("/page/date", {"now": tomorrow, "zone": "Pacific/Auckland"})["taken"]
     assert abs(int(pi.run("date +%s")) - tomorrow) < 30
     assert [each["name"] for each in phone.ask("/page/system")["in_range"]] == [HOME]
 

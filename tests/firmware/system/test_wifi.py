@@ -119,3 +119,22 @@ def test_a_phones_date_is_taken_only_if_the_tray_knows_no_better(tmp_path, monke
     monkeypatch.setattr(appliance, "_CLOCK_IS_SET", tmp_path if is_set else tmp_path / "no")
     assert appliance.Appliance(tmp_path, None).offer_date(now) == taken
     assert dates == [now] * taken
+
+
+def test_the_history_takes_the_phones_time_zone(tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", "UTC")
+        for name in ("Asia/Tokyo", "", "../etc/passwd", "Nowhere", "Asia"):
+            appliance.Appliance(tmp_path, None).offer_time_zone(name)
+        hour = appliance.time.localtime(0).tm_hour
+    appliance.time.tzset()
+    assert hour == 9
+
+
+def test_a_hotspot_that_fails_is_tried_again_and_its_fault_lasts_until_then(at_home, monkeypatch):
+    at_home.radio.in_range.clear()
+    with monkeypatch.context() as patch:
+        patch.setattr(Radio, "start_hotspot", lambda *_: int("no radio"))
+        at_home.after(2 * PATIENCE_SECONDS)
+        assert "no radio" in at_home.wifi.status.fault and not at_home.wifi.status.busy
+    assert (at_home.after(2 * PATIENCE_SECONDS), at_home.wifi.status.fault) == (HOTSPOT, "")

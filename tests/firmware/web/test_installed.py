@@ -83,6 +83,20 @@ def test_the_leds_show_the_hotspot_and_its_whole_password_and_the_log_does_not(m
     assert hotspot.name in told[0] and hotspot.password not in told[0]
 
 
+def test_looking_for_a_known_network_does_not_bring_the_sign_back(machine):
+    told, wifi, view = [], machine.wifi, Players("bones", "Ann, Bo").view
+    sign = AddressSign(lambda: [] if wifi.status.busy else ["x"], Signboard(lambda: 0.0, told.append), wifi)
+    for t, busy in enumerate([False, True, False]):
+        wifi.status = replace(wifi.status, busy=busy)
+        sign(Update(10.0 * t, view, ()))
+    assert len(told) == 1
+
+
+def test_a_tray_that_can_make_no_network_says_so(installed, machine):
+    machine.wifi.status = replace(machine.wifi.status, fault="it did not start")
+    until(lambda: installed.state["troubles"] == {"wifi": "it did not start"})
+
+
 def test_the_file_for_a_fault_report_has_no_secret(serve, machine, tmp_path, monkeypatch):
     monkeypatch.setattr(software, "check_model", lambda _: [])
     (tmp_path / "upgrade.log").write_text("the new version does not run here")

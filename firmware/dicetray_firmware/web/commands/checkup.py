@@ -94,7 +94,7 @@ async def findings(site: Site) -> object:
 async def doctors_report(site: Site) -> File:
     text = await asyncio.to_thread(report_text, site.data, site.doctor.findings if site.doctor else ())
     if appliance := site.tray.appliance:
-        text += "\n" + await asyncio.to_thread(appliance.upgrade_log)
+        text += await asyncio.to_thread(appliance.report)
     return File(text.encode(), "text/plain; charset=utf-8", "dicetray-report.txt")
 
 

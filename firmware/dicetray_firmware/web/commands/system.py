@@ -66,8 +66,10 @@ async def power(site: Site, *, step: Literal["restart", "shut down"]) -> None:
 
 
 @command("POST /page/date", Role.OWNER)
-async def offer_date(site: Site, *, now: Date) -> object:
-    return {"taken": bool(site.tray.appliance and site.tray.appliance.offer_date(now))}
+async def offer_date(site: Site, *, now: Date, zone: str = "") -> object:
+    if appliance := site.tray.appliance:
+        appliance.offer_time_zone(zone)
+    return {"taken": bool(appliance and appliance.offer_date(now))}
 
 
 def _appliance(site: Site) -> "Appliance":

@@ -7,6 +7,6 @@ let isOffered = false;
 
 on("change", ({ kiosk }) => {
   const mayOffer = tray.online && tray.paired && !kiosk && !isApp;
-  if (mayOffer && !isOffered) askQuietly("/page/date", { now: Date.now() / 1000 });
+  if (mayOffer && !isOffered) askQuietly("/page/date", { now: Date.now() / 1000, zone: Intl.DateTimeFormat().resolvedOptions().timeZone });
   isOffered = mayOffer;
 });
