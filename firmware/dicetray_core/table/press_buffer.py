@@ -97,7 +97,12 @@ class PressBuffer:
             presses = []
         elif presses and len(rest.landed) == 1 and self._is_blind(presses[0], game):
             turns.press_before_throw(presses.pop(0))
-        turns.see(rest)
+        # With a BANK, a throw one short of a handful may be the next player's, so ask if a die was missed.
+        is_banked = any(press.button == "bank" for press in presses)
+        is_one_short = (
+            bool(rest.landed) and not rest.lying and may_be_next_players(len(rest.landed) + 1, game)
+        )
+        turns.see(rest, doubted=is_banked and is_one_short)
         for press in presses:
             if rest.landed and press.button == "bank":
                 turns.bank_as_dice_fell()

@@ -116,8 +116,8 @@ class Turns:
 
     # Throws.
 
-    def see(self, rest: Rest) -> None:
-        landing = Landing.of_rest(rest, self.source)
+    def see(self, rest: Rest, *, doubted: bool = False) -> None:
+        landing = replace(Landing.of_rest(rest, self.source), doubted=doubted)
         if landing.dice and not self._is_editing:
             self.dice.draft = None  # Real dice overrule a half-entered throw.
         self._add(landing)

@@ -1,8 +1,8 @@
 """What is pressed, typed and started while dice are on their way."""
 
 from dicetray_core.games.journal import Source
-from dicetray_core.table import Start, Toss
-from dicetray_core.table.events import LayDice
+from dicetray_core.table import Question, Start, Toss
+from dicetray_core.table.events import Correct, LayDice
 from dicetray_scorer import new_game
 from tests.firmware.table.players import Players
 
@@ -68,3 +68,14 @@ def test_virtual_dice_that_are_slow_to_be_read_are_not_cleared_away():
     assert not players.wait(11).table.rolling
     assert not any(isinstance(effect, LayDice) for effect in players.wait().effects)
     assert players.rest("1 2 3 4 6").throws == ["1 2 3 4 6"]
+
+
+def test_a_bank_as_one_die_too_few_for_a_handful_lands_asks_if_one_was_missed():
+    def banked():
+        return Players("moguls").throw("green green double").lift().roll().press("bank").rest("black blue")
+
+    assert (banked().view.question, banked().game.to_play) == (Question.FACES, "Ann")
+    missed = banked()
+    missed.send(Correct(missed.t, 3, "blue"))
+    assert missed.view.question is Question.WHOSE
+    assert missed.press("bank").moves == "throw green green double; bank; throw black blue blue"
