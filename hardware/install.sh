@@ -100,9 +100,16 @@ build_program() {
     echo "${DICETRAY_RELEASE-}" >"$fresh/release"
     # onnxruntime crashes under qemu on a PC, where it reads the wrong processor's description.
     [[ ! ${DICETRAY_EMULATED-} ]] || return 0
-    step "Playing a trial game"
-    as_service "$fresh/bin/dicetray" demo >/dev/null ||
-        fail "the new version does not run here, so nothing was replaced"
+    step "Reading trial dice"
+    as_service "$fresh/bin/python" -I - <<'PYTHON' || fail "the new version does not read here, so nothing was replaced"
+from pathlib import Path
+
+from dicetray_firmware.checkup.software import check_model
+
+finding = next(check_model(Path("none")))
+print(finding)
+raise SystemExit(not finding.ok)
+PYTHON
     if as_service /usr/bin/python3 -I -c 'import picamera2' 2>/dev/null; then
         as_service "$fresh/bin/python" -I -c 'import picamera2' ||
             fail "the new version's libraries break the camera's, so nothing was replaced"

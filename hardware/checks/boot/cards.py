@@ -41,7 +41,7 @@ def overlay(base: Path, path: Path) -> Path:
 
 
 def write_broken_release(path: Path) -> None:
-    """The release with another command in its unit, so that it installs and plays its trial game."""
+    """The release with another command in its unit, so that it installs and reads its trial dice."""
     with tarfile.open(RELEASE) as good, tarfile.open(path, "w") as broken:
         for member in good:
             content = good.extractfile(member)

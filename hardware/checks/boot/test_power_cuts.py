@@ -9,13 +9,17 @@ from hardware.checks.boot.evening import Evening
 from hardware.checks.boot.upgrading import await_upgrade, copy_onto_the_card
 
 CUTS_IN_PLAY = 38
+# These machines have no radio, and start in three quarters of the time without its services.
+WITHOUT_NETWORK = [
+    f"systemd.mask={each}.service" for each in ("NetworkManager", "wpa_supplicant", "avahi-daemon")
+]
 LOG, BEFORE = "/opt/dicetray/upgrade.log", "/opt/dicetray/before"
 SWITCHED = f"[ -d {BEFORE} ] && ! [ /opt/dicetray/current -ef {BEFORE}/program ]"
 # Each is a shell's test, and the power goes as soon as it holds.
 WHILE_BUILDING = (
     "[ -e /run/dicetray-upgrade/status ]",
     "pgrep -f 'pip instal[l]'",
-    "pgrep -f 'dicetray dem[o]'",
+    f"grep -q 'Reading trial' {LOG}",
 )
 WHILE_SWITCHING = {
     "good": (
@@ -41,13 +45,13 @@ def await_condition(pi, condition):
 
 def test_cuts_in_play(pi):
     luck, evening, answered = random.Random(30), Evening(30), 0
-    pi.power_on().await_tray()
+    pi.power_on(*WITHOUT_NETWORK).await_tray()
     for cut in range(CUTS_IN_PLAY):
         evening.play(pi, luck.randrange(1, 8))
         # Half of the cuts come the moment a move is acknowledged, and the rest while it is being saved.
         seconds = evening.seconds_for_a_move(pi) * luck.uniform(0.5, 1) if cut % 2 else 60
         answered += evening.cut_power_in_a_move(pi, seconds)
-        pi.power_on().await_tray()
+        pi.power_on(*WITHOUT_NETWORK).await_tray()
         evening.check(pi)
         print(f"Cut {cut + 1}: all {evening.moves} moves are there.")
     evening.check(pi, last=20)
@@ -57,14 +61,14 @@ def test_cuts_in_play(pi):
 @pytest.mark.parametrize("release", WHILE_SWITCHING)
 def test_cuts_in_an_upgrade(pi, release):
     evening = Evening(31)
-    pi.power_on().await_tray()
+    pi.power_on(*WITHOUT_NETWORK).await_tray()
     evening.play(pi, 20)
     copy_onto_the_card(pi, f"dicetray-{release}.tar")
     pi.run("systemctl start dicetray-upgrade")
     for condition in WHILE_BUILDING if release == "good" else ():
         await_condition(pi, condition)
         evening.cut_power_in_a_move(pi, 60)
-        pi.power_on().await_tray()
+        pi.power_on(*WITHOUT_NETWORK).await_tray()
         evening.check(pi)
         print(f"Cut at {condition}: all {evening.moves} moves are there.")
 
@@ -81,7 +85,7 @@ def test_cuts_in_an_upgrade(pi, release):
         else:
             await_condition(pi, condition)
             pi.cut_power()
-        pi.power_on()
+        pi.power_on(*WITHOUT_NETWORK)
         if pi.attempt(f"{SWITCHED} || [ -s /opt/dicetray/upgrades ]")[0] == 0:
             assert await_upgrade(pi)["outcome"] == {"good": "installed", "broken": "failed"}[release]
         pi.await_tray()
