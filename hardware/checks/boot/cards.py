@@ -28,6 +28,9 @@ def flash(image: Path, card: Path, files=()) -> Path:
 
 def copy_boot_files(image: Path, folder: Path) -> Path:
     subprocess.run(["mcopy", "-n", "-i", f"{image}@@{BOOT_START}", "::*", folder], check=True)
+    # A Pi's firmware adds the board's revision, without which gpiozero opens no pin.
+    revision = ["/system", "linux,revision", "a02082"]
+    subprocess.run(["fdtput", "-p", "-t", "x", folder / "bcm2837-rpi-3-b.dtb", *revision], check=True)
     return folder
 
 

@@ -64,12 +64,13 @@ def test_it_scores_a_whole_game_from_a_film(pi):
     command += " --set final_round=true"
     command += f" {' '.join(known['args'])} --camera {film}.mp4 --presses {film}.presses"
     # A film ends, and runs by its own clock. All else is the unit's own.
-    changes = ["Type=oneshot", "Restart=no", "WatchdogSec=0", "StandardOutput=file:/run/events", "ExecStart="]
+    changes = ["Type=oneshot", "Restart=no", "WatchdogSec=0", "TimeoutStartSec=infinity"]
+    changes += ["StandardOutput=file:/run/events", "ExecStart="]
     pi.write(
         "/run/systemd/system/dicetray.service.d/film.conf",
         "\n".join(["[Service]", *changes, f"ExecStart={command}\n"]),
     )
-    pi.run("systemctl daemon-reload; systemctl start dicetray")
+    pi.run("systemctl daemon-reload; systemctl start dicetray", seconds=3600)
     events = [json.loads(line) for line in pi.run("cat /run/events").splitlines()]
     throws = [sorted(each["faces"]) for each in events if each["event"] == "throw"]
     assert throws == [each["faces"] for each in known["throws"]]
