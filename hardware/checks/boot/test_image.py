@@ -37,7 +37,8 @@ def test_it_has_no_password_key_or_certificate(files):
     assert [each.name for each in (files / "var/lib/dicetray").iterdir()] == ["settings.toml"]
     assert (files / "etc/machine-id").read_text() == ""
     assert not list((files / "etc/NetworkManager/system-connections").iterdir())
-    search = ["grep", "-rlE", "^-----BEGIN [A-Z ]*PRIVATE KEY", "etc", "var", "root", "home", "opt"]
+    # Compiled libraries are left out, since some hold those words to read keys or to test themselves.
+    search = ["grep", "-rlIE", "^-----BEGIN [A-Z ]*PRIVATE KEY", "etc", "var", "root", "home", "opt"]
     assert subprocess.run(search, cwd=files, capture_output=True, text=True).stdout == ""
 
 
