@@ -6,6 +6,7 @@ root=$CHROOTS/camera
 
 if [[ ! -f $root/.camera-ready ]]; then
     fresh_debian trixie "$root"
+    inside "$root" apt-get update -qq
     inside "$root" apt-get install -qq --no-install-recommends python3-libcamera libcamera-ipa \
         python3-numpy python3-pil python3-prctl python3-venv libarchive13t64 gcc python3-dev >"$root.log"
     inside "$root" python3 -m venv --system-site-packages /venv
