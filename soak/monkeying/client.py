@@ -281,7 +281,7 @@ class RandomClient:
                     "password": rng.choice(["right password", "wrong password"]),
                 }
             case "/page/power":
-                return {"step": rng.choice(["restart", "shut down"])}
+                return {"step": rng.choice(["restart", "shutdown"])}
             case "/page/date":
                 return {"now": rng.uniform(1.8e9, 2e9)}
             case "/page/devices/remove":

@@ -35,7 +35,7 @@ def test_systemd_accepts_the_unit(tmp_path):
 
 
 def test_systemd_accepts_the_manuals_override(tmp_path):
-    override = (REPO / "docs/pi.md").read_text(encoding="utf-8").split("```text\n")[1].partition("```")[0]
+    override = (REPO / "docs/pi.md").read_text(encoding="utf-8").split("```text\n")[-1].partition("```")[0]
     (tmp_path / "dicetray.service.d").mkdir()
     texts = {
         "dicetray.service": (HARDWARE / "system/dicetray.service").read_text(),

@@ -235,7 +235,7 @@ class Report:
 class Care:
     """For the machine of an installed tray."""
 
-    step: Literal["address", "hotspot", "restart", "shut down"]
+    step: Literal["address", "hotspot", "restart", "shutdown"]
 
 
 @dataclass(frozen=True)

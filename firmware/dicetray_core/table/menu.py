@@ -176,7 +176,7 @@ def _care_pages() -> list[Page]:
     power = say_in("LEDs", "Power")
     return [
         Page(say_in("LEDs", "Wi-Fi"), {address: Care("address"), hotspot: Care("hotspot")}),
-        Page(power, {say_in("LEDs", "Shut down"): Care("shut down"), reboot: Care("restart")}),
+        Page(power, {say_in("LEDs", "Shut down"): Care("shutdown"), reboot: Care("restart")}),
     ]
 
 

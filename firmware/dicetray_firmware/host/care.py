@@ -47,7 +47,7 @@ class Caretaker:
                     wifi.ask(wifi.use_hotspot)
                     loop.post(Said(loop.clock(), say_in("LEDs", "WAIT")))
                     self._show_address()
-                case "restart" | "shut down":
+                case "restart" | "shutdown":
                     loop.call(lambda: require_all_saved(loop)).result()
                     self._appliance.power(care.step)
         except (DeviceError, Refusal) as error:

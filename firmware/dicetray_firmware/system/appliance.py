@@ -38,7 +38,7 @@ class Appliance:
         threading.Thread(target=wifi.run, name="wifi", daemon=True).start()
         return cls(program, wifi)
 
-    def power(self, step: Literal["restart", "shut down"]) -> None:
+    def power(self, step: Literal["restart", "shutdown"]) -> None:
         """systemd then stops the tray as usual, so that it closes its store and puts out the LEDs."""
         method = "Reboot" if step == "restart" else "PowerOff"
         with service("org.freedesktop.login1") as logins:

@@ -23,9 +23,14 @@ def button(page, name):
     return page.get_by_role("button", name=re.compile(f"^{name}"))
 
 
+def is_a_tap(request):
+    """The page also offers its date, by itself."""
+    return request.method == "POST" and not request.url.endswith("/page/date")
+
+
 def click(page, name):
     """Returns the tray's answer."""
-    with page.expect_response(lambda response: response.request.method == "POST") as answer:
+    with page.expect_response(lambda response: is_a_tap(response.request)) as answer:
         button(page, name).click()
     assert answer.value.ok, answer.value.text()
     return answer.value.json()

@@ -37,7 +37,7 @@ def press(tray, *buttons):
 
 
 def test_a_tray_that_is_not_installed_leaves_its_machine_alone(tray):
-    assert tray.ask("/page/power", {"step": "shut down"})[0] == 409
+    assert tray.ask("/page/power", {"step": "shutdown"})[0] == 409
     assert tray.ask("/page/wifi", {"step": "hotspot"})[0] == 409
     assert tray.post("/page/date", now=2e9) == {"taken": False}
     press(tray, "hold undo", "1")
@@ -46,9 +46,9 @@ def test_a_tray_that_is_not_installed_leaves_its_machine_alone(tray):
 
 def test_the_buttons_shut_down_restart_and_open_the_hotspot(installed, machine):
     press(installed, "hold undo", "1", "keep", "keep")
-    until(lambda: machine.asked == ["shut down"])
+    until(lambda: machine.asked == ["shutdown"])
     press(installed, "hold undo", "1", "keep", "5", "keep")
-    until(lambda: machine.asked == ["shut down", "restart"])
+    until(lambda: machine.asked == ["shutdown", "restart"])
     installed.post("/page/wifi", step="join", name="Café")
     assert not machine.radio.hotspot
     press(installed, "hold undo", "1", "1", "keep", "5", "keep")
@@ -140,4 +140,4 @@ def test_wifi_the_date_and_power_on_a_small_phone(page, installed, machine, tmp_
     open_the_tray(page, "Power and upgrades")
     expect(page.get_by_role("dialog")).to_contain_text("dicetray-2 (1).tar did not work")
     button(page, "Shut down").click()
-    until(lambda: machine.asked == ["shut down"])
+    until(lambda: machine.asked == ["shutdown"])

@@ -12,7 +12,7 @@ from dicetray_firmware.web.page_files import STATIC
 from dicetray_scorer import GAMES, define_game
 from dicetray_scorer.games import BUILT_IN, examples
 from tests.firmware.web.served import PHONE
-from tests.firmware.web.test_browser import button, shown
+from tests.firmware.web.test_browser import button, is_a_tap, shown
 
 pytestmark = pytest.mark.filterwarnings("ignore:`babel.messages.jslexer.tokenize`")
 
@@ -106,7 +106,7 @@ MOVES = {
 SETTINGS = {"pig": {"target": 10, "roll_off": False}, "roll": {}, "astragali": {}, "moguls": {}}
 SECTIONS = {
     "Calibrate": "",
-    "Doctor": "dialog details:not([hidden])",
+    "Doctor": "dialog .group:not([hidden]) details",
     "Paired devices": "",
     "Network": "",
     "LED boards": "",
@@ -230,7 +230,7 @@ TEXTS = """(untranslated) => [...document.querySelectorAll("title, body *")]
     ])
     .filter(Boolean)
 """
-UNTRANSLATED = "noscript, textarea, .syntax dt, .rules input, .findings + details p"
+UNTRANSLATED = "noscript, textarea, .syntax dt, .rules input, .findings + .group details p"
 """Definitions and settings, which are typed in English, and the versions for a bug report."""
 ADDRESS_OR_ROW = re.compile(r"\S*/\S*|\w+([.,]\w+)+")
 NAMES = {"dicetray", "Ann", "Bo", "Cy", "English", "Deutsch", "und"}
@@ -279,6 +279,6 @@ def test_the_language_of_the_leds_is_saved(tray, page):
     page.goto(tray.web.url)
     shown(page)
     _from_more(page, "The tray")
-    with page.expect_request(lambda request: request.method == "POST") as sent:
+    with page.expect_request(is_a_tap) as sent:
         page.get_by_label("Language of the LEDs").select_option(label="Deutsch")
     assert sent.value.post_data_json == {"changes": {"language": "de"}}

@@ -59,7 +59,7 @@ async def change_wifi(
 
 
 @command("POST /page/power", Role.OWNER)
-async def power(site: Site, *, step: Literal["restart", "shut down"]) -> None:
+async def power(site: Site, *, step: Literal["restart", "shutdown"]) -> None:
     appliance = _appliance(site)
     await site.on_the_loop(lambda: require_all_saved(site.loop))
     await asyncio.to_thread(appliance.power, step)

@@ -29,7 +29,7 @@ export async function showPower(_, back) {
       "div",
       { class: "menu two-columns" },
       choice("restart", say("Restart the tray"), say("The game goes on where it was"), say("The tray is restarting.")),
-      choice("shut down", say("Shut down"), say("Its shutdown button, or plugging it in again, starts it"), say("The tray is shutting down. Unplug it ten seconds after the LEDs go out.")),
+      choice("shutdown", say("Shut down"), say("Its shutdown button, or plugging it in again, starts it"), say("The tray is shutting down. Unplug it ten seconds after the LEDs go out.")),
     ),
     el(
       "section",
