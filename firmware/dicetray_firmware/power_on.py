@@ -20,6 +20,7 @@ from dicetray_firmware.devices.buttons import Buttons
 from dicetray_firmware.devices.device import DeviceError, Leds
 from dicetray_firmware.devices.gpio import PinFactory
 from dicetray_firmware.devices.matrix import Matrix
+from dicetray_firmware.devices.terminal import log
 from dicetray_scorer.messages import say_in
 
 RESET_BUTTONS, LAYOUT_BUTTONS = {"keep", "bank"}, {"undo"}
@@ -69,13 +70,13 @@ def power_on(data: Path, spi: Any = None, pins: PinFactory = None) -> None:
             elif held == LAYOUT_BUTTONS and not settings.kiosk:
                 match_leds(data, presses, spi)
     except (DeviceError, OSError) as error:
-        _log(str(error))
+        log(str(error))
     _show(frame, load_settings(data, warn=lambda _: None), spi)
 
 
 def _are_let_go(buttons: Buttons, settings: Settings, spi: Any) -> bool:
     """Without this, two buttons that had stuck would unlock a kiosk at every start."""
-    _log("KEEP and BANK are held: let go, to clear the kiosk's PIN and the pairings")
+    log("KEEP and BANK are held: let go, to clear the kiosk's PIN and the pairings")
     _show(_notice(say_in("LEDs", "let go"), settings), settings, spi)
     deadline = time.monotonic() + LET_GO_SECONDS
     while buttons.down and time.monotonic() < deadline:
@@ -92,7 +93,7 @@ def _reset(data: Path, settings: Settings) -> None:
     if settings.kiosk:
         change_settings(data, {"kiosk": False})
     (data / kiosk_pin.FILE).unlink(missing_ok=True)
-    _log("the kiosk's PIN and the pairings are cleared")
+    log("the kiosk's PIN and the pairings are cleared")
 
 
 def _notice(words: str, settings: Settings) -> Leds:
@@ -105,10 +106,6 @@ def _show(frame: Leds, settings: Settings, spi: Any) -> None:
     with suppress(DeviceError), Matrix(settings, spi) as matrix:  # The tray names the fault when it is up.
         matrix.show(frame)
         matrix.stay_lit()
-
-
-def _log(text: str) -> None:
-    print(f"dicetray: {text}", file=sys.stderr)
 
 
 if __name__ == "__main__":

@@ -30,7 +30,8 @@ install_release() {
     mkdir "$root/release"
     tar --extract --file="$release" --directory="$root/release"
     inside "$root" env DICETRAY_EMULATED=1 bash /release/hardware/install.sh
-    inside "$root" apt-get clean
+    # apt's daily timer would otherwise write its index again on every tray, which is 96 MB.
+    inside "$root" sh -ec 'apt-get clean; apt-cache gencaches >/dev/null'
     rm -r "$root/release"
 
     sed -i "s/\b$(<"$root/etc/hostname")\b/dicetray/" "$root/etc/hostname" "$root/etc/hosts"

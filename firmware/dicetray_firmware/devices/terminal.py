@@ -159,3 +159,8 @@ def _dots(frame: Leds) -> list[str]:
 
 def _paint(colour: str, text: str) -> str:
     return text if os.environ.get("NO_COLOR") else f"{colour}{text}{_PLAIN}"
+
+
+def log(text: str) -> None:
+    with contextlib.suppress(OSError):  # The log may be on the very disk that is full.
+        print(f"dicetray: {text}", file=sys.stderr)

@@ -47,8 +47,7 @@ def render(view: View, t: float) -> Leds:
     frame = np.zeros((HEIGHT, WIDTH), dtype=bool)
     _who(frame, view, t)
     if view.prompt and "\n" in view.prompt.short:
-        for top, line in zip((MIDDLE + 1, DICE), view.prompt.short.split("\n"), strict=False):
-            _line(frame, top, text(line), t - view.changed_at)
+        _two_lines(frame, view.prompt.short.split("\n"), t - view.changed_at)
     else:
         _how_much(frame, view, t)
         _dice(frame, view, t)
@@ -58,10 +57,13 @@ def render(view: View, t: float) -> Leds:
 def notice(words: str) -> Leds:
     """A frame of a word or two alone, which cannot scroll."""
     frame = np.zeros((HEIGHT, WIDTH), dtype=bool)
-    lines = [words] if text(words).shape[1] <= WIDTH else words.split(maxsplit=1)
-    for top, line in zip((MIDDLE + 1, DICE), lines, strict=False):
-        _line(frame, top, text(line), 0)
+    _two_lines(frame, [words] if text(words).shape[1] <= WIDTH else words.split(maxsplit=1), 0)
     return frame
+
+
+def _two_lines(frame: Leds, lines: list[str], since: float) -> None:
+    for top, line in zip((MIDDLE + 1, DICE), lines, strict=False):
+        _line(frame, top, text(line), since)
 
 
 def _who(frame: Leds, view: View, t: float) -> None:

@@ -1,11 +1,9 @@
 """Listeners that show the game in a terminal, in the log and as JSON."""
 
-import sys
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 
 from dicetray_core.core import Update
-from dicetray_firmware.devices.terminal import Terminal
+from dicetray_firmware.devices.terminal import Terminal, log
 from dicetray_firmware.display import words
 from dicetray_firmware.display.frames import render
 
@@ -30,8 +28,3 @@ def log_warnings(update: Update) -> None:
     for notice in update.notices:
         if notice.event == "warning":
             log(f"warning: {notice.details['text']}")
-
-
-def log(text: str) -> None:
-    with suppress(OSError):  # The log may be on the very disk that is full.
-        print(f"dicetray: {text}", file=sys.stderr)

@@ -19,7 +19,7 @@ from dicetray_core.settings.camera_sources import is_fixed
 from dicetray_core.table.events import CameraChanged, Said, Trouble
 from dicetray_firmware.devices import DeviceError, is_pi
 from dicetray_firmware.devices.camera import Camera, CameraLost
-from dicetray_firmware.devices.terminal import Terminal
+from dicetray_firmware.devices.terminal import Terminal, log
 from dicetray_firmware.devices.wall_clock import WallClock
 from dicetray_firmware.devices.watchdog import Watchdog
 from dicetray_firmware.devices.webcam import SLOW_SECONDS
@@ -29,7 +29,7 @@ from dicetray_firmware.host.camera_choice import dice_source, open_source
 from dicetray_firmware.host.care import Caretaker
 from dicetray_firmware.host.console import Console
 from dicetray_firmware.host.loop import Loop
-from dicetray_firmware.host.outputs import log, log_warnings
+from dicetray_firmware.host.outputs import log_warnings
 from dicetray_firmware.host.parts import PageServer, TrayParts
 from dicetray_firmware.host.presses import QUIT_KEY, Keyboard
 from dicetray_firmware.host.setup_mode import CameraPreview

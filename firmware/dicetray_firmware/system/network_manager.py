@@ -66,7 +66,7 @@ class NetworkManager:
 
         With no password, a saved one is used.
         """
-        saved = [path for path, name in self._saved().items() if name == network.name]
+        saved = self._saved_as(network.name)
         if saved and not password:
             return self._activate_saved(saved[0])
         settings = {
@@ -88,7 +88,7 @@ class NetworkManager:
         return self._activate_saved("/") is Joining.JOINED
 
     def forget(self, name: str) -> None:
-        self._delete([path for path, saved in self._saved().items() if saved == name])
+        self._delete(self._saved_as(name))
 
     def start_hotspot(self, hotspot: Hotspot) -> None:
         """It offers WPA2 alone, which every Pi and phone can do, on a channel that every country allows."""
@@ -137,6 +137,9 @@ class NetworkManager:
                 if profile["type"] == _WIFI and profile.get("mode") != "ap":
                     saved[path] = _text(profile["ssid"])
         return saved
+
+    def _saved_as(self, name: str) -> list[str]:
+        return [path for path, saved in self._saved().items() if saved == name]
 
     def _delete(self, paths: list[str]) -> None:
         for path in paths:

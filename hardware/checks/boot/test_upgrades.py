@@ -5,8 +5,17 @@ from hardware.checks.boot.evening import Evening
 from hardware.checks.boot.upgrading import await_upgrade, copy_onto_the_card, program
 
 
-def test_an_upgrade_from_the_last_release_keeps_its_data(machine, tmp_path):
-    pi, evening = machine(cards.flash(cards.OLD_IMAGE, tmp_path / "old.img", [cards.RELEASE])), Evening(1)
+def install(pi, release):
+    """Gives the installer's exit status."""
+    folder = pi.run("mktemp -d -p /var/tmp")
+    pi.run(f"tar -xf /boot/firmware/{release.name} -C {folder}")
+    return pi.attempt(f"bash {folder}/hardware/install.sh; s=$?; rm -r {folder}; exit $s", seconds=3600)[0]
+
+
+def test_the_last_release_returns_after_a_broken_upgrade_and_a_good_one_keeps_its_data(machine, tmp_path):
+    cards.write_broken_release(broken := tmp_path / "broken.tar")
+    pi = machine(cards.flash(cards.OLD_IMAGE, tmp_path / "old.img", [cards.RELEASE, broken]))
+    evening = Evening(1)
     pi.power_on("cloud-init=disabled")
     # That release does not start without picamera2, which Debian lacks.
     pi.await_command("""sed -i 's/^source = "pi"/source = "none"/' /var/lib/dicetray/settings.toml""")
@@ -15,10 +24,15 @@ def test_an_upgrade_from_the_last_release_keeps_its_data(machine, tmp_path):
     pi.ask("/page/settings", {"changes": {"brightness": 9}})
     pi.ask("/api/pairing", {})
     pi.ask("/api/pair", {"code": pi.pairing_code()})
-    assert pi.request("/page/system")[0] == 404
 
-    pi.run("mkdir /var/tmp/new && tar -xf /boot/firmware/release.tar -C /var/tmp/new")
-    pi.run("bash /var/tmp/new/hardware/install.sh", seconds=3600)
+    assert install(pi, broken) == 2
+    assert "the broken release gives up" in pi.run("journalctl -b -u dicetray")
+    pi.await_tray()
+    assert pi.request("/page/system")[0] == 404, "the old version has no such page"
+    evening.check(pi, last=20)
+    evening.play(pi, 5)
+
+    assert install(pi, cards.RELEASE) == 0
     evening.check(pi, last=20)
     assert pi.ask("/page/settings")["values"]["brightness"] == 9
     assert len(pi.ask("/page/devices")) == 1

@@ -20,6 +20,8 @@ def test_an_evening_and_an_idle_day_write_little(pi):
     # A day cannot be waited for. So its timers are run at once, and the rest is scaled up from some minutes.
     before = pi.bytes_written()
     pi.run("systemctl list-timers --no-legend | grep -o '[^ ]*[.]service' | xargs systemctl start")
+    # One that came due in those minutes would count as if it ran all day.
+    pi.run("systemctl stop '*.timer'")
     time.sleep(60)
     timers = pi.bytes_written() - before
     before = pi.bytes_written()
