@@ -51,10 +51,13 @@ benchmark: .venv/test  ## Speed and memory
 soak: .venv/test  ## The long checks
 	$(call each,soak/[a-z]*.py,$(BIN)/python -m soak.$$(basename $$script .py))
 
-.PHONY: catalogues pictures check-app check-package check-browsers
+.PHONY: catalogues reference pictures check-app check-package check-browsers
 
 catalogues: .venv/product  ## Bring the translations' catalogues up to date. ADD=it begins a new language
 	$(BIN)/python firmware/tools/catalogues.py $(ADD)
+
+reference: .venv/product  ## Write the manual's reference of games, commands and settings
+	$(BIN)/python firmware/tools/reference.py
 
 pictures: .venv/test  ## Record the page's animation and screenshot (needs Chromium, and Palatino or fonts-urw-base35)
 	$(BIN)/python firmware/tools/record_page.py docs/pictures
@@ -78,6 +81,7 @@ release: .venv/product  ## Pack a release for upgrading a tray from its card, in
 	hardware/image/release.sh build
 
 image: .venv/product  ## Make build/dicetray.img from BASE, a download of Raspberry Pi OS Lite (needs Linux and sudo)
+	@test -f "$(BASE)" || { echo "No file '$(BASE)': give your download, as in BASE=raspios-trixie-arm64-lite.img.xz" >&2; exit 2; }
 	@release=$$(hardware/image/release.sh build) && \
 		$(AS_ROOT) hardware/image/image.sh "$(BASE)" "$$release" build/dicetray.img
 

@@ -10,7 +10,11 @@ fail() {
 }
 
 copy_with_room() {
-    if [[ $base == *.xz ]]; then xz --decompress --stdout "$base" >"$1"; else cp --sparse=always "$base" "$1"; fi
+    if [[ $base == *.xz ]]; then
+        xz --decompress --stdout "$base" >"$1" || fail "$base could not be unpacked: if it is cut short, download it again"
+    else
+        cp --sparse=always "$base" "$1"
+    fi
     [[ $(partx --noheadings --output TYPE "$1" 2>&1 | xargs) == "0xc 0x83" ]] ||
         fail "$base is no image of Raspberry Pi OS: it needs a boot partition and a root partition"
     truncate --size=+1500M "$1"
@@ -42,7 +46,6 @@ install_release() {
         install -D -m 644 /dev/stdin "$root/etc/systemd/system/userconfig.service.d/dicetray.conf"
 }
 
-[[ -f $base ]] || fail "give the image that you downloaded, as in: make image BASE=raspios-trixie-arm64-lite.img.xz"
 ((EUID == 0)) || fail "run this with sudo"
 for tool in mcopy sfdisk partx resize2fs xz; do
     command -v $tool >/dev/null || fail "$tool is missing: install mtools, fdisk, e2fsprogs and xz-utils"
@@ -54,4 +57,4 @@ in_card "$made.part" install_release
 mv "$made.part" "$made"
 # The first Trixie took its settings from a script. Later ones have cloud-init's files on the boot partition.
 if mdir -i "$(boot_partition "$made")" ::user-data &>/dev/null; then format=cloudinit-rpi; else format=systemd; fi
-python3 "$REPO/hardware/image/manifest.py" "$made" $format
+"$REPO/.venv/bin/python" "$REPO/hardware/image/manifest.py" "$made" $format

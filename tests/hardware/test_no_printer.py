@@ -4,7 +4,7 @@ from pathlib import Path
 
 from dicetray_core.camera.quality import LEAST_PIXELS
 
-PAGE = (Path(__file__).parents[2] / "docs/no-printer.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/cameras.md").read_text(encoding="utf-8")
 DIE = 1.6
 
 

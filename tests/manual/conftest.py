@@ -10,20 +10,17 @@ from dicetray_firmware.devices.virtual import VirtualTray
 from dicetray_scorer import Record, define_game
 from tests.manual.pages import REPO, blocks
 
-RECORDS = [REPO / "docs/records.md"]
+RECORDS = [REPO / "docs/files.md"]
 FRAME_RATE = 15
 
 
 @pytest.fixture(scope="session")
 def _sample_files(tmp_path_factory):
     folder = tmp_path_factory.mktemp("samples")
-    for file, (language, pages) in {
-        "friday.txt": ("record", RECORDS),
-        "house.toml": ("toml", [REPO / "docs/house-rules.md"]),
-        "evening.presses": ("presses", RECORDS),
-    }.items():
-        (folder / file).write_text(blocks(language, pages)[0].text, encoding="utf-8")
-    for block in blocks("toml", [REPO / "docs/own-games.md"]):
+    for file, language in {"friday.txt": "record", "evening.presses": "presses"}.items():
+        (folder / file).write_text(blocks(language, RECORDS)[0].text, encoding="utf-8")
+    _house_rules, *games = blocks("toml", [REPO / "docs/own-games.md"])
+    for block in games:
         (folder / f"{define_game(block.text).name}.toml").write_text(block.text, encoding="utf-8")
 
     pictures = {"throw.jpg": ("pips", "14526"), "bones/a.jpg": ("astragali", ["flat", "convex"])}

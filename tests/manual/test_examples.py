@@ -46,7 +46,7 @@ def arguments(line):
 @pytest.mark.parametrize("page", PAGES, ids=name)
 def test_every_block_is_labelled_as_a_kind_that_is_checked(page):
     kinds = {"sh", "console", "python", "pycon", "record", "toml", "presses", "json", "text"}
-    if name(page) == "docs/other-programs.md":
+    if name(page) == "docs/programs.md":
         kinds |= {"css", "yaml", "js"}  # test_other_programs.py runs these.
     assert {block.language for block in blocks(pages=[page])} <= kinds
     assert {line.split()[0] for line in shell_lines([page])} <= {"dicetray", "curl", *NOT_RUN}
@@ -135,4 +135,4 @@ def test_sample_files_read(tmp_path):
 
 
 def test_the_sample_record_scores_as_its_comments_say():
-    assert replay(blocks("record", [REPO / "docs/records.md"])[0].text).scores == {"Red": 700, "Blue": 0}
+    assert replay(blocks("record", [REPO / "docs/files.md"])[0].text).scores == {"Red": 700, "Blue": 0}

@@ -6,7 +6,7 @@ from urllib.parse import unquote, urlsplit
 import pytest
 
 from dicetray_firmware.cli import COMMANDS
-from dicetray_scorer import GAMES
+from firmware.tools import reference
 from tests.manual.pages import PAGES, REPO, anchors, blocks, commands, flags, inline_code, links, name
 
 FOLDERS = "app|benchmarks|docs|firmware|hardware|models|scorer|soak|tests|training|vision"
@@ -77,13 +77,5 @@ def test_commands_and_flags_exist(page):
             assert named <= any_flag, text
 
 
-def test_every_command_is_listed():
-    listed = {text.split()[0] for text in inline_code(REPO / "docs/commands.md")}
-    assert set(COMMANDS) - listed == set()
-
-
-def test_every_setting_is_listed_with_its_default():
-    page = (REPO / "docs/rules.md").read_text(encoding="utf-8")
-    for game in GAMES.values():
-        for setting, _, default, *_ in game.defaults.settings():
-            assert f"| `{setting}` | {default} |" in page or f"`{setting}` ({default})" in page
+def test_the_reference_is_what_the_code_gives():
+    assert reference.PAGE.read_text(encoding="utf-8") == reference.page(), "run: make reference"

@@ -53,12 +53,17 @@ class Pins:
     """BCM numbers."""
 
     dice: Annotated[tuple[Pin, ...], Field(min_length=5, max_length=6)] = (5, 6, 13, 19, 26)
-    """The die buttons' pins, from the left. A sixth button, on GPIO22 as a rule, is optional."""
+    """The dice buttons' BCM numbers, from the left. For a sixth button, add 22."""
     keep: Pin = 16
+    """The KEEP button."""
     bank: Pin = 20
+    """The BANK button."""
     undo: Pin = 21
+    """The UNDO button."""
     buzzer: Pin = 12
+    """The buzzer's driver."""
     light: Pin = 17
+    """The lamps' driver."""
     chip: Annotated[int, Field(ge=0)] | None = None
     """The N of /dev/gpiochipN. When it is unset, the chip is found by its label."""
 
@@ -85,12 +90,17 @@ class Display:
     """How the three boards of four 8×8 blocks are built and chained."""
 
     block_orientation: Annotated[Literal[-90, 0, 90, 180], _AS_NUMBER] = -90
+    """How each 8×8 block of LEDs is turned: -90, 0, 90 or 180."""
     mirror_blocks: bool = False
+    """Each block is mirrored."""
     reverse_blocks: bool = False
+    """Each board's four blocks run the other way."""
     board_order: tuple[int, ...] = (1, 2, 3)
     """From the top down, before `upside_down`, each board's place in the chain; 1 is wired to the Pi."""
     upside_down: bool = False
+    """The whole display is turned half round."""
     spi_hz: Annotated[Literal[500_000, 1_000_000, 2_000_000, 4_000_000, 8_000_000], _AS_NUMBER] = 1_000_000
+    """500000, or 1, 2, 4 or 8 million. Long wires want less."""
 
     @field_validator("board_order")
     @classmethod
@@ -103,14 +113,15 @@ class Display:
 @dataclass(frozen=True, config=_section)
 class CameraSettings:
     source: str | None = None
-    """The camera, named as for `--camera`, which overrides it. A video is not allowed here."""
+    """As for `--camera`, which overrides it, but no video. Unset, it is pi if there is one, else virtual."""
     rotate: Annotated[Literal[0, 90, 180, 270], _AS_NUMBER] = 0
-    """Degrees clockwise, so that left in the picture is the players' left."""
+    """0, 90, 180 or 270 degrees clockwise, so that left in the picture is the players' left."""
     mains_hz: Annotated[Literal[0, 50, 60], _AS_NUMBER] = 50
+    """50, 60, or 0 for daylight. A Pi's camera is timed to it, so that room lights do not flicker."""
     focus: Annotated[float, Field(ge=0, le=15)] = 3.3
-    """One over the distance in metres."""
+    """For a Pi's camera, one over the distance in metres. Calibrating sets it."""
     exposure: Annotated[float, Field(ge=-4, le=4)] = -0.5
-    """The exposure in stops. It is a little under, since metering on dark felt burns out white dice."""
+    """For a Pi's camera, in stops. It is a little under, since metering on dark felt burns out white dice."""
 
     @field_validator("source", mode="before")
     @classmethod
@@ -194,6 +205,7 @@ class WebSettings:
     webhooks: Annotated[
         tuple[Annotated[_Address, AfterValidator(_webhook)], ...], _FEW, _AS_LIST, _ONCE_EACH
     ] = ()
+    """Addresses to which every event is posted."""
 
 
 @dataclass(frozen=True, config=_section)
@@ -201,12 +213,17 @@ class Settings:
     """Change one with `dataclasses.replace`, which validates too."""
 
     sound: bool = True
+    """The buzzer."""
     brightness: Annotated[int, Field(ge=0, le=15)] = 3
+    """The LEDs, from 0 to 15."""
     kiosk: bool = False
+    """Lock the tray for visitors."""
     hints: bool = False
+    """Show the best move."""
     language: Annotated[str, AfterValidator(_language)] = ENGLISH
-    """The language of the LEDs. Each page has its own."""
+    """The language of the LEDs, such as de. Each page has its own."""
     idle_minutes: Annotated[float, Field(gt=0, le=24 * 60)] = 5
+    """How long a kiosk waits with nobody playing, before it starts its game afresh."""
     sleep_minutes: Annotated[float, Field(ge=0, le=24 * 60)] = 30
     """How long a Pi's lamps and LEDs stay on with nobody playing; 0 for ever."""
     pins: Pins = dataclasses.field(default_factory=Pins)

@@ -16,7 +16,7 @@ class _Sign:
 
 
 class Signboard:
-    """Any thread may show a sign. A question hides it, and so does the next throw, press or message."""
+    """Any thread may show a sign. The next throw or press ends it; a question or message only hides it."""
 
     def __init__(self, clock: Callable[[], float], tell: Callable[[str], object] = lambda _: None) -> None:
         """`tell` gets each new sign's sentence."""
@@ -35,12 +35,9 @@ class Signboard:
 
     def over(self, view: View, t: float) -> View:
         sign = self._sign
-        if (
-            sign is None
-            or view.question
-            or t > sign.until
-            or max(view.changed_at, view.message_at) > sign.since
-        ):
+        if sign is None or t > sign.until or view.changed_at > sign.since:
+            return view
+        if view.question or (view.message and view.message_at > sign.since):
             return view
         turn = max(int((t - sign.since) / CARD_SECONDS), 0) if sign.prompts[1:] else 0
         prompt = sign.prompts[turn % len(sign.prompts)]

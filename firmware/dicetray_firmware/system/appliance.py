@@ -71,4 +71,4 @@ class Appliance:
         link = status.link and replace(status.link, network="joined" if status.link.network else "")
         with suppress(OSError):
             log = (self._program / "upgrade.log").read_text(errors="replace")[-LOG_CHARACTERS:]
-        return f"\n{link} {status.fault}\n\n{log}"
+        return f"\nNetwork: {link} {status.fault}\nLast upgrade: {self.last_upgrade()}\n\n{log}"

@@ -13,7 +13,7 @@ from dicetray_firmware.system.networks import Hotspot, Joining, Link, Network
 from dicetray_scorer.messages import say
 
 NM, MANAGER = "org.freedesktop.NetworkManager", "/org/freedesktop/NetworkManager"
-HOTSPOT_ID, HOTSPOT_ADDRESS = "dicetray-hotspot", "10.42.0.1"
+HOTSPOT_ID = "dicetray-hotspot"
 POLL_SECONDS, SCAN_SECONDS, CONNECT_SECONDS = 0.5, 20, 90
 
 _WIFI, _SECURITY = "802-11-wireless", "802-11-wireless-security"
@@ -95,7 +95,7 @@ class NetworkManager:
         radio = {"mode": ("s", "ap"), "band": ("s", "bg"), "channel": ("u", 6)}
         ciphers = {"proto": ("as", ["rsn"]), "pairwise": ("as", ["ccmp"]), "group": ("as", ["ccmp"])}
         extras = {"pmf": ("i", _DISABLED), "wps-method": ("u", _DISABLED)}
-        address = {"address": ("s", HOTSPOT_ADDRESS), "prefix": ("u", 24)}
+        address = {"address": ("s", hotspot.address), "prefix": ("u", 24)}
         settings: dict[str, Any] = {
             "connection": {"id": ("s", HOTSPOT_ID), "type": ("s", _WIFI), "autoconnect": ("b", False)},
             _WIFI: {"ssid": ("ay", hotspot.name.encode()), **radio},

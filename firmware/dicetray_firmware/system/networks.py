@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import BaseModel, Field
 
@@ -47,6 +47,8 @@ class Joining(Enum):
 
 class Hotspot(BaseModel):
     """The tray's own network. It is kept apart from the settings, because those go into backups."""
+
+    address: ClassVar[str] = "10.42.0.1"
 
     version: Literal[1] = 1
     name: Annotated[str, Field(min_length=1, max_length=32)]

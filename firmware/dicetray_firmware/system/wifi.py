@@ -1,4 +1,8 @@
-"""Keeps the tray within a phone's reach: on a network that it knows, or else on its own."""
+"""Keeps the tray within a phone's reach: on a network that it knows, or else on its own.
+
+Debian's comitup does this too, but as a root service that takes orders from any local user, and with one
+password in /etc, which every card from an image would share.
+"""
 
 import math
 import queue
@@ -155,5 +159,8 @@ def _why_not(network: Network, outcome: Joining) -> str:
     if outcome is Joining.NO_ADDRESS:
         return say("{name} let the tray in, but gave it no address: restart its router", name=name)
     if not network.strength:
-        return say("{name} was not found: check its name, and that it is in range", name=name)
+        # A hidden network is never seen, so a wrong password looks the same as a wrong name.
+        return say(
+            "{name} could not be joined: check its name and password, and that it is in range", name=name
+        )
     return say("{name} did not let the tray in: check the password", name=name)

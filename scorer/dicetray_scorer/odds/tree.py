@@ -1,4 +1,8 @@
-"""Any turn, solved from what each of its results is worth. It uses nothing but the protocol of `Turn`."""
+"""Any turn, solved from what each of its results is worth. It uses nothing but the protocol of `Turn`.
+
+States are laid out by depth. A pass from the deepest up gives the worth of each, and a pass down the chance
+of each result. A single turn of Bones is past its budget, so that family has a solver of its own.
+"""
 
 from collections import defaultdict
 from dataclasses import dataclass

@@ -65,7 +65,9 @@ def test_each_tray_has_a_password_of_its_own_and_keeps_it(tmp_path):
     assert len(Hotspot.of_tray(tmp_path / "a").password) == 12, "a spoilt file never opens the network"
 
 
-@pytest.mark.parametrize(("name", "words"), [("Home", "check the password"), ("Hom", "was not found")])
+@pytest.mark.parametrize(
+    ("name", "words"), [("Home", "check the password"), ("Hom", "its name and password")]
+)
 def test_a_failed_join_brings_back_the_hotspot_and_says_why(tray, name, words):
     status = tray.join(name, "wrong password")
     assert (status.link, status.known) == (HOTSPOT, ()) and words in status.failure

@@ -115,29 +115,43 @@ def test_the_file_for_a_fault_report_has_no_secret(serve, machine, tmp_path, mon
 
 
 def test_wifi_the_date_and_power_on_a_small_phone(page, installed, machine, tmp_path):
-    (tmp_path / "upgrades").write_text("installed 1 2 dicetray-1.tar\nfailed 3 4 dicetray-2 (1).tar\n")
     page.set_viewport_size({"width": 320, "height": 568})
     page.goto(installed.web.url)
     shown(page)
     until(lambda: machine.asked)
     assert machine.asked.pop() == pytest.approx(time.time(), abs=600)
+    dialog = page.get_by_role("dialog")
 
-    def join_home(password):
-        open_the_tray(page, "Wi-Fi")
-        expect(page.locator("dialog .verdict")).to_contain_text(machine.wifi.hotspot.name)
-        assert page.get_by_role("dialog").evaluate("dialog => dialog.scrollWidth <= dialog.clientWidth")
-        button(page, "Home").click()
+    def is_cut_off_by(tap, told):
+        """The page says where the tray has gone. Then the tray is within reach again."""
+        page.route("**/page/system", lambda route: route.abort())
+        tap()
+        expect(dialog).to_contain_text(told)
+        assert dialog.evaluate("dialog => dialog.scrollWidth <= dialog.clientWidth")
+        page.unroute("**/page/system")
+
+    def join(row, name, password):
+        button(page, row).click()
+        if row != name:
+            page.get_by_label("Name", exact=True).fill(name)
         page.get_by_label("Password").fill(password)
-        page.keyboard.press("Enter")
-        expect(page.get_by_role("dialog")).to_contain_text("The tray is moving to Home")
+        is_cut_off_by(lambda: page.keyboard.press("Enter"), f"The tray is moving to {name}")
 
-    join_home("wrong password")
-    expect(page.get_by_role("dialog")).to_contain_text("check the password")
+    open_the_tray(page, "Wi-Fi")
+    expect(page.locator("dialog .verdict")).to_contain_text(machine.wifi.hotspot.name)
+    join("Another network", "W" * 32, "wrong password")
+    expect(dialog).to_contain_text("check its name and password")
+    expect(dialog).not_to_contain_text("is moving")
+    join("Home", "Home", "right password")
+    expect(dialog).to_contain_text("The tray is on Home")
+    button(page, "Home").click()
+    is_cut_off_by(button(page, "Forget").click, f"http://10.42.0.1:{installed.web.port}")
+
     page.keyboard.press("Escape")
-    join_home("right password")
-    assert machine.radio.network == "Home"
-    page.keyboard.press("Escape")
+    (tmp_path / "upgrades").write_text("installed 1 2 dicetray-1.tar\n")
     open_the_tray(page, "Power and upgrades")
-    expect(page.get_by_role("dialog")).to_contain_text("dicetray-2 (1).tar did not work")
+    expect(dialog).to_contain_text("dicetray-1.tar is installed")
+    (tmp_path / "upgrades").write_text("installed 1 2 dicetray-1.tar\nfailed 3 4 dicetray-2 (1).tar\n")
+    expect(dialog).to_contain_text("dicetray-2 (1).tar did not work")
     button(page, "Shut down").click()
     until(lambda: machine.asked == ["shutdown"])

@@ -21,7 +21,7 @@ EVENTS = [("throw", "Ann"), ("bank", "Ann"), ("throw", "Bo"), ("throw", "Ann")]
 
 
 def recipe(language):
-    return blocks(language, [REPO / "docs/other-programs.md"])[0].text
+    return blocks(language, [REPO / "docs/programs.md"])[0].text
 
 
 def add(tray, name, item):

@@ -5,6 +5,7 @@ import re
 from dataclasses import asdict
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Literal
+from urllib.parse import urlsplit
 
 from pydantic import Field
 
@@ -27,14 +28,15 @@ MOST_NAME_BYTES = 32
 async def system(site: Site) -> object:
     appliance = _appliance(site)
     wifi, upgrade = appliance.wifi, await asyncio.to_thread(appliance.last_upgrade)
-    status = wifi.status
+    status, hotspot = wifi.status, wifi.hotspot
+    on_the_hotspot = f"http://{hotspot.address}:{urlsplit(site.url).port or 80}"
     return {
         "link": status.link and asdict(status.link),
         "known": status.known,
         "in_range": [asdict(each) for each in status.in_range],
         "busy": status.busy,
         "failure": status.failure or status.fault,
-        "hotspot": {"name": wifi.hotspot.name, "password": wifi.hotspot.password},
+        "hotspot": {"name": hotspot.name, "password": hotspot.password, "url": on_the_hotspot},
         "url": site.url,
         "upgrade": upgrade and asdict(upgrade),
     }

@@ -1,28 +1,27 @@
 // Restarting and shutting down an installed tray, and how its last upgrade went.
 
 import { closeDialog, toast } from "./dialog.js";
-import { el, menuItem } from "./dom.js";
+import { el, fill, menuItem } from "./dom.js";
 import { say } from "./language.js";
-import { ask } from "./link.js";
-import { openSection } from "./tray-parts.js";
+import { ask, askQuietly } from "./link.js";
+import { openSection, whileOpen } from "./tray-parts.js";
 
+const POLL_MS = 3000;
 const UPGRADES = {
   installing: (file) => say("{file} is being installed. The tray restarts when it is ready, and the game goes on.", { file }),
   installed: (file) => say("{file} is installed.", { file }),
   failed: (file) => say("{file} did not work, so the version before it is back. The doctor’s file for a fault report says why.", { file }),
 };
 
-export async function showPower(_, back) {
-  const system = await ask("/page/system");
-  if (!system) return;
-  const { upgrade } = system;
+export function showPower(_, back) {
+  const outcome = el("p", { role: "status", hidden: true });
   const choice = (step, label, about, news) =>
     menuItem(label, about, async () => {
       if (!(await ask("/page/power", { step }))) return;
       closeDialog();
       toast(news);
     });
-  openSection(
+  const dialog = openSection(
     back,
     say("Power and upgrades"),
     el(
@@ -35,8 +34,15 @@ export async function showPower(_, back) {
       "section",
       { class: "group" },
       el("h3", {}, say("Upgrades")),
-      upgrade && el("p", { class: upgrade.outcome === "failed" && "alert" }, UPGRADES[upgrade.outcome]?.(upgrade.file)),
+      outcome,
       el("p", { class: "soft" }, say("Shut down, put the tray’s card in a computer, and copy a release onto it. The tray installs it at the next start, and keeps its games.")),
     ),
   );
+  whileOpen(dialog, POLL_MS, async () => {
+    const { upgrade } = await askQuietly("/page/system");
+    if (!upgrade) return;
+    outcome.hidden = false;
+    outcome.classList.toggle("alert", upgrade.outcome === "failed");
+    fill(outcome, UPGRADES[upgrade.outcome]?.(upgrade.file));
+  });
 }

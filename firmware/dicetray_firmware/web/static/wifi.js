@@ -38,6 +38,7 @@ export async function showWifi(settings, back) {
     fill(failure, system.failure && capital(system.failure));
     failure.hidden = !system.failure;
     fill(networks, link?.radio && [...in_range, ...unseen.map((name) => ({ name }))].map(row));
+    if (link?.radio && !system.busy && !in_range.length) networks.append(el("p", { class: "soft" }, say("No network was found.")));
     fill(
       own,
       link?.radio && [
@@ -46,7 +47,7 @@ export async function showWifi(settings, back) {
         el("h3", {}, say("The tray’s own network")),
         el("p", { class: "soft" }, say("It opens whenever no saved network is in range. Everything works on it, with no internet.")),
         el("p", {}, say("{name}, with the password {password}", hotspot)),
-        !link.hotspot && el("div", { class: "row" }, button(say("Use it now"), async () => (await change("hotspot")) && followTheTray(hotspot.name, system))),
+        !link.hotspot && el("div", { class: "row" }, button(say("Use it now"), async () => (await change("hotspot")) && followTheTray(system, again))),
       ],
     );
   }
@@ -68,9 +69,10 @@ function showNetwork(system, { name = "", locked, isKnown }, back) {
   const isConnected = isKnown && name === system.link.network;
   const field = (label, input) => el("label", { class: "group" }, label, input);
   const onsubmit = async () => {
-    if (await ask("/page/wifi", { step: "join", name: network.value, password: password.value })) followTheTray(network.value, system, true);
+    if (await ask("/page/wifi", { step: "join", name: network.value, password: password.value })) followTheTray(system, back, network.value);
   };
-  const forget = async () => (await ask("/page/wifi", { step: "forget", name })) && back();
+  const next = system.in_range.find((each) => each.name !== name && system.known.includes(each.name));
+  const forget = async () => (await ask("/page/wifi", { step: "forget", name })) && (isConnected ? followTheTray(system, back, next?.name) : back());
   const fields = [!name && field(say("Name"), network), locked !== false && field(say("Password"), password)];
   openSection(
     back,
@@ -81,22 +83,22 @@ function showNetwork(system, { name = "", locked, isKnown }, back) {
   if (!isKnown) (name ? password : network).focus();
 }
 
-/** The tray is about to leave this device's network, so all that its owner needs to know is said now. */
-function followTheTray(name, { url, hotspot }, mayFail = false) {
-  const failure = el("p", { class: "alert", hidden: true });
+/**
+ * The tray is about to leave this device's network, so all that its owner needs to know is said now. With no name, it goes to its own.
+ * If this device can reach it again afterwards, the list of networks says how it went.
+ */
+function followTheTray({ url, hotspot }, back, name) {
+  const address = name ? url : hotspot.url;
   const dialog = openDialog(
     say("Wi-Fi"),
-    failure,
-    el("p", {}, say("The tray is moving to {name}. Join that network on this device too, and open this address, or the one on the LEDs:", { name })),
-    el("p", {}, el("a", { href: url }, url)),
-    mayFail
+    el("p", {}, say("The tray is moving to {name}. Join that network on this device too, open this address or the one on the LEDs, and pair again:", { name: name ?? hotspot.name })),
+    el("p", {}, el("a", { href: address }, address)),
+    name
       ? el("p", { class: "soft" }, say("If it cannot join, it comes back to this network in about a minute, and says why here."))
       : el("p", {}, say("{name}, with the password {password}", hotspot)),
   );
   whileOpen(dialog, POLL_MS, async () => {
-    const latest = await askQuietly("/page/system");
-    if (latest.error) return;
-    failure.hidden = latest.busy || !latest.failure;
-    fill(failure, latest.failure && capital(latest.failure));
+    const { error, busy } = await askQuietly("/page/system");
+    if (!error && !busy && dialog.open) await back();
   });
 }

@@ -1,4 +1,7 @@
-"""Two sides, both playing their best: the chance of winning from every pair of scores."""
+"""Two sides, both playing their best: the chance of winning from every pair of scores.
+
+Scores never fall, so the pairs are settled from the highest sum down, and all of one sum at once.
+"""
 
 import math
 from collections.abc import Callable, Sequence

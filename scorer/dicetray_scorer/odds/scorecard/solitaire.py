@@ -1,4 +1,7 @@
-"""The mean points still to come on every card that can arise, when it is played for the most."""
+"""The mean points still to come on every card that can arise, when it is played for the most.
+
+Cards are solved from the fullest to the empty one, leaving out upper sums that cannot arise.
+"""
 
 import math
 from collections.abc import Callable
