@@ -48,8 +48,14 @@ evaluate: .venv/test  ## How well it reads. PICTURES=DIR for your own, MODELS=DI
 benchmark: .venv/test  ## Speed and memory
 	$(call each,benchmarks/[a-z]*.py,PYTHONPATH=. OPENBLAS_NUM_THREADS=1 $(BIN)/python $$script)
 
+# The trials of full disks mount small ones, which `unshare` allows to any user and hides from all others.
+SOAK = $(BIN)/pytest soak -rA --tb=short -o faulthandler_timeout=3600
 soak: .venv/test  ## The long checks
-	$(call each,soak/[a-z]*.py,$(BIN)/python -m soak.$$(basename $$script .py))
+	@export OUTSIDE="$(abspath $(OUTSIDE))" OPENBLAS_NUM_THREADS=1; failed=0; \
+	unshare --map-root-user --mount $(SOAK) -m "not alone" --numprocesses=auto --dist=worksteal || failed=1; \
+	$(SOAK) -m alone || failed=1; \
+	$(BIN)/python -m soak.table --outside "$$OUTSIDE" || failed=1; \
+	exit $$failed
 
 .PHONY: catalogues reference pictures check-app check-package check-browsers
 

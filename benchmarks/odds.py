@@ -1,4 +1,7 @@
-"""The odds against the published figures, and their time and memory against the limits. A miss fails."""
+"""The odds against the published figures, and their time and memory against the limits. A miss fails.
+
+Extreme rules, such as one=101 or hands of six dice and five throws, are not held to the limit for a hint.
+"""
 
 import gc
 import json

@@ -1,4 +1,7 @@
-"""From the dice's rest in front of a phone to the score on its page, and what that costs the network."""
+"""From the dice's rest in front of a phone to the score on its page, and what that costs the network.
+
+Chromium sends a film over loopback, so a real sensor and Wi-Fi are left out. It needs an idle machine.
+"""
 
 import os
 import statistics

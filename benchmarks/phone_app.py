@@ -1,4 +1,7 @@
-"""The phone app in Chromium on one core: its size, its start, a photo, and watching a table."""
+"""The phone app in Chromium on one core: its size, its start, a photo, and watching a table.
+
+The camera's own process is not counted. The size is for a host that compresses.
+"""
 
 import gzip
 import os

@@ -1,4 +1,7 @@
-"""From a press to its LED frame during a reading; the playing process's memory; start-up times."""
+"""From a press to its LED frame during a reading; the playing process's memory; start-up times.
+
+Debouncing, which takes 20 ms, and SPI are left out.
+"""
 
 import compileall
 import json

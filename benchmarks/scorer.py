@@ -1,4 +1,7 @@
-"""The time of one move with its scoring, and how replay grows with the length of a game."""
+"""The time of one move with its scoring, and how replay grows with the length of a game.
+
+The slowest moves are pauses of the garbage collector, most of all where hands are cached for each round.
+"""
 
 import random
 import time

@@ -1,4 +1,7 @@
-"""What saving adds to a press, and to the tick that follows it."""
+"""What saving adds to a press, and to the tick that follows it.
+
+It is CPU time, so the wait for an SD card is left out.
+"""
 
 import random
 import statistics

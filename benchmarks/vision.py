@@ -1,4 +1,7 @@
-"""Reading against the usual blob recipe, the multiply-adds, and the cost of watching a still tray."""
+"""Reading against the usual blob recipe, the multiply-adds, and the cost of watching a still tray.
+
+Decoding is left out. The photos have three to six dice; one full of tiles or coins takes ten times as long.
+"""
 
 import os
 import statistics

@@ -1,4 +1,7 @@
-"""From a move's request to its state at each of 50 viewers, and the memory of the serving process."""
+"""From a move's request to its state at each of 50 viewers, and the memory of the serving process.
+
+The viewers are streams with no browser, and share the server's cores.
+"""
 
 import asyncio
 import io

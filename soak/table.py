@@ -1,4 +1,8 @@
-"""Simulated players throw through the real camera code and turn flow: is any throw missed or misplaced?"""
+"""Simulated players throw through the real camera code and turn flow: is any throw missed or misplaced?
+
+A game ends at its first fault, unless a die was only misread. A fault that follows a question which the
+players fail to put right counts all the same.
+"""
 
 import secrets
 from functools import partial

@@ -39,6 +39,7 @@ Each setting is shown with its default, and can be a [house rule](own-games.md#h
 
 Change them on the page. Or edit `settings.toml` in the [data folder](files.md#the-data-folder), and restart.
 In that file, `camera.rotate` is `rotate` under `[camera]`. A wrong entry is named and ignored.
+Its `version` is 1, and a Pi starts with [this sample](../hardware/settings.toml).
 
 | Setting | Default | Meaning |
 |---|---|---|

@@ -1,3 +1,5 @@
+# Estimated currents, in play and at most: a Pi 4 with its camera 1 and 1.6 A (a Pi 5 1.3 and 2.5 A);
+# twelve MAX7219s, of 330 mA each when fully lit, 0.4 and 4.0 A; lamps, buzzer and level shifter 0.3 A.
 options: {fontname: sans-serif}
 
 connectors:

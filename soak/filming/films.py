@@ -1,6 +1,7 @@
 """Films of whole games, with what should come of them."""
 
 import json
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +14,8 @@ RATE = 15
 """Frames a second."""
 LEAD_SECONDS = 3
 """A film begins with this long of the empty tray, while the camera starts."""
-OUTSIDE = Path(__file__).resolve().parents[3] / "shared" / "films"
+OUTSIDE = Path(os.environ.get("OUTSIDE") or Path(__file__).resolve().parents[3] / "shared")
+FILMS = [film for folder in ("films", "habits") for film in sorted((OUTSIDE / folder).glob("*.mp4"))]
 BONES = ["bones", "--players", "Ann,Bo", "--set", "roll_off=false"]
 
 
@@ -55,7 +57,7 @@ def drawn_film(turns: Sequence[tuple[str, str]], scores: dict[str, int], apart: 
 
 def outside_film(name: str) -> Film:
     """One of the simulated games in the outside data, at every other frame."""
-    video = OUTSIDE / f"{name}.mp4"
+    video = OUTSIDE / "films" / f"{name}.mp4"
     truth = json.loads(video.with_suffix(".json").read_text())
     presses = parse_presses(video.with_suffix(".presses").read_text())
     frames: list[Picture] = []
@@ -76,7 +78,7 @@ def outside_film(name: str) -> Film:
 
 def long_film(name: str = "bones-plain") -> Film:
     """With hands and physics where the outside data is present, and otherwise a drawn one."""
-    if OUTSIDE.is_dir():
+    if FILMS:
         return outside_film(name)
     turns = [
         ("66623", "bank"),

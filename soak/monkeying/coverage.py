@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from typing import Self
 
 from dicetray_core.command_table import COMMANDS
 from dicetray_core.core import Update
@@ -15,18 +14,11 @@ from dicetray_firmware.display.tunes import TUNES
 from dicetray_firmware.web.commands import frames
 from dicetray_scorer import GAMES, new_game
 
-_PLACEHOLDER = re.compile(r"\{(\w+)(?::((?:[^{}]|\{[^{}]*\})+))?\}")
 ROUTE_NAMES = {
-    f"{route.method} " + _PLACEHOLDER.sub(r"{\1}", route.path): route for route in COMMANDS.values()
+    f"{route.method} " + re.sub(r"\{(\w+):(?:[^{}]|\{[^{}]*\})+\}", r"{\1}", route.path): route
+    for route in COMMANDS.values()
 }
-
-
-def route_of(method: str, path: str) -> str:
-    for name, route in ROUTE_NAMES.items():
-        pattern = _PLACEHOLDER.sub(lambda found: f"({found[2] or '[^/]+'})", route.path)
-        if route.method == method and re.fullmatch(pattern, path.split("?")[0]):
-            return name
-    return "none"
+"""The commands by their routes, with each placeholder's pattern left out."""
 
 
 class Coverage:
@@ -35,10 +27,6 @@ class Coverage:
 
     def add(self, subject: str, *names: object) -> None:
         self._reached[subject].update(str(name) for name in names if name)
-
-    def merge(self, other: Self) -> None:
-        for subject, counts in other._reached.items():
-            self._reached[subject] += counts
 
     def total(self, subject: str) -> int:
         return self._reached[subject].total()
@@ -101,7 +89,7 @@ def _reachable() -> dict[str, Iterable[str]]:
         "questions": (*Question, "throws waiting", "a hint"),
         "menu items": (label for label, _ in items),
         "menu pages": (page.title for _, page in items if isinstance(page, Page)),
-        # The monkey is its own vision worker, so frames are always refused. soak/phone.py sends them.
+        # The monkey is its own vision worker, so frames are always refused. test_phone.py sends them.
         "routes": (
             name for name, route in ROUTE_NAMES.items() if route.function not in (frames.frame, frames.aim)
         ),

@@ -9,6 +9,8 @@ from soak.monkeying.players import RandomPlayers
 
 MOST_STEPS = 300
 """Enough for the computers to play out a game that every person has lost."""
+MOST_REMATCHES = 20
+"""Under some rules a computer that begins ends every game at once, as in Tali with loaded bones."""
 
 
 def find_way_out(loop: CheckedLoop, players: RandomPlayers) -> None:
@@ -31,7 +33,8 @@ def find_way_out(loop: CheckedLoop, players: RandomPlayers) -> None:
 
 
 def _clear_the_way(loop: CheckedLoop) -> None:
-    """Until a person has to throw, or a computer is to begin if only they are left in."""
+    """Until a person has to throw, or a computer is to begin if the rules give no person a turn."""
+    rematches = 0
     for _ in range(MOST_STEPS):
         view, game = loop.view, loop.view.game
         if view.prompt:
@@ -40,7 +43,8 @@ def _clear_the_way(loop: CheckedLoop) -> None:
             loop.wait(3)
         elif game.over:
             _start_again(loop)
-        elif view.computer_plays and (game.in_turn or _someone_is_in(view)):
+            rematches += 1
+        elif view.computer_plays and (game.in_turn or (_someone_is_in(view) and rematches < MOST_REMATCHES)):
             loop.wait(3)
         elif game.in_turn and (game.bank_move or game.allows(Pass())):
             loop.wait(1)

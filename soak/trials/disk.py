@@ -52,7 +52,7 @@ def saved_games(data: Path, name: str = STORE) -> list[DiskGame]:
     if not (data / name).exists():
         return []
     with _copy_of(data, name) as copy:
-        overwrite(copy, 0, MAGIC)  # `kills` spoils it, to kill the tray during a rescue.
+        overwrite(copy, 0, MAGIC)  # `test_kills` spoils it, to kill the tray during a rescue.
         with closing(sqlite3.connect(copy)) as store:
             assert store.execute("PRAGMA integrity_check").fetchall() == [("ok",)], "the store is damaged"
             games = []

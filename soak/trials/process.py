@@ -140,6 +140,7 @@ def _play(words: list[str], out: int, errors: int, prepare: Callable[[], object]
     try:
         for source, stream in enumerate((os.open(os.devnull, os.O_RDONLY), out, errors)):
             os.dup2(stream, source)
+        sys.stdin, sys.stdout, sys.stderr = sys.__stdin__, sys.__stdout__, sys.__stderr__  # pytest had them.
         prepare()
         if cold:
             program = str(Path(sys.executable).with_name("dicetray"))

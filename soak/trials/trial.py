@@ -12,13 +12,6 @@ from dicetray_scorer import GAMES, new_game, parse_move
 from soak.trials.disk import saved_games
 from soak.trials.process import TrayProcess, some_move, until
 
-Trial = Callable[[Path], str]
-"""Given an empty folder, it asserts that all goes well, and returns what the tray said."""
-
-
-class CannotTry(Exception):
-    """This machine cannot make the fault."""
-
 
 def save_some_games(data: Path, games: int = 3) -> None:
     """Some games, and then one of Bones in which Ann has 1,000 and Bo is to play."""

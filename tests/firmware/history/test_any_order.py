@@ -1,6 +1,6 @@
 import pytest
 
-from soak.losses import StoreModel
+from soak.trials.store_model import StoreModel
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")

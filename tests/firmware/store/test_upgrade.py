@@ -6,7 +6,7 @@ import pytest
 
 from dicetray_core.history import History, restore
 from dicetray_core.store import Store, database, rows
-from soak.upgrade import SAMPLE, digest, multiplied
+from soak.trials.old_store import SAMPLE, digest, multiplied
 from tests.firmware.history.games import WIN, bones, save
 
 

@@ -1,4 +1,8 @@
-"""Where the tray's lamps should be: the same throws, rendered and read under each place for them."""
+"""Where the tray's lamps should be: the same throws, rendered and read under each place for them.
+
+The place was chosen by geometry: no flat top face can mirror a lamp there, so the lens needs no polariser. A
+few hundred throws do not part the best two places.
+"""
 
 from pathlib import Path
 

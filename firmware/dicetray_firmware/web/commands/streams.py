@@ -1,4 +1,7 @@
-"""The state and the camera's pictures, once or as server-sent events."""
+"""The state and the camera's pictures, once or as server-sent events.
+
+They are server-sent events, since Safari opens no WebSocket to a certificate that was only clicked through.
+"""
 
 import asyncio
 import json

@@ -3,6 +3,8 @@
 A table in this process is given the same events as the tray. After each kill, the disk must hold what that
 table held at the last answer, or after the one request that was under way; and the tray must resume from it.
 That goes for the store and for its mirror, each by itself.
+
+A kill is no power cut, since the disk's cache outlives it. `make check-boot` has those.
 """
 
 import random
@@ -10,20 +12,15 @@ import signal
 import threading
 import time
 from collections import Counter
-from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
-from tempfile import TemporaryDirectory
-
-import click
 
 from dicetray_core.games.journal import Entry, Journal, Source
-from dicetray_core.table import Event, Notice, Press, Start, Table, Typed
+from dicetray_core.table import Notice, Press, Start, Table, Typed
 from dicetray_core.table.events import Pick
-from dicetray_scorer import GAMES, Game, Join, Leave, define_game, parse_move, replay
+from dicetray_scorer import GAMES, Join, Leave, define_game, parse_move, replay
 from dicetray_scorer.games import examples
 from soak.trials.disk import MIRROR, STORE, DiskGame, can_be_opened, overwrite, saved_games
-from soak.trials.process import Json, ProcessEnded, TrayProcess, some_move
+from soak.trials.process import ProcessEnded, TrayProcess, some_move
 
 PLAYERS = ["Ann", "Bo", "Cy"]
 KILLS_A_FOLDER = 20
@@ -36,7 +33,7 @@ COLD_SECONDS = 5.0
 
 
 class KillTrials:
-    def __init__(self, rng: random.Random) -> None:
+    def __init__(self, rng):
         self.kills: Counter[str] = Counter()
         self.acknowledged = self.resumed = 0
         self._rng = rng
@@ -45,7 +42,7 @@ class KillTrials:
         self._start_seconds = 0.05
         self._doing = ""
 
-    def kill_once(self, data: Path, *, cold: bool) -> None:
+    def kill_once(self, data, *, cold):
         rng, stored, mirrored = self._rng, saved_games(data), saved_games(data, MIRROR)
         (data / "games").mkdir(parents=True, exist_ok=True)
         for name, text in examples().items():
@@ -84,7 +81,7 @@ class KillTrials:
         self.kills[self._doing] += 1
 
     @contextmanager
-    def _killing(self, tray: TrayProcess, *, cold: bool, early: bool) -> Iterator[None]:
+    def _killing(self, tray, *, cold, early):
         early = self._rng.random() < (0.7 if early else 0.1)
         longest = COLD_SECONDS if cold else self._start_seconds + (0 if early else PLAY_SECONDS)
         timer = threading.Timer(self._rng.uniform(0, longest), tray.send, [signal.SIGKILL])
@@ -95,16 +92,14 @@ class KillTrials:
         finally:
             timer.join()
 
-    def _resume(self, tray: TrayProcess, game: Game, *, cold: bool) -> None:
+    def _resume(self, tray, game, *, cold):
         began = time.monotonic()
         _check_state(tray.start(), game)
         tray.ask("/api/state")
         if not cold:
             self._start_seconds += 0.1 * (time.monotonic() - began - self._start_seconds)
 
-    def _play(
-        self, tray: TrayProcess, table: Table, earlier: list[DiskGame], possible: list[list[DiskGame]]
-    ) -> None:
+    def _play(self, tray, table, earlier, possible):
         """Until the tray is gone. `possible` is kept up to date with what its disk may hold."""
         games = {table.journal: DiskGame.of(table.journal)}
         while True:
@@ -121,7 +116,7 @@ class KillTrials:
             del possible[:-1]
             self.acknowledged += 1
 
-    def _some_request(self, table: Table) -> tuple[str, Event, str, Json]:
+    def _some_request(self, table):
         rng, game, chance = self._rng, table.game, self._rng.random()
         if chance < 0.1:
             return "undo", Press(0, "undo"), "/api/press", {"button": "undo"}
@@ -140,11 +135,11 @@ class KillTrials:
         move = Join("Di") if chance < 0.37 else Leave("Di") if chance < 0.39 else some_move(game, rng)
         return f"a move in {game.name}", Typed(0, move), "/api/move", {"move": str(move)}
 
-    def _some_game(self) -> Game:
+    def _some_game(self):
         return self._rng.choice(self._games).start(PLAYERS)
 
 
-def _journal(saved: DiskGame) -> Journal:
+def _journal(saved):
     journal = Journal(replay(saved.setup))
     for number, line in enumerate(saved.moves):
         journal.play(Entry(parse_move(line), inferred=number in saved.inferred))
@@ -152,48 +147,29 @@ def _journal(saved: DiskGame) -> Journal:
     return journal
 
 
-def _check_state(shown: Json, game: Game) -> None:
+def _check_state(shown, game):
     assert game.summary().items() <= shown.items(), f"the tray shows {shown}, not {game.summary()}"
 
 
-def _announced(events: list[Json]) -> list[str]:
+def _announced(events):
     return [
         " ".join([each["event"], *each["faces"]]) for each in events if each["event"] in ("keep", "throw")
     ]
 
 
-def _check_announced(events: list[Json], before: list[DiskGame], after: list[DiskGame]) -> None:
+def _check_announced(events, before, after):
     """The faces are chance's, so here the tray's own word is what must be on disk."""
     wanted = (*before[-1].moves[: before[-1].played], *_announced(events))
     stand = after[-1].moves[: after[-1].played]
     assert (after[:-1], stand[: len(wanted)]) == (before[:-1], wanted), f"the disk has {stand}, not {wanted}"
 
 
-@click.command()
-@click.option("--kills", default=1000)
-@click.option(
-    "--seed", default=0, help="For the moves and the delays. What a kill meets is up to the machine."
-)
-def main(kills: int, seed: int) -> None:
-    trials, faults, folder = KillTrials(random.Random(seed)), 0, 0
-    with TemporaryDirectory() as folders:
-        for number in range(1, kills + 1):
-            try:
-                trials.kill_once(Path(folders, str(folder)), cold=number % COLD_EVERY == COLD_EVERY // 4)
-            except AssertionError as fault:
-                click.echo(f"kill {number}: {fault}")
-                faults, folder = faults + 1, folder + 1
-            folder += number % KILLS_A_FOLDER == 0
-            if number % 100 == 0:
-                click.echo(f"{number} kills, {faults} faults", err=True)
-    click.echo("\n".join(f"{count:5} during {doing}" for doing, count in sorted(trials.kills.items())))
-    click.echo(
-        f"{kills} kills, {trials.acknowledged} acknowledged requests, "
-        f"{trials.resumed} resumed, {faults} faults"
-    )
-    # On a machine so slow that every kill falls in the start-up, nothing would have been shown.
-    raise SystemExit(bool(faults or not (trials.acknowledged and trials.resumed)))
-
-
-if __name__ == "__main__":
-    main()
+def test_every_acknowledged_move_outlives_a_kill(tmp_path, some, seed):
+    """The seed is for the moves and the delays. What a kill meets is up to the machine."""
+    trials = KillTrials(random.Random(seed))
+    for number in range(some(1000)):
+        trials.kill_once(
+            tmp_path / str(number // KILLS_A_FOLDER), cold=number % COLD_EVERY == COLD_EVERY // 4
+        )
+    print(*(f"{count:5} during {doing}" for doing, count in sorted(trials.kills.items())), sep="\n")
+    assert trials.acknowledged and trials.resumed, "every kill fell in the start-up, so nothing was shown"

@@ -7,20 +7,16 @@ import gc
 import random
 import statistics
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-import click
 import cv2
 import numpy as np
+import pytest
 
 from dicetray_core.games.journal import Journal
 from dicetray_core.store import Store
-from dicetray_core.table import Event, Press, Start, Table, Typed
-from dicetray_firmware.devices.camera import Frame
+from dicetray_core.table import Press, Start, Table, Typed
 from dicetray_firmware.host.coach import Coach
 from dicetray_firmware.host.loop import Loop
 from dicetray_firmware.host.tray import Tray
@@ -45,7 +41,7 @@ class Sample(NamedTuple):
     folder_kb: int
 
     @classmethod
-    def take(cls, data: Path, throw_seconds: list[float]) -> "Sample":
+    def take(cls, data, throw_seconds):
         time.sleep(0.3)  # For the server to close its end of the last connection.
         gc.collect()
         status = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
@@ -61,21 +57,21 @@ class Sample(NamedTuple):
 
 
 class GrowthCheck:
-    def __init__(self, data: Path, hours: float, moves: int) -> None:
-        self.faults = 0
+    def __init__(self, data, hours, moves):
+        self.faults = []
         self._data, self._hours, self._moves = data, hours, moves
 
-    def script(self, camera: ScriptedCamera) -> Iterator[Frame]:
+    def script(self, camera):
         samples = []
-        click.echo("".join(f"{name:>11}" for name in ("hour", "throws", *Sample._fields)))
+        print("".join(f"{name:>11}" for name in ("hour", "throws", *Sample._fields)))
         for visit in range(1, SAMPLES * VISITS_A_SAMPLE + 1):
             yield from camera.play_until(3600 * self._hours * visit / (SAMPLES * VISITS_A_SAMPLE))
             if visit % VISITS_A_SAMPLE == 0:
                 samples.append(last := Sample.take(self._data, camera.throw_seconds))
                 camera.throw_seconds.clear()
                 figures = (camera.now / 3600, camera.throws, *last)
-                click.echo("".join(f"{round(figure, 1):11}" for figure in figures))
-        click.echo(
+                print("".join(f"{round(figure, 1):11}" for figure in figures))
+        print(
             f"{camera.games} games, {camera.corrections} corrections, "
             f"{camera.page_messages} messages to the page"
         )
@@ -83,14 +79,14 @@ class GrowthCheck:
         self._judge(samples[3:6], samples[-3:])
         self._long_game(camera.loop)
 
-    def limit(self, what: str, value: float, most: float) -> None:
-        self.faults += not value <= most
-        click.echo(f"{what}: {value:.4g} (at most {most:g}){'' if value <= most else '  FAULT'}")
+    def limit(self, what, value, most):
+        self.faults += [] if value <= most else [what]
+        print(f"{what}: {value:.4g} (at most {most:g})")
 
-    def _judge(self, early: list[Sample], late: list[Sample]) -> None:
+    def _judge(self, early, late):
         """The first quarter is for warming up. The coach's caches take all night to fill."""
 
-        def middle(samples: list[Sample], figure: str) -> float:
+        def middle(samples, figure):
             return float(np.nanmedian([getattr(sample, figure) for sample in samples]))
 
         for figure, most in (("megabytes", 15), ("objects", 10_000), ("threads", 1), ("files", 0)):
@@ -100,8 +96,8 @@ class GrowthCheck:
         pictures = [len(np.load(file)["crops"]) for file in (self._data / "taught").glob("*.npz")]
         self.limit("saved pictures of one kind of dice", max(pictures), MOST_CORRECTIONS)
 
-    def _long_game(self, loop: Loop) -> None:
-        def milliseconds(event: Event) -> float:
+    def _long_game(self, loop):
+        def milliseconds(event):
             began = time.thread_time()
             refusal = loop.apply(event).refusal
             assert not refusal, refusal
@@ -113,33 +109,22 @@ class GrowthCheck:
         times = [milliseconds(Typed(t, some_move(loop.table.game, rng))) for _ in range(self._moves)]
         quarter = self._moves // 4  # The page's score sheet is full by then.
         first, last = statistics.median(times[quarter : 2 * quarter]), statistics.median(times[-quarter:])
-        click.echo(f"A game of {self._moves} moves: {first:.1f} ms a move in its second quarter")
+        print(f"A game of {self._moves} moves: {first:.1f} ms a move in its second quarter")
         self.limit("ms a move in its last quarter", last, 1.4 * first)
         self.limit("ms an undo", statistics.median(milliseconds(Press(t, "undo")) for _ in range(20)), 50)
 
 
-@click.command()
-@click.option("--hours", default=12.0)
-@click.option("--moves", default=8000, help="In the long game.")
-def main(hours: float, moves: int) -> None:
+@pytest.mark.alone
+def test_nothing_grows(data, some):
     cv2.setNumThreads(1)
-    with TemporaryDirectory() as folder:
-        data = Path(folder)
-        (data / "settings.toml").write_text("hints = true\n")
-        growth = GrowthCheck(data, hours, moves)
-        with ExitStack() as stack:
-            loop = Loop(Table(Journal(GAMES[-1])), stack.enter_context(Store(data)))
-            stack.enter_context(Coach(loop, data))
-            web = stack.enter_context(WebServer(port=0))
+    (data / "settings.toml").write_text("hints = true\n")
+    growth = GrowthCheck(data, hours=some(12), moves=some(8000))
+    with Store(data) as store:
+        loop = Loop(Table(Journal(GAMES[-1])), store)
+        with Coach(loop, data), WebServer(port=0) as web:
             Tray(loop, "film", data, draw=False, web=web).run(ScriptedCamera(loop, web.port, growth.script))
-        began = time.process_time()
-        with Store(data) as store:
-            resumed = store.latest()
-        growth.limit("seconds to resume it", time.process_time() - began, 1)
-        assert resumed and resumed.game == loop.table.game, "the long game does not resume as it stood"
-    click.echo(f"{growth.faults} faults")
-    raise SystemExit(bool(growth.faults))
-
-
-if __name__ == "__main__":
-    main()
+    began = time.process_time()
+    with Store(data) as store:
+        resumed = store.latest()
+    growth.limit("seconds to resume it", time.process_time() - began, 1)
+    assert (resumed.game, growth.faults) == (loop.table.game, [])

@@ -3,8 +3,8 @@
 import random
 import signal
 import time
-from functools import partial
-from pathlib import Path
+
+import pytest
 
 from dicetray_firmware.host.debouncer import QUIET_SECONDS, STUCK_SECONDS
 from dicetray_firmware.host.panel import RETRY_SECONDS
@@ -12,7 +12,6 @@ from soak.trials.disk import saved_games
 from soak.trials.hardware import FakeHardware, FakeParts
 from soak.trials.process import TrayProcess, until
 from soak.trials.trial import (
-    Trial,
     await_no_trouble,
     expect,
     expect_on_disk,
@@ -25,13 +24,14 @@ from soak.trials.trial import (
 TAP = (0.08, 0.3)
 
 
-def camera_lost(data: Path, *, by_button: bool) -> str:
+@pytest.mark.parametrize("by_button", [False, True])
+def test_a_lost_camera(data, by_button):
     """In mid-throw. The throw counts once: as entered meanwhile, or else as it is seen afterwards."""
     save_some_games(data)
     hardware = FakeHardware()
     with playing(data, "0", hardware.install) as tray:
         hardware.do(FakeParts.throw, "12345", unplug=True)
-        said = warning(tray, "stopped sending pictures")
+        warning(tray, "stopped sending pictures")
         if by_button:
             play_turn(tray)
         hardware.do(FakeParts.plug_camera)
@@ -41,29 +41,27 @@ def camera_lost(data: Path, *, by_button: bool) -> str:
             hardware.do(FakeParts.contact, "bank", *TAP)
         hardware.do(FakeParts.throw, "66612")
         assert tray.ask("/api/state")["turn_points"] == 700, "Ann's throw is not scored"
-    assert saved_games(data)[-1].moves[2:] == ("throw 1 2 3 4 5", "bank", "throw 6 6 6 1 2"), saved_games(
-        data
-    )[-1]
-    return said
+    assert saved_games(data)[-1].moves[2:] == ("throw 1 2 3 4 5", "bank", "throw 6 6 6 1 2")
 
 
-def spi_fails(data: Path, *, at_start: bool) -> str:
+@pytest.mark.parametrize("at_start", [False, True])
+def test_failing_leds(data, at_start):
     save_some_games(data)
     hardware = FakeHardware(lambda parts: parts.set_spi(works=not at_start))
     with playing(data, prepare=hardware.install) as tray:
         expect(tray, "Bo", Ann=1000, Bo=0)
         sent = hardware.do(FakeParts.set_spi, works=False)
         play_turn(tray)
-        said = warning(tray, "SPI")
+        warning(tray, "SPI")
         hardware.do(FakeParts.set_spi, works=True)
         hardware.do(FakeParts.wait, RETRY_SECONDS + 0.5)
         await_no_trouble(tray)
         assert hardware.do(FakeParts.set_spi, works=True) > sent, "the LEDs stay dark"
     expect_on_disk(data, 4, Ann=1000, Bo=1000)
-    return said
 
 
-def stuck_button(data: Path, *, at_start: bool) -> str:
+@pytest.mark.parametrize("at_start", [False, True])
+def test_a_stuck_button(data, at_start):
     """It passes no turn, and works once it is freed."""
     save_some_games(data)
     hardware = FakeHardware(lambda parts: parts.jam("bank") if at_start else None)
@@ -72,7 +70,7 @@ def stuck_button(data: Path, *, at_start: bool) -> str:
         if not at_start:
             hardware.do(FakeParts.contact, "bank", 0)
         hardware.do(FakeParts.wait, STUCK_SECONDS + 0.5)
-        said = warning(tray, "BANK is stuck")
+        warning(tray, "BANK is stuck")
         expect(tray, "Bo", Ann=1000, Bo=0)
         hardware.do(FakeParts.free, "bank")
         await_no_trouble(tray)
@@ -80,27 +78,26 @@ def stuck_button(data: Path, *, at_start: bool) -> str:
         hardware.do(FakeParts.contact, "bank", *TAP)
         tray.next("bank")
     expect_on_disk(data, 4, Ann=1000, Bo=1000)
-    return said
 
 
-def chattering_button(data: Path) -> str:
+def test_a_chattering_button(data):
     """UNDO makes and breaks a hundred times. Only its first contact can pass for a finger's."""
     save_some_games(data)
     hardware, rng = FakeHardware(), random.Random(0)
     with playing(data, prepare=hardware.install) as tray:
         play_turn(tray)
         hardware.do(FakeParts.contact, "undo", 0.02, 0.02, *(rng.uniform(0.02, 0.08) for _ in range(198)))
-        said = warning(tray, "UNDO chatters")
+        warning(tray, "UNDO chatters")
         hardware.do(FakeParts.contact, "bank", *TAP)
         expect(tray, "Ann", Ann=1000, Bo=1000)
         hardware.do(FakeParts.wait, QUIET_SECONDS)
         await_no_trouble(tray)
         hardware.do(FakeParts.contact, "undo", *TAP)
         expect(tray, "Bo", Ann=1000, Bo=0)
-    return said
 
 
-def clock_jumps(days: int, data: Path) -> str:
+@pytest.mark.parametrize("days", [365, -365])
+def test_a_clock_that_jumps(days, data):
     """A kiosk does not take it for a year of idling, and the game begun afterwards is the one resumed."""
     save_some_games(data)
     (data / "settings.toml").write_text("kiosk = true\n")
@@ -108,7 +105,7 @@ def clock_jumps(days: int, data: Path) -> str:
     with playing(data, prepare=hardware.install) as tray:
         play_turn(tray)
         hardware.do(FakeParts.shift_clock, days)
-        said = warning(tray, "clock jumped 365 days")
+        warning(tray, "clock jumped 365 days")
         tray.ask("/api/move", {"move": "throw 1 2 3 4 5"})
         hardware.do(FakeParts.contact, "bank", *TAP)
         expect(tray, "Bo", Ann=2000, Bo=1000)
@@ -119,10 +116,10 @@ def clock_jumps(days: int, data: Path) -> str:
         play_turn(tray)
     with playing(data) as tray:
         expect(tray, "Di", Cy=1000, Di=0)
-    return said
 
 
-def stopped(number: signal.Signals, data: Path) -> str:
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_to_stop(number, data):
     """A new interpreter each time, at moments from the start of `play` until well into the game."""
     save_some_games(data)
     before, statuses = saved_games(data), set()
@@ -140,19 +137,3 @@ def stopped(number: signal.Signals, data: Path) -> str:
             statuses.add(tray.end(number))
         assert not tray.log, f"after {moment:.2f} s: {tray.log}"
     assert statuses <= {0, 130} and saved_games(data) == before, statuses
-    return f"nothing, at {len(moments)} moments of the first {moments[-1]:.1f} s; exit statuses {statuses}"
-
-
-TRIALS: dict[str, Trial] = {
-    "camera: lost in mid-throw, and back": partial(camera_lost, by_button=False),
-    "camera: lost in mid-throw, and the throw entered": partial(camera_lost, by_button=True),
-    "SPI: fails": partial(spi_fails, at_start=True),
-    "SPI: fails in play": partial(spi_fails, at_start=False),
-    "button: stuck": partial(stuck_button, at_start=True),
-    "button: sticks in play": partial(stuck_button, at_start=False),
-    "button: chatters": chattering_button,
-    "clock: a year forward": partial(clock_jumps, 365),
-    "clock: a year back": partial(clock_jumps, -365),
-    "signal: Ctrl-C": partial(stopped, signal.SIGINT),
-    "signal: SIGTERM": partial(stopped, signal.SIGTERM),
-}

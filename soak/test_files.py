@@ -4,22 +4,32 @@ import io
 import multiprocessing
 import random
 from functools import partial
-from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
+import pytest
 
 from dicetray_core.coach import cache
-from dicetray_scorer import Rules, new_game
-from dicetray_scorer.odds.advisors import Solution, advisor_for
+from dicetray_scorer import new_game
+from dicetray_scorer.odds.advisors import advisor_for
 from soak.trials.hardware import FRAME_SECONDS, FakeHardware, FakeParts
 from soak.trials.process import until
-from soak.trials.trial import Trial, expect_on_disk, playing, save_some_games, warning
+from soak.trials.trial import expect_on_disk, playing, save_some_games, warning
 
 NOISE = random.Random(0).randbytes(3000)
+np.savez(NEWER_DICE := io.BytesIO(), version=np.array(2))
+FILES = {
+    "damaged settings": ("settings.toml", NOISE, "settings.toml is not valid"),
+    "newer settings": ("settings.toml", b"version = 2\n", "version 2"),
+    "damaged calibration": ("calibration.json", NOISE, "calibration.json is damaged"),
+    "newer calibration": ("calibration.json", b'{"version": 2}', "newer"),
+    "damaged taught dice": ("taught/pips.npz", NOISE, "taught dice were damaged"),
+    "newer taught dice": ("taught/pips.npz", NEWER_DICE.getvalue(), "newer"),
+}
 
 
-def damaged(name: str, content: bytes, cause: str, data: Path) -> str:
+@pytest.mark.parametrize(("name", "content", "cause"), FILES.values(), ids=FILES)
+def test_a_file_that_cannot_be_read(name, content, cause, data):
     """A throw is read and banked, a setting is changed, and the file's content is still somewhere."""
     save_some_games(data)
     (data / name).parent.mkdir(exist_ok=True)
@@ -36,63 +46,36 @@ def damaged(name: str, content: bytes, cause: str, data: Path) -> str:
     holders = [file.name for file in data.rglob("*") if file.is_file() and file.read_bytes() == content]
     assert holders, f"what was in {name} is lost"
     assert "damaged" not in holders[0] or not ("newer" in said or "version" in said), "a newer file was moved"
-    return said
 
 
-def typo_in_a_kiosk(data: Path) -> str:
+def test_a_slip_in_a_kiosks_settings(data):
     save_some_games(data)
     (data / "settings.toml").write_text("kiosk = true\nbrightness = bright\n")
     with playing(data) as tray:
-        said = warning(tray, "brightness")
+        warning(tray, "brightness")
         assert tray.ask("/api/state")["kiosk"], "the kiosk is unlocked"
-    return said
 
 
-def damaged_odds(data: Path) -> str:
-    rules = new_game("bones", "Ann", target=2000).rules
-    cache.save(data, _unsolved(rules))
+def test_damaged_odds(data):
+    game = new_game("bones", "Ann", target=2000)
+    unsolved = partial(advisor_for(game).unsolved, game.rules)
+    cache.save(data, unsolved())
     (file,) = (data / "odds").iterdir()
     file.write_bytes(file.read_bytes()[:500] + NOISE)
     (data / "settings.toml").write_text("hints = true\n")
     seen, save = multiprocessing.Event(), cache.save
 
-    def save_once_seen(folder: Path, solution: Solution) -> None:
+    def save_once_seen(folder, solution):
         """The note goes when the odds are saved, which could otherwise happen between two looks at it."""
         seen.wait()
         save(folder, solution)
 
     with playing(data, prepare=patch.object(cache, "save", save_once_seen).start) as tray:
         tray.ask("/api/game", {"game": "bones", "players": ["Ann", "Bo"], "settings": {"target": 2000}})
-        notes = [""]
 
-        def note() -> str:
-            notes.append((tray.ask("/api/state")["coach"] or {}).get("note") or "")
-            return notes[-1]
+        def note():
+            return (tray.ask("/api/state")["coach"] or {}).get("note") or ""
 
         until(lambda: "damaged" in note(), "the coach tells of the damage")
-        said = notes[-1]
         seen.set()
-        until(lambda: not note() and cache.load(data, _unsolved(rules)), "the odds are worked out again")
-    return said
-
-
-def _newer_taught_dice() -> bytes:
-    np.savez(file := io.BytesIO(), version=np.array(2))
-    return file.getvalue()
-
-
-TRIALS: dict[str, Trial] = {
-    "settings: noise": partial(damaged, "settings.toml", NOISE, "settings.toml is not valid"),
-    "settings: a newer format": partial(damaged, "settings.toml", b"version = 2\n", "version 2"),
-    "settings: a slip, in a kiosk": typo_in_a_kiosk,
-    "calibration: noise": partial(damaged, "calibration.json", NOISE, "calibration.json is damaged"),
-    "calibration: a newer format": partial(damaged, "calibration.json", b'{"version": 2}', "newer"),
-    "taught dice: noise": partial(damaged, "taught/pips.npz", NOISE, "taught dice were damaged"),
-    "taught dice: a newer format": partial(damaged, "taught/pips.npz", _newer_taught_dice(), "newer"),
-    "odds: noise": damaged_odds,
-}
-
-
-def _unsolved(rules: Rules) -> Solution:
-    solution: Solution = advisor_for(new_game(rules.game_name, "Ann")).unsolved(rules)
-    return solution
+        until(lambda: not note() and cache.load(data, unsolved()), "the odds are worked out again")

@@ -1,7 +1,7 @@
-"""Play, kills, damage, backups, restores and deletions, in any order. Is every game there, whole and once?
+"""A model of each game's standing moves, checked against a store through play, kills, damage and restores.
 
-A model holds each game's standing moves. A kill ends a forked process at its Nth call into SQLite or the
-file system, so a seed always meets the same moments.
+A kill ends a forked process at its Nth call into SQLite or the file system, so a seed always meets the same
+moments.
 """
 
 import os
@@ -11,14 +11,10 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from functools import partial
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
-
-import click
 
 from dicetray_core.games.journal import Entry, Journal
 from dicetray_core.games.opponents import throw
@@ -35,17 +31,8 @@ SHORT_GAMES: dict[str, dict[str, int | str]] = {
     "moguls": {"chips": 2},
     "astragali": {"rounds": 3},
 }
-_DISK_CALLS = {
-    "execute",
-    "executemany",
-    "executescript",
-    "backup",
-    "close",
-    "replace",
-    "unlink",
-    "link",
-    "write",
-}
+_SQLITE_CALLS = {"execute", "executemany", "executescript", "backup", "close"}
+_DISK_CALLS = _SQLITE_CALLS | {"replace", "unlink", "link", "write"}
 
 Copy = tuple[str, tuple[str, ...]]
 """The name of a player who is in this game alone, and the moves that stand."""
@@ -259,34 +246,3 @@ def _copy_of(journal: Journal) -> Copy:
 
 def _continues(longer: Copy, shorter: Copy) -> bool:
     return (longer[0], longer[1][: len(shorter[1])]) == shorter
-
-
-def try_seed(steps: int, seed: int) -> Counter[str]:
-    """Returns how often each thing was done, and any fault."""
-    with TemporaryDirectory() as root:
-        model = StoreModel(Path(root), seed)
-        try:
-            model.run(steps)
-        except (AssertionError, StoreError) as fault:
-            click.echo(f"seed {seed}: {str(fault)[:500]}")
-            model.done["faults"] += 1
-    return model.done
-
-
-@click.command()
-@click.option("--seeds", default=100)
-@click.option("--first-seed", default=1000)
-@click.option("--steps", default=30)
-def main(seeds: int, first_seed: int, steps: int) -> None:
-    with ProcessPoolExecutor() as processes:
-        done = sum(
-            processes.map(partial(try_seed, steps), range(first_seed, first_seed + seeds)), Counter[str]()
-        )
-    faults = done.pop("faults", 0)
-    click.echo("\n".join(f"{times:5} {what}" for what, times in sorted(done.items())))
-    click.echo(f"{seeds} seeds of {steps} steps, {faults} faults")
-    raise SystemExit(bool(faults or not (done["kills during play"] and done["games restored"])))
-
-
-if __name__ == "__main__":
-    main()

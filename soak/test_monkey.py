@@ -1,0 +1,13 @@
+"""Random presses, throws, moves and requests at a whole tray: does anything break, or get stuck?"""
+
+from soak.monkeying.coverage import Coverage
+from soak.monkeying.monkey import play_session
+
+
+def test_nothing_breaks_and_everything_is_reached(some, seed):
+    coverage = Coverage()
+    for number in range(seed, seed + some(200)):
+        print(f"Session {number}")
+        play_session(number, 500, coverage)
+    print(*coverage.lines(), f"{coverage.total('actions'):,} actions", sep="\n")
+    assert coverage.missed() == []
