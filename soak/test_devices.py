@@ -2,6 +2,7 @@
 
 import random
 import signal
+import threading
 import time
 
 import pytest
@@ -118,6 +119,7 @@ def test_a_clock_that_jumps(days, data):
         expect(tray, "Di", Cy=1000, Di=0)
 
 
+@pytest.mark.alone
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_to_stop(number, data):
     """A new interpreter each time, at moments from the start of `play` until well into the game."""
@@ -137,3 +139,11 @@ def test_a_signal_to_stop(number, data):
             statuses.add(tray.end(number))
         assert not tray.log, f"after {moment:.2f} s: {tray.log}"
     assert statuses <= {0, 130} and saved_games(data) == before, statuses
+
+
+def test_a_crash_in_one_of_the_trays_threads_fails_a_trial(data):
+    def crash():
+        threading.Thread(target=lambda: 1 / 0).start()
+
+    with pytest.raises(AssertionError, match="ZeroDivisionError"), playing(data, prepare=crash):
+        pass

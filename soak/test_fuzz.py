@@ -21,6 +21,7 @@ LONGEST_MESSAGE = 240
 FIRST_SECONDS, SECONDS_A_BYTE = 0.5, 50e-6
 """The CPU time allowed for an input. A reader whose time grows faster than the file runs past it."""
 MOVES = 40
+RULES = "tests/scorer/records/**/*.toml"
 
 
 def check_record(data):
@@ -67,7 +68,10 @@ def samples(page, language, files=None):
 
 READERS = {
     "records": (check_record, samples("files", "record", "tests/scorer/records/**/*.txt")),
-    "house rules": (check_house_rules, samples("own-games", "toml", "tests/scorer/records/**/*.toml")),
+    "house rules": (
+        check_house_rules,
+        [each for each in samples("own-games", "toml", RULES) if "engine" not in each],
+    ),
     "definitions": (check_definition, samples("own-games", "toml", "scorer/**/*.toml")),
     "presses": (check_presses, samples("files", "presses")),
 }

@@ -14,6 +14,8 @@ import time
 from collections import Counter
 from contextlib import contextmanager, suppress
 
+import pytest
+
 from dicetray_core.games.journal import Entry, Journal, Source
 from dicetray_core.table import Notice, Press, Start, Table, Typed
 from dicetray_core.table.events import Pick
@@ -34,7 +36,7 @@ COLD_SECONDS = 5.0
 
 class KillTrials:
     def __init__(self, rng):
-        self.kills: Counter[str] = Counter()
+        self.kills = Counter()
         self.acknowledged = self.resumed = 0
         self._rng = rng
         own = {name: define_game(text) for name, text in examples().items()}
@@ -164,6 +166,7 @@ def _check_announced(events, before, after):
     assert (after[:-1], stand[: len(wanted)]) == (before[:-1], wanted), f"the disk has {stand}, not {wanted}"
 
 
+@pytest.mark.alone
 def test_every_acknowledged_move_outlives_a_kill(tmp_path, some, seed):
     """The seed is for the moves and the delays. What a kill meets is up to the machine."""
     trials = KillTrials(random.Random(seed))

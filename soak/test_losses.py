@@ -7,7 +7,7 @@ from soak.trials.store_model import StoreModel
 
 def test_no_game_is_lost_doubled_or_wrong(tmp_path_factory, some, seed):
     done = Counter()
-    for each in range(1000 + seed, 1000 + seed + some(100)):
+    for each in range(1000 * (1 + seed), 1000 * (1 + seed) + some(100)):
         print(f"Seed {each}")
         model = StoreModel(tmp_path_factory.mktemp("losses"), each)
         model.run(30)

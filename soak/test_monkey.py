@@ -6,8 +6,9 @@ from soak.monkeying.monkey import play_session
 
 def test_nothing_breaks_and_everything_is_reached(some, seed):
     coverage = Coverage()
-    for number in range(seed, seed + some(200)):
+    for number in range(1000 * seed, 1000 * seed + some(200)):
         print(f"Session {number}")
         play_session(number, 500, coverage)
     print(*coverage.lines(), f"{coverage.total('actions'):,} actions", sep="\n")
+    assert coverage.total("actions") > some(95_000), "Hypothesis has cut the sessions short"
     assert coverage.missed() == []

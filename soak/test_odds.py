@@ -118,7 +118,7 @@ def turns_and_duels(title, game, games, dice):
         compare_bots(game, duel, games, dice)
 
 
-def cards(title, game, games, dice):
+def cards(game, games, dice):
     solitaire = Solitaire(game.rules).solve()
     hard, alone = bot("Hard", solitaire), game.start(["Ann"], game.rules)
     scores = [float(ending(alone, hard, hard, dice).scores["Ann"]) for _ in range(2 * games)]
@@ -126,7 +126,7 @@ def cards(title, game, games, dice):
     compare_bots(game, solitaire, games, dice)
 
 
-def rounds(title, game, games, dice):
+def rounds(game, games, dice):
     start, results = game.start(["Ann", "Bo", "Cy"], game.rules), []
     for _ in range(2 * games):
         end = start
@@ -144,11 +144,8 @@ def test_played_games_agree_with_the_solver(title, some, seed):
     kind = define_game(examples()[name]) if name in examples() else GAMES[name]
     in_order = {"roll_off": False} if kind.defaults.roll_off else {}
     game = kind.start(["Ann", "Bo"], kind.defaults.changed(settings | in_order))
-    family = (
-        turns_and_duels
-        if isinstance(game, PushYourLuck)
-        else cards
-        if isinstance(game, Scorecard)
-        else rounds
-    )
-    family(title, game, some(games), random.Random(1 + seed))
+    games, dice = some(games), random.Random(1 + seed)
+    if isinstance(game, PushYourLuck):
+        turns_and_duels(title, game, games, dice)
+    else:
+        (cards if isinstance(game, Scorecard) else rounds)(game, games, dice)

@@ -79,7 +79,8 @@ def test_both_hosts_have_the_same_faces_and_doubts(page, folder, some):
     kind, differ = KINDS[folder], []
     reader = Reader(kind)
     photos = [each for each in read_labels(OUTSIDE / folder) if each.split != "train" or kind != "pips"]
-    for photo in photos[: some(len(photos))]:
+    del photos[some(len(photos)) :]
+    for photo in photos:
         picture = load_picture(photo.path)
         packed = base64.b64encode(struct.pack("<II", *picture.shape[1::-1]) + picture.tobytes()).decode()
         here, there = reader.read(picture), page.evaluate(_READ, ["roll" if kind == "pips" else kind, packed])

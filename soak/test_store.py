@@ -85,7 +85,9 @@ def test_damage_in_play(damage, data):
         expect_on_disk(data, 4, Ann=1000, Bo=1000)
 
 
-@pytest.mark.parametrize("damage", [Path.unlink, lambda path: _all_noise(Path(f"{path}-wal"))])
+@pytest.mark.parametrize(
+    "damage", [Path.unlink, lambda path: _all_noise(Path(f"{path}-wal"))], ids=["deleted", "log"]
+)
 def test_a_loss_in_play(damage, data):
     save_some_games(data, 3)
     with TrayProcess(data, "--camera", "none") as tray:
@@ -145,9 +147,7 @@ def _mount(*words):
 
 @pytest.fixture
 def small_disk(data):
-    """It needs the right to mount, which `make soak` gets from `unshare`."""
     _mount("-t", "tmpfs", "-o", "size=1m", "tmpfs", data)
-    save_some_games(data)
     yield data
     subprocess.run(["umount", data], check=True)
 
@@ -173,8 +173,10 @@ def _play_unsaved(tray, data, cause, mend):
     assert saved_games(data)[-2].game.scores == {"Ann": 1000, "Bo": 1000}
 
 
+@pytest.mark.mounts
 @pytest.mark.parametrize("at_start", [False, True])
 def test_a_full_disk(small_disk, at_start):
+    save_some_games(small_disk)
     if at_start:
         _fill(small_disk)
     with playing(small_disk) as tray:
@@ -183,8 +185,10 @@ def test_a_full_disk(small_disk, at_start):
         _play_unsaved(tray, small_disk, "disk is full", (small_disk / "filler").unlink)
 
 
+@pytest.mark.mounts
 @pytest.mark.parametrize("damaged", [False, True])
 def test_a_read_only_disk(small_disk, damaged):
+    save_some_games(small_disk)
     if damaged:
         _noise(0, 100)(small_disk / STORE)
     _mount("-o", "remount,ro", small_disk)

@@ -1,11 +1,13 @@
 """Upgrade a large store of format 1, whole and with kills on the way. Is every row still there?"""
 
+import multiprocessing
 import os
 import random
 import shutil
 import signal
 import time
 
+from dicetray_core.history import History
 from dicetray_core.store import Store, database
 from soak.trials.old_store import SAMPLE, digest, multiplied
 
@@ -13,12 +15,15 @@ KILLS = 10
 
 
 def is_killed_in_a_start(data, seconds):
-    if not (child := os.fork()):
+    def start():
         signal.signal(signal.SIGPROF, signal.SIG_DFL)  # It ends the process at once, inside SQLite too.
         signal.setitimer(signal.ITIMER_PROF, seconds)
         Store(data).close()
-        os._exit(0)
-    return os.waitpid(child, 0)[1] != 0
+
+    (child := multiprocessing.get_context("fork").Process(target=start)).start()
+    child.join()
+    assert child.exitcode in (0, -signal.SIGPROF)
+    return child.exitcode != 0
 
 
 def test_every_row_outlives_the_upgrade_kills_in_it_and_a_cut(tmp_path, some, seed):
@@ -32,7 +37,7 @@ def test_every_row_outlives_the_upgrade_kills_in_it_and_a_cut(tmp_path, some, se
         with Store(data) as store:
             seconds = seconds or time.process_time() - began
             assert not store.damage and not store.warning
-        assert digest(data / database.FILE) == wanted
+        assert (digest(data / database.FILE), History(data).count()) == (wanted, some(5000))
     assert killed >= KILLS / 2, "a kill that comes after the upgrade shows nothing"
     os.truncate(data / database.FILE, (old / database.FILE).stat().st_size // 2)
     Store(data).close()

@@ -76,10 +76,10 @@ def outside_film(name: str) -> Film:
     return Film(name, truth["args"], frames, throws, truth["scores"])
 
 
-def long_film(name: str = "bones-plain") -> Film:
+def long_film() -> Film:
     """With hands and physics where the outside data is present, and otherwise a drawn one."""
     if FILMS:
-        return outside_film(name)
+        return outside_film("bones-plain")
     turns = [
         ("66623", "bank"),
         ("23466", ""),

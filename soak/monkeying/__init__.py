@@ -1,1 +1,1 @@
-"""The parts of `soak.monkey`."""
+"""The parts of the monkey, which does everything at random to a whole tray."""

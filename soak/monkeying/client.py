@@ -93,6 +93,7 @@ class RandomClient:
                 headers |= rng.choice(_ODD_HEADERS)
             case "query":
                 path += rng.choice(_ODD_QUERIES)
+                route = "another path" if path.endswith("/") else route
             case "method":
                 route, body = "another method", {} if body is None else None
         self._request(route, path, body, headers)
@@ -113,7 +114,7 @@ class RandomClient:
         loop.coverage.add("statuses", str(status))
         if method == "GET" or (status >= 400 and not overtaking):
             loop.require_unchanged(before)
-        self._check(_ROUTES.get(route, ""), path, status, answer)
+        self._check(route, path, status, answer)
 
     def _ask(self, method: str, path: str, body: bytes | None, headers: Headers) -> tuple[int, bytes]:
         self._connection.request(method, path, body, headers)
@@ -125,16 +126,16 @@ class RandomClient:
             self._connection.close()
         return response.status, answer
 
-    def _check(self, command: str, path: str, status: int, answer: bytes) -> None:
+    def _check(self, route: str, path: str, status: int, answer: bytes) -> None:
         if status >= 400:
             assert len(json.loads(answer)["error"].splitlines()) == 1, f"{answer!r} is not one line"
-        elif command == "backup":
+        elif route == "GET /api/history/backup":
             self._backup = answer
-        elif command == "record":
+        elif route == "GET /api/history/{id}.txt":
             replay(answer)
-        elif command == "reports":
+        elif route == "GET /page/reports":
             self._reports = json.loads(answer)["saved"]
-        elif command == "report":
+        elif route == "GET /page/reports/{name}":
             game, is_new = game_in_report(answer), "/now" in path
             assert game == self._loop.table.game or not is_new, "the report is of another game"
             self._loop.coverage.add("reports", "made for the page" if is_new else "fetched")

@@ -1,12 +1,13 @@
 """A state machine of all that people do to a tray. Hypothesis orders its steps, and shortens a faulty run."""
 
 import random
+import sys
 from collections import Counter
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from hypothesis import HealthCheck, note, seed, settings
+from hypothesis import HealthCheck, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
@@ -46,14 +47,15 @@ class Monkey(RuleBasedStateMachine):
         self._client = self._opened.enter_context(RandomClient(self._loop, self._rng))
 
     def teardown(self) -> None:
-        note("\n".join(self._loop.steps[-LAST_STEPS:]))
+        if sys.exception():
+            print(*self._loop.steps[-LAST_STEPS:], sep="\n")
         self._opened.close()
 
     @rule(act=ACTS, luck=LUCK)
     def take_a_step(self, act: str, luck: bytes) -> None:
         """It is one rule, because Hypothesis leaves several out of each run, and a game needs them all."""
         rng = self._rng
-        rng.seed(luck + len(self._loop.steps).to_bytes(4))
+        rng.seed(luck)
         self._loop.wait(rng.choices([rng.random(), 3, 12, 70, 400], [75, 22, 2.6, 0.3, 0.1])[0])
         self._players.do_jobs()
         if act != "wait":

@@ -1,1 +1,1 @@
-"""What `kills`, `faults` and `hours` share: the tray's process, its disk, fake parts and the trials."""
+"""A real tray, its disk and its devices, each with ways to fail."""

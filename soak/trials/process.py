@@ -2,13 +2,16 @@
 
 import http.client
 import json
+import logging
 import os
 import random
 import select
 import signal
 import sys
+import threading
 import time
 import traceback
+import warnings
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
@@ -135,12 +138,22 @@ def some_move(game: Game, rng: random.Random) -> Move:
     return rng.choice([move for move in moves if game.allows(move)])
 
 
+def _leave_pytest() -> None:
+    """A fork inherits pytest's hooks, which would keep a thread's crash or a warning out of its log."""
+    sys.stdin, sys.stdout, sys.stderr = sys.__stdin__, sys.__stdout__, sys.__stderr__
+    threading.excepthook, sys.unraisablehook = threading.__excepthook__, sys.__unraisablehook__
+    logging.root.handlers.clear()
+    warnings.showwarning = lambda message, *_, **__: print(message, file=sys.stderr)
+    for category in (DeprecationWarning, ResourceWarning):
+        warnings.simplefilter("ignore", category)
+
+
 def _play(words: list[str], out: int, errors: int, prepare: Callable[[], object], cold: bool) -> NoReturn:
     status = 1
     try:
         for source, stream in enumerate((os.open(os.devnull, os.O_RDONLY), out, errors)):
             os.dup2(stream, source)
-        sys.stdin, sys.stdout, sys.stderr = sys.__stdin__, sys.__stdout__, sys.__stderr__  # pytest had them.
+        _leave_pytest()
         prepare()
         if cold:
             program = str(Path(sys.executable).with_name("dicetray"))

@@ -1,4 +1,4 @@
-"""How seldom fair dice are called unfair takes thousands of looks to show, and is in soak/odds.py."""
+"""How seldom fair dice are called unfair takes thousands of looks to show, and is in soak/test_odds.py."""
 
 import numpy as np
 import pytest

@@ -1,4 +1,4 @@
-"""Chromium as the phone, over HTTPS. soak/phone.py plays longer films."""
+"""Chromium as the phone, over HTTPS. soak/test_phone.py plays longer films."""
 
 from dataclasses import replace
 
