@@ -83,7 +83,8 @@ def _reachable() -> dict[str, Iterable[str]]:
         "games won": (name for name, game in GAMES.items() if not game.endless),
         "throws with": ("teams", "a kiosk", "roll-off", "last turn", "sudden death"),
         "computers' throws": STRENGTHS,
-        "events": (*map(str, TUNES), "join", "leave", "rename", "order", "change"),
+        # Only a game from another package has "choose".
+        "events": {*map(str, TUNES), "join", "leave", "rename", "order", "change"} - {"choose"},
         "adjusted during": Question,
         "lessons": ("show", "finish", "cancel", "undo"),
         "questions": (*Question, "throws waiting", "a hint"),

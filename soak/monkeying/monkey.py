@@ -47,8 +47,8 @@ class Monkey(RuleBasedStateMachine):
         self._client = self._opened.enter_context(RandomClient(self._loop, self._rng))
 
     def teardown(self) -> None:
-        if sys.exception():
-            print(*self._loop.steps[-LAST_STEPS:], sep="\n")
+        if fault := sys.exception():
+            fault.add_note("\n".join(self._loop.steps[-LAST_STEPS:]))
         self._opened.close()
 
     @rule(act=ACTS, luck=LUCK)

@@ -62,7 +62,8 @@ def _random_setup(rng: random.Random) -> dict[str, Any]:
             "settings": {"rounds": 1, "chances": "0,9,1,0"},
         }
     if rng.random() < 0.06:  # A scorecard cannot be shortened, and is seldom filled by several players.
-        return {"game": rng.choice(["yahtzee", "yatzy"]), "players": [rng.choice(PEOPLE)], "settings": {}}
+        card, alone = rng.choice(["yahtzee", "yatzy", "maxi-yatzy"]), rng.choice([*PEOPLE[:3], "Easy Bot"])
+        return {"game": card, "players": [alone], "settings": {}}
     game = GAMES[rng.choice([*GAMES, "bones", "farkle", "yahtzee", "moguls"])]
     names = rng.sample(PEOPLE, max(game.fewest_players, rng.choice([1, 2, 2, 2, 3, 4, 12])))
     if rng.random() < 0.25:

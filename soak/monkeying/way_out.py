@@ -1,8 +1,10 @@
 """From wherever the tray is, get back to a scored throw with nothing but the buttons and patience."""
 
+from collections import Counter
+
 from dicetray_core.games.journal import Source
 from dicetray_core.games.opponents import strength_of
-from dicetray_core.table import Notice, Press, View
+from dicetray_core.table import BUTTONS, Notice, Press, View
 from dicetray_scorer import Pass
 from soak.monkeying.loop import CheckedLoop
 from soak.monkeying.players import RandomPlayers
@@ -49,9 +51,21 @@ def _clear_the_way(loop: CheckedLoop) -> None:
         elif game.in_turn and (game.bank_move or game.allows(Pass())):
             loop.wait(1)
             loop.apply(Press(loop.now, "bank", held=game.bank_move is None))
+        elif button := _wrong_mark(view):
+            _tap(loop, button)
         else:
             return
     raise AssertionError("there is no way out")
+
+
+def _wrong_mark(view: View) -> str | None:
+    """Where the rules choose the keep, a throw after other marks rightly brings a question."""
+    wanted = Counter(view.game.preselected)
+    marked = Counter(place.face for place in view.places if place.kept or place.aside)
+    for button, place in zip(BUTTONS, view.places if view.game.choosing else (), strict=False):
+        if not place.aside and place.face in (marked - wanted if place.kept else wanted - marked):
+            return button
+    return None
 
 
 def _start_again(loop: CheckedLoop) -> None:

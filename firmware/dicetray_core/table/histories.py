@@ -19,7 +19,7 @@ from dicetray_core.table.counts import (
 from dicetray_core.table.hand import Hand, faces_of, ids, in_places
 from dicetray_core.table.happenings import Happening, Landing, Moment, Stated
 from dicetray_core.table.keeps import dice_aside, keep_shown_by, keeps_before, without_the_kept
-from dicetray_scorer import Bank, Game, IllegalMove, Keep, Pass, ScorerError, Throw
+from dicetray_scorer import Bank, Game, IllegalMove, Keep, Pass, Rename, ScorerError, Throw
 from dicetray_scorer.messages import message_of, say
 from dicetray_scorer.moves import Adjustment, Faces
 from dicetray_scorer.odds.advisors import ranked_offers
@@ -117,9 +117,10 @@ class History:
         history = self._giving_up(unseen=stated.moment is None)
         if history.is_blocked:
             return replace(history, waits_from=at)
-        # A move shows that the players are following the tray, but a change of players does not.
-        given_up = history.given_up if isinstance(stated.entry.move, Adjustment) else ()
-        return replace(history, attempt=None, given_up=given_up)._applying(stated)
+        move, after = stated.entry.move, replace(history, attempt=None)._applying(stated)
+        # A move shows that the players are following the tray. A change within one player's turn does not.
+        is_same_player = isinstance(move, Rename) or after.game.to_play == history.game.to_play
+        return after if isinstance(move, Adjustment) and is_same_player else replace(after, given_up=())
 
     def after_lifting(self, landing: Landing) -> Self:
         """Take account of the dice that left the tray before this landing's dice arrived."""
@@ -192,10 +193,9 @@ class History:
 
     def _may_have_lost_the_turn(self) -> bool:
         """Whether the players may have played on without the tray, so that the turn is another's by now."""
-        given_up = [each for each in self.given_up if each.before.game.to_play == self.game.to_play]
-        if len(given_up) != 1:
-            return bool(given_up)
-        (attempt,) = given_up
+        if len(self.given_up) != 1:
+            return bool(self.given_up)
+        (attempt,) = self.given_up
         if attempt.landing.is_whole:  # Whoever took the photo or set the faces has seen the tray's answer.
             return False
         return attempt.landing.banked or may_have_passed_the_turn(attempt.as_asked, attempt.before.game)

@@ -167,7 +167,7 @@ def test_a_hint_counts_its_dice_and_uses_the_games_own_word():
     assert hint(new_game("moguls", "Ann, Bo").play("throw double double black")) == "Stand"
 
 
-@pytest.mark.parametrize("line", ["join Di", "leave Cy"])
+@pytest.mark.parametrize("line", ["join Di", "leave Cy", "rename Ann, Zoe", "order Ann, Cy, Bo"])
 def test_whose_throw_follows_two_miscounts_is_still_asked_after_an_adjustment(line):
     players = Players(names="Ann, Bo, Cy").throw("2 4").throw("6 5").throw("1 2 3 4 6")
     assert players.view.question == "whose"
