@@ -54,7 +54,7 @@ def test_the_manifest_describes_it():
     (entry,) = json.loads(cards.IMAGE.with_suffix(".rpi-imager-manifest").read_bytes())["os_list"]
     with cards.IMAGE.open("rb") as image:
         assert entry["extract_sha256"] == hashlib.file_digest(image, "sha256").hexdigest()
-    assert (entry["url"], entry["init_format"]) == (cards.IMAGE.as_uri(), "cloudinit-rpi")
+    assert (entry["url"], entry["init_format"]) == (cards.IMAGE.resolve().as_uri(), "cloudinit-rpi")
 
 
 def test_imagers_settings_apply(machine, tmp_path):
