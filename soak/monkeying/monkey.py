@@ -31,7 +31,7 @@ def play_session(number: int, steps: int, coverage: Coverage) -> None:
     # Its first example is always the simplest, in which people only wait.
     options = settings(max_examples=2, stateful_step_count=steps, deadline=None, database=None)
     options = settings(options, suppress_health_check=list(HealthCheck))
-    run_state_machine_as_test(seed(number)(lambda: Monkey(number, coverage)), settings=options)  # type: ignore[no-untyped-call]
+    run_state_machine_as_test(seed(number)(lambda: Monkey(number, coverage)), settings=options)  # type: ignore[arg-type]
 
 
 class Monkey(RuleBasedStateMachine):
