@@ -4,7 +4,7 @@ import asyncio
 import random
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from itertools import cycle
 
@@ -62,11 +62,19 @@ class ScriptedCamera(Camera):
             while self.now < t:
                 yield from self._act()
                 assert self.now < self._thrown_at + STUCK_SECONDS, f"play is stuck: {self.loop.table.view()}"
-                fetch(self._port, "/api/state")
+                yield from self._fetch("/api/state")
         for path in ("/", "/api/history", "/api/history/results.csv", "/api/camera.jpg"):
-            fetch(self._port, path)
+            yield from self._fetch(path)
         for pin in self._pins.pins.values():
             pin.clear_states()  # A mock pin remembers every change.
+
+    def _fetch(self, path: str) -> Iterator[Frame]:
+        """The script runs on the loop's thread, which answers requests only between frames."""
+        with ThreadPoolExecutor(1) as visitor:
+            answer = visitor.submit(fetch, self._port, path)
+            while wait([answer], timeout=0.005).not_done:
+                yield from self._wait(MOVING_SECONDS, MOVING_SECONDS)
+            answer.result()
 
     def _act(self) -> Iterator[Frame]:
         view = self.loop.table.view()
