@@ -139,11 +139,15 @@ def test_wifi_the_date_and_power_on_a_small_phone(page, installed, machine, tmp_
 
     open_the_tray(page, "Wi-Fi")
     expect(page.locator("dialog .verdict")).to_contain_text(machine.wifi.hotspot.name)
+    assert dialog.evaluate("dialog => dialog.scrollWidth <= dialog.clientWidth")
+    join("Home", "Home", "wrong password")
+    expect(dialog).to_contain_text("check the password")
     join("Another network", "W" * 32, "wrong password")
     expect(dialog).to_contain_text("check its name and password")
     expect(dialog).not_to_contain_text("is moving")
     join("Home", "Home", "right password")
     expect(dialog).to_contain_text("The tray is on Home")
+    assert machine.radio.network == "Home"
     button(page, "Home").click()
     is_cut_off_by(button(page, "Forget").click, f"http://10.42.0.1:{installed.web.port}")
 
