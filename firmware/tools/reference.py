@@ -54,14 +54,22 @@ def games() -> Iterator[str]:
         yield f"| `{game.name}`{names} | {game.summary_line} | {settings} |"
 
 
-def commands(group: click.Group, path: str = "") -> Iterator[str]:
-    context = click.Context(group)
-    for word in group.list_commands(context):
-        command = group.get_command(context, word)
-        if isinstance(command, click.Group):
-            yield from commands(command, f"{word} ")
-        elif command:
-            usage = " ".join([path + word, *command.collect_usage_pieces(context)[1:]]).replace("|", r"\|")
+def every_command(command: click.Command = dicetray, path: str = "dicetray") -> dict[str, click.Command]:
+    """Every command and subcommand, by the words that call it."""
+    found = {path: command}
+    if isinstance(command, click.Group):
+        context = click.Context(command)
+        for word in command.list_commands(context):
+            if subcommand := command.get_command(context, word):
+                found |= every_command(subcommand, f"{path} {word}")
+    return found
+
+
+def commands() -> Iterator[str]:
+    for path, command in every_command().items():
+        if not isinstance(command, click.Group):
+            arguments = command.collect_usage_pieces(click.Context(command))[1:]
+            usage = " ".join([path.removeprefix("dicetray "), *arguments]).replace("|", r"\|")
             flags = " ".join(f"`{each.opts[0]}`" for each in command.params if isinstance(each, click.Option))
             yield f"| `{usage}` | {command.get_short_help_str(200).rstrip('.')} | {flags} |"
 
@@ -84,7 +92,7 @@ def _docstrings(section: type) -> dict[str, str]:
 
 
 def page() -> str:
-    tables = {"games": games(), "commands": commands(dicetray), "settings": settings()}
+    tables = {"games": games(), "commands": commands(), "settings": settings()}
     return TEXT.format(**{name: "\n".join(rows) for name, rows in tables.items()})
 
 

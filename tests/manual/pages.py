@@ -5,10 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-import click
 from markdown_it import MarkdownIt
-
-from dicetray_firmware.cli import dicetray
 
 REPO = Path(__file__).parents[2]
 PAGES = [REPO / "README.md", *sorted(REPO.glob("docs/*.md")), *sorted(REPO.glob("[a-z]*/README.md"))]
@@ -59,16 +56,6 @@ def anchors(page):
     headings = [tokens[at + 1] for at, token in enumerate(tokens) if token.type == "heading_open"]
     titles = ["".join(child.content for child in heading.children) for heading in headings]
     return {re.sub(r"[^\w\- ]", "", title.lower()).replace(" ", "-") for title in titles}
-
-
-def commands(command=dicetray, path="dicetray"):
-    """Every command and subcommand, by the words that call it."""
-    found = {path: command}
-    if isinstance(command, click.Group):
-        context = click.Context(command)
-        for word in command.list_commands(context):
-            found |= commands(command.get_command(context, word), f"{path} {word}")
-    return found
 
 
 def flags(command):

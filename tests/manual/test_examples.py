@@ -16,8 +16,9 @@ from dicetray_firmware.host.loop import Loop
 from dicetray_firmware.host.presses import parse_presses
 from dicetray_firmware.web import server
 from dicetray_scorer import GAMES, define_game, read_house_rules, replay
+from firmware.tools.reference import every_command
 from tests.firmware.web.served import Served
-from tests.manual.pages import PAGES, REPO, blocks, commands, help_examples, name
+from tests.manual.pages import PAGES, REPO, blocks, help_examples, name
 
 NOT_RUN = ("make", "sudo", "pip", "journalctl")
 """These change the machine. test_references.py checks the targets, scripts and flags that they name."""
@@ -33,7 +34,7 @@ def shell_lines(pages=PAGES):
 
 
 def command_lines():
-    lines = [*shell_lines(), *(line for each in commands().values() for line in help_examples(each))]
+    lines = [*shell_lines(), *(line for each in every_command().values() for line in help_examples(each))]
     return sorted({line for line in lines if line.startswith("dicetray")})
 
 
@@ -52,7 +53,7 @@ def test_every_block_is_labelled_as_a_kind_that_is_checked(page):
     assert {line.split()[0] for line in shell_lines([page])} <= {"dicetray", "curl", *NOT_RUN}
 
 
-@pytest.mark.parametrize("path", commands())
+@pytest.mark.parametrize("path", every_command())
 def test_every_command_has_an_example_in_its_help(path, capsys):
     assert main([*path.split()[1:], "--help"]) == 0
     assert f"  {path}" in capsys.readouterr().out.partition("Example")[2]
@@ -65,7 +66,7 @@ def test_commands_run(line, desk, capsys, monkeypatch):
     if words == ["demo"]:
         return  # test_play.py plays this very game to its end.
     if words[:1] == ["teach"]:
-        given = commands()["dicetray teach"].make_context("teach", words[1:]).params
+        given = every_command()["dicetray teach"].make_context("teach", words[1:]).params
         if not (given["folder"] or given["undo"]):
             return  # It parses, and would now wait to be shown dice.
     if "evening.mp4" not in words:

@@ -7,7 +7,7 @@ import pytest
 
 from dicetray_firmware.cli import COMMANDS
 from firmware.tools import reference
-from tests.manual.pages import PAGES, REPO, anchors, blocks, commands, flags, inline_code, links, name
+from tests.manual.pages import PAGES, REPO, anchors, blocks, flags, inline_code, links, name
 
 FOLDERS = "app|benchmarks|docs|firmware|hardware|models|scorer|soak|tests|training|vision"
 every_page = pytest.mark.parametrize("page", PAGES, ids=name)
@@ -55,7 +55,7 @@ def test_make_targets_and_their_variables_exist(page):
 @every_page
 def test_commands_and_flags_exist(page):
     """A flag with no command before it may be any command's, or a script's."""
-    known = commands()
+    known = reference.every_command()
     scripts = [REPO / "hardware/install.sh", *REPO.glob("soak/*.py"), *REPO.glob("benchmarks/*.py")]
     anywhere = " ".join(script.read_text(encoding="utf-8") for script in scripts)
     any_flag = set(re.findall(r"--[a-z-]+", anywhere)).union(*map(flags, known.values()))

@@ -13,6 +13,7 @@ from dicetray_core.command_table import command
 from dicetray_core.errors import Refusal
 from dicetray_core.roles import Role
 from dicetray_firmware.host.care import require_all_saved
+from dicetray_firmware.web.addresses import url_of
 from dicetray_firmware.web.site import Site
 from dicetray_scorer.messages import say
 
@@ -29,7 +30,7 @@ async def system(site: Site) -> object:
     appliance = _appliance(site)
     wifi, upgrade = appliance.wifi, await asyncio.to_thread(appliance.last_upgrade)
     status, hotspot = wifi.status, wifi.hotspot
-    on_the_hotspot = f"http://{hotspot.address}:{urlsplit(site.url).port or 80}"
+    on_the_hotspot = url_of("http", hotspot.address, urlsplit(site.url).port or 80)
     return {
         "link": status.link and asdict(status.link),
         "known": status.known,
