@@ -1,6 +1,6 @@
 """The time of one move with its scoring, and how replay grows with the length of a game.
 
-The slowest moves are pauses of the garbage collector, most of all where hands are cached for each round.
+The slowest moves are pauses of the garbage collector.
 """
 
 import random

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from dicetray_scorer.combinations import Combination
 from dicetray_scorer.conditions import Occasion
@@ -12,11 +12,13 @@ from dicetray_scorer.messages import Message, joined, say
 from dicetray_scorer.moves import Faces
 from dicetray_scorer.outcome import Cue, Effect, Result, Score
 from dicetray_scorer.patterns import Pattern
-from dicetray_scorer.rules import Rules, cached_method
+from dicetray_scorer.rules import Rules
 from dicetray_scorer.turns.keeping import Hold
 from dicetray_scorer.turns.run import Until
 
 EQUAL_HANDS = ("tie", "by faces", "by throws")
+MOST_REMEMBERED = 512
+"""Every hand of six dice fits. Some games judge a hand anew in each round, so there has to be a limit."""
 _CUES = {Effect.WINS_ROUND: Cue.MOGUL, Effect.LOSES_ROUND: Cue.MAGIC_CARPET, Effect.CANNOT_WIN: None}
 
 
@@ -142,7 +144,7 @@ class HandRules(Rules):
     def _in_style(self) -> tuple[Combination, ...]:
         return tuple(each for each in self.combinations if each.table in ("hands", self.by_name.get("style")))
 
-    @cached_method
+    @lru_cache(maxsize=MOST_REMEMBERED)  # noqa: B019
     def _judged(self, hand: Faces, occasion: Occasion) -> tuple[bool, Result]:
         check_count(hand, range(1, self.handful.count + 1) if self.leave else [self.handful.count])
         names, values = self.named(hand), self.face_values
