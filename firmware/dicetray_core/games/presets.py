@@ -66,15 +66,20 @@ class _File(_Strict):
 def load_presets(data: Path) -> dict[str, Setup]:
     """A file that cannot be read is refused, and so is never written over."""
     try:
-        text = decode((data / PRESETS_FILE).read_bytes())
-        json.loads(text)
-        return _File.model_validate_json(text).presets
+        return _parsed((data / PRESETS_FILE).read_bytes())
     except (FileNotFoundError, NotADirectoryError):
         return {}
     except OSError as error:
         raise PresetError(
             say("cannot read {file} in the data folder: {cause}", file=PRESETS_FILE, cause=error.strerror)
         ) from None
+
+
+def _parsed(content: bytes) -> dict[str, Setup]:
+    try:
+        text = decode(content)
+        json.loads(text)  # Unlike pydantic's, its error has the line's number by itself.
+        return _File.model_validate_json(text).presets
     except json.JSONDecodeError as error:
         fault = on_line(error.lineno, uncapitalised(error.msg))
     except ValidationError as error:
@@ -132,10 +137,24 @@ def change_preset(data: Path, name: str, setup: Setup | None, *, replace: bool =
     return presets
 
 
+def add_presets(data: Path, content: bytes) -> None:
+    """Add those of another presets file, numbering any whose name is taken. Raises `PresetError`."""
+    presets = load_presets(data)
+    before = len(presets)
+    for name, setup in _parsed(content).items():
+        taken = {known.casefold(): value for known, value in presets.items()}
+        names = (name, *(f"{name[:50]} ({number})" for number in range(2, len(taken) + 3)))
+        free = next(each for each in names if taken.get(each.casefold(), setup) == setup)
+        if free.casefold() not in taken:
+            presets[free] = setup
+    if len(presets) > before:
+        write_safely(data / PRESETS_FILE, _text(presets))
+
+
 def with_games_renamed(content: bytes, names: Mapping[str, str]) -> bytes:
     """A presets file whose setups follow their games' new names. One that cannot be read stays as it is."""
-    with suppress(ValidationError, ScorerError):
-        presets = _File.model_validate_json(decode(content)).presets
+    with suppress(PresetError):
+        presets = _parsed(content)
         if any(setup.game in names for setup in presets.values()):
             for name, setup in presets.items():
                 presets[name] = setup.model_copy(update={"game": names.get(setup.game, setup.game)})

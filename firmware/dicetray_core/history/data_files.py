@@ -1,21 +1,21 @@
 """What a backup holds besides games. A restore never loses a file that is here."""
 
-import json
 import re
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from dicetray_core.files import write_safely
 from dicetray_core.games.catalogue import Catalogue
-from dicetray_core.games.presets import PRESETS_FILE, with_games_renamed
+from dicetray_core.games.presets import PRESETS_FILE, PresetError, add_presets, with_games_renamed
 from dicetray_core.history.restored_settings import merged_settings
-from dicetray_core.settings import SETTINGS_FILE, SettingsError, load_settings, save_settings
-from dicetray_core.settings.calibration import CALIBRATION_FILE
-from dicetray_core.settings.document import without_logins
+from dicetray_core.settings import SETTINGS_FILE, SettingsError, change_settings, load_settings
+from dicetray_core.settings.calibration import CALIBRATION_FILE, is_calibration
+from dicetray_core.settings.document import Garbled, without_logins
+from dicetray_core.settings.schema import changed
+from dicetray_core.settings.storage import settings_from
 from dicetray_core.store.salvage import SalvageReader
 from dicetray_scorer import ScorerError, define_game
 from dicetray_scorer.messages import say, say_in
@@ -98,14 +98,23 @@ class Unpacker:
             return
         if kind == _OWN_GAMES and self._put_game(path, content):
             return
-        if name == SETTINGS_FILE:
-            self._put_settings(path, content)
-        elif name == CALIBRATION_FILE and not self._hardware:
-            self.left_out.append(_CALIBRATION)
-        elif name == CALIBRATION_FILE or before is None:
-            _keep_old(path)
-            write_safely(path, content)
-        elif name != PRESETS_FILE or not _join_presets(path, content):
+        try:
+            if name == SETTINGS_FILE:
+                self._put_settings(path, content)
+            elif name == CALIBRATION_FILE and not self._hardware:
+                self.left_out.append(_CALIBRATION)
+            elif before is None or (name == CALIBRATION_FILE and is_calibration(content)):
+                _keep_old(path)
+                write_safely(path, content)
+            elif name == PRESETS_FILE:
+                add_presets(self._folder, content)
+            else:
+                self._put_aside(path, content)
+        except (
+            Garbled,
+            PresetError,
+            SettingsError,
+        ):  # One of the two files is damaged, or of a newer format.
             self._put_aside(path, content)
         if _content_of(path) != before:
             self.restored.append(kind)
@@ -132,41 +141,16 @@ class Unpacker:
         self.set_aside.append(_keep_beside(path, "from-backup", content).relative_to(self._folder).as_posix())
 
     def _put_settings(self, path: Path, content: bytes) -> None:
-        with TemporaryDirectory() as scratch:
-            Path(scratch, SETTINGS_FILE).write_bytes(content)
-            theirs = load_settings(Path(scratch), warn=lambda _: None)
-        ours = load_settings(self._folder, warn=lambda _: None)
+        ours, theirs = load_settings(self._folder, warn=lambda _: None), settings_from(content, path)
         merged = merged_settings(ours, theirs, hardware=self._hardware)
         self.left_out += merged.left_out
         self.notes += merged.notes
-        if merged.settings == theirs and not path.exists():
+        wanted = changed(ours, merged.changes)
+        if wanted == theirs and not path.exists():
             write_safely(path, content)  # Writing the file whole keeps its comments.
-        elif merged.settings != ours:
+        elif wanted != ours:
             _keep_old(path)
-            try:
-                save_settings(self._folder, merged.settings)
-            except SettingsError:  # The file here is of a newer format.
-                self._put_aside(path, content)
-
-
-def _join_presets(path: Path, content: bytes) -> bool:
-    """Add the backup's presets, numbering any whose name is taken. False means that a file is unreadable."""
-    try:
-        ours, theirs = json.loads(path.read_bytes()), json.loads(content)
-        presets, before = ours["presets"], len(ours["presets"])
-        for name, setup in theirs["presets"].items():
-            taken = {known.casefold(): value for known, value in presets.items()}
-            names = (name, *(f"{name[:50]} ({number})" for number in range(2, len(taken) + 3)))
-            free = next(each for each in names if taken.get(each.casefold(), setup) == setup)
-            if free.casefold() not in taken:
-                presets[free] = setup
-        if ours["version"] != theirs["version"]:
-            return False
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-        return False
-    if len(presets) > before:
-        write_safely(path, json.dumps(ours, indent=2) + "\n")
-    return True
+            change_settings(self._folder, merged.changes)
 
 
 def _keep_old(path: Path) -> None:

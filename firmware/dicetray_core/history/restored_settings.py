@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from dicetray_core.settings import Settings
 from dicetray_core.settings.camera_sources import Kind, kind_of, without_secrets
-from dicetray_core.settings.schema import MOST_ADDRESSES, by_name, changed
+from dicetray_core.settings.schema import MOST_ADDRESSES, by_name
 from dicetray_scorer.messages import say, say_in
 
 _OF_ONE_TRAY = {
@@ -19,7 +19,7 @@ _OF_ONE_TRAY = {
 
 @dataclass(frozen=True)
 class Merged:
-    settings: Settings
+    changes: dict[str, object]
     left_out: list[str]
     notes: list[str]
 
@@ -43,7 +43,7 @@ def merged_settings(ours: Settings, theirs: Settings, *, hardware: bool) -> Merg
         notes.append(
             say("A backup holds no passwords: if its camera or a webhook needs one, give that address again.")
         )
-    return Merged(changed(ours, changes), left_out, notes)
+    return Merged(changes, left_out, notes)
 
 
 def _joined(name: str, ours: object, theirs: object) -> object:

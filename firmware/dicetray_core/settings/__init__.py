@@ -2,16 +2,9 @@
 
 from dicetray_core.errors import SettingsError
 from dicetray_core.settings.schema import CameraSettings, Display, Pins, Settings, WebSettings
-from dicetray_core.settings.storage import (
-    MAX_BYTES,
-    SETTINGS_FILE,
-    change_settings,
-    load_settings,
-    save_settings,
-)
+from dicetray_core.settings.storage import SETTINGS_FILE, change_settings, load_settings
 
 __all__ = [
-    "MAX_BYTES",
     "SETTINGS_FILE",
     "CameraSettings",
     "Display",
@@ -21,5 +14,4 @@ __all__ = [
     "WebSettings",
     "change_settings",
     "load_settings",
-    "save_settings",
 ]

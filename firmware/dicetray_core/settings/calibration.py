@@ -8,8 +8,9 @@ from typing import Annotated
 from pydantic import BaseModel, Field, ValidationError
 
 from dicetray_core.files import read_if_present, too_new, write_safely
-from dicetray_core.settings import MAX_BYTES, Settings, SettingsError
+from dicetray_core.settings import Settings, SettingsError
 from dicetray_core.settings.camera_sources import public_name
+from dicetray_core.settings.storage import MAX_BYTES
 from dicetray_scorer.messages import say
 
 CALIBRATION_FILE = "calibration.json"
@@ -65,6 +66,13 @@ def forget_area(data_dir: Path) -> None:
         raise SettingsError(
             say("cannot delete {path}: {cause}", path=str(path), cause=error.strerror)
         ) from error
+
+
+def is_calibration(content: bytes) -> bool:
+    """Whether `load_area` could read a file with this content."""
+    with suppress(ValidationError):
+        return _Calibration.model_validate_json(content).version <= VERSION
+    return False
 
 
 def _read(path: Path) -> _Calibration | None:

@@ -76,15 +76,17 @@ def change_settings(data_dir: Path, changes: Mapping[str, object]) -> Settings:
     return wanted
 
 
-def save_settings(data_dir: Path, settings: Settings) -> None:
-    """Write what differs from the file."""
-    stored = by_name(load_settings(data_dir, warn=lambda _: None))
-    change_settings(data_dir, {name: new for name, new in by_name(settings).items() if new != stored[name]})
+def settings_from(raw: bytes, path: Path) -> Settings:
+    """The sound entries of a settings file from elsewhere. Raises `Garbled` or `SettingsError`."""
+    return _settings_in(_document(raw, path))[0]
 
 
 def _open(path: Path) -> Document:
     """Raises `Garbled`, or `SettingsError` for a newer or unreadable file, which is never replaced."""
-    raw = read_if_present(path, MAX_BYTES + 1) or b""
+    return _document(read_if_present(path, MAX_BYTES + 1) or b"", path)
+
+
+def _document(raw: bytes, path: Path) -> Document:
     if len(raw) > MAX_BYTES:
         raise Garbled(say("it is larger than {most:,} bytes", most=MAX_BYTES))
     document = Document(raw)

@@ -1,11 +1,10 @@
 import io
-from dataclasses import replace
 
 import cv2
 import numpy as np
 import pytest
 
-from dicetray_core.settings import CameraSettings, Settings, SettingsError, load_settings, save_settings
+from dicetray_core.settings import CameraSettings, Settings, SettingsError, change_settings, load_settings
 from dicetray_core.settings.calibration import load_area, save_area
 from dicetray_firmware.cli import main
 from dicetray_firmware.devices.camera import CameraLost
@@ -51,7 +50,7 @@ def test_a_stream_that_ends_is_lost_until_it_is_back_and_a_broken_frame_is_skipp
 def test_a_password_stays_out_of_messages_reports_and_the_calibration(tmp_path, capsys):
     with mjpeg_server(list, "ann:another") as port:
         source = f"http://ann:{PASSWORD}@127.0.0.1:{port}/s3c?pwd=s3c"
-        save_settings(tmp_path, settings := Settings(camera=CameraSettings(source)))
+        settings = change_settings(tmp_path, {"camera.source": source})
         assert main(["calibrate", "--data", str(tmp_path)]) == 2
         main(["doctor", "--data", str(tmp_path), "--report", str(tmp_path / "report.txt")])
     for wrong in ("rtsp://ann:s3c@127.0.0.1/", "http://ann:s3c", "http://ann:s3c@"):
@@ -80,7 +79,7 @@ def test_a_password_stays_out_of_messages_reports_and_the_calibration(tmp_path, 
 )
 def test_the_camera_is_a_setting_however_it_is_typed(tmp_path, line, source):
     (tmp_path / "settings.toml").write_text(f"[camera]\n{line}\n")
-    save_settings(tmp_path, replace(load_settings(tmp_path), sound=False))
+    change_settings(tmp_path, {"sound": False})
     assert load_settings(tmp_path).camera.source == source
 
 

@@ -13,11 +13,10 @@ from dicetray_core.settings import (
     WebSettings,
     change_settings,
     load_settings,
-    save_settings,
 )
 from dicetray_core.settings.calibration import load_area, save_area
 from dicetray_core.settings.document import without_logins
-from dicetray_core.settings.schema import InvalidSetting
+from dicetray_core.settings.schema import InvalidSetting, by_name
 
 SAMPLES = Path(__file__).parent / "samples"
 TEXT = (SAMPLES / "settings.toml").read_text(encoding="utf-8")
@@ -30,6 +29,12 @@ EXPECTED = Settings(
     display=Display(block_orientation=90, board_order=(3, 2, 1), spi_hz=500_000),
     camera=CameraSettings(rotate=180, mains_hz=60, focus=3.1),
 )
+
+
+def save_settings(folder, settings):
+    """Change each entry that differs from the file's."""
+    stored = by_name(load_settings(folder, warn=print))
+    change_settings(folder, {name: new for name, new in by_name(settings).items() if new != stored[name]})
 
 
 @pytest.mark.parametrize(

@@ -85,6 +85,30 @@ def test_no_file_here_is_lost(tmp_path, backup):
     assert len(joined) == len(load_presets(tmp_path / "first")) + 1
 
 
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("presets.json", b'{"version": 1, "presets": {"Typo": {"game": "pig", "playres": ["Ann"]}}}'),
+        ("presets.json", b'{"version": 2, "presets": {}}'),
+        ("settings.toml", b"noise\n" * 9),
+        ("settings.toml", b"version = 2\n[pins]\nkeep = 24\n"),
+        ("calibration.json", b"noise"),
+        ("calibration.json", FILES["calibration.json"].replace(b'"version": 1', b'"version": 2')),
+    ],
+)
+@pytest.mark.parametrize("is_here", [False, True])
+def test_an_unreadable_file_on_either_side_spoils_nothing_here(tmp_path, name, content, is_here):
+    ours, theirs = (content, FILES[name]) if is_here else (FILES[name], content)
+    write(tmp_path / "there", {name: theirs})
+    back_up(tmp_path / "there", tmp_path / "backup")
+    write(data := tmp_path / "here", {name: ours})
+    restored = restore(data, tmp_path / "backup", hardware=True)
+    assert ours in [path.read_bytes() for path in data.glob(f"{name}*")]
+    if not is_here:
+        assert ((data / name).read_bytes(), restored.files) == (ours, ())
+        assert ((data / f"{name}.from-backup").read_bytes(), "from-backup" in restored.text) == (theirs, True)
+
+
 def test_a_backup_cannot_write_other_files_and_a_damaged_one_is_left_out(tmp_path, backup):
     with closing(sqlite3.connect(backup)) as saved, saved:
         saved.execute("UPDATE files SET content = substr(content, 1, 50) WHERE name = 'taught/pips.npz'")
