@@ -29,7 +29,7 @@ from dicetray_core.view.house_rules import house_rules_of
 from dicetray_core.view.moment import Moment
 from dicetray_core.view.state import state_of
 from dicetray_firmware.cli import main
-from dicetray_firmware.display import frames, glyphs, sleeping
+from dicetray_firmware.display import frames, glyphs
 from dicetray_firmware.web import doctor_run
 from dicetray_firmware.web.dispatch import CODED
 from dicetray_scorer import GAMES, ScorerError
@@ -337,8 +337,7 @@ def shown(made_up, monkeypatch):
         texts.add(words)
         return glyphs.text(words, **size)
 
-    for module in (frames, sleeping):
-        monkeypatch.setattr(module, "text", text)
+    monkeypatch.setattr(frames, "text", text)
     return texts
 
 
@@ -376,7 +375,7 @@ def test_the_menu_teaching_and_troubles_are_translated(made_up, shown):
                 look_at(players.press("5"), made_up, shown)
         players.press("bank")
     look_at(players.choose("Teach", "Begin"), made_up, shown)
-    sleeping.render_asleep(0, "de")
+    frames.render_asleep(0, "de")
     assert left_in_english(shown, players.game.name) == set()
 
 

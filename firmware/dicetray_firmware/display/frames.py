@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dicetray_core.languages import Translator
+from dicetray_core.languages import ENGLISH, Translator
 from dicetray_core.table.view import BANK, View
 from dicetray_firmware.devices.device import Leds
 from dicetray_firmware.display import glyphs
@@ -23,6 +23,8 @@ RESULT_SECONDS = 2.0
 CARD_SECONDS = 2.0
 WIN_SECONDS = 4.0
 HINT_SECONDS = 2.8
+WAKE_SECONDS, WAKE_PERIOD_SECONDS = 2.0, 5.0
+"""A sleeping tray says how to wake it for so long, once in each period."""
 _PAUSE_SECONDS = 0.8
 _DOTS_A_SECOND = 22
 
@@ -61,6 +63,16 @@ def notice(words: str) -> Leds:
     return frame
 
 
+def render_asleep(t: float, language: str = ENGLISH) -> Leds:
+    frame = np.zeros((HEIGHT, WIDTH), dtype=bool)
+    if t % WAKE_PERIOD_SECONDS < WAKE_SECONDS:
+        # Translators: up to three words, one to a line, of seven letters at most. They do not scroll.
+        words = Translator(language)(say_in("LEDs", "PRESS TO WAKE")).split(maxsplit=2)
+        for top, word in zip((2, 9, 16), words, strict=False):
+            _line(frame, top, text(word), 0)
+    return frame
+
+
 def _two_lines(frame: Leds, lines: list[str], since: float) -> None:
     for top, line in zip((MIDDLE + 1, DICE), lines, strict=False):
         _line(frame, top, text(line), since)
@@ -92,7 +104,7 @@ def _who(frame: Leds, view: View, t: float) -> None:
     else:
         assert game.to_play
         width = _figure(frame, TOP, *_standing(game, game.to_play), since_change)
-        frame[TOP + 6, :width] = True  # Only the one whose turn it is gets a line.
+        frame[TOP + 6, :width] = True  # The name is underlined, to show whose turn it is.
 
 
 def _how_much(frame: Leds, view: View, t: float) -> None:
@@ -168,7 +180,7 @@ def _hint(view: View, t: float) -> str:
 
 
 def _banner(score: Score, translated: Translator) -> str:
-    """The word that celebrates a hand. It is the name and not the cue, as any hand may have a Mogul's cue."""
+    """The word that celebrates a hand. It is the hand's name, since own games share the Mogul's cue."""
     if score.cue in (None, Cue.BANK, Cue.BUST):
         return ""
     # Translators: every die has scored. If this is over eight letters, only its last word is shown.

@@ -15,8 +15,7 @@ from dicetray_firmware.devices.device import Device
 from dicetray_firmware.devices.gpio import PinFactory
 from dicetray_firmware.devices.light import Light
 from dicetray_firmware.devices.matrix import Matrix, numbered_blocks
-from dicetray_firmware.display.frames import render
-from dicetray_firmware.display.sleeping import render_asleep
+from dicetray_firmware.display.frames import render, render_asleep
 from dicetray_firmware.display.tunes import tune_for
 from dicetray_firmware.host.debouncer import Edge
 from dicetray_firmware.host.loop import Loop

@@ -10,7 +10,7 @@ from dicetray_core.store import Store
 from dicetray_core.table import Table, Typed
 from dicetray_firmware.devices.pi_camera import PiCamera
 from dicetray_firmware.devices.virtual import VirtualTray
-from dicetray_firmware.display.sleeping import render_asleep
+from dicetray_firmware.display.frames import render_asleep
 from dicetray_firmware.host.loop import Loop
 from dicetray_firmware.host.panel import Panel
 from dicetray_firmware.host.sleep import Sleep
