@@ -1,6 +1,5 @@
 """Tunes on a passive piezo."""
 
-import math
 import queue
 import threading
 from collections.abc import Sequence
@@ -13,9 +12,7 @@ from dicetray_core.settings.schema import BUZZER
 from dicetray_firmware.devices.gpio import PinDevice, PinFactory
 
 Note = tuple[float, float]
-"""Hertz, or 0 for a rest, and seconds."""
-
-LOWEST_HZ, HIGHEST_HZ = 220.0, 3520.0
+"""Hertz, from 220 to 3520 or 0 for a rest, and seconds."""
 
 
 class Buzzer(PinDevice):
@@ -38,16 +35,9 @@ class Buzzer(PinDevice):
         while notes is not None:
             hz, seconds = notes[0] if notes else (0, None)
             rest = notes[1:]
-            self._piezo.play(Tone(frequency=_in_range(hz)) if hz > 0 else None)
+            self._piezo.play(Tone(frequency=hz) if hz > 0 else None)
             try:
                 notes = self._tunes.get(timeout=seconds)
             except queue.Empty:
                 notes = rest
         self._piezo.stop()
-
-
-def _in_range(hz: float) -> float:
-    """The same note in the nearest octave that gpiozero accepts."""
-    if hz < LOWEST_HZ:
-        return hz * 2.0 ** math.ceil(math.log2(LOWEST_HZ / hz))
-    return hz / 2.0 ** max(0, math.ceil(math.log2(hz / HIGHEST_HZ)))

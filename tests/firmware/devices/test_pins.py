@@ -10,6 +10,7 @@ from dicetray_firmware.devices import DeviceError, gpio
 from dicetray_firmware.devices.buttons import Buttons
 from dicetray_firmware.devices.buzzer import Buzzer
 from dicetray_firmware.devices.light import Light
+from dicetray_firmware.display.tunes import TUNES
 
 LGPIO = """
 open(".lgd-nfy0", "w").close()
@@ -79,8 +80,9 @@ def test_r8_the_light_is_on_or_off_and_never_pulsed(pins):
     assert pins.pin(17).state == 0
 
 
-def test_a_tune_plays_in_the_background_and_within_the_buzzers_range(pins, monkeypatch):
+def test_a_tune_plays_in_the_background_and_every_tunes_notes_are_in_range(pins, monkeypatch):
     heard, reached_the_long_note = [], threading.Event()
+    pitches = sorted({hz for tune in TUNES.values() for hz, _ in tune} - {0})
     with Buzzer(Settings(), pins) as buzzer:
         pin = pins.pin(12)
         set_frequency = pin._set_frequency
@@ -89,13 +91,13 @@ def test_a_tune_plays_in_the_background_and_within_the_buzzers_range(pins, monke
             set_frequency(hz)
             if hz and hz not in heard[-1:]:
                 heard.append(hz)
-            if hz == 880:
+            if hz == 3520:
                 reached_the_long_note.set()
 
         monkeypatch.setattr(pin, "_set_frequency", listen)
-        buzzer.play([(440, 0.001), (0, 0.001), (100, 0.001), (8000, 0.001), (880, 3600)])
+        buzzer.play([(0, 0.001), *((hz, 0.001) for hz in pitches), (3520, 3600)])
         assert reached_the_long_note.wait(30)
-    assert heard == [440, 400, 2000, 880]
+    assert heard == [*pitches, 3520]
     assert pin.frequency is None
 
 
