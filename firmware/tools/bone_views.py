@@ -25,7 +25,7 @@ UP = {
     "convex": (-0.99, 0.15, 0.09),
 }
 USUAL_SIZE = 0.84
-"""The scanned bone is a large one."""
+"""The scan is scaled by this, since the scanned bone is larger than most."""
 FINE = 2 * bones.VIEW_PIXELS
 
 

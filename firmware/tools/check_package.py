@@ -46,7 +46,7 @@ def uv(*arguments: str | Path) -> str:
 def install(python: str, source: str, resolution: str) -> str:
     """Into .venv, here. Returns the versions that matter most."""
     uv("venv", "--python", python)
-    # Apart, because to the package itself its dependencies are not direct ones.
+    # The dependencies are installed first, since `lowest-direct` applies only to what is named directly.
     wanted = ("--requirements", REPO / "pyproject.toml")
     uv("pip", "install", "--resolution", resolution, "--only-binary", ":all:", *wanted)
     uv("pip", "install", source)

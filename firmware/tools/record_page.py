@@ -6,9 +6,10 @@ the virtual tray draws, and the clock, which is stepped so that a slow machine d
 
 import io
 import sys
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from chromium import chromium
 from PIL import Image
@@ -47,16 +48,8 @@ ASTRAGALI_SO_FAR = (
 class _StagedTray(VirtualTray):
     next_faces: Sequence[str] = ()
 
-    def throw(
-        self,
-        kind: str,
-        count: int,
-        *,
-        keep: Collection[int] = (),
-        faces: Sequence[str] | None = None,
-        chances: Mapping[str, float] | None = None,
-    ) -> None:
-        super().throw(kind, count, keep=keep, faces=self.next_faces)
+    def throw(self, kind: str, count: int, **options: Any) -> None:
+        super().throw(kind, count, **options, faces=self.next_faces)
 
 
 class Film:

@@ -96,9 +96,8 @@ def coach(
     sides = [roster.sides for roster in rosters(states, moves)]
     history = zip(reversed(states), reversed(sides), strict=True)
     turns = (each for each in history if each[0] is game or not (each[0].in_turn or each[0].rolling_off))
-    chances = [_chances(state, then, sides[-1], solution) for state, then in islice(turns, MOST_CHANCES)][
-        ::-1
-    ]
+    chances = [_chances(state, then, sides[-1], solution) for state, then in islice(turns, MOST_CHANCES)]
+    chances.reverse()
     return Coaching(
         game,
         None if strength_of(game.to_play) else _advise(game, solution),

@@ -120,7 +120,7 @@ def restore(
     """Add what the backup has that is not here, each game checked move by move. Nothing here is lost."""
     from dicetray_core.history.data_files import Unpacker
 
-    file.open("rb").close()  # SQLite would not say that it is missing, or may not be read.
+    file.open("rb").close()  # This names a missing or forbidden file, which SQLite's error would not.
     with closing(SalvageReader(file)) as backup:
         headers = sorted(
             (header for header in backup.headers if header.played), key=lambda header: header.listed_at

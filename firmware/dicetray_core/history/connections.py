@@ -37,7 +37,7 @@ def writing(folder: Path, *, leave_no_trace: bool = False) -> Iterator[sqlite3.C
         with closing(database.open_for_writing(path)) as saved:
             saved.execute(f"PRAGMA busy_timeout = {1000 * _PATIENCE_SECONDS}")
             yield saved
-            if leave_no_trace:  # SQLite can leave old bytes in the unused part of a page.
+            if leave_no_trace:  # Rebuilding the file wipes deleted text from the unused parts of pages.
                 saved.execute("VACUUM")
             for backup in copies.followers(folder, time.time()):
                 copies.update(saved, backup, afresh=leave_no_trace)

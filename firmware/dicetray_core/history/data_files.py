@@ -46,7 +46,7 @@ def packed(folder: Path) -> Iterator[tuple[str, bytes]]:
     }
     for name, path in sorted(files.items(), key=lambda item: item[1].stat().st_size):
         content = path.read_bytes()
-        if name == SETTINGS_FILE:  # An address may hold a password.
+        if name == SETTINGS_FILE:  # Passwords in its addresses stay out of the backup.
             content = without_logins(content)
         yield name, zlib.compress(content)
 

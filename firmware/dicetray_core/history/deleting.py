@@ -87,8 +87,9 @@ def _remove_player(folder: Path, saved: sqlite3.Connection, uid: str, player: st
 def _drop_other_copies(folder: Path, traces: Collection[bytes]) -> None:
     """Delete the copies that `writing` does not bring up to date, and damaged files that hold `traces`."""
     followers = copies.followers(folder, time.time())
+    # A power cut may have left a half-written copy, which is deleted too.
     drafts = [*folder.glob(database.DRAFTS), *(folder / copies.FOLDER).glob(database.DRAFTS)]
-    for older in {*copies.existing(folder), *drafts} - set(followers):  # A power cut may leave a draft.
+    for older in {*copies.existing(folder), *drafts} - set(followers):
         database.remove(older)
     for damaged in damaged_files(folder):
         contents = (file.read_bytes() for file in folder.glob(f"{damaged.name}*"))

@@ -64,7 +64,7 @@ class Merger:
         for ours in filter(None, map(self._copy, uids)):
             try:
                 our_journal = ours.journal()
-            except UNREADABLE:  # Any sound copy is better.
+            except UNREADABLE:  # Ours counts as having no moves, so the backup's copy replaces it.
                 our_journal = Journal(journal.states[0])
             journal = _with_the_names_of(our_journal, journal)
             if _continues(our_journal, journal):

@@ -1,4 +1,4 @@
-"""The coach follows the game, and has something to think about after each move."""
+"""The coach follows the game, and asks its host for time to work out a hint after each move."""
 
 from collections.abc import Callable
 
@@ -49,7 +49,7 @@ class BaseCoach:
     def think(self) -> Coaching | None:
         game = self._game
         if game and (self._hints or game.card or any(map(strength_of, game.members))):
-            prepare(game)  # Or a bot's first move or the best box would hold up a press.
+            prepare(game)  # Done here, so that no press waits for the tables of a bot's move or a box.
         if not (so_far := self._so_far):
             return None
         states, entries = so_far

@@ -13,7 +13,7 @@ from dicetray_vision import Die, Picture
 _WIDTH = 384
 _LEAST_SHARE = 0.12
 _LEAST_FILL = 0.85
-"""A floor is convex. A patch that does not fill its outline leaked over a wall, or stopped at a pattern."""
+"""A patch that fills less of its convex hull is refused: it leaked over a wall, or stopped at a pattern."""
 _GROWTH = 4
 """How far the outline is grown, in pixels of the small picture. One that is too tight loses dice."""
 
@@ -32,7 +32,7 @@ def find_floor(picture: Picture, dice: Sequence[Die]) -> Area | None:
     if not sample.any():
         return None
 
-    # In logarithms a shadow changes the lightness and leaves the hue, so shaded felt is still felt.
+    # Colours are compared as logarithms, in which a shadow changes only the lightness and not the hue.
     logs = np.log(small.astype(np.float32) + 12)
     change = logs - np.median(logs[sample], axis=0)
     lightness = change.mean(axis=2)

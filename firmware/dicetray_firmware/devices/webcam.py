@@ -13,6 +13,7 @@ import cv2
 from dicetray_core.settings import CameraSettings
 from dicetray_firmware.devices.camera import RealCamera
 from dicetray_firmware.devices.device import Clock, DeviceError, is_pi
+from dicetray_firmware.devices.terminal import log
 from dicetray_scorer.errors import listed
 from dicetray_scorer.messages import say
 from dicetray_vision import Picture
@@ -50,8 +51,9 @@ class Webcam(RealCamera):
         self._stream = None if keep_trying else self._connect_with_notice()
 
     def _connect_with_notice(self) -> cv2.VideoCapture:
-        words = f"dicetray: opening webcam {self._number}, which can take a while"
-        notice = threading.Timer(SLOW_SECONDS, print, [words], {"file": sys.stderr})
+        notice = threading.Timer(
+            SLOW_SECONDS, log, [f"opening webcam {self._number}, which can take a while"]
+        )
         notice.start()
         try:
             return self._connect()

@@ -49,7 +49,7 @@ class Trajectory:
         return self.rest if t >= self.stops else self._rolling((self.stops - t) / (self.stops - self.thrown))
 
     def _rolling(self, time_left: float) -> Pose:
-        # A die does not creep to a halt: it drops onto its last face with some speed left.
+        # The linear part leaves some speed at the end, since a real die drops onto its last face.
         left = 0.8 * time_left**2 + 0.2 * time_left
         dx, dy = self.rest.x - self.start[0], self.rest.y - self.start[1]
         x, y = self.rest.x - dx * left, self.rest.y - dy * left + self.bend * left * (1 - left) * 4

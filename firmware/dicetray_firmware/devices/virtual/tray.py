@@ -146,7 +146,7 @@ class VirtualTray(Camera):
         )
 
     def _next_move(self) -> float:
-        """When the next movement may begin. The empty tray comes first: dice at start-up are no throw."""
+        """When the next movement may begin. It waits for the first frames, or it would count as no throw."""
         now = self._clock()
         return max(now, self.still_from + PAUSE_SECONDS, min(self._first_frame, now) + PAUSE_SECONDS)
 
