@@ -45,8 +45,8 @@ class GameFile:
 class Catalogue:
     """The folder is read on every call, so an edit shows at once. Any thread may call the methods."""
 
-    def __init__(self, data: Path | None) -> None:
-        self._folder = data / FOLDER if data else None
+    def __init__(self, data: Path) -> None:
+        self._folder = data / FOLDER
         self._from_paths: dict[str, type[Game]] = {}
 
     def games(self) -> Mapping[str, type[Game]]:
@@ -114,7 +114,6 @@ class Catalogue:
 
     def _free_path(self, name: str) -> Path:
         """An unused path for a game. A renamed game keeps its old file, so the plain name may be taken."""
-        assert self._folder
         stem = f"{name}-game" if _RESERVED_BY_WINDOWS.fullmatch(name) else name
         taken = {file.path.name.lower() for file in self.files()}
         paths = (self._folder / f"{stem}{f'-{number}' * (number > 1)}{SUFFIX}" for number in count(1))
@@ -135,7 +134,7 @@ class Catalogue:
 
     def _versions(self) -> list[tuple[Path, object]]:
         try:
-            paths = sorted(self._folder.iterdir()) if self._folder else []
+            paths = sorted(self._folder.iterdir())
         except OSError:
             return []
         versions: list[tuple[Path, object]] = []

@@ -6,13 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from dicetray_firmware.cli.options import (
-    camera_option,
-    data_option,
-    dice_option,
-    json_option,
-    print_json,
-)
+from dicetray_firmware.cli.options import camera_option, data_option, dice_option, json_option, print_json
 
 if TYPE_CHECKING:
     from dicetray_core.settings.calibration import Area

@@ -7,8 +7,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from dicetray_firmware.cli.house_rules import open_catalogue
-from dicetray_firmware.cli.options import json_option, print_json, users_data_folder
+from dicetray_firmware.cli.options import FOLDER, json_option, print_json, users_data_folder
 
 PAUSE_SECONDS = 1.0
 
@@ -17,10 +16,7 @@ PAUSE_SECONDS = 1.0
 @click.argument("game", default="bones")
 @click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="Another gives other throws.")
 @click.option(
-    "--data",
-    type=click.Path(file_okay=False, path_type=Path),
-    metavar="DIR",
-    help="Save the game in this folder. [default: a temporary one]",
+    "--data", type=FOLDER, metavar="DIR", help="Save the game in this folder. [default: a temporary one]"
 )
 @json_option
 def demo(game: str, seed: int, data: Path | None, as_json: bool) -> None:
@@ -31,6 +27,7 @@ def demo(game: str, seed: int, data: Path | None, as_json: bool) -> None:
       dicetray demo
       dicetray demo moguls --seed 3
     """
+    from dicetray_core.games.catalogue import Catalogue
     from dicetray_core.games.journal import Journal, Source
     from dicetray_core.store import Store
     from dicetray_core.table import Table
@@ -40,7 +37,7 @@ def demo(game: str, seed: int, data: Path | None, as_json: bool) -> None:
     from dicetray_firmware.host.outputs import Events, draw_game, log_warnings
 
     # Own games are found in the usual data folder, even though nothing is saved there.
-    catalogue = open_catalogue(data or Path(os.environ.get("DICETRAY_DATA") or users_data_folder()))
+    catalogue = Catalogue(data or Path(os.environ.get("DICETRAY_DATA") or users_data_folder()))
     table = Table(Journal(short_game(catalogue.find_or_read(game))), Source.VIRTUAL)
     with ExitStack() as stack:
         folder = data or Path(stack.enter_context(TemporaryDirectory()))

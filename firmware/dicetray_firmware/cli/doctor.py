@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from dicetray_firmware.cli.options import camera_option, data_option, json_option, print_json
+from dicetray_firmware.cli.options import camera_option, data_option, json_option, print_result
 
 if TYPE_CHECKING:
     from dicetray_core.finding import Finding
@@ -55,10 +55,7 @@ def doctor(camera: str | None, report: str | None, data: Path, as_json: bool) ->
         _by_the_tray(tray, data, camera, person) if tray else check_everything(data, camera, person)
     ):
         findings.append(finding)
-        if as_json:
-            print_json(asdict(finding))
-        else:
-            click.echo(finding)
+        print_result(asdict(finding), finding, as_json)
     if report is not None:
         path = Path(report) if report else data / "report.txt"
         path.write_text(report_text(data, findings), encoding="utf-8")

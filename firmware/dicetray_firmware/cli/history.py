@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from dicetray_firmware.cli.house_rules import set_option
-from dicetray_firmware.cli.options import KINDS, data_option, json_option, print_json
+from dicetray_firmware.cli.options import KINDS, data_option, json_option, print_json, set_option
 from dicetray_firmware.cli.progress import progress_line
 
 if TYPE_CHECKING:

@@ -3,8 +3,14 @@ from pathlib import Path
 
 import click
 
-from dicetray_firmware.cli.house_rules import chosen_rules, open_catalogue, rules_option, set_option
-from dicetray_firmware.cli.options import data_option, json_option, print_json
+from dicetray_firmware.cli.options import (
+    TEXT_FILE,
+    data_option,
+    json_option,
+    print_result,
+    rules_option,
+    set_option,
+)
 from dicetray_firmware.cli.progress import progress_line
 
 
@@ -31,7 +37,7 @@ from dicetray_firmware.cli.progress import progress_line
 )
 @click.option(
     "--record",
-    type=click.Path(path_type=Path, readable=False),
+    type=TEXT_FILE,
     metavar="FILE",
     help="In place of all the above: the position at the end of a record.",
 )
@@ -60,10 +66,12 @@ def odds(
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # On matrices this small, threads only spin.
     from dicetray_core.coach.cache import Cache
     from dicetray_core.files import parse_file
+    from dicetray_core.games.catalogue import Catalogue
+    from dicetray_firmware.cli.house_rules import chosen_rules
     from dicetray_scorer.odds import positions, reports
     from dicetray_scorer.records import read_record
 
-    catalogue = open_catalogue(data)
+    catalogue = Catalogue(data)
     with progress_line() as show:
         cache = Cache(data, lambda done: show(f"Solving: {done:.0%}"))
         if record:
@@ -82,7 +90,4 @@ def odds(
                 report = reports.of_position(position, cache)
             else:
                 report = reports.of_rules(chosen, rules, cache)
-    if as_json:
-        print_json(report.fields)
-    else:
-        click.echo("\n".join(report.lines))
+    print_result(report.fields, "\n".join(report.lines), as_json)

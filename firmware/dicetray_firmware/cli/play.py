@@ -12,15 +12,20 @@ import click
 from click.core import ParameterSource
 
 from dicetray_firmware.cli.faults import complain
-from dicetray_firmware.cli.house_rules import open_catalogue, rules_option, set_option
-from dicetray_firmware.cli.options import data_option, json_option, print_json
-from dicetray_firmware.cli.resuming import resume_option, resumed, tell_the_way_back
+from dicetray_firmware.cli.options import (
+    LAST,
+    TEXT_FILE,
+    data_option,
+    json_option,
+    print_json,
+    rules_option,
+    set_option,
+)
 from dicetray_firmware.host.signals import Signals, interrupt
 
 if TYPE_CHECKING:
     from dicetray_firmware.system.appliance import Appliance
     from dicetray_firmware.web import WebServer
-    from dicetray_scorer.seats import Players
 
 
 @click.command()
@@ -29,7 +34,15 @@ if TYPE_CHECKING:
 @click.option(
     "--team", "teams", multiple=True, metavar="TEAM:NAMES", help="In place of --players, once a team."
 )
-@resume_option
+@click.option(
+    "--resume",
+    type=int,
+    is_flag=False,
+    flag_value=LAST,
+    metavar="[ID]",
+    help="Play on in this game of the history. With no ID, in the last one if it is unfinished, even if"
+    " a GAME is named.",
+)
 @set_option
 @rules_option
 @click.option(
@@ -42,7 +55,7 @@ if TYPE_CHECKING:
 @click.option(
     "--presses",
     "presses_file",
-    type=click.Path(path_type=Path, readable=False),
+    type=TEXT_FILE,
     metavar="FILE",
     help='Buttons to press, in lines like "12.40 bank".',
 )
@@ -99,10 +112,12 @@ def play(
       dicetray play bones --players "Ann,Hard Bot"
       dicetray play moguls --camera evening.mp4 --presses evening.presses --json
     """
+    # The slow imports come after this, so that a signal during them ends play cleanly.
     signals = context.with_resource(Signals())
     gc.disable()  # Nearly all that start-up makes is kept, so looking for garbage would only slow it.
     context.call_on_close(gc.enable)
     from dicetray_core.files import parse_file
+    from dicetray_core.games.catalogue import Catalogue
     from dicetray_core.games.opponents import Opponents
     from dicetray_core.games.presets import starters
     from dicetray_core.live_settings import preferences_of
@@ -110,7 +125,7 @@ def play(
     from dicetray_core.settings.camera_sources import Kind, kind_of
     from dicetray_core.store import Store
     from dicetray_core.table import Table
-    from dicetray_firmware.cli.game_request import GameRequest
+    from dicetray_firmware.cli.game_request import GameRequest, resumed, seating, tell_the_way_back
     from dicetray_firmware.host.camera_choice import dice_source, open_source, usual_source
     from dicetray_firmware.host.coach import Coach
     from dicetray_firmware.host.loop import Loop
@@ -122,8 +137,8 @@ def play(
     signals.call(interrupt)
     if resume and (game or players or teams or settings or rules_file):
         raise click.UsageError("a resumed game keeps its players and rules: give --resume ID without them")
-    catalogue = open_catalogue(data)
-    request = GameRequest(game, _seating(players, teams), rules_file, settings, catalogue)
+    catalogue = Catalogue(data)
+    request = GameRequest(game, seating(players, teams), rules_file, settings, catalogue)
     presses = parse_file(presses_file, parse_presses) if presses_file else []
     signals.call(None)
     is_video = bool(source and kind_of(source) is Kind.VIDEO)
@@ -224,16 +239,3 @@ def _open_in_browser(url: str) -> None:
 
     if sys.platform in ("darwin", "win32") or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
-
-
-def _seating(players: str | None, teams: tuple[str, ...]) -> "Players | None":
-    from dicetray_scorer.seats import split_names
-
-    if players is not None and teams:
-        raise click.UsageError("give --players or --team, not both")
-    if not teams:
-        return None if players is None else split_names(players)
-    named = {name: split_names(members) for name, _, members in (team.partition(":") for team in teams)}
-    if len(named) < len(teams) or not all(named.values()):
-        raise click.UsageError("give each team once, as in --team Red:Ann,Cy")
-    return named

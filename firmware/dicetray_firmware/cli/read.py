@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from dicetray_firmware.cli.faults import FAULT, complain, is_users_fault
-from dicetray_firmware.cli.options import data_option, dice_option, json_option, print_json
+from dicetray_firmware.cli.options import FOLDER, data_option, dice_option, json_option, print_json
 from dicetray_firmware.cli.progress import progress_line
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ class _Result:
 @data_option
 @click.option(
     "--draw",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=FOLDER,
     metavar="DIR",
     help="Also save each picture here, with its reading drawn on it, and for a throw the reasons.",
 )

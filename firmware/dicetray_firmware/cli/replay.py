@@ -3,14 +3,11 @@ from pathlib import Path
 import click
 
 from dicetray_firmware.cli.faults import FAULT, complain
-from dicetray_firmware.cli.house_rules import open_catalogue
-from dicetray_firmware.cli.options import data_option, json_option, print_json
+from dicetray_firmware.cli.options import TEXT_FILE, data_option, json_option, print_result
 
 
 @click.command()
-@click.argument(
-    "records", nargs=-1, required=True, metavar="RECORD...", type=click.Path(path_type=Path, readable=False)
-)
+@click.argument("records", nargs=-1, required=True, metavar="RECORD...", type=TEXT_FILE)
 @data_option
 @json_option
 def replay(records: tuple[Path, ...], data: Path, as_json: bool) -> int:
@@ -21,13 +18,14 @@ def replay(records: tuple[Path, ...], data: Path, as_json: bool) -> int:
       dicetray replay friday.txt
     """
     from dicetray_core.files import parse_file
+    from dicetray_core.games.catalogue import Catalogue
     from dicetray_firmware.display.words import standing
     from dicetray_scorer import Join, Rename, ScorerError
     from dicetray_scorer.errors import quoted
     from dicetray_scorer.records import read_record
     from dicetray_scorer.seats import OTHER_COMMAS
 
-    games, status = open_catalogue(data).games(), 0
+    games, status = Catalogue(data).games(), 0
     for path in records:
         try:
             start, moves, game = parse_file(path, lambda text: read_record(text, games))
@@ -40,8 +38,6 @@ def replay(records: tuple[Path, ...], data: Path, as_json: bool) -> int:
         for name in dict.fromkeys((*start.members, *joined, *renamed)):
             if set(name) & set(OTHER_COMMAS):
                 complain(f'{path}: {quoted(name)} is read as one player: in a record, only "," parts names')
-        if as_json:
-            print_json({"file": str(path), **game.summary()})
-        else:
-            click.echo(f"{click.format_filename(path)}: {game.name}. {'. '.join(standing(game))}.")
+        words = f"{click.format_filename(path)}: {game.name}. {'. '.join(standing(game))}."
+        print_result({"file": str(path), **game.summary()}, words, as_json)
     return status

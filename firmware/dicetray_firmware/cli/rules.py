@@ -6,8 +6,13 @@ from typing import TYPE_CHECKING
 import click
 
 from dicetray_firmware.cli.faults import FAULT, complain
-from dicetray_firmware.cli.house_rules import chosen_rules, open_catalogue, rules_option, set_option
-from dicetray_firmware.cli.options import data_option, json_option, print_json
+from dicetray_firmware.cli.options import (
+    data_option,
+    json_option,
+    print_json,
+    rules_option,
+    set_option,
+)
 
 if TYPE_CHECKING:
     from dicetray_core.games.catalogue import Catalogue
@@ -41,7 +46,9 @@ def rules(
       dicetray rules yatzy --language de
       dicetray rules farkle --toml > ours.toml
     """
+    from dicetray_core.games.catalogue import Catalogue
     from dicetray_core.languages import LANGUAGES, Translator
+    from dicetray_firmware.cli.house_rules import chosen_rules
 
     if (translated := Translator(language.lower())).language not in LANGUAGES:
         raise click.UsageError(f"there is no language {language!r}: choose from {', '.join(LANGUAGES)}")
@@ -51,7 +58,7 @@ def rules(
         )
     if as_toml and (settings or rules_file or as_json):
         raise click.UsageError("--toml prints the definition as it is: leave out --set, --rules and --json")
-    catalogue = open_catalogue(data)
+    catalogue = Catalogue(data)
     if game is None:
         return _list(catalogue, translated, as_json=as_json)
     if as_toml:

@@ -2,8 +2,13 @@ from pathlib import Path
 
 import click
 
-from dicetray_firmware.cli.house_rules import chosen_rules, open_catalogue, rules_option, set_option
-from dicetray_firmware.cli.options import data_option, json_option, print_json
+from dicetray_firmware.cli.options import (
+    data_option,
+    json_option,
+    print_result,
+    rules_option,
+    set_option,
+)
 
 
 @click.command()
@@ -28,12 +33,11 @@ def score(
       dicetray score bones 4 4 4 1 2
       dicetray score moguls blue black double --set style=poker
     """
+    from dicetray_core.games.catalogue import Catalogue
+    from dicetray_firmware.cli.house_rules import chosen_rules
     from dicetray_scorer.moves import split_faces
 
-    catalogue = open_catalogue(data)
+    catalogue = Catalogue(data)
     chosen = catalogue.find_or_read(game)
     worth = chosen.score(split_faces(" ".join(faces)), chosen_rules(chosen, rules_file, settings, catalogue))
-    if as_json:
-        print_json({"points": worth.points, "name": worth.name})
-    else:
-        click.echo(worth)
+    print_result({"points": worth.points, "name": worth.name}, worth, as_json)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from dicetray_firmware.cli.faults import FAULT, complain
-from dicetray_firmware.cli.options import data_option, dice_option, json_option, print_json
+from dicetray_firmware.cli.options import data_option, dice_option, json_option, print_json, print_result
 from dicetray_firmware.cli.progress import progress_line
 
 if TYPE_CHECKING:
@@ -43,10 +43,8 @@ def teach(folder: Path | None, dice: str, camera: str | None, undo: bool, data: 
     if undo:
         undone = undo_teaching(dice, data)
         tell_of_changes(data)
-        if as_json:
-            print_json({"undone": undone})
-        else:
-            click.echo("Undone." if undone else f"Nothing has been taught for --dice {dice}.")
+        words = "Undone." if undone else f"Nothing has been taught for --dice {dice}."
+        print_result({"undone": undone}, words, as_json)
         return 0
     lesson = _from_folder(folder, dice, data) if folder else _from_camera(camera, dice, data)
     tell_of_changes(data)

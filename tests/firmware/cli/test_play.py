@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from dicetray_core.games.catalogue import Catalogue
 from dicetray_core.games.journal import Entry, Journal
 from dicetray_core.games.opponents import Opponents
 from dicetray_core.store import Store
@@ -101,7 +102,7 @@ def test_only_a_game_that_fits_the_options_is_resumed(tmp_path, asked, resumes):
     saved = Journal(new_game("moguls", "Ann, Bo", chips=5))
     with Store(tmp_path) as store:
         store.save(saved)
-        journal, previous = GameRequest(*asked).journals(store, kiosk=False)
+        journal, previous = GameRequest(*asked, Catalogue(tmp_path)).journals(store, kiosk=False)
     assert (journal if resumes else previous).game == saved.game
     assert (journal.game.rules.chips == 5) == resumes
 
@@ -112,7 +113,8 @@ def test_after_a_finished_game_only_a_kiosk_keeps_its_settings(tmp_path):
     with Store(tmp_path) as store:
         store.save(finished)
         games = [
-            GameRequest(None, None, None, ()).journals(store, kiosk=kiosk)[0].game for kiosk in (False, True)
+            GameRequest(None, None, None, (), Catalogue(tmp_path)).journals(store, kiosk=kiosk)[0].game
+            for kiosk in (False, True)
         ]
     assert games == [new_game("bones", "P1, P2"), finished.states[0]]
 
@@ -149,13 +151,13 @@ def test_a_game_opened_and_never_played_does_not_hide_the_last_one(tmp_path):
         played.play(Entry(Bank()))
         store.save(played)
         store.save(Journal(new_game("tali", "Cy, Di")))
-        _, previous = GameRequest("bones", None, None, ()).journals(store, kiosk=False)
+        _, previous = GameRequest("bones", None, None, (), Catalogue(tmp_path)).journals(store, kiosk=False)
     assert previous.game == played.game
 
 
 def test_the_games_are_offered_at_every_start_until_one_is_played(tmp_path):
     with Store(tmp_path) as store:
         for _ in range(2):
-            asked = GameRequest(None, None, None, ())
+            asked = GameRequest(None, None, None, (), Catalogue(tmp_path))
             store.save(asked.journals(store, kiosk=False)[0])
             assert asked.undecided
