@@ -180,7 +180,7 @@ def _hint(view: View, t: float) -> str:
 
 
 def _banner(score: Score, translated: Translator) -> str:
-    """The word that celebrates a hand. It is the hand's name, since own games share the Mogul's cue."""
+    """The word that celebrates a hand. It is the hand's own name, since many hands share one cue."""
     if score.cue in (None, Cue.BANK, Cue.BUST):
         return ""
     # Translators: every die has scored. If this is over eight letters, only its last word is shown.
