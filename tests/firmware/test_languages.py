@@ -29,6 +29,7 @@ from dicetray_core.view.house_rules import house_rules_of
 from dicetray_core.view.moment import Moment
 from dicetray_core.view.state import state_of
 from dicetray_firmware.cli import main
+from dicetray_firmware.cli import rules as rules_command
 from dicetray_firmware.display import frames, glyphs
 from dicetray_firmware.web import doctor_run
 from dicetray_firmware.web.dispatch import CODED
@@ -82,7 +83,7 @@ def german(tmp_path, monkeypatch):
     """The tray has this catalogue, and no other."""
     (path := tmp_path / "de.po").write_text(GERMAN, "utf-8")
     monkeypatch.setattr(languages, "files", lambda _: tmp_path)
-    for module in (languages, schema):
+    for module in (languages, schema, rules_command):
         monkeypatch.setattr(module, "LANGUAGES", ("en", "de"))
     languages.translations.cache_clear()
     yield path

@@ -1,4 +1,4 @@
-"""The `dicetray` command. Each command is a module here, and imports what is slow only when it runs."""
+"""The `dicetray` command. Each command is a module here, which is imported only when it is called for."""
 
 import os
 import sys
@@ -10,26 +10,30 @@ import click
 from dicetray_firmware import INTERRUPTED
 from dicetray_firmware.cli.faults import FAULT, complain, is_users_fault
 
-COMMANDS: tuple[str, ...] = (
-    # Module NAME defines the click command NAME. `--help` lists them in this order.
-    "play",
-    "demo",
-    "score",
-    "replay",
-    "rules",
-    "odds",
-    "history",
-    "read",
-    "teach",
-    "calibrate",
-    "doctor",
-)
+COMMANDS = {
+    "play": "Play a game, and keep its score.",
+    "demo": "Watch a short game play itself on the virtual tray.",
+    "score": "Say what one throw is worth, and why.",
+    "replay": "Play typed or exported games through, and show how each stands.",
+    "rules": "Print a game's rules, with the settings in force.",
+    "odds": "Work out the odds of a game, or of a position in it.",
+    "history": "Past games, players' figures, and whether the dice are fair.",
+    "read": "Read the dice in pictures, or each throw of a video or a fault report.",
+    "teach": "Teach the tray your own set of dice or bones.",
+    "calibrate": "Find the tray's edge, and check focus, light and die size.",
+    "doctor": "Try every part of the tray, and name the fix for each fault.",
+}
+"""Module NAME defines the click command NAME. Its first sentence is here too, so `--help` need load none."""
 BROKEN_PIPE = 141
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         if cmd_name not in COMMANDS:

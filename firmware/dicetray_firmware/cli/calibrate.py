@@ -2,19 +2,23 @@ import re
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
+import cv2
 
+from dicetray_core.finding import Finding
+from dicetray_core.settings import change_settings, load_settings
+from dicetray_core.settings.calibration import Area
+from dicetray_firmware.checkup.calibrating import Calibrated, calibrate_camera
+from dicetray_firmware.checkup.floor import in_pixels
 from dicetray_firmware.cli.options import camera_option, data_option, dice_option, json_option, print_json
+from dicetray_firmware.devices.cameras import fixed_source, lit, open_camera
+from dicetray_firmware.devices.virtual import VirtualTray
+from dicetray_firmware.host.playing_tray import PlayingTray, TraysCamera, tell_of_changes
+from dicetray_vision import Reader, draw_reading
 
-if TYPE_CHECKING:
-    from dicetray_core.settings.calibration import Area
-    from dicetray_firmware.checkup.calibrating import Calibrated
-    from dicetray_firmware.host.playing_tray import PlayingTray
 
-
-def _corners(_: click.Context, __: click.Parameter, text: str | None) -> "Area | None":
+def _corners(_: click.Context, __: click.Parameter, text: str | None) -> Area | None:
     if text is None:
         return None
     try:
@@ -48,7 +52,7 @@ def _corners(_: click.Context, __: click.Parameter, text: str | None) -> "Area |
 def calibrate(
     camera: str | None,
     dice: str,
-    corners: "Area | None",
+    corners: Area | None,
     picture_file: Path | None,
     data: Path,
     as_json: bool,
@@ -62,14 +66,6 @@ def calibrate(
     Example:
       dicetray calibrate --camera 0 --picture tray.jpg
     """
-    import cv2
-
-    from dicetray_core.settings import load_settings
-    from dicetray_firmware.checkup.floor import in_pixels
-    from dicetray_firmware.devices.cameras import fixed_source
-    from dicetray_firmware.host.playing_tray import PlayingTray
-    from dicetray_vision import draw_reading
-
     tray = PlayingTray.find(data)
     if not (source := camera or (tray and tray.fixed_source) or fixed_source(load_settings(data))):
         raise click.UsageError("there is no Pi camera: give --camera 0 for a webcam, or --camera virtual")
@@ -93,13 +89,7 @@ def calibrate(
     return int(any(finding.ok is False for finding in findings))
 
 
-def _by_itself(source: str, data: Path, dice: str, corners: "Area | None") -> "Calibrated":
-    from dicetray_core.settings import change_settings, load_settings
-    from dicetray_firmware.checkup.calibrating import calibrate_camera
-    from dicetray_firmware.devices.cameras import lit, open_camera
-    from dicetray_firmware.devices.virtual import VirtualTray
-    from dicetray_firmware.host.playing_tray import tell_of_changes
-
+def _by_itself(source: str, data: Path, dice: str, corners: Area | None) -> Calibrated:
     settings = load_settings(data)
     with lit(settings), open_camera(source, settings) as lens:
         if isinstance(lens, VirtualTray):
@@ -112,12 +102,7 @@ def _by_itself(source: str, data: Path, dice: str, corners: "Area | None") -> "C
     return found
 
 
-def _by_the_tray(tray: "PlayingTray", data: Path, dice: str, corners: "Area | None") -> "Calibrated":
-    from dicetray_core.finding import Finding
-    from dicetray_firmware.checkup.calibrating import Calibrated
-    from dicetray_firmware.host.playing_tray import TraysCamera
-    from dicetray_vision import Reader
-
+def _by_the_tray(tray: PlayingTray, data: Path, dice: str, corners: Area | None) -> Calibrated:
     with TraysCamera(tray) as lens:
         _, picture = next(lens.frames())
         found = tray.ask("/page/calibrate", {"corners": corners, "dice": dice})

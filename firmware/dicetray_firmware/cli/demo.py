@@ -7,7 +7,15 @@ from tempfile import TemporaryDirectory
 
 import click
 
+from dicetray_core.games.catalogue import Catalogue
+from dicetray_core.games.journal import Journal, Source
+from dicetray_core.store import Store
+from dicetray_core.table import Table
 from dicetray_firmware.cli.options import FOLDER, json_option, print_json, users_data_folder
+from dicetray_firmware.devices.terminal import Terminal
+from dicetray_firmware.host.demo import play_by_itself, short_game
+from dicetray_firmware.host.loop import Loop
+from dicetray_firmware.host.outputs import Events, draw_game, log_warnings
 
 PAUSE_SECONDS = 1.0
 
@@ -27,15 +35,6 @@ def demo(game: str, seed: int, data: Path | None, as_json: bool) -> None:
       dicetray demo
       dicetray demo moguls --seed 3
     """
-    from dicetray_core.games.catalogue import Catalogue
-    from dicetray_core.games.journal import Journal, Source
-    from dicetray_core.store import Store
-    from dicetray_core.table import Table
-    from dicetray_firmware.devices.terminal import Terminal
-    from dicetray_firmware.host.demo import play_by_itself, short_game
-    from dicetray_firmware.host.loop import Loop
-    from dicetray_firmware.host.outputs import Events, draw_game, log_warnings
-
     # Own games are found in the usual data folder, even though nothing is saved there.
     catalogue = Catalogue(data or Path(os.environ.get("DICETRAY_DATA") or users_data_folder()))
     table = Table(Journal(short_game(catalogue.find_or_read(game))), Source.VIRTUAL)

@@ -3,15 +3,16 @@ import time
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from dicetray_core.finding import Finding
+from dicetray_core.settings import load_settings
+from dicetray_firmware.checkup.doctor import check_everything
+from dicetray_firmware.checkup.hardware import check_camera
+from dicetray_firmware.checkup.report import report_text
 from dicetray_firmware.cli.options import camera_option, data_option, json_option, print_result
-
-if TYPE_CHECKING:
-    from dicetray_core.finding import Finding
-    from dicetray_firmware.host.playing_tray import PlayingTray
+from dicetray_firmware.host.playing_tray import PlayingTray
 
 POLL_SECONDS = 0.2
 
@@ -45,10 +46,6 @@ def doctor(camera: str | None, report: str | None, data: Path, as_json: bool) ->
     Example:
       dicetray doctor --report /tmp/report.txt
     """
-    from dicetray_firmware.checkup.doctor import check_everything
-    from dicetray_firmware.checkup.report import report_text
-    from dicetray_firmware.host.playing_tray import PlayingTray
-
     person = _AtTheKeyboard() if sys.stdin and sys.stdin.isatty() else None
     findings, tray = [], PlayingTray.find(data)
     for finding in (
@@ -64,12 +61,8 @@ def doctor(camera: str | None, report: str | None, data: Path, as_json: bool) ->
 
 
 def _by_the_tray(
-    tray: "PlayingTray", data: Path, camera: str | None, person: _AtTheKeyboard | None
-) -> "Iterator[Finding]":
-    from dicetray_core.finding import Finding
-    from dicetray_core.settings import load_settings
-    from dicetray_firmware.checkup.hardware import check_camera
-
+    tray: PlayingTray, data: Path, camera: str | None, person: _AtTheKeyboard | None
+) -> Iterator[Finding]:
     if camera and not tray.has_camera(camera):
         yield check_camera(camera, load_settings(data, warn=lambda _: None))
     tray.ask("/page/doctor", {"step": "guide" if person else "check"})

@@ -2,15 +2,15 @@ import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from dicetray_firmware.cli.options import KINDS, data_option, json_option, print_json, set_option
+from dicetray_core.history import KINDS, History, back_up, backups, delete_game, delete_player, reset_dice
+from dicetray_core.history.queries import PastGame
+from dicetray_core.store import StoreError, database
+from dicetray_firmware.cli.options import data_option, json_option, print_json, set_option
 from dicetray_firmware.cli.progress import progress_line
-
-if TYPE_CHECKING:
-    from dicetray_core.history.queries import PastGame
+from dicetray_scorer.rules import split_setting
 
 _file_argument = click.argument("file", type=click.Path(path_type=Path, dir_okay=False))
 _yes_option = click.option("--yes", is_flag=True, help="Do not ask first.")
@@ -54,8 +54,6 @@ def games(last: int, player: str | None, data: Path, as_json: bool) -> None:
     Example:
       dicetray history games --player Ann --last 5
     """
-    from dicetray_core.history import History
-
     found = History(data).games(last, player=player)
     if as_json:
         for game in found:
@@ -65,7 +63,7 @@ def games(last: int, player: str | None, data: Path, as_json: bool) -> None:
     _require_all_saved(data, "this list is not whole:")
 
 
-def _print_games(found: Sequence["PastGame"]) -> None:
+def _print_games(found: Sequence[PastGame]) -> None:
     rows = [
         (
             game.id,
@@ -95,8 +93,6 @@ def players(data: Path, as_json: bool) -> None:
     Example:
       dicetray history players
     """
-    from dicetray_core.history import History
-
     tallies = History(data).tallies()
     if as_json:
         for each in tallies:
@@ -132,9 +128,6 @@ def dice(
       dicetray history dice astragali --set chances=12,38,38,12
       dicetray history dice pips --reset
     """
-    from dicetray_core.history import History, reset_dice
-    from dicetray_scorer.rules import split_setting
-
     if (reset or settings) and kind is None:
         raise click.UsageError(f"name the kind of dice: {', '.join(KINDS)}")
     past, changes = History(data), dict(map(split_setting, settings))
@@ -168,8 +161,6 @@ def export(game_id: int, data: Path) -> None:
     Example:
       dicetray history export 12 > evening.txt
     """
-    from dicetray_core.history import History
-
     click.echo(History(data).journal(game_id).record().text().encode(), nl=False)
     _require_all_saved(data, "this record may not be whole:")
 
@@ -183,8 +174,6 @@ def csv(data: Path) -> None:
     Example:
       dicetray history csv > results.csv
     """
-    from dicetray_core.history import History
-
     click.echo(History(data).results_csv().encode(), nl=False)
     _require_all_saved(data, "this list is not whole:")
 
@@ -199,8 +188,6 @@ def backup(file: Path, data: Path) -> None:
     Example:
       dicetray history backup games-backup.sqlite
     """
-    from dicetray_core.history import back_up
-
     back_up(data, file)
     _require_all_saved(data, f"{file} was written, but")
     click.echo(f"Backed up to {file}.")
@@ -217,11 +204,8 @@ def restore(file: Path, hardware: bool, data: Path) -> None:
     Example:
       dicetray history restore last-year.sqlite
     """
-    from dicetray_core import history as past
-    from dicetray_core.store import database
-
     with progress_line() as show:
-        restored = past.restore(data, file, lambda done: show(f"Restoring: {done:.0%}"), hardware=hardware)
+        restored = backups.restore(data, file, lambda done: show(f"Restoring: {done:.0%}"), hardware=hardware)
     click.echo(restored)
     if restored.concerns_a_playing_tray and database.is_played_on(data):
         click.echo("Restart the tray to use them all.")
@@ -240,8 +224,6 @@ def delete(game_id: int | None, player: str | None, yes: bool, data: Path) -> No
       dicetray history delete 12
       dicetray history delete --player Ann
     """
-    from dicetray_core.history import History, delete_game, delete_player
-
     if game_id is not None and player is None:
         game = History(data).game(game_id)
         _confirm(f"Delete {game} for good?", yes)
@@ -257,8 +239,6 @@ def delete(game_id: int | None, player: str | None, yes: bool, data: Path) -> No
 
 
 def _require_all_saved(data: Path, opening: str) -> None:
-    from dicetray_core.store import StoreError, database
-
     if database.has_unsaved_games(data):
         where = "Its page has them all, under More, History"
         raise StoreError(f"{opening} the playing tray holds games that it could not save. {where}")

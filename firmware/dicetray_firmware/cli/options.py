@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-KINDS = ("pips", "moguls", "astragali")  # Spelt out, since asking the scorer would slow `--help`.
+KINDS = ("pips", "moguls", "astragali")  # Spelt out, since asking the scorer would slow `play --help`.
 FOLDER = click.Path(file_okay=False, path_type=Path)
 TEXT_FILE = click.Path(path_type=Path, readable=False)
 """Click does not check it, since `parse_file` names the fault of a file that cannot be read."""

@@ -4,28 +4,28 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
+from PIL import Image
 
 from dicetray_firmware.cli.faults import FAULT, complain, is_users_fault
 from dicetray_firmware.cli.options import FOLDER, data_option, dice_option, json_option, print_json
 from dicetray_firmware.cli.progress import progress_line
-
-if TYPE_CHECKING:
-    from dicetray_vision import Picture, Reader, Reading, Rest
-    from dicetray_vision.throws.decision import Decision
+from dicetray_vision import Picture, Reader, Reading, Rest, draw_reading, load_picture
+from dicetray_vision.files import is_video
+from dicetray_vision.reports.drawing import draw_decision
+from dicetray_vision.throws.decision import Decision
 
 DRAWING_COMMENT = b"drawn by dicetray read"
 
 
 @dataclass(frozen=True)
 class _Result:
-    picture: "Picture"
-    reading: "Reading"
+    picture: Picture
+    reading: Reading
     ms: float
     t: float | None = None
-    decision: "Decision | None" = None
+    decision: Decision | None = None
 
 
 @click.command()
@@ -47,8 +47,6 @@ def read(files: tuple[str, ...], dice: str, data: Path, draw: Path | None, as_js
       dicetray read throw.jpg --draw marked
       dicetray read evening.mp4 --dice moguls
     """
-    from dicetray_vision import Reader
-
     reader = Reader(dice, data)
     if reader.warning:
         complain(reader.warning)
@@ -69,10 +67,7 @@ def read(files: tuple[str, ...], dice: str, data: Path, draw: Path | None, as_js
     return status
 
 
-def _results(path: Path, reader: "Reader") -> Iterator[_Result]:
-    from dicetray_vision import load_picture
-    from dicetray_vision.files import is_video
-
+def _results(path: Path, reader: Reader) -> Iterator[_Result]:
     if is_video(path) or path.suffix.lower() == ".zip":
         result = None
         for result in _watched(path, reader) if is_video(path) else _replayed(path):
@@ -85,9 +80,9 @@ def _results(path: Path, reader: "Reader") -> Iterator[_Result]:
         yield _Result(picture, reader.read(picture), (time.perf_counter() - began) * 1000)
 
 
-def _watched(path: Path, reader: "Reader") -> Iterator[_Result]:
+def _watched(path: Path, reader: Reader) -> Iterator[_Result]:
+    # These are imported here, as `Report` is below, because they would slow the reading of a picture.
     from dicetray_firmware.devices.video import steady_frames
-    from dicetray_vision import Rest
     from dicetray_vision.reports.recorder import Recorder
 
     watcher = Recorder(reader)
@@ -103,7 +98,6 @@ def _watched(path: Path, reader: "Reader") -> Iterator[_Result]:
 
 
 def _replayed(path: Path) -> Iterator[_Result]:
-    from dicetray_vision import Rest
     from dicetray_vision.reports.report import Report
 
     report = Report.read(path)
@@ -112,9 +106,7 @@ def _replayed(path: Path) -> Iterator[_Result]:
             yield _Result(report.picture(decision.change.seen), _reading(sight), 0, sight.t, decision)
 
 
-def _reading(rest: "Rest") -> "Reading":
-    from dicetray_vision import Reading
-
+def _reading(rest: Rest) -> Reading:
     return Reading(rest.dice, all(die.sure and not die.cocked for die in rest.landed))
 
 
@@ -150,19 +142,12 @@ def _free_path(folder: Path, source: Path, t: float | None, taken: set[Path]) ->
 
 
 def _may_be_replaced(path: Path) -> bool:
-    from PIL import Image
-
     with suppress(OSError, Image.DecompressionBombError), Image.open(path) as image:
         return bool(image.info.get("comment") == DRAWING_COMMENT)
     return not (path.exists() or path.is_symlink())
 
 
 def _save_drawing(path: Path, result: _Result) -> None:
-    from PIL import Image
-
-    from dicetray_vision import draw_reading
-    from dicetray_vision.reports.drawing import draw_decision
-
     picture = draw_decision(result.picture, result.decision) if result.decision else result.picture
     Image.fromarray(draw_reading(picture, result.reading)[..., ::-1]).save(
         path, quality=95, comment=DRAWING_COMMENT

@@ -2,8 +2,15 @@ from pathlib import Path
 
 import click
 
+from dicetray_core.files import parse_file
+from dicetray_core.games.catalogue import Catalogue
 from dicetray_firmware.cli.faults import FAULT, complain
 from dicetray_firmware.cli.options import TEXT_FILE, data_option, json_option, print_result
+from dicetray_firmware.display.words import standing
+from dicetray_scorer import Join, Rename, ScorerError
+from dicetray_scorer.errors import quoted
+from dicetray_scorer.records import read_record
+from dicetray_scorer.seats import OTHER_COMMAS
 
 
 @click.command()
@@ -17,14 +24,6 @@ def replay(records: tuple[Path, ...], data: Path, as_json: bool) -> int:
     Example:
       dicetray replay friday.txt
     """
-    from dicetray_core.files import parse_file
-    from dicetray_core.games.catalogue import Catalogue
-    from dicetray_firmware.display.words import standing
-    from dicetray_scorer import Join, Rename, ScorerError
-    from dicetray_scorer.errors import quoted
-    from dicetray_scorer.records import read_record
-    from dicetray_scorer.seats import OTHER_COMMAS
-
     games, status = Catalogue(data).games(), 0
     for path in records:
         try:

@@ -1,11 +1,13 @@
 import shutil
 import textwrap
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from dicetray_core.games.catalogue import Catalogue
+from dicetray_core.languages import LANGUAGES, Translator
 from dicetray_firmware.cli.faults import FAULT, complain
+from dicetray_firmware.cli.house_rules import chosen_rules
 from dicetray_firmware.cli.options import (
     data_option,
     json_option,
@@ -13,11 +15,10 @@ from dicetray_firmware.cli.options import (
     rules_option,
     set_option,
 )
-
-if TYPE_CHECKING:
-    from dicetray_core.games.catalogue import Catalogue
-    from dicetray_core.languages import Translator
-    from dicetray_scorer import Game, Rules
+from dicetray_scorer import Game, Rules
+from dicetray_scorer.definitions import game_name
+from dicetray_scorer.games import examples, starting_point
+from dicetray_scorer.messages import say
 
 
 @click.command()
@@ -46,10 +47,6 @@ def rules(
       dicetray rules yatzy --language de
       dicetray rules farkle --toml > ours.toml
     """
-    from dicetray_core.games.catalogue import Catalogue
-    from dicetray_core.languages import LANGUAGES, Translator
-    from dicetray_firmware.cli.house_rules import chosen_rules
-
     if (translated := Translator(language.lower())).language not in LANGUAGES:
         raise click.UsageError(f"there is no language {language!r}: choose from {', '.join(LANGUAGES)}")
     if game is None and (settings or rules_file or as_toml):
@@ -73,19 +70,13 @@ def rules(
     return 0
 
 
-def _definition(catalogue: "Catalogue", name: str) -> str:
-    from dicetray_scorer.definitions import game_name
-    from dicetray_scorer.games import examples, starting_point
-
+def _definition(catalogue: Catalogue, name: str) -> str:
     if game_name(name) in examples().keys() - catalogue.games():
         return examples()[game_name(name)]
     return starting_point(catalogue.find_or_read(name))
 
 
-def _list(catalogue: "Catalogue", translated: "Translator", *, as_json: bool) -> int:
-    from dicetray_scorer.games import examples
-    from dicetray_scorer.messages import say
-
+def _list(catalogue: Catalogue, translated: Translator, *, as_json: bool) -> int:
     games = catalogue.games()
     width = max(map(len, games)) + 2
     for game in games.values():
@@ -102,14 +93,12 @@ def _list(catalogue: "Catalogue", translated: "Translator", *, as_json: bool) ->
     return FAULT if faults else 0
 
 
-def _print_json(game: "type[Game]", in_force: "Rules") -> None:
+def _print_json(game: type[Game], in_force: Rules) -> None:
     values = {setting.name: getattr(in_force, setting.name) for setting in in_force.settings()}
     print_json({"game": game.name, "rules": game.explain(in_force), "settings": values})
 
 
-def _print(game: "type[Game]", in_force: "Rules", translated: "Translator") -> None:
-    from dicetray_scorer.messages import say
-
+def _print(game: type[Game], in_force: Rules, translated: Translator) -> None:
     width = min(shutil.get_terminal_size().columns, 100)
     for paragraph in (translated(game.title), *translated(game.explain(in_force)).splitlines()):
         click.echo(textwrap.fill(paragraph, width) + "\n")

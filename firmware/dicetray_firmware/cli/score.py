@@ -2,6 +2,8 @@ from pathlib import Path
 
 import click
 
+from dicetray_core.games.catalogue import Catalogue
+from dicetray_firmware.cli.house_rules import chosen_rules
 from dicetray_firmware.cli.options import (
     data_option,
     json_option,
@@ -9,6 +11,7 @@ from dicetray_firmware.cli.options import (
     rules_option,
     set_option,
 )
+from dicetray_scorer.moves import split_faces
 
 
 @click.command()
@@ -33,10 +36,6 @@ def score(
       dicetray score bones 4 4 4 1 2
       dicetray score moguls blue black double --set style=poker
     """
-    from dicetray_core.games.catalogue import Catalogue
-    from dicetray_firmware.cli.house_rules import chosen_rules
-    from dicetray_scorer.moves import split_faces
-
     catalogue = Catalogue(data)
     chosen = catalogue.find_or_read(game)
     worth = chosen.score(split_faces(" ".join(faces)), chosen_rules(chosen, rules_file, settings, catalogue))

@@ -1,15 +1,17 @@
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from dicetray_core.settings import load_settings
+from dicetray_core.settings.calibration import load_area
 from dicetray_firmware.cli.faults import FAULT, complain
 from dicetray_firmware.cli.options import data_option, dice_option, json_option, print_json, print_result
 from dicetray_firmware.cli.progress import progress_line
-
-if TYPE_CHECKING:
-    from dicetray_vision import Lesson
+from dicetray_firmware.devices.camera import CameraLost
+from dicetray_firmware.devices.cameras import fixed_source, lit, open_camera
+from dicetray_firmware.host.playing_tray import PlayingTray, TraysCamera, tell_of_changes
+from dicetray_vision import Lesson, Reader, Rest, Teacher, VisionError, Watcher, load_picture, undo_teaching
 
 SHOWINGS = 5
 MOST_PICTURES = 200
@@ -35,9 +37,6 @@ def teach(folder: Path | None, dice: str, camera: str | None, undo: bool, data: 
       dicetray teach my-moguls --dice moguls
       dicetray teach --undo --dice moguls
     """
-    from dicetray_firmware.host.playing_tray import tell_of_changes
-    from dicetray_vision import undo_teaching
-
     if sum([folder is not None, camera is not None, undo]) > 1:
         raise click.UsageError("give only one of FOLDER, --camera and --undo")
     if undo:
@@ -57,9 +56,7 @@ def teach(folder: Path | None, dice: str, camera: str | None, undo: bool, data: 
     return 0 if lesson.accepted else FAULT
 
 
-def _from_folder(folder: Path, kind: str, data: Path) -> "Lesson":
-    from dicetray_vision import Teacher, VisionError, load_picture
-
+def _from_folder(folder: Path, kind: str, data: Path) -> Lesson:
     teacher = Teacher(kind, data)
     subfolders = {path.name.strip().lower(): path for path in folder.iterdir() if path.is_dir()}
     if missing := [face for face in teacher.faces if face not in subfolders]:
@@ -86,14 +83,7 @@ def _pictures_in(folder: Path) -> list[Path]:
     return pictures
 
 
-def _from_camera(source: str | None, kind: str, data: Path) -> "Lesson":
-    from dicetray_core.settings import load_settings
-    from dicetray_core.settings.calibration import load_area
-    from dicetray_firmware.devices.camera import CameraLost
-    from dicetray_firmware.devices.cameras import fixed_source, lit, open_camera
-    from dicetray_firmware.host.playing_tray import PlayingTray, TraysCamera
-    from dicetray_vision import Reader, Rest, Teacher, Watcher
-
+def _from_camera(source: str | None, kind: str, data: Path) -> Lesson:
     if source in ("virtual", "none"):
         raise click.UsageError(f"--camera {source} cannot be shown your dice: give pi, or 0 for a webcam")
     settings, tray = load_settings(data), PlayingTray.find(data)

@@ -23,7 +23,7 @@ def cameras(monkeypatch):
         opened.append(StillCamera())
         return opened[-1]
 
-    for module in ("host.camera_choice", "devices.cameras", "checkup.hardware"):
+    for module in ("host.camera_choice", "cli.calibrate", "checkup.hardware"):
         monkeypatch.setattr(f"dicetray_firmware.{module}.open_camera", open_camera)
     return opened
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from dicetray_firmware.cli import main
+from dicetray_firmware.cli import COMMANDS, dicetray, main
 from dicetray_scorer import GAMES
 
 RECORDS = Path(__file__).parents[2] / "scorer" / "records"
@@ -74,3 +74,7 @@ def test_a_users_fault_is_one_line_and_status_2(line, cause, capsys):
 def test_help_loads_nothing_slow():
     script = "import sys, dicetray_firmware.cli as c; c.main(['--help']); sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
+
+
+def test_the_list_of_commands_has_each_ones_first_sentence():
+    assert {name: dicetray.get_command(None, name).get_short_help_str(200) for name in COMMANDS} == COMMANDS
