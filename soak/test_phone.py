@@ -11,11 +11,13 @@ import pytest
 from soak.filming.films import RATE, long_film
 from soak.filming.network import WiFi, mjpeg_server
 from soak.filming.phone import phone_playing, roll_film
-from soak.filming.tray import playing
+from soak.filming.tray import START_SECONDS, FilmedTray
+from soak.trials.process import fetch, until
 
 JITTER_SECONDS, OUTAGE_SECONDS = 0.2, 3.0
 TAIL_SECONDS = 20
 """How long the last frame is held. A film starts again when it ends, and a busy tray must be done by then."""
+JPEG_MARK = b"\xff\xd8"
 
 pytestmark = [
     pytest.mark.alone,
@@ -51,9 +53,10 @@ def test_a_game_from_a_stream(film, tmp_path, bad):
     with (
         mjpeg_server(live, "ann:secret") as far,
         wifi.leading_to(far) as port,
-        playing(film.arguments, f"http://ann:secret@127.0.0.1:{port}/video", tmp_path) as tray,
+        FilmedTray(film.arguments, f"http://ann:secret@127.0.0.1:{port}/video", tmp_path) as tray,
     ):
-        tray.await_picture()
+        tray.start(START_SECONDS)
+        until(lambda: fetch(tray.port, "/api/camera.jpg").startswith(JPEG_MARK), "the tray has a picture")
         began.append(time.monotonic())
         follow(film, tray, wifi if bad else None)
 

@@ -12,13 +12,10 @@ from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler
 
 
-class _Server(socketserver.ThreadingTCPServer):
-    daemon_threads, block_on_close = True, False
-
-
 @contextmanager
 def _serving(handler: type[socketserver.BaseRequestHandler]) -> Iterator[int]:
-    with _Server(("127.0.0.1", 0), handler) as server:
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), handler) as server:
+        server.daemon_threads = True
         threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
         try:
             yield server.server_address[1]

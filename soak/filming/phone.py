@@ -9,10 +9,11 @@ from urllib.parse import urlsplit
 import cv2
 from playwright.sync_api import Page
 
+from app.checks.site import PHONE
 from dicetray_vision import Picture
 from soak.filming.films import RATE, Film
 from soak.filming.network import WiFi
-from soak.filming.tray import Playing, playing
+from soak.filming.tray import START_SECONDS, FilmedTray
 
 chromium = import_module("firmware.tools.chromium")  # mypy knows that script by another name.
 
@@ -42,11 +43,7 @@ def filmed_phone(film: Path, program: str | None = chromium.PATH) -> Iterator[Pa
     with (
         chromium.chromium(*flags, f"--use-file-for-fake-video-capture={film}", program=program) as browser,
         browser.new_context(
-            viewport={"width": 390, "height": 760},
-            has_touch=True,
-            ignore_https_errors=True,
-            extra_http_headers={"X-Forwarded-For": "a phone"},
-            reduced_motion="reduce",
+            **PHONE, ignore_https_errors=True, extra_http_headers={"X-Forwarded-For": "a phone"}
         ) as context,
     ):
         context.add_init_script(CAMERA_ON_CUE)
@@ -57,10 +54,10 @@ def filmed_phone(film: Path, program: str | None = chromium.PATH) -> Iterator[Pa
 @contextmanager
 def phone_playing(
     film: Film, folder: Path, wifi: WiFi, tail: float, program: str | None = chromium.PATH
-) -> Iterator[tuple[Playing, Page]]:
+) -> Iterator[tuple[FilmedTray, Page]]:
     """A tray, and a phone that has scanned its code and pressed Start. Its camera waits for `roll_film`."""
-    with playing(film.arguments, "phone", folder / "data") as tray:
-        link = tray.start["phone_url"]
+    with FilmedTray(film.arguments, "phone", folder / "data") as tray:
+        link = tray.start(START_SECONDS)["phone_url"]
         far = urlsplit(link).port
         with (
             wifi.leading_to(far) as near,

@@ -67,7 +67,7 @@ class TrayProcess:
         """Returns the exit status, having read all that was printed."""
         if self.status is None:
             self.send(number)
-            while self._read():
+            while self._read(PATIENCE_SECONDS):
                 pass
             self.status = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
             os.close(self._out)
@@ -75,37 +75,33 @@ class TrayProcess:
                 self.log = errors.read()
         return self.status
 
-    def start(self) -> Json:
-        started = self.next("start")
+    def start(self, seconds: float = PATIENCE_SECONDS) -> Json:
+        started = self.next("start", seconds=seconds)
         self.port = int(started["url"].rpartition(":")[2])
         return started
 
-    def next(self, *kinds: str) -> Json:
+    def next(self, *kinds: str, seconds: float = PATIENCE_SECONDS) -> Json:
+        deadline = time.monotonic() + seconds
         while True:
             for event in self.events[self._read_to :]:
                 self._read_to += 1
                 if event["event"] in kinds:
                     return event
-            if not self._read():
+            if not self._read(max(0, deadline - time.monotonic())):
                 raise ProcessEnded
 
     def ask(self, path: str, body: Json | None = None) -> Json:
-        return ask(self.port, path, body)
+        """A POST if there is a body."""
+        answer: Json = json.loads(fetch(self.port, path, body))
+        return answer
 
-    def _read(self) -> bool:
-        if not select.select([self._out], [], [], PATIENCE_SECONDS)[0]:
-            self.send(signal.SIGKILL)
+    def _read(self, seconds: float) -> bool:
+        if not select.select([self._out], [], [], seconds)[0]:
             raise TimeoutError(f"the tray has fallen silent after {self.events[-3:]}")
         more = os.read(self._out, 1 << 16)
         *lines, self._unread = (self._unread + more).split(b"\n")
         self.events += map(json.loads, lines)
         return bool(more)
-
-
-def ask(port: int, path: str, body: Json | None = None) -> Json:
-    """A POST if there is a body."""
-    answer: Json = json.loads(fetch(port, path, body))
-    return answer
 
 
 def fetch(port: int, path: str, body: Json | None = None) -> bytes:
