@@ -8,7 +8,7 @@ import sys
 import av
 import pytest
 
-from soak.filming.films import FILMS, OUTSIDE
+from soak.filming.films import FILMS, OUTSIDE, labelled_throws, truth_of
 from soak.filming.results import Result
 
 NEVER_RESTS = "tossed"
@@ -18,7 +18,7 @@ FINGER_ON_A_DIE = "lingering"
 SLOW_GAPS = (0.05, 0.33)
 """The least and most seconds between the frames of a slow phone."""
 CLIPS = {
-    labels.with_name(label["video"]): label["throws"]
+    labels.with_name(label["video"]): labelled_throws(label)
     for labels in (OUTSIDE / folder / "labels.jsonl" for folder in ("clips", "handheld") if FILMS)
     for label in map(json.loads, labels.read_text().splitlines())
 }
@@ -33,28 +33,30 @@ def events(data, *arguments):
 
 
 def game(data, film, camera):
-    truth = json.loads(film.with_suffix(".json").read_text())
-    told = events(data, "play", *truth["args"], "--camera", camera, "--presses", film.with_suffix(".presses"))
-    print(result := Result.of(film.stem, told, told[-1]["scores"], truth))
+    truth = truth_of(film)
+    told = events(
+        data, "play", *truth.arguments, "--camera", camera, "--presses", film.with_suffix(".presses")
+    )
+    print(result := Result.of(truth, told, told[-1]["scores"]))
     return result
 
 
 @pytest.mark.parametrize("clip", CLIPS, ids=lambda clip: clip.stem)
-def test_a_real_clip(clip, data):
-    told = events(data, "read", clip)
+def test_a_real_clip(clip, tmp_path):
+    told = events(tmp_path, "read", clip)
     found = [(each["t"], [die["face"] for die in each["dice"]]) for each in told]
     print(result := Result(clip.stem, found, CLIPS[clip], sum(not each["sure"] for each in told)))
     assert result.is_right or clip.stem == NEVER_RESTS
 
 
 @every_film
-def test_a_game(film, data):
-    result = game(data, film, film)
+def test_a_game(film, tmp_path):
+    result = game(tmp_path, film, film)
     assert result.is_right or (film.stem == FINGER_ON_A_DIE and result.waits_for_an_answer)
 
 
 @every_film
-def test_a_game_as_a_slow_phone_would_send_it(film, data, tmp_path, seed):
+def test_a_game_as_a_slow_phone_would_send_it(film, tmp_path, seed):
     rng, due = random.Random(f"{2 + seed} {film.stem}"), 0.0
     with av.open(film) as source, av.open(slow := tmp_path / film.name, "w") as out:
         filmed = source.streams.video[0]
@@ -64,5 +66,5 @@ def test_a_game_as_a_slow_phone_would_send_it(film, data, tmp_path, seed):
                 due = frame.time + rng.uniform(*SLOW_GAPS)
                 out.mux(stream.encode(frame))
         out.mux(stream.encode())
-    result = game(data, film, slow)
+    result = game(tmp_path, film, slow)
     assert result.is_right or result.asked_in_time

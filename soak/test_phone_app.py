@@ -1,7 +1,6 @@
 """Does the phone app, in Chromium, read the outside data's photos and films as the tray does?"""
 
 import base64
-import json
 import shutil
 import struct
 
@@ -9,10 +8,9 @@ import pytest
 
 from app.checks.site import PHONE, hosted, start_game, state, visit
 from app.tools.build import BUILT, build
-from dicetray_firmware.host.presses import parse_presses
 from dicetray_training.labels import read_labels
 from dicetray_vision import Reader, load_picture
-from soak.filming.films import FILMS, OUTSIDE
+from soak.filming.films import FILMS, OUTSIDE, truth_of
 from soak.filming.phone import chromium
 from soak.filming.results import Result
 
@@ -93,14 +91,13 @@ def test_both_hosts_have_the_same_faces_and_doubts(page, folder, some):
 
 @pytest.mark.parametrize("film", FILMS, ids=lambda film: film.stem)
 def test_a_film_in_real_time(page, site, film):
-    truth = json.loads(film.with_suffix(".json").read_text())
-    presses = parse_presses(film.with_suffix(".presses").read_text())
+    truth = truth_of(film)
     shutil.copy(film, site.folder / "film.mp4")
-    start_game(page, truth["args"])
+    start_game(page, truth.arguments)
     page.evaluate(_LOAD_FILM)
     page.get_by_role("button", name="Watch from a stand").click()
     page.get_by_role("button", name="Start", exact=True).click()
-    told = page.evaluate(_PLAY_FILM, [(each.t, each.arguments) for each in presses])
-    print(result := Result.of(film.stem, told, state(page)["scores"], truth))
+    told = page.evaluate(_PLAY_FILM, [(each.t, each.arguments) for each in truth.presses])
+    print(result := Result.of(truth, told, state(page)["scores"]))
     page.get_by_role("button", name="Stop the camera").click()
     assert result.is_right or result.asked_in_time

@@ -1,11 +1,14 @@
 """Films of whole games, with what should come of them."""
 
 import json
+import math
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
+from dicetray_core.command_table import Call
 from dicetray_firmware.devices.virtual import VirtualTray
 from dicetray_firmware.host.presses import parse_presses
 from dicetray_vision import Picture, video_frames
@@ -35,6 +38,7 @@ class Film:
     frames: list[Picture]
     throws: list[Throw]
     scores: dict[str, int]
+    presses: list[Call] = field(default_factory=list)
 
 
 def drawn_film(turns: Sequence[tuple[str, str]], scores: dict[str, int], apart: float = 2.0) -> Film:
@@ -55,31 +59,40 @@ def drawn_film(turns: Sequence[tuple[str, str]], scores: dict[str, int], apart: 
     return Film("drawn", BONES, frames, throws, scores)
 
 
-def outside_film(name: str) -> Film:
-    """One of the simulated games in the outside data, at every other frame."""
-    video = OUTSIDE / "films" / f"{name}.mp4"
-    truth = json.loads(video.with_suffix(".json").read_text())
+def labelled_throws(labels: dict[str, Any], presses: Sequence[Call] = ()) -> list[Throw]:
+    rests = [*(throw["rest_s"] for throw in labels["throws"]), math.inf]
+    return [
+        Throw(
+            sorted(throw["faces"]),
+            rest,
+            tuple(str(each.arguments["button"]) for each in presses if rest <= each.t < end),
+        )
+        for throw, rest, end in zip(labels["throws"], rests, rests[1:], strict=False)
+    ]
+
+
+def truth_of(video: Path) -> Film:
+    """One of the simulated games in the outside data, without its frames."""
+    labels = json.loads(video.with_suffix(".json").read_text())
     presses = parse_presses(video.with_suffix(".presses").read_text())
+    return Film(video.stem, labels["args"], [], labelled_throws(labels, presses), labels["scores"], presses)
+
+
+def outside_film(video: Path) -> Film:
+    """At every other frame, and after the lead."""
     frames: list[Picture] = []
     for t, frame in video_frames(video):
         while len(frames) <= (t + LEAD_SECONDS) * RATE + 0.01:
             frames.append(frame)
-    rests = [*(throw["rest_s"] for throw in truth["throws"]), float("inf")]
-    throws = [
-        Throw(
-            throw["faces"],
-            rest + LEAD_SECONDS,
-            tuple(str(each.arguments["button"]) for each in presses if rest <= each.t < end),
-        )
-        for throw, rest, end in zip(truth["throws"], rests, rests[1:], strict=False)
-    ]
-    return Film(name, truth["args"], frames, throws, truth["scores"])
+    film = truth_of(video)
+    throws = [replace(throw, rest=throw.rest + LEAD_SECONDS) for throw in film.throws]
+    return Film(film.name, film.arguments, frames, throws, film.scores)
 
 
 def long_film() -> Film:
     """With hands and physics where the outside data is present, and otherwise a drawn one."""
     if FILMS:
-        return outside_film("bones-plain")
+        return outside_film(OUTSIDE / "films/bones-plain.mp4")
     turns = [
         ("66623", "bank"),
         ("23466", ""),
