@@ -21,7 +21,7 @@ from dicetray_core.table import Notice, Press, Start, Table, Typed
 from dicetray_core.table.events import Pick
 from dicetray_scorer import GAMES, Join, Leave, define_game, parse_move, replay
 from dicetray_scorer.games import examples
-from soak.trials.disk import MIRROR, STORE, DiskGame, can_be_opened, overwrite, saved_games
+from soak.trials.disk import MIRROR, STORE, DiskGame, can_be_opened, saved_games, spoil
 from soak.trials.process import ProcessEnded, TrayProcess, some_move
 
 PLAYERS = ["Ann", "Bo", "Cy"]
@@ -50,7 +50,7 @@ class KillTrials:
         for name, text in examples().items():
             (data / "games" / f"{name}.toml").write_text(text, encoding="utf-8")
         if stored and rng.random() < SPOILT:
-            overwrite(data / STORE, 0, rng.randbytes(16))
+            spoil(data / STORE, 0, 16, rng)
             self._doing = "start-up, rescuing a damaged store"
         else:
             self._doing = "start-up" if stored else "start-up, making the store"

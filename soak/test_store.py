@@ -1,7 +1,6 @@
 """The saved games are damaged, or their disk is full or read-only."""
 
 import os
-import random
 import resource
 import shutil
 import signal
@@ -13,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from dicetray_core.store import Store
-from soak.trials.disk import STORE, overwrite, saved_games
+from soak.trials.disk import PAGE, STORE, overwrite, saved_games, spoil
 from soak.trials.process import ProcessEnded, TrayProcess
 from soak.trials.trial import (
     await_no_trouble,
@@ -26,33 +25,17 @@ from soak.trials.trial import (
     warning,
 )
 
-PAGE = 4096
-NOISE = random.Random(0).randbytes(1 << 20)
-
-
-def _noise(start, length):
-    return lambda path: overwrite(path, start, NOISE[:length])
-
-
-def _all_noise(path):
-    overwrite(path, 0, NOISE[: path.stat().st_size])
-
-
-def _cut(length):
-    return lambda path: os.truncate(path, length)
-
-
 IN_PLAY = {
-    "header": _noise(0, 100),
-    "middle pages": _noise(5 * PAGE, 3 * PAGE),
-    "nothing but noise": _all_noise,
-    "cut short": _cut(PAGE + 100),
+    "header": partial(spoil, start=0, length=100),
+    "middle pages": partial(spoil, start=5 * PAGE, length=3 * PAGE),
+    "nothing but noise": spoil,
+    "cut short": partial(os.truncate, length=PAGE + 100),
 }
 AT_REST = IN_PLAY | {
-    "format's number": _noise(60, 4),
-    "first page": _noise(0, PAGE),
-    "cut short": _cut(5 * PAGE),
-    "emptied": _cut(0),
+    "format's number": partial(spoil, start=60, length=4),
+    "first page": partial(spoil, start=0, length=PAGE),
+    "cut short": partial(os.truncate, length=5 * PAGE),
+    "emptied": partial(os.truncate, length=0),
 }
 
 
@@ -86,7 +69,7 @@ def test_damage_in_play(damage, data):
 
 
 @pytest.mark.parametrize(
-    "damage", [Path.unlink, lambda path: _all_noise(Path(f"{path}-wal"))], ids=["deleted", "log"]
+    "damage", [Path.unlink, lambda path: spoil(Path(f"{path}-wal"))], ids=["deleted", "log"]
 )
 def test_a_loss_in_play(damage, data):
     save_some_games(data, 3)
@@ -106,7 +89,7 @@ def test_a_damaged_log_after_a_kill(data):
         tray.start()
         play_turn(tray)
         await_tick(tray)
-    _all_noise(data / f"{STORE}-wal")
+    spoil(data / f"{STORE}-wal")
     with playing(data) as tray:
         expect(tray, "Ann", Ann=1000, Bo=1000)
     expect_on_disk(data, 4, Ann=1000, Bo=1000)
@@ -118,9 +101,9 @@ def test_damage_to_every_page_in_turn(data):
     sound = saved_games(data / "sound")
     for page in range((data / "sound" / STORE).stat().st_size // PAGE):
         for damage in (
-            _noise(page * PAGE, PAGE),
-            _noise(page * PAGE + PAGE // 2, PAGE // 2),
-            _cut(page * PAGE),
+            partial(spoil, start=page * PAGE, length=PAGE),
+            partial(spoil, start=page * PAGE + PAGE // 2, length=PAGE // 2),
+            partial(os.truncate, length=page * PAGE),
         ):
             shutil.copytree(data / "sound", data / "tried")
             damage(data / "tried" / STORE)
@@ -190,7 +173,7 @@ def test_a_full_disk(small_disk, at_start):
 def test_a_read_only_disk(small_disk, damaged):
     save_some_games(small_disk)
     if damaged:
-        _noise(0, 100)(small_disk / STORE)
+        spoil(small_disk / STORE, 0, 100)
     _mount("-o", "remount,ro", small_disk)
     with playing(small_disk) as tray:
         _play_unsaved(tray, small_disk, "read-only", lambda: _mount("-o", "remount,rw", small_disk))

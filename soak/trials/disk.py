@@ -1,5 +1,6 @@
 """What a data folder holds, read with none of the tray's own code, and without healing it."""
 
+import random
 import shutil
 import sqlite3
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from dicetray_core.games.journal import Journal
 from dicetray_scorer import Game, Record, replay
 
 STORE, MIRROR = "games.sqlite", "games.mirror.sqlite"
+PAGE = 4096
 MAGIC = b"SQLite format 3\0"
 
 
@@ -70,3 +72,8 @@ def overwrite(path: Path, offset: int, content: bytes) -> None:
     with path.open("r+b") as file:
         file.seek(offset)
         file.write(content)
+
+
+def spoil(path: Path, start: int = 0, length: int | None = None, rng: random.Random | None = None) -> None:
+    """Write noise over a part of a file, or over all of it."""
+    overwrite(path, start, (rng or random.Random(0)).randbytes(length or path.stat().st_size))

@@ -4,6 +4,7 @@ A kill ends a forked process at its Nth call into SQLite or the file system, so 
 moments.
 """
 
+import multiprocessing
 import os
 import random
 import shutil
@@ -21,9 +22,8 @@ from dicetray_core.games.opponents import throw
 from dicetray_core.history import History, back_up, delete_game, delete_player, restore
 from dicetray_core.store import Store, StoreError, copies, database
 from dicetray_scorer import new_game
-from soak.trials.disk import overwrite
+from soak.trials.disk import PAGE, overwrite, spoil
 
-PAGE = 4096
 FRIENDS = ("Marguerite", "Bartholomew", "Wilhelmina")
 SHORT_GAMES: dict[str, dict[str, int | str]] = {
     "bones": {"target": 1500},
@@ -50,10 +50,10 @@ DAMAGE: dict[str, Callable[[Path, random.Random], object]] = {
     "cut in half": lambda path, _: os.truncate(path, path.stat().st_size // 2),
     "cut anywhere": lambda path, rng: os.truncate(path, rng.randint(0, path.stat().st_size)),
     "emptied": lambda path, _: os.truncate(path, 0),
-    "first page spoilt": lambda path, rng: overwrite(path, 0, rng.randbytes(PAGE)),
-    "second page spoilt": lambda path, rng: overwrite(path, PAGE, rng.randbytes(PAGE)),
-    "any page spoilt": lambda path, rng: overwrite(
-        path, PAGE * rng.randint(0, path.stat().st_size // PAGE), rng.randbytes(PAGE)
+    "first page spoilt": lambda path, rng: spoil(path, 0, PAGE, rng),
+    "second page spoilt": lambda path, rng: spoil(path, PAGE, PAGE, rng),
+    "any page spoilt": lambda path, rng: spoil(
+        path, PAGE * rng.randint(0, path.stat().st_size // PAGE), PAGE, rng
     ),
     "a bit flipped": _flip,
     "gone": lambda path, _: path.unlink(),
@@ -198,28 +198,28 @@ class StoreModel:
         if only_killed and left < 0:
             return 0
         reader, writer = os.pipe()
-        if not (child := os.fork()):
 
-            def on_call(_: object, event: str, called: object) -> None:
-                nonlocal left
-                if event == "c_call" and getattr(called, "__name__", "") in _DISK_CALLS:
-                    left -= 1
-                    if left == -1:
-                        os._exit(9)
+        def on_call(_: object, event: str, called: object) -> None:
+            nonlocal left
+            if event == "c_call" and getattr(called, "__name__", "") in _DISK_CALLS:
+                left -= 1
+                if left == -1:
+                    os._exit(9)
 
+        def work_until_killed() -> None:
+            sys.setprofile(on_call if left >= 0 else None)
             try:
-                sys.setprofile(on_call if left >= 0 else None)
                 work(partial(os.write, writer, b"."))
-            except BaseException as error:
-                sys.excepthook(type(error), error, error.__traceback__)
-                os._exit(1)
-            os._exit(0)
+            finally:
+                sys.setprofile(None)  # A kill while a fault is printed would hide the fault.
+
+        (child := multiprocessing.get_context("fork").Process(target=work_until_killed)).start()
         os.close(writer)
         with os.fdopen(reader, "rb") as pipe:
             acknowledged = len(pipe.read())
-        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-        assert status in (0, 9), f"{doing} failed"
-        self.done[f"kills during {doing}"] += status == 9
+        child.join()
+        assert child.exitcode in (0, 9), f"{doing} failed"
+        self.done[f"kills during {doing}"] += child.exitcode == 9
         return acknowledged
 
     def _check(self, possible: list[list[Copy]] | None) -> list[Copy]:
