@@ -4,6 +4,8 @@ import math
 
 import pytest
 
+from soak.trials.trial import save_some_games
+
 
 def pytest_addoption(parser):
     parser.addoption("--share", type=float, default=1.0, help="Of each check's usual amount of work.")
@@ -23,6 +25,6 @@ def seed(request):
 
 @pytest.fixture
 def data(tmp_path):
-    """An empty data folder."""
-    (tmp_path / "data").mkdir()
+    """A data folder with an evening's games."""
+    save_some_games(tmp_path / "data")
     return tmp_path / "data"

@@ -12,9 +12,9 @@ import pytest
 from dicetray_core.coach import cache
 from dicetray_scorer import new_game
 from dicetray_scorer.odds.advisors import advisor_for
-from soak.trials.hardware import FRAME_SECONDS, FakeHardware, FakeParts
+from soak.trials.hardware import FRAME_SECONDS, on_a_pi
 from soak.trials.process import until
-from soak.trials.trial import expect_on_disk, playing, save_some_games, warning
+from soak.trials.trial import expect_on_disk, playing
 
 NOISE = random.Random(0).randbytes(3000)
 np.savez(NEWER_DICE := io.BytesIO(), version=np.array(2))
@@ -31,14 +31,12 @@ FILES = {
 @pytest.mark.parametrize(("name", "content", "cause"), FILES.values(), ids=FILES)
 def test_a_file_that_cannot_be_read(name, content, cause, data):
     """A throw is read and banked, a setting is changed, and the file's content is still somewhere."""
-    save_some_games(data)
     (data / name).parent.mkdir(exist_ok=True)
     (data / name).write_bytes(content)
-    hardware = FakeHardware()
-    with playing(data, "0", hardware.install) as tray:
-        hardware.do(FakeParts.wait, FRAME_SECONDS)  # The taught dice are complained of at the first frame.
-        said = warning(tray, cause)
-        hardware.do(FakeParts.throw, "12345")
+    with on_a_pi(data, "0") as (tray, parts):
+        parts.wait(FRAME_SECONDS)  # The taught dice are complained of at the first frame.
+        said = tray.warning(cause)
+        parts.throw("12345")
         tray.next("throw")
         tray.ask("/api/press", {"button": "bank"})
         assert "error" not in tray.ask("/page/hints", {"on": False})
@@ -49,10 +47,9 @@ def test_a_file_that_cannot_be_read(name, content, cause, data):
 
 
 def test_a_slip_in_a_kiosks_settings(data):
-    save_some_games(data)
     (data / "settings.toml").write_text("kiosk = true\nbrightness = bright\n")
     with playing(data) as tray:
-        warning(tray, "brightness")
+        tray.warning("brightness")
         assert tray.ask("/api/state")["kiosk"], "the kiosk is unlocked"
 
 

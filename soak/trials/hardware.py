@@ -6,11 +6,13 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from multiprocessing import Pipe
+from pathlib import Path
 from types import SimpleNamespace
-from typing import Concatenate, ParamSpec, TypeVar, cast
+from typing import cast
 from unittest.mock import patch
 
 from gpiozero.pins.mock import MockFactory, MockPWMPin
@@ -24,13 +26,11 @@ from dicetray_firmware.devices.webcam import Webcam
 from dicetray_firmware.host.loop import Loop
 from dicetray_vision import Picture
 from soak.trials.process import PATIENCE_SECONDS
+from soak.trials.trial import Trial, playing
 
 FRAME_SECONDS = 1 / 15
 LOOK_SECONDS = 20 * FRAME_SECONDS
 """Long enough for the tray to have a good look at what lies still."""
-
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
 
 
 class Spi:
@@ -82,7 +82,7 @@ class FakeWebcam:
 
 
 class FakeParts:
-    """The stand-ins. They are made in the tray's process, and `FakeHardware` reaches them from outside.
+    """The stand-ins. They are made in the tray's process, and `on_a_pi` reaches them from outside.
 
     The tray's clock is one of them, and moves only in `wait`. So a busy machine cannot stretch a tap into
     a hold, or drop the frames of a throw.
@@ -171,35 +171,32 @@ class FakeParts:
             self._loop.call(bool).result(PATIENCE_SECONDS)
 
 
-class FakeHardware:
-    """The handle on the parts from outside. Give `install` to `TrayProcess` as its `prepare`."""
+@contextmanager
+def on_a_pi(
+    data: Path, camera: str = "none", first: Callable[[FakeParts], object] = lambda _: None
+) -> Iterator[tuple[Trial, FakeParts]]:
+    """A tray that is `playing` on the stand-ins. `first` is done to them before it starts."""
+    here, there = Pipe()
 
-    def __init__(self, first: Callable[[FakeParts], object] = lambda _: None) -> None:
-        self._first = first
-        self._here, self._there = Pipe()
+    def install() -> None:
+        first(parts := FakeParts())
+        threading.Thread(target=obey, args=[parts], daemon=True).start()
 
-    def install(self) -> None:
-        parts = FakeParts()
-        self._first(parts)
+    def obey(parts: FakeParts) -> None:
+        while True:
+            method, arguments, named = there.recv()
+            try:
+                there.send(getattr(parts, method)(*arguments, **named))
+            except Exception as fault:  # It is raised again in the trial.
+                there.send(fault)
 
-        def obey() -> None:
-            while True:
-                method, arguments, named = self._there.recv()
-                try:
-                    self._there.send(method(parts, *arguments, **named))
-                except Exception as fault:  # It is raised again in the trial.
-                    self._there.send(fault)
-
-        threading.Thread(target=obey, daemon=True).start()
-
-    def do(
-        self,
-        method: Callable[Concatenate[FakeParts, Arguments], Result],
-        *arguments: Arguments.args,
-        **named: Arguments.kwargs,
-    ) -> Result:
-        self._here.send((method, arguments, named))
-        assert self._here.poll(4 * PATIENCE_SECONDS), "the tray's process does not answer"
-        if isinstance(answer := self._here.recv(), Exception):
+    def call(method: str, *arguments: object, **named: object) -> object:
+        here.send((method, arguments, named))
+        assert here.poll(4 * PATIENCE_SECONDS), "the tray's process does not answer"
+        if isinstance(answer := here.recv(), Exception):
             raise answer
-        return cast(Result, answer)
+        return answer
+
+    remote = SimpleNamespace(**{method: partial(call, method) for method in vars(FakeParts)})
+    with playing(data, camera, install) as tray:
+        yield tray, cast(FakeParts, remote)

@@ -18,11 +18,8 @@ def save_some_games(data: Path, games: int = 3) -> None:
     rng = random.Random(games)
     with Store(data) as store:
         for _ in range(games):
-            journal = Journal(
-                new_game(
-                    rng.choice([name for name, game in GAMES.items() if not game.endless]), ["Ann", "Bo"]
-                )
-            )
+            name = rng.choice([name for name, game in GAMES.items() if not game.endless])
+            journal = Journal(new_game(name, ["Ann", "Bo"]))
             while not journal.game.over:
                 journal.play(Entry(some_move(journal.game, rng)))
             store.save(journal)
@@ -33,45 +30,43 @@ def save_some_games(data: Path, games: int = 3) -> None:
         store.tend(0)
 
 
+class Trial(TrayProcess):
+    def warning(self, cause: str) -> str:
+        text: str = self.next("warning")["text"]
+        assert cause in text, f"it said {text!r}, and nothing of {cause!r}"
+        return text
+
+    def expect(self, to_play: str, **scores: int) -> None:
+        state = self.ask("/api/state")
+        found = state["to_play"], state["scores"]
+        assert found == (to_play, scores), found
+
+    def play_turn(self) -> None:
+        """Throw a straight and bank it, for 1,000 points."""
+        for move in ("throw 1 2 3 4 5", "bank"):
+            answer = self.ask("/api/move", {"move": move})
+            assert "error" not in answer, answer
+
+    def await_tick(self) -> None:
+        """After two refused moves, the tray is sure to have ticked since the last real one."""
+        for _ in range(2):
+            assert "error" in self.ask("/api/move", {"move": "leave Nobody"})
+
+    def await_no_trouble(self) -> None:
+        until(lambda: not self.ask("/api/state")["troubles"], "the trouble is gone")
+
+
 @contextmanager
 def playing(
     data: Path, camera: str = "none", prepare: Callable[[], object] = lambda: None
-) -> Iterator[TrayProcess]:
+) -> Iterator[Trial]:
     """It must end cleanly when asked to, with nothing but warnings in its log."""
-    with TrayProcess(data, "--camera", camera, prepare=prepare) as tray:
+    with Trial(data, "--camera", camera, prepare=prepare) as tray:
         tray.start()
         yield tray
         status = tray.end(signal.SIGTERM)
         others = [line for line in tray.log.splitlines() if not line.startswith("dicetray: warning: ")]
         assert (status, others) == (0, []), f"it ended with status {status}: {tray.log}"
-
-
-def warning(tray: TrayProcess, cause: str) -> str:
-    text: str = tray.next("warning")["text"]
-    assert cause in text, f"it said {text!r}, and nothing of {cause!r}"
-    return text
-
-
-def expect(tray: TrayProcess, to_play: str, **scores: int) -> None:
-    state = tray.ask("/api/state")
-    assert (state["to_play"], state["scores"]) == (to_play, scores), f"{state['to_play']}, {state['scores']}"
-
-
-def play_turn(tray: TrayProcess) -> None:
-    """Throw a straight and bank it, for 1,000 points."""
-    for move in ("throw 1 2 3 4 5", "bank"):
-        answer = tray.ask("/api/move", {"move": move})
-        assert "error" not in answer, answer
-
-
-def await_tick(tray: TrayProcess) -> None:
-    """After two refused moves, the tray is sure to have ticked since the last real one."""
-    for _ in range(2):
-        assert "error" in tray.ask("/api/move", {"move": "leave Nobody"})
-
-
-def await_no_trouble(tray: TrayProcess) -> None:
-    until(lambda: not tray.ask("/api/state")["troubles"], "the trouble is gone")
 
 
 def expect_on_disk(data: Path, games: int, **scores: int) -> None:
