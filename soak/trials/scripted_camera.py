@@ -1,14 +1,14 @@
 """A tray in a bar, on a simulated clock: people throw and press, and a phone follows the page."""
 
-import asyncio
 import random
+import socket
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing, contextmanager, suppress
+from http.client import HTTPConnection
 from itertools import cycle
 
-from aiohttp import ClientSession, ClientTimeout
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
 from dicetray_core.settings import Settings
@@ -130,27 +130,17 @@ class ScriptedCamera(Camera):
 
     @contextmanager
     def _phone(self) -> Iterator[None]:
-        leaving = Future[None]()
-
-        async def follow() -> None:
-            async with (
-                ClientSession() as session,
-                session.get(
-                    f"http://127.0.0.1:{self._port}/api/events?page=camera", timeout=ClientTimeout()
-                ) as page,
-            ):
-                async for _ in page.content.iter_any():
+        def follow() -> None:
+            with page.getresponse() as stream:
+                while stream.read1():
                     self.page_messages += 1
 
-        async def visit() -> None:
-            following = asyncio.create_task(follow())
-            await asyncio.wrap_future(leaving)
-            assert following.cancel(), "the page lost its connection"
-
-        with ThreadPoolExecutor(1) as phone:
-            visited = phone.submit(asyncio.run, visit())
+        with closing(HTTPConnection("127.0.0.1", self._port)) as page, ThreadPoolExecutor(1) as phone:
+            page.request("GET", "/api/events?page=camera")
+            line, following = page.sock, phone.submit(follow)
             try:
                 yield
+                assert not following.done(), f"the page lost its connection: {following.exception()}"
             finally:
-                leaving.set_result(None)
-            visited.result()
+                with suppress(OSError):
+                    line.shutdown(socket.SHUT_RDWR)
