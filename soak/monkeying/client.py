@@ -5,9 +5,10 @@ import random
 import re
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from functools import cache
 from http.client import HTTPConnection
-from typing import Any, Self
+from typing import Any
 from urllib.parse import quote
 
 import cv2
@@ -51,20 +52,15 @@ _ODD_QUERIES = ("?skip=-1", "?skip=20", "?game=darts", "?game=%00", "?%ff=%ff", 
 
 
 class RandomClient:
-    def __init__(self, loop: CheckedLoop, rng: random.Random) -> None:
+    def __init__(self, loop: CheckedLoop, rng: random.Random, opened: ExitStack) -> None:
         self._loop, self._rng = loop, rng
         self._connection = HTTPConnection("127.0.0.1", loop.web.port, timeout=60)
         self._thread = ThreadPoolExecutor(1)
         self._versions: list[str] = []
         self._backup = b""
         self._reports: list[str] = []
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._connection.close()
-        self._thread.shutdown(wait=False)
+        opened.callback(self._thread.shutdown, wait=False)
+        opened.callback(self._connection.close)
 
     def call(self) -> None:
         rng = self._rng

@@ -5,7 +5,7 @@ import random
 import shutil
 from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple
 from unittest.mock import patch
 
 from dicetray_core.core import Update
@@ -48,7 +48,7 @@ class Snapshot(NamedTuple):
 
 
 class CheckedLoop(Loop):
-    def __init__(self, data: Path, rng: random.Random, coverage: Coverage) -> None:
+    def __init__(self, data: Path, rng: random.Random, coverage: Coverage, opened: ExitStack) -> None:
         self.coverage, self.data = coverage, data
         self.source = rng.choices(list(Source), [3, 1, 1])[0]
         self.now = 0.0
@@ -70,24 +70,16 @@ class CheckedLoop(Loop):
         self.view: View = table.view()
         self.pressed_in_roll = False
         """Presses that wait for the dice are played ahead of a move or a pass, even one that is refused."""
-        with ExitStack() as opened:
-            opened.enter_context(patch("dicetray_firmware.checkup.doctor.check_everything", check_everything))
-            self._saved = opened.enter_context(Store(data))
-            change_settings(data, {"kiosk": table.preferences.kiosk})
-            super().__init__(table, self._saved, lambda: self.now)
-            self.web = opened.enter_context(WebServer(port=0))
-            signs = Signboard(self.clock, lambda text: setattr(self, "sign", text))
-            parts = TrayParts(self, data, _CAMERAS[self.source], signs, Machine(data, self.clock))
-            self.seen = self.worker
-            self.listeners.append(opened.enter_context(closing(CameraSetup(parts))))
-            self.web.serve(parts)
-            self._opened = opened.pop_all()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._opened.close()
+        opened.enter_context(patch("dicetray_firmware.checkup.doctor.check_everything", check_everything))
+        self._saved = opened.enter_context(Store(data))
+        change_settings(data, {"kiosk": table.preferences.kiosk})
+        super().__init__(table, self._saved, lambda: self.now)
+        self.web = opened.enter_context(WebServer(port=0))
+        signs = Signboard(self.clock, lambda text: setattr(self, "sign", text))
+        parts = TrayParts(self, data, _CAMERAS[self.source], signs, Machine(data, self.clock))
+        self.seen = self.worker
+        self.listeners.append(opened.enter_context(closing(CameraSetup(parts))))
+        self.web.serve(parts)
 
     def wait(self, seconds: float) -> None:
         self.now += seconds

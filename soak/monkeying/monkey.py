@@ -39,12 +39,14 @@ class Monkey(RuleBasedStateMachine):
 
     def __init__(self, session: int, coverage: Coverage) -> None:
         super().__init__()
-        self._coverage, self._rng, self._opened = coverage, random.Random(session), ExitStack()
+        self._coverage, self._rng = coverage, random.Random(session)
         self._situations: set[str] = set()
-        folder = Path(self._opened.enter_context(TemporaryDirectory()))
-        self._loop = self._opened.enter_context(CheckedLoop(folder, self._rng, coverage))
-        self._players = RandomPlayers(self._loop, self._rng)
-        self._client = self._opened.enter_context(RandomClient(self._loop, self._rng))
+        with ExitStack() as opened:
+            folder = Path(opened.enter_context(TemporaryDirectory()))
+            self._loop = CheckedLoop(folder, self._rng, coverage, opened)
+            self._players = RandomPlayers(self._loop, self._rng)
+            self._client = RandomClient(self._loop, self._rng, opened)
+            self._opened = opened.pop_all()
 
     def teardown(self) -> None:
         if fault := sys.exception():
