@@ -116,17 +116,16 @@ class GrowthCheck:
 
 @pytest.mark.alone
 def test_nothing_grows(tmp_path, some):
+    (data := tmp_path / "data").mkdir()
     cv2.setNumThreads(1)
-    (tmp_path / "settings.toml").write_text("hints = true\n")
-    growth = GrowthCheck(tmp_path, hours=some(12), moves=some(8000))
-    with Store(tmp_path) as store:
+    (data / "settings.toml").write_text("hints = true\n")
+    growth = GrowthCheck(data, hours=some(12), moves=some(8000))
+    with Store(data) as store:
         loop = Loop(Table(Journal(GAMES[-1])), store)
-        with Coach(loop, tmp_path), WebServer(port=0) as web:
-            Tray(loop, "film", tmp_path, draw=False, web=web).run(
-                ScriptedCamera(loop, web.port, growth.script)
-            )
+        with Coach(loop, data), WebServer(port=0) as web:
+            Tray(loop, "film", data, draw=False, web=web).run(ScriptedCamera(loop, web.port, growth.script))
     began = time.process_time()
-    with Store(tmp_path) as store:
+    with Store(data) as store:
         resumed = store.latest()
     growth.limit("seconds to resume it", time.process_time() - began, 1)
     assert (resumed.game, growth.faults) == (loop.table.game, [])

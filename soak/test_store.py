@@ -84,22 +84,21 @@ def test_a_damaged_log_after_a_kill(data):
 
 def test_damage_to_every_page_in_turn(tmp_path):
     """Of a larger store: spoilt, half spoilt, or the first that is cut off. Every game must come back."""
-    save_some_games(tmp_path / "sound", 30)
-    sound = saved_games(tmp_path / "sound")
-    for page in range((tmp_path / "sound" / STORE).stat().st_size // PAGE):
+    sound, tried = tmp_path / "sound", tmp_path / "tried"
+    save_some_games(sound, 30)
+    games = saved_games(sound)
+    for page in range((sound / STORE).stat().st_size // PAGE):
         for damage in (
             partial(spoil, start=page * PAGE, length=PAGE),
             partial(spoil, start=page * PAGE + PAGE // 2, length=PAGE // 2),
             partial(os.truncate, length=page * PAGE),
         ):
-            shutil.copytree(tmp_path / "sound", tmp_path / "tried")
-            damage(tmp_path / "tried" / STORE)
-            with Store(tmp_path / "tried") as store:
+            shutil.copytree(sound, tried)
+            damage(tried / STORE)
+            with Store(tried) as store:
                 assert not store.warning, store.warning
-            assert saved_games(tmp_path / "tried") == sound, (
-                f"page {page}: {store.damage or 'nothing was said'}"
-            )
-            shutil.rmtree(tmp_path / "tried")
+            assert saved_games(tried) == games, f"page {page}: {store.damage or 'nothing was said'}"
+            shutil.rmtree(tried)
 
 
 def test_a_newer_format(data):
