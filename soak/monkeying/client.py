@@ -27,11 +27,11 @@ Headers = dict[str, str]
 
 _FILES = ("/", "/overlay", "/static/main.js", "/static/flat.png", "/api/nothing")
 _ROUTES = {name: each.name for name, each in ROUTE_NAMES.items()} | {f"GET {path}": "" for path in _FILES}
-_WEIGHTS = {"press": 25, "move": 25, "correct": 12, "state": 8, "enter": 5, "undo_adjustment": 3}
-_WEIGHTS |= dict.fromkeys(["choose", "throw", "start", "redo"], 4)
-_WEIGHTS |= dict.fromkeys(["close_up", "last_game", "teach", "delete", "report"], 2)
+WEIGHTS = {"press": 25, "move": 25, "correct": 12, "state": 8, "enter": 5, "undo_adjustment": 3}
+WEIGHTS |= dict.fromkeys(["choose", "throw", "start", "redo"], 4)
+WEIGHTS |= dict.fromkeys(["close_up", "last_game", "teach", "delete", "report"], 2)
 """By command. Any other has a weight of a half."""
-_QUERIES = {
+QUERIES = {
     "events": ["", "?page=camera"],
     "read": ["", "?play=1"],
     "frame": ["?t=1"],
@@ -39,7 +39,7 @@ _QUERIES = {
     "player": [f"?name={quote(name)}" for name in PEOPLE],
 }
 _SETTING_UP: tuple[str, Body] = ("POST /page/setup", {"part": "camera", "on": True})
-_FIRST_STEPS: dict[str, tuple[str, Body]] = {
+FIRST_STEPS: dict[str, tuple[str, Body]] = {
     "calibrate": _SETTING_UP,
     "forget_outline": _SETTING_UP,
     "kiosk": ("POST /page/kiosk", {"on": True, "pin": "1234"}),
@@ -64,10 +64,10 @@ class RandomClient:
 
     def call(self) -> None:
         rng = self._rng
-        (route,) = rng.choices(list(_ROUTES), [_WEIGHTS.get(command, 0.5) for command in _ROUTES.values()])
+        (route,) = rng.choices(list(_ROUTES), [WEIGHTS.get(command, 0.5) for command in _ROUTES.values()])
         command = _ROUTES[route]
-        if command in _FIRST_STEPS and rng.random() < 0.8:
-            first, body = _FIRST_STEPS[command]
+        if command in FIRST_STEPS and rng.random() < 0.8:
+            first, body = FIRST_STEPS[command]
             self._request(first, first.split()[1], body, {})
         path = route.split()[1].format(
             id=rng.randrange(12),
@@ -79,7 +79,7 @@ class RandomClient:
                 ["now", rng.choice(self._reports or ["dicetray-report-0.zip", "..%2Fsettings.toml"])]
             ),
         )
-        path += rng.choice(_QUERIES.get(command, [""]))
+        path += rng.choice(QUERIES.get(command, [""]))
         body = self._body_for(command) if route.startswith("POST") else None
         headers = Headers()
         match rng.choices(["sound", "body", "header", "query", "method"], [75, 17, 4, 2, 2])[0]:
@@ -150,16 +150,22 @@ class RandomClient:
             time.sleep(POLL_SECONDS)
 
     def _body_for(self, command: str) -> Body:
+        body, rng = self.bodies().get(command, {}), self._rng
+        if isinstance(body, dict) and self._versions and rng.random() < 0.1:
+            return body | {"version": rng.choice(self._versions[-2:])}
+        return body
+
+    def bodies(self) -> dict[str, Body]:
+        """A random one for each command that takes a body."""
         rng, game = self._rng, self._loop.table.game
-        if command in ("read", "frame", "aim"):
-            return rng.choice([_photo(), _photo()[:300]])
         example, text = rng.choice(list(examples().items()))
-        if command in ("restore", "import_own_game"):
-            return self._backup if command == "restore" else text.encode()
         place, on = rng.randint(1, game.dice.count + 1), rng.random() < 0.5
         corners = [[rng.random(), rng.random()] for _ in range(rng.randint(3, 6))]
-        setup = playable_setup(rng) if command in ("start", "save_preset") else {}
-        bodies: dict[str, dict[str, Any]] = {
+        setup = playable_setup(rng)
+        return {
+            **dict.fromkeys(["read", "frame", "aim"], rng.choice([_photo(), _photo()[:300]])),
+            "restore": self._backup,
+            "import_own_game": text.encode(),
             "press": {"button": rng.choice(BUTTONS), "held": rng.random() < 0.15},
             "move": {"move": move_line(game, rng)},
             "enter": {"move": move_line(game, rng)},
@@ -203,10 +209,6 @@ class RandomClient:
             "unpair": {"ids": ["nobody"]},
             "pair": {"code": re.sub(r"\D", "", self._loop.sign)},
         }
-        version = (
-            {"version": rng.choice(self._versions[-2:])} if self._versions and rng.random() < 0.1 else {}
-        )
-        return bodies.get(command, {}) | version
 
     def _corrupted(self, body: dict[str, Any] | bytes) -> Body:
         rng = self._rng
