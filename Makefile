@@ -49,15 +49,13 @@ benchmark: .venv/test  ## Speed and memory
 	$(call each,benchmarks/[a-z]*.py,PYTHONPATH=. OPENBLAS_NUM_THREADS=1 $(BIN)/python $$script)
 
 # The trials of full disks mount small ones, which `unshare` allows to any user and hides from all others.
-SOAK = $(BIN)/pytest soak -rA --tb=short -o tmp_path_retention_policy=failed \
+# The table forks its workers, so it needs a process in which no other check has started threads.
+SOAKS = "pytest soak -m 'not alone and not mounts' --ignore=soak/test_table.py -n auto --dist=worksteal" \
+	"unshare --map-root-user --mount pytest soak -m mounts" "pytest soak -m alone" "pytest soak/test_table.py -s"
+soak: export PYTEST_ADDOPTS = -rA --tb=short -o tmp_path_retention_policy=failed \
 	-o faulthandler_timeout=3600 -o faulthandler_exit_on_timeout=true
 soak: .venv/test  ## The long checks
-	@export OUTSIDE="$(abspath $(OUTSIDE))" OPENBLAS_NUM_THREADS=1; failed=0; \
-	$(SOAK) -m "not alone and not mounts" --numprocesses=auto --dist=worksteal || failed=1; \
-	unshare --map-root-user --mount $(SOAK) -m mounts || failed=1; \
-	$(SOAK) -m alone || failed=1; \
-	$(BIN)/python -m soak.table --outside "$$OUTSIDE" || failed=1; \
-	exit $$failed
+	$(call each,$(SOAKS),OUTSIDE="$(abspath $(OUTSIDE))" OPENBLAS_NUM_THREADS=1 PATH="$(abspath $(BIN)):$$PATH" sh -c "$$script")
 
 .PHONY: catalogues reference pictures check-app check-package check-browsers
 

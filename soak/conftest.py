@@ -9,7 +9,11 @@ from soak.trials.trial import save_some_games
 
 def pytest_addoption(parser):
     parser.addoption("--share", type=float, default=1.0, help="Of each check's usual amount of work.")
-    parser.addoption("--seed", type=int, default=0, help="Another gives other moves, kills and frames.")
+    parser.addoption("--seed", type=int, help="Another gives other moves, kills and frames.")
+    table = parser.getgroup("the simulated table, which draws a fresh seed unless it is given one")
+    table.addoption("--throws", default=1000, type=int, help="At least so many, in whole games.")
+    table.addoption("--first", default=0, type=int, help="The number of the first game.")
+    table.addoption("--oracle", help="The stage that is told the truth: arrivals or sights.")
 
 
 @pytest.fixture
@@ -20,7 +24,7 @@ def some(request):
 
 @pytest.fixture
 def seed(request):
-    return request.config.getoption("seed")
+    return request.config.getoption("seed") or 0
 
 
 @pytest.fixture
