@@ -59,6 +59,7 @@ def phone_playing(
     with FilmedTray(film.arguments, "phone", folder / "data") as tray:
         link = tray.start(START_SECONDS)["phone_url"]
         far = urlsplit(link).port
+        assert far, link
         with (
             wifi.leading_to(far) as near,
             filmed_phone(write_film(folder / "film.y4m", film.frames, tail), program) as page,
