@@ -47,7 +47,7 @@ class Sample(NamedTuple):
         status = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
         return cls(
             megabytes=int(status["VmRSS"].split()[0]) / 1024,
-            objects=len(gc.get_objects()),
+            objects=len(gc.get_objects()) + gc.get_freeze_count(),
             threads=int(status["Threads"]),
             files=len(list(Path("/proc/self/fd").iterdir())),
             throw_ms=1000 * statistics.median(throw_seconds or [np.nan]),

@@ -3,7 +3,7 @@
 import pytest
 
 from dicetray_training.simulation.evenings import evening
-from soak.table import is_too_many
+from soak.test_table import is_too_many
 
 
 @pytest.mark.parametrize("number", [0, 1], ids=["bones", "moguls"])

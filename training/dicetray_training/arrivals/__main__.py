@@ -22,7 +22,7 @@ def main(outside: Path, work: Path) -> None:
     paths = recordings(outside, work, SEED, GAMES)
     model = fit_arrivals([each for path in tqdm(paths, "replaying") for each in examples(path)])
     export(model, work / ARRIVALS.name)
-    click.echo(f"Copy {work / ARRIVALS.name} to models/dicetray_models/, and compare: python -m soak.table")
+    click.echo(f"Copy {work / ARRIVALS.name} to models/dicetray_models/, and run soak/test_table.py.")
 
 
 if __name__ == "__main__":
