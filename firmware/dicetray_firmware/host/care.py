@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from dicetray_core.core import Update
 from dicetray_core.errors import DeviceError, Refusal
-from dicetray_core.table.events import Care, Said, Trouble
+from dicetray_core.table.events import Care
 from dicetray_firmware.host.loop import Loop
 from dicetray_scorer.messages import message_of, say, say_in
 
@@ -25,14 +25,11 @@ class Caretaker:
 
     def __init__(self, loop: Loop, appliance: "Appliance", show_address: Callable[[], object]) -> None:
         self._loop, self._appliance, self._show_address = loop, appliance, show_address
-        self._told = ""
 
     def __call__(self, update: Update) -> None:
         status = self._appliance.wifi.status
         # A machine with no NetworkManager has a fault but no link, and its network is its owner's affair.
-        if (fault := status.fault if status.link else "") != self._told:
-            self._loop.post(Trouble(update.t, "wifi", fault))
-            self._told = fault
+        self._loop.report("wifi", status.fault if status.link else "")
         for effect in update.effects:
             if isinstance(effect, Care):
                 threading.Thread(target=self._carry_out, args=[effect], name="care", daemon=True).start()
@@ -45,10 +42,10 @@ class Caretaker:
                     self._show_address()
                 case "hotspot":
                     wifi.ask(wifi.use_hotspot)
-                    loop.post(Said(loop.clock(), say_in("LEDs", "WAIT")))
+                    loop.tell(say_in("LEDs", "WAIT"))
                     self._show_address()
                 case "restart" | "shutdown":
                     loop.call(lambda: require_all_saved(loop)).result()
                     self._appliance.power(care.step)
         except (DeviceError, Refusal) as error:
-            loop.post(Said(loop.clock(), message_of(error), warning=True))
+            loop.tell(message_of(error), warning=True)

@@ -13,7 +13,7 @@ from dicetray_core.core import FAULTS, Core
 from dicetray_core.errors import Refusal
 from dicetray_core.store import Store
 from dicetray_core.table import Event, Table, Tick
-from dicetray_core.table.events import Trouble
+from dicetray_core.table.events import Said, Trouble
 from dicetray_firmware.host.debouncer import Debouncer, Edge
 
 TICK_SECONDS = 0.04
@@ -28,7 +28,7 @@ class _Work:
 
 
 class Loop(Core):
-    """`post`, `call` and `stop` are for any thread. The rest is for the one that runs the loop."""
+    """`post`, `tell`, `call` and `stop` are for any thread. The rest is for the one that runs the loop."""
 
     def __init__(self, table: Table, store: Store, clock: Callable[[], float] = time.monotonic) -> None:
         super().__init__(table, store, clock)
@@ -39,6 +39,14 @@ class Loop(Core):
 
     def post(self, item: Call | Event | Edge) -> None:
         self._queue.put(item)
+
+    def tell(self, text: str, *, warning: bool = False) -> None:
+        self.post(Said(self.clock(), text, warning))
+
+    def report(self, part: str, trouble: str) -> None:
+        """Post a part's trouble only if it has changed, or a listener would wake the loop without end."""
+        if trouble != self.table.troubles.get(part, ""):
+            self.post(Trouble(self.clock(), part, trouble))
 
     def call(self, work: Callable[[], Result]) -> Future[Result]:
         """Have the loop's thread do `work`. One of the core's `FAULTS` is passed on, and stops nothing."""

@@ -7,7 +7,6 @@ from typing import TypeVar
 
 from dicetray_core.core import Update
 from dicetray_core.settings import Settings
-from dicetray_core.table.events import Trouble
 from dicetray_firmware.devices import DeviceError
 from dicetray_firmware.devices.buttons import Buttons
 from dicetray_firmware.devices.buzzer import Buzzer
@@ -81,11 +80,11 @@ class Panel(Device):
                     frame = render_asleep(update.t, view.language) if asleep else render(view, update.t)
                     self._matrix.show(frame)
                 self._matrix.refresh()
-                self._report("LEDs", "")
+                self._loop.report("LEDs", "")
             except DeviceError as error:
                 self._close_matrix()
                 self._matrix_due = update.t + RETRY_SECONDS
-                self._report("LEDs", message_of(error))
+                self._loop.report("LEDs", message_of(error))
         if self._buzzer and preferences.sound and (tune := tune_for(update.effects)):
             self._buzzer.play(tune)
 
@@ -98,12 +97,8 @@ class Panel(Device):
         try:
             opened = device()
         except DeviceError as error:
-            self._report(part, message_of(error))
+            self._loop.report(part, message_of(error))
             return None
         self._parts.callback(opened.close)
-        self._report(part, "")
+        self._loop.report(part, "")
         return opened
-
-    def _report(self, part: str, text: str) -> None:
-        if text != self._loop.table.troubles.get(part, ""):
-            self._loop.post(Trouble(self._loop.clock(), part, text))

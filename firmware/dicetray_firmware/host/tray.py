@@ -16,7 +16,7 @@ from dicetray_core.listeners.tentative_file import TentativeFile
 from dicetray_core.settings import CameraSettings, Pins, Settings
 from dicetray_core.settings.calibration import Area, load_area, save_area
 from dicetray_core.settings.camera_sources import is_fixed
-from dicetray_core.table.events import CameraChanged, Said, Trouble
+from dicetray_core.table.events import CameraChanged, Trouble
 from dicetray_firmware.devices import DeviceError, is_pi
 from dicetray_firmware.devices.camera import Camera, CameraLost
 from dicetray_firmware.devices.terminal import Terminal, log
@@ -142,7 +142,7 @@ class Tray:
                     while due and due[0].t <= loop.clock():
                         loop.post(due.popleft())
                     if jump_warning := wall_clock.jump_warning():
-                        self._warn(jump_warning)
+                        loop.tell(jump_warning, warning=True)
                     loop.step()
                     watchdog.feed(camera)
             camera = None
@@ -213,9 +213,7 @@ class Tray:
     def _tell_if_slow(self, until: ExitStack, vision: VisionWorker) -> None:
         def tell() -> None:
             if vision.picture is None and "camera" not in self._loop.table.troubles:
-                self._loop.post(
-                    Said(self._loop.clock(), say("the webcam is opening, which can take a while"))
-                )
+                self._loop.tell(say("the webcam is opening, which can take a while"))
 
         timer = threading.Timer(SLOW_SECONDS, tell)
         timer.start()
@@ -237,8 +235,7 @@ class Tray:
             if self._web and self._cameras.source == "phone":
                 self._web.admit_phones(self._data)
                 # Translators: {network} is "the home network" or "this machine only".
-                news = say("listening for a phone on {network}", network=self._web.phone_reach)
-                self._loop.post(Said(self._loop.clock(), news))
+                self._loop.tell(say("listening for a phone on {network}", network=self._web.phone_reach))
             return open_source(self._cameras.source, settings, keep_trying=True)
         except DeviceError as error:
             self._loop.post(Trouble(self._loop.clock(), "camera", message_of(error)))
@@ -250,7 +247,7 @@ class Tray:
         try:
             area = load_area(self._data, name, settings)
         except DeviceError as error:
-            self._warn(message_of(error))
+            self._loop.tell(message_of(error), warning=True)
         # A phone's area is not saved: it stands somewhere else each time, and must not replace a fixed
         # camera's.
         save = (lambda _: None) if name == "phone" else partial(save_area, self._data, name, settings)
@@ -267,6 +264,3 @@ class Tray:
     def _listen(self, until: ExitStack, listener: Listener) -> None:
         self._loop.listeners.append(listener)
         until.callback(self._loop.listeners.remove, listener)
-
-    def _warn(self, text: str) -> None:
-        self._loop.post(Said(self._loop.clock(), text, warning=True))
