@@ -26,7 +26,6 @@ MOST_VIEWERS = 200
 MOST_UNSENT = 500
 QUIET_SECONDS = 5
 """A viewer that has had nothing for this long gets a ping, so that both ends notice a dead line."""
-LED_SECONDS = 1 / 20
 PICTURE_SECONDS = {Source.VIRTUAL: 1 / 60, Source.REAL: 1 / 8}
 
 News = tuple[str, str]
@@ -84,7 +83,6 @@ class Hub:
         self._loop, self._followed = loop, loop.moment
         self._server: asyncio.AbstractEventLoop | None = None
         self._viewers: set[Viewer] = set()
-        self._watched = asyncio.Event()
         self._shown: dict[str, str] = {}
 
     @property
@@ -94,18 +92,17 @@ class Hub:
 
     def follow(self, update: Update) -> None:
         before, self._followed = self._followed, self._loop.moment
-        if self._server and self._viewers and (update.notices or before is not self._followed):
+        if self._server and self._viewers:
             with suppress(RuntimeError):  # The server has just closed.
-                self._server.call_soon_threadsafe(self._publish, update, self._followed)
+                self._server.call_soon_threadsafe(self._publish, update, before, self._followed)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         self._server = asyncio.get_running_loop()
-        tasks = [asyncio.create_task(self._mirror_leds()), asyncio.create_task(self._mirror_camera())]
+        mirroring = asyncio.create_task(self._mirror_camera())
         yield
         self._server = None
-        for task in tasks:
-            task.cancel()
+        mirroring.cancel()
         for viewer in self._viewers:
             viewer.close()
 
@@ -115,25 +112,24 @@ class Hub:
             raise Refusal(429, say("at most {most} can watch at once", most=MOST_VIEWERS))
         viewer = Viewer(kinds)
         self._viewers.add(viewer)
-        self._watched.set()
-        for kind, content in {
-            "state": as_json(state_of(self._loop.moment), with_codes=viewer.with_codes),
-            **self._shown,
-        }.items():
+        viewer.tell("state", as_json(state_of(self._loop.moment), with_codes=viewer.with_codes))
+        for kind, content in self._shown.items():
             viewer.tell(kind, content)
         try:
             yield viewer
         finally:
             self._viewers.remove(viewer)
-            if not self._viewers:
-                self._watched.clear()
 
-    def _publish(self, update: Update, moment: Moment) -> None:
+    def _publish(self, update: Update, before: Moment, moment: Moment) -> None:
         for notice in update.notices:
             self._tell("event", {"event": notice.event, **notice.details}, event_for_a_page(notice))
         if self._wanted("call") and (call := calls(update.notices, moment)):
             self._tell("call", call)
-        self._tell("state", state_of(moment))
+        if update.notices or moment is not before:
+            self._tell("state", state_of(moment))
+        if self._wanted("leds"):
+            # The frame is drawn afresh, so that a pairing code on the real LEDs is never sent.
+            self._show("leds", np.packbits(render(update.view, update.t)).tobytes().hex())
 
     def _tell(self, kind: str, data: object, for_pages: object = None) -> None:
         forms = {each.with_codes for each in self._viewers}
@@ -150,17 +146,9 @@ class Hub:
     def _wanted(self, kind: str) -> bool:
         return any(kind in viewer.kinds for viewer in self._viewers)
 
-    async def _mirror_leds(self) -> None:
-        """Send LED frames. They are drawn afresh, so that a pairing code on the real LEDs is never sent."""
-        while await self._watched.wait():
-            if self._wanted("leds"):
-                frame = render(self._loop.moment.view, self._loop.clock())
-                self._show("leds", np.packbits(frame).tobytes().hex())
-            await asyncio.sleep(LED_SECONDS)
-
     async def _mirror_camera(self) -> None:
         sent = None
-        while await self._watched.wait():
+        while True:
             picture, wanted = self.picture, self._wanted("picture")
             if picture is not None and picture is not sent and wanted:
                 sent = picture
