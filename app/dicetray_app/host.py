@@ -72,12 +72,12 @@ class App:
         self._shown: Moment | None = None
         core.listeners += [
             TentativeFile(table, data),
-            self._filming.follow,
+            self._filming.vision.follow,
             self._coach.follow,
             self._gather_news,
         ]
         core.reload = self._reload
-        self._reload()
+        core.settings.reload()
         self.tick()
 
     def request(self, method: str, address: str, body: bytes) -> Answer:
@@ -140,7 +140,7 @@ class App:
 
     def _reload(self) -> None:
         self.core.settings.reload()
-        self._filming.reload()
+        self._filming.vision.reload()
 
 
 @cache

@@ -9,7 +9,6 @@ from dicetray_app.host import App, SolveApart
 from dicetray_app.inference import Session
 from dicetray_app.saving import SavedFolder
 from dicetray_models import CLASSIFIER
-from dicetray_vision.reader import Reader
 from dicetray_vision.reading import runtime
 
 DATA = Path("/dicetray")
@@ -22,7 +21,6 @@ def begin(
     runtime.open_session = lambda path, _: Session(inference, path)
     folder = SavedFolder(DATA, blocks)
     app = App(DATA, apart)
-    Reader()  # This opens the models, so that the first photo need not wait for that.
     gc.freeze()
     gc.enable()
     return app, folder

@@ -35,12 +35,12 @@ class Lessons:
     def cancel(self) -> None:
         self._teacher = self.progress = None
 
-    def do(self, job: Teach, kind: str, t: float, picture: Picture) -> Iterator[Event]:
-        """Raises `VisionError`."""
+    def do(self, job: Teach, kind: str, t: float, picture: Picture | None) -> Iterator[Event]:
+        """With no `picture`, as when the camera is lost, no dice are seen. Raises `VisionError`."""
         match job.step:
             case "show":
                 self._teacher, self.progress = self._teacher or Teacher(kind, self._data), None
-                yield Shown(t, self._teacher.show(picture, job.face))
+                yield Shown(t, 0 if picture is None else self._teacher.show(picture, job.face))
             case "cancel":
                 self.cancel()
             case "finish":

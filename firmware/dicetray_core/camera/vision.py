@@ -104,15 +104,10 @@ class Vision(Generic[AnyWatcher]):
                 yield Said(t, say("the camera is back: dice thrown while it was away are not counted"))
             self._lost_in = None
             yield Trouble(t, "camera")
-        # The jobs are taken before `_wanted` is read, so that none is for a newer game than the reader.
-        jobs = [self._jobs.popleft() for _ in range(len(self._jobs))]
-        kind, counts = self._wanted
-        if kind != self.watcher.reader.kind:
-            self._change_dice()
+        jobs = self._take_jobs()
         if self._warning:
             yield Said(t, self._warning, warning=True)
             self._warning = None
-        self.watcher.expect(counts)
         for sight in self.watcher.see(picture, t):
             # Virtual dice that were laid out keep the table's ids, so only a throw replaces `self.dice`.
             if isinstance(sight, Rest) and (sight.landed or self._table.source is not Source.VIRTUAL):
@@ -122,12 +117,28 @@ class Vision(Generic[AnyWatcher]):
                 if not (sight.landed or within(faces_of(sight.lying), self._before_break)):
                     yield Found(t, sight.lying)
                 self._before_break = None
-        for number, (job_kind, job) in enumerate(jobs, 1):
-            if isinstance(job, LayDice) and any(isinstance(later, LayDice) for _, later in jobs[number:]):
+        yield from self._do_all(jobs, t, picture)
+
+    def work_without_frame(self, t: float) -> Iterator[Event]:
+        """Do the waiting jobs while no frames come, so that a corrected photo is learnt with no camera."""
+        return self._do_all(self._take_jobs() if self._jobs else [], t, None)
+
+    def _take_jobs(self) -> list[Job]:
+        """Set the watcher to the game's dice, and return the waiting jobs that are for those."""
+        # The jobs are taken before `_wanted` is read, so that none is for a newer game than the reader.
+        jobs = [self._jobs.popleft() for _ in range(len(self._jobs))]
+        kind, counts = self._wanted
+        if kind != self.watcher.reader.kind:
+            self._change_dice()
+        self.watcher.expect(counts)
+        return [job for job_kind, job in jobs if job_kind == self.watcher.reader.kind]
+
+    def _do_all(self, jobs: list[Job], t: float, picture: Picture | None) -> Iterator[Event]:
+        for number, job in enumerate(jobs, 1):
+            if isinstance(job, LayDice) and any(isinstance(later, LayDice) for later in jobs[number:]):
                 continue  # A later layout replaces this one, so drawing it would only delay that.
             try:
-                if job_kind == self.watcher.reader.kind:
-                    yield from self._do(job, t, picture)
+                yield from self._do(job, t, picture)
             except (VisionError, DeviceError) as error:
                 yield Said(t, message_of(error), warning=True)
 
@@ -136,7 +147,7 @@ class Vision(Generic[AnyWatcher]):
         self.dice = ()
         self.lessons.cancel()
 
-    def _do(self, job: Job, t: float, picture: Picture) -> Iterator[Event]:
+    def _do(self, job: Job, t: float, picture: Picture | None) -> Iterator[Event]:
         match job:
             case Learn(die, face):
                 self.watcher.reader.learn(die, face)

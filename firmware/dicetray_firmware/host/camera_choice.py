@@ -1,13 +1,31 @@
 """Which camera the tray plays with, and which others the page may change to."""
 
+import threading
+from collections.abc import Iterator
+
 from dicetray_core.games.journal import Source
 from dicetray_core.settings import Settings
 from dicetray_core.settings.camera_sources import Kind, kind_of, public_name
-from dicetray_firmware.devices.camera import Camera
+from dicetray_firmware.devices.camera import RETRY_SECONDS, Camera, CameraLost
 from dicetray_firmware.devices.cameras import has_pi_camera, open_camera
 from dicetray_firmware.devices.phone import PhoneCamera
 from dicetray_firmware.devices.webcam import list_webcams
 from dicetray_scorer.messages import say
+
+
+class NoCamera(Camera):
+    """Gives no frames, but keeps the vision worker at its jobs. `trouble` is why a camera did not open."""
+
+    def __init__(self, trouble: str = "") -> None:
+        self._trouble, self._closed = trouble, threading.Event()
+
+    def frames(self) -> Iterator[CameraLost]:
+        while not self._closed.is_set():
+            yield CameraLost(self._trouble)
+            self._closed.wait(RETRY_SECONDS)
+
+    def close(self) -> None:
+        self._closed.set()
 
 
 def dice_source(source: str) -> Source:
@@ -19,10 +37,10 @@ def usual_source(settings: Settings) -> str:
     return settings.camera.source or ("pi" if has_pi_camera() else "virtual")
 
 
-def open_source(source: str, settings: Settings, *, keep_trying: bool = False) -> Camera | None:
+def open_source(source: str, settings: Settings, *, keep_trying: bool = False) -> Camera:
     match kind_of(source):
         case Kind.NONE:
-            return None
+            return NoCamera()
         case Kind.PHONE:
             return PhoneCamera()
     return open_camera(source, settings, keep_trying=keep_trying)

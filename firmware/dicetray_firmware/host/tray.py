@@ -25,7 +25,7 @@ from dicetray_firmware.devices.watchdog import Watchdog
 from dicetray_firmware.devices.webcam import SLOW_SECONDS
 from dicetray_firmware.display.signs import Signboard
 from dicetray_firmware.host.address_sign import AddressSign
-from dicetray_firmware.host.camera_choice import dice_source, open_source
+from dicetray_firmware.host.camera_choice import NoCamera, dice_source, open_source
 from dicetray_firmware.host.care import Caretaker
 from dicetray_firmware.host.console import Console
 from dicetray_firmware.host.loop import Loop
@@ -73,7 +73,7 @@ class Tray:
         self._cameras, self._settings = self._parts.cameras, self._parts.settings
 
     def run(self, camera: Camera | None, presses: Sequence[Call] = ()) -> None:
-        """Play until the loop is stopped or the video ends. `camera` is the source, already open."""
+        """Play until the loop is stopped or the video ends. `camera` is the source, if it is open already."""
         live = camera is None or camera.live
         self._cameras.camera = camera
         with Terminal(self._on_key if live else None) as terminal, ExitStack() as listening:
@@ -171,7 +171,7 @@ class Tray:
         is_busy = isinstance(vision, CameraPreview) and vision.busy
         return not is_busy and plan != self._plan_for(self._cameras.wanted)
 
-    def _open_devices(self, devices: ExitStack, camera: Camera | None, plan: _DevicePlan) -> Camera | None:
+    def _open_devices(self, devices: ExitStack, camera: Camera | None, plan: _DevicePlan) -> Camera:
         loop, parts, settings = self._loop, self._parts, self._settings.current
         loop.post(Trouble(loop.clock(), "setup", _SETTING_UP if plan.previewing else ""))
         camera = self._cameras.camera = camera or self._reopen(settings)
@@ -187,19 +187,18 @@ class Tray:
                 devices, lambda _: panel.adjust(self._settings.current, test_pattern=parts.test_pattern.held)
             )
             self._listen(devices, self._with_signs(panel))
-        if camera:
-            if plan.previewing:
-                loop.seen = preview = CameraPreview(camera)
-                work = partial(preview.run, loop)
-            else:
-                vision = self._open_vision(devices, camera, settings)
-                work = partial(vision.run, loop, panel.sleep if panel else None)
-                if plan.source.isdigit():
-                    self._tell_if_slow(devices, vision)
-            worker = threading.Thread(target=work, name="vision", daemon=True)
-            worker.start()
-            devices.callback(worker.join, 5)
-            devices.callback(camera.close)
+        if plan.previewing:
+            loop.seen = preview = CameraPreview(camera)
+            work = partial(preview.run, loop)
+        else:
+            vision = self._open_vision(devices, camera, settings)
+            work = partial(vision.run, loop, panel.sleep if panel else None)
+            if plan.source.isdigit():
+                self._tell_if_slow(devices, vision)
+        worker = threading.Thread(target=work, name="vision", daemon=True)
+        worker.start()
+        devices.callback(worker.join, 5)
+        devices.callback(camera.close)
         return camera
 
     def _change_camera(self) -> None:
@@ -230,7 +229,7 @@ class Tray:
         if not self._has_screen:
             log(text)
 
-    def _reopen(self, settings: Settings) -> Camera | None:
+    def _reopen(self, settings: Settings) -> Camera:
         try:
             if self._web and self._cameras.source == "phone":
                 self._web.admit_phones(self._data)
@@ -238,8 +237,7 @@ class Tray:
                 self._loop.tell(say("listening for a phone on {network}", network=self._web.phone_reach))
             return open_source(self._cameras.source, settings, keep_trying=True)
         except DeviceError as error:
-            self._loop.post(Trouble(self._loop.clock(), "camera", message_of(error)))
-            return None
+            return NoCamera(message_of(error))
 
     def _open_vision(self, devices: ExitStack, camera: Camera, settings: Settings) -> VisionWorker:
         area: Area | None = None

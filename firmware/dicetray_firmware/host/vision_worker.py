@@ -48,9 +48,11 @@ class VisionWorker(Vision[Recorder]):
             for seen in sleep.lit_frames(self._camera) if sleep else self._camera.frames():
                 if isinstance(seen, CameraLost):
                     loop.post(self.lose_camera(loop.clock(), seen.reason))
+                    events = self.work_without_frame(loop.clock())
                 else:
-                    for event in self.look(*seen):
-                        loop.post(not_after(event, loop.clock()))
+                    events = self.look(*seen)
+                for event in events:
+                    loop.post(not_after(event, loop.clock()))
         # Stop the loop, or the tray would seem to play on while it reads nothing.
         except Exception as failure:
             loop.stop(failure)
@@ -70,7 +72,7 @@ class VisionWorker(Vision[Recorder]):
         if isinstance(self._camera, VirtualTray):
             self._camera.clear()
 
-    def _do(self, job: Job, t: float, picture: Picture) -> Iterator[Event]:
+    def _do(self, job: Job, t: float, picture: Picture | None) -> Iterator[Event]:
         kind = self.watcher.reader.kind
         match job:
             case ThrowDice() if isinstance(self._camera, VirtualTray):
@@ -80,7 +82,7 @@ class VisionWorker(Vision[Recorder]):
             case Report(record):
                 save_report(self._data, self.report(record))
                 yield Said(t, say("saved: fetch the report from the page, under More"))
-            case Calibrate():
+            case Calibrate() if picture is not None:
                 found = examine(picture, Reader(kind, self._data).read(picture))
                 if found.area:
                     self._save_area(found.area)

@@ -120,3 +120,14 @@ def test_a_handful_thrown_during_an_outage_is_whole_though_it_shares_faces_with_
     film = [(n / 5, first) for n in range(5)] + [(4 + n / 5, second) for n in range(9)]
     rests = [event for frame in film for event in vision.look(*frame) if isinstance(event, Rest)]
     assert ["".join(each.face for each in rest.landed) for rest in rests if rest.landed] == ["13456"]
+
+
+def test_a_lesson_is_not_kept_waiting_for_a_camera_that_is_lost(tmp_path):
+    table = Players("moguls").choose("Teach", "Begin").table
+    with Store(tmp_path) as store:
+        loop, vision = Loop(table, store), VisionWorker(Still(CameraLost("unplugged")), table, tmp_path)
+        loop.listeners.append(vision.follow)
+        loop.apply(Press(table.now + 1, "keep"))
+        vision.run(loop)
+        loop.step(0)
+    assert table.view().message == "no dice seen"

@@ -244,3 +244,12 @@ def test_the_secure_port_can_be_chosen(tmp_path):
     with WebServer("127.0.0.1", 0, port) as web:
         web.admit_phones(tmp_path)
         assert web.invitations.link().startswith(f"https://127.0.0.1:{port}/")
+
+
+@pytest.mark.parametrize("source", ["none", "phone"])
+def test_a_corrected_photo_teaches_a_tray_that_gets_no_frames(serve, source):
+    tray = serve(source, phone.PhoneCamera() if source == "phone" else None)
+    tray.ask("/api/read?play=1", jpeg(film()[-1]))
+    tray.post("correct", place=5, face="3")
+    until(tray, lambda _: tray.ask("/page/taught")[1]["kinds"]["pips"]["corrections"] == 1)
+    assert tray.ask("/page/reports")[1]["watching"] == (source == "phone")
