@@ -21,6 +21,7 @@ class Moment:
     rolling: bool
     teaching: bool
     kiosk: bool
+    installed: bool
     can_undo: bool
     can_redo: bool
     has_just_ended: bool
@@ -45,6 +46,7 @@ class Moment:
             table.rolling,
             table.teaching is not None,
             kiosk,
+            table.installed,
             can_undo=journal.played > journal.sealed or bool(view.question),
             can_redo=table.can_redo,
             has_just_ended=table.has_just_ended,

@@ -80,6 +80,7 @@ def state_of(moment: Moment) -> dict[str, object]:
         "rolling": moment.rolling,
         "teaching": moment.teaching,
         "kiosk": moment.kiosk,
+        "wants_date": moment.installed and not moment.kiosk,
         "coach": coach_of(view),
         "computer_plays": view.computer_plays,
         "seen": [_seen(moment, die) for die in moment.dice] if moment.picture_size else [],

@@ -24,8 +24,7 @@ def button(page, name):
 
 
 def is_a_tap(request):
-    """The page also offers its date, by itself."""
-    return request.method == "POST" and not request.url.endswith("/page/date")
+    return request.method == "POST"
 
 
 def click(page, name):

@@ -39,9 +39,19 @@ def press(tray, *buttons):
 def test_a_tray_that_is_not_installed_leaves_its_machine_alone(tray):
     assert tray.ask("/page/power", {"step": "shutdown"})[0] == 409
     assert tray.ask("/page/wifi", {"step": "hotspot"})[0] == 409
-    assert tray.post("/page/date", now=2e9) == {"taken": False}
+    assert tray.ask("/page/date", {"now": 2e9})[0] == 409
     press(tray, "hold undo", "1")
     assert tray.loop.moment.view.prompt.short == "Bright"
+
+
+def test_only_an_installed_tray_that_is_no_kiosk_wants_a_date(serve, machine):
+    tray = serve()
+    assert not tray.state["wants_date"]
+    tray.close()
+    tray = serve(appliance=machine)
+    until(lambda: tray.state["wants_date"])
+    tray.post("/page/kiosk", on=True, pin="2468")
+    until(lambda: not tray.state["wants_date"])
 
 
 def test_the_buttons_shut_down_restart_and_open_the_hotspot(installed, machine):

@@ -70,9 +70,9 @@ async def power(site: Site, *, step: Literal["restart", "shutdown"]) -> None:
 
 @command("POST /page/date", Role.OWNER)
 async def offer_date(site: Site, *, now: Date, zone: str = "") -> object:
-    if appliance := site.tray.appliance:
-        appliance.offer_time_zone(zone)
-    return {"taken": bool(appliance and appliance.offer_date(now))}
+    appliance = _appliance(site)
+    appliance.offer_time_zone(zone)
+    return {"taken": appliance.offer_date(now)}
 
 
 def _appliance(site: Site) -> "Appliance":
