@@ -167,5 +167,10 @@ def test_wifi_the_date_and_power_on_a_small_phone(page, installed, machine, tmp_
     expect(dialog).to_contain_text("dicetray-1.tar is installed")
     (tmp_path / "upgrades").write_text("installed 1 2 dicetray-1.tar\nfailed 3 4 dicetray-2 (1).tar\n")
     expect(dialog).to_contain_text("dicetray-2 (1).tar did not work")
+    page.once("dialog", lambda question: question.dismiss())
     button(page, "Shut down").click()
+    expect(dialog).to_be_visible()
+    assert machine.asked == []
+    page.once("dialog", lambda question: question.accept())
+    button(page, "Shut down").press("Enter")
     until(lambda: machine.asked == ["shutdown"])

@@ -15,8 +15,9 @@ const UPGRADES = {
 
 export function showPower(_, back) {
   const outcome = el("p", { role: "status", hidden: true });
-  const choice = (step, label, about, news) =>
+  const choice = (step, label, about, news, question) =>
     menuItem(label, about, async () => {
+      if (question && !confirm(question)) return;
       if (!(await ask("/page/power", { step }))) return;
       closeDialog();
       toast(news);
@@ -28,7 +29,13 @@ export function showPower(_, back) {
       "div",
       { class: "menu two-columns" },
       choice("restart", say("Restart the tray"), say("The game goes on where it was"), say("The tray is restarting.")),
-      choice("shutdown", say("Shut down"), say("Its shutdown button, or plugging it in again, starts it"), say("The tray is shutting down. Unplug it ten seconds after the LEDs go out.")),
+      choice(
+        "shutdown",
+        say("Shut down"),
+        say("Its shutdown button, or plugging it in again, starts it"),
+        say("The tray is shutting down. Unplug it ten seconds after the LEDs go out."),
+        say("Shut the tray down?"),
+      ),
     ),
     el(
       "section",
