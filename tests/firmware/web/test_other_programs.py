@@ -109,6 +109,15 @@ def test_the_overlay_is_transparent_follows_the_game_and_takes_the_css_of_obs(tr
     expect(page.locator("#overlay")).to_be_hidden()
 
 
+def test_the_overlay_hides_the_scores_when_its_line_falls_silent(tray, page):
+    page.clock.install()
+    page.goto(f"{tray.web.url}/overlay")
+    expect(page.locator("#overlay")).to_be_visible()
+    page.route("**/api/events?*", lambda route: route.abort())
+    page.clock.fast_forward(13_000)
+    expect(page.locator("#overlay")).to_be_hidden()
+
+
 def test_a_page_from_an_allowed_origin_follows_the_game_and_cannot_press(tray, page):
     with Receiver().listening() as site:
         page.goto(site.url)

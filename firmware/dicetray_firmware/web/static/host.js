@@ -26,11 +26,12 @@ export function listen(handlers, lost, { pictures }) {
   const stream = new EventSource(`/api/events?page=${pictures ? "camera" : "scores"}`);
   let timer = setTimeout(lost, SILENCE_MS);
   stream.onerror = lost;
-  for (const [kind, take] of Object.entries({ ...handlers, ping: () => {} })) {
+  // Any news shows that the line is alive, even if it has no handler here.
+  for (const kind of new Set([...Object.keys(handlers), "leds", "ping"])) {
     stream.addEventListener(kind, ({ data }) => {
       clearTimeout(timer);
       timer = setTimeout(lost, SILENCE_MS);
-      take(data);
+      handlers[kind]?.(data);
     });
   }
   return () => {

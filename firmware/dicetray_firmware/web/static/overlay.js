@@ -1,6 +1,7 @@
 // The transparent view for streaming. It follows the public stream, so it needs no pairing and gets no pictures.
 
 import { $, capital, el, figure, fill, named } from "./dom.js";
+import { listen } from "./host.js";
 import { loadLanguage, say, translated } from "./language.js";
 
 const RETRY_MS = 2000;
@@ -10,14 +11,14 @@ await loadLanguage();
 const { faceRow } = await import("./faces.js");
 
 function connect() {
-  const stream = new EventSource("/api/events?page=scores");
-  stream.addEventListener("state", ({ data }) => draw(JSON.parse(data, translated)));
-  // Old scores must not stay on the air. A browser gives up after a refusal, so this retries by itself.
-  stream.onerror = () => {
-    stream.close();
+  const hangUp = listen({ state: (json) => draw(JSON.parse(json, translated)) }, lost, { pictures: false });
+
+  /** The overlay is hidden until the tray is back, so that old scores do not stay on the air. */
+  function lost() {
+    hangUp();
     $("#overlay").hidden = true;
     setTimeout(connect, RETRY_MS);
-  };
+  }
 }
 
 function draw(state) {
