@@ -179,7 +179,5 @@ def _described(game: type[Game]) -> dict[str, object]:
         "bots": game.has_choices,
         "length": game.lengths[0],
         "rules": game.rule_lines(game.defaults),
-        "settings": [
-            {**each, "options": list(each["choice_titles"]) or None} for each in settings_of(game.defaults)
-        ],
+        "settings": settings_of(game.defaults),
     }

@@ -39,10 +39,8 @@ def state_of(moment: Moment) -> dict[str, object]:
         "tiles": [{"label": tile.label, "open": tile.is_open} for tile in game.tiles],
         "tally": game.tally,
         "lowest_wins": game.low_score_wins,
-        "throws_left": game.throws_left,
         "card": [_row(moment, row) for row in game.card],
         "totals": [asdict(total) for total in game.totals],
-        "rolling_off": game.rolling_off,
         "status": game.status,
         "seats": [
             {"name": seat.name, "members": seat.members, "team": seat.is_team, "score": seat.score}

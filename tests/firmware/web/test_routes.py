@@ -91,7 +91,7 @@ def test_every_game_starts_with_the_settings_that_it_lists(tray):
     games = tray.ask("/page/games")[1]["games"]
     assert [game["name"] for game in games] == list(GAMES)
     for game in games:
-        settings = {each["name"]: (each["options"] or [each["default"]])[-1] for each in game["settings"]}
+        settings = {each["name"]: [each["default"], *each["choice_titles"]][-1] for each in game["settings"]}
         assert (
             tray.post("game", game=game["name"], players=["A", "B"], settings=settings)["settings"]
             == settings

@@ -1,7 +1,6 @@
 // Computer players wait while a person is busy with the game in a dialog. Otherwise it would move on behind them.
 
-import { request } from "./host.js";
-import { on, tray } from "./link.js";
+import { askQuietly, on, tray } from "./link.js";
 
 const RENEW_MS = 10_000;
 const LONGEST_MS = 300_000;
@@ -9,8 +8,7 @@ const LONGEST_MS = 300_000;
 let holder;
 let until = 0;
 
-// This avoids `ask`, which would put the answer's error in the dialog, or clear the one that is there.
-const pause = (on) => request("/page/pause", { method: "POST", body: JSON.stringify({ on }) }).catch(() => {});
+const pause = (on) => askQuietly("/page/pause", { on });
 
 /** The pause must be renewed: the tray ends it on any move, and after a while in case this device has gone. */
 function renew() {

@@ -19,12 +19,8 @@ const RETRY_MS = 300;
 
 const pause = (ms) => new Promise((done) => setTimeout(done, ms));
 
-function joined(parts) {
-  if (parts.length === 1) return parts[0];
-  const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
-  parts.reduce((at, part) => (whole.set(part, at), at + part.length), 0);
-  return whole;
-}
+/** A lone picture is sent as it is, because making a Blob would copy it. */
+const joined = (parts) => (parts.length === 1 ? parts[0] : new Blob(parts));
 
 /** POST to one of the camera's routes. Gives the answer with its `status`, which is 0 if none came. */
 export async function post(path, about, body) {

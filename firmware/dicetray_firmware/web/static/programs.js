@@ -6,7 +6,6 @@ import { ask, askQuietly } from "./link.js";
 import { openSection, whileOpen } from "./tray-parts.js";
 
 const POLL_MS = 2000;
-const DOUBLE_TAP_MS = 700;
 const LISTS = [
   ["web.webhooks", say("Webhooks"), say("Each event is posted to these, as JSON."), "http://homeassistant.local:8123/api/webhook/…"],
   ["web.allowed_origins", say("Sites that may read"), say("Their pages can follow the game, but never press."), "http://dashboard.local:3000"],
@@ -17,7 +16,6 @@ const delivery = (fault) => (fault === null ? say("Nothing has been sent yet") :
 
 export function showPrograms({ values }, back) {
   const lists = new Map(LISTS.map(([name]) => [name, el("ul", { class: "items" })]));
-  let removedAt = -Infinity;
 
   async function change(name, how) {
     const saved = await ask("/page/settings/list", { name, ...how });
@@ -25,16 +23,10 @@ export function showPrograms({ values }, back) {
     return saved;
   }
 
-  /** Remove an item. A quick second tap is ignored, since the next item has moved up under the finger. */
-  function remove(name, id, { timeStamp }) {
-    if (timeStamp - removedAt > DOUBLE_TAP_MS) change(name, { remove: id });
-    removedAt = timeStamp;
-  }
-
   function draw(latest) {
     for (const [name, list] of lists) {
       const row = ({ id, shown, fault }) =>
-        el("li", {}, el("span", {}, shown, fault !== undefined && el("small", { class: fault && "failing" }, delivery(fault))), button(say("Remove"), (click) => remove(name, id, click)));
+        el("li", {}, el("span", {}, shown, fault !== undefined && el("small", { class: fault && "failing" }, delivery(fault))), button(say("Remove"), () => change(name, { remove: id }), { "data-once": true }));
       fill(list, latest[name].map(row));
     }
   }

@@ -98,12 +98,13 @@ export function settingsField(game, values) {
   };
 }
 
-function settingInput({ name, options, choice_titles, default: usual }, value) {
-  if (options?.includes("true")) {
+function settingInput({ name, choice_titles, default: usual }, value) {
+  const options = Object.keys(choice_titles);
+  if (options.includes("true")) {
     const input = el("input", { name, type: "checkbox", checked: value === "true" });
     return { input, value: () => String(input.checked), reset: () => (input.checked = usual === "true") };
   }
-  const input = options
+  const input = options.length
     ? el("select", { name }, options.map((option) => el("option", { value: option, selected: option === value }, choice_titles[option])))
     : el("input", { name, value, placeholder: usual, inputmode: /^\d+$/.test(usual) && "numeric", autocomplete: "off" });
   return { input, value: () => input.value.trim() || usual, reset: () => (input.value = usual) };
