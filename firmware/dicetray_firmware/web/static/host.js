@@ -26,12 +26,11 @@ export function listen(handlers, lost, { pictures }) {
   const stream = new EventSource(`/api/events?page=${pictures ? "camera" : "scores"}`);
   let timer = setTimeout(lost, SILENCE_MS);
   stream.onerror = lost;
-  // Any news shows that the line is alive, even if it has no handler here.
-  for (const kind of new Set([...Object.keys(handlers), "leds", "ping"])) {
+  for (const [kind, take] of Object.entries({ ...handlers, ping: () => {} })) {
     stream.addEventListener(kind, ({ data }) => {
       clearTimeout(timer);
       timer = setTimeout(lost, SILENCE_MS);
-      handlers[kind]?.(data);
+      take(data);
     });
   }
   return () => {

@@ -11,7 +11,8 @@ await loadLanguage();
 const { faceRow } = await import("./faces.js");
 
 function connect() {
-  const hangUp = listen({ state: (json) => draw(JSON.parse(json, translated)) }, lost, { pictures: false });
+  // LED frames are not drawn here, but while they come the tray sends no ping, so they must count as signs of life.
+  const hangUp = listen({ state: (json) => draw(JSON.parse(json, translated)), leds: () => {} }, lost, { pictures: false });
 
   /** The overlay is hidden until the tray is back, so that old scores do not stay on the air. */
   function lost() {
