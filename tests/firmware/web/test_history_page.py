@@ -121,3 +121,15 @@ def test_hints_a_bot_and_the_history_in_the_browser(tray, page, tmp_path):
         expect(page.locator("#coach")).to_contain_text("Hint Bank")
         expect(page.locator("#odds polyline")).to_have_count(3)
     assert "hints = true" in (tmp_path / "settings.toml").read_text()
+
+
+def test_the_history_ranks_a_game_in_which_the_lowest_score_wins(tray, page):
+    tray.post("game", game="threes", players=["Ann", "Bo", "Cy"], settings={"rounds": 1, "roll_off": False})
+    state = tray.play("throw 6 6 6 6 6", "bank", "throw 1 1 1 1 1", "bank", "throw 2 2 2 2 2", "bank")
+    assert state["winners"] == ["Bo"]
+    page.goto(tray.web.url)
+    page.get_by_role("button", name="More").click()
+    page.get_by_role("button", name=re.compile("^History")).click()
+    expect(page.locator("dialog .sides .name")).to_have_text(["Bo", "Cy", "Ann"])
+    page.locator("dialog .opens").click()
+    expect(page.get_by_role("table", name="Standings").locator(".name")).to_have_text(["Bo", "Cy", "Ann"])

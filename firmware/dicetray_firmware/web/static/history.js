@@ -107,7 +107,9 @@ const nothing = () => el("p", { class: "soft" }, say("No games yet."));
 function games(found, open, resuming, deleting) {
   const entry = (game) => {
     const { title, started, over, unfinished, players, scores, winners, left, described } = game;
-    const sides = over ? [...Object.entries(scores).sort((a, b) => b[1] - a[1]), ...Object.entries(left)] : players.map((name) => [name]);
+    // Sides are ranked by their distance from the winner, since in some games the lowest score wins.
+    const gap = ([, score]) => Math.abs(score - scores[winners[0]]);
+    const sides = over ? [...Object.entries(scores).sort((a, b) => gap(a) - gap(b)), ...Object.entries(left)] : players.map((name) => [name]);
     const gone = (name) => Object.hasOwn(left, name) && [" (", sayIn("has left the game", "left"), ")"];
     const side = ([name, score]) => el(winners.includes(name) ? "b" : "span", {}, named(name), over && ` ${figure(score)}`, winners.includes(name) && " ★", gone(name));
     const about = [el("small", {}, el("b", {}, title), " · ", el("time", {}, started), unfinished && [" · ", say("unfinished")]), el("span", { class: "sides" }, sides.map(side))];

@@ -3,6 +3,7 @@
 import { capital, el, figure, fill, listed, named } from "./dom.js";
 import { say } from "./language.js";
 import { drawRaceIn, sheetTable } from "./sheet.js";
+import { ahead } from "./standings.js";
 
 /** `above` and `below` are its buttons. */
 export function showSavedGame(box, game, above, below) {
@@ -26,7 +27,7 @@ export function showSavedGame(box, game, above, below) {
 function standings({ state, winners, left }) {
   const row = (name, note, score) =>
     el("tr", {}, el("td", {}, el(winners.includes(name) ? "b" : "span", {}, named(name), winners.includes(name) && " ★"), note && el("small", {}, note)), el("td", {}, figure(score)));
-  const seats = state.endless ? state.seats : [...state.seats].sort((a, b) => b.score - a.score);
+  const seats = state.endless ? state.seats : [...state.seats].sort((a, b) => ahead(b, a, state));
   return el(
     "table",
     { "aria-label": say("Standings") },

@@ -5,7 +5,8 @@ import { faceName, faceRow } from "./faces.js";
 import { say, sayIn } from "./language.js";
 import { on } from "./link.js";
 
-const ahead = (one, other, { lowest_wins }) => (one.score - other.score) * (lowest_wins ? -1 : 1);
+/** By how many points one seat leads another. It is negative if it trails. */
+export const ahead = (one, other, { lowest_wins }) => (one.score - other.score) * (lowest_wins ? -1 : 1);
 
 on("change", (state) => {
   const full = Math.max(1, +state.settings.target || 0, +state.settings.chips || 0, ...state.seats.map((seat) => seat.score));
@@ -55,7 +56,7 @@ function turnSoFar(turn, onCard, dice) {
 
 /** A throw with no points beside it, since on a scorecard a throw is worth nothing by itself. */
 function onlyDice({ faces, kept }, dice) {
-  const told = kept?.length ? say("Kept {faces}", { faces: kept.map((face) => faceName(face)).join(" ") }) : say("Kept none");
+  const told = kept?.length ? say("Kept {faces}", { faces: kept.map((face) => faceName(face, dice)).join(" ") }) : say("Kept none");
   return el("li", {}, faceRow(faces, undefined, dice), el("span", { class: "soft" }, kept && told));
 }
 
