@@ -87,6 +87,17 @@ def test_a_toast_repeats_nothing_in_sight_and_is_not_hidden_by_a_dialog(tray, pa
     assert page.locator("#toast").text_content() == ""
 
 
+def test_a_toast_leaves_the_header_and_the_headline_in_sight(tray, page):
+    page.goto(tray.web.url)
+    expect(page.locator("#headline")).to_contain_text("Ann")
+    for width, height in ((320, 568), (800, 360), (1280, 720)):
+        page.set_viewport_size({"width": width, "height": height})
+        tray.play(f"join {width}{'W' * 40}")
+        expect(page.locator("#toast")).to_contain_text(str(width))
+        toast, headline = (page.locator(each).bounding_box() for each in ("#toast", "#headline"))
+        assert headline["y"] + headline["height"] <= toast["y"] <= height - toast["height"]
+
+
 def test_the_history_is_closed_to_strangers_and_fixed_on_a_kiosk(serve, tmp_path):
     (tmp_path / "settings.toml").write_text("kiosk = true")
     tray = serve()
