@@ -137,6 +137,6 @@ def _on_disk(work: Callable[[], Result]) -> Steps[Result]:
         try:
             return work()
         except OSError as error:
-            raise DiskError(say("the tray's disk failed: {cause}", cause=error.strerror)) from None
+            raise DiskError(say("the disk failed: {cause}", cause=error.strerror)) from None
 
     return slowly(guarded)

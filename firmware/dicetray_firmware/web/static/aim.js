@@ -69,7 +69,7 @@ export function openAiming(setup, actions) {
     asking = null;
     if (!dialog.open) return;
     lens.hidden = cameras.length < 2;
-    complain(answer.status ? answer.error : say("the tray cannot be reached"));
+    complain(answer.status ? answer.error : say("dicetray cannot be reached"));
     fill(marks, answer.dice?.map((die) => mark(die)));
     fill(checks, answer.findings?.map(({ ok, words }) => el("li", { class: { true: "good", false: "bad" }[ok] }, words)));
   }

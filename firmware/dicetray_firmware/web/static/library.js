@@ -16,7 +16,7 @@ function groupsOf(games, latest) {
   const withVariants = (list) => list.flatMap((game) => [game, ...games.filter((each) => isVariant(each) && each.variant_of === game.name)]);
   const recent = latest.map(byName).filter(Boolean).slice(0, MOST_LATEST);
   const others = games.filter((game) => !TRAYS_OWN.includes(game.name) && !isVariant(game)).sort((a, b) => a.title.localeCompare(b.title, language));
-  const rest = [[sayIn("games", "The tray’s own"), TRAYS_OWN.map(byName)], [sayIn("games", "Your own"), others.filter(({ own }) => own)], [say("More games"), others.filter(({ own }) => !own)]];
+  const rest = [[sayIn("games", "dicetray’s own"), TRAYS_OWN.map(byName)], [sayIn("games", "Your own"), others.filter(({ own }) => own)], [say("More games"), others.filter(({ own }) => !own)]];
   return [[sayIn("games", "Latest"), recent], ...rest.map(([title, list]) => [title, withVariants(list).filter((game) => !recent.includes(game))])];
 }
 

@@ -66,7 +66,7 @@ export async function askQuietly(path, body, keepalive = true) {
   try {
     return await answerOf(await request(path, { ...options, headers: WITH_CODES }));
   } catch {
-    return { error: say("the tray cannot be reached") };
+    return { error: say("dicetray cannot be reached") };
   }
 }
 
