@@ -174,6 +174,18 @@ def test_a_backup_moves_both_ways(site, phone, tmp_path):
     assert {game["game"] for game in ask(page, "/api/history")["games"]} == {"bones", "pig"}
 
 
+def test_the_game_on_the_table_and_its_players_cannot_be_deleted(site, phone):
+    visit(page := phone.new_page(), site.url)
+    start_game(page, BONES)
+    ask(page, "/api/move", {"move": "throw 1 2 3 4 5"})
+    game = {"game": ask(page, "/api/history")["games"][0]["id"]}
+    for doomed in (game, {"player": "Ann"}):
+        assert "start another game first" in ask(page, "/page/history/delete", doomed).get("error", "")
+    start_game(page, ["pig", "--players", "Cy,Di"])
+    assert ask(page, "/page/history/delete", game) == {}
+    assert ask(page, "/api/history")["count"] == 0
+
+
 def test_a_new_version_waits_until_the_game_is_over(site, phone):
     visit(page := phone.new_page(), site.url)
     start_game(page, [*BONES, "--set", "target=1000"])

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import filelock
+
 from dicetray_app.host import App, SolveApart
 from dicetray_app.inference import Session
 from dicetray_app.saving import SavedFolder
@@ -17,7 +19,10 @@ DATA = Path("/dicetray")
 def begin(
     blocks: Iterable[tuple[str, int, bytes]], classifier: bytes, inference: Any, apart: SolveApart
 ) -> tuple[App, SavedFolder]:
-    CLASSIFIER.write_bytes(classifier)  # What was taught is cached under this file's digest.
+    # Under Pyodide `flock` never refuses, so the history would not know that a game is on the table. A soft
+    # lock is a file's mere presence, and none outlives the tab because hidden files are not saved.
+    filelock.FileLock = filelock.SoftFileLock  # type: ignore[misc]
+    CLASSIFIER.write_bytes(classifier)  # The cache of taught dice is named by this file's digest.
     runtime.open_session = lambda path, _: Session(inference, path)
     folder = SavedFolder(DATA, blocks)
     app = App(DATA, apart)
