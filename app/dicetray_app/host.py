@@ -31,7 +31,7 @@ from dicetray_scorer import Game, new_game
 from dicetray_scorer.messages import say
 
 SolveApart = Callable[[bytes, Callable[[int], object], Callable[[bytes], object]], Callable[[], object]]
-"""Takes a problem, and whom to tell of the progress and the table. Returns a way to stop it."""
+"""Solves a problem in another worker, with callbacks for progress and the table. Returns a stop function."""
 _FULL = say("Not saving: this device is full. Free some room, or save a backup under More, History, Files")
 _REFUSED = say(
     "Not saving: this browser refuses to store anything. "
@@ -109,7 +109,7 @@ class App:
         return [(kind, as_json(each, with_codes=True)) for kind, each in news]
 
     def tell_of_saving(self, error: str) -> None:
-        """`error` is the name of the browser's, or is empty if all is saved."""
+        """Warn that saving fails. `error` is the name of the browser's error, or is empty if all is saved."""
         text = error and (_FULL if error == "QuotaExceededError" else _REFUSED)
         if text != self.core.table.troubles.get("browser", ""):
             self.core.apply(Trouble(self.core.clock(), "browser", text))

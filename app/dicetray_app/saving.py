@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 BLOCK_BYTES = 32_768
 _CLOCK_STEP_SECONDS = 0.2
-"""A file that was written more lately than this may be written again with no change in its time."""
+"""A file this new may change again without its time changing, so it is always read afresh."""
 
 
 class Block(NamedTuple):
@@ -43,7 +43,7 @@ class SavedFolder:
         self.confirm()
 
     def changes(self) -> list[Block]:
-        """All that the database lacks. They are given again, with any new ones, until `confirm`."""
+        """Return the blocks that the database lacks. They are returned again until `confirm` is called."""
         blocks: list[Block] = []
         self._offered: dict[str, _Copy] = {}
         for path in filter(_is_worth_saving, self._folder.rglob("*")):
@@ -65,16 +65,16 @@ class SavedFolder:
         return blocks
 
     def confirm(self) -> None:
-        """The latest `changes` are in the database."""
+        """Note that the latest `changes` have reached the database."""
         self._saved = self._offered
 
     def forget_the_copy(self) -> None:
-        """The database has been emptied."""
+        """Note that the browser has emptied the database, so that every block is saved again."""
         self._saved = {}
 
 
 def _is_worth_saving(path: Path) -> bool:
-    """Locks, drafts and the index of SQLite's log mean nothing after a restart."""
+    """Locks, drafts and the index of SQLite's log are left out, since they are of no use after a restart."""
     return path.is_file() and not path.name.startswith(".") and not path.name.endswith("-shm")
 
 

@@ -1,4 +1,4 @@
-// The app's ways to throw, under the dice. This replaces the tray's file of this name, as its only camera is its own.
+// The buttons under the dice for photos and filming. This replaces the tray's file of this name, since the app has no choice of camera.
 
 import { callByDefault } from "./caller.js";
 import { $, button, el, fill } from "./dom.js";

@@ -4,7 +4,7 @@ const LANGUAGES = ["LANGUAGES"];
 const BLANK = "data:image/svg+xml,<svg%20xmlns='http://www.w3.org/2000/svg'/>";
 
 export const isApp = true;
-/** No frame waits for the worker, so that a slow phone stays up to date. */
+/** Frames that come while the worker is busy are dropped, so that a slow phone stays up to date. */
 export const BACKLOG_SECONDS = 0;
 /** A table that has long been still gets only five looks a second, to spare the battery. */
 export const GLANCE_MS = 165;

@@ -17,7 +17,7 @@ laptop.onchange = () => $(laptop.matches ? "main" : "#standings-card").after(car
 laptop.onchange();
 
 const isInstalled = () => matchMedia("(display-mode: standalone)").matches;
-/** Safari clears a site that is not installed after a week without a visit, whatever it has promised. */
+/** Safari clears a site after a week without a visit even if it has granted persistence, so there only installing counts as safe. */
 const isSafari = "standalone" in navigator;
 
 let isPersistent = null;

@@ -5,7 +5,7 @@ import { startInference } from "./inference.js";
 import { fetched, startPython } from "./python.js";
 
 const TICK_MS = 125;
-/** Files that change with no news for the page, such as backups, wait this long at most. So does a retry. */
+/** The folder is saved at least this often, for files that change with no news, such as backups, and to retry after a failure. */
 const SAVE_MS = 3000;
 const [LOAD_TRIES, LOAD_PAUSE_MS] = [4, 500];
 const MODELS = ["MODELS"];
@@ -27,7 +27,7 @@ function stop(error) {
   }
 }
 
-/** Safari's database often fails at the first try. Without its saved games the app must never write, or it would replace them. */
+/** Load the saved blocks, with retries because Safari often fails at first. If all fail, nothing is ever saved, since that would replace the games. */
 async function savedBlocks(tries = LOAD_TRIES) {
   try {
     return await database.load();

@@ -16,7 +16,7 @@ LOOK_SECONDS = 5.0
 SHOW_SECONDS = 30.0
 """This is long enough for both addresses to scroll past three times."""
 HOTSPOT_SECONDS = 600.0
-"""Nobody can reach the page without this sign, so it waits for them."""
+"""The hotspot's sign stays this long, since nobody can reach the page without its password."""
 
 # Translators: it stands above the address of the tray's page.
 _WEB = say_in("LEDs", "Web")
@@ -36,7 +36,7 @@ class AddressSign:
         self._shown, self._due = None, -math.inf
 
     def __call__(self, update: Update) -> None:
-        # While the Wi-Fi looks for networks it has no address, which is no news.
+        # The address is ignored while the Wi-Fi looks for networks, since it is gone only for that moment.
         is_moving = self._wifi and self._wifi.status.busy
         if update.t < self._due or update.view.message or update.view.question or is_moving:
             return

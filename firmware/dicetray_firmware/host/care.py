@@ -28,7 +28,7 @@ class Caretaker:
 
     def __call__(self, update: Update) -> None:
         status = self._appliance.wifi.status
-        # A machine with no NetworkManager has a fault but no link, and its network is its owner's affair.
+        # A fault with no link means that there is no NetworkManager. That is left unreported.
         self._loop.report("wifi", status.fault if status.link else "")
         for effect in update.effects:
             if isinstance(effect, Care):

@@ -40,7 +40,7 @@ async def setup(site: Site, *, part: Literal["camera", "leds"], on: bool) -> obj
     site.tray.camera_setup.hold(on)
     try:
         area = load_area(site.data, site.cameras.source, site.tray.settings.current)
-    except SettingsError:  # The tray has warned of it, and calibrating replaces it.
+    except SettingsError:  # The tray has warned of the damaged file, and calibrating replaces it.
         area = None
     return {"ready": _preview(site) is not None, "area": area}
 

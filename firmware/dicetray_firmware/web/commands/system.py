@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from dicetray_firmware.system.appliance import Appliance
 
 Date = Annotated[float, Field(gt=1.7e9, lt=4.1e9)]
-"""In seconds since 1970. A phone that says it is before 2024 or after 2099 does not know either."""
+"""In seconds since 1970. A date before 2024 or after 2099 is refused, since that phone's clock is wrong."""
 MOST_NAME_BYTES = 32
 
 
