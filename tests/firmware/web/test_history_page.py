@@ -135,8 +135,10 @@ def test_hints_a_bot_and_the_history_in_the_browser(tray, page, tmp_path):
 
 
 def test_the_history_ranks_a_game_in_which_the_lowest_score_wins(tray, page):
-    tray.post("game", game="threes", players=["Ann", "Bo", "Cy"], settings={"rounds": 1, "roll_off": False})
-    state = tray.play("throw 6 6 6 6 6", "bank", "throw 1 1 1 1 1", "bank", "throw 2 2 2 2 2", "bank")
+    settings = {"rounds": 1, "roll_off": False}
+    tray.post("game", game="shut-the-box", players=["Ann", "Bo", "Cy"], settings=settings)
+    for shut_first in ((), ("throw 4 5", "shut 9"), ("throw 1 2", "shut 3")):
+        state = tray.play(*shut_first, "throw 1 1", "shut 2", "throw 1 1")
     assert state["winners"] == ["Bo"]
     page.goto(tray.web.url)
     page.get_by_role("button", name="More").click()
