@@ -21,7 +21,7 @@ def begin(
 ) -> tuple[App, SavedFolder]:
     # Under Pyodide `flock` never refuses, so the history would not know that a game is on the table. A soft
     # lock is a file's mere presence, and none outlives the tab because hidden files are not saved.
-    filelock.FileLock = filelock.SoftFileLock  # type: ignore[misc]
+    filelock.FileLock = filelock.SoftFileLock
     CLASSIFIER.write_bytes(classifier)  # The cache of taught dice is named by this file's digest.
     runtime.open_session = lambda path, _: Session(inference, path)
     folder = SavedFolder(DATA, blocks)

@@ -14,6 +14,8 @@ from dicetray_firmware.host import webhooks
 from tests.firmware.waiting import until
 from tests.firmware.web.receiver import Receiver
 from tests.firmware.web.served import PHONE
+from tests.firmware.web.test_browser import button, shown
+from tests.firmware.web.test_tray_page import open_the_tray
 from tests.manual.pages import REPO, blocks
 
 TURNS = ["throw 5 5 5 5 2", "bank", "throw 2 3 4 6 6", "throw 5 5 5 2 3"]
@@ -177,3 +179,15 @@ def test_webhooks_on_one_site_can_be_told_apart(tray):
         "http://127.0.0.1:9/…lamp (1)",
         "http://127.0.0.1:9/…horn (2)",
     ]
+
+
+def test_a_double_tap_removes_one_name_and_not_the_next_too(tray, page):
+    tray.post("/page/settings", changes={"web.allowed_hosts": ["a.example", "b.example", "c.example"]})
+    page.goto(tray.web.url)
+    shown(page)
+    open_the_tray(page, "Network")
+    removals = []
+    page.on("request", lambda request: request.url.endswith("/list") and removals.append(request))
+    button(page, "Remove").first.dblclick()
+    expect(page.locator(".items span")).to_have_text(["b.example", "c.example"])
+    assert len(removals) == 1
