@@ -1,26 +1,19 @@
 """The vision worker: a tray's camera on a thread of its own, and the jobs that only a tray has."""
 
+import random
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from dicetray_core.camera.vision import Vision, not_after
 from dicetray_core.settings.calibration import Area
 from dicetray_core.table import Event, Table
-from dicetray_core.table.events import (
-    Calibrate,
-    Job,
-    LayDice,
-    Report,
-    Said,
-    ThrowDice,
-)
+from dicetray_core.table.events import Calibrate, Job, LayDice, Report, Said, ThrowDice
 from dicetray_firmware.checkup.advice import examine
 from dicetray_firmware.devices.camera import Camera, CameraLost
 from dicetray_firmware.devices.virtual import VirtualTray
 from dicetray_firmware.host.fault_reports import save_report
 from dicetray_firmware.host.loop import Loop
 from dicetray_firmware.host.sleep import Sleep
-from dicetray_firmware.host.virtual_dice import lay_dice, throw_dice
 from dicetray_scorer.messages import joined, say
 from dicetray_vision import Picture, Reader
 from dicetray_vision.reports.recorder import Recorder
@@ -76,9 +69,10 @@ class VisionWorker(Vision[Recorder]):
         kind = self.watcher.reader.kind
         match job:
             case ThrowDice() if isinstance(self._camera, VirtualTray):
-                throw_dice(self._camera, job, kind, self.dice)
+                keep = [place for place, die in enumerate(self.dice) if die.id in job.leave]
+                self._camera.throw(kind, random.choice(job.counts), keep=keep, chances=job.chances)
             case LayDice() if isinstance(self._camera, VirtualTray):
-                self.dice = lay_dice(self._camera, job, self.watcher, self.dice, t)
+                self._lay_dice(self._camera, job, t)
             case Report(record):
                 save_report(self._data, self.report(record))
                 yield Said(t, say("saved: fetch the report from the page, under More"))
@@ -94,3 +88,14 @@ class VisionWorker(Vision[Recorder]):
                 yield Said(t, faults[0] if faults else say("calibrated: all is well"))
             case _:
                 yield from super()._do(job, t, picture)
+
+    def _lay_dice(self, tray: VirtualTray, job: LayDice, t: float) -> None:
+        """Lay dice out on the virtual tray, with the ids that the table knows, unless they lie so already."""
+        wanted = {(die.id, die.face) for die in job.thrown + job.aside}
+        if tray.is_still and wanted == {(die.id, die.face) for die in self.dice}:
+            return
+        self.dice = tray.lay(self.watcher.reader.kind, job.thrown, job.aside, self.dice)
+        # Laid dice must not count as a throw, and a real one may come before the next frame. So the watcher
+        # starts afresh from this picture.
+        self.watcher.forget()
+        self.watcher.see(tray.frame_at(t), t)
