@@ -117,7 +117,7 @@ class Core:
         effects += table.handle(event)
         if table.journal is not before and not table.preferences.kiosk and (news := way_back(before)):
             effects += table.handle(Said(event.t, news, about="put_aside"))
-        store.save(table.journal)
+        store.write(table.journal)
         if isinstance(event, Tick):
             store.tend(event.t)
         self.settings.follow(effects)
@@ -127,6 +127,7 @@ class Core:
         self.take_moment(update.view)
         for listener in list(self.listeners):
             listener(update)
+        store.mirror()  # The display need not wait for this copy, but the answer to a request does.
         return update
 
     def _news_of_files(self, t: float) -> list[Event]:

@@ -14,7 +14,7 @@ from dicetray_core.store import copies, database, rows, schema
 from dicetray_core.store.checks import IntegrityChecks
 from dicetray_core.store.errors import UNREADABLE, Damaged, StoreError, cause_of, is_damage
 from dicetray_core.store.rescue import Rescue
-from dicetray_core.store.saved_game import SavedGame, read_game
+from dicetray_core.store.saved_game import Change, SavedGame, read_game
 from dicetray_scorer.messages import message_of, plural, say
 
 RETRY_SECONDS = 3.0
@@ -54,6 +54,7 @@ class Store:
         self._has_moves_in_log = False
         self._saved: WeakKeyDictionary[Journal, SavedGame] = WeakKeyDictionary()
         self._unsaved: list[Journal] = []
+        self._unmirrored: list[tuple[str, rows.Header | None, Change | None]] = []
         self._dropped = 0
         """The number of unsaved games that were dropped for lack of memory."""
         self._on_table: Journal | None = None
@@ -78,6 +79,7 @@ class Store:
     def close(self) -> None:
         self._disconnect_if_tampered()
         self._write_unsaved()
+        self.mirror()
         if self._database:
             self._backups_due = self._followers
             with suppress(StoreError):
@@ -149,6 +151,11 @@ class Store:
 
     def save(self, journal: Journal) -> None:
         """Return once all is on disk, or `warning` says why not."""
+        self.write(journal)
+        self.mirror()
+
+    def write(self, journal: Journal) -> None:
+        """The first half of `save`, after which a move may be shown."""
         state = (journal, journal.played, journal.entries[-1:])
         if state != self._last_state:
             self._on_table, self._last_state = journal, state
@@ -159,6 +166,15 @@ class Store:
             self._disconnect_if_tampered()
             self._write_unsaved()
 
+    def mirror(self) -> None:
+        """The second half, so that no move is in one file alone. The next backup reports a failure."""
+        written, self._unmirrored = self._unmirrored, []
+        for uid, before, change in written:
+            with suppress(StoreError, *_FILE_ERRORS):
+                if self._database and not (change and copies.repeat_in_mirror(self.folder, before, change)):
+                    with copies.locked(self.folder):
+                        copies.update(self._database, self.folder / copies.MIRROR, only=uid)
+
     def tend(self, t: float) -> None:
         """Call on every tick, for the work that no move should wait for."""
         if not self._on_table:
@@ -168,6 +184,7 @@ class Store:
         if self._unsaved and t >= self._retry_at:
             self._retry_at = t + RETRY_SECONDS
             self._write_unsaved()
+        self.mirror()
         self._checks.advance()
         if self._database and not self._checks.running and (self._backups_due or self._checks.damaged):
             with suppress(StoreError):
@@ -239,11 +256,8 @@ class Store:
         game = self._saved[journal]
         before = game.header
         change = game.write(saved, journal, self._now())
-        # A move that is shown as done must never be in one file alone. The next backup reports a failure.
-        with suppress(StoreError, *_FILE_ERRORS):
-            if game.header and not (change and copies.repeat_in_mirror(self.folder, before, change)):
-                with copies.locked(self.folder):
-                    copies.update(saved, self.folder / copies.MIRROR, only=game.header.uid)
+        if game.header:
+            self._unmirrored.append((game.header.uid, before, change))
         self._has_moves_in_log = True
         came_to_the_table = not (before and game.header and before.recency == game.header.recency)
         if game.header != before and (journal.game.over or came_to_the_table):

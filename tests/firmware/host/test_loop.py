@@ -1,5 +1,6 @@
 import os
 import threading
+from contextlib import closing
 from functools import partial
 from types import SimpleNamespace
 
@@ -12,7 +13,7 @@ from dicetray_core.command_table import Call
 from dicetray_core.commands.play import pressed
 from dicetray_core.games.journal import Journal
 from dicetray_core.settings import Settings
-from dicetray_core.store import Store
+from dicetray_core.store import Store, copies, database, rows
 from dicetray_core.table import Press, Table, Typed
 from dicetray_core.table.events import Said
 from dicetray_firmware.display import glyphs
@@ -182,6 +183,13 @@ def test_a_move_is_on_disk_before_it_is_shown(loop):
     loop.apply(landing(0, "12345"))
     loop.apply(Press(1, "bank"))
     assert on_disk == [True, True]
+
+
+def test_a_move_is_in_the_mirror_before_it_is_answered(loop):
+    for played, event in enumerate([landing(0, "12345"), Press(1, "bank")], start=1):
+        loop.play(event)
+        with closing(database.open_for_reading(loop.data / copies.MIRROR)) as mirror:
+            assert [each.played for each in rows.headers(mirror)] == [played]
 
 
 def test_another_thread_gets_the_result_of_its_request(loop):
