@@ -7,7 +7,6 @@ import gzip
 import os
 import statistics
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -27,6 +26,9 @@ from soak.filming.stopwatch import STOPWATCH, with_patch
 PHOTOS, STARTS, STILL_SECONDS = 7, 5, 15
 PHOTO_SIZE = 4608, 2592
 
+_START_STOPWATCH = """new MutationObserver(() => {
+    if (document.body?.classList.contains("ready")) window.readyAt ??= performance.now();
+}).observe(document, { subtree: true, attributeFilter: ["class"] })"""
 _PHOTO_STOPWATCH = """async () => {
     const { on } = await import("./static/link.js");
     let chosen;
@@ -49,9 +51,10 @@ def phone(folder: Path) -> Iterator[Page]:
 
 
 def later_start(page: Page, site: Site) -> float:
-    began = time.monotonic()
+    """By the page's own clock, since Playwright may look half a second late."""
+    page.add_init_script(_START_STOPWATCH)
     visit(page, site.url)
-    return time.monotonic() - began
+    return float(page.evaluate("window.readyAt")) / 1000
 
 
 def photos(page: Page, folder: Path) -> list[float]:

@@ -19,7 +19,7 @@ from babel.messages.pofile import read_po, write_po
 
 from dicetray_core.languages import ENGLISH
 from dicetray_core.view.house_rules import name_in_words
-from dicetray_scorer.games import BUILT_IN
+from dicetray_scorer.games import BUILT_IN, built_in
 from dicetray_scorer.messages import CONTEXT_END, Term
 from dicetray_scorer.terms import built_in_terms
 
@@ -53,7 +53,9 @@ class Use(NamedTuple):
 
 def uses() -> Iterator[Use]:
     """In the order of the source, so that texts which belong together stay together."""
-    names = (name_in_words(option) for game in BUILT_IN for option in game.defaults.declared.options)
+    names = (
+        name_in_words(option) for game in map(built_in, BUILT_IN) for option in game.defaults.declared.options
+    )
     for term in (each for each in (*built_in_terms(), *names) if isinstance(each, Term)):
         context, _, template = term.code.partition(CONTEXT_END)
         yield Use(ROOT / "scorer/dicetray_scorer/terms.py", template, [], context)

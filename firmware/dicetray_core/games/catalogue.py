@@ -1,6 +1,7 @@
 """The games on offer: those built in, and the definitions in the data folder's `games/`."""
 
 import re
+from collections import ChainMap
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -50,11 +51,8 @@ class Catalogue:
         self._from_paths: dict[str, type[Game]] = {}
 
     def games(self) -> Mapping[str, type[Game]]:
-        return {
-            **GAMES,
-            **{file.game.name: file.game for file in self.files() if file.game},
-            **self._from_paths,
-        }
+        own = {file.game.name: file.game for file in self.files() if file.game}
+        return ChainMap(own | self._from_paths, GAMES)  # type: ignore[arg-type]
 
     def faults(self) -> list[str]:
         # Testing `GAMES` loads the installed games, which is when their faults are found.

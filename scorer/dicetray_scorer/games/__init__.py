@@ -21,27 +21,22 @@ from dicetray_scorer.seats import Players
 ENTRY_POINT = "dicetray.games"
 
 
-def _defined(names: str) -> list[type[Game]]:
-    return [
-        built_in_game(files(__name__).joinpath(f"{name}.toml").read_text("utf-8")) for name in names.split()
-    ]
-
-
-_FIRST_GAMES: list[type[Game]] = [
-    *_defined("bones moguls astragali astragaloi tali"),
-    Pentelitha,
-    *_defined("farkle pig yahtzee yatzy"),
-    Roll,
-]
-RESERVED_NAMES = frozenset(game.name for game in _FIRST_GAMES)
+_FIRST_GAMES = "bones moguls astragali astragaloi tali pentelitha farkle pig yahtzee yatzy roll"
+_LATER_GAMES = (
+    "ten-thousand generala maxi-yatzy midnight threes going-to-boston poker-dice cee-lo "
+    "ship-captain-crew chicago bunco drop-dead shut-the-box left-right-centre"
+)
+BUILT_IN = (*_FIRST_GAMES.split(), *_LATER_GAMES.split())
+RESERVED_NAMES = frozenset(_FIRST_GAMES.split())
 """Own games have never been able to take these. A later built-in game gives way to an own one."""
-BUILT_IN: list[type[Game]] = [
-    *_FIRST_GAMES,
-    *_defined("ten-thousand generala maxi-yatzy midnight threes going-to-boston poker-dice cee-lo"),
-    *_defined("ship-captain-crew chicago bunco drop-dead"),
-    ShutTheBox,
-    LeftRightCentre,
-]
+_made: dict[str, type[Game]] = {game.name: game for game in (Pentelitha, Roll, ShutTheBox, LeftRightCentre)}
+
+
+def built_in(name: str) -> type[Game]:
+    """A definition is read when its game is first wanted, since reading them all would slow every start."""
+    if name not in _made:
+        _made.setdefault(name, built_in_game(files(__name__).joinpath(f"{name}.toml").read_text("utf-8")))
+    return _made[name]
 
 
 class _Games(Mapping[str, type[Game]]):
@@ -51,8 +46,8 @@ class _Games(Mapping[str, type[Game]]):
         self.faults: list[str] = []
 
     @cached_property
-    def _by_name(self) -> dict[str, type[Game]]:
-        games = {game.name: game for game in BUILT_IN}
+    def _by_name(self) -> dict[str, type[Game] | None]:
+        games: dict[str, type[Game] | None] = dict.fromkeys(BUILT_IN)
         for entry in entry_points(group=ENTRY_POINT):
             try:
                 game = entry.load()
@@ -66,7 +61,7 @@ class _Games(Mapping[str, type[Game]]):
         return games
 
     def __getitem__(self, name: str) -> type[Game]:
-        return self._by_name[name]
+        return self._by_name[name] or built_in(name)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._by_name)
