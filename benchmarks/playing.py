@@ -31,7 +31,7 @@ PROGRAM = [sys.executable, "-c", "import sys, dicetray_firmware.cli as cli; sys.
 PRESSES = 300
 THROWS = 8
 MOST_PRESS_MS, MOST_MB, MOST_READY_SECONDS, MOST_HELP_SECONDS = 50, 250, 2, 0.3
-PACKAGES = ("scorer", "models", "vision", "firmware")
+PACKAGES = ("messages", "scorer", "models", "vision", "firmware")
 
 
 def press_to_frame(folder: Path) -> list[float]:

@@ -4,7 +4,18 @@ import ast
 from pathlib import Path
 
 REPO = Path(__file__).parents[1]
-FOLDERS = ("scorer", "models", "vision", "firmware", "training", "hardware", "benchmarks", "soak", "tests")
+FOLDERS = (
+    "messages",
+    "scorer",
+    "models",
+    "vision",
+    "firmware",
+    "training",
+    "hardware",
+    "benchmarks",
+    "soak",
+    "tests",
+)
 
 
 def test_no_module_imports_the_private_name_of_another():

@@ -17,7 +17,9 @@ import pytest
 from hatchling.builders.wheel import WheelBuilder
 
 REPO = Path(__file__).parents[1]
-PACKAGES = [REPO / part / f"dicetray_{part}" for part in ("scorer", "models", "vision", "firmware")]
+PACKAGES = [
+    REPO / part / f"dicetray_{part}" for part in ("messages", "scorer", "models", "vision", "firmware")
+]
 PACKAGES += [REPO / "firmware" / "dicetray_core"]
 SHIPPED = {".py", ".typed", ".onnx", ".png", ".html", ".css", ".js", ".svg", ".toml", ".po"}
 
@@ -36,7 +38,7 @@ def files(package):
     return {path.relative_to(package) for path in paths if not path.name.startswith(".")}
 
 
-def test_it_holds_the_five_packages_whole_and_nothing_else(unpacked):
+def test_it_holds_the_packages_whole_and_nothing_else(unpacked):
     (about,) = unpacked.glob("dicetray-*.dist-info")
     assert {path.name for path in unpacked.iterdir()} == {about.name, *(each.name for each in PACKAGES)}
     assert (about / "licenses" / "LICENSE").exists()

@@ -13,7 +13,7 @@ from dicetray_core.games.journal import Source
 from dicetray_core.roles import Role
 from dicetray_core.settings.calibration import Area
 from dicetray_core.table.events import CameraChanged, Trouble
-from dicetray_scorer.messages import say
+from dicetray_messages import say
 from dicetray_vision.throws.watcher import Watcher
 
 PAUSED = say("the camera has stopped: keep the screen on, with this page at the front")

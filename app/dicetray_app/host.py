@@ -27,8 +27,8 @@ from dicetray_core.table.events import Coached, Trouble
 from dicetray_core.view.calls import calls, event_for_a_page
 from dicetray_core.view.moment import Moment
 from dicetray_core.view.state import as_data, state_of
+from dicetray_messages import say
 from dicetray_scorer import Game, new_game
-from dicetray_scorer.messages import say
 
 SolveApart = Callable[[bytes, Callable[[int], object], Callable[[bytes], object]], Callable[[], object]]
 """Solves a problem in another worker, with callbacks for progress and the table. Returns a stop function."""

@@ -17,7 +17,7 @@ ROOT = Path(__file__).parents[2]
 APP = ROOT / "app"
 PACKAGES = (
     *("scorer/dicetray_scorer", "models/dicetray_models", "vision/dicetray_vision"),
-    *("firmware/dicetray_core", "app/dicetray_app"),
+    *("messages/dicetray_messages", "firmware/dicetray_core", "app/dicetray_app"),
 )
 FROM_NPM = (
     *(f"pyodide/pyodide.{ending}" for ending in ("mjs", "asm.mjs", "asm.wasm")),

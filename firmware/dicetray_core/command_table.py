@@ -14,8 +14,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
 from dicetray_core.errors import Refusal, uncapitalised
 from dicetray_core.roles import Role
+from dicetray_messages import say
 from dicetray_scorer.errors import quoted
-from dicetray_scorer.messages import say
 from dicetray_vision.dice import Picture
 
 GIVEN = ("core", "t", "role", "content", "codec", "site", "request")

@@ -17,8 +17,8 @@ from dicetray_core.table import Effect, Event, Notice, Table, Tick, View
 from dicetray_core.table.events import Reloaded, Said, Trouble
 from dicetray_core.table.put_aside import way_back
 from dicetray_core.view.moment import Moment
+from dicetray_messages import message_of, say
 from dicetray_scorer import IllegalMove, ScorerError
-from dicetray_scorer.messages import message_of, say
 from dicetray_vision.dice import Die, Picture, VisionError
 
 _STATUSES = {

@@ -8,8 +8,8 @@ from typing import TypeVar
 from boltons.fileutils import atomic_save
 
 from dicetray_core.errors import SettingsError
+from dicetray_messages import joined, message_of, say
 from dicetray_scorer import ScorerError
-from dicetray_scorer.messages import joined, message_of, say
 
 MAX_BYTES = 10_000_000
 

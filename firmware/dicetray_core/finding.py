@@ -1,6 +1,6 @@
 from dataclasses import dataclass
 
-from dicetray_scorer.messages import say_in
+from dicetray_messages import say_in
 
 CAMERA, FOCUS, LIGHT = say_in("check", "camera"), say_in("check", "focus"), say_in("check", "light")
 BUTTONS, LEDS = say_in("check", "buttons"), say_in("check", "SPI and LEDs")

@@ -6,7 +6,7 @@ from pathlib import Path
 from dicetray_core.errors import DeviceError
 from dicetray_core.settings import Settings, change_settings, load_settings
 from dicetray_core.table import Effect, Preferences, Table
-from dicetray_scorer.messages import message_of
+from dicetray_messages import message_of
 
 _IN_THE_MENU = ("sound", "brightness", "hints")
 

@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from dicetray_core.errors import Refusal
-from dicetray_scorer.messages import say
+from dicetray_messages import say
 
 
 class Role(IntEnum):

@@ -21,7 +21,7 @@ from dicetray_firmware.devices.device import DeviceError, Leds
 from dicetray_firmware.devices.gpio import PinFactory
 from dicetray_firmware.devices.matrix import Matrix
 from dicetray_firmware.devices.terminal import log
-from dicetray_scorer.messages import say_in
+from dicetray_messages import say_in
 
 RESET_BUTTONS, LAYOUT_BUTTONS = {"keep", "bank"}, {"undo"}
 LET_GO_SECONDS = 20.0

@@ -19,8 +19,8 @@ from babel.messages.pofile import read_po, write_po
 
 from dicetray_core.languages import ENGLISH
 from dicetray_core.view.house_rules import name_in_words
+from dicetray_messages import CONTEXT_END, Term
 from dicetray_scorer.games import BUILT_IN, built_in
-from dicetray_scorer.messages import CONTEXT_END, Term
 from dicetray_scorer.terms import built_in_terms
 
 ROOT = Path(__file__).parents[2]
@@ -28,6 +28,7 @@ FOLDER = ROOT / "firmware/dicetray_core/languages"
 STATIC = ROOT / "firmware/dicetray_firmware/web/static"
 PACKAGES = (
     "scorer/dicetray_scorer",
+    "vision/dicetray_vision",
     "firmware/dicetray_core",
     "firmware/dicetray_firmware",
     "app/dicetray_app",

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 
+from dicetray_messages import Message, joined, say
 from dicetray_scorer.conditions import Condition, Occasion
 from dicetray_scorer.errors import listed
-from dicetray_scorer.messages import Message, joined, say
 from dicetray_scorer.moves import Faces
 from dicetray_scorer.options import LARGEST, Option, whole_number
 from dicetray_scorer.outcome import Effect

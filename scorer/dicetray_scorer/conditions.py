@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from dicetray_messages import Message, say, say_in
 from dicetray_scorer.errors import ScorerError, quoted
-from dicetray_scorer.messages import Message, say, say_in
 
 SUBJECTS = ("total", "round", "throw")
 _NUMBER = r"([0-9]{1,9}|first|round(?: ?[+-] ?[0-9]{1,9})?)"

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import combinations, combinations_with_replacement
 
+from dicetray_messages import Message, capital, joined, plural, say, say_in, term
 from dicetray_scorer.errors import IllegalMove, listed, unknown
-from dicetray_scorer.messages import Message, capital, joined, plural, say, say_in, term
 from dicetray_scorer.moves import Faces
 
 FACES = {

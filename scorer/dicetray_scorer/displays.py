@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from dicetray_scorer.messages import say, uncapital
+from dicetray_messages import say, uncapital
 from dicetray_scorer.moves import Fill
 from dicetray_scorer.outcome import Cue, Score
 

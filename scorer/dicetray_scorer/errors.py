@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from itertools import accumulate
 from typing import Literal
 
-from dicetray_scorer.messages import Message, joined, plural, say
+from dicetray_messages import Message, joined, plural, say
 
 _LONGEST_LIST = 130
 """In characters, so that a message stays a short line."""

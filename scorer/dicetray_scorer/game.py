@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
+from dicetray_messages import Message, joined, plural, say, say_in
 from dicetray_scorer.combinations import Combination
 from dicetray_scorer.displays import CardRow, Offer, Tile, Total
 from dicetray_scorer.errors import IllegalMove, ScorerError, quoted
 from dicetray_scorer.lineup import ROLLING_OFF, Lineup
-from dicetray_scorer.messages import Message, joined, plural, say, say_in
 from dicetray_scorer.moves import (
     Bank,
     Change,

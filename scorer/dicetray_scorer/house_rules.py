@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
+from dicetray_messages import say
 from dicetray_scorer.errors import ScorerError
 from dicetray_scorer.game import Game
 from dicetray_scorer.games import GAMES, find_among
-from dicetray_scorer.messages import say
 from dicetray_scorer.rules import Rules
 from dicetray_scorer.statements import statements
 from dicetray_scorer.text import at_line, split_lines, uncommented

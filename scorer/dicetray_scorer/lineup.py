@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
+from dicetray_messages import Message, joined, say
 from dicetray_scorer.dice import Dice, check_count
 from dicetray_scorer.errors import IllegalMove, listed
-from dicetray_scorer.messages import Message, joined, say
 from dicetray_scorer.moves import Choice, Faces, Pass, Throw
 from dicetray_scorer.outcome import PASSED, Outcome, Score
 from dicetray_scorer.rules import Rules

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from dicetray_messages import say
 from dicetray_scorer.errors import ScorerError, quoted, unknown
-from dicetray_scorer.messages import say
 from dicetray_scorer.seats import clean_name, split_recorded_names
 from dicetray_scorer.text import identifier
 

@@ -5,8 +5,8 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from typing import Any
 
+from dicetray_messages import Message, joined, say, say_in, term
 from dicetray_scorer.errors import ScorerError, listed, quoted
-from dicetray_scorer.messages import Message, joined, say, say_in, term
 from dicetray_scorer.moves import split_faces
 
 LARGEST = 1_000_000_000

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from dicetray_scorer.messages import Message, joined, say, say_in, term
+from dicetray_messages import Message, joined, say, say_in, term
 from dicetray_scorer.moves import Faces
 
 

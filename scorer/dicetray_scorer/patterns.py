@@ -7,9 +7,9 @@ from enum import Enum, auto
 from functools import cached_property
 from itertools import combinations, permutations
 
+from dicetray_messages import say
 from dicetray_scorer.dice import NUMBER_WORDS, within
 from dicetray_scorer.errors import ScorerError, listed, quoted
-from dicetray_scorer.messages import say
 from dicetray_scorer.moves import Faces, split_faces
 
 Values = Mapping[str, int]

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import Self
 
+from dicetray_messages import message_of, say
 from dicetray_scorer.definitions import game_name
 from dicetray_scorer.errors import ScorerError, quoted, unknown
 from dicetray_scorer.game import Game
 from dicetray_scorer.games import GAMES, define_game, find_among
-from dicetray_scorer.messages import message_of, say
 from dicetray_scorer.moves import VERBS, Move, parse_move, split_verb
 from dicetray_scorer.rules import split_setting
 from dicetray_scorer.seats import Players, clean_name, find_name, seat_players, split_recorded_names

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
+from dicetray_messages import say
 from dicetray_scorer.errors import IllegalMove, ScorerError, listed, quoted
-from dicetray_scorer.messages import say
 from dicetray_scorer.text import visible
 
 MAX_PLAYERS = 12

@@ -10,8 +10,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from dicetray_messages import message_of, say
 from dicetray_scorer.errors import ScorerError, quoted
-from dicetray_scorer.messages import message_of, say
 from dicetray_scorer.text import MAX_LINE, on_line
 
 Keys = tuple[str, ...]

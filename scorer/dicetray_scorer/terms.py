@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from dicetray_messages import Message, Term
 from dicetray_scorer.dice import FACES, NUMBER_WORDS, alike_in_words, face_in_words, number_in_words
 from dicetray_scorer.games import BUILT_IN, built_in
-from dicetray_scorer.messages import Message, Term
 from dicetray_scorer.outcome import Cue
 from dicetray_scorer.turns.card_rules import CardRules
 

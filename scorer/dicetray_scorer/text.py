@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from dicetray_messages import Message, message_of, say
 from dicetray_scorer.errors import ScorerError
-from dicetray_scorer.messages import Message, message_of, say
 
 MAX_LINE = 10_000
 MAX_LINES = 250_000

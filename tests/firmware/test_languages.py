@@ -33,8 +33,8 @@ from dicetray_firmware.cli import rules as rules_command
 from dicetray_firmware.display import frames, glyphs
 from dicetray_firmware.web import doctor_run
 from dicetray_firmware.web.dispatch import CODED
+from dicetray_messages import CONTEXT_END, capital, joined, plural, say, say_in
 from dicetray_scorer import GAMES, ScorerError
-from dicetray_scorer.messages import CONTEXT_END, capital, joined, plural, say, say_in
 from firmware.tools import catalogues
 from tests.firmware.table.players import Players
 from tests.firmware.web.served import Served
@@ -463,7 +463,8 @@ def test_only_a_page_is_sent_a_cheer(tray):
 @pytest.mark.parametrize("photo", [b"no picture", b"P6 9 9 255 cut short"])
 def test_the_fault_of_a_photo_is_a_message(tray, photo):
     status, answer = tray.ask("/api/read", photo, {"Accept": CODED})
-    assert status == 400 and answer["error"]["code"].startswith("the picture: ")
+    assert status == 400 and answer["error"]["code"].startswith("{file}: ")
+    assert answer["error"]["arguments"]["file"]["code"] == "the picture"
 
 
 def test_the_doctor_takes_an_answer_by_the_key_of_its_question_which_is_never_translated(monkeypatch):

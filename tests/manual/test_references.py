@@ -9,7 +9,7 @@ from dicetray_firmware.cli import COMMANDS
 from firmware.tools import reference
 from tests.manual.pages import PAGES, REPO, anchors, blocks, flags, inline_code, links, name
 
-FOLDERS = "app|benchmarks|docs|firmware|hardware|models|scorer|soak|tests|training|vision"
+FOLDERS = "app|benchmarks|docs|firmware|hardware|messages|models|scorer|soak|tests|training|vision"
 every_page = pytest.mark.parametrize("page", PAGES, ids=name)
 
 

@@ -12,17 +12,19 @@ from string import Formatter
 import pytest
 from babel.messages.extract import extract_from_file
 
+import dicetray_messages
 import dicetray_scorer
+from dicetray_messages import CONTEXT_END, Message, message_of, uncapital
 from dicetray_scorer import Cue, Record, ScorerError, define_game, new_game
 from dicetray_scorer.games import BUILT_IN, built_in, examples
-from dicetray_scorer.messages import CONTEXT_END, Message, message_of, uncapital
 from dicetray_scorer.odds import Measure, Option
 from dicetray_scorer.odds.words import move_in_words, worth_in_words
 from dicetray_scorer.terms import built_in_terms
 from tests.scorer.test_whole_games import NAMES, steps
 
 FILES = sorted(Path(dicetray_scorer.__file__).parent.rglob("*.py"))
-NODES = [(path, node) for path in FILES for node in ast.walk(ast.parse(path.read_bytes()))]
+MESSAGES = Path(dicetray_messages.__file__)
+NODES = [(path, node) for path in (MESSAGES, *FILES) for node in ast.walk(ast.parse(path.read_bytes()))]
 LITERALS_TAKEN = {"say": 1, "plural": 2, "say_in": 2}
 FORMAT = re.compile(r",?(\.\df)?|\.\d%|capital")
 MOVES_A_GAME = 250
@@ -36,7 +38,7 @@ def calls(names):
     return [
         (path, node)
         for path, node in NODES
-        if isinstance(node, ast.Call) and name_of(node.func) in names and path.name != "messages.py"
+        if isinstance(node, ast.Call) and name_of(node.func) in names and path != MESSAGES
     ]
 
 

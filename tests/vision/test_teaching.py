@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
+from dicetray_core.languages import Translator
 from dicetray_firmware.cli import main
 from dicetray_training.evaluation.strangers import StrangeSet, dice_right
 from dicetray_vision import NO_DIE, Reader, Teacher, VisionError, load_picture, undo_teaching
@@ -82,6 +83,8 @@ def test_a_lesson_with_a_face_skipped_is_kept_and_says_so(tmp_path, showings):
         teacher.show(showings[face], face)
     lesson = teacher.finish()
     assert lesson.accepted and "Not taught: 4." in lesson.summary
+    in_german = Translator("de")(lesson.summary)
+    assert in_german.startswith("Gelernt: im Test ") and "Nicht angelernt: 4." in in_german
     assert {example.face for example in ExampleStore(tmp_path, "pips").load()} == set("12356")
 
 

@@ -14,6 +14,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
+from dicetray_messages import say
 from dicetray_vision.dice import Picture, VisionError
 
 if TYPE_CHECKING:
@@ -46,8 +47,10 @@ def picture_formats() -> list[str]:
 
 def load_picture(source: Path | str | bytes) -> Picture:
     """From a file or its bytes, upright and in 8 bits, whatever its EXIF rotation, depth or alpha."""
-    name = "the picture" if isinstance(source, bytes) else str(source)
-    too_large = VisionError(f"{name}: more than {MOST_PIXELS // 10**6} megapixels; scale it down")
+    name = say("the picture") if isinstance(source, bytes) else str(source)
+    too_large = VisionError(
+        say("{file}: more than {most} megapixels; scale it down", file=name, most=MOST_PIXELS // 10**6)
+    )
     file = io.BytesIO(source) if isinstance(source, bytes) else _opened(Path(source))
     with file, warnings.catch_warnings(action="ignore"):
         try:
@@ -67,9 +70,11 @@ def load_picture(source: Path | str | bytes) -> Picture:
         except Image.DecompressionBombError:
             raise too_large from None
         except UnidentifiedImageError:
-            raise VisionError(f"{name}: not a picture, or damaged; save it as JPEG or PNG") from None
+            raise VisionError(
+                say("{file}: not a picture, or damaged; save it as JPEG or PNG", file=name)
+            ) from None
         except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):
-            raise VisionError(f"{name}: the picture is damaged or cut short") from None
+            raise VisionError(say("{file}: the picture is damaged or cut short", file=name)) from None
 
 
 def _pixels(image: Image.Image) -> Picture:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from dicetray_messages import Message, joined, say, term
 from dicetray_vision.dice import Die, Picture, VisionError
 from dicetray_vision.reader import Reader
 from dicetray_vision.reading.classifier import NOTHING, Classifier, Looks
@@ -60,10 +61,14 @@ class Teacher:
         counts = Counter(shown.face for shown in self._shown)
         few = [face for face in faces if counts[face] < FEWEST_SHOWINGS]
         if len(faces) - len(few) < FEWEST_FACES:
-            raise VisionError(f"too few showings of {', '.join(few)}: show each face about five times")
+            raise VisionError(
+                say("too few showings of {faces}: show each face about five times", faces=_in_words(*few))
+            )
         earlier = [example for example in self._store.load() if not example.corrected]
         if len(earlier) + len(self._shown) > MOST_EXAMPLES:
-            raise VisionError(f"the tray holds at most {MOST_EXAMPLES:,} showings: undo a lesson first")
+            raise VisionError(
+                say("at most {most:,} showings can be kept: undo a lesson first", most=MOST_EXAMPLES)
+            )
         # In order of face, so that every fold has every face.
         shown = sorted((each for each in self._shown if each.face not in few), key=lambda each: each.face)
         truth = np.array([faces.index(example.face) for example in shown])
@@ -72,20 +77,27 @@ class Teacher:
         before = float(np.mean(old.argmax(1) == truth))
         after = float(np.mean(self._held_out(earlier, shown, exam) == truth))
 
-        figures = f"{after:.0%} of {len(shown)} held-out showings read right, against {before:.0%} before"
+        parts = {"after": after, "showings": len(shown), "before": before}
+        figures = say(
+            "{after:.0%} of {showings} held-out showings read right, against {before:.0%} before", **parts
+        )
         if after < max(before, GOOD_ENOUGH):
-            advice = "Check that each showing was of the face asked for, in good light"
-            return Lesson(False, before, after, f"Not learnt: {figures}. {advice}.")
+            advice = say("Check that each showing was of the face asked for, in good light.")
+            return Lesson(
+                False, before, after, joined(" ", [say("Not learnt: {figures}.", figures=figures), advice])
+            )
         self._store.add(shown)
-        summary = f"Learnt: {figures}."
+        sentences = [say("Learnt: {figures}.", figures=figures)]
         if few:
-            summary += f" Not taught: {', '.join(few)}. Check the tray's readings until you teach those too."
+            sentences.append(say("Not taught: {faces}. Teach those soon.", faces=_in_words(*few)))
         for number in np.unique(truth):
-            face, former = faces[number], np.exp(old[truth == number]).mean(0)
+            former = np.exp(old[truth == number]).mean(0)
             if former.max() > SURE and former.argmax() != number:
-                other = faces[former.argmax()]
-                summary += f" What you showed as {face} looks like {other}: undo if that was a slip."
-        return Lesson(True, before, after, summary)
+                pair = {"face": _in_words(faces[number]), "other": _in_words(faces[former.argmax()])}
+                sentences.append(
+                    say("What you showed as {face} looks like {other}: undo if that was a slip.", **pair)
+                )
+        return Lesson(True, before, after, joined(" ", sentences))
 
     def _held_out(self, earlier: list[Example], shown: list[Example], exam: Looks) -> np.ndarray:
         """What each showing reads as when the lesson is learnt without it."""
@@ -102,6 +114,10 @@ class Teacher:
             )
             read[folds == fold] = _per_showing(patch.applied(exam)).argmax(1)[folds == fold]
         return read
+
+
+def _in_words(*faces: str) -> Message:
+    return joined(", ", (face if face.isdigit() else term("face", face) for face in faces))
 
 
 def _per_showing(exam: Looks) -> np.ndarray:

@@ -11,7 +11,7 @@ from dicetray_core.camera import quality
 from dicetray_core.camera.sender import About
 from dicetray_core.finding import FOCUS, LIGHT, Finding
 from dicetray_core.view.state import reading_of
-from dicetray_scorer.messages import say, say_in
+from dicetray_messages import say, say_in
 from dicetray_vision.dice import Die, Picture
 from dicetray_vision.reader import Reader
 

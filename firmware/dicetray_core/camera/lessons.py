@@ -6,7 +6,7 @@ from pathlib import Path
 
 from dicetray_core.table import Event
 from dicetray_core.table.events import Said, Shown, Teach
-from dicetray_scorer.messages import message_of, plural, say
+from dicetray_messages import message_of, plural, say
 from dicetray_vision.dice import Picture, VisionError
 from dicetray_vision.teacher import Teacher, undo_teaching
 from dicetray_vision.teaching.examples import Example, ExampleStore, last_step

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
 
 from dicetray_core.errors import Refusal
 from dicetray_core.settings.calibration import Area
-from dicetray_scorer.messages import say
+from dicetray_messages import say
 
 SILENCE_SECONDS = 2.5
 """The page reports every second even when nothing moves, so a silence this long is a fault."""

@@ -16,8 +16,8 @@ from dicetray_core.settings.calibration import Area
 from dicetray_core.table import Event, Table
 from dicetray_core.table.events import Found, Job, LayDice, Learn, Said, Teach, Trouble
 from dicetray_core.table.hand import faces_of
+from dicetray_messages import message_of, say
 from dicetray_scorer.dice import within
-from dicetray_scorer.messages import message_of, say
 from dicetray_scorer.moves import Faces
 from dicetray_vision.dice import Die, Picture, VisionError
 from dicetray_vision.reader import Reader

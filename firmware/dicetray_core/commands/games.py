@@ -22,10 +22,10 @@ from dicetray_core.roles import Role
 from dicetray_core.store import StoreError
 from dicetray_core.table import Start
 from dicetray_core.view.house_rules import settings_of
+from dicetray_messages import say
 from dicetray_scorer import GAMES, Game, define_game
 from dicetray_scorer.definitions import numbered
 from dicetray_scorer.games import examples, starting_point
-from dicetray_scorer.messages import say
 
 LATEST_LOOKED_AT = 30
 MOST_DEFINITION_BYTES = 100_000

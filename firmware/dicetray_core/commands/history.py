@@ -20,7 +20,7 @@ from dicetray_core.table import Resume, Table, Tick
 from dicetray_core.view.house_rules import settings_of
 from dicetray_core.view.moment import Moment
 from dicetray_core.view.state import state_of
-from dicetray_scorer.messages import message_of, say
+from dicetray_messages import message_of, say
 
 Result = TypeVar("Result")
 

@@ -12,9 +12,9 @@ from dicetray_core.roles import Role
 from dicetray_core.table.events import Photographed
 from dicetray_core.view.moment import Moment
 from dicetray_core.view.state import reading_of, state_of
+from dicetray_messages import message_of, say
 from dicetray_scorer import Game, Rules, ScorerError
 from dicetray_scorer.games import find_among
-from dicetray_scorer.messages import message_of, say
 from dicetray_vision.dice import Picture, Reading
 from dicetray_vision.reader import Reader
 

@@ -10,8 +10,8 @@ from dicetray_core.command_table import Codec, File, Steps, command, slowly
 from dicetray_core.core import Core
 from dicetray_core.errors import Refusal
 from dicetray_core.roles import Role
+from dicetray_messages import say
 from dicetray_models import FACES
-from dicetray_scorer.messages import say
 from dicetray_vision.dice import Picture
 from dicetray_vision.teaching.examples import ExampleStore
 

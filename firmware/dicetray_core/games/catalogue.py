@@ -9,12 +9,12 @@ from itertools import count
 from pathlib import Path
 
 from dicetray_core.files import FileError, parse_file, write_safely
+from dicetray_messages import joined, say
 from dicetray_scorer import GAMES, Game, ScorerError, define_game
 from dicetray_scorer.definitions import game_name, numbered
 from dicetray_scorer.definitions.source import MOST_CHARACTERS
 from dicetray_scorer.errors import quoted
 from dicetray_scorer.games import find_among
-from dicetray_scorer.messages import joined, say
 from dicetray_scorer.text import decode
 
 FOLDER = "games"

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from dicetray_core.games.recent_moves import after_move
+from dicetray_messages import say
 from dicetray_scorer import Game, IllegalMove, Move, Record, ScorerError
-from dicetray_scorer.messages import say
 
 
 class Source(StrEnum):

@@ -12,10 +12,10 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from dicetray_core.errors import uncapitalised
 from dicetray_core.files import write_safely
+from dicetray_messages import Message, joined, say
 from dicetray_scorer import GAMES, Game, ScorerError
 from dicetray_scorer.errors import quoted
 from dicetray_scorer.games import find_among
-from dicetray_scorer.messages import Message, joined, say
 from dicetray_scorer.seats import clean_name, find_name
 from dicetray_scorer.text import decode, on_line
 

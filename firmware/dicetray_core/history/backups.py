@@ -16,8 +16,8 @@ from dicetray_core.store.checks import check
 from dicetray_core.store.errors import cause_of, is_damage
 from dicetray_core.store.rescue import Rescue
 from dicetray_core.store.salvage import SalvageReader
+from dicetray_messages import joined, message_of, plural, say
 from dicetray_scorer.errors import listed
-from dicetray_scorer.messages import joined, message_of, plural, say
 
 _FILES = "CREATE TABLE files (name TEXT NOT NULL, content BLOB NOT NULL)"
 """Files are named by their paths in the data folder, and compressed with zlib."""

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from dicetray_core.store import DiskError, Store, StoreError, copies, database, schema
 from dicetray_core.store.errors import cause_of, is_damage
+from dicetray_messages import message_of, say
 from dicetray_scorer import ScorerError
-from dicetray_scorer.messages import message_of, say
 
 _PATIENCE_SECONDS = 10
 

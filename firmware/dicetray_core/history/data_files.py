@@ -17,8 +17,8 @@ from dicetray_core.settings.document import Garbled, without_logins
 from dicetray_core.settings.schema import changed
 from dicetray_core.settings.storage import settings_from
 from dicetray_core.store.salvage import SalvageReader
+from dicetray_messages import say, say_in
 from dicetray_scorer import ScorerError, define_game
-from dicetray_scorer.messages import say, say_in
 
 MOST_BYTES = 200_000_000
 """The limit for one unpacked file. The largest file of taught dice is a quarter of that."""

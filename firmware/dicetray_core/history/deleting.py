@@ -13,7 +13,7 @@ from dicetray_core.history.queries import History
 from dicetray_core.store import StoreError, copies, database, rows
 from dicetray_core.store.rescue import damaged_files
 from dicetray_core.store.rows import Header, StoredGame
-from dicetray_scorer.messages import say
+from dicetray_messages import say
 
 
 def delete_game(folder: Path, game_id: int) -> None:

@@ -19,10 +19,10 @@ from dicetray_core.history.fairness import Fairness, judge
 from dicetray_core.history.names import is_former
 from dicetray_core.store import StoreError, rows
 from dicetray_core.store.rows import LARGEST_ID, Header, StoredGame
+from dicetray_messages import joined, plural, say, say_in
 from dicetray_scorer import GAMES, Game, ScorerError, replay
 from dicetray_scorer.dice import FACES
 from dicetray_scorer.errors import listed
-from dicetray_scorer.messages import joined, plural, say, say_in
 from dicetray_scorer.seats import clean_name
 
 KINDS = tuple(FACES)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from dicetray_core.settings import Settings
 from dicetray_core.settings.camera_sources import Kind, kind_of, without_secrets
 from dicetray_core.settings.schema import MOST_ADDRESSES, by_name
-from dicetray_scorer.messages import say, say_in
+from dicetray_messages import say, say_in
 
 _OF_ONE_TRAY = {
     "pins": say_in("in a backup", "wiring"),

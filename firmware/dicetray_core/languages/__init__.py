@@ -9,7 +9,7 @@ from importlib.resources import files
 from string import Formatter
 from typing import Any
 
-from dicetray_scorer.messages import CONTEXT_END, Message
+from dicetray_messages import CONTEXT_END, Message
 
 ENGLISH = "en"
 LANGUAGES = (

@@ -7,8 +7,8 @@ from dicetray_core.core import Core, Update
 from dicetray_core.games.journal import Entry
 from dicetray_core.games.opponents import strength_of
 from dicetray_core.listeners.solver import BaseSolver
+from dicetray_messages import say
 from dicetray_scorer import Game
-from dicetray_scorer.messages import say
 from dicetray_scorer.odds.advisors import Solution, advisor_for
 
 

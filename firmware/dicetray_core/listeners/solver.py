@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from dicetray_core.coach import cache
+from dicetray_messages import capital, joined, message_of, say
 from dicetray_scorer import Game, ScorerError
-from dicetray_scorer.messages import capital, joined, message_of, say
 from dicetray_scorer.odds.advisors import Solution, advisor_for
 
 _MEANWHILE = say("Until then, hints look less far ahead, and chances are estimates.")

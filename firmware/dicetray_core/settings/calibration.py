@@ -11,7 +11,7 @@ from dicetray_core.files import read_if_present, too_new, write_safely
 from dicetray_core.settings import Settings, SettingsError
 from dicetray_core.settings.camera_sources import public_name
 from dicetray_core.settings.storage import MAX_BYTES
-from dicetray_scorer.messages import say
+from dicetray_messages import say
 
 CALIBRATION_FILE = "calibration.json"
 VERSION = 1

@@ -5,7 +5,7 @@ from enum import StrEnum
 from urllib.parse import unquote, urlsplit
 
 from dicetray_core.errors import DeviceError
-from dicetray_scorer.messages import say
+from dicetray_messages import say
 
 # People paste passwords as they are, so the login runs to the last @, unless that is in a query's value.
 _ADDRESS = re.compile(

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from dicetray_core.settings.camera_sources import without_secrets
-from dicetray_scorer.messages import say
+from dicetray_messages import say
 from dicetray_scorer.statements import Keys, Slip, Statement, statements_and_slips
 from dicetray_scorer.text import encoding_of
 

@@ -22,8 +22,8 @@ from pydantic.dataclasses import dataclass
 from dicetray_core.errors import DeviceError
 from dicetray_core.languages import ENGLISH, LANGUAGES
 from dicetray_core.settings.camera_sources import Kind, StreamAddress, kind_of
+from dicetray_messages import joined, message_of, say
 from dicetray_scorer.errors import listed
-from dicetray_scorer.messages import joined, message_of, say
 
 MOST_ADDRESSES = 20
 """The most addresses in each list under [web]."""

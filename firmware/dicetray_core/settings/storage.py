@@ -9,7 +9,7 @@ from dicetray_core.errors import SettingsError
 from dicetray_core.files import read_if_present, write_safely
 from dicetray_core.settings.document import Document, Garbled
 from dicetray_core.settings.schema import InvalidSetting, Settings, by_name, changed, validated
-from dicetray_scorer.messages import joined, message_of, say
+from dicetray_messages import joined, message_of, say
 
 SETTINGS_FILE = "settings.toml"
 VERSION = 1

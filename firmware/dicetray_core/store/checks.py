@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dicetray_core.store import database, rows, schema
 from dicetray_core.store.errors import Damaged, StoreError, is_damage
-from dicetray_scorer.messages import say
+from dicetray_messages import say
 
 MOST_BYTES_AT_ONCE = 4_000_000
 GAMES_AT_ONCE = 40

@@ -16,7 +16,7 @@ from dicetray_core.store.checks import check
 from dicetray_core.store.errors import UNREADABLE, Damaged, is_damage
 from dicetray_core.store.rows import Header, StoredGame
 from dicetray_core.store.saved_game import Change
-from dicetray_scorer.messages import say
+from dicetray_messages import say
 
 MIRROR, FOLDER = "games.mirror.sqlite", "backups"
 MOST_BACKUPS = 3

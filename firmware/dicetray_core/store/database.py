@@ -10,7 +10,7 @@ from dicetray_core.files import too_new
 from dicetray_core.store import schema
 from dicetray_core.store.errors import Damaged, StoreError, code_of
 from dicetray_core.store.upgrade import upgrade
-from dicetray_scorer.messages import say
+from dicetray_messages import say
 
 FILE = "games.sqlite"
 DRAFTS = ".*.new"

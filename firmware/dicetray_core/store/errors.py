@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from dicetray_scorer.messages import message_of, say
+from dicetray_messages import message_of, say
 
 UNREADABLE = (sqlite3.Error, ValueError, TypeError, AttributeError, OverflowError)
 """What reading a damaged file can raise. All but the first come from rows that no longer make a game."""

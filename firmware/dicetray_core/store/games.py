@@ -15,7 +15,7 @@ from dicetray_core.store.checks import IntegrityChecks
 from dicetray_core.store.errors import UNREADABLE, Damaged, StoreError, cause_of, is_damage
 from dicetray_core.store.rescue import Rescue
 from dicetray_core.store.saved_game import Change, SavedGame, read_game
-from dicetray_scorer.messages import message_of, plural, say
+from dicetray_messages import message_of, plural, say
 
 RETRY_SECONDS = 3.0
 MOST_UNSAVED = 1000

@@ -9,7 +9,7 @@ from dicetray_core.store import copies, database, rows, schema, summary
 from dicetray_core.store.rows import Header, StoredGame
 from dicetray_core.store.salvage import SalvageReader, legal_part
 from dicetray_core.store.upgrade import RESUMABLE
-from dicetray_scorer.messages import joined, plural, say
+from dicetray_messages import joined, plural, say
 
 MOST_KEPT = 10
 """The most damaged files that are kept. Each further one replaces the last of them."""

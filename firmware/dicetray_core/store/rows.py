@@ -11,8 +11,8 @@ from typing import Any, NamedTuple, Self
 from dicetray_core.games.journal import Entry, Journal, Source
 from dicetray_core.store import summary
 from dicetray_core.store.errors import Damaged
+from dicetray_messages import say
 from dicetray_scorer import Record, parse_move
-from dicetray_scorer.messages import say
 
 LATEST_FIRST = "ORDER BY recency DESC, listed_at DESC"
 """The game on the table, and then those before it. Restored games have no recency, so they come last."""

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dicetray_core.store import rows, schema, summary
 from dicetray_core.store.errors import Damaged
 from dicetray_core.store.rows import Header, StoredGame
-from dicetray_scorer.messages import message_of
+from dicetray_messages import message_of
 
 RESUMABLE = 2
 """The number of latest games that may be resumed. Where they have no checksum, they are checked by replay."""

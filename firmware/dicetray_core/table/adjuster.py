@@ -9,8 +9,8 @@ from dicetray_core.table.adjustment_news import news_of_undoing
 from dicetray_core.table.counts import may_be_next_players
 from dicetray_core.table.draft import Purpose
 from dicetray_core.table.turns import Turns
+from dicetray_messages import say
 from dicetray_scorer import Change, Game, IllegalMove, Leave, Rename
-from dicetray_scorer.messages import say
 from dicetray_scorer.moves import Adjustment
 
 _ANSWER_FIRST = say("answer the tray's question first, or drop that throw")

@@ -1,8 +1,8 @@
 """What listeners are told of an adjustment."""
 
+from dicetray_messages import plural, say
 from dicetray_scorer import Change, Game, Join, Leave, Move, Rename, Reorder
 from dicetray_scorer.errors import listed
-from dicetray_scorer.messages import plural, say
 from dicetray_scorer.moves import Adjustment
 
 

@@ -10,8 +10,8 @@ from dicetray_core.table.hand import Hand, faces_of, ids
 from dicetray_core.table.happenings import Landing, Stated
 from dicetray_core.table.histories import Step
 from dicetray_core.table.reading import Reading
+from dicetray_messages import say, uncapital
 from dicetray_scorer import Fill, Game, Keep, Pass, Throw
-from dicetray_scorer.messages import say, uncapital
 from dicetray_scorer.moves import Adjustment
 from dicetray_vision.dice import NO_DIE
 

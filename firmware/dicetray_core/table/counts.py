@@ -1,9 +1,9 @@
 """How many dice may land, and what a number of dice says about whose they are."""
 
 from dicetray_core.games.recent_moves import after_move
+from dicetray_messages import say, uncapital
 from dicetray_scorer import Game, Keep, Pass, ScorerError, Throw
 from dicetray_scorer.dice import counts_in_words, selections
-from dicetray_scorer.messages import say, uncapital
 from dicetray_scorer.moves import Faces
 
 

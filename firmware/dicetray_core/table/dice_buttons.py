@@ -15,9 +15,9 @@ from dicetray_core.table.hand import unseen_dice
 from dicetray_core.table.histories import Question
 from dicetray_core.table.selection import Selection
 from dicetray_core.table.turn_log import TurnLog
+from dicetray_messages import plural, say
 from dicetray_scorer import IllegalMove
 from dicetray_scorer.errors import unknown
-from dicetray_scorer.messages import plural, say
 from dicetray_vision.dice import NO_DIE
 
 

@@ -19,8 +19,8 @@ from dicetray_core.table.counts import (
 from dicetray_core.table.hand import Hand, faces_of, ids, in_places
 from dicetray_core.table.happenings import Happening, Landing, Moment, Stated
 from dicetray_core.table.keeps import dice_aside, keep_shown_by, keeps_before, without_the_kept
+from dicetray_messages import message_of, say
 from dicetray_scorer import Bank, Game, IllegalMove, Keep, Pass, Rename, ScorerError, Throw
-from dicetray_scorer.messages import message_of, say
 from dicetray_scorer.moves import Adjustment, Faces
 from dicetray_scorer.odds.advisors import ranked_offers
 from dicetray_vision.dice import Die

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from dicetray_core.games.opponents import strength_of
 from dicetray_core.table.events import Calibrate, Care, Preferences, Teach
 from dicetray_core.table.view import Prompt
+from dicetray_messages import capital, joined, say, say_in, term, uncapital
 from dicetray_scorer import Change, Game, IllegalMove, Join, Leave, Rules
-from dicetray_scorer.messages import capital, joined, say, say_in, term, uncapital
 from dicetray_scorer.seats import MAX_PLAYERS, Players, find_name
 
 _STEPS = {"1": -1, "2": -1, "4": 1, "5": 1, "6": 1}

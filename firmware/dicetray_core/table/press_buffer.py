@@ -4,8 +4,8 @@ from dicetray_core.games.journal import Entry
 from dicetray_core.table.counts import may_be_next_players
 from dicetray_core.table.events import PLACES, Press
 from dicetray_core.table.turns import Turns
+from dicetray_messages import say
 from dicetray_scorer import Bank, Game, IllegalMove
-from dicetray_scorer.messages import say
 from dicetray_vision.sights import Rest
 
 BLIND_SECONDS = 0.5

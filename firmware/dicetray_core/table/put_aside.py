@@ -1,8 +1,8 @@
 """Telling the players that the game which has left the table was not finished."""
 
 from dicetray_core.games.journal import Journal
+from dicetray_messages import say
 from dicetray_scorer.errors import listed
-from dicetray_scorer.messages import say
 
 
 def unfinished(journal: Journal | None) -> str:

@@ -20,9 +20,9 @@ from dicetray_core.table.tabletop import Tabletop
 from dicetray_core.table.turns import Tentative
 from dicetray_core.table.view import View, last_place_of, places_of, points_of, prompt_of
 from dicetray_core.table.virtual_dice import VirtualDice
+from dicetray_messages import message_of, say
 from dicetray_scorer import GAMES, Game, IllegalMove, ScorerError
 from dicetray_scorer.errors import unknown
-from dicetray_scorer.messages import message_of, say
 from dicetray_scorer.moves import Adjustment
 from dicetray_vision.sights import Rest, Rolling
 

@@ -15,8 +15,8 @@ from dicetray_core.table.menu import (
 from dicetray_core.table.press_buffer import PressBuffer
 from dicetray_core.table.teaching import Teaching
 from dicetray_core.table.turns import Turns
+from dicetray_messages import say
 from dicetray_scorer import Game, IllegalMove, Rename
-from dicetray_scorer.messages import say
 from dicetray_scorer.moves import Adjustment
 
 WIN_SECONDS = 2.0

@@ -15,8 +15,8 @@ from dicetray_core.table.happenings import Happening, Landing, Moment, Stated, b
 from dicetray_core.table.histories import Attempt, Question, Step
 from dicetray_core.table.reading import TurnReader, read_turn
 from dicetray_core.table.recall import MOST_RECALLED, Evidence, recall, restated, with_kept_die
+from dicetray_messages import say
 from dicetray_scorer import Game, IllegalMove, Keep, Move, Throw
-from dicetray_scorer.messages import say
 from dicetray_vision.dice import Die
 
 

@@ -27,8 +27,8 @@ from dicetray_core.table.hand import unseen_dice
 from dicetray_core.table.happenings import Happening, Landing, Stated
 from dicetray_core.table.histories import Question
 from dicetray_core.table.turn_log import TurnLog
+from dicetray_messages import message_of, say
 from dicetray_scorer import Bank, Fill, Game, IllegalMove, Keep, Move, Pass, Throw
-from dicetray_scorer.messages import message_of, say
 from dicetray_scorer.moves import Adjustment, Faces
 from dicetray_vision.dice import Die
 from dicetray_vision.sights import Rest

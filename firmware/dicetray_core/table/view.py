@@ -13,9 +13,9 @@ from dicetray_core.table.events import PLACES
 from dicetray_core.table.hand import places_showing
 from dicetray_core.table.histories import Question
 from dicetray_core.table.turns import Turns
+from dicetray_messages import joined, plural, say, say_in, uncapital
 from dicetray_scorer import Game, Keep
 from dicetray_scorer.displays import Offer
-from dicetray_scorer.messages import joined, plural, say, say_in, uncapital
 from dicetray_scorer.moves import Adjustment
 from dicetray_scorer.odds import Option
 from dicetray_vision.dice import Die, Picture

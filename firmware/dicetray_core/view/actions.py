@@ -7,8 +7,8 @@ from typing import Literal
 from dicetray_core.games.journal import Source
 from dicetray_core.table import Question
 from dicetray_core.view.moment import Moment
+from dicetray_messages import joined, plural, say, say_in
 from dicetray_scorer import Bank, Game, Pass
-from dicetray_scorer.messages import joined, plural, say, say_in
 
 
 @dataclass(frozen=True)

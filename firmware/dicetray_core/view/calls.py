@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dicetray_core.table import Notice, Question
 from dicetray_core.view.captions import face_name, sentence
 from dicetray_core.view.moment import Moment
+from dicetray_messages import Message, capital, joined, plural, say
 from dicetray_scorer import Cue, Game
 from dicetray_scorer.errors import listed
-from dicetray_scorer.messages import Message, capital, joined, plural, say
 
 _MOVES = ("throw", "correction", "keep", "bank", "score", "shut", "choose", "pass")
 _SILENT = ("refused", "ignored", "message", "warning", "waiting", "question")

@@ -4,9 +4,9 @@ from dicetray_core.games.journal import Source
 from dicetray_core.table import Question
 from dicetray_core.view.actions import is_first_choice
 from dicetray_core.view.moment import Moment
+from dicetray_messages import capital, joined, plural, say
 from dicetray_scorer import Game
 from dicetray_scorer.errors import listed
-from dicetray_scorer.messages import capital, joined, plural, say
 from dicetray_vision.dice import NO_DIE
 
 _MOST_COUNTS_LISTED = 6

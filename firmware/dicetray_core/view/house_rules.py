@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from dicetray_messages import joined, say, term
 from dicetray_scorer import Rules
-from dicetray_scorer.messages import joined, say, term
 from dicetray_scorer.options import Option
 
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from dicetray_core.games.roster import Roster, rosters
+from dicetray_messages import say_in
 from dicetray_scorer import Bank, Cue, Fill, Game, Keep, Move, Pass, Throw
-from dicetray_scorer.messages import say_in
 from dicetray_scorer.outcome import PASSED
 
 MOST_TURNS = 300

@@ -9,7 +9,7 @@ from dicetray_core.settings.camera_sources import Kind
 from dicetray_firmware import devices
 from dicetray_firmware.checkup import hardware, software
 from dicetray_firmware.devices.cameras import fixed_source, lit
-from dicetray_scorer.messages import say, say_in
+from dicetray_messages import say, say_in
 
 
 def check_everything(

@@ -7,7 +7,7 @@ import numpy as np
 
 from dicetray_core.settings import SettingsError
 from dicetray_core.settings.calibration import Area
-from dicetray_scorer.messages import say, say_in
+from dicetray_messages import say, say_in
 from dicetray_vision import Die, Picture
 
 _WIDTH = 384

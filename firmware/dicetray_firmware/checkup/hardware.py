@@ -15,7 +15,7 @@ from dicetray_firmware.devices.cameras import open_camera
 from dicetray_firmware.devices.gpio import PinFactory
 from dicetray_firmware.devices.light import Light
 from dicetray_firmware.devices.matrix import Matrix, numbered_blocks
-from dicetray_scorer.messages import message_of, say, say_in
+from dicetray_messages import message_of, say, say_in
 
 LEAST_FRAME_RATE = 12
 PRESS_SECONDS = 15.0

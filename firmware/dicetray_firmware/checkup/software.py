@@ -19,7 +19,7 @@ from dicetray_core.store import StoreError, checks, copies, database
 from dicetray_firmware.devices.device import board_model
 from dicetray_firmware.devices.virtual import VirtualTray
 from dicetray_firmware.devices.virtual.tray import CHANCES
-from dicetray_scorer.messages import message_of, say, say_in
+from dicetray_messages import message_of, say, say_in
 from dicetray_vision import Reader, VisionError
 
 LEAST_FREE_MB = 50

@@ -15,10 +15,10 @@ from dicetray_firmware.cli.options import (
     rules_option,
     set_option,
 )
+from dicetray_messages import say
 from dicetray_scorer import Game, Rules
 from dicetray_scorer.definitions import game_name
 from dicetray_scorer.games import examples, starting_point
-from dicetray_scorer.messages import say
 
 
 @click.command()

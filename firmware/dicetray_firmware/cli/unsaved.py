@@ -8,7 +8,7 @@ import click
 
 from dicetray_core.history import back_up
 from dicetray_core.store import Store, StoreError
-from dicetray_scorer.messages import plural
+from dicetray_messages import plural
 
 
 def hand_over_unsaved(store: Store, folder: Path) -> None:

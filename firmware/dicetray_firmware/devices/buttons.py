@@ -7,7 +7,7 @@ from gpiozero import DigitalInputDevice
 
 from dicetray_core.settings import Settings
 from dicetray_firmware.devices.gpio import PinDevice, PinFactory
-from dicetray_scorer.messages import say
+from dicetray_messages import say
 
 BOUNCE_SECONDS = 0.02
 """lgpio drops any press shorter than this."""

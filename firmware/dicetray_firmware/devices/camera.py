@@ -9,7 +9,7 @@ import numpy as np
 
 from dicetray_core.camera.sender import Framing
 from dicetray_firmware.devices.device import Clock, Device, DeviceError
-from dicetray_scorer.messages import message_of
+from dicetray_messages import message_of
 from dicetray_vision import Picture
 
 RETRY_SECONDS = 1.0

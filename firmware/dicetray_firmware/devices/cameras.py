@@ -14,7 +14,7 @@ from dicetray_firmware.devices.pi_camera import PiCamera, has_pi_camera
 from dicetray_firmware.devices.video import Video
 from dicetray_firmware.devices.virtual import VirtualTray
 from dicetray_firmware.devices.webcam import Webcam
-from dicetray_scorer.messages import say
+from dicetray_messages import say
 from dicetray_vision import Picture
 
 __all__ = ["fixed_source", "has_pi_camera", "lit", "open_camera", "still_picture"]

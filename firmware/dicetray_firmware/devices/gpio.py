@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 from dicetray_core.settings import Settings
 from dicetray_firmware.devices.device import Device, DeviceError
-from dicetray_scorer.messages import message_of, say
+from dicetray_messages import message_of, say
 
 PinFactory = Any
 

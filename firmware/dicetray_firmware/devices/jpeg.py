@@ -7,7 +7,7 @@ from typing import cast
 import cv2
 from PIL import Image
 
-from dicetray_scorer.messages import say
+from dicetray_messages import say
 from dicetray_vision import Picture, VisionError, load_picture
 
 MOST_BYTES = 4_000_000

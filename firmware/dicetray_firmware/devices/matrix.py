@@ -15,7 +15,7 @@ from PIL import Image
 
 from dicetray_core.settings import Display, Settings
 from dicetray_firmware.devices.device import Clock, Device, DeviceError, Leds
-from dicetray_scorer.messages import say
+from dicetray_messages import say
 
 HEIGHT, WIDTH = 24, 32
 CHIPS = 12

@@ -16,7 +16,7 @@ from dicetray_firmware.devices.camera import Camera, CameraLost, Frame, rotated
 from dicetray_firmware.devices.device import DeviceError
 from dicetray_firmware.devices.jpeg import MOST_BYTES, decode_frame
 from dicetray_firmware.devices.stream_login import LoginRefused, open_stream
-from dicetray_scorer.messages import message_of, say
+from dicetray_messages import message_of, say
 from dicetray_vision import VisionError
 
 LONGEST_PAUSE_SECONDS = 30.0

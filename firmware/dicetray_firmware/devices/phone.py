@@ -12,7 +12,7 @@ from dicetray_core.camera.sender import AIMING, SILENCE_SECONDS, Framing
 from dicetray_core.camera.timeline import REPEAT_SECONDS, Timeline
 from dicetray_core.settings.calibration import Area
 from dicetray_firmware.devices.camera import Camera, CameraLost, Frame
-from dicetray_scorer.messages import say
+from dicetray_messages import say
 from dicetray_vision import Picture
 
 CLAIM_SECONDS = 10.0

@@ -12,7 +12,7 @@ from dicetray_core.settings import CameraSettings
 from dicetray_firmware.devices.camera import RealCamera
 from dicetray_firmware.devices.device import Clock, DeviceError
 from dicetray_firmware.devices.exposure import Controls, ExposureLock
-from dicetray_scorer.messages import say
+from dicetray_messages import say
 from dicetray_vision import Picture
 
 TIMEOUT_SECONDS = 2.0

@@ -10,7 +10,7 @@ from urllib.error import HTTPError
 
 from dicetray_core.settings.camera_sources import StreamAddress
 from dicetray_firmware.devices.device import DeviceError
-from dicetray_scorer.messages import joined, say
+from dicetray_messages import joined, say
 
 SILENCE_SECONDS = 4.0
 _HASHES = {"SHA-512-256": "sha512_256", "SHA-256": "sha256", "MD5": "md5"}

@@ -7,7 +7,7 @@ from pathlib import Path
 from dicetray_core.camera.timeline import LONGEST_FILL_SECONDS, Timeline
 from dicetray_firmware.devices.camera import Camera, Frame
 from dicetray_firmware.devices.device import DeviceError
-from dicetray_scorer.messages import message_of
+from dicetray_messages import message_of
 from dicetray_vision import VisionError, video_frames
 
 

@@ -2,7 +2,7 @@
 
 import time
 
-from dicetray_scorer.messages import joined, say
+from dicetray_messages import joined, say
 
 NOTABLE_DAYS = 30
 """A smaller jump only means that the tray was switched off for a while."""

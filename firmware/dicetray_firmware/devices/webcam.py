@@ -14,8 +14,8 @@ from dicetray_core.settings import CameraSettings
 from dicetray_firmware.devices.camera import RealCamera
 from dicetray_firmware.devices.device import Clock, DeviceError, is_pi
 from dicetray_firmware.devices.terminal import log
+from dicetray_messages import say
 from dicetray_scorer.errors import listed
-from dicetray_scorer.messages import say
 from dicetray_vision import Picture
 
 WARM_UP_FRAMES = 15

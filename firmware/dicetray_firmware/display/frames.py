@@ -7,10 +7,10 @@ from dicetray_core.table.view import BANK, View
 from dicetray_firmware.devices.device import Leds
 from dicetray_firmware.display import glyphs
 from dicetray_firmware.display.glyphs import bitmap, text
+from dicetray_messages import joined, say_in
 from dicetray_scorer import Cue, Game, Pass, Score
 from dicetray_scorer.displays import Offer
 from dicetray_scorer.errors import listed
-from dicetray_scorer.messages import joined, say_in
 
 HEIGHT, WIDTH = 24, 32
 TOP, MIDDLE, DICE = 0, 8, 17

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from dicetray_core.core import Update
 from dicetray_firmware.display.signs import Signboard
+from dicetray_messages import say_in
 from dicetray_scorer.errors import listed
-from dicetray_scorer.messages import say_in
 
 if TYPE_CHECKING:
     from dicetray_firmware.system.wifi import Wifi

@@ -10,7 +10,7 @@ from dicetray_firmware.devices.camera import RETRY_SECONDS, Camera, CameraLost
 from dicetray_firmware.devices.cameras import has_pi_camera, open_camera
 from dicetray_firmware.devices.phone import PhoneCamera
 from dicetray_firmware.devices.webcam import list_webcams
-from dicetray_scorer.messages import say
+from dicetray_messages import say
 
 
 class NoCamera(Camera):

@@ -8,7 +8,7 @@ from dicetray_core.core import Update
 from dicetray_core.errors import DeviceError, Refusal
 from dicetray_core.table.events import Care
 from dicetray_firmware.host.loop import Loop
-from dicetray_scorer.messages import message_of, say, say_in
+from dicetray_messages import message_of, say, say_in
 
 if TYPE_CHECKING:
     from dicetray_firmware.system.appliance import Appliance

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from dicetray_core.command_table import Call
 from dicetray_core.commands.play import pressed
 from dicetray_core.table.events import Said
-from dicetray_scorer.messages import joined, say, say_in
+from dicetray_messages import joined, say, say_in
 
 HOLD_SECONDS = 0.7
 STUCK_SECONDS = 8.0

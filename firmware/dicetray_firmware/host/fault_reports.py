@@ -4,7 +4,7 @@ from datetime import datetime
 from pathlib import Path
 
 from dicetray_core.errors import DeviceError
-from dicetray_scorer.messages import say
+from dicetray_messages import say
 
 MOST_KEPT = 10
 

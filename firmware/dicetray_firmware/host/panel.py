@@ -19,7 +19,7 @@ from dicetray_firmware.display.tunes import tune_for
 from dicetray_firmware.host.debouncer import Edge
 from dicetray_firmware.host.loop import Loop
 from dicetray_firmware.host.sleep import Sleep
-from dicetray_scorer.messages import message_of
+from dicetray_messages import message_of
 
 RETRY_SECONDS = 2.0
 

@@ -11,7 +11,7 @@ from dicetray_core.errors import DeviceError
 from dicetray_core.table.events import Trouble
 from dicetray_firmware.devices.camera import Camera, CameraLost
 from dicetray_firmware.host.loop import Loop
-from dicetray_scorer.messages import say
+from dicetray_messages import say
 from dicetray_vision import Die, Picture
 
 LEASE_SECONDS = 8.0

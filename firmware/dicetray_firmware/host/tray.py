@@ -34,7 +34,7 @@ from dicetray_firmware.host.parts import PageServer, TrayParts
 from dicetray_firmware.host.presses import QUIT_KEY, Keyboard
 from dicetray_firmware.host.setup_mode import CameraPreview
 from dicetray_firmware.host.vision_worker import VisionWorker
-from dicetray_scorer.messages import message_of, say
+from dicetray_messages import message_of, say
 from dicetray_vision import Rest
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from dicetray_firmware.devices.virtual import VirtualTray
 from dicetray_firmware.host.fault_reports import save_report
 from dicetray_firmware.host.loop import Loop
 from dicetray_firmware.host.sleep import Sleep
-from dicetray_scorer.messages import joined, say
+from dicetray_messages import joined, say
 from dicetray_vision import Picture, Reader
 from dicetray_vision.reports.recorder import Recorder
 

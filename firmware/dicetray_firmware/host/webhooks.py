@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 
 from dicetray_core.core import Update
-from dicetray_scorer.messages import say
+from dicetray_messages import say
 
 MOST_WAITING = 1000
 """The most events that wait for one address. Past that, the oldest are dropped."""

@@ -10,7 +10,7 @@ from jeepney.io.blocking import open_dbus_connection
 from jeepney.wrappers import unwrap_msg
 
 from dicetray_core.errors import DeviceError
-from dicetray_scorer.messages import say
+from dicetray_messages import say
 
 ANSWER_SECONDS = 25
 

@@ -10,7 +10,7 @@ from typing import Any
 from dicetray_core.errors import DeviceError
 from dicetray_firmware.system.bus import Refused, Service, plain, service
 from dicetray_firmware.system.networks import Hotspot, Joining, Link, Network
-from dicetray_scorer.messages import say
+from dicetray_messages import say
 
 NM, MANAGER = "org.freedesktop.NetworkManager", "/org/freedesktop/NetworkManager"
 HOTSPOT_ID = "dicetray-hotspot"

@@ -15,8 +15,8 @@ from typing import Any
 from dicetray_core.errors import Refusal
 from dicetray_firmware.system.network_manager import NetworkManager, network_manager
 from dicetray_firmware.system.networks import Hotspot, Joining, Link, Network
+from dicetray_messages import message_of, say
 from dicetray_scorer.errors import quoted
-from dicetray_scorer.messages import message_of, say
 
 LOOK_SECONDS = 5
 PATIENCE_SECONDS = 30

@@ -10,7 +10,7 @@ from contextlib import suppress
 import ifaddr
 
 from dicetray_firmware.devices import DeviceError
-from dicetray_scorer.messages import joined, say
+from dicetray_messages import joined, say
 
 LOOPBACK, EVERYWHERE = "127.0.0.1", "0.0.0.0"
 

@@ -15,7 +15,7 @@ from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 from dicetray_core.errors import SettingsError
 from dicetray_core.files import write_safely
 from dicetray_firmware.web.addresses import WebError
-from dicetray_scorer.messages import message_of, say
+from dicetray_messages import message_of, say
 
 FILE = "certificate.pem"
 LIFETIME = timedelta(days=820)

@@ -9,8 +9,8 @@ from PIL import Image
 
 from dicetray_core.command_table import File
 from dicetray_core.errors import Refusal
-from dicetray_scorer.messages import say
-from dicetray_vision import Picture, VisionError, load_picture
+from dicetray_messages import say
+from dicetray_vision import Picture, load_picture
 from dicetray_vision.files import picture_formats
 
 LONGEST_SIDE, PICTURE_WIDTH = 1600, 1152
@@ -18,18 +18,10 @@ MOST_PIXELS = 6_000_000
 """The limit on a decoded photo, to spare a Pi's memory. A JPEG can be decoded at an eighth of its width."""
 MOST_HEIC_PIXELS = 25_000_000
 """HEIC has a higher limit: a phone's photos are this large, and cannot be decoded at a smaller size."""
-_BAD_PHOTOS = (
-    say("the picture: not a picture, or damaged; save it as JPEG or PNG"),
-    say("the picture: the picture is damaged or cut short"),
-)
-"""Vision raises plain English, so its errors are matched with these messages to be translated."""
 
 
 def photo(content: bytes) -> Picture:
-    try:
-        return load_picture(_reduced(content))
-    except VisionError as error:
-        raise VisionError(next((each for each in _BAD_PHOTOS if each == str(error)), str(error))) from None
+    return load_picture(_reduced(content))
 
 
 def file(picture: Picture) -> File:

@@ -13,7 +13,7 @@ from dicetray_core.roles import require
 from dicetray_core.view.state import as_data
 from dicetray_firmware.web import codec
 from dicetray_firmware.web.site import Site
-from dicetray_scorer.messages import say
+from dicetray_messages import say
 
 BODY_SECONDS = 30
 CODED = "application/vnd.dicetray.coded+json"

@@ -12,7 +12,7 @@ from dicetray_core.table.events import Trouble
 from dicetray_firmware.devices import is_pi
 from dicetray_firmware.host.parts import TrayParts
 from dicetray_firmware.host.setup_mode import Lease
-from dicetray_scorer.messages import say
+from dicetray_messages import say
 
 POLL_SECONDS = 0.2
 HANDOVER_SECONDS = 20.0

@@ -14,8 +14,8 @@ from dicetray_core.settings import WebSettings
 from dicetray_firmware.web.addresses import is_loopback, url_of
 from dicetray_firmware.web.dispatch import response_of
 from dicetray_firmware.web.site import Site
+from dicetray_messages import say
 from dicetray_scorer.errors import quoted
-from dicetray_scorer.messages import say
 
 _HOME_DOMAINS = (
     *("", ".local", ".lan", ".home", ".home.arpa", ".internal", ".localdomain"),

@@ -19,7 +19,7 @@ from dicetray_core.view.state import state_of
 from dicetray_firmware.display.frames import render
 from dicetray_firmware.host.loop import Loop
 from dicetray_firmware.web.codec import jpeg
-from dicetray_scorer.messages import say
+from dicetray_messages import say
 from dicetray_vision import Picture
 
 MOST_VIEWERS = 200

@@ -11,7 +11,7 @@ from dicetray_core.errors import Refusal
 from dicetray_core.files import write_safely
 from dicetray_firmware.web.lockout import Lockout
 from dicetray_firmware.web.pairing import digest
-from dicetray_scorer.messages import say
+from dicetray_messages import say
 
 FILE, VERSION = "kiosk-pin.json", 1
 

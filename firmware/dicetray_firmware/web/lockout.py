@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from dicetray_core.errors import Refusal
-from dicetray_scorer.messages import say
+from dicetray_messages import say
 
 TRIES = 5
 FIRST_LOCK_SECONDS, LONGEST_LOCK_SECONDS = 60, 3600

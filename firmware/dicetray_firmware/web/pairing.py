@@ -15,7 +15,7 @@ from dicetray_core.files import write_safely
 from dicetray_firmware.devices import DeviceError
 from dicetray_firmware.display.signs import Signboard
 from dicetray_firmware.web.lockout import Lockout
-from dicetray_scorer.messages import say, say_in
+from dicetray_messages import say, say_in
 
 COOKIE = "dicetray"
 FILE, VERSION = "paired.json", 1

@@ -23,7 +23,7 @@ from dicetray_firmware.web.hub import Hub
 from dicetray_firmware.web.invitations import Invitations
 from dicetray_firmware.web.page_files import add_page_files
 from dicetray_firmware.web.site import Site
-from dicetray_scorer.messages import say
+from dicetray_messages import say
 
 USUAL_PORT, USUAL_HTTPS_PORT = 8080, 8443
 MOST_CONNECTIONS = 400

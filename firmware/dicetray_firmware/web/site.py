@@ -16,7 +16,7 @@ from dicetray_firmware.web.hub import Hub
 from dicetray_firmware.web.invitations import Invitations
 from dicetray_firmware.web.kiosk_pin import KioskPin
 from dicetray_firmware.web.pairing import COOKIE, Pairing
-from dicetray_scorer.messages import say
+from dicetray_messages import say
 
 PATIENCE_SECONDS = 10
 _PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Real-IP")

@@ -7,13 +7,13 @@ from collections.abc import Collection
 from threading import Lock
 from weakref import WeakValueDictionary
 
+from dicetray_messages import say
 from dicetray_scorer.definitions.builder import LONGEST_TITLE
 from dicetray_scorer.definitions.checks import check_playable
 from dicetray_scorer.definitions.engines import READERS
 from dicetray_scorer.definitions.source import Source, tidy_definition
 from dicetray_scorer.errors import listed, quoted
 from dicetray_scorer.game import Game
-from dicetray_scorer.messages import say
 from dicetray_scorer.options import Choice, Number
 
 FORMAT = 1

@@ -3,6 +3,7 @@
 import random
 from itertools import product
 
+from dicetray_messages import plural, say
 from dicetray_scorer.conditions import Occasion
 from dicetray_scorer.definitions.source import Source
 from dicetray_scorer.errors import ScorerError, listed
@@ -10,7 +11,6 @@ from dicetray_scorer.formats.chips import LowestPays
 from dicetray_scorer.formats.race import Race
 from dicetray_scorer.formats.rounds import RoundRace, Totals
 from dicetray_scorer.game import Game
-from dicetray_scorer.messages import plural, say
 from dicetray_scorer.rules import Rules
 from dicetray_scorer.text import at_line
 from dicetray_scorer.turns.hand_rules import HandRules

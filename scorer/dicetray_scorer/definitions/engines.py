@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection
 
+from dicetray_messages import capital, say, say_in
 from dicetray_scorer.combinations import Basis
 from dicetray_scorer.conditions import SUBJECTS
 from dicetray_scorer.definitions.builder import MOST_CHOICES, GameBuilder, LineGrammar, named_entries
@@ -13,7 +14,6 @@ from dicetray_scorer.formats.race import PushYourLuck, Race
 from dicetray_scorer.formats.rounds import TIES, BestHand, RoundRace, Totals
 from dicetray_scorer.formats.scorecard import Scorecard
 from dicetray_scorer.game import Game
-from dicetray_scorer.messages import capital, say, say_in
 from dicetray_scorer.options import ROLL_OFF, Choice, Number, Switch
 from dicetray_scorer.outcome import Effect
 from dicetray_scorer.text import identifier

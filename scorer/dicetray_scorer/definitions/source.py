@@ -5,8 +5,8 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
+from dicetray_messages import Message, say
 from dicetray_scorer.errors import ScorerError, quoted, unknown
-from dicetray_scorer.messages import Message, say
 from dicetray_scorer.options import Option, as_text
 from dicetray_scorer.statements import Keys, statements
 from dicetray_scorer.text import at_line, identifier, on_line, split_lines

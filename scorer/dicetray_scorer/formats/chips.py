@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+from dicetray_messages import Message, joined, plural, say
 from dicetray_scorer.errors import listed
 from dicetray_scorer.formats.rounds import RoundGame
 from dicetray_scorer.game import POT
-from dicetray_scorer.messages import Message, joined, plural, say
 from dicetray_scorer.moves import Choice, Throw
 from dicetray_scorer.options import Number
 from dicetray_scorer.outcome import Effect

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+from dicetray_messages import Message, capital, joined, plural, say, say_in
 from dicetray_scorer.errors import IllegalMove
 from dicetray_scorer.game import Game
-from dicetray_scorer.messages import Message, capital, joined, plural, say, say_in
 from dicetray_scorer.moves import Bank, Choice, Keep, Move, Throw
 from dicetray_scorer.options import Number, Switch
 from dicetray_scorer.outcome import Cue

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
+from dicetray_messages import Message, joined, plural, say
 from dicetray_scorer.errors import IllegalMove, listed
 from dicetray_scorer.game import DIE_PICKS_STARTER, ROUND, Game
-from dicetray_scorer.messages import Message, joined, plural, say
 from dicetray_scorer.options import Number, Option
 from dicetray_scorer.outcome import Effect, Result
 from dicetray_scorer.seats import Renaming, leaders

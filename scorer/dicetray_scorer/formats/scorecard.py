@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
+from dicetray_messages import Message, capital, joined, plural, say, say_in
 from dicetray_scorer.combinations import Combination
 from dicetray_scorer.dice import number_in_words
 from dicetray_scorer.displays import CardRow
 from dicetray_scorer.errors import listed
 from dicetray_scorer.game import ROUND, Game
-from dicetray_scorer.messages import Message, capital, joined, plural, say, say_in
 from dicetray_scorer.turn import Turn
 from dicetray_scorer.turns.card import BOX, CardTurn, filled_boxes
 from dicetray_scorer.turns.card_rules import CardRules

@@ -8,6 +8,7 @@ from importlib.metadata import entry_points
 from importlib.resources import files
 from typing import Any
 
+from dicetray_messages import message_of, say
 from dicetray_scorer.definitions import built_in_game, game_name, own_game
 from dicetray_scorer.errors import ScorerError, unknown
 from dicetray_scorer.game import Game, GameType
@@ -15,7 +16,6 @@ from dicetray_scorer.games.left_right_centre import LeftRightCentre
 from dicetray_scorer.games.pentelitha import Pentelitha
 from dicetray_scorer.games.roll import Roll
 from dicetray_scorer.games.shut_the_box import ShutTheBox
-from dicetray_scorer.messages import message_of, say
 from dicetray_scorer.seats import Players
 
 ENTRY_POINT = "dicetray.games"

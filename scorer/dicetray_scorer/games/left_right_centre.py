@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+from dicetray_messages import Message, plural, say, say_in
 from dicetray_scorer.dice import check_count, pips
 from dicetray_scorer.errors import listed
 from dicetray_scorer.game import POT, Game
-from dicetray_scorer.messages import Message, plural, say, say_in
 from dicetray_scorer.moves import Faces
 from dicetray_scorer.options import Number
 from dicetray_scorer.outcome import Score

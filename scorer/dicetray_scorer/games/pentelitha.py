@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
+from dicetray_messages import Message, capital, plural, say, say_in
 from dicetray_scorer.definitions.builder import CHANCES
 from dicetray_scorer.dice import FACES, Dice, check_count
 from dicetray_scorer.formats.race import Race
-from dicetray_scorer.messages import Message, capital, plural, say, say_in
 from dicetray_scorer.moves import Bank, Choice, Faces
 from dicetray_scorer.options import Number
 from dicetray_scorer.outcome import Cue, Score

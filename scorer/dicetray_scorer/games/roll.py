@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Self
 
+from dicetray_messages import Message, joined, say, say_in
 from dicetray_scorer.dice import FACES, Dice, alike_in_words, check_count, counts_in_words, pips
 from dicetray_scorer.displays import Total
 from dicetray_scorer.game import Game
-from dicetray_scorer.messages import Message, joined, say, say_in
 from dicetray_scorer.moves import Choice, Faces, Pass
 from dicetray_scorer.options import Number
 from dicetray_scorer.outcome import PASSED, Score

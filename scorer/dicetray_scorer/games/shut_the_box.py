@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Self
 
+from dicetray_messages import capital, say, say_in
 from dicetray_scorer.dice import pips
 from dicetray_scorer.displays import Tile
 from dicetray_scorer.formats.rounds import Totals
-from dicetray_scorer.messages import capital, say, say_in
 from dicetray_scorer.moves import Choice, Faces, Fill
 from dicetray_scorer.options import Number
 from dicetray_scorer.outcome import Cue, Effect, Score

@@ -6,9 +6,9 @@ from enum import StrEnum
 from itertools import groupby
 from typing import Self
 
+from dicetray_messages import Message, plural, say, say_in, uncapital
 from dicetray_scorer.dice import alike_in_words, counts_in_words
 from dicetray_scorer.errors import listed
-from dicetray_scorer.messages import Message, plural, say, say_in, uncapital
 from dicetray_scorer.moves import Bank, Choice, Fill, Pass, Throw
 
 SAME_TO_DIGITS = 13

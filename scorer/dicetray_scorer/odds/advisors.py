@@ -1,10 +1,10 @@
 """Who advises on which game. Two families have their own solvers, whose speed published figures need."""
 
+from dicetray_messages import say
 from dicetray_scorer.errors import ScorerError
 from dicetray_scorer.formats.race import PushYourLuck
 from dicetray_scorer.formats.scorecard import Scorecard
 from dicetray_scorer.game import Game
-from dicetray_scorer.messages import say
 from dicetray_scorer.moves import Fill
 from dicetray_scorer.odds.advice import Advice, Chances
 from dicetray_scorer.odds.matches.advisor import Advisor

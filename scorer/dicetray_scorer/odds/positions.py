@@ -5,12 +5,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from dicetray_messages import say
 from dicetray_scorer.dice import check_count, faces_in_words
 from dicetray_scorer.errors import ScorerError, listed, quoted
 from dicetray_scorer.formats.race import PushYourLuck
 from dicetray_scorer.formats.rounds import RoundGame
 from dicetray_scorer.game import Game
-from dicetray_scorer.messages import say
 from dicetray_scorer.moves import Bank, Throw, split_faces
 from dicetray_scorer.rules import Rules
 from dicetray_scorer.turns.push import PushTurn

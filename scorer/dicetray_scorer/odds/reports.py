@@ -7,12 +7,12 @@ from typing import Protocol, TypeVar
 
 import numpy as np
 
+from dicetray_messages import say
 from dicetray_scorer.errors import ScorerError
 from dicetray_scorer.formats.chips import LowestPays
 from dicetray_scorer.formats.race import PushYourLuck
 from dicetray_scorer.formats.scorecard import Scorecard
 from dicetray_scorer.game import Game
-from dicetray_scorer.messages import say
 from dicetray_scorer.moves import Keep, Throw
 from dicetray_scorer.odds.advice import Advice
 from dicetray_scorer.odds.advisors import Solution, advise, win_chances

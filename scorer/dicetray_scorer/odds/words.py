@@ -1,7 +1,7 @@
 """Advice in the words of the game that it is about."""
 
+from dicetray_messages import Message, say
 from dicetray_scorer.game import Game
-from dicetray_scorer.messages import Message, say
 from dicetray_scorer.moves import Fill, Keep
 from dicetray_scorer.odds.advice import Measure, Option, in_words
 

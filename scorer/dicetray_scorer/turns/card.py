@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
+from dicetray_messages import Message, say, uncapital
 from dicetray_scorer.dice import check_count
 from dicetray_scorer.displays import Offer
 from dicetray_scorer.errors import listed, unknown
 from dicetray_scorer.game import Game
-from dicetray_scorer.messages import Message, say, uncapital
 from dicetray_scorer.moves import Bank, Choice, Faces, Fill, Keep, Throw
 from dicetray_scorer.outcome import Cue, Effect, Score
 from dicetray_scorer.rules import Rules

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from dicetray_messages import capital, term
 from dicetray_scorer.combinations import Combination
 from dicetray_scorer.conditions import Occasion
 from dicetray_scorer.displays import Offer
-from dicetray_scorer.messages import capital, term
 from dicetray_scorer.moves import Faces, Fill
 from dicetray_scorer.patterns import face_named
 from dicetray_scorer.rules import Rules, cached_method

@@ -5,9 +5,9 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from dicetray_messages import Message, joined, say
 from dicetray_scorer.dice import selections, within, without
 from dicetray_scorer.errors import listed
-from dicetray_scorer.messages import Message, joined, say
 from dicetray_scorer.moves import Faces
 from dicetray_scorer.patterns import Pattern, face_named
 

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
 
+from dicetray_messages import Message, joined, plural, say, say_in
 from dicetray_scorer.combinations import Basis, Combination
 from dicetray_scorer.conditions import Occasion
 from dicetray_scorer.dice import alike_in_words, number_in_words, selections, without
 from dicetray_scorer.errors import ScorerError
-from dicetray_scorer.messages import Message, joined, plural, say, say_in
 from dicetray_scorer.moves import Faces
 from dicetray_scorer.outcome import Cue, Score
 from dicetray_scorer.patterns import Pattern

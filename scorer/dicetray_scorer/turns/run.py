@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Self
 
+from dicetray_messages import say
 from dicetray_scorer.conditions import Occasion
 from dicetray_scorer.game import Game
-from dicetray_scorer.messages import say
 from dicetray_scorer.moves import Faces
 from dicetray_scorer.outcome import Result, Score
 from dicetray_scorer.turn import Turn

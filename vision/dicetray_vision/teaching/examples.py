@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 from boltons.fileutils import atomic_save
 
+from dicetray_messages import say
 from dicetray_models import FACES
 from dicetray_vision.closeups import EXAMPLE_PIXELS
 from dicetray_vision.dice import NO_DIE, Picture, VisionError
@@ -44,7 +45,13 @@ class ExampleStore:
         except (FileNotFoundError, NotADirectoryError):
             return []
         except OSError as error:
-            raise VisionError(f"cannot read the taught dice in {self.path}: {error.strerror}") from None
+            raise VisionError(
+                say(
+                    "cannot read the taught dice in {file}: {cause}",
+                    file=str(self.path),
+                    cause=error.strerror,
+                )
+            ) from None
         try:
             saved = dict(np.load(io.BytesIO(raw)))
             version = int(saved["version"])
@@ -53,7 +60,13 @@ class ExampleStore:
         except (OSError, *DAMAGED):
             self._set_aside()
             return []
-        raise VisionError(f"{self.path} was taught by a newer dicetray (format {version}): upgrade this one")
+        raise VisionError(
+            say(
+                "{file} was taught by a newer dicetray (format {version}): upgrade this one",
+                file=str(self.path),
+                version=version,
+            )
+        )
 
     def add(self, new: Sequence[Example]) -> None:
         examples = self.load()
@@ -93,15 +106,23 @@ class ExampleStore:
                 steps=np.array([example.step for example in examples], np.int64),
             )
         except OSError as error:
-            raise VisionError(f"cannot save the taught dice in {self.path}: {error.strerror}") from None
+            raise VisionError(
+                say(
+                    "cannot save the taught dice in {file}: {cause}",
+                    file=str(self.path),
+                    cause=error.strerror,
+                )
+            ) from None
 
     def _set_aside(self) -> None:
         aside = next(path for n in count(1) if not (path := self.path.with_suffix(f".damaged-{n}")).exists())
         try:
             self.path.rename(aside)
-            self.warning = f"the taught dice were damaged and are set aside as {aside}: teach them again"
+            self.warning = say(
+                "the taught dice were damaged and are set aside as {file}: teach them again", file=str(aside)
+            )
         except OSError:
-            self.warning = f"the taught dice in {self.path} are damaged, and are not used"
+            self.warning = say("the taught dice in {file} are damaged, and are not used", file=str(self.path))
 
 
 def last_step(examples: Sequence[Example]) -> list[Example]:

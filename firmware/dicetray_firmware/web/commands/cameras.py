@@ -8,8 +8,8 @@ from dicetray_core.roles import Role
 from dicetray_core.settings.camera_sources import public_name
 from dicetray_firmware.devices.phone import PhoneCamera
 from dicetray_firmware.web.site import Site
+from dicetray_messages import say
 from dicetray_scorer.errors import quoted
-from dicetray_scorer.messages import say
 
 
 @command("GET /page/cameras", Role.OWNER)

@@ -20,7 +20,7 @@ from dicetray_firmware.checkup.software import describe_system
 from dicetray_firmware.host.setup_mode import CameraPreview
 from dicetray_firmware.web.doctor_run import DoctorRun
 from dicetray_firmware.web.site import Site
-from dicetray_scorer.messages import message_of, say
+from dicetray_messages import message_of, say
 
 CALIBRATE_SECONDS = 90
 Corners = Annotated[Area, Field(min_length=3, max_length=64)]

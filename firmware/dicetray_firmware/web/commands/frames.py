@@ -16,7 +16,7 @@ from dicetray_firmware.devices.jpeg import MOST_BYTES, FrameTooLarge, decode_fra
 from dicetray_firmware.devices.phone import CameraTaken, FramesPiledUp, PhoneCamera, Sender
 from dicetray_firmware.web.pairing import COOKIE
 from dicetray_firmware.web.site import Site
-from dicetray_scorer.messages import message_of, say
+from dicetray_messages import message_of, say
 
 PATIENCE_SECONDS = 30
 

@@ -10,7 +10,7 @@ from dicetray_core.roles import Role
 from dicetray_firmware.web.invitations import CODE_LENGTH
 from dicetray_firmware.web.pairing import CODE_SECONDS, COOKIE, DIGITS, digest
 from dicetray_firmware.web.site import Site
-from dicetray_scorer.messages import say
+from dicetray_messages import say
 
 _YEAR_SECONDS = 365 * 24 * 3600
 

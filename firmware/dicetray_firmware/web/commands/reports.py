@@ -9,7 +9,7 @@ from dicetray_firmware.host.camera_choice import NoCamera
 from dicetray_firmware.host.fault_reports import report_name, saved_reports
 from dicetray_firmware.host.vision_worker import VisionWorker
 from dicetray_firmware.web.site import Site
-from dicetray_scorer.messages import say
+from dicetray_messages import say
 
 
 @command("GET /page/reports", Role.OWNER)

@@ -15,7 +15,7 @@ from dicetray_core.settings.schema import by_name, site_of
 from dicetray_firmware.devices import is_pi
 from dicetray_firmware.host.parts import TrayParts
 from dicetray_firmware.web.site import Site
-from dicetray_scorer.messages import say
+from dicetray_messages import say
 
 SHOWN_ENDING = 4
 """How many characters of a webhook's path are shown."""

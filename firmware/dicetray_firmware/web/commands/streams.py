@@ -17,7 +17,7 @@ from dicetray_core.view.moment import Moment
 from dicetray_firmware.web import codec
 from dicetray_firmware.web.hub import FOR_PAGES, FOR_PROGRAMS
 from dicetray_firmware.web.site import Site
-from dicetray_scorer.messages import say
+from dicetray_messages import say
 
 STALL_SECONDS = 15
 

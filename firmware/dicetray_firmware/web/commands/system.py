@@ -15,7 +15,7 @@ from dicetray_core.roles import Role
 from dicetray_firmware.host.care import require_all_saved
 from dicetray_firmware.web.addresses import url_of
 from dicetray_firmware.web.site import Site
-from dicetray_scorer.messages import say
+from dicetray_messages import say
 
 if TYPE_CHECKING:
     from dicetray_firmware.system.appliance import Appliance

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from dicetray_messages import say
 from dicetray_scorer.errors import ScorerError
 from dicetray_scorer.formats.chips import BestTakesPot, LowestPays, PayThePot
 from dicetray_scorer.formats.rounds import BestHand, Totals
 from dicetray_scorer.game import Game
-from dicetray_scorer.messages import say
 from dicetray_scorer.moves import Bank, Fill, Keep, Move, Throw
 from dicetray_scorer.odds.advice import Advice, Chances, Measure, Option
 from dicetray_scorer.odds.arrays import Array

@@ -10,8 +10,8 @@ from typing import Self
 
 import numpy as np
 
+from dicetray_messages import Message, say
 from dicetray_scorer.errors import ScorerError
-from dicetray_scorer.messages import Message, say
 from dicetray_scorer.odds.arrays import Array
 from dicetray_scorer.odds.push.solo import on_board_chance, reaching
 from dicetray_scorer.odds.push.throws import throws_under

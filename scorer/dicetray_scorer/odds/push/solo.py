@@ -6,8 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from dicetray_messages import say
 from dicetray_scorer.errors import ScorerError
-from dicetray_scorer.messages import say
 from dicetray_scorer.odds.arrays import Array
 from dicetray_scorer.odds.push.throws import BANK, LONGEST_TURN, Throws, throws_under
 from dicetray_scorer.odds.push.turn import Turn, solve_turn, with_nudged_copies

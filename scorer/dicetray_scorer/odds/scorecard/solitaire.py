@@ -10,8 +10,8 @@ from typing import Self
 
 import numpy as np
 
+from dicetray_messages import say
 from dicetray_scorer.errors import ScorerError
-from dicetray_scorer.messages import say
 from dicetray_scorer.odds.arrays import Array
 from dicetray_scorer.odds.scorecard.card import Card, States, card_under
 from dicetray_scorer.turns.card_rules import CardRules

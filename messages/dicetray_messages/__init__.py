@@ -21,7 +21,7 @@ class Term(Message):
 
 
 def say(template: str, /, **arguments: object) -> Message:
-    """The template must be a literal. Its fields may have the formats `,`, `.1f`, `,.1f` and `.1%`."""
+    """The template must be a literal. Its fields may have the formats `,`, `.1f`, `,.1f`, `.0%` and `.1%`."""
     return _message(template.format_map(arguments), template, arguments)
 
 
