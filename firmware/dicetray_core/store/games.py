@@ -114,9 +114,16 @@ class Store:
         return self._load(f"{rows.LATEST_FIRST} LIMIT 1 OFFSET ?", back)
 
     def unfinished(self, game_id: int) -> Journal:
-        """Load the game with this id for resuming. Raises `StoreError` if it is missing or finished."""
-        in_hand = filter(None, [*self._unsaved, self._on_table])
-        journal = next((each for each in in_hand if self.id_of(each) == game_id), None)
+        """The game with this id, for resuming. Raises `StoreError` if it is missing or finished.
+
+        A journal that is still in use is given again, since a second one of the same game would fall behind.
+        """
+        in_use = {
+            journal: saved.header.revision
+            for journal, saved in self._saved.items()
+            if saved.header and saved.header.id == game_id and (journal.entries or journal is self._on_table)
+        }
+        journal = self.current(max(in_use, key=in_use.__getitem__)) if in_use else None
         if not journal and 0 < game_id <= rows.LARGEST_ID:
             journal = self._load("WHERE id = ?", game_id)
         if not journal:

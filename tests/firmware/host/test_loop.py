@@ -10,12 +10,14 @@ from gpiozero.pins.mock import MockFactory, MockPWMPin
 from luma.led_matrix.device import max7219
 
 from dicetray_core.command_table import Call
+from dicetray_core.commands.history import resume
 from dicetray_core.commands.play import pressed
 from dicetray_core.games.journal import Journal
+from dicetray_core.roles import Role
 from dicetray_core.settings import Settings
 from dicetray_core.store import Store, copies, database, rows
 from dicetray_core.table import Press, Table, Typed
-from dicetray_core.table.events import Said
+from dicetray_core.table.events import Said, Start
 from dicetray_firmware.display import glyphs
 from dicetray_firmware.host.debouncer import Debouncer, Edge
 from dicetray_firmware.host.loop import Loop
@@ -238,3 +240,13 @@ def test_a_presses_file_as_people_type_it(text):
 def test_a_bad_press_names_its_line(line):
     with pytest.raises(ScorerError, match="line 2"):
         parse_presses(f"1 keep\n{line}")
+
+
+def test_last_game_never_brings_back_a_stale_copy_of_a_resumed_game(loop):
+    loop.apply(landing(0, "12345"))
+    first = loop.store.id_of(loop.table.journal)
+    loop.apply(Start(1, new_game("pig", "Cy")))
+    loop.carry_out_at_once(Call(2, resume.__name__, {"id": first}), Role.OWNER)
+    loop.apply(Press(3, "bank"))
+    assert loop.table.game.scores == {"Ann": 1000, "Bo": 0}
+    assert loop.table.previous.game.name == "pig"
