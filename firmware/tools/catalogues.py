@@ -20,7 +20,7 @@ from babel.messages.pofile import read_po, write_po
 from dicetray_core.languages import ENGLISH
 from dicetray_core.view.house_rules import name_in_words
 from dicetray_messages import CONTEXT_END, Term
-from dicetray_scorer.games import BUILT_IN, built_in
+from dicetray_scorer.games import built_in_games
 from dicetray_scorer.terms import built_in_terms
 
 ROOT = Path(__file__).parents[2]
@@ -54,9 +54,7 @@ class Use(NamedTuple):
 
 def uses() -> Iterator[Use]:
     """In the order of the source, so that texts which belong together stay together."""
-    names = (
-        name_in_words(option) for game in map(built_in, BUILT_IN) for option in game.defaults.declared.options
-    )
+    names = (name_in_words(option) for game in built_in_games() for option in game.defaults.declared.options)
     for term in (each for each in (*built_in_terms(), *names) if isinstance(each, Term)):
         context, _, template = term.code.partition(CONTEXT_END)
         yield Use(ROOT / "scorer/dicetray_scorer/terms.py", template, [], context)

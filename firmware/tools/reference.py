@@ -11,7 +11,7 @@ import click
 
 from dicetray_core.settings import Settings, schema
 from dicetray_firmware.cli import dicetray
-from dicetray_scorer.games import BUILT_IN, built_in
+from dicetray_scorer.games import built_in_games
 
 PAGE = Path(__file__).parents[2] / "docs/reference.md"
 TEXT = """<!-- `make reference` writes this page. -->
@@ -48,7 +48,7 @@ Its `version` is 1, and a Pi starts with [this sample](../hardware/settings.toml
 
 
 def games() -> Iterator[str]:
-    for game in map(built_in, BUILT_IN):
+    for game in built_in_games():
         names = f" ({', '.join(game.other_names)})" if game.other_names else ""
         settings = " ".join(f"`{each.name}={each.default}`" for each in game.defaults.settings())
         yield f"| `{game.name}`{names} | {game.summary_line} | {settings} |"

@@ -50,6 +50,14 @@ def joined(separator: str, parts: Iterable[object]) -> Message:
     return _message(template.format_map(arguments), template, arguments)
 
 
+def face_in_words(face: str) -> str:
+    return face if face.isdigit() else term("face", face)
+
+
+def faces_in_words(faces: Iterable[str], separator: str = " ") -> Message:
+    return joined(separator, map(face_in_words, faces))
+
+
 def capital(text: str) -> Message:
     return _message(text[:1].upper() + text[1:], _CAPITAL, {"text": text})
 

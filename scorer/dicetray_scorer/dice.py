@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import combinations, combinations_with_replacement
 
-from dicetray_messages import Message, capital, joined, plural, say, say_in, term
+from dicetray_messages import Message, capital, faces_in_words, plural, say, say_in, term
 from dicetray_scorer.errors import IllegalMove, listed, unknown
 from dicetray_scorer.moves import Faces
 
@@ -86,14 +86,6 @@ def selections(faces: Faces, size: int) -> list[Faces]:
 
 def number_in_words(number: int) -> Message:
     return term("number", NUMBER_WORDS[number])
-
-
-def face_in_words(face: str) -> str:
-    return face if face.isdigit() else term("face", face)
-
-
-def faces_in_words(faces: Faces, separator: str = " ") -> Message:
-    return joined(separator, map(face_in_words, faces))
 
 
 def alike_in_words(faces: Faces, name: str = "") -> Message:

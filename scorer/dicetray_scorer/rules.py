@@ -5,9 +5,9 @@ from dataclasses import FrozenInstanceError, replace
 from functools import cache, cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Any, Concatenate, NamedTuple, ParamSpec, Self, TypeVar, cast
 
-from dicetray_messages import Message, say
+from dicetray_messages import Message, face_in_words, say
 from dicetray_scorer.combinations import Combination, PointsOption
-from dicetray_scorer.dice import Dice, face_in_words
+from dicetray_scorer.dice import Dice
 from dicetray_scorer.errors import ScorerError, quoted, unknown
 from dicetray_scorer.moves import Faces
 from dicetray_scorer.options import Choice, FaceValue, Number

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from dicetray_messages import Message, Term
-from dicetray_scorer.dice import FACES, NUMBER_WORDS, alike_in_words, face_in_words, number_in_words
-from dicetray_scorer.games import BUILT_IN, built_in
+from dicetray_messages import Message, Term, face_in_words
+from dicetray_scorer.dice import FACES, NUMBER_WORDS, alike_in_words, number_in_words
+from dicetray_scorer.games import built_in_games
 from dicetray_scorer.outcome import Cue
 from dicetray_scorer.turns.card_rules import CardRules
 
@@ -20,7 +20,7 @@ def _texts() -> Iterator[str]:
     yield from (cue.text for cue in Cue)
     for face in (face for faces in FACES.values() for face in faces):
         yield from (face_in_words(face), alike_in_words((face,)), alike_in_words((face, face)))
-    for game in map(built_in, BUILT_IN):
+    for game in built_in_games():
         rules = game.defaults
         yield from (game.title, game.summary_line, game.explain(rules))
         yield from (line.in_words for line in rules.combinations)

@@ -5,8 +5,8 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
 
-from dicetray_messages import Message, capital, joined, say
-from dicetray_scorer.dice import check_count, faces_in_words
+from dicetray_messages import Message, capital, faces_in_words, joined, say
+from dicetray_scorer.dice import check_count
 from dicetray_scorer.displays import Offer, Tile
 from dicetray_scorer.errors import IllegalMove, listed, quoted
 from dicetray_scorer.moves import Bank, Choice, Faces, Fill, Keep, Pass, Throw

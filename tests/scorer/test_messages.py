@@ -16,7 +16,7 @@ import dicetray_messages
 import dicetray_scorer
 from dicetray_messages import CONTEXT_END, Message, message_of, uncapital
 from dicetray_scorer import Cue, Record, ScorerError, define_game, new_game
-from dicetray_scorer.games import BUILT_IN, built_in, examples
+from dicetray_scorer.games import built_in_games, examples
 from dicetray_scorer.odds import Measure, Option
 from dicetray_scorer.odds.words import move_in_words, worth_in_words
 from dicetray_scorer.terms import built_in_terms
@@ -157,7 +157,7 @@ def texts_of_state(game):
     yield from (move_in_words(Option(move, 0, throws=2), game) for move in game.moves()[:3] if game.in_turn)
 
 
-@pytest.mark.parametrize("game", list(map(built_in, BUILT_IN)), ids=lambda game: game.name)
+@pytest.mark.parametrize("game", built_in_games(), ids=lambda game: game.name)
 def test_the_rules_and_settings_of_a_built_in_game_are_messages(game, codes):
     for rules in variants(game):
         assert game.explain(rules).splitlines() == game.rule_lines(rules)
@@ -165,7 +165,7 @@ def test_the_rules_and_settings_of_a_built_in_game_are_messages(game, codes):
             check(text, codes)
 
 
-@pytest.mark.parametrize("kind", list(map(built_in, BUILT_IN)), ids=lambda game: game.name)
+@pytest.mark.parametrize("kind", built_in_games(), ids=lambda game: game.name)
 def test_all_that_is_said_in_a_built_in_game_is_a_message(kind, codes):
     luck, others = random.Random(0), list(variants(kind))
     for rules in (kind.defaults, *luck.sample(others, 3)):

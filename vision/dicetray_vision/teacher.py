@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from dicetray_messages import Message, joined, say, term
+from dicetray_messages import face_in_words, faces_in_words, joined, say
 from dicetray_vision.dice import Die, Picture, VisionError
 from dicetray_vision.reader import Reader
 from dicetray_vision.reading.classifier import NOTHING, Classifier, Looks
@@ -62,7 +62,10 @@ class Teacher:
         few = [face for face in faces if counts[face] < FEWEST_SHOWINGS]
         if len(faces) - len(few) < FEWEST_FACES:
             raise VisionError(
-                say("too few showings of {faces}: show each face about five times", faces=_in_words(*few))
+                say(
+                    "too few showings of {faces}: show each face about five times",
+                    faces=faces_in_words(few, ", "),
+                )
             )
         earlier = [example for example in self._store.load() if not example.corrected]
         if len(earlier) + len(self._shown) > MOST_EXAMPLES:
@@ -89,11 +92,11 @@ class Teacher:
         self._store.add(shown)
         sentences = [say("Learnt: {figures}.", figures=figures)]
         if few:
-            sentences.append(say("Not taught: {faces}. Teach those soon.", faces=_in_words(*few)))
+            sentences.append(say("Not taught: {faces}. Teach those soon.", faces=faces_in_words(few, ", ")))
         for number in np.unique(truth):
             former = np.exp(old[truth == number]).mean(0)
             if former.max() > SURE and former.argmax() != number:
-                pair = {"face": _in_words(faces[number]), "other": _in_words(faces[former.argmax()])}
+                pair = {"face": face_in_words(faces[number]), "other": face_in_words(faces[former.argmax()])}
                 sentences.append(
                     say("What you showed as {face} looks like {other}: undo if that was a slip.", **pair)
                 )
@@ -114,10 +117,6 @@ class Teacher:
             )
             read[folds == fold] = _per_showing(patch.applied(exam)).argmax(1)[folds == fold]
         return read
-
-
-def _in_words(*faces: str) -> Message:
-    return joined(", ", (face if face.isdigit() else term("face", face) for face in faces))
 
 
 def _per_showing(exam: Looks) -> np.ndarray:

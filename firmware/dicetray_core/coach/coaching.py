@@ -8,9 +8,8 @@ from itertools import islice
 
 from dicetray_core.games.opponents import strength_of
 from dicetray_core.games.roster import Register, rosters
-from dicetray_messages import capital, joined, say
+from dicetray_messages import capital, faces_in_words, joined, say
 from dicetray_scorer import Bank, Fill, Game, Keep, Move, Pass, Rules, Throw, odds
-from dicetray_scorer.dice import faces_in_words
 from dicetray_scorer.odds import Advice, Chances, Measure, Option
 from dicetray_scorer.odds.advisors import Solution, advisor_for
 from dicetray_scorer.odds.words import move_in_words, worth_in_words

@@ -10,8 +10,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from math import lgamma, log
 
-from dicetray_messages import joined, plural, say
-from dicetray_scorer.dice import face_in_words
+from dicetray_messages import face_in_words, joined, plural, say
 
 FALSE_ALARMS = 0.01
 """The highest chance that dice which fall as assumed are ever called uneven, however often one looks."""

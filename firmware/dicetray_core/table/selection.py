@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from dicetray_core.table.counts import fits
 from dicetray_core.table.hand import Hand, faces_of, ids, places_showing
 from dicetray_core.table.histories import Attempt
-from dicetray_messages import say
+from dicetray_messages import face_in_words, say
 from dicetray_scorer import IllegalMove
-from dicetray_scorer.dice import face_in_words
 from dicetray_scorer.moves import Faces
 from dicetray_vision.dice import Die
 

@@ -2,9 +2,9 @@
 
 from dicetray_core.table.events import Teach
 from dicetray_core.table.view import Place, Prompt
-from dicetray_messages import say, say_in
+from dicetray_messages import face_in_words, say, say_in
 from dicetray_scorer import IllegalMove
-from dicetray_scorer.dice import Dice, face_in_words
+from dicetray_scorer.dice import Dice
 
 SHOWINGS = 5
 

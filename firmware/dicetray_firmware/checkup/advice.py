@@ -21,8 +21,7 @@ from dicetray_core.settings.calibration import Area
 from dicetray_firmware.checkup.floor import find_floor, is_inside, sides_cut
 from dicetray_firmware.devices.camera import Camera
 from dicetray_firmware.devices.pi_camera import PiCamera
-from dicetray_messages import joined, plural, say, say_in
-from dicetray_scorer.dice import face_in_words
+from dicetray_messages import face_in_words, joined, plural, say, say_in
 from dicetray_vision import Die, Picture, Reading
 
 MOST_FLICKER = 0.04

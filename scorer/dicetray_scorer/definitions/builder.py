@@ -6,11 +6,11 @@ from dataclasses import replace
 from functools import partial, reduce
 from typing import NamedTuple, cast
 
-from dicetray_messages import Message, joined, say, term
+from dicetray_messages import Message, face_in_words, joined, say, term
 from dicetray_scorer.combinations import SUMS, Basis, Combination, Points, PointsOption
 from dicetray_scorer.conditions import SUBJECTS, Condition
 from dicetray_scorer.definitions.source import Source
-from dicetray_scorer.dice import FACES, Dice, face_in_words
+from dicetray_scorer.dice import FACES, Dice
 from dicetray_scorer.errors import listed, quoted, unknown
 from dicetray_scorer.game import Game, GameType
 from dicetray_scorer.options import Choice, FaceValue, Number, Option, Row, Switch, split_row

@@ -26,17 +26,21 @@ _LATER_GAMES = (
     "ten-thousand generala maxi-yatzy midnight threes going-to-boston poker-dice cee-lo "
     "ship-captain-crew chicago bunco drop-dead shut-the-box left-right-centre"
 )
-BUILT_IN = (*_FIRST_GAMES.split(), *_LATER_GAMES.split())
+_BUILT_IN = (*_FIRST_GAMES.split(), *_LATER_GAMES.split())
 RESERVED_NAMES = frozenset(_FIRST_GAMES.split())
 """Own games have never been able to take these. A later built-in game gives way to an own one."""
 _made: dict[str, type[Game]] = {game.name: game for game in (Pentelitha, Roll, ShutTheBox, LeftRightCentre)}
 
 
-def built_in(name: str) -> type[Game]:
+def _built_in(name: str) -> type[Game]:
     """A definition is read when its game is first wanted, since reading them all would slow every start."""
     if name not in _made:
         _made.setdefault(name, built_in_game(files(__name__).joinpath(f"{name}.toml").read_text("utf-8")))
     return _made[name]
+
+
+def built_in_games() -> list[type[Game]]:
+    return [_built_in(name) for name in _BUILT_IN]
 
 
 class _Games(Mapping[str, type[Game]]):
@@ -47,7 +51,7 @@ class _Games(Mapping[str, type[Game]]):
 
     @cached_property
     def _by_name(self) -> dict[str, type[Game] | None]:
-        games: dict[str, type[Game] | None] = dict.fromkeys(BUILT_IN)
+        games: dict[str, type[Game] | None] = dict.fromkeys(_BUILT_IN)
         for entry in entry_points(group=ENTRY_POINT):
             try:
                 game = entry.load()
@@ -61,7 +65,7 @@ class _Games(Mapping[str, type[Game]]):
         return games
 
     def __getitem__(self, name: str) -> type[Game]:
-        return self._by_name[name] or built_in(name)
+        return self._by_name[name] or _built_in(name)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._by_name)

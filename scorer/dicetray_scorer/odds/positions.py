@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from dicetray_messages import say
-from dicetray_scorer.dice import check_count, faces_in_words
+from dicetray_messages import faces_in_words, say
+from dicetray_scorer.dice import check_count
 from dicetray_scorer.errors import ScorerError, listed, quoted
 from dicetray_scorer.formats.race import PushYourLuck
 from dicetray_scorer.formats.rounds import RoundGame

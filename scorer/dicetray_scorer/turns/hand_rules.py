@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
-from dicetray_messages import Message, joined, say
+from dicetray_messages import Message, faces_in_words, joined, say
 from dicetray_scorer.combinations import Combination
 from dicetray_scorer.conditions import Occasion
-from dicetray_scorer.dice import check_count, faces_in_words, number_in_words
+from dicetray_scorer.dice import check_count, number_in_words
 from dicetray_scorer.errors import listed
 from dicetray_scorer.moves import Faces
 from dicetray_scorer.outcome import Cue, Effect, Result, Score

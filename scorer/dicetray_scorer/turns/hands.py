@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
-from dicetray_messages import Message, say
+from dicetray_messages import Message, faces_in_words, say
 from dicetray_scorer.conditions import Occasion
-from dicetray_scorer.dice import check_keep, faces_in_words, number_in_words, within
+from dicetray_scorer.dice import check_keep, number_in_words, within
 from dicetray_scorer.errors import IllegalMove
 from dicetray_scorer.game import Game
 from dicetray_scorer.moves import Bank, Choice, Faces, Keep, Throw

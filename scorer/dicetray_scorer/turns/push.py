@@ -4,8 +4,8 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
-from dicetray_messages import Message, say, say_in
-from dicetray_scorer.dice import check_count, check_keep, faces_in_words
+from dicetray_messages import Message, faces_in_words, say, say_in
+from dicetray_scorer.dice import check_count, check_keep
 from dicetray_scorer.errors import IllegalMove
 from dicetray_scorer.game import Game
 from dicetray_scorer.moves import Bank, Choice, Faces, Keep, Pass, Throw

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from dicetray_firmware.checkup import software
 from dicetray_firmware.web.page_files import STATIC
 from dicetray_scorer import GAMES, define_game
-from dicetray_scorer.games import BUILT_IN, built_in, examples
+from dicetray_scorer.games import built_in_games, examples
 from tests.firmware.web.served import PHONE
 from tests.firmware.web.test_browser import button, is_a_tap, shown
 
@@ -235,7 +235,7 @@ UNTRANSLATED = "noscript, textarea, .syntax dt, .rules input, .findings + .group
 ADDRESS_OR_ROW = re.compile(r"\S*/\S*|\w+([.,]\w+)+")
 NAMES = {"dicetray", "Ann", "Bo", "Cy", "English", "Deutsch", "und"}
 """The browser itself supplies the languages' names, and the last word of a list."""
-OTHER_NAMES = [name for game in map(built_in, BUILT_IN) for name in game.other_names]
+OTHER_NAMES = [name for game in built_in_games() for name in game.other_names]
 OWN_TITLES = [define_game(text).title for name, text in examples().items() if name not in GAMES]
 
 
