@@ -26,6 +26,7 @@ __all__: list[str] = []
 
 FINDER = Path(__file__).with_name("finder.onnx")
 CLASSIFIER = Path(__file__).with_name("classifier.onnx")
+EXPERT = Path(__file__).with_name("expert.onnx")
 HANDS = Path(__file__).with_name("hands.onnx")
 JUDGE = Path(__file__).with_name("judge.onnx")
 ARRIVALS = Path(__file__).with_name("arrivals.onnx")
@@ -84,10 +85,9 @@ CLOSE_UP_SPAN = 1.8
 class Map(IntEnum):
     CUBE = 0  # logit: the middle of a die's top face is in this cell
     BONE = 1
-    HAND = 2
-    X = 3  # from the cell's middle, in cells
-    Y = 4
-    SIZE = 5  # log(edge in pixels / FINDER_UNIT)
+    X = 2  # from the cell's middle, in cells
+    Y = 3
+    SIZE = 4  # log(edge in pixels / FINDER_UNIT)
 
 
 class Pose(IntEnum):
@@ -98,3 +98,4 @@ class Pose(IntEnum):
     LEAN_Y = 4
     COCKED = 5  # logit: leaning on something, or on top of another die
     HELD = 6  # logit: lying in a hand
+    SYMBOL = 7  # logit: its top face shows plainly, but with a logo or a symbol that is none of ours

@@ -8,11 +8,19 @@ import pytest
 from dicetray_models import ARRIVALS, CLOSE_UP_PIXELS, CLOSE_UP_SPAN, FINDER, FINDER_STRIDE, Map, Pose
 from dicetray_training import caching
 from dicetray_training.evaluation.__main__ import main as evaluate
+from dicetray_training.evaluation.exams import UNREADABLE, Exam, TrueDie, left_out_photos
+from dicetray_training.evaluation.outcomes import Outcome
 from dicetray_training.labels import LabelError, read_labels
-from dicetray_training.samples import batches, stored
+from dicetray_training.samples import stored
+from dicetray_training.samples.close_up_batches import close_up_batch
 from dicetray_training.samples.photos import CORRECTIONS
+from dicetray_training.samples.window_batches import window_batch
 from dicetray_training.scenes import bones, compose
 from dicetray_training.sources import real_labels, training_labels
+from dicetray_vision import Die, Reading
+from dicetray_vision.closeups import EXAMPLE_PIXELS
+
+PHOTOS = [np.full((200, 200, 3), 99, np.uint8)]
 
 
 def middle_of_light(picture):
@@ -31,12 +39,13 @@ def test_a_seed_gives_one_picture():
 
 
 def test_a_close_ups_target_follows_its_augmentation():
-    pixels = np.zeros((80, 80, 3), np.uint8)
-    pixels[35:45, 35:45] = 200
-    batch = batches.close_up_batch(
-        np.random.default_rng(0), stored.labelled(pixels, "1", posed=True).repeat(20)
-    )
-    for picture, pose in zip(batch["pictures"], batch["pose"], strict=True):
+    pixels = np.zeros((EXAMPLE_PIXELS, EXAMPLE_PIXELS, 3), np.uint8)
+    pixels[43:53, 43:53] = 200
+    samples = stored.labelled(pixels, "1", centred=True, upright=True).repeat(40)
+    batch = close_up_batch(np.random.default_rng(0), samples, PHOTOS)
+    readable = batch["answers"][:, 0] == 0  # The others were smeared or cut off.
+    assert readable.sum() > 30
+    for picture, pose in zip(batch["pictures"][readable], batch["pose"][readable], strict=True):
         offset = (middle_of_light(picture) - (CLOSE_UP_PIXELS - 1) / 2) * CLOSE_UP_SPAN / CLOSE_UP_PIXELS
         assert offset == pytest.approx(pose[: Pose.SIZE], abs=0.03)
 
@@ -45,8 +54,8 @@ def test_a_windows_target_follows_its_augmentation():
     pixels = np.zeros((240, 320, 3), np.uint8)
     pixels[116:125, 156:165] = 255
     true_dice = np.array([(160, 120, 12, False, False)], stored.TRUE_DIE)
-    view = stored.View(pixels, true_dice, np.zeros((60, 80), np.uint8), upright=False, posed=True)
-    batch = batches.window_batch(np.random.default_rng(0), [view] * 10)
+    view = stored.View(pixels, true_dice, upright=False, rendered=True)
+    batch = window_batch(np.random.default_rng(0), [view] * 10, [], PHOTOS)
     peaks = np.argwhere(batch["target"][:, Map.CUBE] == 1)
     assert len(peaks) > 5
     for number, row, column in peaks:
@@ -63,6 +72,7 @@ def test_nothing_kept_for_testing_is_trained_on(shared):
     networks, judge = (set(training_labels(shared, held_out)) for held_out in (False, True))
     assert not networks & judge
     assert networks | judge == {each for each in real_labels(shared) if each.split == "train"}
+    assert not {each.source for each in networks | judge} & {each.source for each in left_out_photos(shared)}
     trained_on = {f"{each.source}/{each.path.stem}" for each in networks | judge}
     assert set(json.loads(CORRECTIONS.read_bytes())) <= trained_on
 
@@ -99,5 +109,26 @@ def test_evaluating_ones_own_pictures_counts_a_miss_and_draws_it(tmp_path, capsy
     (tmp_path / "labels.jsonl").write_text("\n".join(lines))
     evaluate(["--pictures", str(tmp_path), "--work", str(tmp_path)], standalone_mode=False)
     row = next(line for line in capsys.readouterr().out.splitlines() if tmp_path.name[:20] in line)
-    assert [cell.strip() for cell in row.split("|")[2:6]] == ["2", "1 (50.00%)", "1 (50.00%)", "0 (0.00%)"]
+    assert [cell.strip() for cell in row.split("|")[3:9]] == [
+        "2",
+        "1 (50.0%)",
+        "1 (50.0%)",
+        "0 (0.0%)",
+        "1",
+        "0",
+    ]
     assert cv2.imread(str(tmp_path / "misses.jpg")).any()
+
+
+def test_a_lost_die_and_a_phantom_do_not_cancel(tmp_path):
+    exam = Exam(tmp_path, "", ("3",), dice=(TrueDie(50, 50, 20, "3"),))
+    right, elsewhere = (
+        Outcome(exam, Reading((Die("3", 1, (x - 12, 38, x + 12, 62)),), True), 0) for x in (50, 90)
+    )
+    assert (right.exact, right.lost, right.phantoms) == (True, 0, 0)
+    assert (elsewhere.wrong_while_sure, elsewhere.lost, elsewhere.phantoms) == (True, 1, 1)
+
+
+def test_a_die_that_cannot_be_read_must_bring_a_question(tmp_path):
+    exam, dice = Exam(tmp_path, "", (UNREADABLE,)), (Die("2", 1, (0, 0, 9, 9)),)
+    assert [Outcome(exam, Reading(dice, sure), 0).wrong_while_sure for sure in (True, False)] == [True, False]

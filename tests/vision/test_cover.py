@@ -25,7 +25,7 @@ def with_hand(table, colour=(30, 40, 50)):
 def marked(cover, picture, by_the_networks):
     found = STILL.copy()
     found[PATCH] = by_the_networks
-    cover.update(picture, lambda: found, [])
+    cover.update(picture, lambda *_: found, [])
     return round(cover.mask[PATCH].mean())
 
 

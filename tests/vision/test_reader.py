@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 
 from dicetray_models import FINDER
-from dicetray_training.evaluation.__main__ import outside_pictures
+from dicetray_training.evaluation.exams import Exam, left_out_photos, unclear_photos
 from dicetray_training.evaluation.outcomes import outcomes
 from dicetray_training.evaluation.throws import upset_throws
+from dicetray_training.samples.augment import smeared
 from dicetray_training.scenes import bones, clutter, compose, things
 from dicetray_training.sources import real_labels, training_labels
 from dicetray_vision import NO_DIE, Reader, VisionError, draw_reading, load_picture, video_frames
@@ -61,6 +62,33 @@ def test_a_die_cut_by_the_pictures_edge_is_not_sure(throw):
     assert not Reader().read(picture[:, : int(last.centre[0] + 0.15 * last.size)]).sure
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_die_that_is_blurred_by_its_motion_is_not_sure(throw, seed):
+    picture, _ = throw("pips", seed)
+    die = Reader().read(picture).dice[0]
+    moving = smeared(np.random.default_rng(seed), picture, *die.centre, 0.8 * die.size, 0.7, alone=True)
+    assert not Reader().read(moving).sure
+
+
+def test_real_dice_that_are_cut_off_blurred_or_stacked_are_not_sure(shared):
+    assert not [
+        each.exam.path.name for each in outcomes(unclear_photos(shared), FINDER.parent) if each.reading.sure
+    ]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_numerals_in_a_typeface_that_it_never_saw_are_read(throw, seed):
+    picture, faces = throw("numerals", seed, width=1152)
+    assert Reader().read(picture).faces == faces
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_polyhedral_dice_are_found_and_asked_about(throw, seed):
+    reading = Reader().read(throw("polyhedra", seed)[0])
+    assert reading.dice
+    assert not reading.sure
+
+
 def test_a_cocked_die_is_pointed_to():
     rng = np.random.default_rng(3)
     scene = compose.empty_tray(rng, 768)
@@ -87,15 +115,17 @@ def test_dice_on_a_mat_are_not_the_pips_of_a_giant_die():
 
 
 def test_real_photos_from_sources_never_trained_on(shared):
-    tune = [each for each in outside_pictures(shared) if each.split == "tune" and each.view == "top"]
+    tune = [each for each in left_out_photos(shared) if each.group == "from above (tune)"]
     results = outcomes(tune, FINDER.parent)
     assert sum(result.exact for result in results) >= 0.9 * len(tune)
-    assert not [result.picture.path for result in results if result.reading.sure and not result.exact]
+    assert not [result.exam.path for result in results if result.wrong_while_sure]
 
 
 def test_real_tables_without_dice_show_none(shared):
     """These photos fitted the judge, so this only guards against a relapse."""
-    tables = [each for each in training_labels(shared, held_out=True) if not each.faces][::2]
+    tables = [Exam(each.path, "", ()) for each in training_labels(shared, held_out=True) if not each.faces][
+        ::2
+    ]
     readings = [result.reading for result in outcomes(tables, FINDER.parent)]
     assert sum(not reading.dice for reading in readings) >= 0.97 * len(tables)
     assert not [die for reading in readings for die in reading.dice if die.sure]
@@ -130,8 +160,9 @@ def test_a_bone_on_its_end_is_asked_about(bone_shapes):
 
 def test_a_real_hand_is_found_and_the_wooden_table_is_none(shared):
     """The thresholds were set on this clip, so this only guards against a relapse."""
-    frame = next(frame for t, frame in video_frames(shared / "clips" / "red-1.mp4") if t > 3.2)
-    mask = HandFinder().find(frame)
+    frames = video_frames(shared / "clips" / "red-1.mp4")
+    _, backdrop = next(frames)
+    mask = HandFinder().find(next(frame for t, frame in frames if t > 3.2), backdrop)
     hand, table = (
         mask[int(top * len(mask)) : int(bottom * len(mask)), : int(right * mask.shape[1])]
         for top, bottom, right in ((0.38, 0.45, 0.55), (0.75, 1, 1))

@@ -7,7 +7,7 @@ from pathlib import Path
 from hardware.cad.dimensions import Dimensions
 
 HERE = Path(__file__).parent
-SCENE_MAKERS = ("scenes/*.py", "samples/augment.py", "samples/stored.py", "samples/shards.py", "sources.py")
+SCENE_MAKERS = ("scenes/*.py", "samples/augment.py")
 
 
 def fingerprint(*files: Path, more: object = "") -> str:

@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from dicetray_models import FACES
 from dicetray_scorer import ScorerError
@@ -21,6 +22,10 @@ class Labelled:
     view: str = "top"
     split: str = "test"
     boxes: tuple[tuple[float, float, float, float, str], ...] = ()
+    shapes: tuple[str, ...] = ()
+    """Such as "d6" or "d20", for each face, where a source has dice with numerals."""
+    marks: tuple[str, ...] = ()
+    """For each face "pips", "numeral" or "logo", where a source mixes them."""
 
 
 def kind_of(pictures: list[Labelled]) -> str:
@@ -47,7 +52,8 @@ def read_labels(folder: Path) -> list[Labelled]:
             row = json.loads(line)
             faces = tuple(str(face).strip().lower() for face in row["faces"])
             boxes = tuple((x0, y0, x1, y1, str(face)) for x0, y0, x1, y1, face in row.get("boxes") or ())
-            more = {key: str(row[key]) for key in ("view", "split") if key in row}
+            more: dict[str, Any] = {key: str(row[key]) for key in ("view", "split") if key in row}
+            more |= {key: tuple(map(str, row[key])) for key in ("shapes", "marks") if key in row}
             source = str(row.get("source", folder.name))
             pictures.append(Labelled(folder / row["image"], faces, source, boxes=boxes, **more))
         except (ValueError, KeyError, TypeError):

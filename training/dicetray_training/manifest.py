@@ -3,10 +3,9 @@
 import json
 import platform
 from importlib.metadata import version
-from pathlib import Path
 
 from dicetray_training.caching import fingerprint
-from dicetray_training.networks.released import START
+from dicetray_training.rounds import ROUNDS, Run
 from dicetray_training.sources import FOLDERS, training_labels
 
 LIBRARIES = (
@@ -22,8 +21,9 @@ LIBRARIES = (
 )
 
 
-def write_manifest(outside: Path, models: Path) -> None:
+def write_manifest(run: Run, last: int) -> None:
     """Each digest is the `fingerprint` of the files, in the labels' order."""
+    outside, models = run.outside, run.file(last, "")
     photos: dict[str, dict[str, object]] = {}
     for use, held_out in (("networks", False), ("judge", True)):
         labels = training_labels(outside, held_out)
@@ -32,7 +32,8 @@ def write_manifest(outside: Path, models: Path) -> None:
             photos[f"{source}, for the {use}"] = {"pictures": len(files), "digest": fingerprint(*files)}
     others = [*(f"{folder}/labels.jsonl" for folder in FOLDERS), "bones/talus.ply", "bones/landmarks.csv"]
     manifest = {
-        "start": START,
+        "rounds": f"{last} of {ROUNDS}",
+        "core hours": round(run.seconds(last) / 3600, 1),
         "versions": {"python": platform.python_version(), **{name: version(name) for name in LIBRARIES}},
         "photos": photos,
         "files": {name: fingerprint(outside / name) for name in others},

@@ -112,9 +112,7 @@ class Teacher:
         read = np.zeros(len(shown), int)
         for fold in range(FOLDS):
             rows = row_folds != fold
-            patch = Patch.fit(
-                Looks(looks.evidence[rows], looks.pose[rows], looks.features[rows]), answers[rows], LESSON
-            )
+            patch = Patch.fit(looks.rows(rows), answers[rows], LESSON)
             read[folds == fold] = _per_showing(patch.applied(exam)).argmax(1)[folds == fold]
         return read
 

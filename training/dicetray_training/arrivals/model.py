@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from dicetray_models import ARRIVAL_FACTS, PAIR_FACTS
 from dicetray_training.arrivals.examples import Example
-from dicetray_training.networks.judging import Perceptrons, fit_by_lbfgs
+from dicetray_training.judge.fitting import Perceptrons, fit_by_lbfgs
 from dicetray_vision.throws.evidence import FIRST_DIE, NOTHING
 
 PENALTY = 3.0

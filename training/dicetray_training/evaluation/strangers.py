@@ -2,6 +2,7 @@
 
 import tempfile
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from dicetray_training.scenes import compose
 from dicetray_training.scenes.decals import GLYPHS
 from dicetray_training.scenes.scene import Pixels
 from dicetray_vision import Reader, Teacher
+
+SETS, THROWS = 12, 10
 
 
 class StrangeSet:
@@ -32,11 +35,9 @@ class StrangeSet:
         compose.scatter(self._rng, scene, self._dice[:count], 0.15, compose.TRAY, face)
         return photograph(self._rng, scene, self.empty), tuple(die.face for die in scene.pieces)
 
-    def show(self, teacher: Teacher) -> None:
-        """Five showings of each face."""
-        for face in FACES["pips"]:
-            for _ in range(5):
-                teacher.show(self.throw(face, count=1)[0], face)
+    def showings(self) -> list[tuple[Pixels, str]]:
+        """Five of each face."""
+        return [(self.throw(face, count=1)[0], face) for face in FACES["pips"] for _ in range(5)]
 
 
 def dice_right(reader: Reader, throws: list[tuple[Pixels, tuple[str, ...]]]) -> float:
@@ -46,11 +47,33 @@ def dice_right(reader: Reader, throws: list[tuple[Pixels, tuple[str, ...]]]) -> 
     return right / sum(max(read.total(), truth.total()) for read, truth in pairs)
 
 
-def before_and_after(seed: int, throws: int = 20) -> tuple[float, float]:
-    dice = StrangeSet(seed)
+def _taught(showings: list[tuple[Pixels, str]]) -> Reader:
     with tempfile.TemporaryDirectory() as folder:
         teacher = Teacher("pips", Path(folder))
-        dice.show(teacher)
+        for picture, face in showings:
+            teacher.show(picture, face)
         teacher.finish()
-        exam = [dice.throw() for _ in range(throws)]
-        return dice_right(Reader("pips"), exam), dice_right(Reader("pips", Path(folder)), exam)
+        return Reader("pips", Path(folder))
+
+
+def _sure(reader: Reader, pictures: list[Pixels]) -> int:
+    return sum(die.sure for picture in pictures for die in reader.read(picture).dice)
+
+
+def teaching_figures(seed: int) -> Iterator[str]:
+    """With the shipped weights."""
+    rows = []
+    for number in range(SETS):
+        dice, skipped = StrangeSet(100 * seed + number), FACES["pips"][number % 6]
+        showings, exam = dice.showings(), [dice.throw() for _ in range(THROWS)]
+        untaught = [dice.throw(skipped)[0] for _ in range(2)]
+        partly = _taught([each for each in showings if each[1] != skipped])
+        fully, pictures = _taught(showings), [picture for picture, _ in exam]
+        right = dice_right(Reader(), exam), dice_right(fully, exam)
+        rows.append((*right, _sure(fully, pictures), _sure(Reader(), untaught), _sure(partly, untaught)))
+    before, after, sure, sure_untaught, sure_skipped = np.array(rows).T
+    yield f"Teaching {SETS} sets of new symbols, five showings a face, {5 * THROWS} dice each:"
+    sure_share = sure.mean() / 5 / THROWS
+    yield f"{before.mean():.1%} right before, {after.mean():.1%} after, and {sure_share:.1%} sure"
+    skipped_sure = f"{sure_untaught.sum():.0f} are sure before the lesson and {sure_skipped.sum():.0f} after"
+    yield f"Of {10 * SETS} dice that show a face which was skipped, {skipped_sure}"

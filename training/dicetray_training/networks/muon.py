@@ -1,6 +1,6 @@
 """Muon (Jordan and others, 2024), which needs far fewer steps than AdamW for a network's filters.
 
-PyTorch's own works in bfloat16, which costs a third of each step on a processor without it.
+PyTorch's own takes only matrices, and these filters have four dimensions.
 """
 
 from collections.abc import Iterable

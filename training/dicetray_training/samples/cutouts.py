@@ -1,4 +1,4 @@
-"""Real hands and real dice, cut out of their photos and laid on other tables."""
+"""Real hands and real dice, cut out of their photos to be laid on other tables."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,15 +7,16 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from dicetray_training.samples.stored import CLASSES, STORED_PIXELS, STORED_SPAN, TRUE_DIE, View, labelled
 from dicetray_training.scenes import colours, floors
 from dicetray_training.scenes.colours import Rng, between
 from dicetray_training.scenes.scene import Pixels
 from dicetray_vision.closeups import close_up
 
 Mask = NDArray[np.float32]
-EDGE = STORED_PIXELS / STORED_SPAN
-"""A die's edge in a stored close-up, in pixels."""
+CUT_EDGE, CUT_SPAN = 50, 2.4
+"""A cut-out die's edge in pixels, and how many edges its picture spans."""
+MOST_OVERLAP = 0.015
+"""Of a face's area. Outlines are soft, so dice that touch overlap a little."""
 ARM = 500
 """Pixels by which a hand's arm is lengthened, so that it always comes from outside the picture."""
 
@@ -48,16 +49,16 @@ def cut_hand(photo: Pixels) -> Cutout:
     return Cutout(pixels, longer)
 
 
-def cut_die(sample: np.void) -> Cutout:
-    """From the close-up of a die that lies alone."""
-    pixels, middle = np.ascontiguousarray(sample["pixels"]), (STORED_PIXELS // 2,) * 2
+def cut_die(photo: Pixels, x: float, y: float, size: float, face: str) -> Cutout:
+    """The die whose top face has this middle and edge. It must touch no other."""
+    side = int(CUT_EDGE * CUT_SPAN)
+    pixels, middle = close_up(photo, x, y, size * CUT_SPAN, side), (side // 2,) * 2
     parts = np.full(pixels.shape[:2], cv2.GC_BGD, np.uint8)
-    for edges, part in ((1.1, cv2.GC_PR_BGD), (0.7, cv2.GC_PR_FGD), (0.5, cv2.GC_FGD)):
-        cv2.circle(parts, middle, int(edges * EDGE), part, cv2.FILLED)
+    for edges, part in ((1.1, cv2.GC_PR_BGD), (0.7, cv2.GC_PR_FGD), (0.42, cv2.GC_FGD)):
+        cv2.circle(parts, middle, int(edges * CUT_EDGE), part, cv2.FILLED)
     cv2.setRNGSeed(0)
     cv2.grabCut(pixels, parts, (0, 0, 0, 0), np.zeros((1, 65)), np.zeros((1, 65)), 1, cv2.GC_INIT_WITH_MASK)
-    outline = cv2.convexHull(_largest_part(parts & 1))
-    return Cutout(pixels, _filled(outline, pixels.shape), CLASSES[sample["label"]["face"]])
+    return Cutout(pixels, _filled(cv2.convexHull(_largest_part(parts & 1)), pixels.shape), face)
 
 
 def placing(middle: Sequence[float], at: np.ndarray, zoom: float, turn: float, mirror: bool) -> np.ndarray:
@@ -100,30 +101,28 @@ def with_hand(rng: Rng, picture: Pixels, hand: Cutout) -> tuple[Pixels, Mask]:
     return laid(picture, pixels, mask, shadow), np.asarray(mask, np.float32)
 
 
-def collage(rng: Rng, table: Pixels, dice: Sequence[Cutout]) -> tuple[View, list[np.ndarray]]:
-    """Real dice on a real table, as a view of half its size and a close-up of each die."""
-    size, picture = table.shape[1::-1], table
-    edge = between(rng, 24, 70)
-    light = np.clip(table.mean((0, 1)) / 120, 0.3, 1.2) ** rng.uniform(0, 0.8)
-    shadow = np.array(
-        [*rng.normal(0, 0.15 * edge, 2), edge * between(rng, 0.04, 0.25), rng.uniform(0.2, 0.7)]
-    )
-    places: list[np.ndarray] = []
-    faces = []
-    for at in rng.uniform(edge, np.subtract(size, edge), (rng.integers(2, 7), 2)):
-        if all(np.linalg.norm(at - other) > 1.6 * edge for other in places):
-            die, middle = dice[int(rng.integers(len(dice)))], ((STORED_PIXELS - 1) / 2,) * 2
-            matrix = placing(middle, at, edge / EDGE, rng.normal(0, 0.2), mirror=False)
-            lit = cv2.transform(die.pixels, np.diag(light))
-            pixels, mask = (cv2.warpAffine(layer, matrix, size) for layer in (lit, die.mask))
-            picture = laid(picture, pixels, mask, shadow)
-            places.append(at)
-            faces.append(die.face)
-    true_dice = np.array([(x / 2 - 0.25, y / 2 - 0.25, edge / 2, False, False) for x, y in places], TRUE_DIE)
-    half = np.asarray(cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), np.uint8)
-    no_hand = np.zeros((half.shape[0] // 4, half.shape[1] // 4), np.uint8)
-    close_ups = [
-        labelled(close_up(picture, x, y, edge * STORED_SPAN, STORED_PIXELS), face, upright=True)
-        for (x, y), face in zip(places, faces, strict=True)
-    ]
-    return View(half, true_dice, no_hand, upright=True, posed=False), close_ups
+def paste(
+    picture: Pixels,
+    die: Cutout,
+    at: np.ndarray,
+    edge: float,
+    turn: float,
+    shadow: np.ndarray,
+    taken: Mask | None = None,
+) -> bool:
+    """Lays it on the picture and marks it in `taken`, unless it would cover what is marked there already."""
+    left, top = (at - 2 * edge).clip(0).astype(int)
+    part = np.s_[top : int(at[1] + 2 * edge), left : int(at[0] + 2 * edge)]
+    middle, size = ((len(die.mask) - 1) / 2,) * 2, picture[part].shape[1::-1]
+    matrix = placing(middle, at - (left, top), edge / CUT_EDGE, turn, mirror=False)
+    mask = cv2.warpAffine(die.mask, matrix, size)
+    if taken is not None and (taken[part] * mask).sum() > MOST_OVERLAP * edge**2:
+        return False
+    smooth = cv2.GaussianBlur(die.pixels, (0, 0), max(0.3, 0.4 * CUT_EDGE / edge))
+    shaded = laid(picture[part], cv2.warpAffine(smooth, matrix, size), mask, shadow)
+    if taken is not None:  # Its shadow falls on the table, and not on the dice beside it.
+        others = (taken[part] * (1 - mask))[..., None]
+        shaded = np.asarray(shaded + (picture[part] - shaded.astype(np.float32)) * others, np.uint8)
+        taken[part] = np.maximum(taken[part], mask)
+    picture[part] = shaded
+    return True

@@ -1,4 +1,4 @@
-"""Small whole pictures for the hand network: real hands, bent and relit, on tables that pass for skin."""
+"""Pairs of small pictures for the hand network: a table now, and as it was a while ago."""
 
 from collections.abc import Sequence
 
@@ -6,10 +6,9 @@ import cv2
 import numpy as np
 
 from dicetray_models import HANDS_STRIDE
-from dicetray_training.samples.augment import recolour, sensor
-from dicetray_training.samples.batches import Batch
+from dicetray_training.samples.augment import clouds, dimmed, recolour, sensor, unevenly_lit
 from dicetray_training.samples.cutouts import ARM, Cutout, Mask, dressed, laid, placing
-from dicetray_training.samples.stored import View
+from dicetray_training.samples.sampling import Batch
 from dicetray_training.scenes import colours, floors
 from dicetray_training.scenes.colours import Rng, between
 from dicetray_training.scenes.scene import Pixels
@@ -41,16 +40,19 @@ def _gloved(rng: Rng, hand: Cutout) -> Cutout:
 
 def _with_long_shadows(rng: Rng, picture: Pixels) -> Pixels:
     """Under a low lamp, dice cast shadows that have the shape of fingers."""
-    side, turn = int(between(rng, 3, 14)), rng.uniform(0, 7)
-    cast = (side * between(rng, 1, 6) * np.array([np.cos(turn), np.sin(turn)])).astype(int)
-    places, shadows = rng.integers(8, SIDE - 8, (rng.integers(1, 7), 2)), np.zeros(SIZE, np.float32)
+    side, turn = int(between(rng, 3, 22)), rng.uniform(0, 7)
+    cast = (side * between(rng, 0.3, 5) * np.array([np.cos(turn), np.sin(turn)])).astype(int)
+    places, shadows = rng.integers(0, SIDE, (rng.integers(1, 7), 2)), np.zeros(SIZE, np.float32)
     for place in places:
         cv2.line(shadows, place.tolist(), (place + cast).tolist(), 1, side)
-    shade = 1 - rng.uniform(0.2, 0.8) * cv2.blur(shadows, (int(rng.integers(1, 5)),) * 2)
-    picture, colour = np.asarray(picture * shade[..., None], np.uint8), (255 * colours.paint(rng)).tolist()
+    shade = 1 - rng.uniform(0.1, 0.9) * cv2.blur(shadows, (int(rng.integers(1, 5)),) * 2)
+    colour = (255 * (colours.skin(rng) if rng.random() < 0.3 else colours.paint(rng))).tolist()
+    picture = np.asarray(picture * shade[..., None], np.uint8)
     for place in places:
         corners = cv2.boxPoints((place.tolist(), (side, side), rng.uniform(0, 90)))
         cv2.fillPoly(picture, [corners.astype(np.int32)], colour, cv2.LINE_AA)
+        for pip in place + rng.uniform(-0.3, 0.3, (rng.integers(5), 2)) * side:
+            cv2.circle(picture, pip.astype(int).tolist(), side // 12, [255 - level for level in colour], -1)
     return picture
 
 
@@ -58,52 +60,33 @@ def _shrunk(layer: np.ndarray, zoom: float) -> np.ndarray:
     return np.asarray(cv2.resize(layer, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA))
 
 
-def small_ground(view: View) -> Cutout:
-    """A view as the hand network would see it, with the mask of any hand that was rendered in it."""
-    pixels = _shrunk(view.pixels, 1.4 * SIDE / min(view.pixels.shape[:2]))
-    return Cutout(pixels, np.asarray(cv2.resize(view.hand, pixels.shape[1::-1]) / 255, np.float32))
+def real_ground(photo: Pixels) -> list[Cutout]:
+    """A photo with no hand in it, as a scene of one frame."""
+    pixels = _shrunk(photo, 1.5 * SIDE / min(photo.shape[:2]))
+    return [Cutout(pixels, np.zeros(pixels.shape[:2], np.float32))]
 
 
 def _clouds(rng: Rng, cells: int) -> Mask:
-    grid = rng.standard_normal((cells, cells), dtype=np.float32)
-    return np.asarray(cv2.resize(grid, SIZE, interpolation=cv2.INTER_CUBIC), np.float32)
+    return np.asarray(clouds(rng, cells, SIZE), np.float32)
 
 
-def _crop(rng: Rng, ground: Cutout) -> tuple[Pixels, Mask]:
-    height, width = ground.mask.shape
-    side = int(min(height, width) * rng.uniform(0.55, 1))
-    top, left, quarters = (
-        rng.integers(height - side + 1),
-        rng.integers(width - side + 1),
-        int(rng.integers(4)),
+def _framed(rng: Rng, now: Cutout, before: Cutout) -> tuple[Pixels, Pixels, Mask]:
+    """The same part of both, unless the camera is held in a hand and has drifted."""
+    height, width = now.mask.shape
+    side = min(height, width) * rng.uniform(0.6, 1)
+    middle = np.array([rng.uniform(side / 2, length - side / 2) for length in (width, height)])
+    turn, mirror = rng.integers(4) * np.pi / 2, rng.random() < 0.5
+    drift = between(rng, 0.2, 12) * (rng.random() < 0.45)
+    at, off = np.full(2, SIDE / 2), rng.normal(0, drift, 4)
+    own = placing(middle.tolist(), at, SIDE / side, turn, mirror)
+    drifted = placing(
+        middle.tolist(), at + off[:2], SIDE / side * np.exp(off[2] / 150), turn + off[3] / 150, mirror
     )
-    pixels, mask = (
-        cv2.resize(np.rot90(layer[top : top + side, left : left + side], quarters), SIZE)
-        for layer in (ground.pixels, ground.mask)
+    picture, backdrop, mask = (
+        np.asarray(cv2.warpAffine(layer, matrix, SIZE, borderMode=cv2.BORDER_REFLECT))
+        for layer, matrix in ((now.pixels, own), (before.pixels, drifted), (now.mask, own))
     )
-    return np.asarray(pixels, np.uint8), np.asarray(mask, np.float32)
-
-
-def _plain(rng: Rng) -> Pixels:
-    """Smooth and unevenly lit, and as often as not the colour of skin."""
-    colour = colours.skin(rng) if rng.random() < 0.5 else colours.paint(rng)
-    light = np.exp(_clouds(rng, 2) * between(rng, 0.03, 0.35) + _clouds(rng, 7) * between(rng, 0.005, 0.08))
-    return np.asarray((light[..., None] * (255 * colour).astype(np.float32)).clip(0, 255), np.uint8)
-
-
-def _shape(rng: Rng) -> Mask:
-    """A table's edge, a mat, a rim or a cup."""
-    middle, turn = (
-        rng.uniform(0, SIDE, 2).tolist(),
-        rng.choice([0, 90, 180]) + rng.normal(0, rng.choice([3, 40])),
-    )
-    mask = np.zeros(SIZE, np.uint8)
-    if rng.random() < 0.2:
-        cv2.ellipse(mask, (middle, [between(rng, 14, 90)] * 2, 0), 255, cv2.FILLED, cv2.LINE_AA)
-    else:
-        corners = cv2.boxPoints((middle, (between(rng, 40, 300), between(rng, 10, 150)), turn))
-        cv2.fillPoly(mask, [corners.astype(np.int32)], 255, cv2.LINE_AA)
-    return np.asarray(mask / 255, np.float32)
+    return np.asarray(picture, np.uint8), np.asarray(backdrop, np.uint8), np.asarray(mask, np.float32)
 
 
 def _posed(rng: Rng, hand: Cutout) -> tuple[np.ndarray, Mask]:
@@ -126,39 +109,46 @@ def _posed(rng: Rng, hand: Cutout) -> tuple[np.ndarray, Mask]:
     return pixels * light.astype(np.float32)[..., None], np.asarray(mask, np.float32)
 
 
-def _picture(
-    rng: Rng, ground: Cutout, bare: Sequence[Cutout], hands: Sequence[Cutout]
-) -> tuple[Pixels, Mask]:
-    picture, truth = _crop(rng, ground)
-    if not truth.any():
-        picture = _plain(rng) if rng.random() < 0.25 else picture
-        for _ in range(rng.choice(3, p=[0.45, 0.4, 0.15])):
-            other = _plain(rng) if rng.random() < 0.55 else _crop(rng, bare[int(rng.integers(len(bare)))])[0]
-            picture = laid(picture, other, _shape(rng), np.array([1, 1, 1, rng.uniform(0, 0.4)]))
-        picture = _with_long_shadows(rng, picture) if rng.random() < 0.25 else picture
-    for _ in range(rng.choice(3, p=[0.75, 0.25, 0] if truth.any() else [0.2, 0.7, 0.1])):
-        pixels, mask = _posed(rng, hands[int(rng.integers(len(hands)))])
-        shadow = np.array([*rng.normal(0, 9, 2), between(rng, 1, 7), rng.uniform(0, 0.7)])
-        if rng.random() < 0.12:  # Only its shadow is in view.
-            pixels = picture * np.float32(1 - shadow[3])
-            picture = laid(picture, pixels, np.asarray(cv2.blur(mask, (5, 5))), np.zeros(4))
-            continue
-        for x, y in rng.integers(SIDE, size=(12 * (rng.random() < 0.4), 2)):  # It holds dice, or wears rings.
-            pixels[y : y + 5, x : x + 5] = 255 * colours.paint(rng)
-        if rng.random() < 0.3:  # It is moving.
-            smear = (int(rng.integers(2, 8)), 1)[:: rng.choice([-1, 1])]
-            pixels, mask = cv2.blur(pixels, smear), np.asarray(cv2.blur(mask, smear))
-        picture, truth = laid(picture, pixels, mask, shadow), np.maximum(truth, mask)
-    if rng.random() < 0.2:  # The light is dim.
-        picture = np.asarray(cv2.convertScaleAbs(picture, alpha=rng.uniform(0.3, 0.7)), np.uint8)
-    picture = sensor(
-        rng, recolour(rng, picture, rng.random() < 0.2), rng.uniform(0, 0.6), between(rng, 0.3, 3)
-    )
+def _with_a_hand(rng: Rng, picture: Pixels, hands: Sequence[Cutout]) -> tuple[Pixels, Mask]:
+    pixels, mask = _posed(rng, hands[int(rng.integers(len(hands)))])
+    shadow = np.array([*rng.normal(0, 9, 2), between(rng, 1, 7), rng.uniform(0, 0.75)])
+    if rng.random() < 0.2:  # Only its shadow is in view, in the colour of what other light there is.
+        pixels = picture * ((1 - shadow[3]) * np.exp(rng.normal(0, 0.06, 3))).astype(np.float32)
+        soft = np.asarray(cv2.blur(mask, (int(between(rng, 2, 15)),) * 2))
+        return laid(picture, pixels, soft, np.zeros(4)), np.zeros_like(mask)
+    for x, y in rng.integers(SIDE, size=(12 * (rng.random() < 0.4), 2)):  # It holds dice, or wears rings.
+        pixels[y : y + 5, x : x + 5] = 255 * colours.paint(rng)
+    if rng.random() < 0.3:  # It is moving.
+        smear = (int(rng.integers(2, 10)), 1)[:: rng.choice([-1, 1])]
+        pixels, mask = cv2.blur(pixels, smear), np.asarray(cv2.blur(mask, smear))
+    return laid(picture, pixels, mask, shadow), mask
+
+
+def _pair(rng: Rng, frames: Sequence[Cutout], hands: Sequence[Cutout]) -> tuple[Pixels, Mask]:
+    """The picture and its backdrop as six channels, and where a hand is in the picture."""
+    now = int(rng.integers(len(frames)))
+    others = [n for n in range(len(frames)) if n != now and (n < 2 or rng.random() < 0.2)] or [now]
+    picture, backdrop, truth = _framed(rng, frames[now], frames[rng.choice(others)])
+    if len(frames) == 1 and rng.random() < 0.6:
+        picture = _with_long_shadows(rng, picture)
+        backdrop = _with_long_shadows(rng, backdrop) if rng.random() < 0.4 else backdrop
+    for _ in range(rng.choice(3, p=[0.8, 0.2, 0] if truth.any() else [0.35, 0.58, 0.07])):
+        picture, mask = _with_a_hand(rng, picture, hands)
+        truth = np.maximum(truth, mask)
+    if rng.random() < 0.15:
+        backdrop = _with_a_hand(rng, backdrop, hands)[0]
+    if rng.random() < 0.3:  # The camera's automatic exposure answers whatever came into view.
+        gain = np.exp(rng.normal(0, 0.15) + rng.normal(0, 0.04, 3))
+        picture = np.asarray(cv2.transform(picture, np.diag(gain)), np.uint8)
+    both = np.vstack([unevenly_lit(rng, picture) if rng.random() < 0.15 else picture, backdrop])
+    both = recolour(rng, dimmed(rng, both) if rng.random() < 0.2 else both, rng.random() < 0.3)
+    both = sensor(rng, both, rng.uniform(0, 0.6), between(rng, 0.3, 3))
     cells = (SIDE // HANDS_STRIDE,) * 2
-    return picture, np.asarray(cv2.resize(truth, cells, interpolation=cv2.INTER_AREA), np.float32)
+    small = np.asarray(cv2.resize(truth, cells, interpolation=cv2.INTER_AREA), np.float32)
+    return np.dstack([both[:SIDE], both[SIDE:]]), small
 
 
-def hand_batch(rng: Rng, grounds: Sequence[Cutout], bare: Sequence[Cutout], hands: Sequence[Cutout]) -> Batch:
-    """A picture for each of `grounds`. Parts are covered with pieces of `bare`, which show no hand."""
-    pictures, masks = zip(*(_picture(rng, ground, bare, hands) for ground in grounds), strict=True)
+def hand_batch(rng: Rng, scenes: Sequence[Sequence[Cutout]], hands: Sequence[Cutout]) -> Batch:
+    """A pair from each scene's frames, with some of `hands` laid over them."""
+    pictures, masks = zip(*(_pair(rng, frames, hands) for frames in scenes), strict=True)
     return {"pictures": np.stack(pictures), "target": np.stack(masks)}

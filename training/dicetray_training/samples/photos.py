@@ -1,25 +1,26 @@
-"""Real photos as training samples. Their boxes are loose, so an earlier classifier centres each top face."""
+"""Real photos with their top faces placed. Boxes are loose or absent, so the networks place them."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import cv2
 import numpy as np
 
-from dicetray_models import CLOSE_UP_PIXELS, CLOSE_UP_SPAN, Pose
+from dicetray_models import CLASSIFIER, CLOSE_UP_PIXELS, CLOSE_UP_SPAN, FINDER, Pose
 from dicetray_training.labels import Labelled
-from dicetray_training.samples.stored import STORED_PIXELS, STORED_SPAN, TRUE_DIE, View, false_leads, labelled
+from dicetray_training.samples.stored import TRUE_DIE, is_clear_of
 from dicetray_training.scenes.scene import Pixels
 from dicetray_training.sources import pixels_of
 from dicetray_vision.closeups import close_up
-from dicetray_vision.reading.classifier import Classifier
-from dicetray_vision.reading.finder import USUAL_PIXELS, Finder
+from dicetray_vision.reading.classifier import NOTHING, Classifier, Floats
+from dicetray_vision.reading.finder import USUAL_PIXELS, Finder, distinct
 
 # The sources draw boxes round the whole die, its top face, or its pips alone.
-EDGES_PER_DIAGONAL = {"roboflow": 0.68, "penlington": 0.88}
+EDGES_PER_DIAGONAL = {"roboflow": 0.68, "penlington": 0.88, "patterson": 0.42}
 WHOLE_DIE = 0.49
+TIGHT_CROPS = "patterson"
+"""This source's pictures are their own boxes."""
 TRIES = ((0, 0), (0, -0.2), (0.2, -0.15), (-0.2, -0.15), (0, 0.15))
 """Where the top face may lie, in die edges from the box's middle."""
 SCALES = (USUAL_PIXELS // 4, USUAL_PIXELS, 3 * USUAL_PIXELS)
@@ -33,95 +34,127 @@ TOO_SMALL_TO_TRUST = 24
 
 
 @dataclass(frozen=True)
+class Place:
+    x: float
+    y: float
+    size: float
+    lean: float = 1
+    chances: Floats | None = None
+    """The classifier's, if it chose this place."""
+
+
+@dataclass(frozen=True)
 class Photo:
     label: Labelled
     pixels: Pixels
-    true_dice: np.ndarray
+    places: tuple[Place, ...]
     faces: tuple[str, ...]
 
     @property
-    def upright(self) -> bool:
-        return self.label.view == "tilted"
-
-    def views(self, finder: Finder) -> Iterator[View]:
-        """At each scale at which a reading might look, if the dice are not too small there."""
-        height, width = self.pixels.shape[:2]
-        for scale in SCALES:
-            zoom = np.sqrt(scale / (width * height))
-            true_dice = self.true_dice.copy()
-            true_dice["x"], true_dice["y"] = (
-                (true_dice["x"] + 0.5) * zoom - 0.5,
-                (true_dice["y"] + 0.5) * zoom - 0.5,
-            )
-            true_dice["size"] *= zoom
-            if len(true_dice) and not 8 < np.median(true_dice["size"]) < 110:
-                continue
-            smaller = cv2.resize(self.pixels, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
-            pixels = np.asarray(smaller, np.uint8)
-            decoys = tuple((lead.x, lead.y) for lead in false_leads(finder, pixels, true_dice, scale)[:6])
-            no_hand = np.zeros((pixels.shape[0] // 4, pixels.shape[1] // 4), np.uint8)
-            yield View(pixels, true_dice, no_hand, self.upright, posed=False, decoys=decoys)
-
-    def close_up(self, x: float, y: float, size: float, face: str) -> np.ndarray:
-        pixels = close_up(self.pixels, x, y, size * STORED_SPAN, STORED_PIXELS)
-        return labelled(pixels, face, upright=self.upright)
-
-    def close_ups(self) -> list[np.ndarray]:
-        pairs = zip(self.true_dice, self.faces, strict=True)
-        return [self.close_up(at["x"], at["y"], at["size"], face) for at, face in pairs if not at["hidden"]]
-
-    def false_close_ups(self, finder: Finder) -> list[np.ndarray]:
-        most = 2 if len(self.true_dice) else 6
-        leads = [
-            lead
-            for scale in SCALES
-            for lead in false_leads(finder, self.pixels, self.true_dice, scale)[:most]
-        ]
-        return [self.close_up(lead.x, lead.y, lead.size, "nothing") for lead in leads]
+    def true_dice(self) -> np.ndarray:
+        pairs = zip(self.places, self.faces, strict=True)
+        return np.array([(at.x, at.y, at.size, False, face == UNKNOWN) for at, face in pairs], TRUE_DIE)
 
 
 def corrected(picture: Labelled) -> Labelled | None:
     """None if the picture is best left out."""
     faces = json.loads(CORRECTIONS.read_bytes()).get(f"{picture.source}/{picture.path.stem}", {})
-    if faces is None or len(picture.boxes) != len(picture.faces):
+    if faces is None or len(picture.boxes) not in (0, len(picture.faces)):
         return None
     boxes = tuple((*box[:4], faces.get(str(number), box[4])) for number, box in enumerate(picture.boxes))
-    return replace(picture, boxes=boxes, faces=tuple(box[4] for box in boxes))
+    return replace(picture, boxes=boxes, faces=tuple(box[4] for box in boxes) or picture.faces)
 
 
-def _centred(pixels: Pixels, true_die: np.void, face: str, classifier: Classifier) -> np.ndarray | None:
-    """Where the classifier sees this face, and how large."""
-    x, y, size = (float(true_die[name]) for name in ("x", "y", "size"))
-    for right, down in TRIES if face != UNKNOWN else ():
-        at = np.array([x + right * size, y + down * size, size])
+class Placer:
+    def __init__(self, models: Path) -> None:
+        self.finder = Finder(models / FINDER.name, threads=1)
+        self._classifier = Classifier("pips", models / CLASSIFIER.name)
+
+    def photos(self, pictures: Iterable[Labelled]) -> list[Photo]:
+        """Without those whose dice cannot be placed yet."""
+        placed = (self._photo(each) for each in map(corrected, pictures) if each)
+        return [photo for photo in placed if photo]
+
+    def _photo(self, picture: Labelled) -> Photo | None:
+        pixels = pixels_of(picture)
+        if picture.source == TIGHT_CROPS:
+            picture = replace(picture, boxes=((0, 0, pixels.shape[1], pixels.shape[0], picture.faces[0]),))
+        if not picture.faces:
+            return Photo(picture, pixels, (), ())
+        found = self._found(pixels)
+        photo = self._by_boxes(picture, pixels) if picture.boxes else self._by_faces(picture, pixels, found)
+        if photo is None:
+            return None
+        # Sources leave out dice that the picture's edge cuts, and those without boxes any that lie about.
+        extra = [
+            at
+            for at in found
+            if is_clear_of(photo.true_dice, at.x, at.y, at.size)
+            and (not picture.boxes or _is_cut(at, pixels))
+        ]
+        return replace(photo, places=(*photo.places, *extra), faces=photo.faces + (UNKNOWN,) * len(extra))
+
+    def _centred(self, pixels: Pixels, x: float, y: float, size: float) -> Place:
         for _ in range(2):
-            looks = classifier.look([close_up(pixels, at[0], at[1], at[2] * CLOSE_UP_SPAN, CLOSE_UP_PIXELS)])
-            pose = looks.pose[0, : Pose.LEAN_X].clip(-0.3, 0.3)
-            at = np.array([*(at[:2] + pose[: Pose.SIZE] * at[2]), at[2] * np.exp(pose[Pose.SIZE])])
-        agrees = np.exp(looks.evidence[0, classifier.faces.index(face)]) > 0.5
-        if agrees and np.hypot(at[0] - x, at[1] - y) < 0.55 * size:
-            return at
-    return None
+            looks = self._classifier.look([close_up(pixels, x, y, size * CLOSE_UP_SPAN, CLOSE_UP_PIXELS)])
+            right, down, larger = looks.pose[0, : Pose.LEAN_X].clip(-0.3, 0.3).tolist()
+            x, y, size = x + right * size, y + down * size, size * np.exp(larger)
+        lean = float(np.linalg.norm(looks.pose[0, Pose.LEAN_X : Pose.COCKED]))
+        return Place(x, y, size, lean, np.exp(looks.evidence[0]))
+
+    def _found(self, pixels: Pixels) -> list[Place]:
+        """What both networks take for dice, the likeliest first."""
+        leads = [lead for scale in SCALES for lead in self.finder.find(pixels, False, 0.15, scale).detections]
+        places: list[Place] = []
+        for lead in distinct(leads):
+            at = self._centred(pixels, lead.x, lead.y, lead.size)
+            repeats = any(np.hypot(at.x - other.x, at.y - other.y) < 0.6 * other.size for other in places)
+            if at.chances is not None and at.chances[NOTHING] < 0.5 and not repeats:
+                places.append(at)
+        return places
+
+    def _chance(self, at: Place, face: str) -> float:
+        return 0 if at.chances is None else float(at.chances[self._classifier.faces.index(face)])
+
+    def _by_faces(self, picture: Labelled, pixels: Pixels, found: list[Place]) -> Photo | None:
+        """A lone die without pips needs no agreement, or the hard ones would never be learnt."""
+        if picture.shapes:
+            whole = [at for at in found if not _is_cut(at, pixels)]
+            face = picture.faces[0] if picture.shapes == ("d6",) else "unreadable"
+            return Photo(picture, pixels, (max(whole, key=lambda at: at.size),), (face,)) if whole else None
+        places: list[Place] = []
+        for face in picture.faces:
+            free = [at for at in found if not any(at is taken for taken in places)]
+            if not (agreeing := [at for at in free if self._chance(at, face) > 0.3]):
+                return None
+            places.append(agreeing[0])
+        return Photo(picture, pixels, tuple(places), picture.faces)
+
+    def _by_boxes(self, picture: Labelled, pixels: Pixels) -> Photo:
+        corners = np.array([box[:4] for box in picture.boxes], float).reshape(-1, 2, 2)
+        sizes = np.hypot(*np.ptp(corners, axis=1).T) * EDGES_PER_DIAGONAL.get(picture.source, WHOLE_DIE)
+        faces = [box[4] for box in picture.boxes]
+        if (
+            picture.source == "penlington"
+        ):  # It has one set of dice, and a box round a lone pip gives no size.
+            telling = sizes[np.array(faces) != "1"]
+            sizes[:] = np.median(telling) if len(telling) else 58
+        places = [
+            self._in_box(pixels, Place(x, y, size), face)
+            for (x, y), size, face in zip(corners.mean(1) - 0.5, sizes, faces, strict=True)
+        ]
+        trusted = [at.chances is not None or at.size >= TOO_SMALL_TO_TRUST for at in places]
+        known = (face if trust else UNKNOWN for face, trust in zip(faces, trusted, strict=True))
+        return Photo(picture, pixels, tuple(places), tuple(known))
+
+    def _in_box(self, pixels: Pixels, box: Place, face: str) -> Place:
+        """Where the classifier sees this face, or else the box itself."""
+        for right, down in TRIES if face != UNKNOWN else ():
+            at = self._centred(pixels, box.x + right * box.size, box.y + down * box.size, box.size)
+            if self._chance(at, face) > 0.5 and np.hypot(at.x - box.x, at.y - box.y) < 0.55 * box.size:
+                return at
+        return box
 
 
-def load_photo(picture: Labelled, classifier: Classifier) -> Photo:
-    corners = np.array([box[:4] for box in picture.boxes], float).reshape(-1, 2, 2)
-    pixels, faces = pixels_of(picture), tuple(box[4] for box in picture.boxes)
-    true_dice = np.zeros(len(faces), TRUE_DIE)
-    true_dice["x"], true_dice["y"] = corners.mean(1).T - 0.5
-    true_dice["size"] = np.hypot(*np.ptp(corners, axis=1).T) * EDGES_PER_DIAGONAL.get(
-        picture.source, WHOLE_DIE
-    )
-    if picture.source == "penlington":  # It has one set of dice, and a box round a lone pip gives no size.
-        telling = true_dice["size"][np.array(faces) != "1"]
-        true_dice["size"] = np.median(telling) if len(telling) else 58
-    for true_die, face in zip(true_dice, faces, strict=True):
-        if (at := _centred(pixels, true_die, face, classifier)) is not None:
-            true_die["x"], true_die["y"], true_die["size"] = at
-        else:
-            true_die["hidden"] = face == UNKNOWN or true_die["size"] < TOO_SMALL_TO_TRUST
-    return Photo(picture, pixels, true_dice, faces)
-
-
-def load_photos(pictures: Iterable[Labelled], classifier: Classifier) -> list[Photo]:
-    return [load_photo(each, classifier) for each in map(corrected, pictures) if each]
+def _is_cut(at: Place, pixels: Pixels) -> bool:
+    return bool(min(at.x, at.y, pixels.shape[1] - at.x, pixels.shape[0] - at.y) < 0.7 * at.size)

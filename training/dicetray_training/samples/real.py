@@ -1,81 +1,107 @@
-"""All that the two networks learn from real photos, made once and cached as a shard."""
+"""Training samples from real photos, with what the finder in training mistakes for dice in them."""
 
-import pickle
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import cv2
 import numpy as np
-from tqdm import tqdm
 
-from dicetray_models import CLASSIFIER, FINDER
-from dicetray_training.caching import HERE, fingerprint, scene_cache
-from dicetray_training.samples.cutouts import Cutout, collage, cut_die, cut_hand
-from dicetray_training.samples.photos import CORRECTIONS, Photo, load_photos
-from dicetray_training.samples.shards import Shard, training_stock
-from dicetray_training.samples.stored import CLOSE_UP
-from dicetray_training.sources import HANDS, pixels_of, training_labels
-from dicetray_vision.reading.classifier import Classifier
+from dicetray_training.samples.collages import collage
+from dicetray_training.samples.cutouts import Cutout, cut_die
+from dicetray_training.samples.photos import SCALES, UNKNOWN, Photo, Placer
+from dicetray_training.samples.stored import STEEP, View, cropped, false_leads, labelled
+from dicetray_training.scenes.colours import Rng, between
+from dicetray_training.scenes.scene import Pixels
+from dicetray_training.sources import training_labels
 from dicetray_vision.reading.finder import Finder
 
-COLLAGES = 500
-CUT_FROM = ("aws", "byler", "penlington", "roboflow")
-"""The sources that are in colour and in proportion."""
+COLLAGES = 1200
+NOT_CUT_OUT = ("rune55-cup", "rune55-trays", "sserg")
+"""These sources are grey, out of proportion, or seen from the side."""
+FINDERS_SIZES = (7, 140)
+"""Pixels along an edge."""
 
 
-def _cache(work: Path, name: str) -> Path:
-    makers = fingerprint(HERE / "samples/photos.py", HERE / "samples/cutouts.py", Path(__file__), CORRECTIONS)
-    return scene_cache(work) / f"{name}-{makers}.pickle"
+def _views(photo: Photo, finder: Finder, weight: float) -> Iterator[View]:
+    """At each scale at which a reading might look, if the dice are neither too small nor too large there."""
+    height, width = photo.pixels.shape[:2]
+    for scale in SCALES:
+        zoom, true_dice = np.sqrt(scale / (width * height)), photo.true_dice
+        true_dice["x"], true_dice["y"] = ((true_dice[axis] + 0.5) * zoom - 0.5 for axis in "xy")
+        true_dice["size"] *= zoom
+        if len(true_dice) and not FINDERS_SIZES[0] < np.median(true_dice["size"]) < FINDERS_SIZES[1]:
+            continue
+        how = cv2.INTER_AREA if zoom < 1 else cv2.INTER_LINEAR
+        pixels = np.asarray(cv2.resize(photo.pixels, None, fx=zoom, fy=zoom, interpolation=how), np.uint8)
+        decoys = tuple((lead.x, lead.y) for lead in false_leads(finder, pixels, true_dice, scale)[:6])
+        upright = any(at.lean > STEEP for at in photo.places)
+        yield View(pixels, true_dice, upright, rendered=False, decoys=decoys, weight=weight)
 
 
-def centred_photos(outside: Path, work: Path, start: Path, held_out: bool = False) -> list[Photo]:
-    path = _cache(work, "held-out" if held_out else "photos")
-    if not path.exists():
-        pictures = tqdm(training_labels(outside, held_out), "centring photos")
-        path.write_bytes(pickle.dumps(load_photos(pictures, Classifier("pips", start / CLASSIFIER.name))))
-    photos: list[Photo] = pickle.loads(path.read_bytes())
-    return photos
-
-
-def real_hands(outside: Path) -> list[Cutout]:
-    return [cut_hand(pixels_of(each)) for each in training_labels(outside) if each.source == HANDS]
-
-
-def _lone_dice(photo: Photo) -> list[np.ndarray]:
-    """Up to two close-ups with no other die in them."""
-    true_dice = photo.true_dice
-    gaps = (
-        np.hypot(true_dice["x"] - true_dice["x"][:, None], true_dice["y"] - true_dice["y"][:, None])
-        / true_dice["size"]
-    )
-    lone = np.flatnonzero(((gaps < 2).sum(1) == 1) & ~true_dice["hidden"])[:2]
+def _dice(photo: Photo, weight: float) -> list[np.ndarray]:
     return [
-        photo.close_up(true_dice["x"][n], true_dice["y"][n], true_dice["size"][n], photo.faces[n])
-        for n in lone
+        labelled(
+            cropped(photo.pixels, at.x, at.y, at.size),
+            face,
+            lettered=bool(photo.label.shapes),
+            centred=at.chances is not None,
+            upright=at.lean > STEEP,
+            weight=weight,
+        )
+        for at, face in zip(photo.places, photo.faces, strict=True)
+        if face != UNKNOWN
     ]
 
 
-def real_shard(outside: Path, work: Path, start: Path) -> Shard:
-    """The photos with the `start` finder's mistakes in them, and their dice laid on the tables of others."""
-    path = _cache(work, "real")
-    if not path.exists():
-        photos, finder = centred_photos(outside, work, start), Finder(start / FINDER.name)
-        # The hands' own photos have no mask, and would teach that a hand is none.
-        views = [view for each in tqdm(photos) if each.label.source != HANDS for view in each.views(finder)]
-        close_ups = [one for each in photos for one in each.close_ups() + each.false_close_ups(finder)]
-        dice = [
-            cut_die(one[0]) for each in photos if each.label.source in CUT_FROM for one in _lone_dice(each)
-        ]
-        rng, tables = np.random.default_rng(0), training_stock(outside, work).backdrops
-        for _ in range(COLLAGES):
-            view, pasted = collage(rng, tables[int(rng.integers(len(tables)))], dice)
-            views.append(view)
-            close_ups += pasted
-        Shard(views, np.concatenate(close_ups)).save(path)
-    return Shard.load([path])
+def _no_dice(rng: Rng, photo: Photo, finder: Finder) -> list[np.ndarray]:
+    """The finder's mistakes, and in a photo with no dice some places at random, for when it makes few."""
+    if photo.label.shapes:  # Its die was placed with no check, so a lead elsewhere may be the true place.
+        return []
+    most, (height, width) = 2 if photo.places else 6, photo.pixels.shape[:2]
+    leads = [
+        lead for scale in SCALES for lead in false_leads(finder, photo.pixels, photo.true_dice, scale)[:most]
+    ]
+    places = [(lead.x, lead.y, lead.size) for lead in leads]
+    for _ in range(0 if photo.places else 5):
+        places.append((rng.uniform(0, width), rng.uniform(0, height), width * between(rng, 0.025, 0.3)))
+    return [labelled(cropped(photo.pixels, *place), "nothing") for place in places]
 
 
-def mistakes_of(finder: Path, photos: list[Photo]) -> np.ndarray:
-    """Close-ups of what a newly trained finder still takes for dice."""
-    newer = Finder(finder)
-    return np.concatenate(
-        [np.zeros(0, CLOSE_UP), *(one for each in photos for one in each.false_close_ups(newer))]
-    )
+def _cutouts(photo: Photo) -> list[Cutout]:
+    """Up to three dice that are whole, well placed and touch no other."""
+    height, width = photo.pixels.shape[:2]
+    lone = [
+        (at, face)
+        for at, face in zip(photo.places, photo.faces, strict=True)
+        if face != UNKNOWN
+        and at.chances is not None
+        and min(at.x, at.y, width - at.x, height - at.y) > 0.65 * at.size
+        and sum(np.hypot(at.x - other.x, at.y - other.y) < 1.7 * at.size for other in photo.places) == 1
+    ]
+    return [cut_die(photo.pixels, at.x, at.y, at.size, face) for at, face in lone[:3]]
+
+
+def real_samples(
+    outside: Path, models: Path, rng: Rng, tables: Sequence[Pixels]
+) -> tuple[list[View], np.ndarray]:
+    """Views and close-ups, of the photos themselves and of their dice laid on `tables`.
+
+    A large source is of few sets of dice, so it weighs only as the square root of its size.
+    """
+    placer = Placer(models)
+    photos = placer.photos(training_labels(outside))
+    pictures = Counter(photo.label.source for photo in photos)
+    dice = Counter(photo.label.source for photo in photos for _ in photo.places)
+    views: list[View] = []
+    close_ups, cutouts = [], []
+    for photo in photos:
+        source = photo.label.source
+        views += _views(photo, placer.finder, 10 * pictures[source] ** -0.5)
+        close_ups += _dice(photo, 25 * max(dice[source], 1) ** -0.5) + _no_dice(rng, photo, placer.finder)
+        cutouts += [] if source in NOT_CUT_OUT else _cutouts(photo)
+    for _ in range(COLLAGES if cutouts else 0):
+        view, pasted = collage(rng, tables, cutouts)
+        views.append(view)
+        close_ups += pasted
+    return views, np.concatenate(close_ups)

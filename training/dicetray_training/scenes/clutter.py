@@ -241,7 +241,11 @@ SHARES: dict[Callable[[Rng, Scene], list[Solid]], float] = {
 
 def group(rng: Rng, scene: Scene, place: Array) -> list[Solid]:
     """Some things of one sort, lying round a place on the floor."""
-    things = list(SHARES)[rng.choice(len(SHARES), p=list(SHARES.values()))](rng, scene)
+    return moved(rng, list(SHARES)[rng.choice(len(SHARES), p=list(SHARES.values()))](rng, scene), place)
+
+
+def moved(rng: Rng, things: list[Solid], place: Array) -> list[Solid]:
+    """From round the origin to round a place, turned any way."""
     turn = yaw(rng.uniform(0, 7))
     for thing in things:
         thing["centre"], thing["axes"] = place + turn @ thing["centre"], thing["axes"] @ turn.T

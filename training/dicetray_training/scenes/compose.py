@@ -2,12 +2,13 @@
 
 import copy
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from dicetray_training.scenes import bones, clutter, decals, floors, things
+from dicetray_training.scenes import bones, clutter, decals, designs, floors, lookalikes, things
 from dicetray_training.scenes.colours import Array, Rng, between
+from dicetray_training.scenes.lettering import Fonts
 from dicetray_training.scenes.scene import Camera, Scene, light
 from dicetray_training.scenes.things import Piece
 from hardware.cad.dimensions import Dimensions
@@ -15,7 +16,9 @@ from hardware.cad.dimensions import Dimensions
 BUILT = Dimensions()
 TRAY = (BUILT.floor_length, BUILT.floor_width)
 LAMPS_BESIDE_THE_LENS = ((-65.0, 0.0, 330.0), (65.0, 0.0, 330.0))
-HANDFUL = {"pips": 6, "moguls": 3, "astragali": 4, "glyphs": 5}
+HANDFUL = {"pips": 6, "moguls": 3, "astragali": 4, "glyphs": 5, "numerals": 5, "polyhedra": 4, "assorted": 6}
+ASSORTMENT = {"pips": 0.53, "numerals": 0.26, "polyhedra": 0.1, "symbols": 0.11}
+"""The shares of the sets in a scene of "assorted" dice."""
 _BEARINGS = np.linspace(0, 2 * np.pi, 24, endpoint=False)
 _WAYS = np.stack([np.cos(_BEARINGS), np.sin(_BEARINGS)])
 
@@ -28,6 +31,7 @@ class Stock:
     sheep: Sequence[int] = tuple(bones.TRAINING_SHEEP)
     glyphs: Sequence[int] = range(decals.GLYPHS)
     backdrops: Sequence[floors.Pattern] = ()
+    fonts: Fonts = field(default_factory=Fonts)
 
 
 def dice_set(rng: Rng, scene: Scene, stock: Stock, kind: str, count: int, edge: float = 16) -> list[Piece]:
@@ -37,6 +41,12 @@ def dice_set(rng: Rng, scene: Scene, stock: Stock, kind: str, count: int, edge: 
             raise ValueError("scenes of bones need the outside data's bones/ folder")
         scene.fields, finish = stock.bone_shapes.fields, things.bone_finish(rng)
         return [things.bone(rng, stock.bone_shapes, rng.choice(stock.sheep), finish) for _ in range(count)]
+    if kind in ("assorted", "numerals", "polyhedra"):
+        family = (
+            str(rng.choice(list(ASSORTMENT), p=list(ASSORTMENT.values()))) if kind == "assorted" else kind
+        )
+        first = designs.strangers_die(rng, stock.fonts, scene, edge, family)
+        return [copy.deepcopy(first) for _ in range(count)]
     clear = rng.uniform(0.5, 1) * (kind == "pips" and rng.random() < 0.25)
     if kind == "glyphs":
         design = decals.glyphs(rng, rng.choice(stock.glyphs, 6, replace=False).tolist())
@@ -73,7 +83,7 @@ def scatter(
         if not piece.cocked:
             things.lay(rng, piece, face)
         if aligned and not piece.is_bone:
-            side = next(axis for axis in piece.solid["axes"] if abs(axis[2]) < 0.5)
+            side = next(axis for axis in piece.solid["axes"] if abs(axis[2]) < 0.6)
             piece.turn(things.yaw(rng.normal(0, 0.05) - np.arctan2(side[1], side[0])))
         piece.set_down(0, 0)
         shape = _extent(piece)
@@ -95,18 +105,25 @@ def scatter(
                 break
 
 
-def upset(rng: Rng, scene: Scene, extra: Piece, tray: tuple[float, float] | None) -> None:
-    """Adds a die that lies on another or leans on one or on the wall, or a bone that stands on its end."""
+def upset(
+    rng: Rng, scene: Scene, extra: Piece, tray: tuple[float, float] | None, stacked: float = 0.3
+) -> None:
+    """Adds a die that leans on another or on the wall, or a bone that stands on its end.
+
+    `stacked` is the chance that the die lies on top of another instead.
+    """
     if extra.is_bone:
         things.stand_on_end(rng, extra)
         scatter(rng, scene, [extra], 0.3, tray)
         return
     other = scene.pieces[rng.integers(len(scene.pieces))]
+    if "polyhedra" in (extra.kind, other.kind):  # They are asked about however they lie.
+        return
     things.lay(rng, extra)
     extra.cocked = True
     way = int(rng.integers(24))
     below = other.solid["centre"][:2]
-    if rng.random() < 0.3:
+    if rng.random() < stacked:
         x, y = below + _WAYS[:, way] * other.size * rng.uniform(0, 0.45)
         extra.set_down(x, y, other.size)
     else:
@@ -128,7 +145,7 @@ def upset(rng: Rng, scene: Scene, extra: Piece, tray: tuple[float, float] | None
         scene.pieces.append(extra)
 
 
-def _reach_in(rng: Rng, scene: Scene, held: list[Piece]) -> None:
+def reach_in(rng: Rng, scene: Scene, held: list[Piece]) -> None:
     camera = scene.camera
     spot = camera.floor_at(rng.uniform(0, camera.width), rng.uniform(0, camera.height))
     height = min(rng.uniform(14, 90), 0.35 * camera.eye[2])
@@ -182,8 +199,9 @@ def any_table(rng: Rng, stock: Stock, kind: str, width: int, height: int) -> Sce
     die_pixels = between(rng, 7.5, 30) if rng.random() < 0.66 else between(rng, 25, 70 if is_bone else 125)
     span = width * 16 / die_pixels
     distance = max(span * between(rng, 0.75, 2), 110)
-    slanted = rng.random() < (0.4 if kind == "pips" else 0.15)
-    tilt = np.radians(rng.uniform(15, 52 if kind == "pips" else 38) if slanted else abs(rng.normal(0, 6)))
+    is_ordinary = kind in ("pips", "assorted")
+    slanted = rng.random() < (0.4 if is_ordinary else 0.15)
+    tilt = np.radians(rng.uniform(15, 52 if is_ordinary else 38) if slanted else abs(rng.normal(0, 6)))
     roll = rng.normal(0, 0.08) if slanted else rng.uniform(0, 7)
     camera = Camera.aimed(distance, tilt, roll, distance * width / span, width, height)
     floor, colouring = floors.random_floor(rng)
@@ -210,22 +228,26 @@ def any_table(rng: Rng, stock: Stock, kind: str, width: int, height: int) -> Sce
     if scene.pieces and not is_bone and rng.random() < 0.22:  # dice that nearly match the table
         match = np.sqrt(scene.pieces[0].solid["colour"]) * rng.uniform(0.8, 1.15) + rng.normal(0, 0.04, 3)
         scene.stage[0]["floor_colours"] = np.vstack([match, between(rng, 0.1, 0.5) * colouring[1:]])
-    if scene.pieces and not slanted and rng.random() < 0.3:
-        upset(rng, scene, pieces[count], tray)
+    if scene.pieces and tilt < np.radians(35) and not (slanted and is_bone) and rng.random() < 0.3:
+        upset(rng, scene, pieces[count], tray, stacked=1 if slanted else 0.45)
     if span > 120 and rng.random() < 0.25:
-        _reach_in(rng, scene, pieces[count + 1 : count + 1 + rng.choice([0, 0, 1, 2, 3])])
+        reach_in(rng, scene, pieces[count + 1 : count + 1 + rng.choice([0, 0, 1, 2, 3])])
     if rng.random() < 0.55:
-        litter(rng, scene)
+        litter(rng, scene, stock.fonts)
     return scene
 
 
-def litter(rng: Rng, scene: Scene) -> None:
+def litter(rng: Rng, scene: Scene, fonts: Fonts) -> None:
     """Strews things that are no dice round the dice."""
     camera = scene.camera
     centres = np.array([piece.solid["centre"] for piece in scene.pieces]).reshape(-1, 3)
     for _ in range(rng.integers(1, 4)):
         place = camera.floor_at(rng.uniform(0, camera.width), rng.uniform(0, camera.height))
-        for prop in clutter.group(rng, scene, place):
+        if rng.random() < 0.5:
+            group = clutter.group(rng, scene, place)
+        else:
+            group = clutter.moved(rng, lookalikes.any_group(rng, fonts, scene), place)
+        for prop in group:
             beyond = abs((centres - prop["centre"]) @ prop["axes"].T) - prop["half"]
             if (beyond[:, :2].max(1) > 12).all():
                 scene.props.append(prop)

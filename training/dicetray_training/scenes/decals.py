@@ -141,7 +141,7 @@ def moguls(rng: Rng) -> Design:
 
 
 @cache
-def _glyph(number: int) -> Floats:
+def glyph(number: int) -> Floats:
     rng = np.random.default_rng([7, number])
     canvas = np.zeros((192, 192), np.uint8)
     style = number % 5
@@ -183,7 +183,7 @@ def glyphs(rng: Rng, numbers: Sequence[int]) -> Design:
     depth = rng.choice([0, rng.uniform(0, 0.05)])
     decals = []
     for number in numbers:
-        small = cv2.resize(_glyph(number), (side, side), interpolation=cv2.INTER_AREA)
+        small = cv2.resize(glyph(number), (side, side), interpolation=cv2.INTER_AREA)
         cover = np.pad(small, (SIDE - side) // 2).astype(np.float32)
         decals.append(decal_of(ink, cover, -depth * cv2.GaussianBlur(cover, (5, 5), 0)))
-    return Design("glyphs", tuple(map(str, numbers)), body, np.stack(decals))
+    return Design("glyphs", tuple(f"#{number}" for number in numbers), body, np.stack(decals))

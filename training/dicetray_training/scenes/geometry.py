@@ -8,11 +8,14 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from dicetray_training.scenes.polyhedra import COUNTS, FRAMES, INRADII
+
 Floats = NDArray[np.float32]
 Vec = tuple[float, float, float]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-BOX, DISC, BONE = range(3)
+BOX, DISC, BONE, POLYHEDRON = range(4)
+"""The shapes from `POLYHEDRON` up are those of `polyhedra`, in its order."""
 VOXEL = 0.5
 FAR = 1e6
 
@@ -128,6 +131,19 @@ def trilinear(grids: Floats, n: int, x: float, y: float, z: float) -> float:
 
 
 @compiled
+def outermost(shape: int, p: Vec) -> tuple[int, float, float]:
+    """The face of a polyhedron towards which a point lies farthest, how far, and how far towards the next."""
+    face, first, second = 0, -FAR, -FAR
+    for each in range(COUNTS[shape]):
+        height = dot(vec(FRAMES[shape, each, 0]), p)
+        if height > first:
+            face, first, second = each, height, first
+        elif height > second:
+            second = height
+    return face, first, second
+
+
+@compiled
 def distance(solid: Any, fields: Floats, p: Vec) -> float:
     """From a point in the solid's own frame to its surface."""
     if solid.shape == BONE:
@@ -140,6 +156,10 @@ def distance(solid: Any, fields: Floats, p: Vec) -> float:
         beyond = math.sqrt((x - u) ** 2 + (y - v) ** 2 + (z - w) ** 2)
         return trilinear(fields, solid.look, u, v, w) + VOXEL * beyond
     bevel: float = solid.bevel
+    if solid.shape >= POLYHEDRON:
+        _, first, second = outermost(solid.shape - POLYHEDRON, p)
+        rounding = max(bevel - first + second, 0.0) ** 2 / (4 * bevel)
+        return float(first + rounding - solid.half[0] * INRADII[solid.shape - POLYHEDRON])
     if solid.shape == DISC:
         x, y = math.sqrt(p[0] * p[0] + p[1] * p[1]) - solid.half[0] + bevel, -FAR
     else:

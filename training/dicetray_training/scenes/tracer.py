@@ -8,6 +8,7 @@ import numpy as np
 from dicetray_training.scenes.geometry import (
     BONE,
     FAR,
+    POLYHEDRON,
     Floats,
     Vec,
     along,
@@ -21,6 +22,7 @@ from dicetray_training.scenes.geometry import (
     local,
     mix,
     openness,
+    outermost,
     outward,
     passes,
     scaled,
@@ -30,6 +32,7 @@ from dicetray_training.scenes.geometry import (
     unit,
     vec,
 )
+from dicetray_training.scenes.polyhedra import DECAL_REACH, FRAMES
 
 LAMPS = 3
 STAGE = np.dtype(
@@ -84,8 +87,23 @@ def floor_colour(stage: Any, floor: Any, point: Vec) -> Vec:
 
 
 @compiled
+def facet_decal(solid: Any, decals: Floats, p: Vec) -> tuple[Vec, float, Vec, int]:
+    """A polyhedron has more faces than decals, so they repeat."""
+    shape = solid.shape - POLYHEDRON
+    face = outermost(shape, p)[0]
+    right, up = vec(FRAMES[shape, face, 1]), vec(FRAMES[shape, face, 2])
+    off = along(scaled(p, 1 / solid.half[0]), vec(FRAMES[shape, face, 3]), -1.0)
+    u, v = dot(off, right) / DECAL_REACH[shape], dot(off, up) / DECAL_REACH[shape]
+    image = decals[solid.look, face % 6]
+    cover, a, b = texel(image, 0.5 + u / 2, 0.5 - v / 2, 3)
+    return texel(image, 0.5 + u / 2, 0.5 - v / 2, 0), cover, along(scaled(right, a), up, -b), 2
+
+
+@compiled
 def decal(solid: Any, decals: Floats, p: Vec) -> tuple[Vec, float, Vec, int]:
-    """The ink, its cover, the engraving's slope and the face's axis at a point of a box."""
+    """The ink, its cover, the engraving's slope and the face's axis at a point of a die."""
+    if solid.shape >= POLYHEDRON:
+        return facet_decal(solid, decals, p)
     x, y, z = p[0] / solid.half[0], p[1] / solid.half[1], p[2] / solid.half[2]
     if abs(z) >= abs(x) and abs(z) >= abs(y):
         axis, u, v = 2, x, y

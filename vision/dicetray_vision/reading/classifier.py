@@ -31,6 +31,10 @@ class Looks:
     evidence: Floats
     pose: Floats
     features: Floats
+    likeness: Floats
+
+    def rows(self, chosen: np.ndarray) -> "Looks":
+        return Looks(self.evidence[chosen], self.pose[chosen], self.features[chosen], self.likeness[chosen])
 
 
 class Classifier:
@@ -38,16 +42,17 @@ class Classifier:
         if kind not in FACES:
             raise VisionError(f"there are no dice called {kind!r}: choose from {', '.join(FACES)}")
         self.kind, self.faces, self.model = kind, FACES[kind], model
-        self._session = load_model(model, [*FACES, "pose", "features"])
+        self._session = load_model(model, [*FACES, "pose", "features", "likeness"])
 
     def check(self, face: str) -> None:
         if face not in self.faces:
             raise VisionError(f"{face!r} is not a face of these dice: choose from {', '.join(self.faces)}")
 
     def look(self, close_ups: Sequence[Picture]) -> Looks:
+        outputs = [self.kind, "pose", "features", "likeness"]
         batches = [
-            self._session.run([self.kind, "pose", "features"], {"pictures": np.stack(close_ups[n : n + 16])})
+            self._session.run(outputs, {"pictures": np.stack(close_ups[n : n + 16])})
             for n in range(0, len(close_ups), 16)  # onnxruntime never gives back a large batch's memory
         ]
-        logits, pose, features = (np.concatenate(parts) for parts in zip(*batches, strict=True))
-        return Looks(normalised(logits), pose, features)
+        logits, *others = (np.concatenate(parts) for parts in zip(*batches, strict=True))
+        return Looks(normalised(logits), *others)

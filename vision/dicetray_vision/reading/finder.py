@@ -4,10 +4,8 @@ import math
 from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
-from statistics import fmean
 
 import numpy as np
-from numpy.typing import NDArray
 
 from dicetray_models import FINDER, FINDER_MULTIPLE, FINDER_STRIDE, FINDER_UNIT, Map
 from dicetray_vision.closeups import resized
@@ -21,7 +19,6 @@ BEST_SIZES = (11, 36)
 """The die edges, in its own pixels, that the finder is best at."""
 TOUCHING = 1.4
 """Die edges between the middles of two dice that may be touching."""
-PIPS_PER_EDGE = 4
 MOST_DETECTIONS = 100
 LONGEST_SIDE = 1600
 
@@ -48,8 +45,6 @@ class Detection:
 class Finding:
     detections: list[Detection]
     """The likeliest first."""
-    hand: NDArray[np.bool_]
-    """A coarse mask of whatever has a hand's surface. That takes in gloves, but also smooth tables."""
     scale: float
     """How much the picture was shrunk."""
 
@@ -87,20 +82,6 @@ def distinct(detections: list[Detection]) -> list[Detection]:
     return kept[:MOST_DETECTIONS]
 
 
-def dice_round_pips(detections: list[Detection]) -> list[Detection]:
-    """Of a dark die on a dark table the finder may see only the pips, and take them for tiny dice."""
-    clear = [each for each in detections if each.score > CLEAR_DETECTION]
-    dice = []
-    for pip in clear:
-        edge = PIPS_PER_EDGE * pip.size
-        near = [each for each in clear if math.hypot(each.x - pip.x, each.y - pip.y) < edge / 2]
-        if len(near) > 1 and all(each.size < edge / 2 for each in near):
-            dice.append(
-                Detection(fmean(each.x for each in near), fmean(each.y for each in near), edge, pip.score)
-            )
-    return dice
-
-
 def scaled_to(picture: Picture, pixels: int) -> Picture:
     """To about this many pixels, with sides that the networks can halve often enough."""
     height, width = picture.shape[:2]
@@ -136,4 +117,4 @@ class Finder:
                 1 / (1 + math.exp(-heat[row, column])),
             )
             detections.append(detection)
-        return Finding(distinct(detections), maps[Map.HAND] > 0, scale)
+        return Finding(distinct(detections), scale)

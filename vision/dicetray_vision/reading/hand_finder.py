@@ -20,8 +20,9 @@ class HandFinder:
     def __init__(self, model: Path = HANDS) -> None:
         self._session = load_model(model, ["hand"])
 
-    def find(self, picture: Picture) -> NDArray[np.bool_]:
-        """A coarse mask of the whole picture."""
-        logits = self._session.run(None, {"pictures": scaled_to(picture, HANDS_PIXELS)[None]})[0][0]
+    def find(self, picture: Picture, backdrop: Picture) -> NDArray[np.bool_]:
+        """A coarse mask of the whole picture. The backdrop is the same view a while ago."""
+        pair = np.dstack([scaled_to(each, HANDS_PIXELS) for each in (picture, backdrop)])
+        logits = self._session.run(None, {"pictures": pair[None]})[0][0]
         faint = patches(logits > FAINT)
         return np.isin(faint, faint[logits > LIKELY])

@@ -5,16 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from dicetray_models import CLASSIFIER, FINDER, HANDS, JUDGE
 from dicetray_vision.closeups import EXAMPLE_PIXELS, EXAMPLE_SPAN, close_up
 from dicetray_vision.dice import NO_DIE, Die, Picture
-from dicetray_vision.filters import stretched
 from dicetray_vision.reading.candidate import Candidate
 from dicetray_vision.reading.classifier import UNREADABLE, Classifier, Looks
 from dicetray_vision.reading.context import facts
-from dicetray_vision.reading.finder import USUAL_PIXELS, Detection, Finder, Finding, dice_round_pips, distinct
+from dicetray_vision.reading.finder import USUAL_PIXELS, Detection, Finder, Finding, distinct
 from dicetray_vision.reading.hand_finder import HandFinder
 from dicetray_vision.reading.judge import SURE, Judge
 from dicetray_vision.reading.survey import survey, without_repeats
@@ -37,7 +35,7 @@ class Scanner:
         self.classifier = Classifier(kind, models / CLASSIFIER.name)
         self.adapt: Callable[[Looks], Looks] = lambda looks: looks
         """Applies what the tray has been taught."""
-        self._hand_finder = HandFinder(models / HANDS.name)
+        self.hand_finder = HandFinder(models / HANDS.name)
         self._finder = Finder(models / FINDER.name)
         self._judge = Judge(models / JUDGE.name)
         self._bones = kind == "astragali"
@@ -46,10 +44,6 @@ class Scanner:
     def find(self, picture: Picture, pixels: int) -> Finding:
         finding = self._finder.find(picture, self._bones, FAINTEST_DETECTION, pixels)
         return replace(finding, detections=self.in_tray(finding.detections, picture))
-
-    def hand(self, picture: Picture, finding: Finding) -> NDArray[np.bool_]:
-        """The hand network knows real hands by their outline, and the finder knows gloves that it misses."""
-        return finding.hand | stretched(self._hand_finder.find(picture), finding.hand.shape)
 
     def in_tray(self, detections: list[Detection], picture: Picture) -> list[Detection]:
         if self._area is None:
@@ -67,9 +61,7 @@ class Scanner:
         findings = [self.find(picture, pixels) for pixels in usual.better_scales(self._bones)]
         if any(each.scale > usual.scale and each.touch_below(STILL_TOO_SMALL) for each in findings):
             findings.append(self.find(picture, CLOSEST_PIXELS))
-        found = distinct([detection for each in (usual, *findings) for detection in each.detections])
-        specks = [each for each in found if each.size < SMALLEST_SURE and not self._bones]
-        return distinct(found + dice_round_pips(specks))
+        return distinct([detection for each in (usual, *findings) for detection in each.detections])
 
     def survey(
         self,

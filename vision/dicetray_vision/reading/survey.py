@@ -10,15 +10,8 @@ from dicetray_vision.reading.candidate import Candidate
 from dicetray_vision.reading.classifier import Floats, Looks
 from dicetray_vision.reading.finder import LIKELY_DETECTION, Detection
 
-# Turn, mirror and zoom. The turns are small, because from a low viewpoint "up" tells top from side.
-VIEWS = (
-    (0.0, False, 1.0),
-    (0.3, True, 1.0),
-    (-0.35, False, 0.92),
-    (-0.15, True, 1.1),
-    (0.2, False, 1.08),
-    (0.05, True, 0.9),
-)
+# Turn and zoom. The turns are small, because from a low viewpoint "up" tells top from side.
+VIEWS = ((0.0, 1.0), (0.3, 1.0), (-0.35, 0.92), (-0.15, 1.1), (0.2, 1.08), (0.05, 0.9))
 ROUNDS = (range(1, 2), range(2, len(VIEWS)))
 """The further views that a candidate gets for as long as it is not settled."""
 DISMISSED = 0.002
@@ -81,21 +74,13 @@ def _repeats(one: Detection, other: Detection) -> bool:
 
 
 def _view(picture: Picture, detection: Detection, view: int) -> Picture:
-    turn, mirror, zoom = VIEWS[view]
-    return close_up(
-        picture,
-        detection.x,
-        detection.y,
-        detection.size * CLOSE_UP_SPAN * zoom,
-        CLOSE_UP_PIXELS,
-        turn,
-        mirror,
-    )
+    turn, zoom = VIEWS[view]
+    span = detection.size * CLOSE_UP_SPAN * zoom
+    return close_up(picture, detection.x, detection.y, span, CLOSE_UP_PIXELS, turn)
 
 
 def _turned_back(pose: Floats, view: int) -> Floats:
     """With its lean in the picture's axes."""
-    turn, mirror, _ = VIEWS[view]
-    lean = complex(pose[Pose.LEAN_X] * (-1 if mirror else 1), pose[Pose.LEAN_Y]) * cmath.rect(1, turn)
+    lean = complex(pose[Pose.LEAN_X], pose[Pose.LEAN_Y]) * cmath.rect(1, VIEWS[view][0])
     pose[Pose.LEAN_X], pose[Pose.LEAN_Y] = lean.real, lean.imag
     return pose

@@ -35,7 +35,9 @@ class Cover:
         self.new = self._dice = self._dice_then = self.mask
         self._taken = self._stirred = self._hand_moved = t
 
-    def update(self, small: Picture, find: Callable[[], Mask], dice: Sequence[Detection]) -> None:
+    def update(
+        self, small: Picture, find: Callable[[Picture, Picture], Mask], dice: Sequence[Detection]
+    ) -> None:
         """`find` runs the hand network, which is needed only when something new is in view."""
         rows, columns = np.ogrid[: len(small), : small.shape[1]]
         self._dice, self.new = np.zeros_like(self.mask), changed(self.backdrop, small)
@@ -47,7 +49,7 @@ class Cover:
         new = self.new & ~self._dice & ~self._dice_then
         was, self.mask = self.mask, np.zeros_like(new)
         if new.mean() > SMALLEST:
-            seen = stretched(find(), new.shape)
+            seen = stretched(find(small, self.backdrop), new.shape)
             other_colour, shaded = _against(relit(self.backdrop, small), small)
             # The networks lose a hand now and then, but it has not gone until the table shows again.
             is_large = was.sum() > PALM * max(((die.size * self._scale) ** 2 for die in dice), default=0)

@@ -4,7 +4,6 @@ import math
 import statistics
 from collections import deque
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import count
 
 import numpy as np
@@ -172,7 +171,7 @@ class Observer:
         if any(each.score > CLEAR_DETECTION for each in self._add(frame, detections)):
             self._dice_moved = self.t
         dice = [each.at for each in self._in_view if each.at.score > CLEAR_DETECTION]
-        self._cover.update(small, partial(scanner.hand, frame, finding), dice)
+        self._cover.update(small, scanner.hand_finder.find, dice)
 
     def _add(self, frame: Picture, detections: list[Detection]) -> list[Detection]:
         """Those that are new. A dismissed place is read again if the finder grows sure of it."""

@@ -12,7 +12,7 @@ from torch.nn import functional
 from tqdm import tqdm
 
 from dicetray_models import FACES, FACTS, JUDGE
-from dicetray_training.networks.cases import Case
+from dicetray_training.judge.cases import Case
 from dicetray_vision.reading.candidate import Candidate
 from dicetray_vision.reading.context import facts
 from dicetray_vision.reading.scanner import Scanner
@@ -81,7 +81,7 @@ def gather(cases: Iterable[Case], models: Path) -> Evidence:
     export(Perceptrons(torch.zeros(len(FACTS)), torch.ones(len(FACTS))), models)
     scanners = {kind: Scanner(kind, None, models) for kind in FACES}
     rows = []
-    for number, case in enumerate(tqdm(cases, "reading cases")):
+    for number, case in enumerate(tqdm(cases, "reading cases", disable=None)):
         scanner, pixels = scanners[case.kind], case.pixels
         if candidates := scanner.survey([pixels], scanner.search(pixels)):
             given = facts(candidates, pixels.shape, case.kind == "astragali")

@@ -1,0 +1,1 @@
+"""Fitting the judge, once the networks are trained."""
