@@ -1,16 +1,18 @@
 """The ONNX files, with their labels and input contract. Only `dicetray_vision` is meant to use them.
 
-The three networks take `pictures`: uint8, batch × height × width × 3, as blue, green, red.
+The four networks take `pictures`: uint8, batch × height × width × 3, as blue, green, red.
 
 The finder takes any size whose sides are multiples of `FINDER_MULTIPLE`. It gives `maps`, batch ×
 `len(Map)` × height/`FINDER_STRIDE` × width/`FINDER_STRIDE`.
 
 The classifier takes close-ups `CLOSE_UP_PIXELS` square that span `CLOSE_UP_SPAN` die edges, centred on
 a top face. It gives, for each kind, logits over `FACES[kind]`, then no die, then a die that it cannot
-read; `pose`, batch × `len(Pose)`; and `features`, from which a taught set is learnt.
+read; `pose`, batch × `len(Pose)`; and `features` and `likeness`, from which a taught set is learnt. The
+expert takes the same close-ups, and gives the same logits and `pose`.
 
-The hand network takes a whole picture of about `HANDS_PIXELS`, with sides as the finder's. It gives `hand`,
-batch × height/`HANDS_STRIDE` × width/`HANDS_STRIDE`: logits of a hand, glove or sleeve.
+The hand network takes a whole picture of about `HANDS_PIXELS`, with sides as the finder's, and behind its
+three channels those of the same view a while ago. It gives `hand`, batch × height/`HANDS_STRIDE` ×
+width/`HANDS_STRIDE`: logits of a hand, glove, sleeve or cup.
 
 The judge takes `facts`: float32, candidates × `len(FACTS)`. It gives `verdicts`, three logits for each:
 that it is a die; that, if so, its likeliest face is right; and that it is cocked, stacked or on its end.
@@ -37,11 +39,16 @@ FACES = {
     "astragali": ("convex", "flat", "concave", "sinuous"),
 }
 
+OPINION_FACTS = (
+    *("consulted", "classifiers_die", "classifiers_face"),
+    *("experts_die", "experts_face", "experts_unreadable", "experts_cocked"),
+)
 FACTS = (
     *("found", "some_die", "face", "face_if_die", "second_face", "unreadable", "worst_look", "off_centre"),
     *("bones", "pixels", "other_dice", "dice_of_its_size", "larger", "odd_size"),
     *("rival", "facing_from_rival", "neighbour", "dice_on_it", "on_a_die"),
     *("lean", "looks_cocked", "out_of_line", "leverage", "less_than_the_worst"),
+    *OPINION_FACTS,
 )
 """`dicetray_vision.reading.context` measures them."""
 ARRIVAL_FACTS = (

@@ -15,7 +15,9 @@ from dicetray_models import FACES, FACTS, JUDGE
 from dicetray_training.judge.cases import Case
 from dicetray_vision.reading.candidate import Candidate
 from dicetray_vision.reading.context import facts
+from dicetray_vision.reading.finder import CLEAR_DETECTION
 from dicetray_vision.reading.scanner import Scanner
+from dicetray_vision.reading.survey import DISMISSED, without_repeats
 
 WIDTH, MEMBERS, STEPS = 16, 4, 500
 PENALTY = 1.0
@@ -23,6 +25,7 @@ PENALTY = 1.0
 SAME_PLACE, SAME_SIZE = 0.5, 0.6
 """A candidate is a die if it is within so many edges of one, and the logarithm of its size within so much."""
 NOT_KNOWN = -1
+CONSULTED_ANYWAY = 0.1
 
 
 class Perceptrons(nn.Module):
@@ -75,17 +78,37 @@ def _truth(case: Case, candidates: list[Candidate]) -> np.ndarray:
     return truth
 
 
+def _rows(
+    case: Case, number: int, candidates: list[Candidate], shape: tuple[int, ...]
+) -> tuple[np.ndarray, ...]:
+    given = facts(candidates, shape, case.kind == "astragali")
+    return given, _truth(case, candidates), np.full(len(candidates), number)
+
+
+def _may_be_doubted(candidate: Candidate, rng: np.random.Generator) -> bool:
+    """All that the classifier is in two minds about, and a sample of the others."""
+    is_open = not candidate.settled and (
+        candidate.some_die > DISMISSED or candidate.detection.score > CLEAR_DETECTION
+    )
+    return is_open or rng.random() < CONSULTED_ANYWAY
+
+
 def gather(cases: Iterable[Case], models: Path) -> Evidence:
     """What these networks make of the cases."""
     # A scanner needs a judge to load.
     export(Perceptrons(torch.zeros(len(FACTS)), torch.ones(len(FACTS))), models)
     scanners = {kind: Scanner(kind, None, models) for kind in FACES}
-    rows = []
+    rows, rng = [], np.random.default_rng(0)
     for number, case in enumerate(tqdm(cases, "reading cases", disable=None)):
         scanner, pixels = scanners[case.kind], case.pixels
-        if candidates := scanner.survey([pixels], scanner.search(pixels)):
-            given = facts(candidates, pixels.shape, case.kind == "astragali")
-            rows.append((given, _truth(case, candidates), np.full(len(candidates), number)))
+        if not (candidates := without_repeats(scanner.look_at([pixels], scanner.search(pixels)))):
+            continue
+        rows.append(_rows(case, number, candidates, pixels.shape))
+        # The judge decides before the expert is asked, and again after, so it learns from both.
+        doubtful = [each for each in candidates if _may_be_doubted(each, rng)]
+        if asked := scanner.consult(pixels, doubtful):
+            chosen = [each in asked for each in candidates]
+            rows.append(tuple(column[chosen] for column in _rows(case, number, candidates, pixels.shape)))
     return Evidence(*(np.concatenate(column) for column in zip(*rows, strict=True)))
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from dicetray_models import Pose
-from dicetray_vision.reading.classifier import NOTHING, Floats, normalised
+from dicetray_vision.reading.classifier import FLOOR, NOTHING, Floats, normalised
 from dicetray_vision.reading.finder import Detection
 
 SETTLED_BY_ONE, SETTLED_BY_MORE = 0.9995, 0.995
@@ -27,6 +27,11 @@ class Candidate:
     chances: Floats = field(default_factory=lambda: np.zeros(0))
     """The classifier's, over all its looks: of each face, of nothing, and of a die that cannot be read."""
     pose: Floats = field(default_factory=lambda: np.zeros(0))
+    opinion: Floats | None = None
+    """The expert's evidence, if it was asked. It counts in `chances` for as much as all the looks."""
+    opinion_of_pose: Floats = field(default_factory=lambda: np.zeros(len(Pose)))
+    is_taught: bool = False
+    """It is like a die that the tray was shown, of which the expert knows nothing."""
     # The rest is the judge's verdict.
     die_logit: float = 0
     face_right: float = 0
@@ -72,7 +77,18 @@ class Candidate:
         self.looks.append(evidence)
         self.poses.append(pose)
         self.pose = sum(self.poses[1:], self.poses[0]) / len(self.poses)
-        self.chances = np.exp(normalised(sum(self.looks[1:], self.looks[0]) / len(self.looks)))
+        self.chances = np.exp(self.evidence)
+
+    @property
+    def evidence(self) -> Floats:
+        """Of the looks alone."""
+        return normalised(sum(self.looks[1:], self.looks[0]) / len(self.looks))
+
+    def add_opinion(self, evidence: Floats, pose: Floats) -> None:
+        self.opinion, self.opinion_of_pose = evidence, pose
+        self.chances = np.exp(
+            normalised((np.maximum(self.evidence, FLOOR) + np.maximum(evidence, FLOOR)) / 2)
+        )
 
     def centred(self) -> Detection:
         at, (x, y, size) = self.detection, self.pose[: Pose.LEAN_X].clip(-LONGEST_STEP, LONGEST_STEP).tolist()

@@ -1,7 +1,7 @@
 """What a close-up shows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 
 import numpy as np
@@ -32,9 +32,10 @@ class Looks:
     pose: Floats
     features: Floats
     likeness: Floats
+    is_taught: NDArray[np.bool_]
 
     def rows(self, chosen: np.ndarray) -> "Looks":
-        return Looks(self.evidence[chosen], self.pose[chosen], self.features[chosen], self.likeness[chosen])
+        return Looks(*(getattr(self, each.name)[chosen] for each in fields(self)))
 
 
 class Classifier:
@@ -54,5 +55,5 @@ class Classifier:
             self._session.run(outputs, {"pictures": np.stack(close_ups[n : n + 16])})
             for n in range(0, len(close_ups), 16)  # onnxruntime never gives back a large batch's memory
         ]
-        logits, *others = (np.concatenate(parts) for parts in zip(*batches, strict=True))
-        return Looks(normalised(logits), *others)
+        logits, pose, features, likeness = (np.concatenate(parts) for parts in zip(*batches, strict=True))
+        return Looks(normalised(logits), pose, features, likeness, np.zeros(len(logits), bool))

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dicetray_models import FACTS, Pose
+from dicetray_models import FACTS, OPINION_FACTS, Pose
 from dicetray_vision.reading.candidate import Candidate
 from dicetray_vision.reading.classifier import FLOOR, NOTHING, UNREADABLE, Floats
 
@@ -40,6 +40,24 @@ def _own(candidates: Sequence[Candidate]) -> dict[str, Floats]:
         "off_centre": np.array([each.off_centre for each in candidates]),
         "lean": np.linalg.norm(poses[:, Pose.LEAN_X : Pose.COCKED], axis=1),
         "looks_cocked": poses[:, Pose.COCKED].clip(FLOOR, -FLOOR),
+    }
+
+
+def _of_the_opinion(candidate: Candidate) -> dict[str, float]:
+    """What each network says by itself. All are zero for a candidate that the expert has not seen."""
+    if candidate.opinion is None:
+        return {}
+    ours, theirs = np.exp(candidate.evidence), np.exp(candidate.opinion)
+    chances = {
+        "classifiers_die": 1 - ours[NOTHING],
+        "classifiers_face": ours[candidate.face],
+        "experts_die": 1 - theirs[NOTHING],
+        "experts_face": theirs[candidate.face],
+        "experts_unreadable": theirs[UNREADABLE],
+    }
+    cocked = float(candidate.opinion_of_pose[Pose.COCKED].clip(FLOOR, -FLOOR))
+    return {"consulted": 1, "experts_cocked": cocked} | {
+        name: float(_logit(each)) for name, each in chances.items()
     }
 
 
@@ -103,4 +121,6 @@ def facts(
         # One cocked die puts the others a little out of line too.
         "less_than_the_worst": (stray * trust[:count]).max() - stray,
     }
+    opinions = [_of_the_opinion(each) for each in candidates]
+    columns |= {name: np.array([each.get(name, 0) for each in opinions]) for name in OPINION_FACTS}
     return np.column_stack([columns[name] for name in FACTS]).astype(np.float32)

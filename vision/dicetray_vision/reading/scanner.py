@@ -6,20 +6,24 @@ from pathlib import Path
 
 import numpy as np
 
-from dicetray_models import CLASSIFIER, FINDER, HANDS, JUDGE
+from dicetray_models import CLASSIFIER, EXPERT, FINDER, HANDS, JUDGE
 from dicetray_vision.closeups import EXAMPLE_PIXELS, EXAMPLE_SPAN, close_up
 from dicetray_vision.dice import NO_DIE, Die, Picture
 from dicetray_vision.reading.candidate import Candidate
 from dicetray_vision.reading.classifier import UNREADABLE, Classifier, Looks
 from dicetray_vision.reading.context import facts
+from dicetray_vision.reading.expert import Expert
 from dicetray_vision.reading.finder import USUAL_PIXELS, Detection, Finder, Finding, distinct
 from dicetray_vision.reading.hand_finder import HandFinder
 from dicetray_vision.reading.judge import SURE, Judge
-from dicetray_vision.reading.survey import survey, without_repeats
+from dicetray_vision.reading.survey import survey, view_of, without_repeats
 
 FAINTEST_DETECTION = 0.18
 STILL_TOO_SMALL, CLOSEST_PIXELS = 16, 6 * USUAL_PIXELS
 """Touching dice that a closer look still shows smaller than this get the closest look of all."""
+IN_DOUBT, MOST_CONSULTED = (0.01, 0.99), 6
+"""The expert is asked about so many things that are likelier than the first to be dice, and whose
+confidence is below the second."""
 OVER_THE_EDGE = 0.3
 """Die edges by which a die may lie outside the tray's outline: its top is nearer the lens than the floor."""
 CUT_OFF = 0.38
@@ -37,6 +41,7 @@ class Scanner:
         """Applies what the tray has been taught."""
         self.hand_finder = HandFinder(models / HANDS.name)
         self._finder = Finder(models / FINDER.name)
+        self._expert = Expert(kind, models / EXPERT.name)
         self._judge = Judge(models / JUDGE.name)
         self._bones = kind == "astragali"
         self._area = np.array(area, np.float32) if area else None
@@ -75,12 +80,28 @@ class Scanner:
         `flat` are dice that the same camera has seen lying flat before. `known` have had their looks, and
         are judged again with the new ones.
         """
-        candidates = without_repeats([*known, *survey(frames, detections, self._look)])
+        candidates = without_repeats([*known, *self.look_at(frames, detections)])
         if candidates:
+            self._judge.decide(candidates, facts(candidates, frames[-1].shape, self._bones))
+        least, most = IN_DOUBT
+        doubtful = [
+            each for each in candidates if each.is_die > least and (each.confidence < most or each.cocked)
+        ]
+        if self.consult(frames[-1], [each for each in doubtful if each not in known]):
             self._judge.decide(candidates, facts(candidates, frames[-1].shape, self._bones))
         if candidates and flat:
             self._judge.decide_if_cocked(candidates, facts(candidates, frames[-1].shape, self._bones, flat))
         return candidates
+
+    def look_at(self, frames: Sequence[Picture], detections: list[Detection]) -> list[Candidate]:
+        return survey(frames, detections, lambda close_ups: self.adapt(self.classifier.look(close_ups)))
+
+    def consult(self, picture: Picture, candidates: Sequence[Candidate]) -> list[Candidate]:
+        """Gives those that the expert was asked about."""
+        asked = [each for each in candidates if not each.is_taught][:MOST_CONSULTED]
+        for candidate in asked:
+            candidate.add_opinion(*self._expert.opinion(view_of(picture, candidate.detection)))
+        return asked
 
     def die(self, candidate: Candidate, picture: Picture, given_a_die: bool = False) -> Die:
         """If `given_a_die`, its confidence is of the face alone, and the caller decides whether it is one."""
@@ -99,9 +120,6 @@ class Scanner:
             guesses=(face, *others),
             crop=close_up(picture, detection.x, detection.y, detection.size * EXAMPLE_SPAN, EXAMPLE_PIXELS),
         )
-
-    def _look(self, close_ups: Sequence[Picture]) -> Looks:
-        return self.adapt(self.classifier.look(close_ups))
 
 
 def _cut_off(detection: Detection, picture: Picture) -> bool:

@@ -32,10 +32,11 @@ def survey(
     def examine(candidates: list[Candidate], views: range) -> list[Candidate]:
         if jobs := [(candidate, view) for candidate in candidates for view in views]:
             looks = look(
-                [_view(frames[-1 - view % len(frames)], each.detection, view) for each, view in jobs]
+                [view_of(frames[-1 - view % len(frames)], each.detection, view) for each, view in jobs]
             )
-            for (candidate, view), evidence, pose in zip(jobs, looks.evidence, looks.pose, strict=True):
-                candidate.add(evidence, _turned_back(pose, view))
+            for row, (candidate, view) in enumerate(jobs):
+                candidate.add(looks.evidence[row], _turned_back(looks.pose[row], view))
+                candidate.is_taught |= bool(looks.is_taught[row])
         return candidates
 
     candidates = examine([Candidate(each) for each in detections], range(1))
@@ -73,7 +74,7 @@ def _repeats(one: Detection, other: Detection) -> bool:
     return one.off(other) < OVERLAP and SMALL_PART < one.size / other.size < 1 / SMALL_PART
 
 
-def _view(picture: Picture, detection: Detection, view: int) -> Picture:
+def view_of(picture: Picture, detection: Detection, view: int = 0) -> Picture:
     turn, zoom = VIEWS[view]
     span = detection.size * CLOSE_UP_SPAN * zoom
     return close_up(picture, detection.x, detection.y, span, CLOSE_UP_PIXELS, turn)
