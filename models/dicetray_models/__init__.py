@@ -38,6 +38,8 @@ FACES = {
     "moguls": ("green", "blue", "black", "double"),
     "astragali": ("convex", "flat", "concave", "sinuous"),
 }
+LOGO_FACES = ("1", "6")
+"""What a logo on an ordinary die stands for, the likelier first."""
 
 OPINION_FACTS = (
     *("consulted", "classifiers_die", "classifiers_face"),

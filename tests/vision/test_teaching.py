@@ -8,7 +8,7 @@ import pytest
 
 from dicetray_core.languages import Translator
 from dicetray_firmware.cli import main
-from dicetray_training.evaluation.strangers import StrangeSet, dice_right
+from dicetray_training.evaluation.strangers import LogoSet, StrangeSet, dice_right
 from dicetray_vision import NO_DIE, Reader, Teacher, VisionError, load_picture, undo_teaching
 from dicetray_vision.teaching.examples import ExampleStore
 
@@ -86,6 +86,28 @@ def test_a_lesson_with_a_face_skipped_is_kept_and_says_so(tmp_path, showings):
     in_german = Translator("de")(lesson.summary)
     assert in_german.startswith("Gelernt: im Test ") and "Nicht angelernt: 4." in in_german
     assert {example.face for example in ExampleStore(tmp_path, "pips").load()} == set("12356")
+
+
+def test_a_skipped_face_is_asked_about_until_a_later_lesson_has_it(tmp_path, strange, showings):
+    def sure_faces_after(faces):
+        teacher = Teacher("pips", tmp_path)
+        for face in faces:
+            teacher.show(showings[face], face)
+        assert teacher.finish().accepted
+        return [die.face for die in Reader("pips", tmp_path).read(fours).dice if die.sure]
+
+    fours = strange.throw("4")[0]
+    assert sure_faces_after("12356") == []
+    assert set(sure_faces_after("45")) == {"4"}
+
+
+def test_a_logo_is_guessed_to_be_the_1_and_takes_one_answer(tmp_path):
+    dice, reader = LogoSet(0), Reader("pips", tmp_path)
+    (logo,) = reader.read(dice.throw("1", count=1)[0]).dice
+    assert (logo.guesses[:2], logo.sure, logo.logo) == (("1", "6"), False, True)
+    reader.learn(logo, "6")
+    assert reader.read(dice.throw("3")[0]).faces == ("3",) * 5
+    assert {die.face for die in reader.read(dice.throw("1")[0]).dice if die.sure} == {"6"}
 
 
 def test_one_face_alone_is_no_lesson(tmp_path, showings):

@@ -10,6 +10,7 @@ from dicetray_training.sources import FOLDERS, training_labels
 
 LIBRARIES = (
     "numba",
+    "transformers",
     "numpy",
     "onnx",
     "onnxruntime",

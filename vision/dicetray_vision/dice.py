@@ -43,6 +43,8 @@ class Die:
     """The close-up that was read, so that a correction can be learnt from."""
     covered: bool = False
     """From a `Watcher`: it is unsure, and a hand hides part of it."""
+    logo: bool = False
+    """It shows a symbol that has not been taught, such as a logo in place of the 1."""
 
     @property
     def centre(self) -> tuple[float, float]:

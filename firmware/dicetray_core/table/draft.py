@@ -47,10 +47,12 @@ class Draft:
     def lessons(self) -> list[Die]:
         """The edited dice to learn from. A sure die that was not thrown is left out, as it is still a die."""
         was_moved = self.doubted & ids(die for die in self.dice if die.sure and die.face == NO_DIE)
+        # One answer teaches a logo, even if it only agrees with the guess.
+        answered = self.edited | ids(die for die in self.dice if die.logo and not die.sure)
         return [
             die
             for die in self.dice
-            if die.id in self.edited - was_moved and die.crop is not None and not die.cocked
+            if die.id in answered - was_moved and die.crop is not None and not die.cocked
         ]
 
     def focus(self, first: int) -> int:

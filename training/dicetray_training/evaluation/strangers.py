@@ -1,9 +1,11 @@
 """Sets of dice with symbols that the model has never seen, to measure teaching."""
 
+import copy
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +14,8 @@ from dicetray_models import FACES
 from dicetray_training.evaluation.throws import photograph
 from dicetray_training.scenes import compose
 from dicetray_training.scenes.decals import GLYPHS
+from dicetray_training.scenes.designs import LOGO, strangers_die
+from dicetray_training.scenes.lettering import installed_fonts
 from dicetray_training.scenes.scene import Pixels
 from dicetray_vision import Reader, Teacher
 
@@ -38,6 +42,17 @@ class StrangeSet:
     def showings(self) -> list[tuple[Pixels, str]]:
         """Five of each face."""
         return [(self.throw(face, count=1)[0], face) for face in FACES["pips"] for _ in range(5)]
+
+
+class LogoSet(StrangeSet):
+    """Ordinary dice with a logo for the 1."""
+
+    def __init__(self, seed: int, width: int = 1152) -> None:
+        super().__init__(seed, width)
+        makes = (strangers_die(self._rng, installed_fonts(), self._tray, 16, "pips") for _ in count())
+        first = next(die for die in makes if die.faces[0] == LOGO)
+        first.faces = FACES["pips"]
+        self._dice = [copy.deepcopy(first) for _ in self._dice]
 
 
 def dice_right(reader: Reader, throws: list[tuple[Pixels, tuple[str, ...]]]) -> float:
@@ -77,3 +92,28 @@ def teaching_figures(seed: int) -> Iterator[str]:
     yield f"{before.mean():.1%} right before, {after.mean():.1%} after, and {sure_share:.1%} sure"
     skipped_sure = f"{sure_untaught.sum():.0f} are sure before the lesson and {sure_skipped.sum():.0f} after"
     yield f"Of {10 * SETS} dice that show a face which was skipped, {skipped_sure}"
+
+
+def _after_one_answer(dice: StrangeSet) -> tuple[int, int]:
+    """The tray is told that one die shows a 1. Gives the sure 1s among ten such dice, and among ten others."""
+    with tempfile.TemporaryDirectory() as folder:
+        reader = Reader("pips", Path(folder))
+        for die in reader.read(dice.throw("1", count=1)[0]).dice[:1]:
+            reader.learn(die, "1")
+        others, ones = (
+            sum(
+                die.sure and die.face == "1"
+                for face in faces
+                for die in reader.read(dice.throw(face)[0]).dice
+            )
+            for faces in ("25", "11")
+        )
+    return ones, others
+
+
+def logo_figures(seed: int) -> Iterator[str]:
+    for name, make in (("a logo for the 1", LogoSet), ("a symbol on every face", StrangeSet)):
+        ones, others = np.sum(
+            [_after_one_answer(make(100 * seed + number)) for number in range(SETS)], axis=0
+        )
+        yield f"After one answer, of {10 * SETS} dice with {name}, {ones} 1s are sure, and {others} others pass for one"

@@ -24,6 +24,10 @@ def normalised(logits: Floats) -> Floats:
     return np.asarray(logits - np.logaddexp.reduce(logits, axis=-1, keepdims=True))
 
 
+def directions(rows: Floats) -> Floats:
+    return np.asarray(rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-6))
+
+
 @dataclass(frozen=True)
 class Looks:
     """A row for each close-up."""

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from dicetray_models import CLASSIFIER, EXPERT, FINDER, HANDS, JUDGE
+from dicetray_models import CLASSIFIER, EXPERT, FINDER, HANDS, JUDGE, LOGO_FACES, Pose
 from dicetray_vision.closeups import EXAMPLE_PIXELS, EXAMPLE_SPAN, close_up
 from dicetray_vision.dice import NO_DIE, Die, Picture
 from dicetray_vision.reading.candidate import Candidate
@@ -109,6 +109,11 @@ class Scanner:
         face, *others = (names[n] for n in np.argsort(-candidate.chances[:UNREADABLE], kind="stable"))
         if face == NO_DIE:
             face, others[0] = others[0], face
+        is_logo = (
+            self.classifier.kind == "pips" and candidate.pose[Pose.SYMBOL] > 0 and not candidate.is_taught
+        )
+        if is_logo and candidate.legibility < 0.5:
+            face, *others = dict.fromkeys((*LOGO_FACES, face, *others))
         confidence = candidate.face_right if given_a_die else candidate.confidence
         half = detection.size * HALF_BOX
         return Die(
@@ -118,6 +123,7 @@ class Scanner:
             sure=confidence >= SURE and detection.size >= SMALLEST_SURE and not _cut_off(detection, picture),
             cocked=candidate.cocked,
             guesses=(face, *others),
+            logo=bool(is_logo),
             crop=close_up(picture, detection.x, detection.y, detection.size * EXAMPLE_SPAN, EXAMPLE_PIXELS),
         )
 

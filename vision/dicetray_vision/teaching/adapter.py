@@ -8,16 +8,30 @@ import hashlib
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dicetray_models import CLOSE_UP_PIXELS, CLOSE_UP_SPAN
 from dicetray_vision.closeups import EXAMPLE_PIXELS, EXAMPLE_SPAN, close_up
 from dicetray_vision.dice import NO_DIE, Picture
-from dicetray_vision.reading.classifier import FLOOR, Classifier, Floats, Looks, normalised
+from dicetray_vision.reading.classifier import (
+    FLOOR,
+    NOTHING,
+    UNREADABLE,
+    Classifier,
+    Floats,
+    Looks,
+    directions,
+    normalised,
+)
 from dicetray_vision.teaching.examples import DAMAGED, Example, ExampleStore, write_arrays
+from dicetray_vision.teaching.logo import Logo
 
 MOST_ROWS = 1200
+ALIKE = 0.5
+"""The kernel's value from which a die counts as one that was taught."""
 
 
 @dataclass(frozen=True)
@@ -32,39 +46,57 @@ CORRECTION = Recipe(narrowness=14, ridge=1.5, turns=6)
 """A correction may be a slip of the finger, so one alone moves only dice very like it, and not far."""
 
 
-def _directions(features: Floats) -> Floats:
-    return np.asarray(features / (np.linalg.norm(features, axis=1, keepdims=True) + 1e-6))
-
-
 @dataclass(frozen=True)
 class Patch:
     anchors: Floats
     weights: Floats
     narrowness: float
+    lacks_a_face: NDArray[np.bool_] | None = None
+    """For each anchor, whether its lesson skipped a face."""
 
     def applied(self, looks: Looks) -> Looks:
-        likeness = np.exp(self.narrowness * (_directions(looks.features) @ self.anchors.T - 1))
-        return replace(
-            looks, evidence=normalised(np.maximum(looks.evidence, FLOOR) + likeness @ self.weights)
-        )
+        kernel = np.exp(self.narrowness * (directions(looks.features) @ self.anchors.T - 1))
+        evidence = normalised(np.maximum(looks.evidence, FLOOR) + kernel @ self.weights)
+        is_taught = kernel.max(1) > ALIKE
+        if self.lacks_a_face is not None:
+            partly = self.lacks_a_face[kernel.argmax(1)]
+            evidence[partly] = _no_surer(evidence[partly], looks.evidence[partly])
+            # The expert keeps its say on a face that such a lesson leaves as it was.
+            is_taught &= ~partly | (evidence.argmax(1) == UNREADABLE % evidence.shape[1])
+        return replace(looks, evidence=evidence, is_taught=looks.is_taught | is_taught)
 
     @staticmethod
     def fit(looks: Looks, answers: np.ndarray, recipe: Recipe) -> "Patch":
-        anchors = _directions(looks.features)
+        anchors = directions(looks.features)
         wanted = np.where(np.arange(looks.evidence.shape[1]) == answers[:, None], 0, FLOOR)
-        likeness = np.exp(recipe.narrowness * (anchors @ anchors.T - 1)) + recipe.ridge * np.eye(len(anchors))
-        weights = np.linalg.solve(likeness, wanted - np.maximum(looks.evidence, FLOOR))
+        kernel = np.exp(recipe.narrowness * (anchors @ anchors.T - 1)) + recipe.ridge * np.eye(len(anchors))
+        weights = np.linalg.solve(kernel, wanted - np.maximum(looks.evidence, FLOOR))
         return Patch(anchors, weights.astype(np.float32), recipe.narrowness)
+
+
+def _no_surer(taught: Floats, untaught: Floats) -> Floats:
+    """Keeps the faces' new order, but gives the likeliest no more chance than it had untaught, or 2%.
+
+    A skipped face looks more like the rest of its set than like anything else, so no test of likeness can
+    tell it from them. The chance that is taken from the faces goes to a die that cannot be read.
+    """
+    rows, best = np.arange(len(taught)), taught[:, :NOTHING].argmax(1)
+    gain = (taught[rows, best] - np.maximum(untaught[rows, best], FLOOR / 2)).clip(0)
+    chances = np.exp(taught)
+    chances[:, :NOTHING] *= np.exp(-gain)[:, None]
+    chances[:, UNREADABLE] += (1 - chances.sum(1)).clip(0)
+    return np.asarray(np.log(chances + 1e-30))
 
 
 @dataclass(frozen=True)
 class Adapter:
     lessons: Patch | None = None
+    logo: Logo | None = None
     corrections: Patch | None = None
 
     def applied(self, looks: Looks) -> Looks:
-        for patch in (self.lessons, self.corrections):
-            looks = patch.applied(looks) if patch else looks
+        for part in (self.lessons, self.corrections, self.logo):
+            looks = part.applied(looks) if part else looks
         return looks
 
 
@@ -92,12 +124,27 @@ def study(examples: Sequence[Example], classifier: Classifier, recipe: Recipe) -
 def fit_adapter(store: ExampleStore, classifier: Classifier) -> Adapter:
     """What the store's examples teach this classifier."""
     examples = store.load()
-    adapter = Adapter(
-        lessons=_patch([each for each in examples if not each.corrected], Adapter(), store, classifier)
-    )
-    return replace(
-        adapter, corrections=_patch([each for each in examples if each.corrected], adapter, store, classifier)
-    )
+    shown, corrected = ([each for each in examples if each.corrected is kind] for kind in (False, True))
+    if lessons := _patch(shown, Adapter(), store, classifier):
+        turns = len(lessons.anchors) // len(shown)
+        lessons = replace(lessons, lacks_a_face=np.repeat(_lacking_a_face(shown, classifier.faces), turns))
+    logo = None
+    if corrected and classifier.kind == "pips":
+        logo = Logo.among(*study(corrected, classifier, replace(CORRECTION, turns=2)))
+    return Adapter(lessons, logo, _patch(corrected, Adapter(lessons), store, classifier))
+
+
+def _lacking_a_face(shown: Sequence[Example], faces: Sequence[str]) -> list[bool]:
+    """A lesson that skips a face is completed by later ones that skip some too, and so add to it."""
+    lessons = {
+        step: {each.face for each in lesson} for step, lesson in groupby(shown, lambda each: each.step)
+    }
+    unfinished: list[int] = []
+    for step in (step for step, taught in lessons.items() if len(taught) < len(faces)):
+        unfinished.append(step)
+        if set(faces) <= set().union(*(lessons[each] for each in unfinished)):
+            unfinished = []
+    return [each.step in unfinished for each in shown]
 
 
 def _patch(
