@@ -40,7 +40,7 @@ from dicetray_training.sources import HANDS as HAND_PHOTOS
 from dicetray_training.sources import backdrop, empty_tables, hand_photos, pixels_of, training_labels
 from dicetray_vision.reading.finder import Finder as TrainedFinder
 
-ROUNDS = 21
+ROUNDS = 14
 SCENES, HAND_SCENES = 4000, 900
 STEPS = {EXPERT.name: 1000, CLASSIFIER.name: 3500, FINDER.name: 3500, HANDS.name: 1000}
 """Scenes and steps are for one round."""

@@ -95,7 +95,7 @@ def teaching_figures(seed: int) -> Iterator[str]:
 
 
 def _after_one_answer(dice: StrangeSet) -> tuple[int, int]:
-    """The tray is told that one die shows a 1. Gives the sure 1s among ten such dice, and among ten others."""
+    """Tells the tray that one die shows a 1, and counts the sure 1s among ten such and ten others."""
     with tempfile.TemporaryDirectory() as folder:
         reader = Reader("pips", Path(folder))
         for die in reader.read(dice.throw("1", count=1)[0]).dice[:1]:
@@ -116,4 +116,4 @@ def logo_figures(seed: int) -> Iterator[str]:
         ones, others = np.sum(
             [_after_one_answer(make(100 * seed + number)) for number in range(SETS)], axis=0
         )
-        yield f"After one answer, of {10 * SETS} dice with {name}, {ones} 1s are sure, and {others} others pass for one"
+        yield f"With {name}, after one answer: {ones} of {10 * SETS} 1s are sure, and {others} others as 1s"

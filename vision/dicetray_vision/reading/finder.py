@@ -21,6 +21,7 @@ TOUCHING = 1.4
 """Die edges between the middles of two dice that may be touching."""
 MOST_DETECTIONS = 100
 LONGEST_SIDE = 1600
+DIMMEST_HIGHLIGHT, MOST_GAIN = 180, 4
 
 
 @dataclass(frozen=True)
@@ -92,15 +93,22 @@ def scaled_to(picture: Picture, pixels: int) -> Picture:
     return resized(picture, across, down)
 
 
+def _brightened(picture: Picture) -> Picture:
+    """As a camera's automatic gain would, since the finder knows dice by their contrast."""
+    gain = min(DIMMEST_HIGHLIGHT / (float(picture[::2, ::2].max()) + 1), MOST_GAIN)
+    return np.asarray(cv2.convertScaleAbs(picture, alpha=gain), np.uint8) if gain > 1 else picture
+
+
 class Finder:
-    def __init__(self, model: Path = FINDER, threads: int | None = None) -> None:
-        self._session = load_model(model, ["maps"], threads)
+    def __init__(self, model: Path = FINDER, threads: int | None = None, *, brightens: bool = False) -> None:
+        self._session, self._brightens = load_model(model, ["maps"], threads), brightens
 
     def find(self, picture: Picture, bones: bool, least: float, pixels: int = USUAL_PIXELS) -> Finding:
         """Looks at the picture scaled to about this many pixels, for whatever scores at least `least`."""
         height, width = picture.shape[:2]
         small = scaled_to(picture, pixels)
         down, across = small.shape[:2]
+        small = _brightened(small) if self._brightens else small
         maps = self._session.run(None, {"pictures": small[None]})[0][0]
         heat = maps[Map.BONE if bones else Map.CUBE]
         rows, columns = np.nonzero((heat > math.log(least / (1 - least))) & (heat >= dilated(heat)))

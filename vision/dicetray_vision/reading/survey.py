@@ -2,6 +2,7 @@
 
 import cmath
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from dicetray_models import CLOSE_UP_PIXELS, CLOSE_UP_SPAN, Pose
 from dicetray_vision.closeups import close_up
@@ -18,6 +19,9 @@ DISMISSED = 0.002
 """A faint detection gets no more looks once they give it less chance than this of being a die."""
 ASTRAY, RECENTRINGS = 0.16, 2
 """A look from more die edges off centre than this misleads, so it is taken again."""
+OTHER_SIZES, MOST_RESIZED = (0.55, 1.8), 12
+"""The finder may take a die's shadow for part of it, or a pip for all of it. So where it is fairly sure and
+the classifier sees no die, the place gets a look at these multiples of the size too."""
 OVERLAP = 0.5
 """Two top faces cannot be nearer than this many edges."""
 SMALL_PART = 0.35
@@ -40,6 +44,15 @@ def survey(
         return candidates
 
     candidates = examine([Candidate(each) for each in detections], range(1))
+    rejected = [
+        each for each in candidates if each.some_die < 0.5 and each.detection.score > LIKELY_DETECTION
+    ]
+    resized = [
+        Candidate(replace(each.detection, size=each.detection.size * factor))
+        for each in rejected[:MOST_RESIZED]
+        for factor in OTHER_SIZES
+    ]
+    candidates += [each for each in examine(resized, range(1)) if each.some_die > 0.5]
     for _ in range(RECENTRINGS):
         astray = [each for each in candidates if _might_be_a_die(each) and each.off_centre > ASTRAY]
         centred = examine([Candidate(each.centred()) for each in astray], range(1))

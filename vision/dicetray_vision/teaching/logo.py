@@ -28,7 +28,7 @@ class Logo:
         )
 
     def applied(self, looks: Looks) -> Looks:
-        """Dice with a symbol on every face need a lesson, so this waits until it has seen pips or numerals."""
+        """Dice with a symbol on every face need a lesson, so this waits for pips or numerals."""
         is_symbol = looks.pose[:, Pose.SYMBOL] > 0
         is_plain = ~is_symbol & (np.exp(looks.evidence[:, :NOTHING]).max(1) > PLAIN_FACE)
         self._has_seen_a_plain_face |= bool(is_plain.any())
