@@ -31,7 +31,7 @@ from dicetray_vision.teaching.logo import Logo
 
 MOST_ROWS = 1200
 ALIKE = 0.5
-"""The kernel's value from which a die counts as one that was taught."""
+"""The kernel's value from which a die counts as one that was taught, even if it reads as before."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Patch:
     def applied(self, looks: Looks) -> Looks:
         kernel = np.exp(self.narrowness * (directions(looks.features) @ self.anchors.T - 1))
         evidence = normalised(np.maximum(looks.evidence, FLOOR) + kernel @ self.weights)
-        is_taught = kernel.max(1) > ALIKE
+        is_taught = (kernel.max(1) > ALIKE) | (evidence.argmax(1) != looks.evidence.argmax(1))
         if self.lacks_a_face is not None:
             partly = self.lacks_a_face[kernel.argmax(1)]
             evidence[partly] = _no_surer(evidence[partly], looks.evidence[partly])
