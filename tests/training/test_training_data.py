@@ -41,8 +41,8 @@ def test_a_seed_gives_one_picture():
 def test_a_close_ups_target_follows_its_augmentation():
     pixels = np.zeros((EXAMPLE_PIXELS, EXAMPLE_PIXELS, 3), np.uint8)
     pixels[43:53, 43:53] = 200
-    samples = stored.labelled(pixels, "1", centred=True, upright=True).repeat(40)
-    batch = close_up_batch(np.random.default_rng(0), samples, PHOTOS)
+    samples = stored.labelled(pixels, "1", centred=True, upright=True)
+    batch = close_up_batch(np.random.default_rng(0), samples, 40, PHOTOS)
     readable = batch["answers"][:, 0] == 0  # The others were smeared or cut off.
     assert readable.sum() > 30
     for picture, pose in zip(batch["pictures"][readable], batch["pose"][readable], strict=True):
@@ -55,7 +55,7 @@ def test_a_windows_target_follows_its_augmentation():
     pixels[116:125, 156:165] = 255
     true_dice = np.array([(160, 120, 12, False, False)], stored.TRUE_DIE)
     view = stored.View(pixels, true_dice, upright=False, rendered=True)
-    batch = window_batch(np.random.default_rng(0), [view] * 10, [], PHOTOS)
+    batch = window_batch(np.random.default_rng(0), [view], 10, [], PHOTOS)
     peaks = np.argwhere(batch["target"][:, Map.CUBE] == 1)
     assert len(peaks) > 5
     for number, row, column in peaks:

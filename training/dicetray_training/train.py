@@ -10,7 +10,7 @@ from dicetray_training.judge.cases import real_cases, rendered_cases, with_spoil
 from dicetray_training.judge.fitting import export, fit_judge, gather
 from dicetray_training.labels import LabelError
 from dicetray_training.manifest import write_manifest
-from dicetray_training.rounds import ROUNDS, Run, train_in_rounds
+from dicetray_training.rounds import PORTIONS, ROUNDS, Run, train_in_rounds
 from dicetray_training.scenes.lettering import MissingFonts, installed_fonts
 from dicetray_training.sources import real_labels
 
@@ -18,8 +18,13 @@ from dicetray_training.sources import real_labels
 @click.command()
 @click.argument("outside", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--work", type=click.Path(file_okay=False, path_type=Path), default="build/training")
-@click.option("--until", type=click.IntRange(1, ROUNDS), default=ROUNDS, help="Stop after this round.")
-def main(outside: Path, work: Path, until: int) -> None:
+@click.option(
+    "--portions",
+    type=click.IntRange(1, 100),
+    default=PORTIONS,
+    help="Of examples in a round. Time and memory grow with it.",
+)
+def main(outside: Path, work: Path, portions: int) -> None:
     """Train the models on the photos and bones in OUTSIDE. Run it again to resume."""
     try:
         real_labels(outside)
@@ -27,14 +32,14 @@ def main(outside: Path, work: Path, until: int) -> None:
     except (LabelError, MissingFonts) as error:
         click.echo(error, err=True)
         raise SystemExit(2) from None
-    run = Run(outside, work / "rounds")
-    train_in_rounds(run, until)
-    models = run.file(until, "")
-    cases = with_spoilt(rendered_cases(outside, work, run.folder / "cases") + real_cases(outside, models))
+    run = Run(outside, work, portions)
+    train_in_rounds(run)
+    models = run.folder(ROUNDS)
+    cases = with_spoilt(rendered_cases(outside, work) + real_cases(outside, models))
     export(fit_judge(gather(cases, models)), models)
-    for earlier in range(1, until):  # So that they can be evaluated too, for a learning curve.
-        shutil.copy(models / JUDGE.name, run.file(earlier, JUDGE.name))
-    write_manifest(run, until)
+    for earlier in range(1, ROUNDS):  # So that they can be evaluated too, for a learning curve.
+        shutil.copy(models / JUDGE.name, run.folder(earlier))
+    write_manifest(run)
     click.echo(f"Compare with: make evaluate MODELS={models}")
     click.echo(
         "If they are better, copy its .onnx files to models/dicetray_models/ and manifest.json to models/."

@@ -10,6 +10,7 @@ import numpy as np
 from tqdm import tqdm
 
 from dicetray_models import FACES
+from dicetray_training.caching import scene_cache
 from dicetray_training.evaluation.throws import photograph
 from dicetray_training.samples.augment import degrade, dimmed, recolour, sensor, smeared
 from dicetray_training.samples.photos import UNKNOWN, Photo, Placer
@@ -78,8 +79,9 @@ def _on_tables(rng: Rng, stock: compose.Stock) -> Iterator[Case]:
         yield _case(pixels, kind, "table", scene, view.true_dice)
 
 
-def rendered_cases(outside: Path, work: Path, folder: Path) -> list[Case]:
-    """They are kept in `folder`, a batch to a file."""
+def rendered_cases(outside: Path, work: Path) -> list[Case]:
+    """They are cached, a batch to a file."""
+    folder = scene_cache(work) / f"cases-{SEED}"
     makers, cases = [_on_tables] * TABLE_BATCHES + [_in_a_tray] * TRAYS, []
     folder.mkdir(parents=True, exist_ok=True)
     for number, make in enumerate(tqdm(makers, "rendering cases", disable=None)):

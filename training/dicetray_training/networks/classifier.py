@@ -2,23 +2,17 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from dicetray_models import CLOSE_UP_PIXELS, FACES, Pose
 from dicetray_training.networks.layers import Residual, conv
-from dicetray_training.samples.close_up_batches import NOTHING, SYMBOL, UNREADABLE, close_up_batch
-from dicetray_training.samples.sampling import Sampler
 from dicetray_training.scenes.designs import SYMBOLS
-from dicetray_training.scenes.scene import Pixels
 
 FEATURES, LIKENESS = 320, 96
 SHARPNESS = 16
 """What cosines are multiplied by to make logits."""
-BATCH = (42, 9, 7, 22, 6, 14, 17, 11)
-"""How many samples come from each of `close_up_pools`."""
 
 
 class Classifier(nn.Module):
@@ -76,25 +70,9 @@ def reading_loss(heads: Sequence[Tensor], pose: Tensor, batch: dict[str, Tensor]
     return faces + (wrong * batch["known"]).sum(1)
 
 
-def close_up_pools(labels: np.ndarray) -> list[np.ndarray]:
-    face, rendered, bone = labels["face"], labels["rendered"], labels["bone"]
-    cube = rendered & ~bone & (face != NOTHING)
-    return [
-        cube & (face != SYMBOL) & (face != UNREADABLE),
-        cube & (face == SYMBOL),
-        cube & (face == UNREADABLE),
-        bone,
-        labels["cocked"],
-        rendered & (face == NOTHING),
-        ~rendered & (face != NOTHING),
-        ~rendered & (face == NOTHING),
-    ]
-
-
-def close_up_sampler(samples: np.ndarray, photos: Sequence[Pixels], counts: Sequence[int] = BATCH) -> Sampler:
-    labels = samples["label"].copy()
-    return Sampler(
-        list(zip(close_up_pools(labels), counts, strict=True)),
-        labels["weight"],
-        lambda rng, chosen: close_up_batch(rng, samples[chosen], photos),
-    )
+def mirror_close_ups(batch: dict[str, Tensor]) -> None:
+    """Those with numerals or symbols stay as they are."""
+    pictures, stays = batch["pictures"], batch["lettered"]
+    pictures.copy_(pictures.where(stays[:, None, None, None], pictures.flip(2)))
+    for sideways in (Pose.X, Pose.LEAN_X):
+        batch["pose"][:, sideways] *= 2 * stays.float() - 1

@@ -1,25 +1,18 @@
 """DINOv2, tuned to read close-ups. It is slow, but has seen far more of the world than our renders show."""
 
-from collections.abc import Sequence
-
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 from transformers import Dinov2Config, Dinov2Model
 
 from dicetray_models import CLOSE_UP_PIXELS, FACES, Pose
-from dicetray_training.networks.classifier import close_up_sampler, reading_loss
-from dicetray_training.samples.sampling import Sampler
-from dicetray_training.scenes.scene import Pixels
+from dicetray_training.networks.classifier import reading_loss
 
 PRETRAINED = "facebook/dinov2-small"
 PATCHES = 7
 """Along a side, as in the small crops that it was pretrained on."""
 FROZEN_BLOCKS = 6
-"""Of twelve. Tuning them too would take half as long again, and wear away what it knows of real things."""
-BATCH = (8, 1, 2, 4, 1, 3, 7, 6)
-"""From each of the classifier's pools. It has more real samples than the classifier's."""
+"""Of twelve. Tuning them too would wear away what it knows of real things."""
 MEAN, SPREAD = (123.7, 116.3, 103.5), (58.4, 57.1, 57.4)
 """ImageNet's, as red, green, blue."""
 
@@ -41,6 +34,7 @@ class Expert(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
+        self.mean, self.spread = nn.Buffer(torch.tensor(MEAN)), nn.Buffer(torch.tensor(SPREAD))
         self.trunk = _pretrained().requires_grad_(False)
         self.trunk.encoder.layer[FROZEN_BLOCKS:].requires_grad_(True)
         features = 2 * self.trunk.config.hidden_size
@@ -52,7 +46,7 @@ class Expert(nn.Module):
             nn.init.normal_(weights, std=0.002)
 
     def forward(self, pictures: Tensor) -> tuple[Tensor, ...]:
-        x = (pictures.float()[..., [2, 1, 0]] - torch.tensor(MEAN)) / torch.tensor(SPREAD)
+        x = (pictures.float().flip(3) - self.mean) / self.spread
         x = functional.interpolate(x.permute(0, 3, 1, 2), self.trunk.config.image_size, mode="bilinear")
         embeddings = self.trunk.embeddings
         tokens = torch.cat(
@@ -67,7 +61,3 @@ class Expert(nn.Module):
     def loss(self, batch: dict[str, Tensor]) -> Tensor:
         *heads, pose = self(batch["pictures"])
         return reading_loss(heads, pose, batch)
-
-
-def expert_sampler(samples: np.ndarray, photos: Sequence[Pixels]) -> Sampler:
-    return close_up_sampler(samples, photos, BATCH)

@@ -1,19 +1,11 @@
 """The network that proposes top faces. `dicetray_models` describes what it takes and gives."""
 
-from collections.abc import Sequence
-
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from dicetray_models import Map
 from dicetray_training.networks.layers import Residual, conv, doubled
-from dicetray_training.samples.cutouts import Cutout
-from dicetray_training.samples.sampling import Sampler
-from dicetray_training.samples.stored import View
-from dicetray_training.samples.window_batches import window_batch
-from dicetray_training.scenes.scene import Pixels
 
 
 class Finder(nn.Module):
@@ -39,7 +31,8 @@ class Finder(nn.Module):
 
     def loss(self, batch: dict[str, Tensor]) -> Tensor:
         """For each sample."""
-        maps, target, weight = self(batch["pictures"]).contiguous(), batch["target"], batch["weight"]
+        maps = self(batch["pictures"]).float().contiguous()
+        target, weight = batch["target"].float(), batch["weight"].float()
         logits, bell = maps[:, : Map.X], target[:, : Map.X]
         # The quality focal loss (Li and others, 2020): a large die's middle is no single cell.
         surprise = functional.binary_cross_entropy_with_logits(logits, bell, reduction="none")
@@ -48,11 +41,7 @@ class Finder(nn.Module):
         return (heat + place) / 2
 
 
-def window_sampler(views: Sequence[View], hands: Sequence[Cutout], photos: Sequence[Pixels]) -> Sampler:
-    rendered = np.array([view.rendered for view in views])
-    has_dice = np.array([len(view.true_dice) > 0 for view in views])
-    return Sampler(
-        [(rendered, 20), (~rendered & has_dice, 7), (~rendered & ~has_dice, 5)],
-        np.array([view.weight for view in views]),
-        lambda rng, chosen: window_batch(rng, [views[n] for n in chosen], hands, photos),
-    )
+def mirror_windows(batch: dict[str, Tensor]) -> None:
+    for name, across in (("pictures", 2), ("target", 3), ("weight", 3)):
+        batch[name].copy_(batch[name].flip(across))
+    batch["target"][:, Map.X] *= -1

@@ -1,31 +1,35 @@
-"""The seeded training loop, and export to ONNX."""
+"""Training one network, and export to ONNX."""
 
+import copy
+import math
 import warnings
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 
-import numpy as np
 import onnx
 import torch
 from onnxruntime.quantization import quantize_dynamic
-from torch import nn
-from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
+from torch import Tensor, nn
 
 from dicetray_training.networks.muon import Muon
-from dicetray_training.samples.sampling import Sampler
+from dicetray_training.networks.replay import DEVICE, Replay
 
-WARM_UP_STEPS = 200
+WARM_UP_STEPS = 300
 COOLING = 0.3
 """The rate is steady until this share of all steps is left, and then falls to nothing."""
 AVERAGING = 0.997
 """What is exported is a moving average of the weights, which is nearly as good as cooling down would be."""
+TESTED = 0.2
+"""The share of new examples on which the loss is measured."""
 MOST_IN_FULL_PRECISION = 5_000_000
 """A network with more weights than this is exported with small integers for them."""
 
 
-def half_precision() -> torch.autocast:
+def _half_precision() -> torch.autocast:
     """Bfloat16 halves a step's time on a processor that has it, and is far slower on one that has not."""
-    return torch.autocast("cpu", enabled=bool(torch.cpu.get_capabilities().get("avx512_bf16")))
+    has_it = DEVICE.type == "cuda" or bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    return torch.autocast(DEVICE.type, torch.bfloat16, has_it, cache_enabled=False)
 
 
 def rate_at(step: int, all_steps: int) -> float:
@@ -33,56 +37,91 @@ def rate_at(step: int, all_steps: int) -> float:
     return min((step + 1) / WARM_UP_STEPS, 1, (1 - step / all_steps) / COOLING)
 
 
-def fit(
-    make: Callable[[], nn.Module],
-    sampler: Sampler,
-    steps: range,
-    all_steps: int,
-    peak_rate: float,
-    resume: Path | None,
-    out: Path,
-) -> float:
-    """Takes these of a run's steps, and writes `out` with a checkpoint beside it. Returns the mean loss."""
-    torch.manual_seed(0)
-    network = make().to(memory_format=torch.channels_last).train()
-    average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(AVERAGING), use_buffers=True)
-    filters = dict.fromkeys(p for p in network.parameters() if p.ndim == 4 and min(p.shape[:2]) >= 16)
-    others = [p for p in network.parameters() if p not in filters]
-    optimisers = [torch.optim.AdamW(others, weight_decay=0.01, betas=(0.9, 0.98), fused=True)]
-    optimisers += [Muon(list(filters))] if filters else []
-    parts = [network, average, *optimisers]
-    if resume:
-        for part, state in zip(parts, torch.load(resume.with_suffix(".pt")), strict=True):
+def _state(network: nn.Module) -> list[Tensor]:
+    return [each for each in network.state_dict().values() if each.is_floating_point()]
+
+
+class Learner:
+    def __init__(self, make: Callable[[], nn.Module], replay: Replay, batch: int, peak_rate: float) -> None:
+        torch.manual_seed(0)
+        self._network = make().to(DEVICE, memory_format=torch.channels_last).train()
+        self._average = copy.deepcopy(self._network).eval()
+        self._replay, self._batch, self._peak_rate = replay, batch, peak_rate
+        self._rate, self._loss = torch.zeros((), device=DEVICE), torch.zeros((), device=DEVICE)
+        learnt = [p for p in self._network.parameters() if p.requires_grad]
+        filters = dict.fromkeys(p for p in learnt if p.ndim == 4 and min(p.shape[:2]) >= 16)
+        others, on_gpu = [p for p in learnt if p not in filters], DEVICE.type == "cuda"
+        self._optimisers = [
+            torch.optim.AdamW(others, weight_decay=0.01, betas=(0.9, 0.98), fused=True, capturable=on_gpu),
+            *([Muon(list(filters))] if filters else []),
+        ]
+        self._parts = [self._network, self._average, *self._optimisers]
+
+    def learn(self, steps: range, all_steps: int) -> float:
+        """Takes these of a run's steps. Returns the mean loss."""
+        take_step = self._quick_step
+        torch.manual_seed(steps.start)
+        self._loss.zero_()
+        for step in steps:
+            self._rate.fill_(self._peak_rate * rate_at(step, all_steps))
+            take_step()
+        return float(self._loss) / len(steps)
+
+    @torch.no_grad()
+    def loss_on_latest(self, count: int) -> float:
+        """It is a fair test for as long as it has not learnt from so many of the latest examples."""
+        tests = math.ceil(TESTED * count / self._batch)
+        with _half_precision():
+            batches = (self._replay.draw_from_latest(self._batch, count) for _ in range(tests))
+            return float(torch.cat([self._average.loss(batch) for batch in batches]).mean())
+
+    def save(self, path: Path) -> None:
+        torch.save([part.state_dict() for part in self._parts], path)
+
+    def load(self, path: Path) -> None:
+        for part, state in zip(self._parts, torch.load(path, DEVICE), strict=True):
             part.load_state_dict(state)
 
-    losses = []
-    for step in steps:
-        arrays = sampler.batch(np.random.default_rng([0, step]))
-        with half_precision():
-            each = network.loss({name: torch.from_numpy(array) for name, array in arrays.items()})
-        sampler.record(each.detach().numpy())
-        network.zero_grad()
-        each.mean().backward()
-        for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = peak_rate * rate_at(step, all_steps)
-            with half_precision():
+    def export(self, path: Path) -> None:
+        _export(copy.deepcopy(self._average).cpu(), path)
+
+    def _step(self) -> None:
+        self._network.zero_grad()
+        with _half_precision():
+            loss = self._network.loss(self._replay.draw(self._batch)).mean()
+        loss.backward()
+        for optimiser in self._optimisers:
+            optimiser.param_groups[0]["lr"] = self._rate
+            with _half_precision():
                 optimiser.step()
-        if step >= WARM_UP_STEPS:
-            average.update_parameters(network)
-        losses.append(each.mean().item())
-    torch.save([part.state_dict() for part in parts], out.with_suffix(".pt"))
-    export(average.module, out)
-    return float(np.mean(losses))
+        torch._foreach_lerp_(_state(self._average), _state(self._network), 1 - AVERAGING)
+        self._loss += loss.detach()
+
+    @cached_property
+    def _quick_step(self) -> Callable[[], None]:
+        """A GPU does a step's many small jobs faster than Python hands them over, so it replays a record."""
+        if DEVICE.type != "cuda":
+            return self._step
+        torch.backends.cudnn.benchmark = True
+        graph, stream = torch.cuda.CUDAGraph(), torch.cuda.Stream()
+        torch.cuda.synchronize()
+        with torch.cuda.stream(stream):
+            for _ in range(3):  # The rate is still zero. These steps only set things up.
+                self._step()
+        torch.cuda.synchronize()
+        with torch.cuda.graph(graph, stream=stream):
+            self._step()
+        replay: Callable[[], None] = graph.replay
+        return replay
 
 
-def export(network: nn.Module, path: Path) -> None:
-    """The file appears whole or not at all, because it marks its stage as done."""
+def _export(network: nn.Module, path: Path) -> None:
     free = {0: "batch", 1: "height", 2: "width"} if network.ANY_SIZE else {0: "batch"}
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
             network.eval(),
             (torch.zeros((2, *network.EXAMPLE), dtype=torch.uint8),),
-            path.with_suffix(".part"),
+            path,
             input_names=["pictures"],
             output_names=list(network.OUTPUTS),
             dynamic_axes={"pictures": free, **{name: {0: "batch"} for name in network.OUTPUTS}},
@@ -90,11 +129,10 @@ def export(network: nn.Module, path: Path) -> None:
             dynamo=False,
         )
     if sum(weights.numel() for weights in network.parameters()) > MOST_IN_FULL_PRECISION:
-        _quantise(path.with_suffix(".part"))
-    path.with_suffix(".part").replace(path)
+        _quantise(path)
 
 
 def _quantise(path: Path) -> None:
     """To seven bits, because processors without VNNI overflow when they add up products of eight."""
-    model = onnx.load(path, format="protobuf")
+    model = onnx.load(path)
     quantize_dynamic(model, path, op_types_to_quantize=["MatMul"], per_channel=True, reduce_range=True)

@@ -1,15 +1,9 @@
 """The network that marks what has come to cover the table. `dicetray_models` has its inputs and outputs."""
 
-from collections.abc import Sequence
-
-import numpy as np
 from torch import Tensor, nn
 from torch.nn import functional
 
 from dicetray_training.networks.layers import Residual, conv, doubled
-from dicetray_training.samples.cutouts import Cutout
-from dicetray_training.samples.hand_batches import hand_batch
-from dicetray_training.samples.sampling import Sampler
 
 
 class Hands(nn.Module):
@@ -37,16 +31,10 @@ class Hands(nn.Module):
 
     def loss(self, batch: dict[str, Tensor]) -> Tensor:
         """For each sample."""
-        logits = self(batch["pictures"])
-        return functional.binary_cross_entropy_with_logits(logits, batch["target"], reduction="none").mean(
-            (1, 2)
-        )
+        logits, target = self(batch["pictures"]), batch["target"].float()
+        return functional.binary_cross_entropy_with_logits(logits, target, reduction="none").mean((1, 2))
 
 
-def pair_sampler(scenes: Sequence[Sequence[Cutout]], hands: Sequence[Cutout]) -> Sampler:
-    is_photo = np.array([len(frames) == 1 for frames in scenes])
-    return Sampler(
-        [(~is_photo, 20), (is_photo, 12)],
-        np.ones(len(scenes)),
-        lambda rng, chosen: hand_batch(rng, [scenes[n] for n in chosen], hands),
-    )
+def mirror_pairs(batch: dict[str, Tensor]) -> None:
+    for tensor in batch.values():
+        tensor.copy_(tensor.flip(2))

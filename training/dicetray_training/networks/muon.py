@@ -35,4 +35,4 @@ class Muon(torch.optim.Optimizer):
             momentum.lerp_(weight.grad, 1 - MOMENTUM)
             update = _orthogonal(weight.grad.lerp(momentum, MOMENTUM).flatten(1))
             weight.mul_(1 - group["lr"] * WEIGHT_DECAY)
-            weight.sub_(update.view(weight.shape), alpha=group["lr"] * ADAMW_RMS * update.shape[1] ** 0.5)
+            weight.sub_(update.view(weight.shape) * (group["lr"] * ADAMW_RMS * update.shape[1] ** 0.5))

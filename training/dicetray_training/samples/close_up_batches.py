@@ -7,7 +7,7 @@ import numpy as np
 
 from dicetray_models import CLOSE_UP_PIXELS, CLOSE_UP_SPAN, FACES, Pose
 from dicetray_training.samples import augment
-from dicetray_training.samples.sampling import Batch
+from dicetray_training.samples.sampling import Batch, drawn
 from dicetray_training.samples.stored import CLASSES, EDGE
 from dicetray_training.scenes.colours import Rng, between
 from dicetray_training.scenes.scene import Pixels
@@ -72,14 +72,9 @@ def _cut_off(rng: Rng, picture: Pixels, middle: np.ndarray, beyond: float) -> Pi
     return result
 
 
-def augmented(
-    rng: Rng,
-    sample: np.void,
-    photos: Sequence[Pixels],
-    span: float = CLOSE_UP_SPAN,
-    side: int = CLOSE_UP_PIXELS,
-) -> tuple[Pixels, int, list[float]]:
-    """A close-up `span` edges and `side` pixels wide, its class, and its pose."""
+def augmented(rng: Rng, sample: np.void, photos: Sequence[Pixels]) -> tuple[Pixels, int, list[float]]:
+    """A close-up, its class, and its pose."""
+    span, side = CLOSE_UP_SPAN, CLOSE_UP_PIXELS
     label = sample["label"]
     face, (zoom, shift) = int(label["face"]), _framing(rng, label)
     stays_upright = label["upright"] and not (
@@ -124,17 +119,25 @@ def _is_plain(picture: Pixels) -> bool:
     return bool(cv2.meanStdDev(cv2.blur(picture[third:-third, third:-third], (3, 3)))[1].max() < FAINTEST)
 
 
-def close_up_batch(
-    rng: Rng,
-    samples: np.ndarray,
-    photos: Sequence[Pixels],
-    span: float = CLOSE_UP_SPAN,
-    side: int = CLOSE_UP_PIXELS,
-) -> Batch:
+def _pools(labels: np.ndarray) -> list[tuple[np.ndarray, int]]:
+    face, rendered, bone = labels["face"], labels["rendered"], labels["bone"]
+    cube = rendered & ~bone & (face != NOTHING)
+    return [
+        (cube & (face != SYMBOL) & (face != UNREADABLE), 42),
+        (cube & (face == SYMBOL), 9),
+        (cube & (face == UNREADABLE), 7),
+        (bone, 22),
+        (labels["cocked"], 6),
+        (rendered & (face == NOTHING), 14),
+        (~rendered & (face != NOTHING), 15),
+        (~rendered & (face == NOTHING), 13),
+    ]
+
+
+def close_up_batch(rng: Rng, samples: np.ndarray, count: int, photos: Sequence[Pixels]) -> Batch:
     """`photos` lend their textures."""
-    pictures, classes, poses = zip(
-        *(augmented(rng, each, photos, span, side) for each in samples), strict=True
-    )
+    samples = samples[drawn(rng, _pools(samples["label"]), samples["label"]["weight"], count)]
+    pictures, classes, poses = zip(*(augmented(rng, each, photos) for each in samples), strict=True)
     labels, faces = samples["label"], np.array(classes)
     known = np.zeros((len(samples), len(Pose)), np.float32)
     known[:, : Pose.LEAN_X] = labels["centred"][:, None] * np.where(labels["rendered"], 1, 0.5)[:, None]
@@ -147,6 +150,7 @@ def close_up_batch(
         "symbol": np.where((faces == SYMBOL) & (labels["symbol"] >= 0), labels["symbol"], IGNORE).astype(
             np.int64
         ),
+        "lettered": labels["lettered"].copy(),
         "pose": np.array(poses, np.float32),
         "known": known * (shows & (faces != NOTHING))[:, None],
     }

@@ -11,7 +11,7 @@ from dicetray_training.scenes.colours import Rng, between
 from dicetray_training.scenes.scene import Pixels
 
 WIDTH, HEIGHT = 448, 336
-WEIGHT = 0.4
+WEIGHT = 0.25
 """Against a photo's. A collage shows the same dice again."""
 
 

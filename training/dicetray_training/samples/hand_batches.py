@@ -8,7 +8,7 @@ import numpy as np
 from dicetray_models import HANDS_STRIDE
 from dicetray_training.samples.augment import clouds, dimmed, recolour, sensor, unevenly_lit
 from dicetray_training.samples.cutouts import ARM, Cutout, Mask, dressed, laid, placing
-from dicetray_training.samples.sampling import Batch
+from dicetray_training.samples.sampling import Batch, drawn
 from dicetray_training.scenes import colours, floors
 from dicetray_training.scenes.colours import Rng, between
 from dicetray_training.scenes.scene import Pixels
@@ -148,7 +148,9 @@ def _pair(rng: Rng, frames: Sequence[Cutout], hands: Sequence[Cutout]) -> tuple[
     return np.dstack([both[:SIDE], both[SIDE:]]), small
 
 
-def hand_batch(rng: Rng, scenes: Sequence[Sequence[Cutout]], hands: Sequence[Cutout]) -> Batch:
-    """A pair from each scene's frames, with some of `hands` laid over them."""
-    pictures, masks = zip(*(_pair(rng, frames, hands) for frames in scenes), strict=True)
-    return {"pictures": np.stack(pictures), "target": np.stack(masks)}
+def hand_batch(rng: Rng, scenes: Sequence[Sequence[Cutout]], count: int, hands: Sequence[Cutout]) -> Batch:
+    """Pairs from the scenes' frames, with some of `hands` laid over them."""
+    is_photo = np.array([len(frames) == 1 for frames in scenes])
+    chosen = drawn(rng, [(~is_photo, 20), (is_photo, 12)], np.ones(len(scenes)), count)
+    pictures, masks = zip(*(_pair(rng, scenes[n], hands) for n in chosen), strict=True)
+    return {"pictures": np.stack(pictures), "target": np.stack(masks, dtype=np.float16)}

@@ -1,6 +1,5 @@
 """Several small pictures of one table, as dice, light and hands come and go."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import cv2
@@ -55,11 +54,11 @@ def _frame(rng: Rng, scene: Scene, with_a_hand: bool) -> Cutout:
     return Cutout(np.asarray(cv2.GaussianBlur(pixels, (3, 3), 0.6), np.uint8), hand.astype(np.float32))
 
 
-def hand_scenes(stock: compose.Stock, seed: Sequence[int], count: int) -> list[list[Cutout]]:
+def hand_scenes(stock: compose.Stock, seed: int, count: int) -> list[list[Cutout]]:
     """For each scene, two frames with no hand and two with one."""
     scenes = []
     for number in range(count):
-        rng = np.random.default_rng([TRAINING_SEED, *seed, number, 1])
+        rng = np.random.default_rng([TRAINING_SEED, seed, number, 1])
         scene = any_scene(rng, stock)
         scenes.append([_frame(rng, scene, with_a_hand) for with_a_hand in (False, False, True, True)])
     return scenes

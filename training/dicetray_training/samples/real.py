@@ -2,21 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 import cv2
 import numpy as np
 
+from dicetray_training.labels import Labelled
 from dicetray_training.samples.collages import collage
 from dicetray_training.samples.cutouts import Cutout, cut_die
 from dicetray_training.samples.photos import SCALES, UNKNOWN, Photo, Placer
 from dicetray_training.samples.stored import STEEP, View, cropped, false_leads, labelled
 from dicetray_training.scenes.colours import Rng, between
 from dicetray_training.scenes.scene import Pixels
-from dicetray_training.sources import training_labels
 from dicetray_vision.reading.finder import Finder
 
-COLLAGES = 1200
+COLLAGES = 40
 NOT_CUT_OUT = ("rune55-cup", "rune55-trays", "sserg")
 """These sources are grey, out of proportion, or seen from the side."""
 FINDERS_SIZES = (7, 140)
@@ -83,16 +82,15 @@ def _cutouts(photo: Photo) -> list[Cutout]:
 
 
 def real_samples(
-    outside: Path, models: Path, rng: Rng, tables: Sequence[Pixels]
+    labels: Sequence[Labelled], chosen: Sequence[Labelled], placer: Placer, rng: Rng, tables: Sequence[Pixels]
 ) -> tuple[list[View], np.ndarray]:
-    """Views and close-ups, of the photos themselves and of their dice laid on `tables`.
+    """Views and close-ups, of the chosen photos themselves and of their dice laid on `tables`.
 
     A large source is of few sets of dice, so it weighs only as the square root of its size.
     """
-    placer = Placer(models)
-    photos = placer.photos(training_labels(outside))
-    pictures = Counter(photo.label.source for photo in photos)
-    dice = Counter(photo.label.source for photo in photos for _ in photo.places)
+    photos = placer.photos(chosen)
+    pictures = Counter(each.source for each in labels)
+    dice = Counter(each.source for each in labels for _ in each.faces)
     views: list[View] = []
     close_ups, cutouts = [], []
     for photo in photos:

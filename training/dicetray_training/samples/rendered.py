@@ -1,6 +1,5 @@
 """Training samples from ray-traced scenes. Each scene has its own seed."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -23,7 +22,7 @@ from dicetray_vision.reading.finder import USUAL_PIXELS, Finder
 
 KINDS = {"assorted": 0.65, "moguls": 0.07, "astragali": 0.28}
 IN_THE_TRAY, ONLY_CLUTTER = 0.28, 0.08
-POSTERS = 250
+POSTERS = 16
 WALLS = 4
 """A scene with more props than a tray's walls has clutter in it."""
 MOSTLY_HIDDEN, READABLE = 0.4, 0.85
@@ -33,16 +32,16 @@ TRAINING_SEED = 21
 
 
 @cache
-def _plain_stock(outside: Path, work: Path, held_out: bool) -> compose.Stock:
+def plain_stock(outside: Path, work: Path, held_out: bool, /) -> compose.Stock:
     tables = [backdrop(each) for each in empty_tables(outside, held_out)]
     return compose.Stock(load_bones(outside / "bones", work), backdrops=tables, fonts=installed_fonts())
 
 
 def training_stock(outside: Path, work: Path, rng: Rng, held_out: bool = False) -> compose.Stock:
-    """Dice are laid on the real tables of the photos that have none, and on fresh posters."""
-    stock = _plain_stock(outside, work, held_out)
-    posters = [poster(rng, stock.fonts) for _ in range(min(POSTERS, len(stock.backdrops)))]
-    return replace(stock, backdrops=[*stock.backdrops, *posters])
+    """Dice are laid on the real tables of the photos that have none, and as often on fresh posters."""
+    stock = plain_stock(outside, work, held_out)
+    posters = [poster(rng, stock.fonts) for _ in range(POSTERS)]
+    return replace(stock, backdrops=[*stock.backdrops, *posters * (len(stock.backdrops) // POSTERS)])
 
 
 def training_tray(rng: Rng, width: int) -> Scene:
@@ -183,12 +182,12 @@ def _random_decoy(rng: Rng, scene: Scene) -> list[np.ndarray]:
 
 
 def rendered_samples(
-    stock: compose.Stock, seed: Sequence[int], scenes: range, finder: Finder | None
+    stock: compose.Stock, seed: int, scenes: int, finder: Finder | None
 ) -> tuple[list[View], np.ndarray]:
     """Views, and close-ups that include what the `finder` mistakes for dice."""
     views, close_ups = [], []
-    for number in scenes:
-        rng = np.random.default_rng([TRAINING_SEED, *seed, number])
+    for number in range(scenes):
+        rng = np.random.default_rng([TRAINING_SEED, seed, number])
         scene = any_scene(rng, stock)
         if number % 2 or not scene.pieces:  # The finder needs fewer scenes than the classifier.
             view = view_of(scene)

@@ -8,7 +8,7 @@ import numpy as np
 from dicetray_models import FINDER_STRIDE, FINDER_UNIT, Map
 from dicetray_training.samples import augment
 from dicetray_training.samples.cutouts import Cutout, with_hand
-from dicetray_training.samples.sampling import Batch
+from dicetray_training.samples.sampling import Batch, drawn
 from dicetray_training.samples.stored import TRUE_DIE, View
 from dicetray_training.scenes.colours import Rng, between
 from dicetray_training.scenes.scene import Pixels
@@ -100,7 +100,17 @@ def _window(
     return augment.degrade(rng, picture, coarsest), *_targets(true_dice, covered, 1 if view.rendered else 0.4)
 
 
-def window_batch(rng: Rng, views: Sequence[View], hands: Sequence[Cutout], photos: Sequence[Pixels]) -> Batch:
+def window_batch(
+    rng: Rng, views: Sequence[View], count: int, hands: Sequence[Cutout], photos: Sequence[Pixels]
+) -> Batch:
     """`hands` are laid over some windows, and `photos` lend their textures."""
-    pictures, targets, weights = zip(*(_window(rng, view, hands, photos) for view in views), strict=True)
-    return {"pictures": np.stack(pictures), "target": np.stack(targets), "weight": np.stack(weights)}
+    rendered = np.array([view.rendered for view in views])
+    has_dice = np.array([len(view.true_dice) > 0 for view in views])
+    pools = [(rendered, 20), (~rendered & has_dice, 7), (~rendered & ~has_dice, 5)]
+    chosen = drawn(rng, pools, np.array([view.weight for view in views]), count)
+    pictures, targets, weights = zip(*(_window(rng, views[n], hands, photos) for n in chosen), strict=True)
+    return {
+        "pictures": np.stack(pictures),
+        "target": np.stack(targets, dtype=np.float16),
+        "weight": np.stack(weights, dtype=np.float16),
+    }

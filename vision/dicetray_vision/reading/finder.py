@@ -100,15 +100,14 @@ def _brightened(picture: Picture) -> Picture:
 
 
 class Finder:
-    def __init__(self, model: Path = FINDER, threads: int | None = None, *, brightens: bool = False) -> None:
-        self._session, self._brightens = load_model(model, ["maps"], threads), brightens
+    def __init__(self, model: Path = FINDER, threads: int | None = None) -> None:
+        self._session = load_model(model, ["maps"], threads)
 
     def find(self, picture: Picture, bones: bool, least: float, pixels: int = USUAL_PIXELS) -> Finding:
         """Looks at the picture scaled to about this many pixels, for whatever scores at least `least`."""
         height, width = picture.shape[:2]
-        small = scaled_to(picture, pixels)
+        small = _brightened(scaled_to(picture, pixels))
         down, across = small.shape[:2]
-        small = _brightened(small) if self._brightens else small
         maps = self._session.run(None, {"pictures": small[None]})[0][0]
         heat = maps[Map.BONE if bones else Map.CUBE]
         rows, columns = np.nonzero((heat > math.log(least / (1 - least))) & (heat >= dilated(heat)))

@@ -40,7 +40,7 @@ class Scanner:
         self.adapt: Callable[[Looks], Looks] = lambda looks: looks
         """Applies what the tray has been taught."""
         self.hand_finder = HandFinder(models / HANDS.name)
-        self._finder = Finder(models / FINDER.name, brightens=True)
+        self._finder = Finder(models / FINDER.name)
         self._expert = Expert(kind, models / EXPERT.name)
         self._judge = Judge(models / JUDGE.name)
         self._bones = kind == "astragali"

@@ -1,0 +1,73 @@
+"""Making the networks' examples, a portion at a time. Each has its own seed, scenes and real photos."""
+
+import os
+import time
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from dicetray_training.samples.close_up_batches import close_up_batch
+from dicetray_training.samples.cutouts import Cutout, cut_hand
+from dicetray_training.samples.hand_batches import hand_batch, real_ground, wardrobe
+from dicetray_training.samples.hand_scenes import hand_scenes
+from dicetray_training.samples.photos import Placer
+from dicetray_training.samples.real import real_samples
+from dicetray_training.samples.rendered import plain_stock, rendered_samples, training_stock
+from dicetray_training.samples.sampling import Batch
+from dicetray_training.samples.window_batches import window_batch
+from dicetray_training.sources import HANDS, hand_photos, pixels_of, training_labels
+
+SCENES, HAND_SCENES, DRESSED_HANDS = 100, 14, 40
+EXAMPLES = {"close-ups": 8192, "windows": 2304, "pairs": 768}
+"""For the classifier and the expert, for the finder, and for the hand network."""
+TURNS = 64
+"""Each real photo is in one of so many portions."""
+
+
+@dataclass(frozen=True)
+class Portion:
+    number: int
+    models: Path | None
+    """The networks so far. They place the real photos' dice, and their mistakes become examples."""
+    folder: Path
+
+    def examples(self, form: str) -> Batch:
+        return {file.stem: np.load(file, mmap_mode="c") for file in (self.folder / form).glob("*.npy")}
+
+
+@cache
+def _real_hands(outside: Path) -> list[Cutout]:
+    return [cut_hand(pixels_of(each)) for each in hand_photos(outside)]
+
+
+def _examples(outside: Path, work: Path, portion: Portion) -> dict[str, Batch]:
+    rng, labels = np.random.default_rng([1, portion.number]), training_labels(outside)
+    stock, hands = training_stock(outside, work, rng), _real_hands(outside)
+    textures, photos = plain_stock(outside, work, False).backdrops, labels[portion.number % TURNS :: TURNS]
+    placer = Placer(portion.models) if portion.models else None
+    views, close_ups = rendered_samples(stock, portion.number, SCENES, placer.finder if placer else None)
+    if placer:
+        real_views, real_close_ups = real_samples(labels, photos, placer, rng, stock.backdrops)
+        views, close_ups = views + real_views, np.concatenate([close_ups, real_close_ups])
+    grounds = [real_ground(pixels_of(each)) for each in photos if each.source != HANDS]
+    scenes = hand_scenes(stock, portion.number, HAND_SCENES) + grounds
+    return {
+        "close-ups": close_up_batch(rng, close_ups, EXAMPLES["close-ups"], textures),
+        "windows": window_batch(rng, views, EXAMPLES["windows"], hands, textures),
+        "pairs": hand_batch(rng, scenes, EXAMPLES["pairs"], wardrobe(rng, hands, DRESSED_HANDS)),
+    }
+
+
+def make_portion(outside: Path, work: Path, portion: Portion) -> float:
+    """Writes its examples, and gives the seconds that they took. Each core makes a portion of its own."""
+    os.environ["DICETRAY_THREADS"] = "1"
+    cv2.setNumThreads(1)
+    began = time.process_time()
+    for form, batch in _examples(outside, work, portion).items():
+        (portion.folder / form).mkdir(parents=True, exist_ok=True)
+        for name, array in batch.items():
+            np.save(portion.folder / form / name, array)
+    return time.process_time() - began
