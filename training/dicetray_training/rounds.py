@@ -48,6 +48,7 @@ REPLAYS = {"close-ups": (12, mirror_close_ups), "windows": (6, mirror_windows), 
 ROUNDS, PORTIONS = 32, 15
 AHEAD = 3
 """A round's examples are made with the networks of so many rounds before."""
+STEPS_PER_TEST = 16
 EXPERT_EVERY = 8
 """The expert is slow to export, and only a learning curve needs it before the end."""
 LIBRARIES = (
@@ -93,7 +94,7 @@ def _learn(run: Run, number: int, learners: dict[str, Learner]) -> dict[str, obj
     for name, learner in learners.items():
         course, file = COURSES[name], run.folder(number) / name
         steps = course.steps * run.portions
-        unseen = learner.loss_on_latest(EXAMPLES[course.examples] * run.portions)
+        unseen = learner.loss_on_latest(EXAMPLES[course.examples] * run.portions, 1 + steps // STEPS_PER_TEST)
         seen = learner.learn(range((number - 1) * steps, number * steps), ROUNDS * steps)
         losses[file.stem] = {"unseen": round(unseen, 4), "seen": round(seen, 4)}
         learner.save(file.with_suffix(".pt"))

@@ -1,7 +1,6 @@
 """Training one network, and export to ONNX."""
 
 import copy
-import math
 import warnings
 from collections.abc import Callable
 from functools import cached_property
@@ -20,8 +19,6 @@ COOLING = 0.3
 """The rate is steady until this share of all steps is left, and then falls to nothing."""
 AVERAGING = 0.997
 """What is exported is a moving average of the weights, which is nearly as good as cooling down would be."""
-TESTED = 0.2
-"""The share of new examples on which the loss is measured."""
 MOST_IN_FULL_PRECISION = 5_000_000
 """A network with more weights than this is exported with small integers for them."""
 
@@ -68,9 +65,8 @@ class Learner:
         return float(self._loss) / len(steps)
 
     @torch.no_grad()
-    def loss_on_latest(self, count: int) -> float:
-        """It is a fair test for as long as it has not learnt from so many of the latest examples."""
-        tests = math.ceil(TESTED * count / self._batch)
+    def loss_on_latest(self, count: int, tests: int) -> float:
+        """Over so many batches. It is a fair test until it has learnt from the `count` latest examples."""
         with _half_precision():
             batches = (self._replay.draw_from_latest(self._batch, count) for _ in range(tests))
             return float(torch.cat([self._average.loss(batch) for batch in batches]).mean())
