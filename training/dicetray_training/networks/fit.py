@@ -62,6 +62,8 @@ class Learner:
         for step in steps:
             self._rate.fill_(self._peak_rate * rate_at(step, all_steps))
             take_step()
+        if steps.start == 0:  # The random start would linger in the average.
+            self._average.load_state_dict(self._network.state_dict())
         return float(self._loss) / len(steps)
 
     @torch.no_grad()
