@@ -38,14 +38,14 @@ class Course:
 
 
 COURSES = {
-    FINDER.name: Course(Finder, "windows", 130, 256, 0.002),
-    CLASSIFIER.name: Course(Classifier, "close-ups", 130, 512, 0.002),
-    HANDS.name: Course(Hands, "pairs", 40, 256, 0.002),
-    EXPERT.name: Course(Expert, "close-ups", 26, 256, 0.00005),
+    FINDER.name: Course(Finder, "windows", 130, 64, 0.002),
+    CLASSIFIER.name: Course(Classifier, "close-ups", 130, 128, 0.002),
+    HANDS.name: Course(Hands, "pairs", 40, 32, 0.002),
+    EXPERT.name: Course(Expert, "close-ups", 26, 32, 0.00005),
 }
-REPLAYS = {"close-ups": (12, mirror_close_ups), "windows": (6, mirror_windows), "pairs": (6, mirror_pairs)}
+REPLAYS = {"close-ups": (6, mirror_close_ups), "windows": (6, mirror_windows), "pairs": (6, mirror_pairs)}
 """For how many rounds each form of example is learnt from, and how it is mirrored."""
-ROUNDS, PORTIONS = 32, 15
+ROUNDS, PORTIONS = 160, 4
 AHEAD = 3
 """A round's examples are made with the networks of so many rounds before."""
 STEPS_PER_TEST = 16
