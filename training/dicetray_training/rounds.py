@@ -35,22 +35,22 @@ class Course:
     """For each portion of examples."""
     batch: int
     rate: float
+    share: float = 1
+    """It is learnt in this share of the rounds, at the end."""
 
 
 COURSES = {
     FINDER.name: Course(Finder, "windows", 130, 64, 0.002),
     CLASSIFIER.name: Course(Classifier, "close-ups", 130, 128, 0.002),
     HANDS.name: Course(Hands, "pairs", 40, 32, 0.002),
-    EXPERT.name: Course(Expert, "close-ups", 26, 32, 0.00005),
+    EXPERT.name: Course(Expert, "close-ups", 26, 32, 0.00005, share=0.35),
 }
 REPLAYS = {"close-ups": (6, mirror_close_ups), "windows": (6, mirror_windows), "pairs": (6, mirror_pairs)}
 """For how many rounds each form of example is learnt from, and how it is mirrored."""
-ROUNDS, PORTIONS = 160, 4
+ROUNDS, PORTIONS = 44, 4
 AHEAD = 3
 """A round's examples are made with the networks of so many rounds before."""
 STEPS_PER_TEST = 16
-EXPERT_EVERY = 8
-"""The expert is slow to export, and only a learning curve needs it before the end."""
 LIBRARIES = (
     *("numba", "numpy", "onnx", "onnxruntime", "opencv-python-headless"),
     *("pillow", "scipy", "torch", "transformers", "trimesh"),
@@ -73,7 +73,8 @@ class Run:
 
     def log(self) -> list[dict[str, Any]]:
         """A line for each round that is done."""
-        return [json.loads(file.read_bytes()) for file in sorted(self.folder(0).parent.glob("*/log.json"))]
+        lines = [json.loads(file.read_bytes()) for file in self.folder(0).parent.glob("*/log.json")]
+        return sorted(lines, key=lambda line: line["round"])
 
     def portions_of(self, number: int) -> list[Portion]:
         models = self.folder(number - AHEAD) if number > AHEAD else None
@@ -93,12 +94,14 @@ def _learn(run: Run, number: int, learners: dict[str, Learner]) -> dict[str, obj
     losses: dict[str, object] = {}
     for name, learner in learners.items():
         course, file = COURSES[name], run.folder(number) / name
-        steps = course.steps * run.portions
-        unseen = learner.loss_on_latest(EXAMPLES[course.examples] * run.portions, 1 + steps // STEPS_PER_TEST)
-        seen = learner.learn(range((number - 1) * steps, number * steps), ROUNDS * steps)
-        losses[file.stem] = {"unseen": round(unseen, 4), "seen": round(seen, 4)}
+        steps, skipped = course.steps * run.portions, round((1 - course.share) * ROUNDS)
+        if (done := number - 1 - skipped) >= 0:
+            latest = EXAMPLES[course.examples] * run.portions
+            unseen = learner.loss_on_latest(latest, 1 + steps // STEPS_PER_TEST)
+            seen = learner.learn(range(done * steps, (done + 1) * steps), (ROUNDS - skipped) * steps)
+            losses[file.stem] = {"unseen": round(unseen, 4), "seen": round(seen, 4)}
         learner.save(file.with_suffix(".pt"))
-        if name != EXPERT.name or number % EXPERT_EVERY == 0 or number == ROUNDS:
+        if name != EXPERT.name or number == ROUNDS:  # The examples are made with the others.
             learner.export(file)
     return losses
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from dicetray_models import JUDGE
+from dicetray_models import EXPERT, JUDGE
 from dicetray_training.judge.cases import real_cases, rendered_cases, with_spoilt
 from dicetray_training.judge.fitting import export, fit_judge, gather
 from dicetray_training.labels import LabelError
@@ -38,7 +38,8 @@ def main(outside: Path, work: Path, portions: int) -> None:
     cases = with_spoilt(rendered_cases(outside, work) + real_cases(outside, models))
     export(fit_judge(gather(cases, models)), models)
     for earlier in range(1, ROUNDS):  # So that they can be evaluated too, for a learning curve.
-        shutil.copy(models / JUDGE.name, run.folder(earlier))
+        for model in (EXPERT, JUDGE):
+            shutil.copy(models / model.name, run.folder(earlier))
     write_manifest(run)
     click.echo(f"Compare with: make evaluate MODELS={models}")
     click.echo(

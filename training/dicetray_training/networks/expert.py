@@ -23,7 +23,9 @@ def _pretrained() -> Dinov2Model:
     side = PATCHES * large.config.patch_size
     tokens = torch.zeros(1, 1 + PATCHES**2, large.config.hidden_size)
     positions = large.embeddings.interpolate_pos_encoding(tokens, side, side)
-    small = Dinov2Model(Dinov2Config.from_pretrained(PRETRAINED, image_size=side))
+    small = Dinov2Model(
+        Dinov2Config.from_pretrained(PRETRAINED, image_size=side, attn_implementation="eager")
+    )
     small.load_state_dict(large.state_dict() | {"embeddings.position_embeddings": positions})
     return small
 

@@ -3,7 +3,6 @@
 import copy
 import warnings
 from collections.abc import Callable
-from functools import cached_property
 from pathlib import Path
 
 import onnx
@@ -47,21 +46,20 @@ class Learner:
         self._rate, self._loss = torch.zeros((), device=DEVICE), torch.zeros((), device=DEVICE)
         learnt = [p for p in self._network.parameters() if p.requires_grad]
         filters = dict.fromkeys(p for p in learnt if p.ndim == 4 and min(p.shape[:2]) >= 16)
-        others, on_gpu = [p for p in learnt if p not in filters], DEVICE.type == "cuda"
+        others = [p for p in learnt if p not in filters]
         self._optimisers = [
-            torch.optim.AdamW(others, weight_decay=0.01, betas=(0.9, 0.98), fused=True, capturable=on_gpu),
+            torch.optim.AdamW(others, weight_decay=0.01, betas=(0.9, 0.98), fused=True),
             *([Muon(list(filters))] if filters else []),
         ]
         self._parts = [self._network, self._average, *self._optimisers]
 
     def learn(self, steps: range, all_steps: int) -> float:
         """Takes these of a run's steps. Returns the mean loss."""
-        take_step = self._quick_step
         torch.manual_seed(steps.start)
         self._loss.zero_()
         for step in steps:
             self._rate.fill_(self._peak_rate * rate_at(step, all_steps))
-            take_step()
+            self._step()
         if steps.start == 0:  # The random start would linger in the average.
             self._average.load_state_dict(self._network.state_dict())
         return float(self._loss) / len(steps)
@@ -94,23 +92,6 @@ class Learner:
                 optimiser.step()
         torch._foreach_lerp_(_state(self._average), _state(self._network), 1 - AVERAGING)
         self._loss += loss.detach()
-
-    @cached_property
-    def _quick_step(self) -> Callable[[], None]:
-        """A GPU does a step's many small jobs faster than Python hands them over, so it replays a record."""
-        if DEVICE.type != "cuda":
-            return self._step
-        torch.backends.cudnn.benchmark = True
-        graph, stream = torch.cuda.CUDAGraph(), torch.cuda.Stream()
-        torch.cuda.synchronize()
-        with torch.cuda.stream(stream):
-            for _ in range(3):  # The rate is still zero. These steps only set things up.
-                self._step()
-        torch.cuda.synchronize()
-        with torch.cuda.graph(graph, stream=stream):
-            self._step()
-        replay: Callable[[], None] = graph.replay
-        return replay
 
 
 def _export(network: nn.Module, path: Path) -> None:

@@ -76,10 +76,16 @@ def pixels_for(picture: Picture, die_size: float) -> int:
 
 def distinct(detections: list[Detection]) -> list[Detection]:
     """The likeliest first, without those that repeat one."""
-    kept: list[Detection] = []
-    for detection in sorted(detections, key=lambda detection: -detection.score):
-        if all(detection.apart(other) > 0.4 or not 0.6 < detection.size / other.size < 1.7 for other in kept):
+    ranked = sorted(detections, key=lambda detection: -detection.score)
+    x, y, size = np.reshape([(each.x, each.y, each.size) for each in ranked], (-1, 3)).T
+    ratio = size / size[:, None]
+    repeats = (np.hypot(x - x[:, None], y - y[:, None]) <= 0.2 * (size + size[:, None])) & (ratio > 0.6)
+    repeats &= ratio < 1.7
+    kept, is_repeat = [], np.zeros(len(ranked), bool)
+    for number, detection in enumerate(ranked):
+        if not is_repeat[number]:
             kept.append(detection)
+            is_repeat |= repeats[number]
     return kept[:MOST_DETECTIONS]
 
 
