@@ -47,7 +47,7 @@ COURSES = {
 }
 REPLAYS = {"close-ups": (6, mirror_close_ups), "windows": (6, mirror_windows), "pairs": (6, mirror_pairs)}
 """For how many rounds each form of example is learnt from, and how it is mirrored."""
-ROUNDS, PORTIONS = 44, 4
+ROUNDS, PORTIONS = 120, 4
 AHEAD = 3
 """A round's examples are made with the networks of so many rounds before."""
 STEPS_PER_TEST = 16
