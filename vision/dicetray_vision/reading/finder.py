@@ -102,7 +102,7 @@ def scaled_to(picture: Picture, pixels: int) -> Picture:
 def _brightened(picture: Picture) -> Picture:
     """As a camera's automatic gain would, since the finder knows dice by their contrast."""
     gain = min(DIMMEST_HIGHLIGHT / (float(picture[::2, ::2].max()) + 1), MOST_GAIN)
-    return np.asarray(cv2.convertScaleAbs(picture, alpha=gain), np.uint8) if gain > 1 else picture
+    return (picture * np.float32(gain) + 0.5).clip(0, 255).astype(np.uint8) if gain > 1 else picture
 
 
 class Finder:
