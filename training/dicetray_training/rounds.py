@@ -36,13 +36,13 @@ class Course:
     batch: int
     rate: float
     share: float = 1
-    """It is learnt in this share of the rounds, at the end."""
+    """It is learnt in this share of the rounds, at the end. A network that needs fewer steps saves time."""
 
 
 COURSES = {
     FINDER.name: Course(Finder, "windows", 130, 64, 0.002),
     CLASSIFIER.name: Course(Classifier, "close-ups", 130, 128, 0.002),
-    HANDS.name: Course(Hands, "pairs", 40, 32, 0.002),
+    HANDS.name: Course(Hands, "pairs", 40, 32, 0.002, share=0.5),
     EXPERT.name: Course(Expert, "close-ups", 26, 32, 0.00005, share=0.35),
 }
 REPLAYS = {"close-ups": (6, mirror_close_ups), "windows": (6, mirror_windows), "pairs": (6, mirror_pairs)}

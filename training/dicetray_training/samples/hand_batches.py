@@ -39,21 +39,33 @@ def _gloved(rng: Rng, hand: Cutout) -> Cutout:
 
 
 def _with_long_shadows(rng: Rng, picture: Pixels) -> Pixels:
-    """Under a low lamp, dice cast shadows that have the shape of fingers."""
-    side, turn = int(between(rng, 3, 22)), rng.uniform(0, 7)
-    cast = (side * between(rng, 0.3, 5) * np.array([np.cos(turn), np.sin(turn)])).astype(int)
-    places, shadows = rng.integers(0, SIDE, (rng.integers(1, 7), 2)), np.zeros(SIZE, np.float32)
+    """Under a low lamp, dice cast shadows that have the shape of fingers, and often come from the edge."""
+    side, turn = int(rng.uniform(3, 12) if rng.random() < 0.4 else rng.uniform(12, 30)), rng.uniform(0, 7)
+    cast = (side * rng.uniform(0.3, 5) * np.array([np.cos(turn), np.sin(turn)])).astype(int)
+    places = rng.normal(rng.uniform(0, SIDE, 2), side * between(rng, 1, 4), (rng.integers(1, 7), 2))
+    places, shadows = places.astype(int), np.zeros(SIZE, np.float32)
     for place in places:
-        cv2.line(shadows, place.tolist(), (place + cast).tolist(), 1, side)
-    shade = 1 - rng.uniform(0.1, 0.9) * cv2.blur(shadows, (int(rng.integers(1, 5)),) * 2)
-    colour = (255 * (colours.skin(rng) if rng.random() < 0.3 else colours.paint(rng))).tolist()
-    picture = np.asarray(picture * shade[..., None], np.uint8)
+        cv2.line(shadows, place.tolist(), (place + cast).tolist(), 1, int(side * rng.uniform(0.9, 1.3)))
+    # What light is left has bounced off the room and the dice, so it has their colour.
+    left = between(rng, 0.04, 0.8) ** np.exp(rng.normal(0, 0.2, 3))
+    soft = cv2.blur(shadows, (int(rng.integers(1, 5)),) * 2)[..., None]
+    picture = np.asarray(picture * (1 - (1 - left) * soft), np.uint8)
+    colour = 255 * (colours.skin(rng) if rng.random() < 0.4 else colours.paint(rng))
     for place in places:
-        corners = cv2.boxPoints((place.tolist(), (side, side), rng.uniform(0, 90)))
-        cv2.fillPoly(picture, [corners.astype(np.int32)], colour, cv2.LINE_AA)
-        for pip in place + rng.uniform(-0.3, 0.3, (rng.integers(5), 2)) * side:
-            cv2.circle(picture, pip.astype(int).tolist(), side // 12, [255 - level for level in colour], -1)
+        picture = _with_a_die(rng, picture, place, side, colour)
     return picture
+
+
+def _with_a_die(rng: Rng, picture: Pixels, place: np.ndarray, side: int, colour: np.ndarray) -> Pixels:
+    """At this size a rounded square with dots will do."""
+    corners = cv2.boxPoints((place.tolist(), (side, side * rng.uniform(1, 1.25)), rng.uniform(0, 180)))
+    square = cv2.fillPoly(np.zeros(SIZE, np.float32), [corners.astype(np.int32)], 1)
+    rounded = (4 * cv2.blur(square, (1 + int(side * rng.uniform(0, 0.5)),) * 2) - 1.5).clip(0, 1)
+    light = np.exp(rng.uniform(0, 0.3) * _clouds(rng, 2 + SIDE // side))
+    radius = round(side * rng.uniform(0.06, 0.12))
+    for pip in place + rng.uniform(-0.3, 0.3, (rng.integers(7), 2)) * side:
+        cv2.circle(light, pip.astype(int).tolist(), radius, 0.15 if colour.mean() > 90 else 4, -1)
+    return laid(picture, colour * light[..., None], rounded, np.zeros(4))
 
 
 def _shrunk(layer: np.ndarray, zoom: float) -> np.ndarray:
@@ -129,7 +141,9 @@ def _pair(rng: Rng, frames: Sequence[Cutout], hands: Sequence[Cutout]) -> tuple[
     now = int(rng.integers(len(frames)))
     others = [n for n in range(len(frames)) if n != now and (n < 2 or rng.random() < 0.2)] or [now]
     picture, backdrop, truth = _framed(rng, frames[now], frames[rng.choice(others)])
-    if len(frames) == 1 and rng.random() < 0.6:
+    if len(frames) == 1 and rng.random() < 0.3:  # So the photo's real dice and real shadows are new.
+        backdrop = np.asarray(cv2.medianBlur(backdrop, 2 * int(rng.integers(8, 30)) + 1), np.uint8)
+    if not truth.any() and rng.random() < (0.6 if len(frames) == 1 else 0.2):
         picture = _with_long_shadows(rng, picture)
         backdrop = _with_long_shadows(rng, backdrop) if rng.random() < 0.4 else backdrop
     for _ in range(rng.choice(3, p=[0.8, 0.2, 0] if truth.any() else [0.35, 0.58, 0.07])):

@@ -43,7 +43,7 @@ def _real_hands(outside: Path) -> list[Cutout]:
     return [cut_hand(pixels_of(each)) for each in hand_photos(outside)]
 
 
-def _examples(outside: Path, work: Path, portion: Portion) -> dict[str, Batch]:
+def _of_dice(outside: Path, work: Path, portion: Portion) -> dict[str, Batch]:
     rng, labels = np.random.default_rng([1, portion.number]), training_labels(outside)
     stock, hands = training_stock(outside, work, rng), _real_hands(outside)
     textures, photos = plain_stock(outside, work, False).backdrops, labels[portion.number % TURNS :: TURNS]
@@ -52,13 +52,20 @@ def _examples(outside: Path, work: Path, portion: Portion) -> dict[str, Batch]:
     if placer:
         real_views, real_close_ups = real_samples(labels, photos, placer, rng, stock.backdrops)
         views, close_ups = views + real_views, np.concatenate([close_ups, real_close_ups])
-    grounds = [real_ground(pixels_of(each)) for each in photos if each.source != HANDS]
-    scenes = hand_scenes(stock, portion.number, HAND_SCENES) + grounds
     return {
         "close-ups": close_up_batch(rng, close_ups, EXAMPLES["close-ups"], textures),
         "windows": window_batch(rng, views, EXAMPLES["windows"], hands, textures),
-        "pairs": hand_batch(rng, scenes, EXAMPLES["pairs"], wardrobe(rng, hands, DRESSED_HANDS)),
     }
+
+
+def _of_hands(outside: Path, work: Path, portion: Portion) -> dict[str, Batch]:
+    rng, photos = np.random.default_rng([2, portion.number]), training_labels(outside)
+    grounds = [
+        real_ground(pixels_of(e)) for e in photos[portion.number % TURNS :: TURNS] if e.source != HANDS
+    ]
+    scenes = hand_scenes(training_stock(outside, work, rng), portion.number, HAND_SCENES) + grounds
+    hands = wardrobe(rng, _real_hands(outside), DRESSED_HANDS)
+    return {"pairs": hand_batch(rng, scenes, EXAMPLES["pairs"], hands)}
 
 
 def make_portion(outside: Path, work: Path, portion: Portion) -> float:
@@ -66,7 +73,7 @@ def make_portion(outside: Path, work: Path, portion: Portion) -> float:
     os.environ["DICETRAY_THREADS"] = "1"
     cv2.setNumThreads(1)
     began = time.process_time()
-    for form, batch in _examples(outside, work, portion).items():
+    for form, batch in (_of_dice(outside, work, portion) | _of_hands(outside, work, portion)).items():
         (portion.folder / form).mkdir(parents=True, exist_ok=True)
         for name, array in batch.items():
             np.save(portion.folder / form / name, array)
