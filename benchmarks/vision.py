@@ -3,6 +3,7 @@
 Decoding is left out. The photos have three to six dice; one full of tiles or coins takes ten times as long.
 """
 
+import math
 import os
 import statistics
 import sys
@@ -66,9 +67,9 @@ def multiply_adds(model: Path, height: int, width: int) -> int:
         each.name: [side.dim_value for side in each.type.tensor_type.shape.dim]
         for each in [*graph.value_info, *graph.output]
     }
-    weights = {each.name: int(np.prod(each.dims)) for each in graph.initializer}
     layers = [node for node in graph.node if node.op_type in ("Conv", "Gemm")]
-    return sum(weights[node.input[1]] * int(np.prod(shapes[node.output[0]][2:])) for node in layers)
+    shapes |= {each.name: list(each.dims) for each in graph.initializer}
+    return sum(math.prod([*shapes[node.input[1]], *shapes[node.output[0]][2:]]) for node in layers)
 
 
 def still_tray() -> bool:

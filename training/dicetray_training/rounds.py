@@ -101,7 +101,9 @@ def _learn(run: Run, number: int, learners: dict[str, Learner]) -> dict[str, obj
             seen = learner.learn(range(done * steps, (done + 1) * steps), (ROUNDS - skipped) * steps)
             losses[file.stem] = {"unseen": round(unseen, 4), "seen": round(seen, 4)}
         learner.save(file.with_suffix(".pt"))
-        if name != EXPERT.name or number == ROUNDS:  # The examples are made with the others.
+        if number == ROUNDS:
+            learner.export_quantised(file)
+        elif name != EXPERT.name:  # The examples are made with the others.
             learner.export(file)
     return losses
 

@@ -1,15 +1,13 @@
-"""Training one network, and export to ONNX."""
+"""Training one network."""
 
 import copy
-import warnings
 from collections.abc import Callable
 from pathlib import Path
 
-import onnx
 import torch
-from onnxruntime.quantization import quantize_dynamic
 from torch import Tensor, nn
 
+from dicetray_training.networks.export import export, quantise
 from dicetray_training.networks.muon import Muon
 from dicetray_training.networks.replay import DEVICE, Replay
 
@@ -18,8 +16,7 @@ COOLING = 0.3
 """The rate is steady until this share of all steps is left, and then falls to nothing."""
 AVERAGING = 0.997
 """What is exported is a moving average of the weights, which is nearly as good as cooling down would be."""
-MOST_IN_FULL_PRECISION = 5_000_000
-"""A network with more weights than this is exported with small integers for them."""
+CALIBRATION_BATCHES = 16
 
 
 def _half_precision() -> torch.autocast:
@@ -79,7 +76,13 @@ class Learner:
             part.load_state_dict(state)
 
     def export(self, path: Path) -> None:
-        _export(copy.deepcopy(self._average).cpu(), path)
+        export(copy.deepcopy(self._average).cpu(), path)
+
+    def export_quantised(self, path: Path) -> None:
+        self.export(path)
+        torch.manual_seed(0)
+        batches = (self._replay.draw(self._batch)["pictures"] for _ in range(CALIBRATION_BATCHES))
+        quantise(path, (each.cpu().numpy() for each in batches))
 
     def _step(self) -> None:
         self._network.zero_grad()
@@ -92,26 +95,3 @@ class Learner:
                 optimiser.step()
         torch._foreach_lerp_(_state(self._average), _state(self._network), 1 - AVERAGING)
         self._loss += loss.detach()
-
-
-def _export(network: nn.Module, path: Path) -> None:
-    free = {0: "batch", 1: "height", 2: "width"} if network.ANY_SIZE else {0: "batch"}
-    with warnings.catch_warnings(action="ignore"):
-        torch.onnx.export(
-            network.eval(),
-            (torch.zeros((2, *network.EXAMPLE), dtype=torch.uint8),),
-            path,
-            input_names=["pictures"],
-            output_names=list(network.OUTPUTS),
-            dynamic_axes={"pictures": free, **{name: {0: "batch"} for name in network.OUTPUTS}},
-            opset_version=17,
-            dynamo=False,
-        )
-    if sum(weights.numel() for weights in network.parameters()) > MOST_IN_FULL_PRECISION:
-        _quantise(path)
-
-
-def _quantise(path: Path) -> None:
-    """To seven bits, because processors without VNNI overflow when they add up products of eight."""
-    model = onnx.load(path)
-    quantize_dynamic(model, path, op_types_to_quantize=["MatMul"], per_channel=True, reduce_range=True)
