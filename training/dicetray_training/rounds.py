@@ -50,6 +50,8 @@ REPLAYS = {"close-ups": (6, mirror_close_ups), "windows": (6, mirror_windows), "
 ROUNDS, PORTIONS = 120, 4
 AHEAD = 3
 """A round's examples are made with the networks of so many rounds before."""
+DRILLS_AFTER = 70
+"""From here on the classifier needs more different dice, or it learns the examples' own by heart."""
 STEPS_PER_TEST = 16
 LIBRARIES = (
     *("numba", "numpy", "onnx", "onnxruntime", "opencv-python-headless"),
@@ -79,7 +81,10 @@ class Run:
     def portions_of(self, number: int) -> list[Portion]:
         models = self.folder(number - AHEAD) if number > AHEAD else None
         numbers = range((number - 1) * self.portions, number * self.portions)
-        return [Portion(each, models, self.folder(number) / f"portion-{each}") for each in numbers]
+        return [
+            Portion(each, models, self.folder(number) / f"portion-{each}", number > DRILLS_AFTER)
+            for each in numbers
+        ]
 
 
 def _describe_machine(path: Path) -> None:

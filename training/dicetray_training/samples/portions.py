@@ -11,6 +11,7 @@ import numpy as np
 
 from dicetray_training.samples.close_up_batches import close_up_batch
 from dicetray_training.samples.cutouts import Cutout, cut_hand
+from dicetray_training.samples.drills import drills
 from dicetray_training.samples.hand_batches import hand_batch, real_ground, wardrobe
 from dicetray_training.samples.hand_scenes import hand_scenes
 from dicetray_training.samples.photos import Placer
@@ -33,6 +34,7 @@ class Portion:
     models: Path | None
     """The networks so far. They place the real photos' dice, and their mistakes become examples."""
     folder: Path
+    has_drills: bool = False
 
     def examples(self, form: str) -> Batch:
         return {file.stem: np.load(file, mmap_mode="c") for file in (self.folder / form).glob("*.npy")}
@@ -49,6 +51,8 @@ def _of_dice(outside: Path, work: Path, portion: Portion) -> dict[str, Batch]:
     textures, photos = plain_stock(outside, work, False).backdrops, labels[portion.number % TURNS :: TURNS]
     placer = Placer(portion.models) if portion.models else None
     views, close_ups = rendered_samples(stock, portion.number, SCENES, placer.finder if placer else None)
+    if portion.has_drills:
+        close_ups = np.concatenate([close_ups, drills(stock, portion.number)])
     if placer:
         real_views, real_close_ups = real_samples(labels, photos, placer, rng, stock.backdrops)
         views, close_ups = views + real_views, np.concatenate([close_ups, real_close_ups])

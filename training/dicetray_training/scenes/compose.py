@@ -16,7 +16,8 @@ from hardware.cad.dimensions import Dimensions
 BUILT = Dimensions()
 TRAY = (BUILT.floor_length, BUILT.floor_width)
 LAMPS_BESIDE_THE_LENS = ((-65.0, 0.0, 330.0), (65.0, 0.0, 330.0))
-HANDFUL = {"pips": 6, "moguls": 3, "astragali": 4, "glyphs": 5, "numerals": 5, "polyhedra": 4, "assorted": 6}
+HANDFUL = {"pips": 6, "moguls": 3, "astragali": 4, "glyphs": 5, "assorted": 6}
+HANDFUL |= {"numerals": 5, "polyhedra": 4, "symbols": 5}
 ASSORTMENT = {"pips": 0.53, "numerals": 0.26, "polyhedra": 0.1, "symbols": 0.11}
 """The shares of the sets in a scene of "assorted" dice."""
 _BEARINGS = np.linspace(0, 2 * np.pi, 24, endpoint=False)
@@ -41,7 +42,7 @@ def dice_set(rng: Rng, scene: Scene, stock: Stock, kind: str, count: int, edge: 
             raise ValueError("scenes of bones need the outside data's bones/ folder")
         scene.fields, finish = stock.bone_shapes.fields, things.bone_finish(rng)
         return [things.bone(rng, stock.bone_shapes, rng.choice(stock.sheep), finish) for _ in range(count)]
-    if kind in ("assorted", "numerals", "polyhedra"):
+    if kind in ("assorted", "numerals", "polyhedra", "symbols"):
         family = (
             str(rng.choice(list(ASSORTMENT), p=list(ASSORTMENT.values()))) if kind == "assorted" else kind
         )
