@@ -9,6 +9,7 @@ const TICK_MS = 125;
 const SAVE_MS = 3000;
 const [LOAD_TRIES, LOAD_PAUSE_MS] = [4, 500];
 const MODELS = ["MODELS"];
+const LATE_MODEL = "expert.onnx";
 const BYTES_TO_START = Number("BYTES_TO_START");
 
 let app, folder, python;
@@ -42,7 +43,7 @@ async function savedBlocks(tries = LOAD_TRIES) {
 function countDownloads() {
   const plainFetch = fetch;
   let bytes = 0;
-  const count = (chunk) => postMessage({ progress: Math.min(1, (bytes += chunk.length) / BYTES_TO_START) });
+  const count = (chunk) => app || postMessage({ progress: Math.min(1, (bytes += chunk.length) / BYTES_TO_START) });
   self.fetch = async (...given) => {
     const response = await plainFetch(...given);
     if (response.url.startsWith("http")) response.clone().body.pipeTo(new WritableStream({ write: count })).catch(() => {});
@@ -63,6 +64,8 @@ async function start() {
   app.tell_of_saving(refusal);
   await finish({});
   tick();
+  // It is as large as all the rest, so the first throw does not wait for it.
+  loadModel(LATE_MODEL).then(() => python.pyimport("dicetray_models").EXPERT.touch(), console.warn);
 }
 
 /** Python's result as plain JavaScript. */

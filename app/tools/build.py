@@ -51,7 +51,10 @@ def _write_page(folder: Path) -> None:
 
 def _fill_in(folder: Path) -> None:
     """Gives the scripts what only the build knows."""
-    static, models = folder / "static", sorted((folder / "models").iterdir())
+    static = folder / "static"
+    models = sorted(
+        each for each in (folder / "models").iterdir() if each.name != dicetray_models.EXPERT.name
+    )
     to_start = sum(
         each.stat().st_size for each in (*models, *(folder / "runtime").iterdir()) if each.suffix != ".mjs"
     )

@@ -1,7 +1,9 @@
+import shutil
+
 import numpy as np
 import pytest
 
-from dicetray_models import FINDER
+from dicetray_models import EXPERT, FINDER
 from dicetray_training.evaluation.exams import Exam, left_out_photos, unclear_photos
 from dicetray_training.evaluation.outcomes import outcomes
 from dicetray_training.evaluation.throws import upset_throws
@@ -197,5 +199,13 @@ def test_faults_are_named(monkeypatch):
         Reader()
 
 
+def test_it_reads_before_the_expert_has_been_fetched(throw, tmp_path):
+    for model in set(FINDER.parent.glob("*.onnx")) - {EXPERT}:
+        shutil.copy(model, tmp_path)
+    reading = Reader(_models=tmp_path).read(throw("polyhedra", 0)[0])
+    assert reading.dice
+    assert not reading.sure
+
+
 def test_the_models_are_small():
-    assert sum(model.stat().st_size for model in FINDER.parent.glob("*.onnx")) < 10_000_000
+    assert sum(model.stat().st_size for model in FINDER.parent.glob("*.onnx")) < 30_000_000

@@ -15,7 +15,7 @@ from dicetray_training.evaluation.throws import photograph
 from dicetray_training.scenes import compose
 from dicetray_training.scenes.decals import GLYPHS
 from dicetray_training.scenes.designs import LOGO, strangers_die
-from dicetray_training.scenes.lettering import installed_fonts
+from dicetray_training.scenes.lettering import Fonts
 from dicetray_training.scenes.scene import Pixels
 from dicetray_vision import Reader, Teacher
 
@@ -45,11 +45,11 @@ class StrangeSet:
 
 
 class LogoSet(StrangeSet):
-    """Ordinary dice with a logo for the 1."""
+    """Ordinary dice with a logo for the 1, in the one typeface that training never puts on a die."""
 
     def __init__(self, seed: int, width: int = 1152) -> None:
         super().__init__(seed, width)
-        makes = (strangers_die(self._rng, installed_fonts(), self._tray, 16, "pips") for _ in count())
+        makes = (strangers_die(self._rng, Fonts(), self._tray, 16, "pips") for _ in count())
         first = next(die for die in makes if die.faces[0] == LOGO)
         first.faces = FACES["pips"]
         self._dice = [copy.deepcopy(first) for _ in self._dice]

@@ -12,6 +12,11 @@ class Expert:
     def __init__(self, kind: str, model: Path) -> None:
         self._kind, self._model = kind, model
 
+    @property
+    def is_at_hand(self) -> bool:
+        """The app for phones fetches this model last, and reads without it until then."""
+        return self._model.exists()
+
     def opinion(self, close_up: Picture) -> tuple[Floats, Floats]:
         """Evidence and pose, as the classifier's. One at a time, since a batch shares its rounding."""
         session = load_model(self._model, [*FACES, "pose"])  # A tray that is never in doubt need not load it.
