@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from dicetray_models import EXPERT, JUDGE
-from dicetray_training.judge.cases import real_cases, rendered_cases, with_spoilt
+from dicetray_training.judge.cases import all_cases
 from dicetray_training.judge.fitting import export, fit_judge, gather
 from dicetray_training.labels import LabelError
 from dicetray_training.manifest import write_manifest
@@ -35,8 +35,7 @@ def main(outside: Path, work: Path, portions: int) -> None:
     run = Run(outside, work, portions)
     train_in_rounds(run)
     models = run.folder(ROUNDS)
-    cases = with_spoilt(rendered_cases(outside, work) + real_cases(outside, models))
-    export(fit_judge(gather(cases, models)), models)
+    export(fit_judge(gather(all_cases(outside, work, models), models)), models)
     for earlier in range(1, ROUNDS):  # So that they can be evaluated too, for a learning curve.
         for model in (EXPERT, JUDGE):
             shutil.copy(models / model.name, run.folder(earlier))

@@ -1,7 +1,7 @@
 """The judge's data: whole pictures whose every die is known, and which the networks never saw."""
 
 import pickle
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,8 +13,11 @@ from dicetray_models import FACES
 from dicetray_training.caching import scene_cache
 from dicetray_training.evaluation.throws import photograph
 from dicetray_training.samples.augment import degrade, dimmed, recolour, sensor, smeared
+from dicetray_training.samples.cutouts import Cutout, paste
 from dicetray_training.samples.photos import UNKNOWN, Photo, Placer
+from dicetray_training.samples.real import cutouts_of
 from dicetray_training.samples.rendered import any_kind, training_stock, training_tray, true_dice_of, view_of
+from dicetray_training.samples.stored import TRUE_DIE
 from dicetray_training.scenes import compose
 from dicetray_training.scenes.colours import Rng, between
 from dicetray_training.scenes.scene import Pixels, Scene
@@ -27,6 +30,9 @@ TABLE_BATCHES, TABLES_PER_BATCH = 20, 40
 ONLY_CLUTTER = 0.3
 VARIANTS = 6
 """Of each real photo."""
+LAID_EDGES = (0.04, 0.33)
+"""Of a real die that is laid on a picture with none, as shares of its longer side."""
+OF_ANOTHER_SET = 0.15
 SPOILT = 0.12
 """The share of cases that are also shown with a die cut off or moving."""
 
@@ -79,7 +85,7 @@ def _on_tables(rng: Rng, stock: compose.Stock) -> Iterator[Case]:
         yield _case(pixels, kind, "table", scene, view.true_dice)
 
 
-def rendered_cases(outside: Path, work: Path) -> list[Case]:
+def _rendered_cases(outside: Path, work: Path) -> list[Case]:
     """They are cached, a batch to a file."""
     folder = scene_cache(work) / f"cases-{SEED}"
     makers, cases = [_on_tables] * TABLE_BATCHES + [_in_a_tray] * TRAYS, []
@@ -115,9 +121,20 @@ def _variants(rng: Rng, photo: Photo) -> Iterator[Case]:
         yield Case(_packed(pixels), kind, source, true_dice, photo.faces, (False,) * len(true_dice))
 
 
-def real_cases(outside: Path, models: Path) -> list[Case]:
-    rng, photos = np.random.default_rng(SEED), Placer(models).photos(training_labels(outside, held_out=True))
-    return [case for photo in photos if UNKNOWN not in photo.faces for case in _variants(rng, photo)]
+def _with_dice_on_it(rng: Rng, empty: Case, dice: Sequence[Cutout]) -> Case:
+    """They are of any size, so that the judge cannot tell dice from the things beside them by that alone."""
+    pixels = empty.pixels.copy()
+    taken, size = np.zeros(pixels.shape[:2], np.float32), np.array(pixels.shape[1::-1])
+    edge, rows, faces = size.max() * between(rng, *LAID_EDGES), [], []
+    shadow = np.array([*rng.normal(0, 0.1 * edge, 2), 0.1 * edge, rng.uniform(0, 0.6)])
+    for number in rng.integers(len(dice), size=rng.integers(1, 7)):
+        own = edge * (between(rng, 0.55, 1) if rng.random() < OF_ANOTHER_SET else 1)
+        at = rng.uniform(0.5 - (room := (0.5 - 0.8 * own / size).clip(0)), 0.5 + room) * size
+        if paste(pixels, dice[number], at, own, rng.normal(0, 0.25), shadow, taken):
+            rows.append((*at, own, False, False))
+            faces.append(dice[number].face)
+    jpeg = _packed(degrade(rng, recolour(rng, pixels, any_hue=True), 1.2))
+    return Case(jpeg, "pips", "collage", np.array(rows, TRUE_DIE), tuple(faces), (False,) * len(faces))
 
 
 def _spoilt(rng: Rng, case: Case) -> Case:
@@ -133,6 +150,10 @@ def _spoilt(rng: Rng, case: Case) -> Case:
     return replace(case, jpeg=_packed(moving), source="moving", faces=faces)
 
 
-def with_spoilt(cases: list[Case]) -> list[Case]:
-    rng = np.random.default_rng([SEED, 0, 0])
+def all_cases(outside: Path, work: Path, models: Path) -> list[Case]:
+    rng, photos = np.random.default_rng(SEED), Placer(models).photos(training_labels(outside, held_out=True))
+    cases = _rendered_cases(outside, work)
+    cases += [case for photo in photos if UNKNOWN not in photo.faces for case in _variants(rng, photo)]
+    dice = [die for photo in photos for die in cutouts_of(photo)]
+    cases += [_with_dice_on_it(rng, case, dice) for case in cases if not len(case.true_dice)]
     return cases + [_spoilt(rng, case) for case in cases if len(case.true_dice) and rng.random() < SPOILT]

@@ -67,8 +67,10 @@ def _no_dice(rng: Rng, photo: Photo, finder: Finder) -> list[np.ndarray]:
     return [labelled(cropped(photo.pixels, *place), "nothing") for place in places]
 
 
-def _cutouts(photo: Photo) -> list[Cutout]:
+def cutouts_of(photo: Photo) -> list[Cutout]:
     """Up to three dice that are whole, well placed and touch no other."""
+    if photo.label.source in NOT_CUT_OUT:
+        return []
     height, width = photo.pixels.shape[:2]
     lone = [
         (at, face)
@@ -97,7 +99,7 @@ def real_samples(
         source = photo.label.source
         views += _views(photo, placer.finder, 10 * pictures[source] ** -0.5)
         close_ups += _dice(photo, 25 * max(dice[source], 1) ** -0.5) + _no_dice(rng, photo, placer.finder)
-        cutouts += [] if source in NOT_CUT_OUT else _cutouts(photo)
+        cutouts += cutouts_of(photo)
     for _ in range(COLLAGES if cutouts else 0):
         view, pasted = collage(rng, tables, cutouts)
         views.append(view)

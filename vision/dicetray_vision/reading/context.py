@@ -73,9 +73,13 @@ def _among_others(candidates: Sequence[Candidate], trust: Floats) -> dict[str, F
     near = (1 - np.hypot(x[:, None] - x, y[:, None] - y) / np.maximum(size[:, None], size) / FAR).clip(0)
     rival = near * others * (strength > strength[:, None])
     odd_size = (others * larger).sum(1) / (others.sum(1) + 0.5)
+    of_its_size = np.exp(-np.square(larger / 0.2))
+    rejected = np.array([1 - each.some_die for each in candidates]) * (1 - np.eye(len(candidates)))
     return {
         "other_dice": np.log1p(others.sum(1)),
-        "dice_of_its_size": np.log1p((others * np.exp(-np.square(larger / 0.2))).sum(1)),
+        "dice_of_its_size": np.log1p((others * of_its_size).sum(1)),
+        # Among keys or letter tiles, one or two always pass for dice.
+        "no_dice_of_its_size": np.log1p((rejected * of_its_size).sum(1)),
         "larger": odd_size,
         "odd_size": abs(odd_size),
         "rival": rival.max(1),

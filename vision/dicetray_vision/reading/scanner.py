@@ -87,6 +87,7 @@ class Scanner:
         doubtful = [
             each for each in candidates if each.is_die > least and (each.confidence < most or each.cocked)
         ]
+        doubtful.sort(key=lambda each: -each.is_die)
         if self.consult(frames[-1], [each for each in doubtful if each not in known]):
             self._judge.decide(candidates, facts(candidates, frames[-1].shape, self._bones))
         if candidates and flat:
