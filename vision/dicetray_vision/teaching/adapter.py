@@ -13,7 +13,7 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from dicetray_models import CLOSE_UP_PIXELS, CLOSE_UP_SPAN
+from dicetray_models import CLOSE_UP_PIXELS, CLOSE_UP_SPAN, Pose
 from dicetray_vision.closeups import EXAMPLE_PIXELS, EXAMPLE_SPAN, close_up
 from dicetray_vision.dice import NO_DIE, Picture
 from dicetray_vision.reading.classifier import (
@@ -41,9 +41,16 @@ class Recipe:
     turns: int
 
 
-LESSON = Recipe(narrowness=4, ridge=0.03, turns=24)
-CORRECTION = Recipe(narrowness=14, ridge=1.5, turns=6)
+LESSON = Recipe(narrowness=12, ridge=0.03, turns=24)
+CORRECTION = Recipe(narrowness=42, ridge=1.5, turns=6)
 """A correction may be a slip of the finger, so one alone moves only dice very like it, and not far."""
+
+
+def _traits(looks: Looks) -> Floats:
+    """As directions. Symbols are set apart from plain faces, or teaching one would change a like numeral."""
+    angle = np.pi / 2 * (1 - looks.pose[:, [Pose.SYMBOL]].clip(FLOOR, 0) / FLOOR)
+    parts = directions(looks.features), directions(looks.likeness), 2 * np.cos(angle), 2 * np.sin(angle)
+    return directions(np.hstack(parts))
 
 
 @dataclass(frozen=True)
@@ -55,7 +62,7 @@ class Patch:
     """For each anchor, whether its lesson skipped a face."""
 
     def applied(self, looks: Looks) -> Looks:
-        kernel = np.exp(self.narrowness * (directions(looks.features) @ self.anchors.T - 1))
+        kernel = np.exp(self.narrowness * (_traits(looks) @ self.anchors.T - 1))
         evidence = normalised(np.maximum(looks.evidence, FLOOR) + kernel @ self.weights)
         is_taught = (kernel.max(1) > ALIKE) | (evidence.argmax(1) != looks.evidence.argmax(1))
         if self.lacks_a_face is not None:
@@ -67,7 +74,7 @@ class Patch:
 
     @staticmethod
     def fit(looks: Looks, answers: np.ndarray, recipe: Recipe) -> "Patch":
-        anchors = directions(looks.features)
+        anchors = _traits(looks)
         wanted = np.where(np.arange(looks.evidence.shape[1]) == answers[:, None], 0, FLOOR)
         kernel = np.exp(recipe.narrowness * (anchors @ anchors.T - 1)) + recipe.ridge * np.eye(len(anchors))
         weights = np.linalg.solve(kernel, wanted - np.maximum(looks.evidence, FLOOR))
