@@ -9,7 +9,7 @@ from dicetray_models import Pose
 from dicetray_vision.reading.classifier import FLOOR, NOTHING, Floats, normalised
 from dicetray_vision.reading.finder import Detection
 
-SETTLED_BY_ONE, SETTLED_BY_MORE = 0.9995, 0.995
+SETTLED_BY_ONE, SETTLED_BY_MORE = 0.998, 0.99
 """If the only look, or each of several, gives one face this chance, more looks would change nothing."""
 LONGEST_STEP = 0.3
 """The most that a look may move a detection, in die edges. The classifier was trained on no more."""

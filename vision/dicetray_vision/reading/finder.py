@@ -17,6 +17,8 @@ USUAL_PIXELS = 320 * 256
 LIKELY_DETECTION, CLEAR_DETECTION = 0.25, 0.35
 BEST_SIZES = (11, 36)
 """The die edges, in its own pixels, that the finder is best at."""
+LARGEST_FOUND = 60
+"""From this edge up, it begins to miss dice."""
 TOUCHING = 1.4
 """Die edges between the middles of two dice that may be touching."""
 MOST_DETECTIONS = 100
@@ -49,10 +51,14 @@ class Finding:
     scale: float
     """How much the picture was shrunk."""
 
-    def touch_below(self, size: float) -> bool:
-        """Whether dice smaller than this, in the finder's pixels, touch. It runs such dice together."""
+    @property
+    def is_crowded(self) -> bool:
+        """Small dice touch. The finder runs such dice together, and loses still smaller ones beside them."""
         likely = [each for each in self.detections if each.score > LIKELY_DETECTION]
-        return any(a.size * self.scale < size and a.apart(b) < TOUCHING for a, b in combinations(likely, 2))
+        return any(
+            one.size * self.scale < 2 * BEST_SIZES[0] and one.apart(other) < TOUCHING
+            for one, other in combinations(likely, 2)
+        )
 
     def better_scales(self, bones: bool) -> list[int]:
         """After a look at the usual scale, the others that are worth one, in pixels."""
@@ -62,9 +68,13 @@ class Finding:
         smallest, largest = min(sizes, default=0), max(sizes, default=math.inf)
         if bones and smallest >= BEST_SIZES[0]:  # seen any larger, a bone's two ends pass for two bones
             return [USUAL_PIXELS // (4 if largest > BEST_SIZES[1] else 2)]
-        crowded = self.touch_below(2 * BEST_SIZES[0])
-        larger = [3 * USUAL_PIXELS] if smallest < BEST_SIZES[0] or crowded or len(sizes) < 2 else []
-        return larger + ([USUAL_PIXELS // 4] if largest > BEST_SIZES[1] else [])
+        is_crowded = self.is_crowded
+        wanted = {
+            3 * USUAL_PIXELS: is_crowded or smallest < BEST_SIZES[0] or len(sizes) < 2,
+            6 * USUAL_PIXELS: is_crowded,
+            USUAL_PIXELS // 4: largest > LARGEST_FOUND,
+        }
+        return [pixels for pixels, is_wanted in wanted.items() if is_wanted]
 
 
 def pixels_for(picture: Picture, die_size: float) -> int:

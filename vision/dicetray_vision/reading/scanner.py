@@ -19,8 +19,6 @@ from dicetray_vision.reading.judge import SURE, Judge
 from dicetray_vision.reading.survey import survey, view_of, without_repeats
 
 FAINTEST_DETECTION = 0.18
-STILL_TOO_SMALL, CLOSEST_PIXELS = 16, 6 * USUAL_PIXELS
-"""Touching dice that a closer look still shows smaller than this get the closest look of all."""
 IN_DOUBT, MOST_CONSULTED = (0.01, 0.99), 6
 """The expert is asked about so many things that are likelier than the first to be dice, and whose
 confidence is below the second."""
@@ -64,8 +62,6 @@ class Scanner:
         """At the usual scale, and at any other that what is found there calls for."""
         usual = self.find(picture, USUAL_PIXELS)
         findings = [self.find(picture, pixels) for pixels in usual.better_scales(self._bones)]
-        if any(each.scale > usual.scale and each.touch_below(STILL_TOO_SMALL) for each in findings):
-            findings.append(self.find(picture, CLOSEST_PIXELS))
         return distinct([detection for each in (usual, *findings) for detection in each.detections])
 
     def survey(

@@ -12,7 +12,7 @@ from dicetray_vision.reading.classifier import Floats, Looks
 from dicetray_vision.reading.finder import LIKELY_DETECTION, Detection
 
 # Turn and zoom. The turns are small, because from a low viewpoint "up" tells top from side.
-VIEWS = ((0.0, 1.0), (0.3, 1.0), (-0.35, 0.92), (-0.15, 1.1), (0.2, 1.08), (0.05, 0.9))
+VIEWS = ((0.0, 1.0), (0.3, 1.0), (-0.35, 0.92), (-0.15, 1.1))
 ROUNDS = (range(1, 2), range(2, len(VIEWS)))
 """The further views that a candidate gets for as long as it is not settled."""
 DISMISSED = 0.002
