@@ -12,7 +12,7 @@ from dicetray_training.evaluation.exams import UNREADABLE, Exam, TrueDie, left_o
 from dicetray_training.evaluation.outcomes import Outcome
 from dicetray_training.labels import LabelError, read_labels
 from dicetray_training.samples import stored
-from dicetray_training.samples.close_up_batches import close_up_batch
+from dicetray_training.samples.close_up_batches import chosen, close_up_batch
 from dicetray_training.samples.photos import CORRECTIONS
 from dicetray_training.samples.window_batches import window_batch
 from dicetray_training.scenes import bones, compose
@@ -42,7 +42,7 @@ def test_a_close_ups_target_follows_its_augmentation():
     pixels = np.zeros((EXAMPLE_PIXELS, EXAMPLE_PIXELS, 3), np.uint8)
     pixels[43:53, 43:53] = 200
     samples = stored.labelled(pixels, "1", centred=True, upright=True)
-    batch = close_up_batch(np.random.default_rng(0), samples, 40, PHOTOS)
+    batch = close_up_batch(rng := np.random.default_rng(0), chosen(rng, samples, 40), PHOTOS)
     readable = batch["answers"][:, 0] == 0  # The others were smeared or cut off.
     assert readable.sum() > 30
     for picture, pose in zip(batch["pictures"][readable], batch["pose"][readable], strict=True):

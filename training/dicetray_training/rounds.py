@@ -37,11 +37,13 @@ class Course:
     rate: float
     share: float = 1
     """It is learnt in this share of the rounds, at the end. A network that needs fewer steps saves time."""
+    finishing_pace: int = 1
+    """It takes so many times the steps in a finishing round."""
 
 
 COURSES = {
     FINDER.name: Course(Finder, "windows", 130, 64, 0.002),
-    CLASSIFIER.name: Course(Classifier, "close-ups", 130, 128, 0.002),
+    CLASSIFIER.name: Course(Classifier, "close-ups", 130, 128, 0.002, finishing_pace=2),
     HANDS.name: Course(Hands, "pairs", 40, 32, 0.002, share=0.5),
     EXPERT.name: Course(Expert, "close-ups", 26, 32, 0.00005, share=0.35),
 }
@@ -52,6 +54,8 @@ AHEAD = 3
 """A round's examples are made with the networks of so many rounds before."""
 DRILLS_AFTER = 70
 """From here on the classifier needs more different dice, or it learns the examples' own by heart."""
+FINISHING_AFTER = 107
+"""From here on it is shown most what it gets wrong, and more of the tray."""
 STEPS_PER_TEST = 16
 LIBRARIES = (
     *("numba", "numpy", "onnx", "onnxruntime", "opencv-python-headless"),
@@ -82,7 +86,13 @@ class Run:
         models = self.folder(number - AHEAD) if number > AHEAD else None
         numbers = range((number - 1) * self.portions, number * self.portions)
         return [
-            Portion(each, models, self.folder(number) / f"portion-{each}", number > DRILLS_AFTER)
+            Portion(
+                each,
+                models,
+                self.folder(number) / f"portion-{each}",
+                number > DRILLS_AFTER,
+                number > FINISHING_AFTER,
+            )
             for each in numbers
         ]
 
@@ -100,6 +110,7 @@ def _learn(run: Run, number: int, learners: dict[str, Learner]) -> dict[str, obj
     for name, learner in learners.items():
         course, file = COURSES[name], run.folder(number) / name
         steps, skipped = course.steps * run.portions, round((1 - course.share) * ROUNDS)
+        steps *= course.finishing_pace if number > FINISHING_AFTER else 1
         if (done := number - 1 - skipped) >= 0:
             latest = EXAMPLES[course.examples] * run.portions
             unseen = learner.loss_on_latest(latest, 1 + steps // STEPS_PER_TEST)

@@ -33,7 +33,7 @@ def _answer(kind: str, face: str, bone: bool) -> int:
     return unreadable
 
 
-_ANSWERS = np.array(
+ANSWERS = np.array(
     [[[_answer(kind, face, bone) for kind in FACES] for bone in (False, True)] for face in CLASSES]
 )
 
@@ -134,9 +134,12 @@ def _pools(labels: np.ndarray) -> list[tuple[np.ndarray, int]]:
     ]
 
 
-def close_up_batch(rng: Rng, samples: np.ndarray, count: int, photos: Sequence[Pixels]) -> Batch:
+def chosen(rng: Rng, samples: np.ndarray, count: int) -> np.ndarray:
+    return samples[drawn(rng, _pools(samples["label"]), samples["label"]["weight"], count)]
+
+
+def close_up_batch(rng: Rng, samples: np.ndarray, photos: Sequence[Pixels]) -> Batch:
     """`photos` lend their textures."""
-    samples = samples[drawn(rng, _pools(samples["label"]), samples["label"]["weight"], count)]
     pictures, classes, poses = zip(*(augmented(rng, each, photos) for each in samples), strict=True)
     labels, faces = samples["label"], np.array(classes)
     known = np.zeros((len(samples), len(Pose)), np.float32)
@@ -146,7 +149,7 @@ def close_up_batch(rng: Rng, samples: np.ndarray, count: int, photos: Sequence[P
     shows = (faces == NOTHING) | [not _is_plain(picture) for picture in pictures]
     return {
         "pictures": np.stack(pictures),
-        "answers": np.where(shows[:, None], _ANSWERS[faces, labels["bone"].astype(int)], IGNORE),
+        "answers": np.where(shows[:, None], ANSWERS[faces, labels["bone"].astype(int)], IGNORE),
         "symbol": np.where((faces == SYMBOL) & (labels["symbol"] >= 0), labels["symbol"], IGNORE).astype(
             np.int64
         ),

@@ -9,21 +9,24 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from dicetray_training.samples.close_up_batches import close_up_batch
+from dicetray_training.samples.close_up_batches import chosen, close_up_batch
 from dicetray_training.samples.cutouts import Cutout, cut_hand
-from dicetray_training.samples.drills import drills
+from dicetray_training.samples.difficulty import weighed_by_difficulty
+from dicetray_training.samples.drills import drills, tray_drills
 from dicetray_training.samples.hand_batches import hand_batch, real_ground, wardrobe
 from dicetray_training.samples.hand_scenes import hand_scenes
 from dicetray_training.samples.photos import Placer
 from dicetray_training.samples.real import real_samples
 from dicetray_training.samples.rendered import plain_stock, rendered_samples, training_stock
-from dicetray_training.samples.sampling import Batch
+from dicetray_training.samples.sampling import Batch, drawn
 from dicetray_training.samples.window_batches import window_batch
 from dicetray_training.sources import HANDS, hand_photos, pixels_of, training_labels
 
 SCENES, HAND_SCENES, DRESSED_HANDS = 100, 14, 40
 EXAMPLES = {"close-ups": 8192, "windows": 2304, "pairs": 768}
 """For the classifier and the expert, for the finder, and for the hand network."""
+OF_THE_TRAY = 2560
+"""So many of a finishing portion's close-ups are tray drills."""
 TURNS = 64
 """Each real photo is in one of so many portions."""
 
@@ -35,6 +38,7 @@ class Portion:
     """The networks so far. They place the real photos' dice, and their mistakes become examples."""
     folder: Path
     has_drills: bool = False
+    is_for_finishing: bool = False
 
     def examples(self, form: str) -> Batch:
         return {file.stem: np.load(file, mmap_mode="c") for file in (self.folder / form).glob("*.npy")}
@@ -53,11 +57,20 @@ def _of_dice(outside: Path, work: Path, portion: Portion) -> dict[str, Batch]:
     views, close_ups = rendered_samples(stock, portion.number, SCENES, placer.finder if placer else None)
     if portion.has_drills:
         close_ups = np.concatenate([close_ups, drills(stock, portion.number)])
+    of_the_tray = close_ups[:0]
+    if portion.is_for_finishing and portion.models:
+        close_ups = weighed_by_difficulty(close_ups, portion.models)
+        drilled = weighed_by_difficulty(tray_drills(stock, portion.number), portion.models)
+        is_bone = drilled["label"]["bone"]
+        of_the_tray = drilled[
+            drawn(rng, [(is_bone, 3), (~is_bone, 2)], drilled["label"]["weight"], OF_THE_TRAY)
+        ]
     if placer:
         real_views, real_close_ups = real_samples(labels, photos, placer, rng, stock.backdrops)
         views, close_ups = views + real_views, np.concatenate([close_ups, real_close_ups])
+    others = chosen(rng, close_ups, EXAMPLES["close-ups"] - len(of_the_tray))
     return {
-        "close-ups": close_up_batch(rng, close_ups, EXAMPLES["close-ups"], textures),
+        "close-ups": close_up_batch(rng, np.concatenate([others, of_the_tray]), textures),
         "windows": window_batch(rng, views, EXAMPLES["windows"], hands, textures),
     }
 
