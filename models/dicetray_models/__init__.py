@@ -48,6 +48,7 @@ OPINION_FACTS = (
 FACTS = (
     *("found", "some_die", "face", "face_if_die", "second_face", "unreadable", "worst_look", "off_centre"),
     *("bones", "pixels", "other_dice", "dice_of_its_size", "no_dice_of_its_size", "larger", "odd_size"),
+    *("dice_like_it", "no_dice_like_it"),
     *("rival", "facing_from_rival", "neighbour", "dice_on_it", "on_a_die"),
     *("lean", "looks_cocked", "out_of_line", "leverage", "less_than_the_worst"),
     *OPINION_FACTS,

@@ -1,6 +1,5 @@
 """`make train`: train the networks in rounds, and fit the judge."""
 
-import shutil
 from pathlib import Path
 
 import click
@@ -38,7 +37,8 @@ def main(outside: Path, work: Path, portions: int) -> None:
     export(fit_judge(gather(all_cases(outside, work, models), models)), models)
     for earlier in range(1, ROUNDS):  # So that they can be evaluated too, for a learning curve.
         for model in (EXPERT, JUDGE):
-            shutil.copy(models / model.name, run.folder(earlier))
+            (link := run.folder(earlier) / model.name).unlink(missing_ok=True)
+            link.hardlink_to(models / model.name)
     write_manifest(run)
     click.echo(f"Compare with: make evaluate MODELS={models}")
     click.echo(

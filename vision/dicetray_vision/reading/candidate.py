@@ -27,6 +27,8 @@ class Candidate:
     chances: Floats = field(default_factory=lambda: np.zeros(0))
     """The classifier's, over all its looks: of each face, of nothing, and of a die that cannot be read."""
     pose: Floats = field(default_factory=lambda: np.zeros(0))
+    colour: Floats = field(default_factory=lambda: np.zeros(3))
+    """Of most of its face."""
     opinion: Floats | None = None
     """The expert's evidence, if it was asked. It counts in `chances` for as much as all the looks."""
     opinion_of_pose: Floats = field(default_factory=lambda: np.zeros(len(Pose)))

@@ -13,6 +13,8 @@ from dicetray_vision.reading.classifier import FLOOR, NOTHING, UNREADABLE, Float
 
 FAR = 2.0
 """Die edges from which a neighbour no longer matters."""
+COLOUR_SPREAD, DARK = 0.35, 24
+"""Colours are compared by the logarithms of their levels, with so much added since dark ones are noisy."""
 USUAL_SPREAD, WIDEST_SPREAD = 0.9, 1.6
 """How much more a flat die seems to lean for each picture's length off centre. It depends on the lens."""
 SPREAD_PRIOR = 0.02
@@ -74,12 +76,16 @@ def _among_others(candidates: Sequence[Candidate], trust: Floats) -> dict[str, F
     rival = near * others * (strength > strength[:, None])
     odd_size = (others * larger).sum(1) / (others.sum(1) + 0.5)
     of_its_size = np.exp(-np.square(larger / 0.2))
+    colours = np.log(np.array([each.colour for each in candidates]) + DARK)
+    alike = of_its_size * np.exp(-np.square((colours[:, None] - colours) / COLOUR_SPREAD).sum(2))
     rejected = np.array([1 - each.some_die for each in candidates]) * (1 - np.eye(len(candidates)))
     return {
         "other_dice": np.log1p(others.sum(1)),
         "dice_of_its_size": np.log1p((others * of_its_size).sum(1)),
         # Among keys or letter tiles, one or two always pass for dice.
         "no_dice_of_its_size": np.log1p((rejected * of_its_size).sum(1)),
+        "dice_like_it": np.log1p((others * alike).sum(1)),
+        "no_dice_like_it": np.log1p((rejected * alike).sum(1)),
         "larger": odd_size,
         "odd_size": abs(odd_size),
         "rival": rival.max(1),

@@ -4,6 +4,8 @@ import cmath
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from dicetray_models import CLOSE_UP_PIXELS, CLOSE_UP_SPAN, Pose
 from dicetray_vision.closeups import close_up
 from dicetray_vision.dice import Picture
@@ -35,12 +37,14 @@ def survey(
 
     def examine(candidates: list[Candidate], views: range) -> list[Candidate]:
         if jobs := [(candidate, view) for candidate in candidates for view in views]:
-            looks = look(
-                [view_of(frames[-1 - view % len(frames)], each.detection, view) for each, view in jobs]
-            )
+            close_ups = [
+                view_of(frames[-1 - view % len(frames)], each.detection, view) for each, view in jobs
+            ]
+            looks = look(close_ups)
             for row, (candidate, view) in enumerate(jobs):
                 candidate.add(looks.evidence[row], _turned_back(looks.pose[row], view))
                 candidate.is_taught |= bool(looks.is_taught[row])
+                candidate.colour = candidate.colour if view else _face_colour(close_ups[row])
         return candidates
 
     candidates = examine([Candidate(each) for each in detections], range(1))
@@ -63,6 +67,14 @@ def survey(
     for views in ROUNDS:
         examine([each for each in candidates if not each.settled and _worth_more(each)], views)
     return candidates
+
+
+def _face_colour(picture: Picture) -> Floats:
+    """The median, which leaves out the pips."""
+    reach = round(0.4 * CLOSE_UP_PIXELS / CLOSE_UP_SPAN)
+    middle = slice(CLOSE_UP_PIXELS // 2 - reach, CLOSE_UP_PIXELS // 2 + reach, 3)
+    levels = np.sort(picture[middle, middle].reshape(-1, 3), axis=0)
+    return np.asarray(levels[len(levels) // 2], float)
 
 
 def _might_be_a_die(candidate: Candidate) -> bool:
