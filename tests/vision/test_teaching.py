@@ -102,7 +102,7 @@ def test_a_skipped_face_is_asked_about_until_a_later_lesson_has_it(tmp_path, str
 
 
 def test_a_logo_is_guessed_to_be_the_1_and_takes_one_answer(tmp_path):
-    dice, reader = LogoSet(0), Reader("pips", tmp_path)
+    dice, reader = LogoSet(1), Reader("pips", tmp_path)
     (logo,) = reader.read(dice.throw("1", count=1)[0]).dice
     assert (logo.guesses[:2], logo.sure, logo.logo) == (("1", "6"), False, True)
     reader.learn(logo, "6")

@@ -35,7 +35,7 @@ class Reader:
 
     def read(self, picture: Picture) -> Reading:
         check_picture(picture)
-        candidates = self._scanner.survey([picture], self._scanner.search(picture))
+        candidates = self._scanner.scan(picture)
         dice = [self._scanner.die(each, picture) for each in candidates if each.is_die > 0.5]
         missed = any(MAYBE < each.is_die <= 0.5 for each in candidates)
         sure = not missed and all(die.sure and not die.cocked for die in dice)

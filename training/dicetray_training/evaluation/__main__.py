@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import click
+import cv2
 
 from dicetray_models import FINDER
 from dicetray_training.evaluation import tables
@@ -63,6 +64,7 @@ def main(
 ) -> None:
     """Read labelled pictures, and say how many were read exactly."""
     throws = 0 if pictures else throws
+    cv2.setNumThreads(1)  # A process that is forked while OpenCV has threads hangs.
     try:
         exams = from_folder(pictures) if pictures else outside_exams(outside, work)
         if throws:

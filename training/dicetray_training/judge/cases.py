@@ -30,6 +30,7 @@ TABLE_BATCHES, TABLES_PER_BATCH = 20, 40
 ONLY_CLUTTER = 0.3
 VARIANTS = 6
 """Of each real photo."""
+COLLAGE = "collage"
 LAID_EDGES = (0.04, 0.33)
 """Of a real die that is laid on a picture with none, as shares of its longer side."""
 OF_ANOTHER_SET = 0.15
@@ -134,7 +135,7 @@ def _with_dice_on_it(rng: Rng, empty: Case, dice: Sequence[Cutout]) -> Case:
             rows.append((*at, own, False, False))
             faces.append(dice[number].face)
     jpeg = _packed(degrade(rng, recolour(rng, pixels, any_hue=True), 1.2))
-    return Case(jpeg, "pips", "collage", np.array(rows, TRUE_DIE), tuple(faces), (False,) * len(faces))
+    return Case(jpeg, "pips", COLLAGE, np.array(rows, TRUE_DIE), tuple(faces), (False,) * len(faces))
 
 
 def _spoilt(rng: Rng, case: Case) -> Case:
@@ -143,11 +144,11 @@ def _spoilt(rng: Rng, case: Case) -> Case:
     x, y, size = case.true_dice[number][["x", "y", "size"]].tolist()
     if rng.random() < 0.5:
         right = max(32, int(x + size * rng.uniform(-0.15, 0.25)))
-        return replace(case, jpeg=_packed(pixels[:, :right]), source="cut")
+        return replace(case, jpeg=_packed(pixels[:, :right]))
     near = np.hypot(case.true_dice["x"] - x, case.true_dice["y"] - y) < 1.3 * size
     faces = tuple("" if blurred else face for blurred, face in zip(near, case.faces, strict=True))
     moving = smeared(rng, pixels, x, y, size, between(rng, 0.45, 1), alone=True)
-    return replace(case, jpeg=_packed(moving), source="moving", faces=faces)
+    return replace(case, jpeg=_packed(moving), faces=faces)
 
 
 def all_cases(outside: Path, work: Path, models: Path) -> list[Case]:

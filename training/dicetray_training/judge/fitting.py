@@ -12,7 +12,7 @@ from torch.nn import functional
 from tqdm import tqdm
 
 from dicetray_models import FACES, FACTS, JUDGE
-from dicetray_training.judge.cases import Case
+from dicetray_training.judge.cases import COLLAGE, Case
 from dicetray_vision.reading.candidate import Candidate
 from dicetray_vision.reading.context import facts
 from dicetray_vision.reading.finder import CLEAR_DETECTION
@@ -20,7 +20,7 @@ from dicetray_vision.reading.scanner import Scanner
 from dicetray_vision.reading.survey import DISMISSED, without_repeats
 
 WIDTH, MEMBERS, STEPS = 16, 4, 500
-PENALTY = 1.0
+PENALTY = 4.0
 """On the squares of the hidden weights. It keeps the judge nearly linear where cases are few."""
 SAME_PLACE, SAME_SIZE = 0.5, 0.6
 """A candidate is a die if it is within so many edges of one, and the logarithm of its size within so much."""
@@ -75,6 +75,8 @@ def _truth(case: Case, candidates: list[Candidate]) -> np.ndarray:
             taken.add(die)
             right = FACES[case.kind][candidate.face] == case.faces[die]
             row[:] = 1, NOT_KNOWN if case.cocked[die] else right, case.cocked[die]
+            if case.source == COLLAGE:  # Its dice are of many viewpoints, as only cocked ones would be.
+                row[2] = NOT_KNOWN
     return truth
 
 

@@ -30,7 +30,7 @@ class Candidate:
     colour: Floats = field(default_factory=lambda: np.zeros(3))
     """Of most of its face."""
     opinion: Floats | None = None
-    """The expert's evidence, if it was asked. It counts in `chances` for as much as all the looks."""
+    """The expert's evidence, if it was asked. In `chances` and the lean it counts as much as all the looks."""
     opinion_of_pose: Floats = field(default_factory=lambda: np.zeros(len(Pose)))
     is_taught: bool = False
     """It is like a die that the tray was shown, of which the expert knows nothing."""
@@ -88,6 +88,8 @@ class Candidate:
 
     def add_opinion(self, evidence: Floats, pose: Floats) -> None:
         self.opinion, self.opinion_of_pose = evidence, pose
+        lean, self.pose = slice(Pose.LEAN_X, Pose.COCKED), self.pose.copy()
+        self.pose[lean] = (self.pose[lean] + pose[lean]) / 2
         self.chances = np.exp(
             normalised((np.maximum(self.evidence, FLOOR) + np.maximum(evidence, FLOOR)) / 2)
         )

@@ -14,7 +14,7 @@ from dicetray_vision.filters import dilated
 from dicetray_vision.reading.runtime import load_model
 
 USUAL_PIXELS = 320 * 256
-LIKELY_DETECTION, CLEAR_DETECTION = 0.25, 0.35
+FAINT_DETECTION, LIKELY_DETECTION, CLEAR_DETECTION = 0.18, 0.25, 0.35
 BEST_SIZES = (11, 36)
 """The die edges, in its own pixels, that the finder is best at."""
 LARGEST_FOUND = 60

@@ -11,8 +11,8 @@ SURE = 0.95
 """A die is scored without a question from this confidence up."""
 MAYBE = 0.1
 """A thing that is taken for no die still causes a question if its chance of being one is above this."""
-COCKED = 0.5
-"""The chance from which a die is pointed to as cocked."""
+COCKED = 0.15
+"""The chance from which a die is pointed to as cocked. A wrong score is far worse than a question."""
 
 
 class Judge:

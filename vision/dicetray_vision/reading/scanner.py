@@ -13,15 +13,26 @@ from dicetray_vision.reading.candidate import Candidate
 from dicetray_vision.reading.classifier import UNREADABLE, Classifier, Looks
 from dicetray_vision.reading.context import facts
 from dicetray_vision.reading.expert import Expert
-from dicetray_vision.reading.finder import USUAL_PIXELS, Detection, Finder, Finding, distinct
+from dicetray_vision.reading.finder import (
+    CLEAR_DETECTION,
+    FAINT_DETECTION,
+    LIKELY_DETECTION,
+    USUAL_PIXELS,
+    Detection,
+    Finder,
+    Finding,
+    distinct,
+)
 from dicetray_vision.reading.hand_finder import HandFinder
 from dicetray_vision.reading.judge import SURE, Judge
-from dicetray_vision.reading.survey import survey, view_of, without_repeats
+from dicetray_vision.reading.survey import OVERLAP, survey, view_of, without_repeats
 
-FAINTEST_DETECTION = 0.18
+FAINTEST_DETECTION, MOST_FAINT = 0.08, 4
+"""A search also offers so many places that are fainter than the finder usually reports."""
 IN_DOUBT, MOST_CONSULTED = (0.01, 0.99), 6
 """The expert is asked about so many things that are likelier than the first to be dice, and whose
 confidence is below the second."""
+OTHER_SCALES, MOST_FOUND_LATER = (USUAL_PIXELS // 4, 3 * USUAL_PIXELS), 8
 OVER_THE_EDGE = 0.3
 """Die edges by which a die may lie outside the tray's outline: its top is nearer the lens than the floor."""
 CUT_OFF = 0.38
@@ -44,8 +55,8 @@ class Scanner:
         self._bones = kind == "astragali"
         self._area = np.array(area, np.float32) if area else None
 
-    def find(self, picture: Picture, pixels: int) -> Finding:
-        finding = self._finder.find(picture, self._bones, FAINTEST_DETECTION, pixels)
+    def find(self, picture: Picture, pixels: int, least: float = FAINT_DETECTION) -> Finding:
+        finding = self._finder.find(picture, self._bones, least, pixels)
         return replace(finding, detections=self.in_tray(finding.detections, picture))
 
     def in_tray(self, detections: list[Detection], picture: Picture) -> list[Detection]:
@@ -60,9 +71,20 @@ class Scanner:
 
     def search(self, picture: Picture) -> list[Detection]:
         """At the usual scale, and at any other that what is found there calls for."""
-        usual = self.find(picture, USUAL_PIXELS)
+        usual = self.find(picture, USUAL_PIXELS, FAINTEST_DETECTION)
         findings = [self.find(picture, pixels) for pixels in usual.better_scales(self._bones)]
-        return distinct([detection for each in (usual, *findings) for detection in each.detections])
+        detections = distinct([detection for each in (usual, *findings) for detection in each.detections])
+        return detections[: MOST_FAINT + sum(each.score > FAINT_DETECTION for each in detections)]
+
+    def scan(self, picture: Picture) -> list[Candidate]:
+        """All that one picture shows. A finder that was wrong about one thing may have missed another."""
+        candidates = self.survey([picture], self.search(picture))
+        if self._bones or not any(map(_misled_the_finder, candidates)):
+            return candidates
+        dice = [each for each in candidates if each.is_die > 0.5]
+        others = distinct([each for pixels in OTHER_SCALES for each in self.find(picture, pixels).detections])
+        beside = [each for each in others if all(each.off(die.detection) > OVERLAP for die in dice)]
+        return self.survey([picture], beside[:MOST_FOUND_LATER], known=candidates)
 
     def survey(
         self,
@@ -79,12 +101,8 @@ class Scanner:
         candidates = without_repeats([*known, *self.look_at(frames, detections)])
         if candidates:
             self._judge.decide(candidates, facts(candidates, frames[-1].shape, self._bones))
-        least, most = IN_DOUBT
-        doubtful = [
-            each for each in candidates if each.is_die > least and (each.confidence < most or each.cocked)
-        ]
-        doubtful.sort(key=lambda each: -each.is_die)
-        if self.consult(frames[-1], [each for each in doubtful if each not in known]):
+        doubtful = [each for each in candidates if _is_in_doubt(each) and each not in known]
+        if self.consult(frames[-1], sorted(doubtful, key=lambda each: -each.is_die)):
             self._judge.decide(candidates, facts(candidates, frames[-1].shape, self._bones))
         if candidates and flat:
             self._judge.decide_if_cocked(candidates, facts(candidates, frames[-1].shape, self._bones, flat))
@@ -125,6 +143,18 @@ class Scanner:
             logo=bool(is_logo),
             crop=close_up(picture, detection.x, detection.y, detection.size * EXAMPLE_SPAN, EXAMPLE_PIXELS),
         )
+
+
+def _is_in_doubt(candidate: Candidate) -> bool:
+    """Where the finder sees a die clearly, the classifier alone cannot say that there is none."""
+    least, most = IN_DOUBT
+    may_be_a_die = candidate.is_die > least or candidate.detection.score > CLEAR_DETECTION
+    return may_be_a_die and (candidate.confidence < most or candidate.cocked)
+
+
+def _misled_the_finder(candidate: Candidate) -> bool:
+    is_likely = candidate.detection.score > LIKELY_DETECTION
+    return not is_likely if candidate.is_die > 0.5 else is_likely or candidate.is_die > IN_DOUBT[0]
 
 
 def _cut_off(detection: Detection, picture: Picture) -> bool:

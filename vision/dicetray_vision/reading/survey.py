@@ -11,14 +11,16 @@ from dicetray_vision.closeups import close_up
 from dicetray_vision.dice import Picture
 from dicetray_vision.reading.candidate import Candidate
 from dicetray_vision.reading.classifier import Floats, Looks
-from dicetray_vision.reading.finder import LIKELY_DETECTION, Detection
+from dicetray_vision.reading.finder import FAINT_DETECTION, LIKELY_DETECTION, Detection
 
 # Turn and zoom. The turns are small, because from a low viewpoint "up" tells top from side.
 VIEWS = ((0.0, 1.0), (0.3, 1.0), (-0.35, 0.92), (-0.15, 1.1))
 ROUNDS = (range(1, 2), range(2, len(VIEWS)))
 """The further views that a candidate gets for as long as it is not settled."""
+PROMISING = 0.1
+"""The faintest detections are dropped unless their first look gives them this chance of being a die."""
 DISMISSED = 0.002
-"""A faint detection gets no more looks once they give it less chance than this of being a die."""
+"""An unlikely detection gets no more looks once they give it less chance than this of being a die."""
 ASTRAY, RECENTRINGS = 0.16, 2
 """A look from more die edges off centre than this misleads, so it is taken again."""
 OTHER_SIZES, MOST_RESIZED = (0.55, 1.8), 12
@@ -48,6 +50,7 @@ def survey(
         return candidates
 
     candidates = examine([Candidate(each) for each in detections], range(1))
+    candidates = [e for e in candidates if e.detection.score > FAINT_DETECTION or e.some_die > PROMISING]
     rejected = [
         each for each in candidates if each.some_die < 0.5 and each.detection.score > LIKELY_DETECTION
     ]

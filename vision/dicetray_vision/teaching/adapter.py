@@ -42,7 +42,7 @@ class Recipe:
 
 
 LESSON = Recipe(narrowness=12, ridge=0.03, turns=24)
-CORRECTION = Recipe(narrowness=42, ridge=1.5, turns=6)
+CORRECTION = Recipe(narrowness=25, ridge=1.5, turns=6)
 """A correction may be a slip of the finger, so one alone moves only dice very like it, and not far."""
 
 
