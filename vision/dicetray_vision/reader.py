@@ -5,7 +5,7 @@ from pathlib import Path
 
 from dicetray_models import FINDER
 from dicetray_vision.dice import NO_DIE, Die, Picture, Reading, check_picture
-from dicetray_vision.reading.judge import MAYBE
+from dicetray_vision.reading.judge import MAYBE, is_shown
 from dicetray_vision.reading.scanner import Scanner
 from dicetray_vision.teaching.adapter import fit_adapter
 from dicetray_vision.teaching.examples import Example, ExampleStore
@@ -36,8 +36,8 @@ class Reader:
     def read(self, picture: Picture) -> Reading:
         check_picture(picture)
         candidates = self._scanner.scan(picture)
-        dice = [self._scanner.die(each, picture) for each in candidates if each.is_die > 0.5]
-        missed = any(MAYBE < each.is_die <= 0.5 for each in candidates)
+        dice = [self._scanner.die(each, picture) for each in candidates if is_shown(each)]
+        missed = any(each.is_die > MAYBE and not is_shown(each) for each in candidates)
         sure = not missed and all(die.sure and not die.cocked for die in dice)
         return Reading(tuple(sorted(dice, key=lambda die: die.centre)), sure)
 

@@ -30,7 +30,7 @@ class Candidate:
     colour: Floats = field(default_factory=lambda: np.zeros(3))
     """Of most of its face."""
     opinion: Floats | None = None
-    """The expert's evidence, if it was asked. In `chances` and the lean it counts as much as all the looks."""
+    """The expert's evidence, if it was asked. For the face and the lean, it weighs as all the looks."""
     opinion_of_pose: Floats = field(default_factory=lambda: np.zeros(len(Pose)))
     is_taught: bool = False
     """It is like a die that the tray was shown, of which the expert knows nothing."""

@@ -9,10 +9,16 @@ from dicetray_vision.reading.runtime import load_model
 
 SURE = 0.95
 """A die is scored without a question from this confidence up."""
+SHOWN, SHOWN_IF_ILLEGIBLE = 0.5, 0.8
+"""The chances from which a thing in a picture is taken for a die. Most phantoms have no legible face."""
 MAYBE = 0.1
 """A thing that is taken for no die still causes a question if its chance of being one is above this."""
-COCKED = 0.15
+COCKED = 0.125
 """The chance from which a die is pointed to as cocked. A wrong score is far worse than a question."""
+
+
+def is_shown(candidate: Candidate) -> bool:
+    return candidate.is_die > (SHOWN if candidate.legibility > 0.5 else SHOWN_IF_ILLEGIBLE)
 
 
 class Judge:

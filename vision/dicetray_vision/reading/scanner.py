@@ -35,8 +35,8 @@ confidence is below the second."""
 OTHER_SCALES, MOST_FOUND_LATER = (USUAL_PIXELS // 4, 3 * USUAL_PIXELS), 8
 OVER_THE_EDGE = 0.3
 """Die edges by which a die may lie outside the tray's outline: its top is nearer the lens than the floor."""
-CUT_OFF = 0.38
-"""Die edges from the picture's border within which some of a die's pips may be out of view."""
+CUT_OFF = 0.55
+"""Die edges from the picture's border within which some of a die's face may be out of view."""
 SMALLEST_SURE = 18
 """Pixels along an edge, below which a die cannot be told from a speck of print."""
 HALF_BOX = 0.62
