@@ -51,7 +51,7 @@ class LogoSet(StrangeSet):
         super().__init__(seed, width)
         makes = (strangers_die(self._rng, Fonts(), self._tray, 16, "pips") for _ in count())
         first = next(die for die in makes if die.faces[0] == LOGO)
-        first.faces = FACES["pips"]
+        first.faces = ("1", *first.faces[1:])
         self._dice = [copy.deepcopy(first) for _ in self._dice]
 
 
