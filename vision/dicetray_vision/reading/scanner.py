@@ -39,6 +39,8 @@ CUT_OFF = 0.55
 """Die edges from the picture's border within which some of a die's face may be out of view."""
 SMALLEST_SURE = 18
 """Pixels along an edge, below which a die cannot be told from a speck of print."""
+PLAIN_SIDE = 0.9
+"""Below this, the networks' doubt of a bone stands. The judge has met only the shapes that they learnt."""
 HALF_BOX = 0.62
 """Die edges from a die's middle to the side of its box, which must hold it however it is turned."""
 
@@ -132,6 +134,8 @@ class Scanner:
         if is_logo and candidate.legibility < 0.5:
             face, *others = dict.fromkeys((*LOGO_FACES, face, *others))
         confidence = candidate.face_right if given_a_die else candidate.confidence
+        if self._bones and candidate.legibility < PLAIN_SIDE:
+            confidence = min(confidence, candidate.legibility)
         half = detection.size * HALF_BOX
         return Die(
             face,
