@@ -135,7 +135,7 @@ def _pools(labels: np.ndarray) -> list[tuple[np.ndarray, int]]:
 
 
 def chosen(rng: Rng, samples: np.ndarray, count: int) -> np.ndarray:
-    return samples[drawn(rng, _pools(samples["label"]), samples["label"]["weight"], count)]
+    return samples.take(drawn(rng, _pools(samples["label"]), samples["label"]["weight"], count))
 
 
 def close_up_batch(rng: Rng, samples: np.ndarray, photos: Sequence[Pixels]) -> Batch:
