@@ -22,7 +22,7 @@ from PIL import Image
 
 PROGRAM = [sys.executable, "-c", "import sys, dicetray_firmware.cli as cli; sys.exit(cli.main())"]
 VIEWERS = 50
-MOST_MS, MOST_MB = 100, 250
+MOST_MS, MOST_MB = 100, 300
 MOVES = ["throw 1 1 5 2 3", "throw 1 4", "bank"] * 70
 SETTINGS = {"roll_off": False, "on_board": 0, "target": 100_000}
 

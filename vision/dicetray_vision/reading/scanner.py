@@ -29,10 +29,10 @@ from dicetray_vision.reading.survey import OVERLAP, survey, view_of, without_rep
 
 FAINTEST_DETECTION, MOST_FAINT = 0.08, 4
 """A search also offers so many places that are fainter than the finder usually reports."""
-IN_DOUBT, MOST_CONSULTED = (0.01, 0.99), 6
+IN_DOUBT, MOST_CONSULTED = (0.01, 0.98), 6
 """The expert is asked about so many things that are likelier than the first to be dice, and whose
 confidence is below the second."""
-OTHER_SCALES, MOST_FOUND_LATER = (USUAL_PIXELS // 4, 3 * USUAL_PIXELS), 8
+OTHER_SCALES, MOST_FOUND_LATER = (USUAL_PIXELS // 4, 3 * USUAL_PIXELS), 5
 OVER_THE_EDGE = 0.3
 """Die edges by which a die may lie outside the tray's outline: its top is nearer the lens than the floor."""
 CUT_OFF = 0.55
