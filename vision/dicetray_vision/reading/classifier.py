@@ -17,6 +17,8 @@ NOTHING, UNREADABLE = -2, -1
 """The two classes after a kind's faces."""
 FLOOR = -8.0
 """Evidence is cut off here, so that a lesson or the judge can overrule the most confident mistake."""
+MAY_BE_A_SYMBOL = -2.0
+"""For `Pose.SYMBOL`. Plain faces lie far below it, and many logos only just above."""
 
 
 def normalised(logits: Floats) -> Floats:

@@ -10,7 +10,7 @@ from dicetray_models import CLASSIFIER, EXPERT, FINDER, HANDS, JUDGE, LOGO_FACES
 from dicetray_vision.closeups import EXAMPLE_PIXELS, EXAMPLE_SPAN, close_up
 from dicetray_vision.dice import NO_DIE, Die, Picture
 from dicetray_vision.reading.candidate import Candidate
-from dicetray_vision.reading.classifier import UNREADABLE, Classifier, Looks
+from dicetray_vision.reading.classifier import MAY_BE_A_SYMBOL, UNREADABLE, Classifier, Looks
 from dicetray_vision.reading.context import facts
 from dicetray_vision.reading.expert import Expert
 from dicetray_vision.reading.finder import (
@@ -128,9 +128,8 @@ class Scanner:
         face, *others = (names[n] for n in np.argsort(-candidate.chances[:UNREADABLE], kind="stable"))
         if face == NO_DIE:
             face, others[0] = others[0], face
-        is_logo = (
-            self.classifier.kind == "pips" and candidate.pose[Pose.SYMBOL] > 0 and not candidate.is_taught
-        )
+        is_symbol = candidate.pose[Pose.SYMBOL] > MAY_BE_A_SYMBOL
+        is_logo = self.classifier.kind == "pips" and is_symbol and not candidate.is_taught
         if is_logo and candidate.legibility < 0.5:
             face, *others = dict.fromkeys((*LOGO_FACES, face, *others))
         confidence = candidate.face_right if given_a_die else candidate.confidence

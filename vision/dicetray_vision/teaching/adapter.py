@@ -137,7 +137,7 @@ def fit_adapter(store: ExampleStore, classifier: Classifier) -> Adapter:
         lessons = replace(lessons, lacks_a_face=np.repeat(_lacking_a_face(shown, classifier.faces), turns))
     logo = None
     if corrected and classifier.kind == "pips":
-        logo = Logo.among(*study(corrected, classifier, replace(CORRECTION, turns=2)))
+        logo = Logo.among(*study(corrected, classifier, replace(CORRECTION, turns=12)))
     return Adapter(lessons, logo, _patch(corrected, Adapter(lessons), store, classifier))
 
 

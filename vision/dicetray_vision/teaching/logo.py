@@ -6,7 +6,15 @@ from typing import Self
 import numpy as np
 
 from dicetray_models import FACES, LOGO_FACES, Pose
-from dicetray_vision.reading.classifier import FLOOR, NOTHING, Floats, Looks, directions, normalised
+from dicetray_vision.reading.classifier import (
+    FLOOR,
+    MAY_BE_A_SYMBOL,
+    NOTHING,
+    Floats,
+    Looks,
+    directions,
+    normalised,
+)
 
 SAME_LOGO = 0.8
 """The cosine of two likenesses from which they are taken for one logo."""
@@ -22,14 +30,14 @@ class Logo:
 
     @classmethod
     def among(cls, corrections: Looks, answers: np.ndarray) -> Self | None:
-        is_symbol = corrections.pose[:, Pose.SYMBOL] > 0
+        is_symbol = corrections.pose[:, Pose.SYMBOL] > MAY_BE_A_SYMBOL
         return (
             cls(directions(corrections.likeness[is_symbol]), answers[is_symbol]) if is_symbol.any() else None
         )
 
     def applied(self, looks: Looks) -> Looks:
         """Dice with a symbol on every face need a lesson, so this waits for pips or numerals."""
-        is_symbol = looks.pose[:, Pose.SYMBOL] > 0
+        is_symbol = looks.pose[:, Pose.SYMBOL] > MAY_BE_A_SYMBOL
         is_plain = ~is_symbol & (np.exp(looks.evidence[:, :NOTHING]).max(1) > PLAIN_FACE)
         self._has_seen_a_plain_face |= bool(is_plain.any())
         evidence, is_taught = looks.evidence.copy(), looks.is_taught.copy()
