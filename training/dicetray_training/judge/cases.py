@@ -30,7 +30,6 @@ TABLE_BATCHES, TABLES_PER_BATCH = 20, 40
 ONLY_CLUTTER = 0.3
 VARIANTS = 6
 """Of each real photo."""
-COLLAGE = "collage"
 LAID_EDGES = (0.04, 0.33)
 """Of a real die that is laid on a picture with none, as shares of its longer side."""
 OF_ANOTHER_SET = 0.15
@@ -43,11 +42,11 @@ class Case:
     jpeg: bytes
     kind: str
     """The kind of dice that it is read for."""
-    source: str
     true_dice: np.ndarray
     faces: tuple[str, ...]
     """No reading is right for a face that is not one of that kind's."""
-    cocked: tuple[bool, ...]
+    cocked: tuple[bool | None, ...]
+    """None where it is not known."""
 
     @property
     def pixels(self) -> Pixels:
@@ -58,10 +57,10 @@ def _packed(pixels: Pixels) -> bytes:
     return cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, 90])[1].tobytes()
 
 
-def _case(pixels: Pixels, kind: str, source: str, scene: Scene, true_dice: np.ndarray) -> Case:
+def _case(pixels: Pixels, kind: str, scene: Scene, true_dice: np.ndarray) -> Case:
     faces = tuple("" if piece.kind == "polyhedra" else piece.face for piece in scene.pieces)
     cocked = tuple(piece.cocked for piece in scene.pieces)
-    return Case(_packed(pixels), kind if kind in FACES else "pips", source, true_dice, faces, cocked)
+    return Case(_packed(pixels), kind if kind in FACES else "pips", true_dice, faces, cocked)
 
 
 def _in_a_tray(rng: Rng, stock: compose.Stock) -> Iterator[Case]:
@@ -70,7 +69,7 @@ def _in_a_tray(rng: Rng, stock: compose.Stock) -> Iterator[Case]:
     for _ in range(THROWS_PER_TRAY):
         kind = any_kind(rng)
         scene = compose.tray_throw(rng, stock, kind, tray, awkward=rng.random() < 0.35)
-        yield _case(photograph(rng, scene, empty), kind, "tray", scene, true_dice_of(scene))
+        yield _case(photograph(rng, scene, empty), kind, scene, true_dice_of(scene))
 
 
 def _on_tables(rng: Rng, stock: compose.Stock) -> Iterator[Case]:
@@ -83,7 +82,7 @@ def _on_tables(rng: Rng, stock: compose.Stock) -> Iterator[Case]:
         scene.camera = scene.camera.window(159.5, 119.5, 512, 384, 1.6)
         view = view_of(scene)
         pixels = sensor(rng, view.pixels, blur=rng.uniform(0, 0.8), noise=rng.uniform(1, 4))
-        yield _case(pixels, kind, "table", scene, view.true_dice)
+        yield _case(pixels, kind, scene, view.true_dice)
 
 
 def _rendered_cases(outside: Path, work: Path) -> list[Case]:
@@ -118,8 +117,7 @@ def _variants(rng: Rng, photo: Photo) -> Iterator[Case]:
             )
             true_dice["size"] *= zoom
         kind = "pips" if len(true_dice) else ("pips", "moguls", "pips", "astragali", "pips", "pips")[variant]
-        source = "real" if len(true_dice) else "empty"
-        yield Case(_packed(pixels), kind, source, true_dice, photo.faces, (False,) * len(true_dice))
+        yield Case(_packed(pixels), kind, true_dice, photo.faces, (False,) * len(true_dice))
 
 
 def _with_dice_on_it(rng: Rng, empty: Case, dice: Sequence[Cutout]) -> Case:
@@ -135,7 +133,8 @@ def _with_dice_on_it(rng: Rng, empty: Case, dice: Sequence[Cutout]) -> Case:
             rows.append((*at, own, False, False))
             faces.append(dice[number].face)
     jpeg = _packed(degrade(rng, recolour(rng, pixels, any_hue=True), 1.2))
-    return Case(jpeg, "pips", COLLAGE, np.array(rows, TRUE_DIE), tuple(faces), (False,) * len(faces))
+    # The dice are seen from many sides, as only cocked ones would be, so they teach nothing about that.
+    return Case(jpeg, "pips", np.array(rows, TRUE_DIE), tuple(faces), (None,) * len(faces))
 
 
 def _spoilt(rng: Rng, case: Case) -> Case:

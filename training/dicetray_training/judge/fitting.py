@@ -12,7 +12,7 @@ from torch.nn import functional
 from tqdm import tqdm
 
 from dicetray_models import FACES, FACTS, JUDGE
-from dicetray_training.judge.cases import COLLAGE, Case
+from dicetray_training.judge.cases import Case
 from dicetray_vision.reading.candidate import Candidate
 from dicetray_vision.reading.context import facts
 from dicetray_vision.reading.finder import CLEAR_DETECTION
@@ -74,9 +74,8 @@ def _truth(case: Case, candidates: list[Candidate]) -> np.ndarray:
         elif on_it.any() and (die := int(np.where(on_it, apart, np.inf).argmin())) not in taken:
             taken.add(die)
             right = FACES[case.kind][candidate.face] == case.faces[die]
-            row[:] = 1, NOT_KNOWN if case.cocked[die] else right, case.cocked[die]
-            if case.source == COLLAGE:  # Its dice are of many viewpoints, as only cocked ones would be.
-                row[2] = NOT_KNOWN
+            cocked = case.cocked[die]
+            row[:] = 1, NOT_KNOWN if cocked else right, NOT_KNOWN if cocked is None else cocked
     return truth
 
 

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from dicetray_models import CLASSIFIER, CLOSE_UP_PIXELS, CLOSE_UP_SPAN, FINDER, Pose
+from dicetray_models import CLASSIFIER, FINDER, Pose
 from dicetray_training.labels import Labelled
 from dicetray_training.samples.stored import TRUE_DIE, is_clear_of
 from dicetray_training.scenes.scene import Pixels
 from dicetray_training.sources import pixels_of
-from dicetray_vision.closeups import close_up
 from dicetray_vision.reading.classifier import NOTHING, Classifier, Floats
-from dicetray_vision.reading.finder import USUAL_PIXELS, Finder, distinct
+from dicetray_vision.reading.finder import USUAL_PIXELS, Detection, Finder, distinct
+from dicetray_vision.reading.survey import view_of
 
 # The sources draw boxes round the whole die, its top face, or its pips alone.
 EDGES_PER_DIAGONAL = {"roboflow": 0.68, "penlington": 0.88, "patterson": 0.42}
@@ -96,7 +96,7 @@ class Placer:
 
     def _centred(self, pixels: Pixels, x: float, y: float, size: float) -> Place:
         for _ in range(2):
-            looks = self._classifier.look([close_up(pixels, x, y, size * CLOSE_UP_SPAN, CLOSE_UP_PIXELS)])
+            looks = self._classifier.look([view_of(pixels, Detection(x, y, size, 1))])
             right, down, larger = looks.pose[0, : Pose.LEAN_X].clip(-0.3, 0.3).tolist()
             x, y, size = x + right * size, y + down * size, size * np.exp(larger)
         lean = float(np.linalg.norm(looks.pose[0, Pose.LEAN_X : Pose.COCKED]))

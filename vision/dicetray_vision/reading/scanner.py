@@ -115,9 +115,8 @@ class Scanner:
 
     def consult(self, picture: Picture, candidates: Sequence[Candidate]) -> list[Candidate]:
         """Gives those that the expert was asked about."""
-        asked = [each for each in candidates if not each.is_taught and self._expert.is_at_hand][
-            :MOST_CONSULTED
-        ]
+        untaught = [each for each in candidates if not each.is_taught]
+        asked = untaught[:MOST_CONSULTED] if untaught and self._expert.is_at_hand else []
         for candidate in asked:
             candidate.add_opinion(*self._expert.opinion(view_of(picture, candidate.detection)))
         return asked
