@@ -19,6 +19,8 @@ SECOND_GUESS, LATER_GUESS = 0.6, 0.08
 """The shares of the remaining chance for a die's other faces. "No die" is tried only as a second guess."""
 MOST_COMBINED = 4
 """The most dice whose second guesses are tried together. Any other guess is tried alone."""
+TOPPLES_WITHIN = 1.0
+"""Seconds after a landing within which a die that turns over has only now finished its roll."""
 
 
 class Moment(NamedTuple):
@@ -51,6 +53,7 @@ class Landing:
     accounts: tuple[Account, ...] = ()
     """The rival accounts, if it is not plain which dice were thrown."""
     lifted: bool = False
+    t: float = 0
     marks: Faces | None = None
     """The dice that a player had marked as kept."""
     pictured: bool = False
@@ -70,7 +73,7 @@ class Landing:
 
     @classmethod
     def of_rest(cls, rest: Rest, source: Source) -> Self:
-        return cls(rest.landed, source, rest.lying, rest.accounts, bool(rest.lifted))
+        return cls(rest.landed, source, rest.lying, rest.accounts, bool(rest.lifted), rest.t)
 
     @property
     def all_accounts(self) -> tuple[Account, ...]:
@@ -88,17 +91,20 @@ class Landing:
             landing = replace(landing, marks=None, claimed=False)
         return replace(landing, confirmed=True, moment=None)
 
-    def seen_again(self, lying: tuple[Die, ...], *, may_have_turned: bool) -> Self:
-        """The landing with a better look at each die that was unsure, cocked or covered."""
-        if all(map(is_plain, self.dice)):
-            return self
-        looks = {die.id: die for die in lying}
+    def seen_again(self, later: Self, *, may_have_turned: bool) -> Self:
+        """The landing with a better look at each die that was unsure, cocked or covered, or has toppled."""
+        may_topple = later.t - self.t < TOPPLES_WITHIN and not (later.lifted or self.is_whole)
+        looks = {die.id: die for die in later.lying}
 
         def best_look(die: Die) -> Die:
             now = looks.get(die.id, die)
-            is_better = die.covered or (is_plain(now) and not is_plain(die))
-            return now if is_better and not (may_have_turned and now.face != die.face) else die
+            is_clearer = die.covered or (is_plain(now) and not is_plain(die))
+            if now.face == die.face:
+                return now if is_clearer else die
+            return now if (is_clearer or (may_topple and not now.covered)) and not may_have_turned else die
 
+        if all(best_look(die) is die for die in self.dice):
+            return self
         accounts = (replace(each, landed=tuple(map(best_look, each.landed))) for each in self.accounts)
         return replace(self, dice=tuple(map(best_look, self.dice)), accounts=tuple(accounts))
 

@@ -89,7 +89,7 @@ class TurnLog:
             may_have_turned = bool(happening.dice)
             for at, each in reversed(list(enumerate(earlier))):
                 if isinstance(each, Landing):
-                    earlier[at] = each.seen_again(happening.lying, may_have_turned=may_have_turned)
+                    earlier[at] = each.seen_again(happening, may_have_turned=may_have_turned)
                     may_have_turned |= bool(each.dice)
         if brings_dice(happening) or isinstance(happening, Stated):
             self._before_edit = self._undone_edit = None

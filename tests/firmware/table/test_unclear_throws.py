@@ -115,3 +115,14 @@ def test_dice_that_were_kept_outside_the_tray_and_are_thrown_again_are_no_stragg
     assert players.throws == ["1 2 3 3 6", "5"]
     assert players.add("4 4").view.question is Question.WHICH
     assert players.moves.endswith("throw 5")
+
+
+@pytest.mark.parametrize(("gap", "scored"), [(0.4, "5 2 3 4 4"), (3, "1 2 3 4 4")])
+def test_a_die_that_topples_just_after_the_score_corrects_it_but_one_turned_later_does_not(gap, scored):
+    players = Players().throw("1 2 3 4 4").turn_over(1, "5").rest(gap=gap)
+    assert (players.moves, len(players.told("correction"))) == (f"throw {scored}", gap < 1)
+
+
+def test_a_die_that_turns_as_the_others_are_picked_up_has_not_toppled():
+    players = Players().throw("1 2 3 4 4").turn_over(1, "5")
+    assert players.rest(lifted=players.lying[1:], gap=0.4).moves == "throw 1 2 3 4 4"
