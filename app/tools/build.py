@@ -83,6 +83,8 @@ def build(folder: Path = BUILT) -> None:
     (folder / "models").mkdir()
     for model in Path(dicetray_models.__file__).parent.glob("*.onnx"):
         shutil.copy(model, folder / "models")
+    for licence in ROOT.glob("LICENSE*"):
+        shutil.copy(licence, folder)
     _write_page(folder)
     write_icons(folder)
     write_samples(folder / "samples")
