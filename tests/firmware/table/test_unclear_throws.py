@@ -126,3 +126,9 @@ def test_a_die_that_topples_just_after_the_score_corrects_it_but_one_turned_late
 def test_a_die_that_turns_as_the_others_are_picked_up_has_not_toppled():
     players = Players().throw("1 2 3 4 4").turn_over(1, "5")
     assert players.rest(lifted=players.lying[1:], gap=0.4).moves == "throw 1 2 3 4 4"
+
+
+@pytest.mark.parametrize(("gap", "question"), [(0.1, Question.FACES), (1, None)])
+def test_too_few_dice_that_are_gone_before_anyone_could_notice_are_asked_about(gap, question):
+    players = Players("moguls").throw("green blue")
+    assert players.rest(lifted=players.lying, gap=gap).view.question is question
