@@ -1,7 +1,7 @@
 """Fitting the judge to cases, by maximum likelihood, so that its chances mean what they say."""
 
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from dicetray_vision.reading.finder import CLEAR_DETECTION
 from dicetray_vision.reading.scanner import Scanner
 from dicetray_vision.reading.survey import DISMISSED, without_repeats
 
-WIDTH, MEMBERS, STEPS = 16, 4, 500
+WIDTH, MEMBERS, STEPS, VERDICTS = 16, 4, 500, 3
 PENALTY = 4.0
 """On the squares of the hidden weights. It keeps the judge nearly linear where cases are few."""
 SAME_PLACE, SAME_SIZE = 0.5, 0.6
@@ -31,14 +31,14 @@ CONSULTED_ANYWAY = 0.1
 class Perceptrons(nn.Module):
     """A linear model with a small correction. It is the mean of a few, which smooths their accidents."""
 
-    def __init__(self, mean: Tensor, spread: Tensor, outputs: int = 3) -> None:
+    def __init__(self, mean: Tensor, spread: Tensor) -> None:
         super().__init__()
         self.mean, self.spread = nn.Buffer(mean), nn.Buffer(spread)
-        self.linear = nn.Parameter(torch.zeros(MEMBERS, len(mean), outputs))
-        self.bias = nn.Parameter(torch.zeros(MEMBERS, 1, outputs))
+        self.linear = nn.Parameter(torch.zeros(MEMBERS, len(mean), VERDICTS))
+        self.bias = nn.Parameter(torch.zeros(MEMBERS, 1, VERDICTS))
         self.inward = nn.Parameter(0.2 * torch.randn(MEMBERS, len(mean), WIDTH))
         self.bend = nn.Parameter(torch.randn(MEMBERS, 1, WIDTH))
-        self.outward = nn.Parameter(0.2 * torch.randn(MEMBERS, WIDTH, outputs))
+        self.outward = nn.Parameter(0.2 * torch.randn(MEMBERS, WIDTH, VERDICTS))
 
     def members(self, given: Tensor) -> Tensor:
         x = (given - self.mean) / self.spread
@@ -102,7 +102,7 @@ def gather(cases: Iterable[Case], models: Path) -> Evidence:
     rows, rng = [], np.random.default_rng(0)
     for number, case in enumerate(tqdm(cases, "reading cases", disable=None)):
         scanner, pixels = scanners[case.kind], case.pixels
-        if not (candidates := without_repeats(scanner.look_at([pixels], scanner.search(pixels)))):
+        if not (candidates := without_repeats(scanner.look_at([pixels], scanner.search(pixels).first()))):
             continue
         rows.append(_rows(case, number, candidates, pixels.shape))
         # The judge decides before the expert is asked, and again after, so it learns from both.
@@ -118,29 +118,21 @@ def fit_judge(evidence: Evidence) -> Perceptrons:
     given, truth = torch.from_numpy(evidence.facts), torch.from_numpy(evidence.truth).float()
     judge, known = Perceptrons(given.mean(0), given.std(0) + 1e-3), truth != NOT_KNOWN
 
+    optimiser = torch.optim.LBFGS(
+        judge.parameters(), max_iter=STEPS, history_size=20, line_search_fn="strong_wolfe"
+    )
+
     def loss() -> Tensor:
+        optimiser.zero_grad()
         logits = judge.members(given)
         surprise = functional.binary_cross_entropy_with_logits(
             logits, truth.expand_as(logits), known, reduction="sum"
         )
-        return surprise + PENALTY * judge.penalty()
-
-    fit_by_lbfgs(judge, loss)
-    return judge
-
-
-def fit_by_lbfgs(model: nn.Module, loss: Callable[[], Tensor]) -> None:
-    optimiser = torch.optim.LBFGS(
-        model.parameters(), max_iter=STEPS, history_size=20, line_search_fn="strong_wolfe"
-    )
-
-    def with_gradients() -> Tensor:
-        optimiser.zero_grad()
-        total = loss()
-        total.backward()
+        (total := surprise + PENALTY * judge.penalty()).backward()
         return total
 
-    optimiser.step(with_gradients)
+    optimiser.step(loss)
+    return judge
 
 
 def export(judge: Perceptrons, models: Path) -> None:

@@ -6,13 +6,15 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from dicetray_models import Pose
-from dicetray_vision.reading.classifier import FLOOR, NOTHING, Floats, normalised
+from dicetray_vision.reading.classifier import FLOOR, NOTHING, UNREADABLE, Floats, normalised
 from dicetray_vision.reading.finder import Detection
 
 SETTLED_BY_ONE, SETTLED_BY_MORE = 0.998, 0.99
 """If the only look, or each of several, gives one face this chance, more looks would change nothing."""
 LONGEST_STEP = 0.3
 """The most that a look may move a detection, in die edges. The classifier was trained on no more."""
+UNREAD = 0.4
+"""The strength of an unreadable die beside a legible one. It must not give way to its own markings."""
 
 
 def chance(logit: float) -> float:
@@ -64,7 +66,7 @@ class Candidate:
     @property
     def strength(self) -> float:
         """Of two that overlap, the stronger is likelier to be the die."""
-        return self.legibility * self.detection.score
+        return (self.legibility + UNREAD * float(self.chances[UNREADABLE])) * self.detection.score
 
     @property
     def settled(self) -> bool:

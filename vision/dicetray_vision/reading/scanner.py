@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -17,22 +18,19 @@ from dicetray_vision.reading.finder import (
     CLEAR_DETECTION,
     FAINT_DETECTION,
     LIKELY_DETECTION,
-    USUAL_PIXELS,
     Detection,
     Finder,
     Finding,
-    distinct,
 )
 from dicetray_vision.reading.hand_finder import HandFinder
 from dicetray_vision.reading.judge import SURE, Judge
+from dicetray_vision.reading.search import Search
 from dicetray_vision.reading.survey import OVERLAP, survey, view_of, without_repeats
 
-FAINTEST_DETECTION, MOST_FAINT = 0.08, 4
-"""A search also offers so many places that are fainter than the finder usually reports."""
 IN_DOUBT, MOST_CONSULTED = (0.01, 0.98), 6
 """The expert is asked about so many things that are likelier than the first to be dice, and whose
 confidence is below the second."""
-OTHER_SCALES, MOST_FOUND_LATER = (USUAL_PIXELS // 4, 3 * USUAL_PIXELS), 5
+MOST_FOUND_LATER = 5
 OVER_THE_EDGE = 0.3
 """Die edges by which a die may lie outside the tray's outline: its top is nearer the lens than the floor."""
 CUT_OFF = 0.55
@@ -71,21 +69,17 @@ class Scanner:
             if _beyond(outline, complex(detection.x, detection.y)) < OVER_THE_EDGE * detection.size
         ]
 
-    def search(self, picture: Picture) -> list[Detection]:
-        """At the usual scale, and at any other that what is found there calls for."""
-        usual = self.find(picture, USUAL_PIXELS, FAINTEST_DETECTION)
-        findings = [self.find(picture, pixels) for pixels in usual.better_scales(self._bones)]
-        detections = distinct([detection for each in (usual, *findings) for detection in each.detections])
-        return detections[: MOST_FAINT + sum(each.score > FAINT_DETECTION for each in detections)]
+    def search(self, picture: Picture) -> Search:
+        return Search(partial(self.find, picture), self._bones)
 
     def scan(self, picture: Picture) -> list[Candidate]:
         """All that one picture shows. A finder that was wrong about one thing may have missed another."""
-        candidates = self.survey([picture], self.search(picture))
+        search = self.search(picture)
+        candidates = self.survey([picture], search.first())
         if self._bones or not any(map(_misled_the_finder, candidates)):
             return candidates
         dice = [each for each in candidates if each.is_die > 0.5]
-        others = distinct([each for pixels in OTHER_SCALES for each in self.find(picture, pixels).detections])
-        beside = [each for each in others if all(each.off(die.detection) > OVERLAP for die in dice)]
+        beside = [each for each in search.second() if all(each.off(die.detection) > OVERLAP for die in dice)]
         return self.survey([picture], beside[:MOST_FOUND_LATER], known=candidates)
 
     def survey(

@@ -167,7 +167,7 @@ class Observer:
     def _find(self, frame: Picture, small: Picture, scanner: Scanner, everywhere: bool) -> None:
         self._found = self.t
         finding = scanner.find(frame, pixels_for(frame, self._die_size) if self._die_size else USUAL_PIXELS)
-        detections = scanner.search(frame) if everywhere else finding.detections
+        detections = scanner.search(frame).first() if everywhere else finding.detections
         if any(each.score > CLEAR_DETECTION for each in self._add(frame, detections)):
             self._dice_moved = self.t
         dice = [each.at for each in self._in_view if each.at.score > CLEAR_DETECTION]
@@ -205,7 +205,7 @@ class Observer:
         just_stopped = self._searched < self._dice_moved and self.t - self._searched > 2 * READ_AGAIN
         if (is_busy or not self._die_size) and just_stopped:
             self._searched = self.t
-            self._add(frame, scanner.search(frame))
+            self._add(frame, scanner.search(frame).first())
         if not self._die_size:
             return
         parts = patches(self._cover.new)
