@@ -21,8 +21,8 @@ SIGNIFICANCE = 0.01
 """The check fails on a count that a tray at those very rates would reach in fewer runs than this."""
 
 
-def play(seed, oracle, number):
-    game = evening(OUTSIDE, seed, number)
+def play(seed, oracle, folder, number):
+    game = evening(OUTSIDE, seed, number, data=folder / str(number))
     if oracle:
         game.tray.watcher = ORACLES[oracle](game.tray.watcher.reader, game.stage)
     game.stage.is_filmed = oracle != "sights"
@@ -35,7 +35,7 @@ def is_too_many(count, throws, rate):
     return bool(binom.sf(count - 1, throws, rate) < SIGNIFICANCE)
 
 
-def test_few_throws_are_missed_misplaced_or_asked_about(pytestconfig, some):
+def test_few_throws_are_missed_misplaced_or_asked_about(pytestconfig, some, tmp_path):
     seed, throws, first, oracle = map(pytestconfig.getoption, ("seed", "throws", "first", "oracle"))
     seed = 10**6 + secrets.randbelow(10**9) if seed is None else seed
     print(f"Seed {seed}")
@@ -43,7 +43,7 @@ def test_few_throws_are_missed_misplaced_or_asked_about(pytestconfig, some):
         print(f"No knucklebones, real tables or real hands: {OUTSIDE} is absent.")
     totals = {place: Tally(place) for place in MOST_FAULTS}
     with workers(OUTSIDE) as pool:
-        games = pool.imap(partial(play, seed, oracle), range(first, first + some(throws)))
+        games = pool.imap(partial(play, seed, oracle, tmp_path), range(first, first + some(throws)))
         for number, tally in enumerate(games, first):
             totals[tally.place].add(tally)
             for fault in tally.faults:

@@ -55,31 +55,15 @@ FACTS = (
 )
 """`dicetray_vision.reading.context` measures them."""
 ARRIVAL_FACTS = (
-    *("is_die", "face_is_sure", "held", "bones", "hand", "in_hand", "hand_at_birth", "farthest_from_hand"),
-    *(
-        "tumbled",
-        "rolled_free",
-        "slid",
-        "trail",
-        "still",
-        "unseen",
-        "stirred_since",
-        "stirred_before",
-        "was_a_die",
-    ),
-    *("new_dice", "more_than_missing", "new_faces", "others_rolled"),
+    *("is_die", "face_is_sure", "held", "bones", "odd_size", "on_clutter", "hand_in_view", "hand"),
+    *("in_hand", "dice_lying", "new_dice", "new_faces", "stopped_together"),
+    *("tumbled", "rolled_free", "slid", "escorted", "trail", "fastest", "detour", "steps", "unseen"),
+    *("hand_at_birth", "farthest_from_hand", "lay_from_hand", "bare_before", "uncovered", "stirred_since"),
 )
 PAIR_FACTS = (
-    *("apart", "same_place", "same_face", "face_was_sure", "followed", "nearer_ones"),
-    *(
-        "hand_as_it_left",
-        "mover_as_it_left",
-        "beside_as_it_left",
-        "left_unseen",
-        "born_after_it_left",
-        "began_after_it_left",
-    ),
-    *("place_was_bare", "hand_went_between", "place_is_hidden", "lifted"),
+    *("apart", "began_apart", "same_place", "same_face", "face_was_sure", "followed", "moved_alike"),
+    *("hand_as_it_left", "left_unseen", "began_after_it_left", "place_was_bare", "hand_went_between"),
+    *("place_is_hidden", "lifted"),
 )
 """`dicetray_vision.throws.evidence` measures them."""
 

@@ -11,9 +11,20 @@ from dicetray_firmware.cli.progress import progress_line
 from dicetray_firmware.devices.camera import CameraLost
 from dicetray_firmware.devices.cameras import fixed_source, lit, open_camera
 from dicetray_firmware.host.playing_tray import PlayingTray, TraysCamera, tell_of_changes
-from dicetray_vision import Lesson, Reader, Rest, Teacher, VisionError, Watcher, load_picture, undo_teaching
+from dicetray_vision import (
+    Die,
+    Lesson,
+    Reader,
+    Rest,
+    Teacher,
+    VisionError,
+    Watcher,
+    load_picture,
+    undo_teaching,
+)
 
 SHOWINGS = 5
+LIKELY = 0.1
 MOST_PICTURES = 200
 _NOT_PICTURES = {".db", ".ini", ".json", ".jsonl", ".md", ".txt", ".xmp", ".aae"}
 
@@ -101,16 +112,22 @@ def _from_camera(source: str | None, kind: str, data: Path) -> Lesson:
             if isinstance(seen, CameraLost):
                 raise click.ClickException(f"{seen.reason}; nothing was taught")
             for sight in watcher.see(seen[1], seen[0]):
-                if isinstance(sight, Rest) and sight.landed:
-                    for die in sight.landed:
+                if isinstance(sight, Rest) and (laid := _laid(sight)):
+                    for die in laid:
                         teacher.add(die, faces[0])
-                    shown += len(sight.landed)
+                    shown += len(laid)
                     if shown >= SHOWINGS:
                         faces, shown = faces[1:], 0
                     if not faces:
                         return teacher.finish()
                     click.echo(f"Take them out, and {_ask(faces[0], shown)}", err=True)
     raise click.ClickException(f"the video ended before {faces[0]} was shown {SHOWINGS} times")
+
+
+def _laid(rest: Rest) -> tuple[Die, ...]:
+    """Dice that are not taught yet may be taken for none, so the fullest likely account counts."""
+    likely = (each.landed for each in rest.accounts if each.chance > LIKELY)
+    return max(likely, key=len, default=rest.landed)
 
 
 def _ask(face: str, shown: int) -> str:

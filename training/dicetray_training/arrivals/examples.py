@@ -11,7 +11,8 @@ from dicetray_training.arrivals.recording import Recording, load
 from dicetray_training.simulation.oracle import Moment, Oracle, is_on
 from dicetray_vision.reading.classifier import Floats
 from dicetray_vision.throws.decision import PROMPT
-from dicetray_vision.throws.evidence import Change, facts
+from dicetray_vision.throws.evidence import Change, facts, fitted_costs
+from dicetray_vision.throws.explanation import MOST_OPEN
 from dicetray_vision.throws.follower import Follower
 from dicetray_vision.throws.observation import Observation, packed
 
@@ -84,24 +85,27 @@ def _with_outages(moments: list[Moment], rng: np.random.Generator) -> Iterator[O
 WORSE = {_with_hands_missed: 0.25, _with_false_hands: 0.25, _with_strange_dice: 0.1, _with_outages: 0.4}
 
 
-def examples(path: Path) -> list[Example]:
-    """The game is replayed as it was seen, and once more as it would be in a `WORSE` way."""
-    recording, rng = load(path), np.random.default_rng(list(path.stem.encode()))
+def examples(path: Path, model: Path | None = None) -> list[Example]:
+    """The game is replayed as it was seen, and once more as it would be in a `WORSE` way.
+
+    The follower goes by the truth, or by `model`, to meet what comes of that model's waits and mistakes.
+    """
+    recording, rng = load(path), np.random.default_rng([*path.stem.encode(), model is not None])
     worse = list(WORSE)[rng.choice(len(WORSE), p=list(WORSE.values()))]
     views = (each.seen for each in recording.moments), worse(recording.moments, rng)
-    return [example for view in views for example in _replayed(recording, view)]
+    return [example for view in views for example in _replayed(recording, view, model)]
 
 
-def _replayed(recording: Recording, view: Iterable[Observation | None]) -> list[Example]:
+def _replayed(recording: Recording, view: Iterable[Observation | None], model: Path | None) -> list[Example]:
     oracle, taken, found = Oracle(), dict[frozenset[int], float](), []
 
     def costs(change: Change) -> Floats:
         keys, t = frozenset(track.thing.key for track in change.new), change.seen.t
         if t - taken.get(keys, -np.inf) > AGAIN_AFTER and t - max(e.moved for e in change.new) > PROMPT / 2:
             taken[keys] = t
-            if oracle.is_sure_of(change):
+            if len(keys) <= MOST_OPEN and oracle.can_explain(change):
                 found.append(Example(facts(change), oracle.columns(change)))
-        return oracle.costs(change)
+        return fitted_costs(change, model) if model else oracle.costs(change)
 
     follower = Follower(recording.moments[0].seen, recording.bones, costs)
     for moment, seen in zip(recording.moments, view, strict=True):

@@ -3,11 +3,12 @@
 import pickle
 from dataclasses import dataclass
 from functools import partial
+from multiprocessing.pool import Pool
 from pathlib import Path
 
 from tqdm import tqdm
 
-from dicetray_training.simulation.evenings import THROWS_PER_GAME, evening, workers
+from dicetray_training.simulation.evenings import THROWS_PER_GAME, evening
 from dicetray_training.simulation.oracle import Moment, ToldWatcher
 
 MISCHIEF = 2.5
@@ -29,13 +30,12 @@ def _record(outside: Path, folder: Path, seed: int, number: int) -> None:
     part.replace(part.with_suffix(".pickle"))
 
 
-def recordings(outside: Path, folder: Path, seed: int, games: int) -> list[Path]:
+def recordings(pool: Pool, outside: Path, folder: Path, seed: int, games: int) -> list[Path]:
     """Those that the folder holds already are kept, so an interrupted run resumes."""
     folder.mkdir(parents=True, exist_ok=True)
     paths = [folder / f"{seed}-{number}.pickle" for number in range(games)]
     missing = [number for number, path in enumerate(paths) if not path.exists()]
-    with workers(outside) as pool:
-        list(tqdm(pool.imap(partial(_record, outside, folder, seed), missing), "recording", len(missing)))
+    list(tqdm(pool.imap(partial(_record, outside, folder, seed), missing), "recording", len(missing)))
     return paths
 
 

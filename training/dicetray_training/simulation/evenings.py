@@ -10,6 +10,7 @@ import numpy as np
 from dicetray_scorer import find_game, new_game
 from dicetray_training.simulation.places import load_props
 from dicetray_training.simulation.players import Evening
+from dicetray_training.simulation.tray import Tray
 
 THROWS_PER_GAME = 15
 GAMES = (
@@ -28,7 +29,7 @@ GAMES = (
 )
 
 
-def evening(outside: Path, seed: int, number: int, mischief: float = 1) -> Evening:
+def evening(outside: Path, seed: int, number: int, mischief: float = 1, data: Path | None = None) -> Evening:
     """Without the outside data, Bones takes the place of the games of knucklebones."""
     props, name = load_props(outside), GAMES[number % len(GAMES)]
     if find_game(name).dice.kind == "astragali" and not props.stock.bone_shapes:
@@ -36,7 +37,7 @@ def evening(outside: Path, seed: int, number: int, mischief: float = 1) -> Eveni
     game = new_game(name, ["Ann", "Bo", "Cy"])
     if game.rolling_off and mischief > 1:  # Little can go wrong with one die.
         game = new_game(name, game.members, roll_off=False)
-    return Evening(np.random.default_rng([seed, number]), props, game, number, mischief)
+    return Evening(np.random.default_rng([seed, number]), props, Tray(game, data), number, mischief)
 
 
 def _one_thread() -> None:

@@ -35,6 +35,7 @@ class Oracle:
     """For a thing's key, the true die that it has been."""
     _now: dict[int, int] = field(default_factory=dict)
     _unclear: set[int] = field(default_factory=set)
+    _booked: set[int | None] = field(default_factory=set)
 
     def tell(self, moment: Moment) -> None:
         self._now = {}
@@ -52,9 +53,14 @@ class Oracle:
             and any(math.dist((each.at.x, each.at.y), (die.x, die.y)) < die.size for die in moment.truth)
         }
 
-    def is_sure_of(self, change: Change) -> bool:
-        """Not if a sure die lies beside a true one, which may be that one badly centred."""
-        return self._unclear.isdisjoint(track.thing.key for track in change.new)
+    def can_explain(self, change: Change) -> bool:
+        """Not if a sure die lies beside a true one, which may be that one badly centred. Nor if the follower
+        has forgotten a die by mistake, which is then neither thrown nor missing.
+        """
+        keys = [track.thing.key for track in change.new]
+        self._booked |= {self._throws.get(entry.thing.key) for entry in (*change.lying, *change.missing)}
+        thrown = (key for key, column in zip(keys, self.columns(change), strict=True) if column == THROWN)
+        return self._unclear.isdisjoint(keys) and self._booked.isdisjoint(map(self._now.get, thrown))
 
     def columns(self, change: Change) -> list[int]:
         missing = {

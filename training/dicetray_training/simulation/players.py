@@ -3,7 +3,7 @@
 import math
 
 from dicetray_core.table import Question
-from dicetray_scorer import Bank, Fill, Game, Keep, Move, Pass, Throw
+from dicetray_scorer import Bank, Fill, Keep, Move, Pass, Throw
 from dicetray_training.scenes.colours import Array, Rng
 from dicetray_training.scenes.scene import Pixels
 from dicetray_training.simulation.places import Props
@@ -22,12 +22,12 @@ PATIENCE = 2.4
 class Evening:
     """One game, in the tray or on a table."""
 
-    def __init__(self, rng: Rng, props: Props, game: Game, number: int, mischief: float = 1) -> None:
+    def __init__(self, rng: Rng, props: Props, tray: Tray, number: int, mischief: float = 1) -> None:
         """The rarer habits are `mischief` times as common as usual."""
         self._mischief = mischief
-        self.number, self.game = number, game
+        game = tray.table.game
+        self.number, self.game, self.tray = number, game, tray
         self.rng, staging = rng.spawn(2)
-        self.tray = Tray(game)
         self.in_tray = bool(self.rng.random() < 0.6)
         self.tally = Tally(TRAY if self.in_tray else TABLE)
         self.stage = Stage(staging, props, game.dice.kind, game.dice.count + 1, self._film, self.in_tray)

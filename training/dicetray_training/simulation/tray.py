@@ -1,10 +1,12 @@
 """The product at the simulated table: frames and presses go in, and the players see only its view."""
 
+from pathlib import Path
+
 import numpy as np
 
 from dicetray_core.games.journal import Journal
 from dicetray_core.table import Effect, Notice, Press, Table, Tick
-from dicetray_core.table.events import Typed
+from dicetray_core.table.events import Learn, Typed
 from dicetray_scorer import Game, Move, Throw
 from dicetray_training.scenes.colours import Array
 from dicetray_training.scenes.scene import Pixels
@@ -12,7 +14,8 @@ from dicetray_vision import Die, Reader, Rest, Watcher
 
 
 class Tray:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, data: Path | None = None) -> None:
+        """With a `data` folder, it learns from the players' corrections as a real tray does."""
         self.table = Table(Journal(game))
         self.log: list[str] = []
         self.scored_at = 0.0
@@ -21,7 +24,7 @@ class Tray:
         """When the last question about faces or counts was put."""
         self.pieces: dict[int, int] = {}
         """Which piece each die that the tray has reported really is, by the die's id."""
-        self.watcher = Watcher(Reader(game.dice.kind))
+        self.watcher = Watcher(Reader(game.dice.kind, data))
 
     @property
     def throws(self) -> list[tuple[str | None, int]]:
@@ -57,6 +60,8 @@ class Tray:
         self.log.append(f"{rest.t:.2f} seen: {', '.join(told)}")
 
     def _note(self, t: float, effects: list[Effect]) -> None:
+        for lesson in (each for each in effects if isinstance(each, Learn)):
+            self.watcher.reader.learn(lesson.die, lesson.face)
         for notice in (each for each in effects if isinstance(each, Notice)):
             details = notice.details
             self.log.append(f"{t:.2f} tray: {notice.event} {details.get('about', details.get('text', ''))}")

@@ -4,32 +4,37 @@ The facts are measurements and not rules. What each one means is fitted to the s
 """
 
 import math
+import statistics
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
 
 import numpy as np
 
 from dicetray_models import ARRIVAL_FACTS, ARRIVALS, PAIR_FACTS
 from dicetray_vision.reading.classifier import Floats, normalised
+from dicetray_vision.reading.finder import Detection
 from dicetray_vision.reading.runtime import load_model
 from dicetray_vision.throws.ledger import Entry
-from dicetray_vision.throws.observation import FAR, Observation
-from dicetray_vision.throws.tracks import TRAIL_SECONDS, Track
+from dicetray_vision.throws.observation import Observation, near
+from dicetray_vision.throws.tracks import Track
 
 THROWN, NOTHING, FIRST_DIE = 0, 1, 2
 """The columns of costs. A new thing was thrown, is no die on the table, or is one of the missing dice."""
-AT_ONCE = 0.15
-"""Seconds within which two things count as happening together."""
+AT_ONCE, TOGETHER = 0.15, 0.3
+"""Seconds within which two frames count as one moment, and within which two dice stop together."""
+ALIKE = 0.8
+"""Die edges within which two dice have moved in the same way, as they do when the table is bumped."""
 QUICKEST_RETHROW = 0.7
 """In fewer seconds than this, no hand can come, pick a die up and throw it."""
 
-# Two rules correct the fitted costs, in cases that the simulator shows too seldom. Both are logits.
+# The simulated games have too few of these cases to fit. Each is a logit for a thing's being the missing die.
 STRUCK = 7.0
 """A die that leaves its place as others arrive, with no hand near, is still on the table."""
-THROWN_AGAIN = -10.0
-"""A die that was taken out and then rolls in has been thrown, even if it stops just as it lay before. So have
-dice that all tumble far, as when the tray is shaken."""
+SHAKEN = -6.0
+"""Dice that all tumble far with no hand near are thrown again, by shaking the tray."""
 
 
 @dataclass(frozen=True)
@@ -39,9 +44,13 @@ class Change:
     seen: Observation
     new: Sequence[Track]
     missing: Sequence[Entry]
+    lying: Sequence[Entry]
+    clutter: Sequence[Detection]
+    """Where things have lain that were no dice."""
     bones: bool
     stirred: np.ndarray
-    """For each place in the picture, when something last moved there."""
+    covered: np.ndarray
+    """For each place in the picture, when something last moved there, and when a hand was last over it."""
 
 
 def _seconds(seconds: float) -> float:
@@ -49,55 +58,73 @@ def _seconds(seconds: float) -> float:
     return math.tanh(math.asinh(seconds / 0.15) / 2.5)
 
 
-def _of_arrival(track: Track, change: Change) -> dict[str, float]:
+def _of_the_journey(track: Track, change: Change) -> dict[str, float]:
+    seen, path = change.seen, np.array(track.path) @ (1, 1j) / track.at.size
+    covered = change.covered[near(track.at, 0.7, seen.scale)].max(initial=-math.inf)
+    return {
+        "tumbled": math.log1p(min(track.tumbled, 8)),
+        "rolled_free": math.log1p(min(track.rolled_free, 4)),
+        "slid": math.log1p(min(track.slid, 4)),
+        "escorted": math.log1p(min(track.escorted, 6)),
+        "trail": math.log1p(min(track.trail, 12)),
+        "fastest": math.log1p(min(track.fastest, 60) / 10),
+        "detour": math.log1p(min(abs(np.diff(path)).sum() - abs(path[-1] - path[0]), 6)),
+        "steps": math.log(min(len(path), 12)),
+        "unseen": _seconds(max(0, track.gap_at_birth - AT_ONCE)),
+        "hand_at_birth": track.hand_at_birth,
+        "farthest_from_hand": track.farthest_from_hand,
+        "lay_from_hand": track.lay_from_hand,
+        "bare_before": _seconds(track.born - track.bare_before),
+        "uncovered": _seconds(max(0, track.moved - covered)),
+        # A cup is lifted off its dice, so a hand that then stays still means that they are held, not thrown.
+        "stirred_since": math.sqrt(np.mean(change.stirred > track.moved)),
+    }
+
+
+def _of_the_thing(track: Track, change: Change) -> dict[str, float]:
     seen, look, dice = change.seen, track.thing.look, [each for each in change.new if each.thing.is_clear]
     assert look
-    lately = track.moved - TRAIL_SECONDS
-    missing = [entry for entry in change.missing if not entry.lifted]
-    unmatched = Counter(each.thing.die.face for each in dice) - Counter(entry.die.face for entry in missing)
-    others = [math.log1p(each.rolled_free) for each in dice if each is not track]
+    others = [each for each in dice if each is not track]
+    were = Counter(entry.die.face for entry in change.missing if not entry.lifted)
+    sizes = [each.at.size for each in (*change.lying, *change.missing)] + [each.at.size for each in others]
     return {
         "is_die": min(look.is_die, 6),
         "face_is_sure": look.die.sure,
         "held": min(max(look.held, -6), 4),
         "bones": change.bones,
+        "odd_size": min(abs(math.log(track.at.size / statistics.median(sizes))), 0.7) if sizes else 0.1,
+        "on_clutter": max((math.exp(-track.at.apart(each) / 0.4) for each in change.clutter), default=0),
+        "hand_in_view": seen.hand_in_view,
         "hand": seen.hand(track.at),
         "in_hand": seen.in_hand(track.at),
-        "hand_at_birth": track.hand_at_birth,
-        "farthest_from_hand": track.farthest_from_hand,
-        "tumbled": math.log1p(min(track.tumbled, 8)),
-        "rolled_free": math.log1p(min(track.rolled_free, 4)),
-        "slid": math.log1p(min(track.slid, 4)),
-        "trail": math.log1p(min(track.trail, 12)),
-        "still": _seconds(seen.t - track.moved),
-        "unseen": _seconds(max(0, track.gap_at_birth - AT_ONCE)),
-        # A cup is lifted off its dice, so a hand that then stays still means that they are held, not thrown.
-        "stirred_since": math.sqrt(np.mean(change.stirred > track.moved)),
-        "stirred_before": math.sqrt(np.mean((lately < change.stirred) & (change.stirred <= track.moved))),
-        "was_a_die": track.began_as is not None,
+        "dice_lying": math.log1p(min(len(change.lying), 5)),
         "new_dice": math.log1p(min(len(dice), 6)),
-        "more_than_missing": min(max(len(dice) - len(missing), -2), 2),
-        "new_faces": min(unmatched.total(), 3),
-        "others_rolled": min(max(others, default=0), 1.5),
+        "new_faces": min((Counter(each.thing.die.face for each in dice) - were).total(), 3),
+        "stopped_together": math.log1p(sum(abs(each.moved - track.moved) < TOGETHER for each in others)),
     }
 
 
 def _of_pair(track: Track, entry: Entry, change: Change) -> dict[str, float]:
     assert entry.left
-    left, apart, same_face = entry.left, entry.at.apart(track.at), entry.die.face == track.thing.die.face
+    left, apart, way = entry.left, entry.at.apart(track.at), _way(entry, track)
     began = min(each.born for each in change.new if each.thing.is_clear or each is track)
+    other_ways = (
+        _way(was, now)
+        for was, now in product(change.missing, change.new)
+        if was is not entry and now is not track and was.die.face == now.thing.die.face and not was.lifted
+    )
     return {
         "apart": math.log1p(min(apart, 12)),
+        "began_apart": math.log1p(
+            min(math.dist(track.path[0], (entry.at.x, entry.at.y)) / entry.at.size, 12)
+        ),
         "same_place": math.exp(-apart / 0.25),
-        "same_face": same_face,
+        "same_face": entry.die.face == track.thing.die.face,
         "face_was_sure": entry.die.sure and not entry.die.cocked,
         "followed": track.began_as == entry.die.id,
-        "nearer_ones": min(sum(entry.at.apart(each.at) < apart for each in change.new), 2),
+        "moved_alike": math.log1p(sum(abs(each - way) < ALIKE * entry.at.size for each in other_ways)),
         "hand_as_it_left": min(left.hand, 2),
-        "mover_as_it_left": min(left.mover, FAR),
-        "beside_as_it_left": min(left.beside.get(track, FAR), FAR),
         "left_unseen": _seconds(max(0, left.gap - AT_ONCE)),
-        "born_after_it_left": _seconds(track.born - left.t),
         "began_after_it_left": _seconds(began - left.t),
         "place_was_bare": _seconds(max(0, track.born - left.bare)),
         "hand_went_between": _seconds(max(0, track.bare_before - left.t)),
@@ -106,11 +133,15 @@ def _of_pair(track: Track, entry: Entry, change: Change) -> dict[str, float]:
     }
 
 
+def _way(entry: Entry, track: Track) -> complex:
+    return complex(track.at.x - entry.at.x, track.at.y - entry.at.y)
+
+
 def facts(change: Change) -> Floats:
     """New things × (1 + missing dice) × facts. The first of each thing's rows has no die's facts."""
     rows = np.zeros((len(change.new), 1 + len(change.missing), len(ARRIVAL_FACTS + PAIR_FACTS)), np.float32)
     for own, track in zip(rows, change.new, strict=True):
-        arrival = _of_arrival(track, change)
+        arrival = _of_the_thing(track, change) | _of_the_journey(track, change)
         own[:, : len(ARRIVAL_FACTS)] = [arrival[name] for name in ARRIVAL_FACTS]
         for row, pair in zip(
             own[1:], (_of_pair(track, entry, change) for entry in change.missing), strict=True
@@ -119,25 +150,18 @@ def facts(change: Change) -> Floats:
     return rows
 
 
-def _correction(entry: Entry, track: Track, change: Change) -> float:
+def _correction(track: Track, entry: Entry, change: Change) -> float:
     assert entry.left
     left, dice = entry.left, [each for each in change.new if each.thing.is_clear]
-    if entry.lifted:
-        return THROWN_AGAIN * (track.rolled_free > 1)
-    if left.hand <= 2 or left.gap >= QUICKEST_RETHROW:
+    if entry.lifted or left.hand <= 2 or left.gap >= QUICKEST_RETHROW:
         return 0
     if len(dice) > sum(not each.lifted for each in change.missing):
         return STRUCK * (track.born < left.t + QUICKEST_RETHROW)
-    return THROWN_AGAIN * (len(dice) > 1 and all(each.rolled_free > 2 for each in dice))
+    return SHAKEN * (len(dice) > 1 and all(each.rolled_free > 2 for each in dice))
 
 
-def fitted_costs(change: Change) -> Floats:
+def fitted_costs(change: Change, model: Path = ARRIVALS) -> Floats:
     """Minus the logarithm of each column's chance, for each new thing as if it were the only one."""
-    given = facts(change)
-    # In the recorded games every throw is booked at once, so the fit takes what lies for longer to be none.
-    still = given[..., ARRIVAL_FACTS.index("still")]
-    still.clip(max=_seconds(AT_ONCE), out=still)
-    logits = load_model(ARRIVALS, ["logits"], threads=1).run(None, {"facts": given})[0]
-    corrections = [[_correction(entry, track, change) for entry in change.missing] for track in change.new]
-    logits[:, FIRST_DIE:] += corrections
+    logits = load_model(model, ["logits"], threads=1).run(None, {"facts": facts(change)})[0]
+    logits[:, FIRST_DIE:] += [[_correction(e, entry, change) for entry in change.missing] for e in change.new]
     return -normalised(logits)

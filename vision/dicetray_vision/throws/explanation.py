@@ -4,7 +4,6 @@ import math
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
 
 import numpy as np
 
@@ -27,7 +26,7 @@ MOST_OPEN = 7
 """So many things are tried both as thrown and as not, in every combination."""
 EVEN = 1.0
 """About the cost at which a thing is as likely thrown as not."""
-HIGHEST_COST = 50
+HIGHEST_COST, NEGLIGIBLE = 50, 1e-6
 
 
 @dataclass(frozen=True)
@@ -60,19 +59,32 @@ def explain(costs: Floats, faces: Sequence[str | None], expected: Collection[int
     # The closest calls are left open, and each of the others is taken at its word.
     doubtful = sorted(np.flatnonzero(thrown > SETTLED).tolist(), key=lambda row: abs(thrown[row] - EVEN))
     open_rows, never = doubtful[:MOST_OPEN], [row for row in doubtful[MOST_OPEN:] if thrown[row] > EVEN]
-    ways = []
-    for rows in (each for size in range(len(open_rows) + 1) for each in combinations(open_rows, size)):
-        columns = _assigned(costs, [*rows, *never])
+    weights, ways = _weights(np.exp(-costs[open_rows].astype(float))), []
+    for subset in np.flatnonzero(weights > NEGLIGIBLE * weights.max()):
+        columns = _assigned(costs, [row for bit, row in enumerate(open_rows) if subset >> bit & 1] + never)
         landed = frozenset(row for row, face in enumerate(faces) if face and columns[row] == THROWN)
-        cost = costs[range(len(costs)), columns].sum() + _prior(len(landed), columns, expected)
+        chance = weights[subset] * math.exp(-_prior(len(landed), columns, expected))
         is_expected = not (landed and expected) or len(landed) in expected
-        ways.append(Explanation(tuple(columns.tolist()), landed, math.exp(-cost), is_expected))
+        ways.append(Explanation(tuple(columns.tolist()), landed, float(chance), is_expected))
     throws: dict[frozenset[tuple[str | None, int]], list[Explanation]] = {}
     for way in sorted(ways, key=lambda each: -each.chance):
         throws.setdefault(frozenset(Counter(faces[row] for row in way.landed).items()), []).append(way)
     total = sum(way.chance for way in ways)
     merged = [replace(same[0], chance=sum(way.chance for way in same) / total) for same in throws.values()]
     return sorted(merged, key=lambda each: -each.chance)
+
+
+def _weights(chances: Floats) -> Floats:
+    """Of each subset of the things being the ones that were not thrown. A subset is the bits of its index.
+
+    It is the sum over all the ways to take them for nothing or for missing dice, and no die for two.
+    """
+    bits, subsets = 1 << np.arange(len(chances)), np.arange(2 ** len(chances))[:, None]
+    has = subsets & bits > 0
+    unthrown = np.where(has, chances[:, NOTHING], 1).prod(1)
+    for die in chances.T[FIRST_DIE:]:
+        unthrown = unthrown + (has * unthrown[subsets ^ bits] * die).sum(1)
+    return np.asarray(unthrown * np.where(has, 1, chances[:, THROWN]).prod(1))
 
 
 def _prior(landed: int, columns: np.ndarray, expected: Collection[int]) -> float:

@@ -12,6 +12,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
+from dicetray_vision.reading.finder import Detection
 from dicetray_vision.sights import Rest, Rolling, Sight
 from dicetray_vision.throws.decision import (
     DOUBTFUL,
@@ -24,12 +25,14 @@ from dicetray_vision.throws.decision import (
 )
 from dicetray_vision.throws.evidence import Change, fitted_costs
 from dicetray_vision.throws.ledger import Booking, Ledger
-from dicetray_vision.throws.observation import FAR, Observation, near
-from dicetray_vision.throws.tracks import FREE, Track, Tracker
+from dicetray_vision.throws.observation import Observation, near
+from dicetray_vision.throws.tracks import FREE, IN_HAND, Track, Tracker
 
 LONGEST_ROLL = 8.0
 FAST = 0.3
 """Die edges in one frame, from which a die cannot stop dead in the next."""
+TAKEN_AFTER = 0.3
+"""Seconds after which dice that have gone from view were picked up, though no hand was seen to do it."""
 MOST_DISMISSED = 200
 
 
@@ -46,8 +49,9 @@ class _Glimpse:
     decision: Decision
     lay: float
     """For how many seconds it has."""
-    hidden: bool = False
-    """It has too few dice and a hand is over them, which may only be passing to drop the last."""
+    left: float = math.inf
+    """When the first of its dice went from view."""
+    is_being_taken: bool = False
 
 
 class Follower:
@@ -58,8 +62,8 @@ class Follower:
         self.decision: Decision | None = None
         self._bones, self._costs = bones, costs
         self._tracker, self._ledger = Tracker(first), Ledger()
-        self._dismissed: set[int] = set()
-        """The keys of things that were in plain view at a rest, and were no dice."""
+        self._dismissed: dict[int, Detection] = {}
+        """By their keys, the things that were in plain view at a rest, and were no dice."""
         self._moved = self._rested = self._stirred = first.t
         self._glimpse: _Glimpse | None = None
         self._frozen = False
@@ -68,7 +72,7 @@ class Follower:
     def see(self, seen: Observation, expected: Collection[int]) -> list[Sight]:
         sights = self._report_if_scooped(seen)
         self._tracker.update(seen)
-        self._ledger.follow(seen, self._tracker)
+        self._ledger.follow(seen)
         self._rested = seen.t if seen.is_first else self._rested
         self._stirred = seen.t if any(seen.moving_bits) else self._stirred
         if movers := [track for track in self._tracker.tracks if track.moves_freely(seen)]:
@@ -78,7 +82,6 @@ class Follower:
 
     def _move(self, movers: list[Track], seen: Observation) -> list[Sight]:
         self.state, self._moved = State.MOVING, seen.t
-        self._glimpse = self._glimpse if self._glimpse and self._glimpse.hidden else None
         self._frozen = any(each.born == seen.t or abs(each.step) > FAST * each.at.size for each in movers)
         if self.rolling_since is not None:
             return self._report(None, seen.t) if seen.t - self.rolling_since > LONGEST_ROLL else []
@@ -90,7 +93,7 @@ class Follower:
     def _settle(self, seen: Observation, expected: Collection[int]) -> list[Sight]:
         decision = decide(self._change(seen), self._costs, lambda track: self._arrived(track, seen), expected)
         self.state, self.decision, booking = State.SETTLING, decision, decision.booking
-        if self._glimpse and self._glimpse.hidden:
+        if self._glimpse and self._glimpse.is_being_taken:
             return []
         still = seen.t - max([self._moved, *(track.moved for track in decision.tracks)])
         is_throw = decision.ranked[0].landed and not (decision.may_be_handled or self._frozen)
@@ -110,11 +113,13 @@ class Follower:
 
     def _change(self, seen: Observation) -> Change:
         known = {entry.thing.key for entry in self._ledger.entries if not entry.left}
-        known |= self._dismissed - {thing.key for thing in seen.things if thing.is_clear}
+        known |= self._dismissed.keys() - {thing.key for thing in seen.things if thing.is_clear}
         read = [each for each in self._tracker.tracks if each.seen == seen.t and each.thing.look]
         new = [each for each in read if each.thing.key not in known]
         missing = [entry for entry in self._ledger.entries if entry.left]
-        return Change(seen, new, missing, self._bones, self._tracker.stirred)
+        lying = [entry for entry in self._ledger.entries if not entry.left]
+        clutter, tracker = list(self._dismissed.values()), self._tracker
+        return Change(seen, new, missing, lying, clutter, self._bones, tracker.stirred, tracker.covered)
 
     def _arrived(self, track: Track, seen: Observation) -> bool:
         """Nothing is thrown without something moving there."""
@@ -126,22 +131,17 @@ class Follower:
         if not (glimpse := self._glimpse):
             return []
         decision, showing = glimpse.decision, {thing.key for thing in seen.things}
-        if not (gone := [thing.at for thing in decision.booking.landed if thing.key not in showing]):
-            glimpse.hidden = False
-            return []
-        under_a_hand = any(seen.hand(at) < FREE for at in gone)
-        reached_for = under_a_hand and (glimpse.lay > DOUBTFUL or decision.lay_clear)
-        rolls_on = any(each.is_clear and each.at.apart(at) < FAR for each in seen.things for at in gone)
-        vanished = glimpse.lay >= PROMPT and len(gone) == len(decision.tracks) and not rolls_on
-        taken = reached_for or vanished or glimpse.hidden
-        lately = seen.t - decision.booking.seen.t < HAND_IN_THE_WAY
-        glimpse.hidden = taken and under_a_hand and decision.count_is_wrong and lately
-        if glimpse.hidden:
-            return []
-        self._glimpse = None
-        return (
-            self._book(decision.booking, seen.t) if taken and (glimpse.lay >= PROMPT or decision.flew) else []
-        )
+        gone = [thing.at for thing in decision.booking.landed if thing.key not in showing]
+        glimpse.left = min(glimpse.left, seen.t) if gone else math.inf
+        # A die that has only rolled on still shows somewhere.
+        are_fewer = bool(gone) and _dice_in(seen) < _dice_in(decision.booking.seen)
+        glimpse.is_being_taken = are_fewer and (glimpse.lay >= PROMPT or decision.flew)
+        wait = TAKEN_AFTER
+        if any(seen.hand(at) < FREE for at in gone):
+            # If there are too few, the hand may only be passing over them to drop the last.
+            wait = HAND_IN_THE_WAY if decision.count_is_wrong else 0 if decision.lay_clear else wait
+        is_taken = glimpse.is_being_taken and seen.t - glimpse.left >= wait
+        return self._book(decision.booking, seen.t) if is_taken else []
 
     def _book(self, booking: Booking, t: float) -> list[Sight]:
         rest, self._glimpse = self._ledger.book(booking, t, self._tracker.tracks), None
@@ -150,9 +150,10 @@ class Follower:
 
     def _rest(self, seen: Observation) -> None:
         self.state, self._rested = State.AT_REST, max(self._rested, seen.t - DOUBTFUL)
-        no_dice = {e.key for e in seen.things if e.look and not e.is_clear and seen.hand(e.at) > FREE}
-        no_dice -= {entry.thing.key for entry in self._ledger.entries}
-        self._dismissed = set(sorted(self._dismissed | no_dice)[-MOST_DISMISSED:])
+        dice = {entry.thing.key for entry in self._ledger.entries}
+        no_dice = (e for e in seen.things if e.look and not e.is_clear and seen.hand(e.at) > FREE)
+        dismissed = self._dismissed | {each.key: each.at for each in no_dice if each.key not in dice}
+        self._dismissed = dict(list(dismissed.items())[-MOST_DISMISSED:])
 
     def _report(self, rest: Rest | None, t: float) -> list[Sight]:
         """A `Rolling` is always followed by a `Rest`, even if nothing came of it."""
@@ -160,3 +161,8 @@ class Follower:
             rest = self._ledger.unchanged(t)
         self.rolling_since = None
         return [rest] if rest else []
+
+
+def _dice_in(seen: Observation) -> int:
+    """Those that move in a hand are left out."""
+    return sum(1 for each in seen.things if each.is_clear and (each.look or seen.hand(each.at) > IN_HAND))

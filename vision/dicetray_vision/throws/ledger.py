@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import count
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from dicetray_vision.dice import NO_DIE, Die
 from dicetray_vision.reading.finder import Detection
 from dicetray_vision.sights import Account, Rest
 from dicetray_vision.throws.observation import Observation, Thing
-from dicetray_vision.throws.tracks import BLURRED_FOR, FREE, Track, Tracker
+from dicetray_vision.throws.tracks import BLURRED_FOR, FREE, Track
 
 MOVED = 0.3
 """Die edges by which a die must move for that to be reported."""
@@ -27,12 +27,9 @@ class Departure:
     t: float
     gap: float
     hand: float
-    mover: float
-    """Die edges to the nearest hand, and to the nearest moving die, as it left."""
+    """Die edges to the nearest hand as it left."""
     bare: float = math.inf
     """When its place was first seen empty."""
-    beside: dict[Track, float] = field(default_factory=dict)
-    """Die edges to each track as it left. In a collision, two tracks may swap their dice."""
 
 
 @dataclass(eq=False)
@@ -77,20 +74,16 @@ class Ledger:
     def __init__(self) -> None:
         self.entries: list[Entry] = []
 
-    def follow(self, seen: Observation, tracker: Tracker) -> None:
+    def follow(self, seen: Observation) -> None:
         showing = {thing.key: thing for thing in seen.things if thing.look}
         for entry in self.entries:
             if entry.thing.key in showing and not entry.lifted:
                 entry.thing, entry.left = showing[entry.thing.key], None
                 continue
             hand = seen.hand(entry.at)
-            entry.left = left = entry.left or Departure(seen.t, seen.gap, hand, math.inf)
+            entry.left = left = entry.left or Departure(seen.t, seen.gap, hand)
             if seen.t - left.t < BLURRED_FOR:
                 left.hand = min(left.hand, hand)
-                for track in tracker.movers(seen.t):
-                    left.beside[track] = min(left.beside.get(track, math.inf), entry.at.apart(track.at))
-                    if track.began_as != entry.die.id:
-                        left.mover = min(left.mover, left.beside[track])
             if hand > FREE and all(entry.at.apart(each.at) > 0.5 for each in seen.things if each.is_clear):
                 left.bare = min(left.bare, seen.t)
 
@@ -116,7 +109,11 @@ class Ledger:
             clearer = (
                 entry.die.sure > was.sure or entry.die.cocked < was.cocked or entry.die.covered < was.covered
             )
-            news |= clearer or math.dist(was.centre, entry.die.centre) > MOVED * entry.at.size
+            news |= (
+                clearer
+                or was.face != entry.die.face
+                or math.dist(was.centre, entry.die.centre) > MOVED * entry.at.size
+            )
         lying += [Entry(_die(thing, next(_IDS), False, seen), thing) for thing in booking.noticed]
         landed = [
             Entry(_die(thing, next(_IDS), doubted, seen), thing, doubted=doubted)

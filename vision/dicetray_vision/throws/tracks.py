@@ -14,6 +14,8 @@ JITTER = 0.12
 """Die edges by which a still die may seem to move."""
 FREE = 1.3
 """Die edges from a hand at which it cannot be holding or pushing a die."""
+PUSHED_FROM = 2.5
+"""Die edges from a hand within which fingertips that are not seen may be pushing a die."""
 IN_HAND = 0.5
 """Die edges from a hand within which a die may be in it."""
 FLEW = 0.7
@@ -45,6 +47,10 @@ class Track:
     tumbled: float = 0
     rolled_free: float = 0
     slid: float = 0
+    escorted: float = 0
+    """How far it has moved with a hand at the same distance, as when it is pushed."""
+    fastest: float = 0
+    """In die edges a second."""
     farthest_from_hand: float = 0
     lay_from_hand: float = 0
     """The same, since it last moved."""
@@ -71,20 +77,20 @@ class Track:
 
     def begin_as(self, die: int | None) -> None:
         self.began_as, self.was_there, self.at_rest = die, False, True
-        self.tumbled = self.rolled_free = self.slid = self.trail = 0
+        self.tumbled = self.rolled_free = self.slid = self.escorted = self.fastest = self.trail = 0
 
 
 class Tracker:
     def __init__(self, first: Observation) -> None:
         self.tracks: list[Track] = []
         self.stirred = np.full(first.shape, -np.inf)
-        """For each place, when something last moved there."""
-        self._stirred_freely = self.stirred.copy()
+        self.covered, self._stirred_freely = self.stirred.copy(), self.stirred.copy()
+        """For each place, when something last moved there, and when a hand was last over it."""
         self._before, self._bare = first, first.t
 
     def update(self, seen: Observation) -> None:
         moving = seen.mask(seen.moving_bits)
-        self.stirred[moving] = seen.t
+        self.stirred[moving] = self.covered[seen.mask(seen.covered_bits)] = seen.t
         away = seen.from_hand > 0.03 * max(seen.shape) / seen.scale if seen.hand_in_view else True
         self._stirred_freely[moving & away] = seen.t
         by_key = {track.thing.key: track for track in self.tracks}
@@ -118,6 +124,11 @@ class Tracker:
             step = complex(at.x - track.at.x, at.y - track.at.y) - complex(*seen.shift)
             edges = abs(step) / at.size * (thing.look == track.thing.look or thing.key != track.thing.key)
             track.step = step if edges > JITTER else 0
+            if edges > JITTER:
+                then, now = self._before.hand(track.at), seen.hand(at)
+                is_escorted = max(then, now) < PUSHED_FROM and abs(now - then) < edges / 2
+                track.escorted += min(edges, FAR) * is_escorted
+                track.fastest = max(track.fastest, edges / max(t - track.seen, 0.01))
             if thing.key != track.thing.key:
                 track.moved = t
                 track.tumbled += min(edges, FAR) * (edges > JITTER)
@@ -136,6 +147,3 @@ class Tracker:
         track.lay_from_hand = max(track.lay_from_hand, hand) if track.moved < t else seen.hand(at)
         track.thing, track.seen, track.farthest_from_hand = thing, t, max(track.farthest_from_hand, hand)
         return track
-
-    def movers(self, t: float) -> list[Track]:
-        return [each for each in self.tracks if t - each.moved < BLURRED_FOR and each.thing.is_clear]
