@@ -34,6 +34,8 @@ class Rest:
     """Gone since the last rest, before any of `landed` arrived."""
     accounts: tuple[Account, ...] = ()
     """The likeliest first, if it is not plain which dice were thrown. What is expected plays no part."""
+    glimpsed: bool = False
+    """The landed dice were picked up at once, so some may have been missed."""
 
     @property
     def dice(self) -> tuple[Die, ...]:

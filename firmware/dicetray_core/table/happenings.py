@@ -54,6 +54,8 @@ class Landing:
     """The rival accounts, if it is not plain which dice were thrown."""
     lifted: bool = False
     t: float = 0
+    glimpsed: bool = False
+    """Whether the dice were plainly thrown, but picked up before anyone could see how they were read."""
     marks: Faces | None = None
     """The dice that a player had marked as kept."""
     pictured: bool = False
@@ -73,7 +75,8 @@ class Landing:
 
     @classmethod
     def of_rest(cls, rest: Rest, source: Source) -> Self:
-        return cls(rest.landed, source, rest.lying, rest.accounts, bool(rest.lifted), rest.t)
+        glimpsed = rest.glimpsed and not rest.accounts
+        return cls(rest.landed, source, rest.lying, rest.accounts, bool(rest.lifted), rest.t, glimpsed)
 
     @property
     def all_accounts(self) -> tuple[Account, ...]:

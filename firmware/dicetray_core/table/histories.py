@@ -42,8 +42,6 @@ ODDS = {Question.COUNT: 0.03, Question.WHOSE: 0.15, Question.WHICH: 0.15}
 LATE = 0.1
 """How likely a die is to land after the others, on the scale of `ODDS`."""
 OVERRULED = 0.01
-NOTICED_AFTER = 0.3
-"""Seconds for which a miscount must have been on show. Dice picked up sooner were not picked up for it."""
 
 
 @dataclass(frozen=True)
@@ -134,7 +132,7 @@ class History:
         if attempt.question is not Question.COUNT:
             return self._with(replace(attempt, disturbed=True))
         # What is left when dice are picked out one by one is no throw, even if the number is right.
-        unseen = landing.unseen or (not landing.is_whole and landing.t - attempt.landing.t < NOTICED_AFTER)
+        unseen = landing.unseen or (attempt.landing.glimpsed and not landing.is_whole)
         if unseen or landing.is_whole or len(left) in (0, *expected_counts(self.game)):
             return self._giving_up(unseen=unseen)
         return self._with(replace(attempt, dice=left, disturbed=True))

@@ -128,7 +128,9 @@ def test_a_die_that_turns_as_the_others_are_picked_up_has_not_toppled():
     assert players.rest(lifted=players.lying[1:], gap=0.4).moves == "throw 1 2 3 4 4"
 
 
-@pytest.mark.parametrize(("gap", "question"), [(0.1, Question.FACES), (1, None)])
-def test_too_few_dice_that_are_gone_before_anyone_could_notice_are_asked_about(gap, question):
-    players = Players("moguls").throw("green blue")
-    assert players.rest(lifted=players.lying, gap=gap).view.question is question
+@pytest.mark.parametrize(("glimpsed", "question"), [(True, Question.FACES), (False, None)])
+def test_too_few_dice_that_are_gone_before_anyone_could_notice_are_asked_about(glimpsed, question):
+    players = Players("moguls").roll()
+    dice = tuple(map(players._die, ["green", "blue"]))
+    players.wait().send(Rest(players.t, dice, glimpsed=glimpsed))
+    assert players.wait().send(Rest(players.t, lifted=dice)).view.question is question

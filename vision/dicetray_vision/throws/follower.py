@@ -141,12 +141,12 @@ class Follower:
             # If there are too few, the hand may only be passing over them to drop the last.
             wait = HAND_IN_THE_WAY if decision.count_is_wrong else 0 if decision.lay_clear else wait
         is_taken = glimpse.is_being_taken and seen.t - glimpse.left >= wait
-        return self._book(decision.booking, seen.t) if is_taken else []
+        return self._book(decision.booking, seen.t, glimpsed=glimpse.lay < PATIENT) if is_taken else []
 
-    def _book(self, booking: Booking, t: float) -> list[Sight]:
+    def _book(self, booking: Booking, t: float, glimpsed: bool = False) -> list[Sight]:
         rest, self._glimpse = self._ledger.book(booking, t, self._tracker.tracks), None
         self._rest(booking.seen)
-        return self._report(rest, t)
+        return self._report(rest and replace(rest, glimpsed=glimpsed), t)
 
     def _rest(self, seen: Observation) -> None:
         self.state, self._rested = State.AT_REST, max(self._rested, seen.t - DOUBTFUL)

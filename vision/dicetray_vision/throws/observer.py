@@ -15,6 +15,7 @@ from dicetray_vision.reading.candidate import Candidate
 from dicetray_vision.reading.finder import CLEAR_DETECTION, USUAL_PIXELS, Detection, pixels_for
 from dicetray_vision.reading.judge import SURE
 from dicetray_vision.reading.scanner import Scanner
+from dicetray_vision.reading.survey import SMALL_PART
 from dicetray_vision.throws.activity import changed, difference, thumbnail
 from dicetray_vision.throws.cover import Cover
 from dicetray_vision.throws.observation import OPEN_TO_DOUBT, Look, Observation, Thing, near, packed
@@ -63,6 +64,11 @@ class _Known:
     def is_dismissed(self) -> bool:
         """It was read, and is surely no die. It is kept only so that it is not read again."""
         return self.read > -math.inf and not self.look
+
+    def stands_for(self, at: Detection, edges: float) -> bool:
+        """Whether a thing there is this one. A die may lie on a far larger thing, such as a playing card."""
+        is_die = self.look is not None and self.look.is_die > 0
+        return at.apart(self.template.at) < edges and (is_die or at.size > SMALL_PART * self.at.size)
 
     def is_due(self, seen: Observation) -> bool:
         """A doubt is not put to the models again and again, or chance would clear it in the end."""
@@ -178,7 +184,7 @@ class Observer:
         known = self._in_view
 
         def is_new(at: Detection) -> bool:
-            same = (each for each in known if at.apart(each.template.at) < SAME_PLACE)
+            same = (each for each in known if each.stands_for(at, SAME_PLACE))
             return all(e.is_dismissed and at.score > e.at.score + CLEAR_DETECTION for e in same)
 
         new = list(filter(is_new, detections))
@@ -202,10 +208,12 @@ class Observer:
     def _propose(self, frame: Picture, scanner: Scanner, seen: Observation, moving: Mask) -> None:
         """Where the finder may have missed a die: at other scales, or where a thing of its size is new."""
         is_busy = sum(each.is_dismissed for each in self._known) > BUSY
-        just_stopped = self._searched < self._dice_moved and self.t - self._searched > 2 * READ_AGAIN
-        if (is_busy or not self._die_size) and just_stopped:
+        # The finder may have seen none of the dice, so the end of any movement calls for a search too.
+        moved = max(self._dice_moved, -math.inf if moving.any() else self._stirred)
+        if (is_busy or not self._die_size) and self._searched < min(moved, self.t - 2 * READ_AGAIN):
             self._searched = self.t
-            self._add(frame, scanner.search(frame).first())
+            if self._add(frame, scanner.search(frame).first()):
+                self._found = self.t - GLANCE  # What was taken for a hand is looked at again.
         if not self._die_size:
             return
         parts = patches(self._cover.new)
@@ -217,7 +225,7 @@ class Observer:
             for at in (Detection(x, y, self._die_size, 0.26) for x, y in places)
             if seen.hand(at) > 1.5
             and not moving[near(at, 1, self._scale)].any()
-            and all(at.apart(each.at) > 0.8 for each in self._in_view)
+            and not any(each.stands_for(at, 0.8) for each in self._in_view)
         ]
         self._add(frame, scanner.in_tray(proposals, frame)[:MOST_PROPOSALS])
 
