@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
+
+from dicetray_models import FACTS
 from dicetray_vision.reading.candidate import Candidate, chance
 from dicetray_vision.reading.classifier import Floats
 from dicetray_vision.reading.runtime import load_model
@@ -15,6 +18,8 @@ MAYBE = 0.1
 """A thing that is taken for no die still causes a question if its chance of being one is above this."""
 COCKED = 0.125
 """The chance from which a die is pointed to as cocked. A wrong score is far worse than a question."""
+OUT_OF_LINE, EXTRA_LOGITS = (0.15, 0.35), (-2, 2)
+"""Once a camera's flat cubes are known, straying from their lean says more than it does in one picture."""
 
 
 def is_shown(candidate: Candidate) -> bool:
@@ -31,8 +36,9 @@ class Judge:
             candidate.die_logit, candidate.face_right = die, chance(right)
             candidate.cocked = chance(cocked) > COCKED
 
-    def decide_if_cocked(self, candidates: Sequence[Candidate], facts: Floats) -> None:
+    def decide_if_cocked(self, candidates: Sequence[Candidate], facts: Floats, knows_the_lean: bool) -> None:
         """From facts that the judge was not fitted to, which are good for this verdict alone."""
+        extras = knows_the_lean * np.interp(facts[:, FACTS.index("out_of_line")], OUT_OF_LINE, EXTRA_LOGITS)
         verdicts = self._session.run(None, {"facts": facts})[0].tolist()
-        for candidate, (_, _, cocked) in zip(candidates, verdicts, strict=True):
-            candidate.cocked = chance(cocked) > COCKED
+        for candidate, (_, _, cocked), extra in zip(candidates, verdicts, extras, strict=True):
+            candidate.cocked = chance(cocked + extra) > COCKED

@@ -31,6 +31,8 @@ IN_DOUBT, MOST_CONSULTED = (0.01, 0.98), 6
 """The expert is asked about so many things that are likelier than the first to be dice, and whose
 confidence is below the second."""
 MOST_FOUND_LATER = 5
+FEWEST_FLAT = 4
+"""So many flat dice show how one leans from this camera."""
 OVER_THE_EDGE = 0.3
 """Die edges by which a die may lie outside the tray's outline: its top is nearer the lens than the floor."""
 CUT_OFF = 0.55
@@ -101,7 +103,8 @@ class Scanner:
         if self.consult(frames[-1], sorted(doubtful, key=lambda each: -each.is_die)):
             self._judge.decide(candidates, facts(candidates, frames[-1].shape, self._bones))
         if candidates and flat:
-            self._judge.decide_if_cocked(candidates, facts(candidates, frames[-1].shape, self._bones, flat))
+            given = facts(candidates, frames[-1].shape, self._bones, flat)
+            self._judge.decide_if_cocked(candidates, given, len(flat) >= FEWEST_FLAT and not self._bones)
         return candidates
 
     def look_at(self, frames: Sequence[Picture], detections: list[Detection]) -> list[Candidate]:
