@@ -245,3 +245,23 @@ def test_a_die_that_was_taken_for_none_counts_once_it_reads_as_one():
     script.things["a"] = die
     script.wait(0.7)
     assert script.throws == ["3"]
+
+
+def test_dice_that_are_scooped_up_one_by_one_by_an_unseen_hand_are_one_whole_throw():
+    script = Script()
+    script.expected = {3}
+    script.roll(a="3", b="5", c="2?")
+    script.wait(0.2)
+    for name in "cab":
+        del script.things[name]
+        script.wait(0.12)
+    script.wait(1)
+    assert (script.throws, script.rests[0].glimpsed) == (["35?2"], True)
+
+
+def test_a_close_call_is_asked_about_though_a_hand_stays_on_the_rim():
+    script = Script(lambda change: -np.log(np.tile([0.4, 0.6], (len(change.new), 1))))
+    script.hand = 22, 11
+    script.roll(a="3")
+    script.wait(2.3)
+    assert script.throws == ["?3"]

@@ -51,7 +51,7 @@ class Decision:
         if not landed:
             return PROMPT
         if self.may_be_handled:
-            return math.inf
+            return HAND_IN_THE_WAY if self.lay_clear else math.inf
         if self.count_is_wrong:
             return HAND_IN_THE_WAY if seen.hand_in_view else PATIENT
         if any(doubted or thing.die.cocked or not thing.die.sure for thing, doubted in landed.items()):
