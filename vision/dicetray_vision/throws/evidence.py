@@ -33,8 +33,9 @@ QUICKEST_RETHROW = 0.7
 # The simulated games have too few of these cases to fit. Each is a logit for a thing's being the missing die.
 STRUCK = 7.0
 """A die that leaves its place as others arrive, with no hand near, is still on the table."""
-SHAKEN = -6.0
-"""Dice that all tumble far with no hand near are thrown again, by shaking the tray."""
+THROWN_AGAIN = -6.0
+"""A die that was taken out of view and then tumbles in has been thrown, even if it shows the same face. So
+have dice that all tumble far with no hand near, as when the tray is shaken."""
 
 
 @dataclass(frozen=True)
@@ -153,11 +154,13 @@ def facts(change: Change) -> Floats:
 def _correction(track: Track, entry: Entry, change: Change) -> float:
     assert entry.left
     left, dice = entry.left, [each for each in change.new if each.thing.is_clear]
-    if entry.lifted or left.hand <= 2 or left.gap >= QUICKEST_RETHROW:
+    if entry.lifted:
+        return THROWN_AGAIN * (track.tumbled > 1 and track.bare_before > left.t)
+    if left.hand <= 2 or left.gap >= QUICKEST_RETHROW:
         return 0
     if len(dice) > sum(not each.lifted for each in change.missing):
         return STRUCK * (track.born < left.t + QUICKEST_RETHROW)
-    return SHAKEN * (len(dice) > 1 and all(each.rolled_free > 2 for each in dice))
+    return THROWN_AGAIN * (len(dice) > 1 and all(each.rolled_free > 2 for each in dice))
 
 
 def fitted_costs(change: Change, model: Path = ARRIVALS) -> Floats:
