@@ -12,6 +12,7 @@ from dicetray_training.scenes import bones, clutter, compose, things
 from dicetray_training.sources import real_labels, training_labels
 from dicetray_vision import NO_DIE, Reader, VisionError, draw_reading, load_picture, video_frames
 from dicetray_vision.closeups import close_up
+from dicetray_vision.reader import scanner_of
 from dicetray_vision.reading.hand_finder import HandFinder
 
 
@@ -103,6 +104,22 @@ def test_a_cocked_die_is_pointed_to():
     reading = Reader().read(scene.render()[0])
     assert [die.cocked for die in reading.dice] == [False, True, False, False]
     assert not reading.sure
+
+
+@pytest.mark.parametrize(("degrees", "cocked"), [(0, False), (26, True)])
+def test_a_lone_die_is_cocked_if_it_leans_unlike_the_flat_dice_seen_before(degrees, cocked):
+    rng, scanner = np.random.default_rng(3), scanner_of(Reader())
+    scene = compose.empty_tray(rng, 768)
+    scene.pieces = compose.dice_set(rng, scene, compose.Stock(), "pips", 5)
+    for piece, place in zip(scene.pieces, [(-70, 40), (-40, -50), (0, 0), (50, -40), (80, 50)], strict=True):
+        things.lay(rng, piece)
+        piece.set_down(*place)
+    flat = scanner.scan(scene.render()[0])
+    del scene.pieces[1:]
+    scene.pieces[0].turn(things.tip(np.radians(degrees), np.pi / 2))
+    scene.pieces[0].set_down(-20, 88)
+    picture = scene.render()[0]
+    assert scanner.survey([picture], scanner.search(picture).first(), flat)[0].cocked is cocked
 
 
 def test_dice_on_a_mat_are_not_the_pips_of_a_giant_die():

@@ -6,6 +6,7 @@ import math
 import numpy as np
 import pytest
 
+from dicetray_training.simulation.evenings import evening
 from dicetray_training.simulation.places import Props
 from dicetray_training.simulation.stage import Stage
 from dicetray_vision import Reader, Rest, Rolling, Watcher, video_frames
@@ -166,3 +167,9 @@ def test_real_clips_give_each_throw_once_and_soon(shared, name):
     assert [sorted(die.face for die in rest.dice) for rest in rests] == [throw["faces"] for throw in throws]
     assert all(die.sure and not die.cocked for rest in rests for die in rest.landed)
     assert all(rest.t <= throw["rest_s"] + 0.3 for rest, throw in zip(rests, throws, strict=True))
+
+
+def test_dice_are_found_on_top_of_something_large_that_is_no_die(shared):
+    game = evening(shared, 6, 40, mischief=2.5)
+    game.play(1)
+    assert game.tray.throws == game.thrown == [("Ann", 6)]
