@@ -122,6 +122,14 @@ def test_a_lone_die_is_cocked_if_it_leans_unlike_the_flat_dice_seen_before(degre
     assert scanner.survey([picture], scanner.search(picture).first(), flat)[0].cocked is cocked
 
 
+def test_a_die_that_fills_the_picture_is_never_surely_absent(throw):
+    reader = Reader()
+    for picture, _ in (throw("pips", seed) for seed in range(6)):
+        for die in reader.read(picture).dice:
+            reading = reader.read(close_up(picture, *die.centre, 1.1 * die.size, 300))
+            assert reading.dice or not reading.sure
+
+
 def test_dice_on_a_mat_are_not_the_pips_of_a_giant_die():
     rng = np.random.default_rng(3)
     scene = compose.empty_tray(rng, 1600)

@@ -42,6 +42,9 @@ class _Result:
 def read(files: tuple[str, ...], dice: str, data: Path, draw: Path | None, as_json: bool) -> int:
     """Read the dice in pictures, or each throw of a video or a fault report.
 
+    A face with ? after it is a guess, and (cocked) follows a die that leans or lies on another. A reading
+    is (not sure) if it has either, or if something else may be a die. Only six-sided dice are read.
+
     \b
     Examples:
       dicetray read throw.jpg --draw marked

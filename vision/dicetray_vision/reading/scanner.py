@@ -31,6 +31,7 @@ IN_DOUBT, MOST_CONSULTED = (0.01, 0.98), 6
 """The expert is asked about so many things that are likelier than the first to be dice, and whose
 confidence is below the second."""
 MOST_FOUND_LATER = 5
+FILLS = 0.75
 FEWEST_FLAT = 4
 """So many flat dice show how one leans from this camera."""
 OVER_THE_EDGE = 0.3
@@ -78,11 +79,12 @@ class Scanner:
         """All that one picture shows. A finder that was wrong about one thing may have missed another."""
         search = self.search(picture)
         candidates = self.survey([picture], search.first())
-        if self._bones or not any(map(_misled_the_finder, candidates)):
-            return candidates
         dice = [each for each in candidates if each.is_die > 0.5]
+        if self._bones or (dice and not any(map(_misled_the_finder, candidates))):
+            return candidates
         beside = [each for each in search.second() if all(each.off(die.detection) > OVERLAP for die in dice)]
-        return self.survey([picture], beside[:MOST_FOUND_LATER], known=candidates)
+        whole = [] if dice else [_filling(picture)]
+        return self.survey([picture], beside[:MOST_FOUND_LATER] + whole, known=candidates)
 
     def survey(
         self,
@@ -154,6 +156,12 @@ def _is_in_doubt(candidate: Candidate) -> bool:
 def _misled_the_finder(candidate: Candidate) -> bool:
     is_likely = candidate.detection.score > LIKELY_DETECTION
     return not is_likely if candidate.is_die > 0.5 else is_likely or candidate.is_die > IN_DOUBT[0]
+
+
+def _filling(picture: Picture) -> Detection:
+    """A die that fills the picture has no table round it, without which the finder does not see it."""
+    height, width = picture.shape[:2]
+    return Detection(width / 2, height / 2, FILLS * min(height, width), CLEAR_DETECTION)
 
 
 def _cut_off(detection: Detection, picture: Picture) -> bool:
