@@ -83,7 +83,8 @@ class Scanner:
         if self._bones or (dice and not any(map(_misled_the_finder, candidates))):
             return candidates
         beside = [each for each in search.second() if all(each.off(die.detection) > OVERLAP for die in dice)]
-        whole = [] if dice else [_filling(picture)]
+        # Almost any picture, taken whole, may pass for a Moguls square.
+        whole = [_filling(picture)] if not dice and self.classifier.kind == "pips" else []
         return self.survey([picture], beside[:MOST_FOUND_LATER] + whole, known=candidates)
 
     def survey(
