@@ -22,6 +22,8 @@ MOSTLY = 0.2
 CALM, RESTLESS, FURNITURE = 0.3, 1.5, 6.0
 """Seconds after which the view is taken as the bare table: if all is still, if only no hand is seen, and if
 a supposed hand has not moved."""
+VIEW_MOVED = 0.4
+"""A supposed hand that covers this share of the picture and is calm comes from the camera's having moved."""
 
 
 class Cover:
@@ -63,7 +65,7 @@ class Cover:
         if not self.mask.any() or (moving & self.mask).mean() > SMALLEST / 4:
             self._hand_moved = t
         bare = not self.mask.any() and (t - self._stirred > CALM or t - self._taken > RESTLESS)
-        if bare or t - self._hand_moved > FURNITURE:
+        if bare or t - self._hand_moved > (CALM if self.mask.mean() > VIEW_MOVED else FURNITURE):
             if self.new.mean() > 5 * SMALLEST:
                 self._earlier = self.backdrop
             self.backdrop, self._dice_then, self._taken = small, self._dice, t
