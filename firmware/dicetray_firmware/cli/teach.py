@@ -25,6 +25,7 @@ from dicetray_vision import (
 
 SHOWINGS = 5
 LIKELY = 0.1
+"""The chance from which an account of a rest may count in a lesson."""
 MOST_PICTURES = 200
 _NOT_PICTURES = {".db", ".ini", ".json", ".jsonl", ".md", ".txt", ".xmp", ".aae"}
 

@@ -32,6 +32,7 @@ IN_DOUBT, MOST_CONSULTED = (0.01, 0.98), 6
 confidence is below the second."""
 MOST_FOUND_LATER = 5
 FILLS = 0.75
+"""The edge of a die that fills the picture, as a share of the shorter side."""
 FEWEST_FLAT = 4
 """So many flat dice show how one leans from this camera."""
 OVER_THE_EDGE = 0.3

@@ -107,13 +107,8 @@ def _of_the_thing(track: Track, change: Change) -> dict[str, float]:
 
 def _of_pair(track: Track, entry: Entry, change: Change) -> dict[str, float]:
     assert entry.left
-    left, apart, way = entry.left, entry.at.apart(track.at), _way(entry, track)
+    left, apart = entry.left, entry.at.apart(track.at)
     began = min(each.born for each in change.new if each.thing.is_clear or each is track)
-    other_ways = (
-        _way(was, now)
-        for was, now in product(change.missing, change.new)
-        if was is not entry and now is not track and was.die.face == now.thing.die.face and not was.lifted
-    )
     return {
         "apart": math.log1p(min(apart, 12)),
         "began_apart": math.log1p(
@@ -123,7 +118,6 @@ def _of_pair(track: Track, entry: Entry, change: Change) -> dict[str, float]:
         "same_face": entry.die.face == track.thing.die.face,
         "face_was_sure": entry.die.sure and not entry.die.cocked,
         "followed": track.began_as == entry.die.id,
-        "moved_alike": math.log1p(sum(abs(each - way) < ALIKE * entry.at.size for each in other_ways)),
         "hand_as_it_left": min(left.hand, 2),
         "left_unseen": _seconds(max(0, left.gap - AT_ONCE)),
         "began_after_it_left": _seconds(began - left.t),
@@ -134,19 +128,27 @@ def _of_pair(track: Track, entry: Entry, change: Change) -> dict[str, float]:
     }
 
 
-def _way(entry: Entry, track: Track) -> complex:
-    return complex(track.at.x - entry.at.x, track.at.y - entry.at.y)
+def _moved_alike(change: Change) -> np.ndarray:
+    """For each new thing and missing die, how many other pairs with one face have moved in the same way."""
+    now, then = (np.array([complex(e.at.x, e.at.y) for e in side]) for side in (change.new, change.missing))
+    ways, counts = now[:, None] - then, np.zeros((len(now), len(then)))
+    reach = ALIKE * np.array([entry.at.size for entry in change.missing])
+    for (row, track), (column, entry) in product(enumerate(change.new), enumerate(change.missing)):
+        if entry.die.face == track.thing.die.face and not entry.lifted:
+            is_alike = abs(ways - ways[row, column]) < reach
+            is_alike[row] = is_alike[:, column] = False
+            counts += is_alike
+    return counts
 
 
 def facts(change: Change) -> Floats:
     """New things × (1 + missing dice) × facts. The first of each thing's rows has no die's facts."""
     rows = np.zeros((len(change.new), 1 + len(change.missing), len(ARRIVAL_FACTS + PAIR_FACTS)), np.float32)
-    for own, track in zip(rows, change.new, strict=True):
+    for own, track, counts in zip(rows, change.new, _moved_alike(change), strict=True):
         arrival = _of_the_thing(track, change) | _of_the_journey(track, change)
         own[:, : len(ARRIVAL_FACTS)] = [arrival[name] for name in ARRIVAL_FACTS]
-        for row, pair in zip(
-            own[1:], (_of_pair(track, entry, change) for entry in change.missing), strict=True
-        ):
+        for row, entry, alike in zip(own[1:], change.missing, counts, strict=True):
+            pair = _of_pair(track, entry, change) | {"moved_alike": math.log1p(alike)}
             row[len(ARRIVAL_FACTS) :] = [pair[name] for name in PAIR_FACTS]
     return rows
 
