@@ -1,5 +1,7 @@
 // How the page reaches its game in the app: the core runs in a worker. This replaces the tray's file of this name.
 
+import { release } from "./memory.js";
+
 const LANGUAGES = ["LANGUAGES"];
 const BLANK = "data:image/svg+xml,<svg%20xmlns='http://www.w3.org/2000/svg'/>";
 
@@ -79,6 +81,7 @@ export function packed(canvas) {
     bytes[to + 1] = data[from + 1];
     bytes[to + 2] = data[from];
   }
+  release(data);
   return bytes;
 }
 

@@ -4,13 +4,14 @@
 // beneath it answers at once, so this calls that.
 
 import loadModule from "../runtime/ort-wasm-simd-threaded.mjs";
+import { release } from "./memory.js";
 
 const TYPES = { float32: 1, uint8: 2 };
 const ALL_OPTIMISATIONS = 99;
 const ERRORS_ONLY = 3;
 const ON_THE_CPU = 1;
 
-/** `modelOf` gives the bytes of a file by its name. */
+/** `modelOf` gives the bytes of a file by its name, once. */
 export async function startInference(modelOf) {
   const ort = await loadModule({ numThreads: 1 });
   const cell = (address, index = 0) => ort.getValue(address + 4 * index, "*");
@@ -53,9 +54,11 @@ export async function startInference(modelOf) {
 
   function open(file) {
     const model = modelOf(file);
+    const { length } = model;
     return withCopy(model, (address) => {
+      release(model);
       const options = ort._OrtCreateSessionOptions(ALL_OPTIMISATIONS, false, false, 0, false, 0, 0, ERRORS_ONLY, 0, 0);
-      const [session, found] = [ort._OrtCreateSession(address, model.length, options), cells([0, 0])];
+      const [session, found] = [ort._OrtCreateSession(address, length, options), cells([0, 0])];
       check(!session || ort._OrtGetInputOutputCount(session, found, found + 4));
       const [input, ...outputs] = Array.from({ length: cell(found) + cell(found, 1) }, (_, index) => {
         check(ort._OrtGetInputOutputMetadata(session, index, found, found + 4));

@@ -2,6 +2,7 @@
 
 import * as database from "./database.js";
 import { startInference } from "./inference.js";
+import { release } from "./memory.js";
 import { fetched, startPython } from "./python.js";
 
 const TICK_MS = 125;
@@ -111,6 +112,7 @@ function tick() {
 function withBytes(bytes, work) {
   const converted = python.toPy(bytes);
   const copy = converted.tobytes();
+  release(bytes);
   try {
     return work(copy);
   } finally {

@@ -1,0 +1,4 @@
+// Pictures and models are large, and a browser lets many of them pile up before it collects its garbage.
+
+/** Give back an array's memory at once, where the browser can. The array is empty afterwards. */
+export const release = (array) => void array.buffer.transfer?.(0);
