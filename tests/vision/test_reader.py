@@ -1,9 +1,10 @@
 import shutil
 
 import numpy as np
+import onnxruntime
 import pytest
 
-from dicetray_models import EXPERT, FINDER
+from dicetray_models import EXPERT, FACES, FINDER
 from dicetray_training.evaluation.exams import Exam, left_out_photos, unclear_photos
 from dicetray_training.evaluation.outcomes import outcomes
 from dicetray_training.evaluation.throws import upset_throws
@@ -14,6 +15,7 @@ from dicetray_vision import NO_DIE, Reader, VisionError, draw_reading, load_pict
 from dicetray_vision.closeups import close_up
 from dicetray_vision.reader import scanner_of
 from dicetray_vision.reading.hand_finder import HandFinder
+from dicetray_vision.reading.runtime import load_model
 
 
 @pytest.mark.parametrize("kind", ["pips", "moguls"])
@@ -234,3 +236,13 @@ def test_it_reads_before_the_expert_has_been_fetched(throw, tmp_path):
 
 def test_the_models_are_small():
     assert sum(model.stat().st_size for model in FINDER.parent.glob("*.onnx")) < 30_000_000
+
+
+def test_the_expert_does_not_round_as_it_runs():
+    """If it did, its opinion would depend on the processor. Unoptimised, a model runs as it is written."""
+    options = onnxruntime.SessionOptions()
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    given = {"pictures": np.random.default_rng(0).integers(256, size=(2, 64, 64, 3), dtype=np.uint8)}
+    as_written = onnxruntime.InferenceSession(EXPERT, options).run(["pips"], given)
+    as_run = load_model(EXPERT, [*FACES, "pose"]).run(["pips"], given)
+    np.testing.assert_allclose(as_run, as_written, atol=1e-3)

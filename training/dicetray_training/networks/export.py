@@ -1,4 +1,4 @@
-"""Writing a network as ONNX, and quantising it, which makes it a third as large and twice as fast."""
+"""Writing a network as ONNX, and quantising it, which makes it a third as large."""
 
 import warnings
 from collections.abc import Iterable
@@ -8,11 +8,12 @@ from types import SimpleNamespace
 import numpy as np
 import onnx
 import torch
-from onnxruntime.quantization import QuantType, quantize_dynamic, quantize_static
+from onnx import helper, numpy_helper
+from onnxruntime.quantization import QuantType, quantize_static
 from torch import nn
 
-_SEVEN_BITS = {"per_channel": True, "reduce_range": True}
-"""Processors without VNNI overflow when they add up products of eight-bit weights."""
+LARGEST_WEIGHT = 64
+"""Of a transformer, as an integer. Seven bits make a smaller download than eight."""
 
 
 def export(network: nn.Module, path: Path) -> None:
@@ -31,10 +32,11 @@ def export(network: nn.Module, path: Path) -> None:
 
 
 def quantise(path: Path, batches: Iterable[np.ndarray]) -> None:
-    """A convolutional network's ranges are measured on these pictures, and a transformer's as it runs."""
+    """A convolutional network then runs twice as fast, on integers whose ranges these pictures give."""
     model = onnx.load(path)
     if any(node.op_type == "Softmax" for node in model.graph.node):
-        quantize_dynamic(model, path, op_types_to_quantize=["MatMul"], **_SEVEN_BITS)
+        _quantise_weights(model.graph)
+        onnx.save(model, path)
         return
     # The input's scaling and the head stay exact. Their nodes are in no layer, or in the one named so.
     exact = [node.name for node in model.graph.node if node.name.count("/") < 2 or "/head/" in node.name]
@@ -46,5 +48,21 @@ def quantise(path: Path, batches: Iterable[np.ndarray]) -> None:
         op_types_to_quantize=["Conv", "Add", "Relu"],
         nodes_to_exclude=exact,
         activation_type=QuantType.QUInt8,
-        **_SEVEN_BITS,
+        per_channel=True,
+        reduce_range=True,  # Processors without VNNI overflow when they add up products of eight-bit weights.
     )
+
+
+def _quantise_weights(graph: onnx.GraphProto) -> None:
+    """A transformer still computes in floats.
+
+    Rounding its activations would be faster, but it magnifies the tiny differences between processors
+    to half a logit, so that a phone and a tray would read some pictures differently.
+    """
+    factors = {node.input[1] for node in graph.node if node.op_type == "MatMul"}
+    for stored in [each for each in graph.initializer if each.name in factors]:
+        name, weights = stored.name, numpy_helper.to_array(stored)
+        scales = abs(weights).max(0) / LARGEST_WEIGHT
+        stored.CopyFrom(numpy_helper.from_array((weights / scales).round().astype(np.int8), f"{name}/levels"))
+        graph.initializer.append(numpy_helper.from_array(scales, f"{name}/scales"))
+        graph.node.insert(0, helper.make_node("DequantizeLinear", [stored.name, f"{name}/scales"], [name]))

@@ -1,6 +1,9 @@
-"""A second opinion on a close-up, from a network that is twenty times as slow as the classifier."""
+"""A second opinion on a close-up, from a network that is fifty times as slow as the classifier."""
 
+from collections.abc import Sequence
 from pathlib import Path
+
+import numpy as np
 
 from dicetray_models import FACES
 from dicetray_vision.dice import Picture
@@ -17,8 +20,8 @@ class Expert:
         """The app for phones fetches this model last, and reads without it until then."""
         return self._model.exists()
 
-    def opinion(self, close_up: Picture) -> tuple[Floats, Floats]:
-        """Evidence and pose, as the classifier's. One at a time, since a batch shares its rounding."""
+    def opinions(self, close_ups: Sequence[Picture]) -> list[tuple[Floats, Floats]]:
+        """Evidence and pose, as the classifier's. A batch has the weights unpacked only once."""
         session = load_model(self._model, [*FACES, "pose"])  # A tray that is never in doubt need not load it.
-        logits, pose = session.run([self._kind, "pose"], {"pictures": close_up[None]})
-        return normalised(logits[0]), pose[0]
+        logits, poses = session.run([self._kind, "pose"], {"pictures": np.stack(close_ups)})
+        return [(normalised(each), pose) for each, pose in zip(logits, poses, strict=True)]

@@ -116,10 +116,12 @@ class Scanner:
 
     def consult(self, picture: Picture, candidates: Sequence[Candidate]) -> list[Candidate]:
         """Gives those that the expert was asked about."""
-        untaught = [each for each in candidates if not each.is_taught]
-        asked = untaught[:MOST_CONSULTED] if untaught and self._expert.is_at_hand else []
-        for candidate in asked:
-            candidate.add_opinion(*self._expert.opinion(view_of(picture, candidate.detection)))
+        asked = [each for each in candidates if not each.is_taught][:MOST_CONSULTED]
+        if not (asked and self._expert.is_at_hand):
+            return []
+        opinions = self._expert.opinions([view_of(picture, each.detection) for each in asked])
+        for candidate, opinion in zip(asked, opinions, strict=True):
+            candidate.add_opinion(*opinion)
         return asked
 
     def die(self, candidate: Candidate, picture: Picture, given_a_die: bool = False) -> Die:
