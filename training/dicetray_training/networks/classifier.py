@@ -40,7 +40,8 @@ class Classifier(nn.Module):
     def forward(self, pictures: Tensor) -> tuple[Tensor, ...]:
         x = pictures.float()
         x = x - x.mean((1, 2, 3), keepdim=True)
-        x = x / ((x * x).mean((1, 2, 3), keepdim=True) + 25).sqrt()
+        # In single precision the sum would depend on the processor, and quantising magnifies any difference.
+        x = x / ((x * x).double().mean((1, 2, 3), keepdim=True).float() + 25).sqrt()
         x = self.trunk(x.permute(0, 3, 1, 2))
         features = torch.cat([self.embed(x).flatten(1), x.mean((2, 3))], 1)
         return (

@@ -1,6 +1,7 @@
 """Taking close looks at everything in a picture that might be a die."""
 
 import cmath
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -26,6 +27,8 @@ ASTRAY, RECENTRINGS = 0.16, 2
 OTHER_SIZES, MOST_RESIZED = (0.55, 1.8), 12
 """The finder may take a die's shadow for part of it, or a pip for all of it. So where it is fairly sure and
 the classifier sees no die, the place gets a look at these multiples of the size too."""
+STEPS = 128
+"""Of a close-up's place along a die's edge, and of its size as that doubles."""
 OVERLAP = 0.5
 """Two top faces cannot be nearer than this many edges."""
 SMALL_PART = 0.35
@@ -103,9 +106,14 @@ def _repeats(one: Detection, other: Detection) -> bool:
 
 
 def view_of(picture: Picture, detection: Detection, view: int = 0) -> Picture:
+    """Its place is rounded, so that every processor cuts out the very same pixels.
+
+    A single level in one pixel would change how the quantised classifier rounds everything after it.
+    """
     turn, zoom = VIEWS[view]
-    span = detection.size * CLOSE_UP_SPAN * zoom
-    return close_up(picture, detection.x, detection.y, span, CLOSE_UP_PIXELS, turn)
+    size = 2 ** (round(math.log2(detection.size) * STEPS) / STEPS)
+    x, y = (round(each / size * STEPS) * size / STEPS for each in (detection.x, detection.y))
+    return close_up(picture, x, y, size * CLOSE_UP_SPAN * zoom, CLOSE_UP_PIXELS, turn)
 
 
 def _turned_back(pose: Floats, view: int) -> Floats:
