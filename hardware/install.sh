@@ -29,6 +29,9 @@ fail() {
     exit 2
 }
 
+# python_step VERSION STEP
+python_step() { as_service "$1/bin/python" -I -m dicetray_firmware.installing "$2"; }
+
 check_system() {
     [[ $(getconf LONG_BIT) == 64 ]] || fail "this system is 32-bit: flash 64-bit Raspberry Pi OS"
     suite=$(sed -n 's/^VERSION_CODENAME="\?\([a-z]*\).*/\1/p' /etc/os-release)
@@ -101,15 +104,7 @@ build_program() {
     # onnxruntime crashes under qemu on a PC, where it reads the wrong processor's description.
     [[ ! ${DICETRAY_EMULATED-} ]] || return 0
     step "Reading trial dice"
-    as_service "$fresh/bin/python" -I - <<'PYTHON' || fail "the new version does not read here, so nothing was replaced"
-from pathlib import Path
-
-from dicetray_firmware.checkup.software import check_model
-
-finding = next(check_model(Path("none")))
-print(finding)
-raise SystemExit(not finding.ok)
-PYTHON
+    python_step "$fresh" read-trial-dice || fail "the new version does not read here, so nothing was replaced"
     if as_service /usr/bin/python3 -I -c 'import picamera2' 2>/dev/null; then
         as_service "$fresh/bin/python" -I -c 'import picamera2' ||
             fail "the new version's libraries break the camera's, so nothing was replaced"
@@ -160,23 +155,6 @@ switch_program() {
     make_current "$fresh"
 }
 
-# Settings that name no camera would start the virtual tray whenever the ribbon is loose.
-name_the_camera() {
-    as_service $PROGRAM/current/bin/python - <<'PYTHON'
-from dataclasses import replace
-from pathlib import Path
-
-from dicetray_core.settings import load_settings, save_settings
-
-faults = []
-settings = load_settings(Path(), faults.append)
-if not faults and settings.camera.source is None:
-    save_settings(Path(), replace(settings, camera=replace(settings.camera, source="pi")))
-for fault in faults:
-    print(fault)
-PYTHON
-}
-
 # Replace our block of config.txt with the lines given, or with nothing.
 write_boot_config() {
     [[ -f $BOOT_CONFIG ]] || return 0
@@ -224,6 +202,6 @@ else
     create_user
     build_program
     switch_program
-    name_the_camera
+    python_step $PROGRAM/current name-the-camera
     start_service
 fi

@@ -1,6 +1,7 @@
 import ast
 import configparser
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -9,11 +10,13 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from dicetray_core.settings import CameraSettings, Pins, Settings, load_settings
 from dicetray_firmware.cli.play import play
+from dicetray_firmware.installing import steps
 
 REPO = Path(__file__).parents[2]
 HARDWARE = REPO / "hardware"
@@ -90,6 +93,18 @@ def test_a_checkout_made_on_windows_has_scripts_that_run_on_the_pi(tmp_path):
 def test_the_installer_refuses_an_unknown_option_before_doing_anything():
     result = subprocess.run([HARDWARE / "install.sh", "--uninstal"], capture_output=True, text=True)
     assert (result.returncode, result.stdout, result.stderr.count("\n")) == (2, "", 1)
+
+
+def test_the_installers_steps_in_python_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("settings.toml").write_text("# Mine\nbrightness = 9\n")
+    named = re.findall(r"^ +python_step \S+ (\S+)", (HARDWARE / "install.sh").read_text(), re.MULTILINE)
+    assert set(named) == set(steps.commands)
+    for name in named:
+        assert CliRunner().invoke(steps, [name], catch_exceptions=False).exit_code == 0
+    settings = load_settings(tmp_path)
+    assert (settings.camera.source, settings.brightness) == ("pi", 9)
+    assert [each.name for each in tmp_path.iterdir()] == ["settings.toml"]
 
 
 def test_r1_r11_the_dependencies_suit_a_pi():
