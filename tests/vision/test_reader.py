@@ -81,6 +81,11 @@ def test_real_dice_that_are_cut_off_blurred_or_stacked_are_not_sure(shared):
     ]
 
 
+def test_a_d20_that_fills_the_picture_is_not_taken_for_no_dice(shared):
+    """The judge alone would dismiss it."""
+    assert not Reader().read(load_picture(shared / "other-dice/diceview/3.jpg")).sure
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_numerals_in_a_typeface_that_it_never_saw_are_read(throw, seed):
     picture, faces = throw("numerals", seed, width=1152)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from dicetray_models import FINDER
 from dicetray_vision.dice import NO_DIE, Die, Picture, Reading, check_picture
-from dicetray_vision.reading.judge import MAYBE, is_shown
+from dicetray_vision.reading.judge import is_shown, may_be_missed
 from dicetray_vision.reading.scanner import Scanner
 from dicetray_vision.teaching.adapter import fit_adapter
 from dicetray_vision.teaching.examples import Example, ExampleStore
@@ -37,8 +37,7 @@ class Reader:
         check_picture(picture)
         candidates = self._scanner.scan(picture)
         dice = [self._scanner.die(each, picture) for each in candidates if is_shown(each)]
-        missed = any(each.is_die > MAYBE and not is_shown(each) for each in candidates)
-        sure = not missed and all(die.sure and not die.cocked for die in dice)
+        sure = not any(map(may_be_missed, candidates)) and all(die.sure and not die.cocked for die in dice)
         return Reading(tuple(sorted(dice, key=lambda die: die.centre)), sure)
 
     def learn(self, die: Die, face: str) -> None:

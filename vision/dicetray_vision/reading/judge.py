@@ -7,7 +7,8 @@ import numpy as np
 
 from dicetray_models import FACTS
 from dicetray_vision.reading.candidate import Candidate, chance
-from dicetray_vision.reading.classifier import Floats
+from dicetray_vision.reading.classifier import NOTHING, Floats
+from dicetray_vision.reading.finder import CLEAR_DETECTION
 from dicetray_vision.reading.runtime import load_model
 
 SURE = 0.95
@@ -16,6 +17,8 @@ SHOWN, SHOWN_IF_ILLEGIBLE = 0.5, 0.8
 """The chances from which a thing in a picture is taken for a die. Most phantoms have no legible face."""
 MAYBE = 0.1
 """A thing that is taken for no die still causes a question if its chance of being one is above this."""
+AGREED = 0.9
+"""So does one that the finder sees clearly, and that the classifier and the expert each give this chance."""
 COCKED = 0.125
 """The chance from which a die is pointed to as cocked. A wrong score is far worse than a question."""
 OUT_OF_LINE, EXTRA_LOGITS = (0.15, 0.35), (-2, 2)
@@ -24,6 +27,15 @@ OUT_OF_LINE, EXTRA_LOGITS = (0.15, 0.35), (-2, 2)
 
 def is_shown(candidate: Candidate) -> bool:
     return candidate.is_die > (SHOWN if candidate.legibility > 0.5 else SHOWN_IF_ILLEGIBLE)
+
+
+def may_be_missed(candidate: Candidate) -> bool:
+    """The judge may doubt what all three networks take for a die, but it cannot dismiss it."""
+    if is_shown(candidate):
+        return False
+    opinions = (candidate.evidence, candidate.opinion)
+    agreed = all(each is not None and 1 - np.exp(each[NOTHING]) > AGREED for each in opinions)
+    return candidate.is_die > MAYBE or (agreed and candidate.detection.score > CLEAR_DETECTION)
 
 
 class Judge:
