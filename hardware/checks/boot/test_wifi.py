@@ -35,6 +35,7 @@ class Router(Radio):
         self.pi.run(f"{self.inside} ip addr add 192.168.7.1/24 dev {self.interface}")
         leases = "--dhcp-range=192.168.7.50,192.168.7.99 --dhcp-leasefile=/run/leases --no-ping"
         self.pi.run(f"{self.inside} dnsmasq --port=0 --pid-file= {leases}")
+        self.pi.await_command(f"{self.inside} iw dev {self.interface} info | grep ssid")
 
 
 class Phone(Radio):
@@ -69,7 +70,8 @@ def set_up_radios(pi):
 
 
 def test_the_hotspot_a_wrong_password_a_join_and_the_way_back(pi):
-    router, phone = set_up_radios(pi.power_on())
+    pi.power_on().run("systemctl stop dicetray")  # It must not look for networks before there is one.
+    router, phone = set_up_radios(pi)
     router.open()
     pi.await_tray()
     own = settled(pi, hotspot=True)["hotspot"]
