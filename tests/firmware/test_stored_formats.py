@@ -57,5 +57,11 @@ def test_the_chosen_dice(data):
     assert [place.kept for place in table.view().places] == [False, False, True, True, False]
 
 
+def test_a_throw_in_question():
+    table = Table(Journal(new_game("pig", "Ann, Bo", roll_off=False)))
+    TentativeFile(table, Path(__file__).parent / "samples/format-2")
+    assert ([place.face for place in table.view().places], table.view().waiting) == (["3"], 1)
+
+
 def test_the_hotspot(data):
     assert Hotspot.of_tray(data) == Hotspot(name="dicetray-0417", password="093482716550")

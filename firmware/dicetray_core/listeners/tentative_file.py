@@ -1,4 +1,4 @@
-"""Keeps the dice that are chosen, which are no move yet, across a restart."""
+"""Keeps what is no move yet across a restart: the dice that are chosen, and the throws in question."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict
 from dicetray_core.core import Update
 from dicetray_core.table import Table, View
 from dicetray_core.table.turns import Tentative
+from dicetray_core.table.unscored import Unscored
 
 FILE = "chosen.json"
 
@@ -16,31 +17,36 @@ FILE = "chosen.json"
 class _File(BaseModel):
     model_config = ConfigDict(defer_build=True)
 
-    version: Literal[1]
-    chosen: Tentative
+    version: Literal[1, 2] = 2
+    chosen: Tentative | None = None
+    unscored: Unscored | None = None
 
 
 class TentativeFile:
-    """A listener. A lost choice is quickly made again, so the file is not synced and faults are ignored."""
+    """A listener. A press must not wait for the disk, so the file is not synced and faults are ignored."""
 
     def __init__(self, table: Table, data: Path) -> None:
         self._table, self._path = table, data / FILE
         self._view: View | None = None
-        self._written: Tentative | None = None
+        self._written: tuple[Tentative | None, Unscored | None] = None, None
         with suppress(OSError, ValueError):
-            content = self._path.read_bytes()
-            self._written = _File.model_validate_json(content).chosen
-            table.restore(self._written)
+            saved = _File.model_validate_json(self._path.read_bytes())
+            self._written = saved.chosen, saved.unscored
+            if saved.chosen:
+                table.turns.restore(saved.chosen)
+            if saved.unscored:
+                saved.unscored.restore(table.turns.log)
 
     def __call__(self, update: Update) -> None:
         if update.view == self._view:
             return
-        self._view, chosen = update.view, self._table.tentative
-        if chosen == self._written:
+        self._view, turns = update.view, self._table.turns
+        chosen, unscored = turns.tentative, Unscored.of(turns.log)
+        if (chosen, unscored) == self._written:
             return
-        self._written = chosen
+        self._written = chosen, unscored
         with suppress(OSError):
-            if chosen:
-                self._path.write_text(_File(version=1, chosen=chosen).model_dump_json())
+            if chosen or unscored:
+                self._path.write_text(_File(chosen=chosen, unscored=unscored).model_dump_json(), "utf-8")
             else:
                 self._path.unlink(missing_ok=True)

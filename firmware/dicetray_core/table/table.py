@@ -17,7 +17,6 @@ from dicetray_core.table.menu import Menu, game_page
 from dicetray_core.table.notices import NoticeBoard
 from dicetray_core.table.pacing import Pacing
 from dicetray_core.table.tabletop import Tabletop
-from dicetray_core.table.turns import Tentative
 from dicetray_core.table.view import View, last_place_of, places_of, points_of, prompt_of
 from dicetray_core.table.virtual_dice import VirtualDice
 from dicetray_messages import message_of, say
@@ -56,14 +55,6 @@ class Table(Tabletop):
     def expected_counts(self) -> frozenset[int]:
         """How many dice may land next; empty when the table cannot tell."""
         return frozenset() if self.turns.question or self.turns.computer_plays else expected_counts(self.game)
-
-    @property
-    def tentative(self) -> Tentative | None:
-        """What has been chosen, but is no move yet."""
-        return self.turns.tentative
-
-    def restore(self, tentative: Tentative) -> None:
-        self.turns.restore(tentative)
 
     def offer_games(self) -> None:
         """Open the menu at the choice of game. A throw closes it and plays the game that is on the table."""

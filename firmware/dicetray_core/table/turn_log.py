@@ -4,6 +4,7 @@ Whatever a player says of a throw is an edit of the happenings, which are then r
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import dropwhile
 
 from dicetray_core.games.journal import Entry, Journal, Source
@@ -56,6 +57,15 @@ class TurnLog:
         return self._happenings[self.asked.span.stop if self.asked else self._front :]
 
     @property
+    def unscored(self) -> Sequence[Happening]:
+        """What has happened but is not in the journal. A miscount is left out, since it is no throw."""
+        if self._is_asked_throw_scored:
+            return self._happenings[self.reading.raised_at :]
+        if self.asked and self.is_blocked:
+            return (replace(self.asked.landing, dice=self.asked.dice), *self.asked.since, *self.waiting)
+        return self.waiting
+
+    @property
     def shown(self) -> Attempt | None:
         """The throw on show, unless it is too old to change."""
         scored = (each for each in reversed(self.reading.best.attempts) if not each.question)
@@ -68,6 +78,11 @@ class TurnLog:
     @property
     def _happenings(self) -> tuple[Happening, ...]:
         return self._evidence.happenings
+
+    @property
+    def _is_asked_throw_scored(self) -> bool:
+        """Later evidence has put a throw in doubt that is in the journal already."""
+        return len(self.reading.standing) > len(self.reading.agreed)
 
     @property
     def _front(self) -> int:
@@ -194,8 +209,7 @@ class TurnLog:
         """Drop the throw in question and the presses that waited for it, or all behind the computer."""
         start, later = self._front, tuple[Happening, ...]()
         if self.asked:
-            is_scored = len(self.reading.standing) > len(self.reading.agreed)
-            start = max(start, self.reading.raised_at) if is_scored else start
+            start = max(start, self.reading.raised_at) if self._is_asked_throw_scored else start
             rest = self._happenings[max(start + 1, self.asked.span.stop) :]
             later = tuple(dropwhile(lambda each: not brings_dice(each), rest))
         self._edit(
@@ -210,9 +224,8 @@ class TurnLog:
 
     def seal(self) -> None:
         """Nothing that has been played can be taken back or corrected from now on."""
-        is_scored = len(self.reading.standing) > len(self.reading.agreed)
         self.journal.seal()
-        self.start_afresh(() if is_scored else self._happenings[self._front :])
+        self.start_afresh(() if self._is_asked_throw_scored else self._happenings[self._front :])
 
     # Keeping the journal in step.
 
@@ -246,7 +259,7 @@ class TurnLog:
             )
             if first and is_agreed and (is_long or not (start.game.in_turn or self.asked)):
                 return Evidence(start, happenings[first:])
-        if front > 4 * MOST_RECALLED and len(self.reading.standing) == len(self.reading.agreed):
+        if front > 4 * MOST_RECALLED and not self._is_asked_throw_scored:
             start, recalled = self._recalled()
             return Evidence(start, recalled + happenings[front:])
         return self._evidence
