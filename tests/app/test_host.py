@@ -182,7 +182,7 @@ def test_a_finished_game_is_still_on_show_after_a_restart(start):
 
 def test_a_photo_in_question_is_still_asked_about_after_a_reload(start):
     phone = start()
-    phone.ask("/api/read?play=1", packed(thrown("12345").frame_at(9)[::3, ::3]))  # Too small to be sure of.
+    phone.ask("/api/read?play=1", packed(thrown("12345").frame_at(9)[::4, ::4]))  # Too small to be sure of.
     assert phone.state["question"] == "faces"
     again = start()
     assert (again.state["question"], again.faces) == ("faces", phone.faces)

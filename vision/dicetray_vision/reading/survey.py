@@ -27,7 +27,7 @@ ASTRAY, RECENTRINGS = 0.16, 2
 OTHER_SIZES, MOST_RESIZED = (0.55, 1.8), 12
 """The finder may take a die's shadow for part of it, or a pip for all of it. So where it is fairly sure and
 the classifier sees no die, the place gets a look at these multiples of the size too."""
-STEPS = 128
+STEPS = 64
 """Of a close-up's place along a die's edge, and of its size as that doubles."""
 OVERLAP = 0.5
 """Two top faces cannot be nearer than this many edges."""
