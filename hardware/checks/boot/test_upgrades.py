@@ -64,3 +64,11 @@ def test_a_broken_release_is_rolled_back_and_a_good_one_is_installed(pi):
     assert await_upgrade(pi) == {"outcome": "installed", "file": "dicetray-good.tar"}
     assert program(pi) != before
     evening.check(pi, last=20)
+
+
+def test_a_version_that_a_power_cut_left_behind_is_removed(pi):
+    pi.power_on().await_tray()
+    current = program(pi)
+    pi.run("mkdir /opt/dicetray/venv-left")
+    await_upgrade(pi)
+    assert pi.run("ls -d /opt/dicetray/venv-*") == current
