@@ -93,7 +93,6 @@ install_libraries_and_program() {
 build_program() {
     step "Installing dicetray, which takes some minutes"
     mkdir -p $PROGRAM
-    remove_other_versions
     fresh=$(mktemp -d $PROGRAM/venv-XXXXXX)
     trap 'rm -rf "$fresh"' EXIT
     chmod 755 "$fresh"
@@ -139,7 +138,6 @@ keep_the_way_back() {
 # However the installation ends, a version that became current is tried, and the tray runs.
 finish() {
     bash "$HERE/system/trial.sh" || true
-    [[ -d $BEFORE ]] || remove_other_versions
     if systemd_runs; then systemctl start --no-block dicetray; fi
 }
 

@@ -42,12 +42,6 @@ make_current() {
     fi
 }
 
-remove_other_versions() {
-    if [[ -d $BEFORE ]]; then mv -T $BEFORE "$(mktemp -d $PROGRAM/venv-XXXXXX)"; fi
-    sync
-    find $PROGRAM -maxdepth 1 -name 'venv-*' ! -path "$(readlink $PROGRAM/current)" -exec rm -rf {} +
-}
-
 # record OUTCOME RELEASE
 record() {
     [[ $2 ]] || return 0

@@ -40,6 +40,12 @@ restore_data() {
     as_service tar --extract --exclude-from=$BEFORE/kept <$BEFORE/data.tar
 }
 
+remove_other_versions() {
+    if [[ -d $BEFORE ]]; then mv -T $BEFORE "$(mktemp -d $PROGRAM/venv-XXXXXX)"; fi
+    sync
+    find $PROGRAM -maxdepth 1 -name 'venv-*' ! -path "$(readlink $PROGRAM/current)" -exec rm -rf {} +
+}
+
 roll_back() {
     step "The new version did not come up, so the old one returns. Its last words were:"
     trap 'systemctl start --no-block dicetray' EXIT
@@ -53,10 +59,10 @@ roll_back() {
     exit 2
 }
 
-[[ -d $BEFORE ]] || exit 0
+[[ -d $PROGRAM ]] || exit 0
 take_lock
-# If the old version is still current, or is so again, a power cut came just before or after the trial.
-if [[ ! $PROGRAM/current -ef $BEFORE/program ]]; then
+# A power cut just before or after a trial leaves nothing to try, but still a version to remove.
+if [[ -d $BEFORE && ! $PROGRAM/current -ef $BEFORE/program ]]; then
     step "Trying the new version"
     release=$(cat $PROGRAM/current/release)
     if [[ -e $BEFORE/kept ]] || ! comes_up; then roll_back; fi

@@ -11,8 +11,6 @@ was_tried() { grep -qsxF -e "installed $1" -e "failed $1" -e "skipped $1" $UPGRA
 
 take_lock
 bash "$HERE/trial.sh" &>>$LOG || true
-# A power cut just after a trial may have left the other version behind.
-[[ -d $BEFORE ]] || remove_other_versions
 
 cd /boot/firmware
 release=
