@@ -17,9 +17,8 @@ from playwright.sync_api import Page
 
 from app.checks.processes import cpu_seconds, megabytes, renderer, sampled_memory
 from app.checks.site import PHONE, Site, ask, hosted, start_game, state, visit, wait_until_kept
-from app.tools.build import BUILT, build
+from app.tools.build import BUILT, LATE_FILES, build
 from dicetray_firmware.devices.virtual import VirtualTray
-from dicetray_models import EXPERT
 from soak.filming.films import Film, long_film
 from soak.filming.phone import CAMERA_ON_CUE, chromium, roll_film, write_film
 from soak.filming.stopwatch import STOPWATCH, with_patch
@@ -93,7 +92,7 @@ def main() -> None:
     build()
     sizes = {each: len(gzip.compress(each.read_bytes())) / 1e6 for each in BUILT.rglob("*") if each.is_file()}
     print(f"The whole app, gzipped: {sum(sizes.values()):.1f} MB")
-    size = sum(megabytes for file, megabytes in sizes.items() if file.name != EXPERT.name)
+    size = sum(megabytes for file, megabytes in sizes.items() if file.name not in LATE_FILES)
     with TemporaryDirectory() as scratch, hosted(BUILT) as site:
         folder, film = Path(scratch), with_patch(long_film())
         write_film(folder / "film.y4m", film.frames, 15 + STILL_SECONDS)

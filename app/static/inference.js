@@ -53,12 +53,12 @@ export async function startInference(modelOf) {
   }
 
   function open(file) {
-    const model = modelOf(file);
-    const { length } = model;
+    const [model, weights] = [modelOf(file), modelOf(`${file}.data`)];
+    if (weights) ort.mountExternalData(`${file}.data`, weights);
     return withCopy(model, (address) => {
-      release(model);
       const options = ort._OrtCreateSessionOptions(ALL_OPTIMISATIONS, false, false, 0, false, 0, 0, ERRORS_ONLY, 0, 0);
-      const [session, found] = [ort._OrtCreateSession(address, length, options), cells([0, 0])];
+      const [session, found] = [ort._OrtCreateSession(address, model.length, options), cells([0, 0])];
+      [model, weights].filter(Boolean).forEach(release);
       check(!session || ort._OrtGetInputOutputCount(session, found, found + 4));
       const [input, ...outputs] = Array.from({ length: cell(found) + cell(found, 1) }, (_, index) => {
         check(ort._OrtGetInputOutputMetadata(session, index, found, found + 4));

@@ -10,7 +10,7 @@ const TICK_MS = 125;
 const SAVE_MS = 3000;
 const [LOAD_TRIES, LOAD_PAUSE_MS] = [4, 500];
 const MODELS = ["MODELS"];
-const LATE_MODEL = "expert.onnx";
+const LATE_FILES = ["LATE_FILES"];
 const BYTES_TO_START = Number("BYTES_TO_START");
 
 let app, folder, python;
@@ -65,8 +65,7 @@ async function start() {
   app.tell_of_saving(refusal);
   await finish({});
   tick();
-  // It is as large as all the rest, so the first throw does not wait for it.
-  loadModel(LATE_MODEL).then(() => python.pyimport("dicetray_models").EXPERT.touch(), console.warn);
+  Promise.all(LATE_FILES.map(loadModel)).then(() => python.pyimport("dicetray_models").EXPERT.touch(), console.warn);
 }
 
 /** Python's result as plain JavaScript. */

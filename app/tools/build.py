@@ -8,14 +8,18 @@ import subprocess
 import sys
 from pathlib import Path
 
-import dicetray_models
+import onnxruntime
+
 from app.tools.pictures import MOST_IN_A_SAMPLE, SAMPLES, write_icons, write_samples
 from app.tools.runtime import APP, ROOT, write_runtime
 from dicetray_core.commands.language import for_a_page
 from dicetray_core.languages import LANGUAGES
 from dicetray_firmware.web.page_files import STATIC
+from dicetray_models import EXPERT
 
 BUILT = ROOT / "build/app"
+LATE_FILES = EXPERT.name, f"{EXPERT.name}.data"
+"""They are as large as all the rest, so the first throw does not wait for them."""
 POLICY = (
     "default-src 'self'; img-src 'self' blob: data:; script-src 'self' 'wasm-unsafe-eval'; base-uri 'none'"
 )
@@ -35,6 +39,21 @@ def _replace(file: Path, old: str, new: str) -> None:
     file.write_text(text.replace(old, new), "utf-8")
 
 
+def _write_models(folder: Path) -> None:
+    """The expert's weights get a file of their own.
+
+    Inside a model they would be copied three times as it opens, and WebAssembly never gives memory back.
+    """
+    folder.mkdir()
+    for model in set(EXPERT.parent.glob("*.onnx")) - {EXPERT}:
+        shutil.copy(model, folder)
+    options = onnxruntime.SessionOptions()
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.optimized_model_filepath = str(folder / EXPERT.name)
+    options.add_session_config_entry("session.optimized_model_external_initializers_file_name", LATE_FILES[1])
+    onnxruntime.InferenceSession(EXPERT, options)
+
+
 def _write_page(folder: Path) -> None:
     """It is the tray's page. Where the app has a script of the same name, that takes its place."""
     static = shutil.copytree(STATIC, folder / "static", ignore=shutil.ignore_patterns("overlay.*"))
@@ -52,14 +71,13 @@ def _write_page(folder: Path) -> None:
 def _fill_in(folder: Path) -> None:
     """Gives the scripts what only the build knows."""
     static = folder / "static"
-    models = sorted(
-        each for each in (folder / "models").iterdir() if each.name != dicetray_models.EXPERT.name
-    )
+    models = sorted(each for each in (folder / "models").iterdir() if each.name not in LATE_FILES)
     to_start = sum(
         each.stat().st_size for each in (*models, *(folder / "runtime").iterdir()) if each.suffix != ".mjs"
     )
     _replace(static / "host.js", '["LANGUAGES"]', json.dumps(LANGUAGES))
     _replace(static / "worker.js", '["MODELS"]', json.dumps([each.name for each in models]))
+    _replace(static / "worker.js", '["LATE_FILES"]', json.dumps(LATE_FILES))
     _replace(static / "worker.js", '"BYTES_TO_START"', str(to_start))
     _replace(static / "cameras.js", '"SAMPLES"', str(SAMPLES))
     _replace(static / "cameras.js", '"MOST_IN_A_SAMPLE"', str(MOST_IN_A_SAMPLE))
@@ -80,9 +98,7 @@ def write_service_worker(folder: Path) -> None:
 def build(folder: Path = BUILT) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     write_runtime(folder / "runtime", ROOT / "build/app-downloads")
-    (folder / "models").mkdir()
-    for model in Path(dicetray_models.__file__).parent.glob("*.onnx"):
-        shutil.copy(model, folder / "models")
+    _write_models(folder / "models")
     for licence in ROOT.glob("LICENSE*"):
         shutil.copy(licence, folder)
     _write_page(folder)
