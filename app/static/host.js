@@ -47,6 +47,7 @@ export async function request(path, { method = "GET", body = "" } = {}) {
   });
   if (!answer) throw new TypeError(path);
   const [status, type, name, content] = answer;
+  if (status === 200 && bytes === body) release(bytes); // After a failure they may be sent again.
   return Object.assign(new Response(content, { status, headers: { "Content-Type": type } }), { name });
 }
 
@@ -81,7 +82,6 @@ export function packed(canvas) {
     bytes[to + 1] = data[from + 1];
     bytes[to + 2] = data[from];
   }
-  release(data);
   return bytes;
 }
 

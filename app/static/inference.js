@@ -4,15 +4,14 @@
 // beneath it answers at once, so this calls that.
 
 import loadModule from "../runtime/ort-wasm-simd-threaded.mjs";
-import { release } from "./memory.js";
 
 const TYPES = { float32: 1, uint8: 2 };
 const ALL_OPTIMISATIONS = 99;
 const ERRORS_ONLY = 3;
 const ON_THE_CPU = 1;
 
-/** `modelOf` gives the bytes of a file by its name, once. */
-export async function startInference(modelOf) {
+/** `models` maps the files' names to their bytes. A model leaves it when it is opened. */
+export async function startInference(models) {
   const ort = await loadModule({ numThreads: 1 });
   const cell = (address, index = 0) => ort.getValue(address + 4 * index, "*");
 
@@ -53,12 +52,14 @@ export async function startInference(modelOf) {
   }
 
   function open(file) {
-    const [model, weights] = [modelOf(file), modelOf(`${file}.data`)];
-    if (weights) ort.mountExternalData(`${file}.data`, weights);
+    const files = [file, `${file}.data`];
+    const [model, weights] = files.map((name) => models.get(name));
+    files.forEach((name) => models.delete(name));
+    if (weights) ort.mountExternalData(files[1], weights);
     return withCopy(model, (address) => {
       const options = ort._OrtCreateSessionOptions(ALL_OPTIMISATIONS, false, false, 0, false, 0, 0, ERRORS_ONLY, 0, 0);
       const [session, found] = [ort._OrtCreateSession(address, model.length, options), cells([0, 0])];
-      [model, weights].filter(Boolean).forEach(release);
+      ort.unmountExternalData();
       check(!session || ort._OrtGetInputOutputCount(session, found, found + 4));
       const [input, ...outputs] = Array.from({ length: cell(found) + cell(found, 1) }, (_, index) => {
         check(ort._OrtGetInputOutputMetadata(session, index, found, found + 4));

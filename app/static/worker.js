@@ -13,7 +13,7 @@ const MODELS = ["MODELS"];
 const LATE_FILES = ["LATE_FILES"];
 const BYTES_TO_START = Number("BYTES_TO_START");
 
-let app, folder, python;
+let app, folder, python, bytesOf;
 let refusal = "";
 let saveAt = 0;
 let queue = start().catch(stop);
@@ -54,14 +54,15 @@ function countDownloads() {
 
 async function start() {
   if (self.name === "counting") countDownloads();
-  const models = {};
-  const loadModel = async (name) => (models[name] = new Uint8Array(await (await fetched(`models/${name}`)).arrayBuffer()));
+  const models = new Map();
+  const loadModel = async (name) => models.set(name, new Uint8Array(await (await fetched(`models/${name}`)).arrayBuffer()));
   let inference;
-  [python, inference] = await Promise.all([startPython(), startInference((name) => models[name]), ...MODELS.map(loadModel)]);
+  [python, inference] = await Promise.all([startPython(), startInference(models), ...MODELS.map(loadModel)]);
   const { begin } = python.pyimport("dicetray_app.start");
+  bytesOf = python.pyimport("operator").methodcaller("to_bytes");
   const blocks = await savedBlocks();
   database.whenTakenOver(() => stop(new database.TakenOver()));
-  [app, folder] = begin(python.toPy(blocks), python.toPy(models["classifier.onnx"]), inference, solveApart);
+  [app, folder] = begin(python.toPy(blocks), python.toPy(models.get("classifier.onnx")), inference, solveApart);
   app.tell_of_saving(refusal);
   await finish({});
   tick();
@@ -109,13 +110,12 @@ function tick() {
 }
 
 function withBytes(bytes, work) {
-  const converted = python.toPy(bytes);
-  const copy = converted.tobytes();
+  const copy = bytesOf(bytes);
   release(bytes);
   try {
     return work(copy);
   } finally {
-    [converted, copy].forEach((each) => each.destroy());
+    copy.destroy();
   }
 }
 
