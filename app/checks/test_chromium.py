@@ -73,7 +73,7 @@ def first_visit(site, phone):
     page.keyboard.press("Escape")
     tap(page, "More")
     menu = page.locator("dialog .menu button")
-    expect(menu).to_have_text([*map(starting, ("Players", "History", "Read a photo", "Teach", "Last game"))])
+    expect(menu).to_have_text([*map(starting, ("Players", "History", "Read a photo", "Teach"))])
     page.keyboard.press("Escape")
     wait_until_kept(page)
     assert all(url.startswith((site.url, "blob:", "data:")) for url in asked)

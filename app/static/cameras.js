@@ -41,12 +41,9 @@ on("change", (state) => {
   fill(reminder, resuming && [carryOn(), stopButton()]);
   document.body.classList.toggle("teaching", state.teaching);
   if (tray.sending) return fill(bar, button(say("Aim"), aim), !state.teaching && stopButton());
-  const photo = photoButton();
-  if (state.computer_plays) Object.assign(photo, { onclick: null }).setAttribute("aria-disabled", true);
-  photo.classList.toggle("primary", !state.asking);
   fill(
     bar,
-    !state.over && photo,
+    !state.over && photoButton(state),
     !resuming && button(say("Watch from a stand"), chooseCamera),
     !state.sheet.length && !state.in_turn && button(say("No dice? Try a sample"), trySample),
   );

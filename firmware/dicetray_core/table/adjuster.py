@@ -13,7 +13,7 @@ from dicetray_messages import say
 from dicetray_scorer import Change, Game, IllegalMove, Leave, Rename
 from dicetray_scorer.moves import Adjustment
 
-_ANSWER_FIRST = say("answer the tray's question first, or drop that throw")
+_ANSWER_FIRST = say("answer the question first, or drop that throw")
 
 
 def latest_adjustment(turns: Turns) -> Adjustment | None:

@@ -138,7 +138,7 @@ class DiceButtons:
         if face not in faces:
             raise IllegalMove(unknown("face", face, faces))
         if asked and aside != (asked.purpose is Purpose.KEPT_DIE):
-            raise IllegalMove(say("answer the tray's question first"))
+            raise IllegalMove(say("answer the question first"))
         throw = asked or self._correction(aside=aside)
         if place > len(throw.dice):
             raise IllegalMove(say("there is no die in place {place}", place=place + 1))

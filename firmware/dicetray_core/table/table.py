@@ -134,7 +134,7 @@ class Table(Tabletop):
                 take_back_adjustment(self.turns)
                 self.menu = None
             case e.Choose() | e.Correct() if self.menu or self.teaching:
-                raise IllegalMove(say("answer the tray's question first"))
+                raise IllegalMove(say("answer the question first"))
             case e.Choose(place=place):
                 self.presses.require_no_toss()
                 self.turns.choose(place)

@@ -389,7 +389,7 @@ class Turns:
     def _require_free(self) -> None:
         self._require_person()
         if self.is_blocked:
-            raise IllegalMove(say("answer the tray's question first, or UNDO it"))
+            raise IllegalMove(say("answer the question first, or UNDO it"))
         if self.game.over:
             raise IllegalMove(say("the game is over"))
 

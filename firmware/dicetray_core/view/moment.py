@@ -25,6 +25,7 @@ class Moment:
     can_undo: bool
     can_redo: bool
     has_just_ended: bool
+    has_last_game: bool
     put_aside: str
     """Names the unfinished game that Last game would bring back."""
     meaning: object
@@ -50,6 +51,7 @@ class Moment:
             can_undo=journal.played > journal.sealed or bool(view.question),
             can_redo=table.can_redo,
             has_just_ended=table.has_just_ended,
+            has_last_game=table.previous is not None,
             put_aside=put_aside,
             meaning=(journal, journal.played, shown, put_aside and table.previous),
         )

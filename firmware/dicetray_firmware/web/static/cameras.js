@@ -73,7 +73,7 @@ function draw(state) {
     bar,
     tray.paired && [
       tray.sending && [button(say("Aim"), aim), button(say("Stop the camera"), () => stop())],
-      noCamera && !tray.sending && !state.over && photoButton(),
+      noCamera && !tray.sending && !state.over && photoButton(state),
       noCamera && !state.kiosk && !tray.sending && button(say("Change the camera"), chooseCamera),
     ],
   );

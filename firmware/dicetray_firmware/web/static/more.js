@@ -61,7 +61,7 @@ $("#open-more").onclick = () =>
         !isApp && menuItem(say("Camera"), say("The virtual tray, a phone or a webcam"), chooseCamera),
         menuItem(say("Teach your dice"), say("For a set that dicetray is unsure of"), teach),
         !isApp && menuItem(say("That was wrong"), say("Save the last few throws, to report a fault"), reportFault),
-        menuItem(say("Last game"), say("Swap back to the game before this one"), async () => (await act("/page/last-game")) && closeDialog()),
+        tray.state?.can.last_game && menuItem(say("Last game"), say("Swap back to the game before this one"), async () => (await act("/page/last-game")) && closeDialog()),
       ],
       !isApp && menuItem(say("The tray"), tray.state?.kiosk ? say("For its owner") : say("Sound, calibration, the doctor and paired devices"), showTray),
     ),

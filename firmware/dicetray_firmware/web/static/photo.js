@@ -19,7 +19,8 @@ const unseen = el("div", {}, el("canvas", {}));
 let sending = false;
 
 /** One tap opens the phone's own camera, and the picture that it takes is the throw. */
-export const photoButton = () => button(say("Photograph a throw"), () => photoInput.click(), { class: "primary" });
+export const photoButton = ({ can, asking }) =>
+  button(say("Photograph a throw"), () => can.photo && photoInput.click(), { class: asking ? null : "primary", "aria-disabled": !can.photo });
 
 async function playPhoto() {
   const [file] = photoInput.files;
@@ -27,10 +28,15 @@ async function playPhoto() {
   sending = true;
   toast(say("Reading…"));
   const reading = (await draw(file, unseen)) && (await ask("/api/read?play=1", packed(unseen.firstChild, QUALITY)));
-  const faces = reading && reading.dice.map((die) => faceName(die.face) + (die.sure ? "" : "?")).join(" ");
-  if (reading) toast(say("Seen: {faces}", { faces }));
+  if (reading) toast(say("Seen: {faces}", { faces: listed(reading) }));
   photoInput.value = "";
   sending = false;
+}
+
+/** A question mark follows a doubted face, or stands alone if the doubt is about something else. */
+function listed({ dice, sure }) {
+  const faces = dice.map((die) => faceName(die.face) + (die.sure ? "" : "?")).join(" ");
+  return sure || faces.includes("?") ? faces : `${faces} ?`;
 }
 
 /** Put a file on the canvas of `picture`, scaled down. Gives whether it could be opened. */
