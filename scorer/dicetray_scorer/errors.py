@@ -43,7 +43,7 @@ def unknown(what: Named, word: str, known: Iterable[str], otherwise: str = "") -
     known = list(known)
     if nearest := get_close_matches(word[:40].lower(), known, n=1):
         otherwise = say("did you mean {word}?", word=nearest[0])
-    parts = {"word": quoted(word), "advice": otherwise or say("choose from {words}", words=_first_few(known))}
+    parts = {"word": quoted(word), "advice": otherwise or say("choose from {words}", words=first_few(known))}
     return {
         "box": say("unknown box {word}: {advice}", **parts),
         "button": say("unknown button {word}: {advice}", **parts),
@@ -57,7 +57,7 @@ def unknown(what: Named, word: str, known: Iterable[str], otherwise: str = "") -
     }[what]
 
 
-def _first_few(words: list[str]) -> Message:
-    shown = sum(length <= _LONGEST_LIST for length in accumulate(len(word) + 2 for word in words))
+def first_few(words: list[str], characters: int = _LONGEST_LIST) -> Message:
+    shown = sum(length <= characters for length in accumulate(len(word) + 2 for word in words))
     more = plural("{count} more", "{count} more", len(words) - shown)
     return listed(words if shown == len(words) else [*words[:shown], more], "or")

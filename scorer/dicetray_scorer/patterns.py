@@ -9,7 +9,7 @@ from itertools import combinations, permutations
 
 from dicetray_messages import say
 from dicetray_scorer.dice import NUMBER_WORDS, within
-from dicetray_scorer.errors import ScorerError, listed, quoted
+from dicetray_scorer.errors import ScorerError, first_few, quoted
 from dicetray_scorer.moves import Faces, split_faces
 
 Values = Mapping[str, int]
@@ -163,10 +163,10 @@ def _checked(words: Faces, faces: Collection[str], text: str) -> Faces:
     if not words or any(word not in faces for word in words):
         raise ScorerError(
             say(
-                'cannot tell which dice {text} means: list faces ({faces}), or write as in "3 alike", "3 '
-                'alike + 2 alike", "4 in a row", "4 different", "every 6" or "anything"',
+                "cannot tell which dice {text} means: list faces ({faces}), "
+                'or write as in "3 alike + 2 alike" or "4 in a row"',
                 text=quoted(text),
-                faces=listed(faces, "or"),
+                faces=first_few(list(faces), characters=70),
             )
         )
     return words

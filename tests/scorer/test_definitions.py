@@ -261,3 +261,16 @@ def test_ship_captain_and_crew_are_kept_in_order_and_the_best_cargo_takes_the_po
 def test_yacht(faces, box, points):
     game = play(example("yacht", roll_off=False), f"throw {' '.join(faces)}; score {box}")
     assert game.scores["Ann"] == points
+
+
+def test_long_names_of_faces_leave_a_refusal_one_short_line():
+    faces = " ".join(letter * 20 for letter in "abcdef")
+    text = f'''format = 1
+engine = "hands"
+each_round = "points add up"
+dice = 3
+faces = "{faces}"
+hands.odd = {{ dice = "{"x" * 60}", points = 1 }}'''
+    with pytest.raises(ScorerError, match=r"list faces \(a{20}, b{20}, c{20} or 4 more\)") as refusal:
+        define_game(text, "ours")
+    assert len(str(refusal.value)) <= 240
