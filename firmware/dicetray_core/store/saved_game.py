@@ -71,7 +71,8 @@ class SavedGame:
         )
         with saved:
             saved.execute("BEGIN IMMEDIATE")
-            if is_latest := self.header and _is_unchanged_and_latest(saved, self.header):
+            goes_on = None if self._is_emptied(journal) else self.header
+            if is_latest := goes_on and _is_unchanged_and_latest(saved, goes_on):
                 header, is_there = None if untouched else self.header, True
             else:
                 header, is_there = self._bring_to_the_table(saved, journal, now, untouched)
@@ -97,6 +98,9 @@ class SavedGame:
         self._entries[same:], self._sums[first:] = entries[same:], sums
         return change if is_latest else None
 
+    def _is_emptied(self, journal: Journal) -> bool:
+        return bool(self._entries) and not journal.entries
+
     def _bring_to_the_table(
         self, saved: sqlite3.Connection, journal: Journal, now: float, untouched: bool
     ) -> tuple[Header | None, bool]:
@@ -107,6 +111,10 @@ class SavedGame:
             if untouched:
                 return None, True
             # A move was made just as the history changed this game, so both versions are kept.
+            found, mine = None, mine._replace(id=0, uid=rows.new_uid())
+        elif self._is_emptied(journal):
+            # It goes on as a new game, or a copy that has its moves would take their loss for damage.
+            rows.delete_for_good(saved, mine.uid)
             found, mine = None, mine._replace(id=0, uid=rows.new_uid())
         is_there = bool(found and found.checksum == mine.checksum)
         header = (found or mine)._replace(

@@ -61,6 +61,26 @@ def test_a_saved_move_outlives_a_kill_before_the_next_tick_and_a_spoilt_header(t
         assert store.latest().states == journal.states
 
 
+@pytest.mark.parametrize("plays_on", [False, True])
+def test_a_game_whose_only_move_is_withdrawn_is_not_taken_for_a_lost_one(tmp_path, plays_on):
+    journal = journal_of("throw 1 2 3 4 5")
+    with Store(tmp_path) as store:
+        store.save(journal)
+        store.tend(0)
+        store.tend(0)  # The dated backup now has the throw too.
+        journal.rewrite(0, [])
+        store.save(journal)
+        if plays_on:
+            journal.play(Entry(Pass()))
+            store.save(journal)
+        store.save(journal_of("throw 2 2 3 3 4"))
+    assert store.damage == store.warning == ""
+    wanted = [("pass",)] * plays_on + [("throw 2 2 3 3 4",)]
+    for file in (tmp_path / database.FILE, *copies.existing(tmp_path)):
+        with closing(sqlite3.connect(file)) as saved:
+            assert sorted(saved.execute("SELECT line FROM moves")) == wanted
+
+
 def test_a_new_move_replaces_those_undone(tmp_path):
     journal = journal_of("throw 1 2 3 4 5", "bank", "pass")
     with Store(tmp_path) as store:
