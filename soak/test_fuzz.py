@@ -6,6 +6,7 @@ import re
 import time
 from collections import Counter
 from pathlib import Path
+from timeit import timeit
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -81,11 +82,7 @@ READERS = {
 def test_a_mangled_file_is_read_or_refused_in_one_line(check, texts, some, seed):
     outcomes = Counter()
 
-    @seeded(seed)
-    @settings(max_examples=some(7000), deadline=None, database=None, suppress_health_check=list(HealthCheck))
-    @given(mangled(texts))
-    def attempt(data):
-        began = time.process_time()
+    def read(data):
         try:
             check(data)
             outcomes["read"] += 1
@@ -95,7 +92,14 @@ def test_a_mangled_file_is_read_or_refused_in_one_line(check, texts, some, seed)
             assert len(message.splitlines()) == 1 and len(message) <= LONGEST_MESSAGE, "it is no short line"
             assert not re.search(r"[\0-\x1f\x7f-\x9f\ud800-\udfff]", message), "a terminal cannot show it"
             outcomes["refused"] += 1
-        assert time.process_time() - began < FIRST_SECONDS + SECONDS_A_BYTE * len(data)
+
+    @seeded(seed)
+    @settings(max_examples=some(7000), deadline=None, database=None, suppress_health_check=list(HealthCheck))
+    @given(mangled(texts))
+    def attempt(data):
+        # `timeit` holds off the garbage collector, which may take a second over what other checks have left.
+        seconds = timeit(lambda: read(data), number=1, timer=time.process_time)
+        assert seconds < FIRST_SECONDS + SECONDS_A_BYTE * len(data)
 
     attempt()
     print(outcomes)

@@ -17,6 +17,7 @@ from contextlib import contextmanager, suppress
 import pytest
 
 from dicetray_core.games.journal import Entry, Journal, Source
+from dicetray_core.listeners.tentative_file import TentativeFile
 from dicetray_core.table import Notice, Press, Start, Table, Typed
 from dicetray_core.table.events import Pick
 from dicetray_scorer import GAMES, Join, Leave, define_game, parse_move, replay
@@ -60,7 +61,8 @@ class KillTrials:
         words = [] if resumes else [journal.game.name, "--players", ",".join(PLAYERS)]
         earlier = before[:-1] if resumes else [game for game in before if game.moves]
         possible = [before, [*earlier, DiskGame.of(journal)]]
-        acknowledged = self.acknowledged
+        acknowledged, table = self.acknowledged, Table(journal, Source.TYPED)
+        TentativeFile(table, data)  # Like the tray, this table brings back any open question.
         with TrayProcess(data, *words, "--camera", "virtual" if cold else "none", cold=cold) as tray:
             with self._killing(tray, cold=cold, early=self._doing != "start-up"):
                 self._resume(tray, journal.game, cold=cold)
@@ -69,7 +71,7 @@ class KillTrials:
                     self._doing = "a throw on the virtual tray"
                     tray.ask("/api/throw", {})
                 else:
-                    self._play(tray, Table(journal, Source.TYPED), earlier, possible)
+                    self._play(tray, table, earlier, possible)
             assert tray.end(signal.SIGKILL) == -signal.SIGKILL, f"it ended by itself: {tray.log}"
         for name, at_first in ((STORE, stored), (MIRROR, mirrored)):
             after = saved_games(data, name)
