@@ -76,15 +76,26 @@ def test_correcting_reverses_a_bust_and_waits_for_other_doubts(tray):
     assert tray.post("press", button="keep")["turn_points"] == 50
 
 
+def test_a_photo_may_replace_a_miscount_but_must_wait_for_a_question_about_faces(tray):
+    land(tray, *"2346")
+    state = tray.ask("/api/state")[1]
+    assert (state["question"], state["can"]["photo"]) == ("count", True)
+    tray.post("press", button="undo")
+    land(tray, "1?", *"3466")
+    state = tray.ask("/api/state")[1]
+    assert (state["question"], state["can"]["photo"]) == ("faces", False)
+
+
 def test_redo_and_the_last_game(tray):
-    tray.play("throw 1 2 3 4 5", "bank")
+    assert not tray.play("throw 1 2 3 4 5", "bank")["can"]["last_game"]
     assert tray.post("press", button="undo")["can"]["redo"]
     assert tray.post("/page/redo")["scores"]["Ann"] == 1000
     assert tray.post("game", game="tali", players=["Cy", "Di"], settings={"chips": 4})["scores"] == {
         "Cy": 4,
         "Di": 4,
     }
-    assert tray.post("/page/last-game")["scores"]["Ann"] == 1000
+    state = tray.post("/page/last-game")
+    assert (state["scores"]["Ann"], state["can"]["last_game"]) == (1000, True)
 
 
 def test_every_game_starts_with_the_settings_that_it_lists(tray):
