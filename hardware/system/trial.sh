@@ -47,6 +47,8 @@ remove_other_versions() {
 }
 
 roll_back() {
+    # No version can come up while the Pi shuts down, so the trial is left to the next start.
+    if [[ $(systemctl is-system-running) == stopping ]]; then exit 1; fi
     step "The new version did not come up, so the old one returns. Its last words were:"
     trap 'systemctl start --no-block dicetray' EXIT
     systemctl stop dicetray

@@ -60,8 +60,12 @@ def test_a_broken_release_is_rolled_back_and_a_good_one_is_installed(pi):
     assert await_upgrade(pi) == {"outcome": "failed", "file": "dicetray-cut-short.tar"}
     assert pi.unit("InvocationID") == run
 
+    # A shutdown in the middle of its trial must not count against a release.
     copy_onto_the_card(pi, "dicetray-good.tar")
-    assert await_upgrade(pi) == {"outcome": "installed", "file": "dicetray-good.tar"}
+    pi.run("systemctl start dicetray-upgrade")
+    pi.await_command("grep -q Trying /opt/dicetray/upgrade.log", seconds=3600)
+    pi.shut_down()
+    assert await_upgrade(pi.power_on()) == {"outcome": "installed", "file": "dicetray-good.tar"}
     assert program(pi) != before
     evening.check(pi, last=20)
 
