@@ -73,6 +73,7 @@ def _reachable() -> dict[str, Iterable[str]]:
             redo=True,
             last_game=True,
             camera=True,
+            virtual=False,
             presets={"Friday": lambda: new_game("pig", ["A"])},
         )
         for name in GAMES

@@ -14,6 +14,7 @@ from dicetray_app.host import App
 from dicetray_app.saving import BLOCK_BYTES, SavedFolder
 from dicetray_core.listeners.solver import solve
 from dicetray_firmware.devices.virtual import VirtualTray
+from dicetray_vision import NO_DIE
 
 
 def packed(picture):
@@ -105,6 +106,30 @@ def test_correcting_a_photo_teaches(start):
     phone.ask("/api/correct", {"place": 4, "face": "3"})
     phone.wait(0.1)
     assert start().ask("/page/taught")["kinds"]["pips"]["corrections"] == 1
+
+
+def test_a_correction_that_is_undone_changed_or_forgotten_does_not_stay_taught(start):
+    def after(path, body):
+        phone.ask(path, body)
+        phone.wait(0.5)
+        return phone.ask("/page/taught")["kinds"]["pips"]["corrections"]
+
+    phone, photo = start(), packed(thrown("15523").frame_at(9))
+    read = phone.ask("/api/read?play=1", photo)["dice"]
+    assert after("/api/correct", {"place": 4, "face": "6"}) == 1
+    assert after("/api/press", {"button": "undo"}) == 0
+    assert phone.ask("/api/read", photo)["dice"] == read
+    assert after("/page/redo", {}) == 1
+    assert after("/api/correct", {"place": 4, "face": "2"}) == 1
+    assert phone.ask("/api/read", photo)["dice"] == read
+    assert after("/page/teach", {"step": "forget"}) == 0
+
+
+def test_a_correction_that_cannot_be_accepted_is_undone_and_not_dropped(start):
+    phone = start()
+    phone.ask("/api/read?play=1", packed(thrown("15523").frame_at(9)))
+    phone.ask("/api/correct", {"place": 2, "face": NO_DIE})
+    assert phone.state["actions"][-1]["label"]["code"] == "Undo"
 
 
 def test_watching_scores_a_throw_and_says_when_the_camera_stops(start):

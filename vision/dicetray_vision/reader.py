@@ -29,8 +29,7 @@ class Reader:
         self._scanner = Scanner(kind, area, _models)
         self._store = ExampleStore(Path(data), kind) if data else None
         self.kind, self.faces = kind, self._scanner.classifier.faces
-        if self._store:
-            self._scanner.adapt = fit_adapter(self._store, self._scanner.classifier).applied
+        self._adapt()
         self.warning = self._store.warning if self._store else None
 
     def read(self, picture: Picture) -> Reading:
@@ -41,11 +40,21 @@ class Reader:
         return Reading(tuple(sorted(dice, key=lambda die: die.centre)), sure)
 
     def learn(self, die: Die, face: str) -> None:
-        """Remembers that this die showed `face`, or was `NO_DIE`."""
+        """Remembers that this die showed `face`, or was `NO_DIE`, whatever was said of it before."""
         if face != NO_DIE:
             self._scanner.classifier.check(face)
         if self._store and die.crop is not None:
+            self._store.withdraw(die.crop)
             self._store.add([Example(die.crop, face, corrected=True)])
+            self._adapt()
+
+    def unlearn(self, die: Die) -> None:
+        """Takes back what `learn` was told of this die."""
+        if self._store and die.crop is not None and self._store.withdraw(die.crop):
+            self._adapt()
+
+    def _adapt(self) -> None:
+        if self._store:
             self._scanner.adapt = fit_adapter(self._store, self._scanner.classifier).applied
 
 

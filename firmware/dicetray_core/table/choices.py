@@ -24,6 +24,7 @@ def main_menu(table: Tabletop) -> Menu:
         redo=table.can_redo,
         last_game=table.previous is not None,
         camera=table.source is Source.REAL and "camera" not in table.troubles,
+        virtual=table.source is Source.VIRTUAL,
         installed=table.installed,
         presets=table.presets(),
     )

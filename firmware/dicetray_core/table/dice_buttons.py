@@ -41,6 +41,10 @@ class DiceButtons:
         most = max(expected_counts(log.game), default=0) * (log.question is Question.COUNT)
         return Draft(Purpose.ANSWER, log.asked.dice, log.reading.doubted, wanted=most)
 
+    @property
+    def is_correcting(self) -> bool:
+        return self.draft is not None and self.draft.purpose in (Purpose.CORRECTION, Purpose.KEPT_DIE)
+
     # Marking.
 
     @property

@@ -214,6 +214,11 @@ class Learn:
 
 
 @dataclass(frozen=True)
+class Unlearn:
+    die: Die
+
+
+@dataclass(frozen=True)
 class Teach:
     step: Literal["show", "finish", "cancel", "undo"]
     face: str = ""
@@ -268,5 +273,5 @@ class Preferences:
     language: str = ENGLISH
 
 
-Job = Learn | Teach | Calibrate | Report | ThrowDice | LayDice
+Job = Learn | Unlearn | Teach | Calibrate | Report | ThrowDice | LayDice
 Effect = Notice | Preferences | Care | Job

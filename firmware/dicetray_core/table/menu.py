@@ -118,6 +118,7 @@ def main_page(
     redo: bool,
     last_game: bool,
     camera: bool,
+    virtual: bool,
     installed: bool = False,
     presets: Presets | None = None,
 ) -> Page:
@@ -132,7 +133,8 @@ def main_page(
     # Translators: in the menu. It sets the brightness of the LEDs.
     bright = say_in("LEDs", "Bright")
     levels = {str(level): Prefer("brightness", level) for level in range(16)}
-    lessons = Page(TEACH, {say_in("LEDs", "Begin"): Action.TEACH, say_in("LEDs", "Forget"): Teach("undo")})
+    begin: dict[str, Choice] = {say_in("LEDs", "Begin"): Action.TEACH} if camera else {}
+    lessons = Page(TEACH, {**begin, say_in("LEDs", "Forget"): Teach("undo")})
     newcomer = Join(_names(game.members, len(game.members) + 1)[-1])
     leavers = Page(say_in("LEDs", "Who?"), {name: Leave(name) for name in game.members})
     length = capital(term("setting", game.lengths[0]))
@@ -155,7 +157,7 @@ def main_page(
         bright: Page(bright, levels).opened_at(preferences.brightness),
         # Translators: in the menu. It saves a report that the tray misread a throw.
         say_in("LEDs", "Was wrong"): Action.REPORT if camera else None,
-        TEACH: lessons if camera else None,
+        TEACH: None if virtual else lessons,
         say_in("LEDs", "Calibrate"): Calibrate() if camera else None,
         **{page.title: page if installed else None for page in _care_pages()},
     }

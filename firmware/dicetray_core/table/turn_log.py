@@ -11,6 +11,7 @@ from dicetray_core.games.journal import Entry, Journal, Source
 from dicetray_core.games.opponents import by_computer
 from dicetray_core.games.recent_moves import after_move
 from dicetray_core.table.announcer import Announcer
+from dicetray_core.table.events import Learn, Unlearn
 from dicetray_core.table.hand import Hand, ids, unseen_dice
 from dicetray_core.table.happenings import Happening, Landing, Moment, Stated, brings_dice
 from dicetray_core.table.histories import Attempt, Question, Step
@@ -26,6 +27,8 @@ class TurnLog:
         self.journal, self._announcer = journal, announcer
         self._before_edit: Evidence | None = None
         self._undone_edit: Evidence | None = None
+        self._taught: Sequence[Die] = ()
+        """The dice that the latest edit has taught the reader."""
         self._evidence = self._recalled()
         self._reader = TurnReader()
         self.reading = self._reader.read(*self._evidence)
@@ -145,14 +148,21 @@ class TurnLog:
         corrected = restated(with_kept_die(steps, die))
         if read_turn(steps[0], corrected).best.dropped:
             raise IllegalMove(say("the turn could not have gone on so: UNDO back to that throw"))
-        self._before_edit, self._undone_edit = self._evidence, None
+        self._before_edit, self._undone_edit, self._taught = self._evidence, None, ()
         self._read(corrected + later, steps[0])
+
+    def teach(self, dice: Sequence[Die]) -> None:
+        """The reader learns these from the latest edit, and unlearns them if UNDO follows it."""
+        self._taught = dice
+        self._announcer.effects += [Learn(die, die.face) for die in dice]
 
     # Going back.
 
     def undo(self) -> Move | None:
         """Take back the latest thing that a person did. Gives the move, if it was one."""
         asked, hand = self.asked, self.hand
+        if self._before_edit:
+            self._announcer.effects += map(Unlearn, self._taught)
         if (
             asked
             and hand
@@ -185,6 +195,7 @@ class TurnLog:
         if edit := self._undone_edit:
             self._before_edit, self._undone_edit = self._evidence, None
             self._read(edit.happenings, edit.start, quietly=True)
+            self.teach(self._taught)
             return self.journal.entries[-1].move, True
         waiting = () if self.asked else self.waiting
         move = self.journal.redo().move
@@ -235,7 +246,7 @@ class TurnLog:
     def _edit(self, happenings: tuple[Happening, ...], *, undoable: bool) -> None:
         before = self._evidence
         self._read(happenings)
-        self._before_edit, self._undone_edit = before if undoable else None, None
+        self._before_edit, self._undone_edit, self._taught = before if undoable else None, None, ()
 
     def _read(
         self, happenings: tuple[Happening, ...], start: Step | None = None, *, quietly: bool = False

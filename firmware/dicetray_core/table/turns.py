@@ -18,7 +18,6 @@ from dicetray_core.table.events import (
     PLACES,
     Correct,
     Effect,
-    Learn,
     Photographed,
     Press,
     ThrowDice,
@@ -344,8 +343,9 @@ class Turns:
             log.amend(attempt, attempt.landing.with_dice(dice))
         else:
             self._add(Landing(dice, Source.TYPED, confirmed=True))
+        if throw.lessons:
+            log.teach(throw.lessons)
         self._close_draft()
-        self.announcer.effects += [Learn(die, die.face) for die in throw.lessons]
 
     @property
     def _is_editing(self) -> bool:

@@ -50,7 +50,8 @@ def actions(moment: Moment) -> list[Action]:
     if view.prompt and view.prompt.title:
         return _in_the_menu(moment)
     if view.question:
-        return [*_answers(moment, fix), replace(_tap(say("Drop this throw"), "undo"), once=True)]
+        back = say("Undo") if moment.is_correcting else say("Drop this throw")
+        return [*_answers(moment, fix), replace(_tap(back, "undo"), once=True)]
     undo = replace(_tap(say("Undo"), "undo"), open=moment.can_undo and _is_still(moment), once=True)
     redo = Action(say("Redo"), "y", "/page/redo", open=moment.can_redo, once=True)
     if game.over:

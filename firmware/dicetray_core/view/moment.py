@@ -26,6 +26,8 @@ class Moment:
     can_redo: bool
     has_just_ended: bool
     has_last_game: bool
+    is_correcting: bool
+    """The question is about a scored throw, which stands if the answer is dropped."""
     put_aside: str
     """Names the unfinished game that Last game would bring back."""
     meaning: object
@@ -52,6 +54,7 @@ class Moment:
             can_redo=table.can_redo,
             has_just_ended=table.has_just_ended,
             has_last_game=table.previous is not None,
+            is_correcting=table.turns.dice.is_correcting,
             put_aside=put_aside,
             meaning=(journal, journal.played, shown, put_aside and table.previous),
         )

@@ -41,7 +41,7 @@ def test_a_tray_that_is_not_installed_leaves_its_machine_alone(tray):
     assert tray.ask("/page/wifi", {"step": "hotspot"})[0] == 409
     assert tray.ask("/page/date", {"now": 2e9})[0] == 409
     press(tray, "hold undo", "1")
-    assert tray.loop.moment.view.prompt.short == "Bright"
+    assert tray.loop.moment.view.prompt.short == "Teach"
 
 
 def test_only_an_installed_tray_that_is_no_kiosk_wants_a_date(serve, machine):

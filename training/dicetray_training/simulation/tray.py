@@ -6,7 +6,7 @@ import numpy as np
 
 from dicetray_core.games.journal import Journal
 from dicetray_core.table import Effect, Notice, Press, Table, Tick
-from dicetray_core.table.events import Learn, Typed
+from dicetray_core.table.events import Learn, Typed, Unlearn
 from dicetray_scorer import Game, Move, Throw
 from dicetray_training.scenes.colours import Array
 from dicetray_training.scenes.scene import Pixels
@@ -60,8 +60,12 @@ class Tray:
         self.log.append(f"{rest.t:.2f} seen: {', '.join(told)}")
 
     def _note(self, t: float, effects: list[Effect]) -> None:
-        for lesson in (each for each in effects if isinstance(each, Learn)):
-            self.watcher.reader.learn(lesson.die, lesson.face)
+        for effect in effects:
+            match effect:
+                case Learn(die, face):
+                    self.watcher.reader.learn(die, face)
+                case Unlearn(die):
+                    self.watcher.reader.unlearn(die)
         for notice in (each for each in effects if isinstance(each, Notice)):
             details = notice.details
             self.log.append(f"{t:.2f} tray: {notice.event} {details.get('about', details.get('text', ''))}")

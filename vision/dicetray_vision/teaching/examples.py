@@ -77,6 +77,14 @@ class ExampleStore:
         }
         self._save([example for example in examples if example.step not in oldest])
 
+    def withdraw(self, crop: Picture) -> bool:
+        """Forgets the correction of this picture, and says whether there was one."""
+        examples = self.load()
+        others = [each for each in examples if not (each.corrected and np.array_equal(each.crop, crop))]
+        if is_found := len(others) < len(examples):
+            self._save(others)
+        return is_found
+
     def undo(self) -> bool:
         """Forgets the last lesson, or all the corrections made since it."""
         examples = self.load()

@@ -48,7 +48,8 @@ function contentFor({ kinds, progress }, { camera, dice }) {
     el("p", {}, READS[dice.kind], " ", say("Taught so far, about your own set: {amount}.", { amount: amount(here) })),
     el("div", { class: "gallery taught", hidden: !here.lessons }, here.showings.map(([face, count]) => showing(dice.kind, face, count))),
     el("p", { class: "soft", hidden: !others.length }, others.map(([kind, taught]) => say("{dice}: {amount}.", { dice: KINDS[kind], amount: amount(taught) })).join(" ")),
-    camera === "real" ? actions(here.last, working) : cameraNeeded(),
+    camera !== "real" && cameraNeeded(),
+    camera !== "virtual" && actions(camera === "real", here.last, working),
     el("p", { class: "soft" }, say("If dicetray often asks about your set, give it a lesson. For each face in turn, lay the dice out with that face up and take five pictures, moving them in between. It then tests itself, and keeps the lesson only if it reads well. The game waits meanwhile.")),
   ];
 }
@@ -64,11 +65,11 @@ function showing(kind, face, count) {
   return el("div", {}, picture, el("b", {}, faceName(face)), el("span", { class: "soft" }, seen));
 }
 
-function actions(last, working) {
+function actions(mayBegin, last, working) {
   const begin = async () => (hasBegun = Boolean(await act("/page/teach", { step: "begin" }))) && closeDialog();
   const forget = () => confirm(say("Forget {last}? This cannot be undone.", { last })) && act("/page/teach", { step: "forget" });
   const action = (label, run, attributes) => button(label, () => working || run(), { "aria-disabled": working, ...attributes });
-  return el("div", { class: "row spread wrap" }, action(say("Begin"), begin, { class: "primary" }), last && action(say("Forget {last}", { last }), forget));
+  return el("div", { class: "row spread wrap" }, mayBegin && action(say("Begin"), begin, { class: "primary" }), last && action(say("Forget {last}", { last }), forget));
 }
 
 // Whoever began the lesson comes back here when it ends, to see the tray learn it.
