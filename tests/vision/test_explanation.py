@@ -62,4 +62,8 @@ def test_a_table_strewn_with_doubtful_things_is_still_explained():
 
 def test_in_a_game_of_one_die_a_die_that_was_probably_moved_is_asked_about():
     probably_moved = costs([0.05, 0, 0.95])
-    assert [in_doubt(explain(probably_moved, "3", counts)) for counts in ({1}, {1, 5})] == [{0}, set()]
+    assert [in_doubt(explain(probably_moved, "3", counts, [2])) for counts in ({1}, {1, 5})] == [{0}, set()]
+
+
+def test_in_a_game_of_one_die_a_bump_with_no_hand_near_is_not_asked_about():
+    assert not in_doubt(explain(costs([0.05, 0, 0.95]), "3", {1}, by_hand=[]))

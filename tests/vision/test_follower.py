@@ -265,3 +265,53 @@ def test_a_close_call_is_asked_about_though_a_hand_stays_on_the_rim():
     script.roll(a="3")
     script.wait(2.3)
     assert script.throws == ["?3"]
+
+
+def plainly_thrown(change):
+    costs = np.full((len(change.new), 2 + len(change.missing)), 9.0)
+    costs[:, THROWN] = 0
+    return costs
+
+
+def scoop(script, name):
+    script.hand = column(name), 6
+    script.things.clear()
+    script.wait(0.4, gap=0.2)
+    script.hand = None
+    script.wait(1, gap=0.2)
+
+
+def test_a_slow_camera_scores_a_die_that_it_read_only_as_the_hands_shadow_came():
+    script = Script(plainly_thrown)
+    script.expected = {1}
+    script.put("a", column("a"), 6)
+    script.wait(0, gap=0.2)
+    script.put("a", column("a"), 6, "3")
+    script.put("shadow", column("c"), 10)
+    script.wait(0, gap=0.2)
+    scoop(script, "a")
+    assert script.throws == ["3"]
+
+
+def test_a_plain_throw_counts_though_it_was_not_seen_to_roll_and_is_scooped_up_at_once():
+    script = Script(plainly_thrown)
+    script.expected = {1}
+    script.put("a", column("a"), 6)
+    script.wait(0.07)
+    script.put("a", column("a"), 6, "3")
+    script.wait(0)
+    scoop(script, "a")
+    assert script.throws == ["3"]
+
+
+def test_a_thing_that_no_longer_reads_as_a_die_does_not_swallow_a_thrown_one():
+    script = Script()
+    script.roll(a="2?")
+    script.wait(1)
+    phantom = script.things["a"]
+    script.things["a"] = replace(phantom, look=replace(phantom.look, is_die=-0.5))
+    script.wait(0)
+    del script.things["a"]
+    script.roll(b="2", c="5", d="6")
+    script.wait(1.5)
+    assert [die.face for die in script.rests[-1].landed] == ["2", "5", "6"]

@@ -40,6 +40,11 @@ class Decision:
     """Each has lain still out of any hand."""
 
     @property
+    def is_plain(self) -> bool:
+        """Nothing about it leaves a doubt that these dice were thrown."""
+        return self.ranked[0].is_clear and self.lay_clear and not self.count_is_wrong
+
+    @property
     def may_be_handled(self) -> bool:
         """The dice may only be held or moved, which will be plainer when the hand has gone."""
         best, held = self.ranked[0], all(track.lay_from_hand < IN_HAND for track in self.tracks)
@@ -68,7 +73,10 @@ def decide(
     """Only a thing that `arrived` since the last rest can be part of a throw."""
     new = change.new
     faces = [track.thing.die.face if arrived(track) else None for track in new]
-    ranked = explain(costs(change), faces, expected) if new else [Explanation((), frozenset(), 1)]
+    by_hand = [
+        at for at, each in enumerate(change.missing, FIRST_DIE) if each.left and each.left.may_be_by_hand
+    ]
+    ranked = explain(costs(change), faces, expected, by_hand) if new else [Explanation((), frozenset(), 1)]
     doubted, moved, noticed = in_doubt(ranked), [], []
     rows = ranked[0].landed | doubted
     for row, (track, column) in enumerate(zip(new, ranked[0].columns, strict=True)):

@@ -17,7 +17,7 @@ from dicetray_models import ARRIVAL_FACTS, ARRIVALS, PAIR_FACTS
 from dicetray_vision.reading.classifier import Floats, normalised
 from dicetray_vision.reading.finder import Detection
 from dicetray_vision.reading.runtime import load_model
-from dicetray_vision.throws.ledger import Entry
+from dicetray_vision.throws.ledger import QUICKEST_RETHROW, Entry
 from dicetray_vision.throws.observation import Observation, near
 from dicetray_vision.throws.tracks import Track
 
@@ -27,8 +27,6 @@ AT_ONCE, TOGETHER = 0.15, 0.3
 """Seconds within which two frames count as one moment, and within which two dice stop together."""
 ALIKE = 0.8
 """Die edges within which two dice have moved in the same way, as they do when the table is bumped."""
-QUICKEST_RETHROW = 0.7
-"""In fewer seconds than this, no hand can come, pick a die up and throw it."""
 
 # The simulated games have too few of these cases to fit. Each is a logit for a thing's being the missing die.
 STRUCK = 7.0
@@ -158,7 +156,7 @@ def _correction(track: Track, entry: Entry, change: Change) -> float:
     left, dice = entry.left, [each for each in change.new if each.thing.is_clear]
     if entry.lifted:
         return THROWN_AGAIN * (track.tumbled > 1 and track.bare_before > left.t)
-    if left.hand <= 2 or left.gap >= QUICKEST_RETHROW:
+    if left.may_be_by_hand or not entry.thing.is_clear:
         return 0
     if len(dice) > sum(not each.lifted for each in change.missing):
         return STRUCK * (track.born < left.t + QUICKEST_RETHROW)

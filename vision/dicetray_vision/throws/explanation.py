@@ -14,7 +14,7 @@ from dicetray_vision.throws.matching import cheapest_pairs
 UNEXPECTED = 3.5
 """The cost of a count that the game does not allow, which is about one throw in thirty."""
 ONLY_DIE_MOVED = 2.5
-"""The cost of taking a die for only moved when the game is played with one, which nobody sets aside."""
+"""The cost of taking a die for moved by hand when the game is played with one, which nobody sets aside."""
 CLEAR_CHANCE = 0.85
 """The chance from which an explanation is scored without a question. The costs are fitted to games in which
 awkward habits are 2.5 times as common as usual, so at an ordinary table this is about 0.93."""
@@ -49,9 +49,12 @@ class Explanation:
         return self.chance >= CLEAR_CHANCE
 
 
-def explain(costs: Floats, faces: Sequence[str | None], expected: Collection[int]) -> list[Explanation]:
+def explain(
+    costs: Floats, faces: Sequence[str | None], expected: Collection[int], by_hand: Sequence[int] = ()
+) -> list[Explanation]:
     """The likeliest first. A face is None for a thing that was there all along, and so is in no throw.
 
+    `by_hand` are the columns of the missing dice that a hand may have taken.
     Explanations that give the same faces are the same throw, so the likeliest stands for them all.
     """
     costs = costs.clip(0, HIGHEST_COST)
@@ -63,7 +66,7 @@ def explain(costs: Floats, faces: Sequence[str | None], expected: Collection[int
     for subset in np.flatnonzero(weights > NEGLIGIBLE * weights.max()):
         columns = _assigned(costs, [row for bit, row in enumerate(open_rows) if subset >> bit & 1] + never)
         landed = frozenset(row for row, face in enumerate(faces) if face and columns[row] == THROWN)
-        chance = weights[subset] * math.exp(-_prior(len(landed), columns, expected))
+        chance = weights[subset] * math.exp(-_prior(len(landed), columns, expected, by_hand))
         is_expected = not (landed and expected) or len(landed) in expected
         ways.append(Explanation(tuple(columns.tolist()), landed, float(chance), is_expected))
     throws: dict[frozenset[tuple[str | None, int]], list[Explanation]] = {}
@@ -87,11 +90,11 @@ def _weights(chances: Floats) -> Floats:
     return np.asarray(unthrown * np.where(has, 1, chances[:, THROWN]).prod(1))
 
 
-def _prior(landed: int, columns: np.ndarray, expected: Collection[int]) -> float:
+def _prior(landed: int, columns: np.ndarray, expected: Collection[int], by_hand: Sequence[int]) -> float:
     """This is the one place where the game has a say in what was thrown."""
     if landed:
         return UNEXPECTED * bool(expected and landed not in expected)
-    return ONLY_DIE_MOVED * (set(expected) == {1} and bool((columns >= FIRST_DIE).any()))
+    return ONLY_DIE_MOVED * (set(expected) == {1} and bool(np.isin(columns, by_hand).any()))
 
 
 def _assigned(costs: Floats, unthrown: list[int]) -> np.ndarray:

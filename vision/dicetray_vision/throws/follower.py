@@ -75,10 +75,20 @@ class Follower:
         self._ledger.follow(seen)
         self._rested = seen.t if seen.is_first else self._rested
         self._stirred = seen.t if any(seen.moving_bits) else self._stirred
-        if movers := [track for track in self._tracker.tracks if track.moves_freely(seen)]:
-            return sights + self._move(movers, seen)
         self._frozen &= seen.repeated
-        return sights + self._settle(seen, expected)
+        movers = [track for track in self._tracker.tracks if track.moves_freely(seen)]
+        if any(each.born < seen.t for each in movers):
+            return sights + self._move(movers, seen)
+        # What has only just appeared may be the shadow of a hand that comes for the dice.
+        decision = decide(self._change(seen), self._costs, lambda track: self._arrived(track, seen), expected)
+        still = seen.t - max([self._moved, *(track.moved for track in decision.tracks)])
+        if not (is_being_taken := bool(self._glimpse and self._glimpse.is_being_taken)):
+            is_throw = decision.ranked[0].landed and not (decision.may_be_handled or self._frozen)
+            self._glimpse = _Glimpse(decision, still) if is_throw else None
+        if movers:
+            return sights + self._move(movers, seen)
+        self.state, self.decision = State.SETTLING, decision
+        return sights if is_being_taken else sights + self._settle(decision, still, expected)
 
     def _move(self, movers: list[Track], seen: Observation) -> list[Sight]:
         self.state, self._moved = State.MOVING, seen.t
@@ -90,14 +100,8 @@ class Follower:
             return [Rolling(seen.t)]
         return []
 
-    def _settle(self, seen: Observation, expected: Collection[int]) -> list[Sight]:
-        decision = decide(self._change(seen), self._costs, lambda track: self._arrived(track, seen), expected)
-        self.state, self.decision, booking = State.SETTLING, decision, decision.booking
-        if self._glimpse and self._glimpse.is_being_taken:
-            return []
-        still = seen.t - max([self._moved, *(track.moved for track in decision.tracks)])
-        is_throw = decision.ranked[0].landed and not (decision.may_be_handled or self._frozen)
-        self._glimpse = _Glimpse(decision, still) if is_throw else None
+    def _settle(self, decision: Decision, still: float, expected: Collection[int]) -> list[Sight]:
+        booking, seen = decision.booking, decision.booking.seen
         in_mid_roll = self._frozen and (booking.landed or self.rolling_since is not None)
         if still < max(decision.seconds_to_wait(max(expected, default=0)), DOUBTFUL if in_mid_roll else 0):
             return []
@@ -135,7 +139,7 @@ class Follower:
         glimpse.left = min(glimpse.left, seen.t) if gone else math.inf
         # A die that has only rolled on still shows somewhere.
         are_fewer = bool(gone) and _dice_in(seen) < _dice_in(decision.booking.seen)
-        glimpse.is_being_taken = are_fewer and (glimpse.lay >= PROMPT or decision.flew)
+        glimpse.is_being_taken = are_fewer and (glimpse.lay >= PROMPT or decision.flew or decision.is_plain)
         wait = TAKEN_AFTER
         if any(seen.hand(at) < FREE for at in gone):
             # If there are too few, the hand may only be passing over them to drop the last.

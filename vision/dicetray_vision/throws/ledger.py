@@ -18,6 +18,10 @@ MOVED = 0.3
 TOUCHED = 0.8
 """Die edges from a die's middle within which a hand may hide some of it."""
 MOST_LIFTED = 12
+WITHIN_REACH = 2
+"""Die edges from which fingertips that are not seen may touch a die."""
+QUICKEST_RETHROW = 0.7
+"""In fewer seconds than this, no hand can come, pick a die up and throw it."""
 _IDS = count(1)
 """One series for all watchers, since a game outlives a change of camera."""
 
@@ -30,6 +34,11 @@ class Departure:
     """Die edges to the nearest hand as it left."""
     bare: float = math.inf
     """When its place was first seen empty."""
+
+    @property
+    def may_be_by_hand(self) -> bool:
+        """If not, the die was struck, or the table was bumped."""
+        return self.hand <= WITHIN_REACH or self.gap >= QUICKEST_RETHROW
 
 
 @dataclass(eq=False)
