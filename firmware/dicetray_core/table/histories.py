@@ -72,6 +72,8 @@ class Attempt:
     since: tuple[Stated, ...] = ()
     as_asked: Faces = ()
     """The faces when the question came. Those of a miscount leave `dice` as they are picked up."""
+    may_be_no_throw: bool = False
+    """Whether the question is also if anything was thrown. Right faces alone must not answer that."""
 
 
 @dataclass(frozen=True)
@@ -189,7 +191,9 @@ class History:
         if self.attempt is None or self.attempt.question is not Question.COUNT:
             return self
         if unseen and not self.attempt.landing.confirmed:
-            return self._with(replace(self.attempt, question=Question.FACES, disturbed=True))
+            return self._with(
+                replace(self.attempt, question=Question.FACES, disturbed=True, may_be_no_throw=True)
+            )
         return replace(self, attempt=None, given_up=(*self.given_up, self.attempt))
 
     def _may_have_lost_the_turn(self) -> bool:

@@ -178,7 +178,10 @@ def _parting(
     attempts = [each for history in (best, rival) for each in history.attempts if at in each.span]
     attempt = attempts[0] if attempts else (best.attempts or rival.attempts)[-1]
     question = Question.COCKED if attempt.question is Question.COCKED else Question.FACES
-    return replace(attempt, question=question), differing
+    is_ones_alone = len(attempts) == 1 and attempt.span.start == at
+    return replace(
+        attempt, question=question, may_be_no_throw=attempt.may_be_no_throw or is_ones_alone
+    ), differing
 
 
 def _with_dice_left_out(

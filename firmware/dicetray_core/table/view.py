@@ -22,6 +22,8 @@ from dicetray_vision.dice import Die, Picture
 
 # Translators: the name of a button. BANK, KEEP and UNDO in capitals are always the tray's three buttons.
 BANK = say_in("LEDs", "BANK")
+# Translators: was that a throw, or were the dice only moved?
+THROWN = say_in("LEDs", "THROWN?")
 
 
 @dataclass(frozen=True)
@@ -174,10 +176,12 @@ def prompt_of(turns: Turns) -> Prompt | None:
     if throw is None:
         return None
     count = len(throw.accepted)
+    asked = None if turns.dice.draft else turns.log.asked
     match turns.question:
-        case Question.FACES | Question.COCKED if not turns.dice.draft and any(
-            die.covered for die in throw.dice
-        ):
+        case Question.FACES | Question.COCKED if asked and asked.may_be_no_throw:
+            text = say("Was this a throw? KEEP scores it, UNDO drops it. A die's button changes it.")
+            return Prompt(THROWN, text, plain=say("Was this a throw? Tap a die to change it."))
+        case Question.FACES | Question.COCKED if asked and any(die.covered for die in throw.dice):
             text = say("A hand hides the blinking die: take it away. KEEP accepts the guess.")
             plain = say("A hand hides the marked die. Take it away, and the tray will look again.")
             # Translators: a hand hides a die from the camera.

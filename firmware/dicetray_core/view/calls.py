@@ -33,6 +33,8 @@ def calls(notices: Sequence[Notice], moment: Moment) -> str:
 def spoken_question(moment: Moment) -> str:
     """The tray's question in words to be spoken. In the button menu, it is the item on show."""
     view = moment.view
+    if view.prompt and view.prompt.plain:
+        return view.prompt.plain
     match view.question:
         case Question.FACES:
             faces = (face_name(place.face, moment.game) for place in view.places if not place.aside)
@@ -43,7 +45,7 @@ def spoken_question(moment: Moment) -> str:
             return say("Which dice were kept?")
         case Question.WHOSE:
             return say("Whose throw is that?")
-    return view.prompt.plain if view.prompt else ""
+    return ""
 
 
 def _described(notice: Notice, game: Game) -> Iterator[str]:

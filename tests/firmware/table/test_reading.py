@@ -166,3 +166,18 @@ def test_accepting_what_is_shown_always_brings_the_questions_to_an_end(game):
             assert players.view.question not in answers
         log = players.table.turns.log
         assert gist(log.reading) == gist(read_turn(*log._evidence))
+
+
+@pytest.mark.parametrize("chance", [0.3, 0.7])
+def test_a_doubt_that_anything_was_thrown_is_asked_in_those_words(chance):
+    def asked():
+        players = maybe_nothing(Players("pig").throw("4").lift(), "4", chance)
+        assert (players.view.question, players.view.prompt.short) == (Question.FACES, "THROWN?")
+        return players
+
+    assert asked().press("undo").throws == ["4"]
+    assert asked().press("keep").throws == ["4", "4"]
+
+
+def test_a_doubt_of_one_die_among_thrown_ones_is_no_doubt_of_the_throw():
+    assert maybe_slid(Players().throw("1 1 5 2 3"), 3, "4 6", 0.6).view.prompt.short == "RIGHT?"

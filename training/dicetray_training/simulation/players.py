@@ -93,6 +93,8 @@ class Evening:
     def _film(self, t: float, frame: Pixels) -> None:
         self._places |= {piece: self.stage.in_picture(piece) for piece in self.stage.lying}
         self.tray.see(t, frame, self._places)
+        for die, piece in self.tray.pieces.items():
+            self.tray.landings.setdefault(die, self.stage.landings[piece])
 
     def _move(self, move: Move) -> None:
         self.tray.log.append(f"{self.stage.t:.2f} TRUE {self.game.to_play}: {move}")

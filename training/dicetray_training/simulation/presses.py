@@ -3,6 +3,7 @@
 from collections import Counter
 
 from dicetray_core.table import Question, View
+from dicetray_core.table.view import THROWN
 from dicetray_training.simulation.stage import Stage
 from dicetray_training.simulation.tally import MISREAD, UNNOTICED, Tally
 from dicetray_training.simulation.tray import Tray
@@ -21,6 +22,8 @@ class Presser:
         self.kept: list[str] = []
         """The faces of the last keep."""
         self._throws: list[list[str]] = []
+        self._landings: list[set[int]] = []
+        """The stage's numbers for the dice of each throw."""
         self._true: dict[int, str] = {}
         """What each thrown die really showed, by its id."""
 
@@ -45,6 +48,7 @@ class Presser:
     def witness(self, faces: dict[int, str]) -> None:
         """Remember the throw just made: a face for each of its pieces."""
         self._throws.append(list(faces.values()))
+        self._landings.append({self._stage.landings[piece] for piece in faces})
         for die, piece in self._tray.pieces.items():
             if die not in self._true and piece in faces:
                 self._true[die] = faces[piece]
@@ -71,12 +75,20 @@ class Presser:
                 self._whose = "keep" if is_after_a_miscount else self.owed.pop(0) if self.owed else "undo"
                 self.press(self._whose)
                 continue
+            if self._view.prompt and self._view.prompt.short == THROWN and not self._shows_a_throw():
+                self.press("undo")
+                continue
             if question is Question.WHICH:
                 self.choose_kept()
             else:
                 self._put_right(self._throws[min(len(self._tray.throws), len(self._throws) - 1)])
             if self._view.question:
                 self.press("keep")
+
+    def _shows_a_throw(self) -> bool:
+        """Whether any die in question is of the first throw that the tray has yet to score."""
+        shown = {self._tray.landings.get(place.die or 0) for place in self._view.places}
+        return any(shown & each for each in self._landings[len(self._tray.throws) :][:1])
 
     def correct_misreading(self, cocked: bool) -> None:
         view = self._view

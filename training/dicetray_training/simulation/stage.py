@@ -58,7 +58,9 @@ class Stage:
         self._frame: Pixels | None = None
         self._live = False
         self._to_wedge: int | None = None
-        self._throws, self._numbers = dict[int, int](), count()
+        self._numbers = count()
+        self.landings: dict[int, int] = {}
+        """For each piece, a number that is new whenever it is thrown."""
         self._in_hand: dict[int, tuple[InView, Array]] = {}
         """Dice that show in the hand, and where each is from the palm."""
         self.lying: list[int] = []
@@ -85,7 +87,7 @@ class Stage:
 
     def truth(self) -> list[Truth]:
         scale = self.pieces[0].size * self.scene.camera.pixels_per_mm(np.zeros(3))
-        places = {self._throws[number]: self.in_picture(number).tolist() for number in self.lying}
+        places = {self.landings[number]: self.in_picture(number).tolist() for number in self.lying}
         return [Truth(throw, x, y, scale) for throw, (x, y) in places.items()]
 
     def wait(self, seconds: float, each: Callable[[float], object] = lambda share: None) -> None:
@@ -176,7 +178,7 @@ class Stage:
 
     def _put_down(self, number: int) -> None:
         self.lying.append(number)
-        self._throws[number] = next(self._numbers)
+        self.landings[number] = next(self._numbers)
 
     def launch(self, numbers: Sequence[int], wedging: bool = False, lingering: bool = False) -> None:
         """Out of a hand at the near side, or from out of view. If `wedging`, one may stick, cocked."""

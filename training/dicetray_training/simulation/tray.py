@@ -24,6 +24,8 @@ class Tray:
         """When the last question about faces or counts was put."""
         self.pieces: dict[int, int] = {}
         """Which piece each die that the tray has reported really is, by the die's id."""
+        self.landings: dict[int, int] = {}
+        """Likewise, which of that piece's landings it lay from when it was first reported."""
         self.watcher = Watcher(Reader(game.dice.kind, data))
 
     @property
