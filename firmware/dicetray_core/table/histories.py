@@ -69,6 +69,8 @@ class Attempt:
     """The question that keeps the throw from being scored."""
     disturbed: bool = False
     """Whether a die has been lifted since. If so, one that lands now is not a late die of this throw."""
+    was_parted: bool = False
+    """Whether some of its dice were taken out while others stayed, as when they are kept."""
     since: tuple[Stated, ...] = ()
     as_asked: Faces = ()
     """The faces when the question came. Those of a miscount leave `dice` as they are picked up."""
@@ -132,7 +134,8 @@ class History:
         if len(left) == len(attempt.dice) and not landing.is_whole:
             return self._with(replace(attempt, disturbed=True)) if landing.lifted else self
         if attempt.question is not Question.COUNT:
-            return self._with(replace(attempt, disturbed=True))
+            was_parted = attempt.was_parted or 0 < len(left) < len(attempt.dice)
+            return self._with(replace(attempt, disturbed=True, was_parted=was_parted))
         # What is left when dice are picked out one by one is no throw, even if the number is right.
         unseen = landing.unseen or (attempt.landing.glimpsed and not landing.is_whole)
         if unseen or landing.is_whole or len(left) in (0, *expected_counts(self.game)):
@@ -229,9 +232,9 @@ class History:
             return history._asking(question)
         if not (hand and history.game.choosing):
             return history._scoring(None)
-        outcomes = [
-            history._scoring(keep) for keep in keeps_before(count, lying, landing, hand, history.game)
-        ]
+        was_parted = any(each.was_parted for each in self.attempts[-1:])
+        keeps = keeps_before(count, lying, landing, hand, history.game, was_parted=was_parted)
+        outcomes = [history._scoring(keep) for keep in keeps]
         is_clear = len({each.game.prospects for each in outcomes}) == 1 if outcomes[1:] else bool(outcomes)
         return outcomes[0] if is_clear else history._asking(Question.WHICH)
 

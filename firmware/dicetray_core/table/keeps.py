@@ -8,7 +8,9 @@ from dicetray_scorer.moves import Faces
 from dicetray_vision.dice import Die
 
 
-def keeps_before(count: int, lying: frozenset[int], landing: Landing, hand: Hand, game: Game) -> list[Faces]:
+def keeps_before(
+    count: int, lying: frozenset[int], landing: Landing, hand: Hand, game: Game, *, was_parted: bool
+) -> list[Faces]:
     """Every keep that may have come before the throw; none if it disagrees with a player's marks."""
     left, marks = tuple(sorted(hand.open_faces(lying))), landing.marks
     keeps = game.keeps(count, left)
@@ -17,6 +19,8 @@ def keeps_before(count: int, lying: frozenset[int], landing: Landing, hand: Hand
         return [] if contradicted and not landing.claimed else [marks]
     if marks is not None and count != game.dice.count:
         return []
+    if was_parted and not lying & ids(hand.thrown):  # Either lot may have been kept, in place of held dice.
+        return keeps
     # Held dice stay marked, and count as kept for as long as nobody is seen to take them up.
     in_view = lying if landing.is_whole and not lying else ids(hand.lying)
     held = hand.open_faces(lying | (ids(hand.aside) - in_view))

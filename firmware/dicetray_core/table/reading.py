@@ -178,10 +178,14 @@ def _parting(
     attempts = [each for history in (best, rival) for each in history.attempts if at in each.span]
     attempt = attempts[0] if attempts else (best.attempts or rival.attempts)[-1]
     question = Question.COCKED if attempt.question is Question.COCKED else Question.FACES
-    is_ones_alone = len(attempts) == 1 and attempt.span.start == at
-    return replace(
-        attempt, question=question, may_be_no_throw=attempt.may_be_no_throw or is_ones_alone
-    ), differing
+    is_given_up = any(
+        each.question is Question.COUNT and each is not best.attempt and each is not rival.attempt
+        for each in attempts
+    )
+    may_be_no_throw = (
+        attempt.may_be_no_throw or is_given_up or (len(attempts) == 1 and attempt.span.start == at)
+    )
+    return replace(attempt, question=question, may_be_no_throw=may_be_no_throw), differing
 
 
 def _with_dice_left_out(

@@ -100,3 +100,11 @@ def test_a_photo_that_may_hold_another_die_is_asked_about_and_that_die_can_be_ad
     players = by_photo(by_photo(Players(), "1 1 5 2 3"), "1 6", sure=False)
     assert (players.view.question, players.moves) == (Question.FACES, "throw 1 1 5 2 3")
     assert players.press("3 keep").moves.endswith("keep 1 1; throw 1 6 1")
+
+
+def test_dice_that_are_taken_out_in_two_lots_may_have_been_swapped_for_held_ones():
+    def second_throw():
+        return Players("yahtzee").throw("1 3 2 3 4").press("1 5").throw("4 2 5")
+
+    assert second_throw().lift().throw("4 6 3").moves.endswith("keep 1 4; throw 4 6 3")
+    assert second_throw().lift([2]).lift().throw("4 6 3").view.question is Question.WHICH
