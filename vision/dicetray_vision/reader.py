@@ -44,7 +44,6 @@ class Reader:
         if face != NO_DIE:
             self._scanner.classifier.check(face)
         if self._store and die.crop is not None:
-            self._store.withdraw(die.crop)
             self._store.add([Example(die.crop, face, corrected=True)])
             self._adapt()
 

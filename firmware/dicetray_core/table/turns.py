@@ -88,6 +88,17 @@ class Turns:
         return None if strength_of(player) or player == self.game.to_play else player
 
     @property
+    def miscount(self) -> str:
+        """What is wanted, if a throw that is being entered or corrected has the wrong number of dice."""
+        log, throw = self.log, self.dice.in_question
+        if throw is None or throw.purpose is Purpose.KEPT_DIE:
+            return ""
+        game = log.shown.before.game if log.shown and throw.purpose is Purpose.CORRECTION else self.game
+        is_typed = log.asked is not None and log.asked.landing.source is Source.TYPED
+        is_by_hand = throw.purpose is not Purpose.ANSWER or is_typed
+        return wanted(game) if is_by_hand and len(throw.accepted) not in (0, *expected_counts(game)) else ""
+
+    @property
     def marked(self) -> Faces:
         selection = self.dice.selection
         return selection.faces if selection and self.game.choosing else ()
@@ -329,13 +340,8 @@ class Turns:
     def _accept(self, throw: Draft) -> None:
         log, dice = self.log, throw.accepted
         attempt = log.shown if throw.purpose is Purpose.CORRECTION else log.asked
-        if throw.purpose is not Purpose.KEPT_DIE:
-            game = attempt.before.game if attempt and throw.purpose is Purpose.CORRECTION else self.game
-            is_by_hand = throw.purpose is not Purpose.ANSWER or (
-                attempt and attempt.landing.source is Source.TYPED
-            )
-            if is_by_hand and dice and len(dice) not in expected_counts(game):
-                raise IllegalMove(wanted(game))
+        if miscount := self.miscount:
+            raise IllegalMove(miscount)
         if throw.purpose is Purpose.KEPT_DIE:
             for die in (each for each in dice if each.id in throw.edited):
                 log.correct_kept(die)

@@ -94,7 +94,7 @@ def _answers(moment: Moment, fix: Action) -> list[Action]:
             return [_answer(say("These were kept")), fix]
         case Question.COUNT:
             return [_throwing(moment), *([] if game.counts else [_banking(moment)]), fix]
-    return [_answer(say("Yes, score it")), fix]
+    return [replace(_answer(say("Yes, score it")), open=not moment.is_miscounted), fix]
 
 
 def _in_a_turn(moment: Moment) -> list[Action]:

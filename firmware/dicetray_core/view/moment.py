@@ -26,6 +26,9 @@ class Moment:
     can_redo: bool
     has_just_ended: bool
     has_last_game: bool
+    is_blocked: bool
+    is_miscounted: bool
+    """The dice that a player is setting are too many or too few to be scored."""
     is_correcting: bool
     """The question is about a scored throw, which stands if the answer is dropped."""
     put_aside: str
@@ -54,6 +57,8 @@ class Moment:
             can_redo=table.can_redo,
             has_just_ended=table.has_just_ended,
             has_last_game=table.previous is not None,
+            is_blocked=table.turns.is_blocked,
+            is_miscounted=bool(table.turns.miscount),
             is_correcting=table.turns.dice.is_correcting,
             put_aside=put_aside,
             meaning=(journal, journal.played, shown, put_aside and table.previous),

@@ -3,7 +3,6 @@
 from dataclasses import asdict
 
 from dicetray_core.games.journal import Source
-from dicetray_core.table import Question
 from dicetray_core.table.adjustment_news import news_of
 from dicetray_core.table.view import Place
 from dicetray_core.view import captions
@@ -69,7 +68,7 @@ def state_of(moment: Moment) -> dict[str, object]:
             "undo": moment.can_undo,
             "choose": may_choose_an_offer(moment),
             "redo": moment.can_redo,
-            "photo": not view.computer_plays and view.question in (None, Question.COUNT),
+            "photo": not (view.computer_plays or moment.is_blocked),
             "last_game": moment.has_last_game,
         },
         "places": [_place(place) for place in view.places],

@@ -6,6 +6,8 @@ from dicetray_core.games.journal import Source
 from dicetray_core.table import Question, Typed
 from dicetray_core.table.events import Correct, Photographed
 from dicetray_core.table.hand import unseen_dice
+from dicetray_core.view.actions import actions
+from dicetray_core.view.moment import Moment
 from dicetray_scorer import parse_move
 from tests.firmware.table.players import Players
 
@@ -108,3 +110,14 @@ def test_dice_that_are_taken_out_in_two_lots_may_have_been_swapped_for_held_ones
 
     assert second_throw().lift().throw("4 6 3").moves.endswith("keep 1 4; throw 4 6 3")
     assert second_throw().lift([2]).lift().throw("4 6 3").view.question is Question.WHICH
+
+
+def test_the_page_offers_to_score_a_correction_only_with_enough_dice():
+    def is_offered(players):
+        return actions(Moment.of(players.table, players.view))[0].open
+
+    players = Players().throw("1 1 5 2 3")
+    players.table.turns.dice.correct(4, "none", aside=False)
+    assert not is_offered(players)
+    players.table.turns.dice.correct(4, "5", aside=False)
+    assert is_offered(players)

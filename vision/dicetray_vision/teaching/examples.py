@@ -30,6 +30,9 @@ class Example:
     step: int = 0
     """Examples added together share a step, and are undone together."""
 
+    def corrects(self, crop: Picture) -> bool:
+        return self.corrected and np.array_equal(self.crop, crop)
+
 
 class ExampleStore:
     """The examples of one kind of dice, in `taught/KIND.npz` in the data folder."""
@@ -69,7 +72,9 @@ class ExampleStore:
         )
 
     def add(self, new: Sequence[Example]) -> None:
-        examples = self.load()
+        """A correction replaces an earlier one of the same picture."""
+        corrected = [each for each in new if each.corrected]
+        examples = [each for each in self.load() if not any(each.corrects(one.crop) for one in corrected)]
         step = examples[-1].step + 1 if examples else 0
         examples += [replace(example, step=step) for example in new]
         oldest = {
@@ -80,7 +85,7 @@ class ExampleStore:
     def withdraw(self, crop: Picture) -> bool:
         """Forgets the correction of this picture, and says whether there was one."""
         examples = self.load()
-        others = [each for each in examples if not (each.corrected and np.array_equal(each.crop, crop))]
+        others = [each for each in examples if not each.corrects(crop)]
         if is_found := len(others) < len(examples):
             self._save(others)
         return is_found

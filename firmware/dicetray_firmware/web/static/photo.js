@@ -28,13 +28,13 @@ async function playPhoto() {
   sending = true;
   toast(say("Reading…"));
   const reading = (await draw(file, unseen)) && (await ask("/api/read?play=1", packed(unseen.firstChild, QUALITY)));
-  if (reading) toast(say("Seen: {faces}", { faces: listed(reading) }));
+  if (reading) toast(say("Seen: {faces}", { faces: facesSeen(reading) }));
   photoInput.value = "";
   sending = false;
 }
 
 /** A question mark follows a doubted face, or stands alone if the doubt is about something else. */
-function listed({ dice, sure }) {
+function facesSeen({ dice, sure }) {
   const faces = dice.map((die) => faceName(die.face) + (die.sure ? "" : "?")).join(" ");
   return sure || faces.includes("?") ? faces : `${faces} ?`;
 }
