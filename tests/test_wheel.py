@@ -21,7 +21,7 @@ PACKAGES = [
     REPO / part / f"dicetray_{part}" for part in ("messages", "scorer", "models", "vision", "firmware")
 ]
 PACKAGES += [REPO / "firmware" / "dicetray_core"]
-SHIPPED = {".py", ".typed", ".onnx", ".png", ".html", ".css", ".js", ".svg", ".toml", ".po"}
+SHIPPED = {".py", ".typed", ".onnx", ".data", ".png", ".html", ".css", ".js", ".svg", ".toml", ".po"}
 
 
 @pytest.fixture(scope="module")

@@ -8,17 +8,15 @@ import subprocess
 import sys
 from pathlib import Path
 
-import onnxruntime
-
 from app.tools.pictures import MOST_IN_A_SAMPLE, SAMPLES, write_icons, write_samples
 from app.tools.runtime import APP, ROOT, write_runtime
 from dicetray_core.commands.language import for_a_page
 from dicetray_core.languages import LANGUAGES
 from dicetray_firmware.web.page_files import STATIC
-from dicetray_models import EXPERT
+from dicetray_models import EXPERT, EXPERTS_WEIGHTS
 
 BUILT = ROOT / "build/app"
-LATE_FILES = EXPERT.name, f"{EXPERT.name}.data"
+LATE_FILES = EXPERT.name, EXPERTS_WEIGHTS.name
 """They are as large as all the rest, so the first throw does not wait for them."""
 POLICY = (
     "default-src 'self'; img-src 'self' blob: data:; script-src 'self' 'wasm-unsafe-eval'; base-uri 'none'"
@@ -40,18 +38,9 @@ def _replace(file: Path, old: str, new: str) -> None:
 
 
 def _write_models(folder: Path) -> None:
-    """The expert's weights get a file of their own.
-
-    Inside a model they would be copied three times as it opens, and WebAssembly never gives memory back.
-    """
     folder.mkdir()
-    for model in set(EXPERT.parent.glob("*.onnx")) - {EXPERT}:
+    for model in EXPERT.parent.glob("*.onnx*"):
         shutil.copy(model, folder)
-    options = onnxruntime.SessionOptions()
-    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-    options.optimized_model_filepath = str(folder / EXPERT.name)
-    options.add_session_config_entry("session.optimized_model_external_initializers_file_name", LATE_FILES[1])
-    onnxruntime.InferenceSession(EXPERT, options)
 
 
 def _write_page(folder: Path) -> None:

@@ -32,7 +32,7 @@ UNUSED = (
     "__pycache__",
     "*.pyi",
     "*.a",
-    "*.onnx",
+    "*.onnx*",
     "RECORD",
     "METADATA",
     "sboms",

@@ -29,6 +29,8 @@ __all__: list[str] = []
 FINDER = Path(__file__).with_name("finder.onnx")
 CLASSIFIER = Path(__file__).with_name("classifier.onnx")
 EXPERT = Path(__file__).with_name("expert.onnx")
+EXPERTS_WEIGHTS = EXPERT.with_suffix(".onnx.data")
+"""Inside the model they would be copied three times as it opens, and that memory is not given back."""
 HANDS = Path(__file__).with_name("hands.onnx")
 JUDGE = Path(__file__).with_name("judge.onnx")
 ARRIVALS = Path(__file__).with_name("arrivals.onnx")

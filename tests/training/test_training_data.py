@@ -88,7 +88,7 @@ def test_cached_scenes_do_not_outlive_a_change_to_the_scene_maker(tmp_path, monk
 
 def test_the_manifest_is_that_of_the_shipped_weights():
     manifest = json.loads((FINDER.parents[1] / "manifest.json").read_bytes())
-    shipped = {path.name: caching.fingerprint(path) for path in FINDER.parent.glob("*.onnx")}
+    shipped = {path.name: caching.fingerprint(path) for path in FINDER.parent.glob("*.onnx*")}
     del shipped[ARRIVALS.name]  # `make train` does not make that one.
     assert manifest["weights"] == shipped
 

@@ -240,7 +240,7 @@ def test_it_reads_before_the_expert_has_been_fetched(throw, tmp_path):
 
 
 def test_the_models_are_small():
-    assert sum(model.stat().st_size for model in FINDER.parent.glob("*.onnx")) < 30_000_000
+    assert sum(model.stat().st_size for model in FINDER.parent.glob("*.onnx*")) < 30_000_000
 
 
 def test_the_expert_does_not_round_as_it_runs():

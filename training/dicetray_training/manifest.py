@@ -22,7 +22,7 @@ def write_manifest(run: Run) -> None:
         "portions": run.portions,
         "photos": photos,
         "files": {name: fingerprint(outside / name) for name in others},
-        "weights": {path.name: fingerprint(path) for path in sorted(models.glob("*.onnx"))},
+        "weights": {path.name: fingerprint(path) for path in sorted(models.glob("*.onnx*"))},
         "rounds": run.log(),
     }
     (models / "manifest.json").write_text(json.dumps(manifest, indent=1) + "\n")

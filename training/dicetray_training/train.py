@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from dicetray_models import EXPERT, JUDGE
+from dicetray_models import EXPERT, EXPERTS_WEIGHTS, JUDGE
 from dicetray_training.judge.cases import all_cases
 from dicetray_training.judge.fitting import export, fit_judge, gather
 from dicetray_training.labels import LabelError
@@ -36,13 +36,13 @@ def main(outside: Path, work: Path, portions: int) -> None:
     models = run.folder(ROUNDS)
     export(fit_judge(gather(all_cases(outside, work, models), models)), models)
     for earlier in range(1, ROUNDS):  # So that they can be evaluated too, for a learning curve.
-        for model in (EXPERT, JUDGE):
+        for model in (EXPERT, EXPERTS_WEIGHTS, JUDGE):
             (link := run.folder(earlier) / model.name).unlink(missing_ok=True)
             link.hardlink_to(models / model.name)
     write_manifest(run)
     click.echo(f"Compare with: make evaluate MODELS={models}")
     click.echo(
-        "If they are better, copy its .onnx files to models/dicetray_models/ and manifest.json to models/."
+        "If they are better, copy its *.onnx* files to models/dicetray_models/ and manifest.json to models/."
     )
 
 

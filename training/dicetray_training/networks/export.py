@@ -36,7 +36,8 @@ def quantise(path: Path, batches: Iterable[np.ndarray]) -> None:
     model = onnx.load(path)
     if any(node.op_type == "Softmax" for node in model.graph.node):
         _quantise_weights(model.graph)
-        onnx.save(model, path)
+        (weights := path.with_suffix(".onnx.data")).unlink(missing_ok=True)  # It would be added to.
+        onnx.save(model, path, save_as_external_data=True, location=weights.name)
         return
     # The input's scaling and the head stay exact. Their nodes are in no layer, or in the one named so.
     exact = [node.name for node in model.graph.node if node.name.count("/") < 2 or "/head/" in node.name]
