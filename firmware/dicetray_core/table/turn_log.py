@@ -75,6 +75,11 @@ class TurnLog:
         return next((each for each in scored if self.hand and ids(each.dice) == ids(self.hand.thrown)), None)
 
     @property
+    def may_be_no_throw(self) -> bool:
+        """Whether to ask so. UNDO must then drop the throw, which it does not do to a scored one."""
+        return self.asked is not None and self.asked.may_be_no_throw and not self._is_asked_throw_scored
+
+    @property
     def can_redo(self) -> bool:
         return self._undone_edit is not None or self.journal.can_redo
 

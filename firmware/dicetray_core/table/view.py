@@ -176,12 +176,12 @@ def prompt_of(turns: Turns) -> Prompt | None:
     if throw is None:
         return None
     count = len(throw.accepted)
-    asked = None if turns.dice.draft else turns.log.asked
+    is_untouched = turns.dice.draft is None
     match turns.question:
-        case Question.FACES | Question.COCKED if asked and asked.may_be_no_throw:
+        case Question.FACES | Question.COCKED if is_untouched and turns.log.may_be_no_throw:
             text = say("Was this a throw? KEEP scores it, UNDO drops it. A die's button changes it.")
             return Prompt(THROWN, text, plain=say("Was this a throw? Tap a die to change it."))
-        case Question.FACES | Question.COCKED if asked and any(die.covered for die in throw.dice):
+        case Question.FACES | Question.COCKED if is_untouched and any(die.covered for die in throw.dice):
             text = say("A hand hides the blinking die: take it away. KEEP accepts the guess.")
             plain = say("A hand hides the marked die. Take it away, and the tray will look again.")
             # Translators: a hand hides a die from the camera.

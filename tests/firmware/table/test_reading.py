@@ -181,3 +181,11 @@ def test_a_doubt_that_anything_was_thrown_is_asked_in_those_words(chance):
 
 def test_a_doubt_of_one_die_among_thrown_ones_is_no_doubt_of_the_throw():
     assert maybe_slid(Players().throw("1 1 5 2 3"), 3, "4 6", 0.6).view.prompt.short == "RIGHT?"
+
+
+def test_a_scored_throw_is_not_asked_about_in_words_that_promise_undo_would_drop_it():
+    players = maybe_nothing(Players().throw("1 1 5 5 3").hold("1 1 5 5"), "2", 0.97)
+    assert players.game.to_play == "Bo"
+    players.throw("1")
+    assert players.table.turns.log.asked.may_be_no_throw
+    assert players.view.prompt.short == "RIGHT?"
