@@ -281,16 +281,18 @@ def scoop(script, name):
     script.wait(1, gap=0.2)
 
 
-def test_a_slow_camera_scores_a_die_that_it_read_only_as_the_hands_shadow_came():
+@pytest.mark.parametrize(("expected", "throws"), [({1}, ["3"]), ({4}, [])])
+def test_a_die_that_is_read_only_as_the_hands_shadow_comes_counts_if_it_is_the_whole_throw(expected, throws):
     script = Script(plainly_thrown)
-    script.expected = {1}
+    script.expected = expected
     script.put("a", column("a"), 6)
     script.wait(0, gap=0.2)
     script.put("a", column("a"), 6, "3")
     script.put("shadow", column("c"), 10)
     script.wait(0, gap=0.2)
     scoop(script, "a")
-    assert script.throws == ["3"]
+    script.wait(2)
+    assert script.throws == throws
 
 
 def test_a_plain_throw_counts_though_it_was_not_seen_to_roll_and_is_scooped_up_at_once():

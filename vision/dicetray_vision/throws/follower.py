@@ -82,7 +82,8 @@ class Follower:
         # What has only just appeared may be the shadow of a hand that comes for the dice.
         decision = decide(self._change(seen), self._costs, lambda track: self._arrived(track, seen), expected)
         still = seen.t - max([self._moved, *(track.moved for track in decision.tracks)])
-        if not (is_being_taken := bool(self._glimpse and self._glimpse.is_being_taken)):
+        is_being_taken = self._glimpse is not None and self._glimpse.is_being_taken
+        if not is_being_taken and (not movers or (decision.is_plain and still >= PROMPT)):
             is_throw = decision.ranked[0].landed and not (decision.may_be_handled or self._frozen)
             self._glimpse = _Glimpse(decision, still) if is_throw else None
         if movers:
