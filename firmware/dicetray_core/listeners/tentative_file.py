@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 
 from dicetray_core.core import Update
 from dicetray_core.table import Table, View
-from dicetray_core.table.turns import Tentative
+from dicetray_core.table.tentative import Tentative
 from dicetray_core.table.unscored import Unscored
 
 FILE = "chosen.json"
@@ -33,7 +33,7 @@ class TentativeFile:
             saved = _File.model_validate_json(self._path.read_bytes())
             self._written = saved.chosen, saved.unscored
             if saved.chosen:
-                table.turns.restore(saved.chosen)
+                saved.chosen.restore(table.turns)
             if saved.unscored:
                 saved.unscored.restore(table.turns.log)
 
@@ -41,7 +41,7 @@ class TentativeFile:
         if update.view == self._view:
             return
         self._view, turns = update.view, self._table.turns
-        chosen, unscored = turns.tentative, Unscored.of(turns.log)
+        chosen, unscored = Tentative.of(turns), Unscored.of(turns.log)
         if (chosen, unscored) == self._written:
             return
         self._written = chosen, unscored

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from dicetray_core.games.journal import Journal, Source
 from dicetray_core.table import events as e
+from dicetray_core.table import turn_buttons
 from dicetray_core.table.menu import (
     Action,
     Choice,
@@ -58,7 +59,7 @@ def _carry_out(table: Tabletop, choice: Choice) -> None:
         case e.Teach() | e.Calibrate() | e.Care():
             table.effects.append(choice)
         case Action.REDO:
-            table.turns.redo()
+            turn_buttons.redo(table.turns)
             if table.can_redo:
                 table.menu = main_menu(table)
         case Action.LAST_GAME if table.previous:

@@ -42,6 +42,17 @@ class DiceButtons:
         return Draft(Purpose.ANSWER, log.asked.dice, log.reading.doubted, wanted=most)
 
     @property
+    def miscount(self) -> str:
+        """What is wanted, if a throw that is being entered or corrected has the wrong number of dice."""
+        log, throw = self._log, self.in_question
+        if throw is None or throw.purpose is Purpose.KEPT_DIE:
+            return ""
+        game = log.shown.before.game if log.shown and throw.purpose is Purpose.CORRECTION else log.game
+        is_typed = log.asked is not None and log.asked.landing.source is Source.TYPED
+        is_by_hand = throw.purpose is not Purpose.ANSWER or is_typed
+        return wanted(game) if is_by_hand and len(throw.accepted) not in (0, *expected_counts(game)) else ""
+
+    @property
     def is_correcting(self) -> bool:
         return self.draft is not None and self.draft.purpose in (Purpose.CORRECTION, Purpose.KEPT_DIE)
 

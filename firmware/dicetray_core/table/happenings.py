@@ -56,6 +56,8 @@ class Landing:
     t: float = 0
     glimpsed: bool = False
     """Whether the dice were plainly thrown, but picked up before anyone could see how they were read."""
+    unproven: bool = False
+    """Whether the dice were not seen both to come and to lie, so that they may only have been handled."""
     marks: Faces | None = None
     """The dice that a player had marked as kept."""
     pictured: bool = False
@@ -75,8 +77,8 @@ class Landing:
 
     @classmethod
     def of_rest(cls, rest: Rest, source: Source) -> Self:
-        glimpsed = rest.glimpsed and not rest.accounts
-        return cls(rest.landed, source, rest.lying, rest.accounts, bool(rest.lifted), rest.t, glimpsed)
+        landing = cls(rest.landed, source, rest.lying, rest.accounts, bool(rest.lifted), rest.t)
+        return replace(landing, glimpsed=rest.glimpsed and not rest.accounts, unproven=rest.glimpsed)
 
     @property
     def all_accounts(self) -> tuple[Account, ...]:

@@ -74,8 +74,6 @@ class Attempt:
     since: tuple[Stated, ...] = ()
     as_asked: Faces = ()
     """The faces when the question came. Those of a miscount leave `dice` as they are picked up."""
-    may_be_no_throw: bool = False
-    """Whether the question is also if anything was thrown. Right faces alone must not answer that."""
 
 
 @dataclass(frozen=True)
@@ -109,6 +107,11 @@ class History:
     def is_blocked(self) -> bool:
         """Whether later happenings must wait. They never do for a miscount, which they mend or replace."""
         return self.waits_from is not None or self.question not in (None, Question.COUNT)
+
+    def has_a_throw_at(self, at: int) -> bool:
+        """A miscount that has been given up is none."""
+        attempts = (each for each in self.attempts if at in each.span)
+        return any(each.question is not Question.COUNT or each is self.attempt for each in attempts)
 
     def after_stating(self, stated: Stated, at: int) -> Self:
         attempt = self.attempt
@@ -179,7 +182,7 @@ class History:
         elif gone:  # A cocked die is thrown again, and so may any be where the count is free.
             is_due = all(die.cocked for die in gone) and len(landed) == len(gone) and attempt.question
             belong = bool(is_due or (stayed and game.takes_any_count and len(landed) <= len(gone)))
-        elif marks is not None and count != game.dice.count:
+        elif marks is not None and (count != game.dice.count or attempt.landing.claimed):
             belong = not attempt.disturbed and fits(marks, count, game)
         else:
             may_be_next = not attempt.lying and (len(landed) == 1 or self.game.in_turn)
@@ -194,9 +197,8 @@ class History:
         if self.attempt is None or self.attempt.question is not Question.COUNT:
             return self
         if unseen and not self.attempt.landing.confirmed:
-            return self._with(
-                replace(self.attempt, question=Question.FACES, disturbed=True, may_be_no_throw=True)
-            )
+            landing = replace(self.attempt.landing, unproven=True)
+            return self._with(replace(self.attempt, landing=landing, question=Question.FACES, disturbed=True))
         return replace(self, attempt=None, given_up=(*self.given_up, self.attempt))
 
     def _may_have_lost_the_turn(self) -> bool:

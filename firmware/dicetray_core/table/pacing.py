@@ -3,6 +3,7 @@
 import math
 
 from dicetray_core.games.opponents import Opponents, by_computer
+from dicetray_core.table import turn_buttons
 from dicetray_core.table.turns import Turns
 
 COMPUTER_SECONDS = {"first": 2.5, "next": 1.3, "hurried": 0.3}
@@ -31,6 +32,6 @@ class Pacing:
         if now - max(changed_at, self._pause_from) >= pause:
             self._pause_from = now
             if journal.can_redo and by_computer(journal, journal.played):
-                turns.redo()
+                turn_buttons.redo(turns)
             else:
                 turns.log.play(opponents.play(journal))

@@ -1,6 +1,7 @@
 """Presses made while dice roll. Each may be late for the last throw or early for this one."""
 
 from dicetray_core.games.journal import Entry
+from dicetray_core.table import intake, turn_buttons
 from dicetray_core.table.counts import may_be_next_players
 from dicetray_core.table.events import PLACES, Press
 from dicetray_core.table.turns import Turns
@@ -63,7 +64,7 @@ class PressBuffer:
                 self.require_no_toss()
             if press.held and press.button == "bank":
                 self.catch_up(turns)
-            turns.press(press)
+            turn_buttons.play_press(turns, press)
 
     def require_no_toss(self) -> None:
         """Refuse while virtual dice roll, since they would land in place of whatever was taken back."""
@@ -73,7 +74,7 @@ class PressBuffer:
     def catch_up(self, turns: Turns) -> None:
         """Play the presses that wait for real dice, so that a pass or a typed move does not overtake them."""
         while self._presses and not self._tossed_for:
-            turns.press_late(self._presses.pop(0), saw_question=False)
+            turn_buttons.press_late(turns, self._presses.pop(0), saw_question=False)
 
     def give_up(self, t: float, turns: Turns | None) -> None:
         """Stop waiting for the dice to rest, and play the presses that waited."""
@@ -93,22 +94,22 @@ class PressBuffer:
             return
         game = turns.game
         if presses and may_be_next_players(len(rest.landed), game):
-            turns.press_before_throw(presses[-1])
+            turn_buttons.press_before_throw(turns, presses[-1])
             presses = []
         elif presses and len(rest.landed) == 1 and self._is_blind(presses[0], game):
-            turns.press_before_throw(presses.pop(0))
+            turn_buttons.press_before_throw(turns, presses.pop(0))
         # With a BANK, a throw one short of a handful may be the next player's, so ask if a die was missed.
         is_banked = any(press.button == "bank" for press in presses)
         is_one_short = (
             bool(rest.landed) and not rest.lying and may_be_next_players(len(rest.landed) + 1, game)
         )
-        turns.see(rest, doubted=is_banked and is_one_short)
+        intake.see_rest(turns, rest, doubted=is_banked and is_one_short)
         for press in presses:
             if rest.landed and press.button == "bank":
-                turns.bank_as_dice_fell()
+                turn_buttons.bank_as_dice_fell(turns)
             # A KEEP for the throw before has done its work, since the keep was inferred.
             elif not rest.landed or (turns.game.choosing and not (turns.question or game.choosing)):
-                turns.press_late(press, saw_question=False)
+                turn_buttons.press_late(turns, press, saw_question=False)
 
     def _is_blind(self, press: Press, game: Game) -> bool:
         """Whether a BANK came too soon to be about this throw. With one die, only the timing shows that."""

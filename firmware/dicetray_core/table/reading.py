@@ -32,6 +32,8 @@ class Reading:
     asked: Attempt | None = None
     doubted: frozenset[int] = frozenset()
     """The ids of the dice to look at."""
+    may_be_no_throw: bool = False
+    """Whether the question is also if anything was thrown. Right faces alone must not answer that."""
     raised_at: int = 0
     """The happening since which the tray has been asking."""
 
@@ -143,7 +145,8 @@ def _merged(histories: Iterable[History], key: Callable[[History], Hashable]) ->
 def _judged(ranked: list[History], happenings: Sequence[Happening]) -> Reading:
     best, *rivals = ranked
     agreed, asked, differing = best.steps, best.attempt if best.question else None, frozenset[int]()
-    if sum(each.chance for each in rivals) > CLOSE * sum(each.chance for each in ranked):
+    total = sum(each.chance for each in ranked)
+    if sum(each.chance for each in rivals) > CLOSE * total:
         agreed = _shared(best.steps, rivals[0].steps)
         asked, differing = _parting(best, rivals[0], happenings)
     if asked is None:
@@ -152,7 +155,9 @@ def _judged(ranked: list[History], happenings: Sequence[Happening]) -> Reading:
         asked = _with_dice_left_out(asked, differing, happenings)
     doubted = differing | ids(die for die in asked.dice if not is_plain(die))
     doubted = doubted or ids(asked.dice if asked.landing.doubted else ())
-    return Reading(ranked, agreed, agreed, asked, doubted)
+    without = sum(each.chance for each in ranked if not each.has_a_throw_at(asked.span.start))
+    may_be_no_throw = asked.landing.unproven or without > CLOSE / 2 * total
+    return Reading(ranked, agreed, agreed, asked, doubted, may_be_no_throw)
 
 
 def _shared(steps: tuple[Step, ...], others: tuple[Step, ...]) -> tuple[Step, ...]:
@@ -178,14 +183,7 @@ def _parting(
     attempts = [each for history in (best, rival) for each in history.attempts if at in each.span]
     attempt = attempts[0] if attempts else (best.attempts or rival.attempts)[-1]
     question = Question.COCKED if attempt.question is Question.COCKED else Question.FACES
-    is_given_up = any(
-        each.question is Question.COUNT and each is not best.attempt and each is not rival.attempt
-        for each in attempts
-    )
-    may_be_no_throw = (
-        attempt.may_be_no_throw or is_given_up or (len(attempts) == 1 and attempt.span.start == at)
-    )
-    return replace(attempt, question=question, may_be_no_throw=may_be_no_throw), differing
+    return replace(attempt, question=question), differing
 
 
 def _with_dice_left_out(

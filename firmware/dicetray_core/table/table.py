@@ -8,7 +8,7 @@ from dicetray_core.coach.coaching import Coaching
 from dicetray_core.games.journal import Journal, Source
 from dicetray_core.games.opponents import Opponents
 from dicetray_core.roles import Role
-from dicetray_core.table import choices
+from dicetray_core.table import choices, intake, turn_buttons
 from dicetray_core.table import events as e
 from dicetray_core.table.adjuster import latest_adjustment, take_back_adjustment
 from dicetray_core.table.counts import expected_counts
@@ -127,7 +127,7 @@ class Table(Tabletop):
                     self.adjust(move)
                 else:
                     self.presses.catch_up(self.turns)
-                    self.turns.play(move, by_hand=by_hand)
+                    intake.play_typed(self.turns, move, by_hand=by_hand)
                 self.menu, self._banked_at = None, -math.inf
             case e.UndoAdjustment():
                 self.presses.require_no_toss()
@@ -137,17 +137,17 @@ class Table(Tabletop):
                 raise IllegalMove(say("answer the question first"))
             case e.Choose(place=place):
                 self.presses.require_no_toss()
-                self.turns.choose(place)
+                turn_buttons.choose(self.turns, place)
             case e.Correct():
-                self.turns.correct(event)
+                turn_buttons.correct(self.turns, event)
             case e.Photographed():
                 if self.teaching:
                     raise IllegalMove(say("finish teaching first"))
                 self.presses.catch_up(self.turns)
-                self.turns.see_photo(event)
+                intake.see_photo(self.turns, event)
                 self.menu = None
             case e.Found(dice=dice) if not (self.teaching or self.game.over):
-                self.turns.see_found(dice)
+                intake.see_found(self.turns, dice)
             case e.CameraChanged(source=source):
                 self.stop_teaching()
                 self.presses.give_up(self.now, self.turns)
@@ -237,6 +237,6 @@ class Table(Tabletop):
             raise IllegalMove(say("only the virtual tray throws by itself"))
         if self.rolling:
             raise IllegalMove(say("the dice are still rolling"))
-        self.turns.toss()
+        intake.toss(self.turns)
         self.menu = None
         self.presses.toss(self.now, self.game.to_play)

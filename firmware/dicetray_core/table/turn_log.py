@@ -77,7 +77,7 @@ class TurnLog:
     @property
     def may_be_no_throw(self) -> bool:
         """Whether to ask so. UNDO must then drop the throw, which it does not do to a scored one."""
-        return self.asked is not None and self.asked.may_be_no_throw and not self._is_asked_throw_scored
+        return self.reading.may_be_no_throw and not self._is_asked_throw_scored
 
     @property
     def can_redo(self) -> bool:

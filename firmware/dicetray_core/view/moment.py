@@ -58,7 +58,7 @@ class Moment:
             has_just_ended=table.has_just_ended,
             has_last_game=table.previous is not None,
             is_blocked=table.turns.is_blocked,
-            is_miscounted=bool(table.turns.miscount),
+            is_miscounted=bool(table.turns.dice.miscount),
             is_correcting=table.turns.dice.is_correcting,
             put_aside=put_aside,
             meaning=(journal, journal.played, shown, put_aside and table.previous),

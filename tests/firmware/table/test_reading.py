@@ -187,5 +187,19 @@ def test_a_scored_throw_is_not_asked_about_in_words_that_promise_undo_would_drop
     players = maybe_nothing(Players().throw("1 1 5 5 3").hold("1 1 5 5"), "2", 0.97)
     assert players.game.to_play == "Bo"
     players.throw("1")
-    assert players.table.turns.log.asked.may_be_no_throw
+    assert players.table.turns.log.reading.may_be_no_throw
     assert players.view.prompt.short == "RIGHT?"
+
+
+def test_a_doubt_of_dice_that_were_gone_at_once_is_also_a_doubt_of_the_throw():
+    players = Players()
+    players.send(Rest(players.t, tuple(map(players._die, ["1?", "5", "2", "3", "4"])), glimpsed=True))
+    assert players.view.prompt.short == "THROWN?"
+    assert Players().throw("1? 5 2 3 4").view.prompt.short == "RIGHT?"
+
+
+def test_a_held_die_that_is_thrown_after_all_is_no_late_die_of_a_throw_whose_keep_was_named():
+    players = Players("yahtzee").throw("5 5 3 3 1").lift().throw("2 4 1 1")
+    assert players.view.question is Question.WHICH
+    players.press("1").add("6")
+    assert players.throws == ["5 5 3 3 1", "2 4 1 1", "6"]

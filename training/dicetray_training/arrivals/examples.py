@@ -14,7 +14,7 @@ from dicetray_vision.throws.decision import PROMPT
 from dicetray_vision.throws.evidence import Change, facts, fitted_costs
 from dicetray_vision.throws.explanation import MOST_OPEN
 from dicetray_vision.throws.follower import Follower
-from dicetray_vision.throws.observation import Observation, packed
+from dicetray_vision.throws.observation import Observation, Thing, packed
 
 AGAIN_AFTER = 0.25
 """Seconds before the same things make another example. One frame is much like the next."""
@@ -82,7 +82,25 @@ def _with_outages(moments: list[Moment], rng: np.random.Generator) -> Iterator[O
         dark_until = seen.t + (rng.uniform(0.3, 3.5) if rng.random() < 0.01 else rng.uniform(0, 0.09))
 
 
-WORSE = {_with_hands_missed: 0.25, _with_false_hands: 0.25, _with_strange_dice: 0.1, _with_outages: 0.4}
+def _with_a_moving_view(moments: list[Moment], rng: np.random.Generator) -> Iterator[Observation]:
+    """Under a phone that is held in the hand, or on a board that is carried, the past is of no help."""
+    ground = rng.uniform(0, 0.5)
+
+    def strange(thing: Thing) -> Thing:
+        look = thing.look and replace(thing.look, familiar=0, ground=max(thing.look.ground, ground))
+        return replace(thing, look=look, since=np.inf)
+
+    for seen in (each.seen for each in moments):
+        yield replace(seen, things=tuple(map(strange, seen.things)))
+
+
+WORSE = {
+    _with_hands_missed: 0.25,
+    _with_false_hands: 0.2,
+    _with_strange_dice: 0.1,
+    _with_outages: 0.35,
+    _with_a_moving_view: 0.1,
+}
 
 
 def examples(path: Path, model: Path | None = None) -> list[Example]:

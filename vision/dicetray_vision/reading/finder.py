@@ -78,7 +78,9 @@ class Finding:
 
 
 def pixels_for(picture: Picture, die_size: float) -> int:
-    """The scale at which to look for dice of a size that is known."""
+    """The scale at which to look for dice of this size, which is 0 if it is not known."""
+    if not die_size:
+        return USUAL_PIXELS
     height, width = picture.shape[:2]
     least, most = (width * height * (1.25 * size / die_size) ** 2 for size in BEST_SIZES)
     return int(min(max(USUAL_PIXELS, least), most, 3 * USUAL_PIXELS))

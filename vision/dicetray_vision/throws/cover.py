@@ -34,7 +34,7 @@ class Cover:
         self._earlier: Picture | None = None
         """The backdrop before its last large change, which may have been a hand that lay still."""
         self.mask: Mask = np.zeros(first.shape[:2], bool)
-        self.new = self._dice = self._dice_then = self.mask
+        self._new = self._dice = self._dice_then = self.mask
         self._taken = self._stirred = self._hand_moved = t
 
     def update(
@@ -42,13 +42,13 @@ class Cover:
     ) -> None:
         """`find` runs the hand network, which is needed only when something new is in view."""
         rows, columns = np.ogrid[: len(small), : small.shape[1]]
-        self._dice, self.new = np.zeros_like(self.mask), changed(self.backdrop, small)
+        self._dice, self._new = np.zeros_like(self.mask), changed(self.backdrop, small)
         for die in dice:
             x, y, radius = (round(each * self._scale) for each in (die.x, die.y, 0.8 * die.size))
             self._dice |= (columns - x) ** 2 <= radius**2 - (rows - y) ** 2
-        if self._earlier is not None and self.new.any():
-            self.new &= changed(self._earlier, small)
-        new = self.new & ~self._dice & ~self._dice_then
+        if self._earlier is not None and self._new.any():
+            self._new &= changed(self._earlier, small)
+        new = self._new & ~self._dice & ~self._dice_then
         was, self.mask = self.mask, np.zeros_like(new)
         if new.mean() > SMALLEST:
             seen = stretched(find(small, self.backdrop), new.shape)
@@ -66,10 +66,10 @@ class Cover:
             self._hand_moved = t
         bare = not self.mask.any() and (t - self._stirred > CALM or t - self._taken > RESTLESS)
         if bare or t - self._hand_moved > (CALM if self.mask.mean() > VIEW_MOVED else FURNITURE):
-            if self.new.mean() > 5 * SMALLEST:
+            if self._new.mean() > 5 * SMALLEST:
                 self._earlier = self.backdrop
             self.backdrop, self._dice_then, self._taken = small, self._dice, t
-            self.mask = self.new = np.zeros_like(self.mask)
+            self.mask = self._new = np.zeros_like(self.mask)
 
 
 def _against(before: Picture, after: Picture) -> tuple[Mask, Mask]:

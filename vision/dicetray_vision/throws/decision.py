@@ -67,12 +67,9 @@ class Decision:
         return PATIENT if may_topple or may_be_more else PROMPT
 
 
-def decide(
-    change: Change, costs: Costs, arrived: Callable[[Track], bool], expected: Collection[int]
-) -> Decision:
-    """Only a thing that `arrived` since the last rest can be part of a throw."""
-    new = change.new
-    faces = [track.thing.die.face if arrived(track) else None for track in new]
+def decide(change: Change, costs: Costs, expected: Collection[int]) -> Decision:
+    new, arrived = change.new, change.arrived
+    faces = [track.thing.die.face if track in arrived else None for track in new]
     by_hand = [
         at for at, each in enumerate(change.missing, FIRST_DIE) if each.left and each.left.may_be_by_hand
     ]

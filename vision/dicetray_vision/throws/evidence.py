@@ -15,10 +15,9 @@ import numpy as np
 
 from dicetray_models import ARRIVAL_FACTS, ARRIVALS, PAIR_FACTS
 from dicetray_vision.reading.classifier import Floats, normalised
-from dicetray_vision.reading.finder import Detection
 from dicetray_vision.reading.runtime import load_model
 from dicetray_vision.throws.ledger import QUICKEST_RETHROW, Entry
-from dicetray_vision.throws.observation import Observation, near
+from dicetray_vision.throws.observation import FAR, Observation, near
 from dicetray_vision.throws.tracks import Track
 
 THROWN, NOTHING, FIRST_DIE = 0, 1, 2
@@ -44,12 +43,21 @@ class Change:
     new: Sequence[Track]
     missing: Sequence[Entry]
     lying: Sequence[Entry]
-    clutter: Sequence[Detection]
-    """Where things have lain that were no dice."""
+    rested: float
     bones: bool
     stirred: np.ndarray
     covered: np.ndarray
     """For each place in the picture, when something last moved there, and when a hand was last over it."""
+
+    @property
+    def arrived(self) -> list[Track]:
+        """The new things that may have been thrown. A die that lands where one lay may look just like it."""
+        left = [entry.at for entry in self.missing if entry.left and entry.left.t > self.rested]
+        return [
+            each
+            for each in self.new
+            if each.since > self.rested or each.tumbled > 1 or any(at.apart(each.at) < 1 for at in left)
+        ]
 
 
 def _seconds(seconds: float) -> float:
@@ -92,12 +100,16 @@ def _of_the_thing(track: Track, change: Change) -> dict[str, float]:
         "held": min(max(look.held, -6), 4),
         "bones": change.bones,
         "odd_size": min(abs(math.log(track.at.size / statistics.median(sizes))), 0.7) if sizes else 0.1,
-        "on_clutter": max((math.exp(-track.at.apart(each) / 0.4) for each in change.clutter), default=0),
+        "found": track.at.score,
+        "familiar": -math.log(1.03 - max(look.familiar, 0.5)),
+        "lay_before": track.since <= change.rested,
+        "ground": min(look.ground, 0.6),
         "hand_in_view": seen.hand_in_view,
         "hand": seen.hand(track.at),
         "in_hand": seen.in_hand(track.at),
         "dice_lying": math.log1p(min(len(change.lying), 5)),
         "new_dice": math.log1p(min(len(dice), 6)),
+        "more_than_missing": min(max(len(dice) - were.total(), -2), 2),
         "new_faces": min((Counter(each.thing.die.face for each in dice) - were).total(), 3),
         "stopped_together": math.log1p(sum(abs(each.moved - track.moved) < TOGETHER for each in others)),
     }
@@ -107,7 +119,10 @@ def _of_pair(track: Track, entry: Entry, change: Change) -> dict[str, float]:
     assert entry.left
     left, apart = entry.left, entry.at.apart(track.at)
     began = min(each.born for each in change.new if each.thing.is_clear or each is track)
+    others = (each for each in change.new if each.thing.is_clear and each is not track)
+    passed = (math.dist(place, (entry.at.x, entry.at.y)) for each in others for place in each.path)
     return {
+        "in_the_way": min(min(passed, default=math.inf) / entry.at.size, FAR),
         "apart": math.log1p(min(apart, 12)),
         "began_apart": math.log1p(
             min(math.dist(track.path[0], (entry.at.x, entry.at.y)) / entry.at.size, 12)
@@ -115,8 +130,9 @@ def _of_pair(track: Track, entry: Entry, change: Change) -> dict[str, float]:
         "same_place": math.exp(-apart / 0.25),
         "same_face": entry.die.face == track.thing.die.face,
         "face_was_sure": entry.die.sure and not entry.die.cocked,
+        "was_a_die": min(entry.thing.look.is_die, 6) if entry.thing.look else 0,
         "followed": track.began_as == entry.die.id,
-        "hand_as_it_left": min(left.hand, 2),
+        "hand_as_it_left": min(left.hand, 3),
         "left_unseen": _seconds(max(0, left.gap - AT_ONCE)),
         "began_after_it_left": _seconds(began - left.t),
         "place_was_bare": _seconds(max(0, track.born - left.bare)),

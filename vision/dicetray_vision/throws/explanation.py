@@ -50,7 +50,7 @@ class Explanation:
 
 
 def explain(
-    costs: Floats, faces: Sequence[str | None], expected: Collection[int], by_hand: Sequence[int] = ()
+    costs: Floats, faces: Sequence[str | None], expected: Collection[int], by_hand: Sequence[int]
 ) -> list[Explanation]:
     """The likeliest first. A face is None for a thing that was there all along, and so is in no throw.
 

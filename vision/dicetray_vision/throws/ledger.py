@@ -11,15 +11,13 @@ from dicetray_vision.dice import NO_DIE, Die
 from dicetray_vision.reading.finder import Detection
 from dicetray_vision.sights import Account, Rest
 from dicetray_vision.throws.observation import Observation, Thing
-from dicetray_vision.throws.tracks import BLURRED_FOR, FREE, Track
+from dicetray_vision.throws.tracks import BLURRED_FOR, FREE, WITHIN_REACH, Track
 
 MOVED = 0.3
 """Die edges by which a die must move for that to be reported."""
 TOUCHED = 0.8
 """Die edges from a die's middle within which a hand may hide some of it."""
 MOST_LIFTED = 12
-WITHIN_REACH = 2
-"""Die edges from which fingertips that are not seen may touch a die."""
 QUICKEST_RETHROW = 0.7
 """In fewer seconds than this, no hand can come, pick a die up and throw it."""
 _IDS = count(1)
@@ -39,6 +37,10 @@ class Departure:
     def may_be_by_hand(self) -> bool:
         """If not, the die was struck, or the table was bumped."""
         return self.hand <= WITHIN_REACH or self.gap >= QUICKEST_RETHROW
+
+    def may_be_rolling(self, t: float) -> bool:
+        """A die that was struck may be too blurred to find until it stops."""
+        return not self.may_be_by_hand and t - self.t < QUICKEST_RETHROW
 
 
 @dataclass(eq=False)
@@ -106,6 +108,7 @@ class Ledger:
             for entry in self.entries
             if lifting
             and entry.left
+            and (booking.landed or not entry.left.may_be_rolling(t))
             and entry.left.t <= seen.t
             and not entry.lifted
             and (entry.left.bare <= seen.t or seen.hand(entry.at) > TOUCHED)

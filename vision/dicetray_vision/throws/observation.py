@@ -1,9 +1,9 @@
 """All that is kept of a frame. Everything after this is decided without pixels, and can be replayed."""
 
-import cmath
+import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,9 @@ FAR = 4.0
 """Die edges from which a hand or another die no longer matters."""
 OPEN_TO_DOUBT = -4.0
 """The judge's logit below which a thing is surely no die."""
-_RING = [cmath.rect(1.2, number * cmath.tau / 12) for number in range(12)]
+MOMENT = 0.001
+"""Seconds, which are fewer than lie between any two frames."""
+_RING = 1.2 * np.exp(1j * np.linspace(0, math.tau, 12, endpoint=False))
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,9 @@ class Look:
     is_die: float
     held: float
     """Both are logits."""
+    familiar: float = 0
+    ground: float = 0
+    """Both are from its `Comparison` with the past."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,8 @@ class Thing:
     likeness: float = 1
     """To how it looked when it was read."""
     look: Look | None = None
+    since: float = math.inf
+    """When it is known to have been there already, which may be long before it was found."""
 
     @property
     def die(self) -> Die:
@@ -76,6 +83,12 @@ class Observation:
         ]
         return replace(self, things=tuple(things))
 
+    def again(self, looks: Mapping[int, Look]) -> "Observation":
+        """As if the same picture had come again at once, and the things with these keys had been read."""
+        things = tuple(replace(each, look=looks.get(each.key, each.look)) for each in self.things)
+        still = replace(self, moving_bits=bytes(len(self.moving_bits)), shift=(0, 0), is_first=False)
+        return replace(still, t=self.t + MOMENT, things=things, gap=MOMENT, repeated=True)
+
     def mask(self, bits: bytes) -> Mask:
         return (
             np.unpackbits(np.frombuffer(bits, np.uint8), count=self.shape[0] * self.shape[1]).reshape(
@@ -95,19 +108,25 @@ class Observation:
 
     def hand(self, at: Detection) -> float:
         """Die edges to the nearest hand."""
-        return min(self._hand_at(complex(at.x, at.y)) / at.size, FAR) if self.hand_in_view else FAR
+        if not self.hand_in_view:
+            return FAR
+        row, column = (
+            min(max(int(side * self.scale), 0), length - 1)
+            for side, length in zip((at.y, at.x), self.shape, strict=True)
+        )
+        return min(float(self.from_hand[row, column]) / at.size, FAR)
 
     def in_hand(self, at: Detection) -> float:
         """The share of its surroundings that is hand: most of it on a palm, or between fingers."""
-        ring = [complex(at.x, at.y) + at.size * way for way in _RING]
-        return fmean(self._hand_at(place) < 0.15 * at.size for place in ring) if self.hand_in_view else 0
+        if not self.hand_in_view:
+            return 0
+        return float(np.mean(self.from_hand[ring(at, self.scale, self.shape)] < 0.15 * at.size))
 
-    def _hand_at(self, place: complex) -> float:
-        row, column = (
-            min(max(int(side * self.scale), 0), length - 1)
-            for side, length in zip((place.imag, place.real), self.shape, strict=True)
-        )
-        return float(self.from_hand[row, column])
+
+def ring(at: Detection, scale: float, shape: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:
+    """The rows and columns of a mask's pixels just outside a die."""
+    places = (complex(at.x, at.y) + at.size * _RING) * scale
+    return places.imag.astype(int).clip(0, shape[0] - 1), places.real.astype(int).clip(0, shape[1] - 1)
 
 
 def near(at: Detection, edges: float, scale: float) -> tuple[slice, slice]:

@@ -7,7 +7,8 @@ from dicetray_vision.dice import Picture
 from dicetray_vision.filters import GAUSSIAN, Levels, blurred, correlations
 from dicetray_vision.reading.finder import Detection
 
-PATCH, SLACK = 24, 4
+PATCH, SLACK, SWAY = 24, 4, 8
+"""The pixels across a patch, and how many it may drift by from frame to frame, and over some seconds."""
 SPAN = 1.3
 """Die edges across the patch."""
 ALIKE = 0.9
@@ -30,20 +31,30 @@ class Template:
 
     def follow(self, frame: Picture) -> None:
         """It moves to the best match near its place, if that is alike enough."""
-        around = _cut(frame, self.at, PATCH + 2 * SLACK)
-        found = correlations(around, self._patch)
-        if MAYBE_SHADED < found.max() < ALIKE:
-            found = correlations(_detail(around)[2:-2, 2:-2], _detail(self._patch)[2:-2, 2:-2])
-        likeness, (y, x) = float(found.max()), divmod(int(found.argmax()), found.shape[1])
+        likeness, right, down = self._match(frame, self.at, SLACK)
         if NEARLY < self.likeness <= ALIKE < likeness:
             self._enough = NEARLY
         self.likeness = likeness
         if self.matches:
             pixel = self.at.size * SPAN / PATCH
-            self.move((x - SLACK) * pixel, (y - SLACK) * pixel)
+            self.move(right * pixel, down * pixel)
+
+    def likeness_in(self, picture: Picture, scale: float) -> float:
+        """To its place in an earlier frame, which has been shrunk by `scale`."""
+        x, y = ((side + 0.5) * scale - 0.5 for side in (self.at.x, self.at.y))
+        return self._match(picture, Detection(x, y, self.at.size * scale, 1), SWAY)[0]
 
     def move(self, right: float, down: float) -> None:
         self.at = Detection(self.at.x + right, self.at.y + down, self.at.size, self.at.score)
+
+    def _match(self, picture: Picture, at: Detection, slack: int) -> tuple[float, int, int]:
+        """The best likeness near a place, and how many of the patch's pixels to the right and down it is."""
+        around = _cut(picture, at, PATCH + 2 * slack)
+        found = correlations(around, self._patch)
+        if MAYBE_SHADED < found.max() < ALIKE:
+            found = correlations(_detail(around)[2:-2, 2:-2], _detail(self._patch)[2:-2, 2:-2])
+        y, x = divmod(int(found.argmax()), found.shape[1])
+        return float(found.max()), x - slack, y - slack
 
 
 def _cut(frame: Picture, at: Detection, pixels: int) -> Levels:

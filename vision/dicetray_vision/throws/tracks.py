@@ -14,8 +14,8 @@ JITTER = 0.12
 """Die edges by which a still die may seem to move."""
 FREE = 1.3
 """Die edges from a hand at which it cannot be holding or pushing a die."""
-PUSHED_FROM = 2.5
-"""Die edges from a hand within which fingertips that are not seen may be pushing a die."""
+WITHIN_REACH = 2.5
+"""Die edges from a hand within which fingertips that are not seen may touch a die."""
 IN_HAND = 0.5
 """Die edges from a hand within which a die may be in it."""
 FLEW = 0.7
@@ -37,8 +37,8 @@ class Track:
     gap_at_birth: float
     bare_before: float
     """The last time before its birth at which no hand was in view."""
-    was_there: bool
-    """It showed in the first picture."""
+    since: float
+    """When it is known to have looked as it does now."""
     seen: float
     moved: float
     crept: float
@@ -76,7 +76,7 @@ class Track:
         return seen.hand(self.at) > IN_HAND or (self.rolled_free > 0 and seen.in_hand(self.at) < 0.5)
 
     def begin_as(self, die: int | None) -> None:
-        self.began_as, self.was_there, self.at_rest = die, False, True
+        self.began_as, self.at_rest = die, True
         self.tumbled = self.rolled_free = self.slid = self.escorted = self.fastest = self.trail = 0
 
 
@@ -118,7 +118,7 @@ class Tracker:
         at, t = thing.at, seen.t
         hand, last_moved = min(seen.hand(at), self._before.hand(at)), track.moved if track else t
         if track is None:
-            track = Track(thing, t, hand, seen.gap, self._bare, seen.is_first, t, t, t)
+            track = Track(thing, t, hand, seen.gap, self._bare, t, t, t, t)
         else:
             # Reading a thing centres it better, which is no movement.
             step = complex(at.x - track.at.x, at.y - track.at.y) - complex(*seen.shift)
@@ -126,11 +126,11 @@ class Tracker:
             track.step = step if edges > JITTER else 0
             if edges > JITTER:
                 then, now = self._before.hand(track.at), seen.hand(at)
-                is_escorted = max(then, now) < PUSHED_FROM and abs(now - then) < edges / 2
+                is_escorted = max(then, now) < WITHIN_REACH and abs(now - then) < edges / 2
                 track.escorted += min(edges, FAR) * is_escorted
                 track.fastest = max(track.fastest, edges / max(t - track.seen, 0.01))
             if thing.key != track.thing.key:
-                track.moved = t
+                track.moved = track.since = t
                 track.tumbled += min(edges, FAR) * (edges > JITTER)
                 track.rolled_free += min(edges, 1) * (edges > JITTER and hand > FREE)
             elif edges > max(JITTER, GLIDING * seen.gap):
@@ -145,5 +145,6 @@ class Tracker:
         if track.moved == t or abs(thing.likeness - track.steady_likeness) > STEADY:
             track.crept, track.steady_likeness = t, thing.likeness
         track.lay_from_hand = max(track.lay_from_hand, hand) if track.moved < t else seen.hand(at)
+        track.since = min(track.since, thing.since)
         track.thing, track.seen, track.farthest_from_hand = thing, t, max(track.farthest_from_hand, hand)
         return track

@@ -35,8 +35,8 @@ class Watcher:
         begins = observer is None or run != self._run or t < observer.t
         if begins or observer is None:
             self._run, self._observer = run, (observer := Observer(frame, t))
-        seen = observer.see(frame, t, scanner_of(self.reader))
-        return self._follow(seen, frame, begins) if seen else []
+        observations = observer.see(frame, t, scanner_of(self.reader))
+        return [sight for seen in observations for sight in self._follow(seen, frame, begins)]
 
     def _follow(self, seen: Observation, frame: Picture, begins: bool) -> list[Sight]:
         if begins or self._follower is None:

@@ -1,0 +1,48 @@
+"""A closer search for dice that the finder has missed or centred badly, as it does on a busy ground."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from dicetray_vision.dice import Picture
+from dicetray_vision.filters import Levels
+from dicetray_vision.reading.candidate import Candidate
+from dicetray_vision.reading.finder import CLEAR_DETECTION, Detection, pixels_for
+from dicetray_vision.reading.scanner import Scanner
+from dicetray_vision.throws.observation import Observation, near
+
+FAINTEST = 0.03
+MOST_PLACES = 24
+LEAST_NEWS = 3
+"""Grey levels by which a place must have changed."""
+BESIDE = 0.7
+"""Die edges from a die's middle within which there can be no other."""
+
+
+def missed_dice(
+    frame: Picture,
+    scanner: Scanner,
+    seen: Observation,
+    news: Levels,
+    settled: Sequence[Detection],
+    die_size: float,
+) -> list[Candidate]:
+    """Where there is `news` in the view, the classifier is shown even the finder's faintest places.
+
+    `settled` are the things that need no other look, and `die_size` is 0 until tonight's dice are known.
+    """
+
+    def news_at(at: Detection) -> float:
+        part = news[near(at, 0.4, seen.scale)]
+        return float(part.sum()) / max(part.size, 1)
+
+    def is_open(at: Detection) -> bool:
+        # Large dice that have not been found may themselves pass for a hand.
+        is_free = at.score > CLEAR_DETECTION or seen.hand(at) > 1
+        return news_at(at) > LEAST_NEWS and is_free and all(at.off(each) > BESIDE for each in settled)
+
+    usual = pixels_for(frame, die_size)
+    findings = (scanner.find(frame, pixels, FAINTEST) for pixels in (usual // 4, usual, 3 * usual))
+    found = (at for finding in findings for at in finding.detections)
+    sized = (replace(at, size=die_size) if die_size and at.score < CLEAR_DETECTION else at for at in found)
+    places = sorted(filter(is_open, sized), key=lambda at: -at.score * news_at(at))[:MOST_PLACES]
+    return [each for each in scanner.look_at([frame], places) if each.legibility > 0.5]
