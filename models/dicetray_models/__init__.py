@@ -58,23 +58,15 @@ FACTS = (
 """`dicetray_vision.reading.context` measures them."""
 ARRIVAL_FACTS = (
     *("is_die", "face_is_sure", "held", "bones", "odd_size", "found", "familiar", "lay_before", "ground"),
-    *(
-        "hand_in_view",
-        "hand",
-        "in_hand",
-        "dice_lying",
-        "new_dice",
-        "more_than_missing",
-        "new_faces",
-        "stopped_together",
-    ),
+    *("hand_in_view", "hand", "in_hand"),
+    *("dice_lying", "new_dice", "more_than_missing", "new_faces", "stopped_together"),
     *("tumbled", "rolled_free", "slid", "escorted", "trail", "fastest", "detour", "steps", "unseen"),
     *("hand_at_birth", "farthest_from_hand", "lay_from_hand", "bare_before", "uncovered", "stirred_since"),
 )
 PAIR_FACTS = (
     *("apart", "began_apart", "same_place", "same_face", "face_was_sure", "followed", "moved_alike"),
     *("hand_as_it_left", "left_unseen", "began_after_it_left", "place_was_bare", "hand_went_between"),
-    *("place_is_hidden", "lifted", "was_a_die", "in_the_way"),
+    *("place_is_hidden", "place_was_covered", "lifted", "was_a_die", "in_the_way"),
 )
 """`dicetray_vision.throws.evidence` measures them."""
 

@@ -317,3 +317,35 @@ def test_a_thing_that_no_longer_reads_as_a_die_does_not_swallow_a_thrown_one():
     script.roll(b="2", c="5", d="6")
     script.wait(1.5)
     assert [die.face for die in script.rests[-1].landed] == ["2", "5", "6"]
+
+
+@pytest.mark.parametrize(("since", "throws"), [(0.1, ["35"]), (np.inf, ["35", "2"])])
+def test_a_die_that_an_earlier_view_shows_is_in_no_later_throw(script, since, throws):
+    script.follower._costs = plainly_thrown
+    script.wait(2)
+    script.put("c", column("c"), 6, "2")
+    script.things["c"] = replace(script.things["c"], since=since)
+    script.wait(1.5)
+    assert script.throws == throws
+    assert len(script.rests[-1].dice) == 3
+
+
+def test_a_whole_throw_that_was_never_seen_to_lie_still_is_asked_about_once_it_has_gone():
+    script = Script(plainly_thrown)
+    script.expected = {1}
+    script.put("a", column("a"), 6)
+    script.wait(0, gap=0.2)
+    look = Look(Die("3", 0.99, (0, 0, 37, 37)), 8, -8)
+    script.follower.see(script._observation().again({script.things["a"].key: look}), {1})
+    scoop(script, "a")
+    assert (script.throws, script.rests[0].glimpsed) == (["?3"], True)
+
+
+def test_a_die_that_is_struck_out_of_sight_for_a_moment_is_not_reported_as_lifted(script):
+    del script.things["a"]
+    script.wait(0.4)
+    script.put("a", column("a") + 1, 4)
+    script.wait(0.07)
+    script.put("a", column("a") + 1, 4, "3")
+    script.wait(1)
+    assert (script.throws, [rest.lifted for rest in script.rests if rest.lifted]) == (["35"], [])

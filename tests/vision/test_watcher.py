@@ -10,6 +10,7 @@ from dicetray_training.simulation.evenings import evening
 from dicetray_training.simulation.places import Props
 from dicetray_training.simulation.stage import Stage
 from dicetray_vision import Reader, Rest, Rolling, Watcher, video_frames
+from dicetray_vision.reader import scanner_of
 
 
 class Watched:
@@ -173,3 +174,24 @@ def test_dice_are_found_on_top_of_something_large_that_is_no_die(shared):
     game = evening(shared, 6, 40, mischief=2.5)
     game.play(1)
     assert game.tray.throws == game.thrown == [("Ann", 6)]
+
+
+@pytest.mark.parametrize(("number", "throws"), [(107, 3), (164, 1), (334, 3)])
+def test_a_die_on_a_playing_card_is_found_because_the_view_has_changed_there(shared, number, throws):
+    game = evening(shared, 758102224, number)
+    game.play(throws)
+    assert game.tray.throws == game.thrown
+
+
+def test_a_die_that_a_slow_camera_shows_at_rest_only_once_is_not_lost(shared):
+    game = evening(shared, 758102224, 204)
+    game.play(5)
+    assert game.tray.throws == game.thrown
+
+
+def test_a_picture_that_comes_again_after_a_break_does_not_hide_the_break(tray):
+    tray.throw([0, 1])
+    (t, frame), observer = tray.frames[-1], tray.watcher._observer
+    scanner = scanner_of(tray.watcher.reader)
+    observer.see(frame, t + 2, scanner)
+    assert observer.see(frame[::-1].copy(), t + 2.05, scanner)[-1].gap == pytest.approx(2.05)

@@ -42,6 +42,8 @@ ODDS = {Question.COUNT: 0.03, Question.WHOSE: 0.15, Question.WHICH: 0.15}
 LATE = 0.1
 """How likely a die is to land after the others, on the scale of `ODDS`."""
 OVERRULED = 0.01
+QUICKEST_THROW = 0.7
+"""Seconds after a throw within which more dice can only be part of it, even if they make it too many."""
 
 
 @dataclass(frozen=True)
@@ -149,7 +151,7 @@ class History:
         history, attempt = replace(self, chance=self.chance * version.chance), self.attempt
         if self.waits_from is not None or not version.landed:
             return history
-        if attempt and not landing.is_whole and (dice := self._completed(attempt, version)):
+        if attempt and not landing.is_whole and (dice := self._completed(attempt, version, landing.t)):
             chance = history.chance * LATE / (ODDS.get(attempt.question, 1) if attempt.question else 1)
             span, was_rethrown = (
                 range(attempt.span.start, at + 1),
@@ -168,7 +170,7 @@ class History:
 
     # Whether dice that have landed belong to the latest throw.
 
-    def _completed(self, attempt: Attempt, version: Account) -> tuple[Die, ...]:
+    def _completed(self, attempt: Attempt, version: Account, t: float) -> tuple[Die, ...]:
         """The throw with the new dice added and any turned faces updated, or () if they are no part of it."""
         now, game, landed = {die.id: die for die in version.lying}, attempt.before.game, version.landed
         stayed = [die for die in attempt.dice if die.id in now or die.id < 0]
@@ -176,6 +178,8 @@ class History:
         counts, marks = expected_counts(game), attempt.landing.marks
         if attempt.landing.moment or attempt.landing.source is Source.TYPED:
             belong = False
+        elif not (gone or attempt.disturbed) and t - attempt.landing.t < QUICKEST_THROW:
+            belong = True
         elif attempt.question is Question.COUNT:
             starts_over = len(landed) in counts and (attempt.disturbed or count not in counts)
             belong = not starts_over and count <= max(counts, default=0)

@@ -149,6 +149,8 @@ def _judged(ranked: list[History], happenings: Sequence[Happening]) -> Reading:
     if sum(each.chance for each in rivals) > CLOSE * total:
         agreed = _shared(best.steps, rivals[0].steps)
         asked, differing = _parting(best, rivals[0], happenings)
+        # A later throw with the same faces must not be scored in place of the one in question.
+        agreed = agreed[: len(asked.before.steps)]
     if asked is None:
         return Reading(ranked, agreed, agreed)
     if asked.question in (Question.FACES, Question.COCKED):

@@ -203,3 +203,14 @@ def test_a_held_die_that_is_thrown_after_all_is_no_late_die_of_a_throw_whose_kee
     assert players.view.question is Question.WHICH
     players.press("1").add("6")
     assert players.throws == ["5 5 3 3 1", "2 4 1 1", "6"]
+
+
+def test_a_die_too_many_that_is_found_a_moment_late_is_no_second_throw():
+    players = Players("farkle").throw("3 4 4 4 4 1").rest("2", gap=0.4)
+    assert (players.view.question, len(players.view.places)) == (Question.COUNT, 7)
+
+
+def test_a_later_throw_with_the_same_face_is_not_scored_in_place_of_one_in_question():
+    players = maybe_nothing(Players("pig").throw("4").lift(), "5", 0.6).lift().throw("5")
+    assert (players.view.prompt.short, players.throws) == ("THROWN?", ["4"])
+    assert players.press("keep").throws == ["4", "5", "5"]

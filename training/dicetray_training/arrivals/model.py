@@ -14,8 +14,8 @@ from dicetray_training.arrivals.examples import Example
 from dicetray_vision.throws.evidence import FIRST_DIE, NOTHING, THROWN
 
 OWN = len(ARRIVAL_FACTS)
-WIDTH, MEMBERS = 48, 4
-EPOCHS, BATCH, BATCHES_PER_STEP, RATE, DECAY = 10, 128, 4, 0.006, 0.1
+WIDTH, MEMBERS = 96, 4
+EPOCHS, BATCH, BATCHES_PER_STEP, RATE, DECAY = 20, 128, 4, 0.006, 0.1
 NOISE = 0.25
 """Added to each fact, as a share of its spread. Real tables differ from the simulator's."""
 IDENTITY = 0.3

@@ -54,9 +54,9 @@ class Cover:
             seen = stretched(find(small, self.backdrop), new.shape)
             other_colour, shaded = _against(relit(self.backdrop, small), small)
             # The networks lose a hand now and then, but it has not gone until the table shows again.
-            is_large = was.sum() > PALM * max(((die.size * self._scale) ** 2 for die in dice), default=0)
-            foreign = new & (other_colour | (was & ~shaded & is_large))
-            found = _mostly_new(seen & ~shaded, new) | _reaching_in(foreign)
+            palm = PALM * max(((die.size * self._scale) ** 2 for die in dice), default=0)
+            foreign = new & (other_colour | (was & ~shaded & (was.sum() > palm)))
+            found = _without_dice(_mostly_new(seen & ~shaded, new) | _reaching_in(foreign), self._dice, palm)
             self.mask = found & (found.mean() > SMALLEST)
 
     def age(self, small: Picture, moving: Mask, t: float) -> None:
@@ -97,3 +97,11 @@ def _mostly_new(seen: Mask, new: Mask) -> Mask:
     parts = patches(seen)
     share = np.bincount(parts.ravel(), new.ravel()) / np.bincount(parts.ravel()).clip(1)
     return opened(seen & (new | (share > MOSTLY)[parts]))
+
+
+def _without_dice(found: Mask, dice: Mask, palm: float) -> Mask:
+    """A patch on a die that is smaller than a palm is only the die and its shadow."""
+    parts = patches(found)
+    areas = np.bincount(parts.ravel())
+    is_a_die = (areas < palm) & (np.bincount(parts[dice], None, len(areas)) > 0)
+    return np.asarray(found & ~is_a_die[parts])

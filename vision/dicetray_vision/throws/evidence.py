@@ -8,6 +8,7 @@ import statistics
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from pathlib import Path
 
@@ -27,12 +28,12 @@ AT_ONCE, TOGETHER = 0.15, 0.3
 ALIKE = 0.8
 """Die edges within which two dice have moved in the same way, as they do when the table is bumped."""
 
-# The simulated games have too few of these cases to fit. Each is a logit for a thing's being the missing die.
+# The simulated games have too few of these cases to fit the logit of a thing's being the missing die.
 STRUCK = 7.0
-"""A die that leaves its place as others arrive, with no hand near, is still on the table."""
-THROWN_AGAIN = -6.0
-"""A die that was taken out of view and then tumbles in has been thrown, even if it shows the same face. So
-have dice that all tumble far with no hand near, as when the tray is shaken."""
+"""It is raised by this for a die that leaves its place as others arrive, with no hand near."""
+THROWN_AGAIN = -3.0
+"""It is at most this for a die that was taken out of view and then tumbles in, even with the same face. And
+so for dice that all tumble far with no hand near, as when the tray is shaken."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Change:
     covered: np.ndarray
     """For each place in the picture, when something last moved there, and when a hand was last over it."""
 
-    @property
+    @cached_property
     def arrived(self) -> list[Track]:
         """The new things that may have been thrown. A die that lands where one lay may look just like it."""
         left = [entry.at for entry in self.missing if entry.left and entry.left.t > self.rested]
@@ -58,6 +59,11 @@ class Change:
             for each in self.new
             if each.since > self.rested or each.tumbled > 1 or any(at.apart(each.at) < 1 for at in left)
         ]
+
+    @cached_property
+    def dice(self) -> list[Track]:
+        """Those that have arrived and read as dice. Clutter that passes for a die does not count."""
+        return [each for each in self.arrived if each.thing.is_clear]
 
 
 def _seconds(seconds: float) -> float:
@@ -89,7 +95,7 @@ def _of_the_journey(track: Track, change: Change) -> dict[str, float]:
 
 
 def _of_the_thing(track: Track, change: Change) -> dict[str, float]:
-    seen, look, dice = change.seen, track.thing.look, [each for each in change.new if each.thing.is_clear]
+    seen, look, dice = change.seen, track.thing.look, change.dice
     assert look
     others = [each for each in dice if each is not track]
     were = Counter(entry.die.face for entry in change.missing if not entry.lifted)
@@ -118,8 +124,9 @@ def _of_the_thing(track: Track, change: Change) -> dict[str, float]:
 def _of_pair(track: Track, entry: Entry, change: Change) -> dict[str, float]:
     assert entry.left
     left, apart = entry.left, entry.at.apart(track.at)
-    began = min(each.born for each in change.new if each.thing.is_clear or each is track)
-    others = (each for each in change.new if each.thing.is_clear and each is not track)
+    began = min(each.born for each in (track, *change.dice))
+    covered = change.covered[near(entry.at, 0.7, change.seen.scale)] >= left.t
+    others = (each for each in change.dice if each is not track)
     passed = (math.dist(place, (entry.at.x, entry.at.y)) for each in others for place in each.path)
     return {
         "in_the_way": min(min(passed, default=math.inf) / entry.at.size, FAR),
@@ -138,6 +145,7 @@ def _of_pair(track: Track, entry: Entry, change: Change) -> dict[str, float]:
         "place_was_bare": _seconds(max(0, track.born - left.bare)),
         "hand_went_between": _seconds(max(0, track.bare_before - left.t)),
         "place_is_hidden": min(change.seen.hand(entry.at), 1.5),
+        "place_was_covered": covered.sum() / max(covered.size, 1),
         "lifted": entry.lifted,
     }
 
@@ -167,20 +175,24 @@ def facts(change: Change) -> Floats:
     return rows
 
 
-def _correction(track: Track, entry: Entry, change: Change) -> float:
+def _corrected(logit: float, track: Track, entry: Entry, change: Change) -> float:
     assert entry.left
-    left, dice = entry.left, [each for each in change.new if each.thing.is_clear]
+    left, dice = entry.left, change.dice
     if entry.lifted:
-        return THROWN_AGAIN * (track.tumbled > 1 and track.bare_before > left.t)
-    if left.may_be_by_hand or not entry.thing.is_clear:
-        return 0
-    if len(dice) > sum(not each.lifted for each in change.missing):
-        return STRUCK * (track.born < left.t + QUICKEST_RETHROW)
-    return THROWN_AGAIN * (len(dice) > 1 and all(each.rolled_free > 2 for each in dice))
+        is_thrown = track.tumbled > 1 and track.bare_before > left.t
+    elif left.may_be_by_hand or not entry.thing.is_clear:
+        return logit
+    elif len(dice) > sum(not each.lifted for each in change.missing):
+        return logit + STRUCK * (track.born < left.t + QUICKEST_RETHROW)
+    else:
+        rolled = [each.rolled_free for each in dice]
+        is_thrown = len(dice) > 1 and min(rolled) > 1 and statistics.fmean(rolled) > 2
+    return min(logit, THROWN_AGAIN) if is_thrown else logit
 
 
 def fitted_costs(change: Change, model: Path = ARRIVALS) -> Floats:
     """Minus the logarithm of each column's chance, for each new thing as if it were the only one."""
     logits = load_model(model, ["logits"], threads=1).run(None, {"facts": facts(change)})[0]
-    logits[:, FIRST_DIE:] += [[_correction(e, entry, change) for entry in change.missing] for e in change.new]
+    for (row, track), (column, entry) in product(enumerate(change.new), enumerate(change.missing, FIRST_DIE)):
+        logits[row, column] = _corrected(logits[row, column], track, entry, change)
     return -normalised(logits)

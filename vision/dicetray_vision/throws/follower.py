@@ -45,7 +45,7 @@ class Follower:
         """What has lain since then or longer is in no later throw."""
         self._glimpse: Glimpse | None = None
         self._passing: Booking | None = None
-        """The latest plain throw since the last rest, even if it was never seen to lie still."""
+        """The latest whole throw since the last rest, even if it was never seen to lie still."""
         self._frozen = False
         """The picture has not changed since dice were moving fast, so it is the camera that has stopped."""
 
@@ -81,7 +81,7 @@ class Follower:
             return
         is_throw = decision.ranked[0].landed and not (decision.may_be_handled or self._frozen)
         self._glimpse = Glimpse(decision, still) if is_throw else None
-        if decision.ranked[0].landed and decision.is_plain:
+        if decision.ranked[0].landed and decision.lay_clear and not decision.count_is_wrong:
             self._passing = decision.booking
 
     def _move(self, movers: list[Track], seen: Observation) -> list[Sight]:
@@ -101,7 +101,7 @@ class Follower:
             return []
         if booking.landed:
             return self._book(booking, seen.t)
-        is_empty = not (seen.hand_in_view or any(track.thing.is_clear for track in decision.change.arrived))
+        is_empty = not (seen.hand_in_view or decision.change.dice)
         if is_empty and (passing := self._passing):
             doubted = replace(passing, landed=dict.fromkeys(passing.landed, True), ways=())
             return self._book(doubted, seen.t, glimpsed=True)

@@ -14,8 +14,8 @@ FAINTEST = 0.03
 MOST_PLACES = 24
 LEAST_NEWS = 3
 """Grey levels by which a place must have changed."""
-BESIDE = 0.7
-"""Die edges from a die's middle within which there can be no other."""
+BESIDE, UNDER_A_HAND = 0.7, 0.3
+"""Die edges from a die's middle, and from a hand, within which no other die can show."""
 
 
 def missed_dice(
@@ -37,7 +37,7 @@ def missed_dice(
 
     def is_open(at: Detection) -> bool:
         # Large dice that have not been found may themselves pass for a hand.
-        is_free = at.score > CLEAR_DETECTION or seen.hand(at) > 1
+        is_free = at.score > CLEAR_DETECTION or seen.hand(at) > UNDER_A_HAND
         return news_at(at) > LEAST_NEWS and is_free and all(at.off(each) > BESIDE for each in settled)
 
     usual = pixels_for(frame, die_size)

@@ -20,6 +20,7 @@ from dicetray_vision.throws.things import Things
 # All in seconds.
 AWAKE = 3.0  # Observations go on for this long after the last movement.
 GLANCE = 4.0  # The finder looks at a table on which nothing seems to happen.
+BREAK = 0.5  # No camera is this slow.
 SEARCH_AGAIN, SEARCH_ANYWAY = 0.3, 1.0  # After a search: when things stop moving, and if they never do.
 
 LAMP_SWITCHED_ON = 3
@@ -37,13 +38,16 @@ class Observer:
         self._before: Observation | None = None
         self._things = Things()
         self.t = self._stirred = self._dice_moved = self._searched = t
-        self._found = -math.inf
+        self._found, self._stale_for = -math.inf, 0.0
 
     def see(self, frame: Picture, t: float, scanner: Scanner) -> list[Observation]:
         """None while all is still. The frame's own comes last, after any second one of the frame before."""
         if frame is not self._latest[0] or frame.flags.writeable:  # A sender's pause repeats one frame.
             self._latest = frame, thumbnail(frame)
-        small, gap, self.t = self._latest[1], t - self.t, t
+        small, elapsed, self.t = self._latest[1], t - self.t, t
+        repeated = bool(difference(small, self._small).max() < 2)
+        # After a break, a camera may send its last picture once more. The next one then spans the break.
+        gap, self._stale_for = elapsed + self._stale_for, elapsed * (repeated and elapsed > BREAK)
         moving = changed(self._small, small)
         moving &= np.count_nonzero(moving) > 1
         self._stirred = t if moving.any() else self._stirred
@@ -52,7 +56,6 @@ class Observer:
         lit = bool(small.mean() > LAMP_SWITCHED_ON * (self._cover.backdrop.mean() + 4))
         if is_first := lit or self._found == -math.inf:
             self._cover, self._past = Cover(small, self._scale, t), Past(frame, small, t)
-        repeated = bool(difference(small, self._small).max() < 2)
         unchanged = t - max(self._stirred, self._dice_moved) > READ_AGAIN_FOR and t - self._found < GLANCE
         shift, lost = ((0.0, 0.0), False) if unchanged else self._things.follow(frame, moving, self._scale)
         if is_first or lost or moving.any() or t - self._found >= GLANCE:

@@ -14,6 +14,7 @@ from dicetray_vision.dice import Picture
 from dicetray_vision.filters import Levels, dilated
 from dicetray_vision.reading.finder import Detection
 from dicetray_vision.throws.activity import brightness, relit
+from dicetray_vision.throws.cover import DARKEST
 from dicetray_vision.throws.observation import ring
 from dicetray_vision.throws.templates import ALIKE, Template
 
@@ -78,7 +79,7 @@ class Past:
         return Comparison(
             min(takewhile(lambda t: likenesses[t] > ALIKE, likenesses), default=found),
             max(likenesses.values(), default=0),
-            statistics.median(grounds or [0]),
+            statistics.median_low(grounds or [0]),
         )
 
     def _keep(self, frame: Picture, t: float) -> None:
@@ -87,11 +88,12 @@ class Past:
         self._views.appendleft(_View(t, resized(frame, width, height).copy(), self.small.copy()))
 
     def _ground(self, at: Detection, view: _View) -> float:
-        """A shadow lowers all three channels alike, and so counts for nothing."""
+        """A shadow that comes or goes changes all three channels alike, and so counts for nothing."""
         before, after = relit(view.small, self.small), self.small
         places = ring(at, self._small_scale, after.shape)
         ratios = np.log((after[places] + np.float32(DARK)) / (before[places] + np.float32(DARK)))
-        return float(np.median(abs(ratios - ratios.max(1, keepdims=True).clip(None, 0)).max(1)))
+        shade = np.clip(0, ratios.min(1), ratios.max(1)).clip(math.log(DARKEST), -math.log(DARKEST))
+        return float(np.median(abs(ratios - shade[:, None]).max(1)))
 
 
 def _widened(picture: Levels) -> Levels:

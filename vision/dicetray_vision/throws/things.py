@@ -12,7 +12,7 @@ from dicetray_vision.filters import Mask
 from dicetray_vision.reading.candidate import Candidate
 from dicetray_vision.reading.finder import CLEAR_DETECTION, Detection
 from dicetray_vision.reading.judge import SURE
-from dicetray_vision.reading.scanner import Scanner
+from dicetray_vision.reading.scanner import FEWEST_FLAT, Scanner
 from dicetray_vision.throws.known import Known
 from dicetray_vision.throws.observation import OPEN_TO_DOUBT, Look, Observation, Thing, near
 from dicetray_vision.throws.past import Comparison, Past
@@ -112,11 +112,9 @@ class Things:
         gone = [
             e for e in self._known if not e.template.matches and (not e.look or seen.t - e.seen > GONE_AFTER)
         ]
-        self._flat += [
-            each.candidate
-            for each in gone
-            if each.candidate and each.hand > 1 and each.candidate.settled and not each.candidate.cocked
-        ]
+        read = [each.candidate for each in gone if each.candidate and each.hand > 1]
+        # From some cameras every die looks cocked at first, so the first few count all the same.
+        self._flat += [e for e in read if e.settled and (not e.cocked or len(self._flat) < FEWEST_FLAT)]
         self._known = [each for each in self._known if each not in gone]
 
     def read(self, frames: Sequence[Picture], scanner: Scanner, seen: Observation, past: Past) -> None:
