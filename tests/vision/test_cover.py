@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
+from dicetray_vision.reading.finder import Detection
 from dicetray_vision.throws.cover import FURNITURE, Cover
 
 PATCH = np.s_[30:, 50:80]
@@ -45,3 +46,11 @@ def test_a_hand_that_lay_still_for_long_leaves_no_mark_when_it_goes(table):
     assert marked(cover, sleeve, False) == 1
     cover.age(sleeve, STILL, FURNITURE + 1)
     assert [marked(cover, picture, False) for picture in (sleeve, table)] == [0, 0]
+
+
+@pytest.mark.parametrize(("rows", "is_a_hand"), [(13, False), (42, True)])
+def test_a_die_with_its_shadow_is_no_hand_though_the_networks_say_so(table, rows, is_a_hand):
+    cover, picture, found = Cover(table, 1, 0), table.copy(), STILL.copy()
+    picture[30 : 30 + rows, 50:60], found[30 : 30 + rows, 50:60] = (30, 40, 50), True
+    cover.update(picture, lambda *_: found, [Detection(55, 33, 6, 0.8)])
+    assert cover.mask.any() == is_a_hand

@@ -68,6 +68,7 @@ def _with_strange_dice(moments: list[Moment], rng: np.random.Generator) -> Itera
 def _with_outages(moments: list[Moment], rng: np.random.Generator) -> Iterator[Observation | None]:
     """On a bad Wi-Fi, much happens between one frame and the next: dice collide, or are thrown again."""
     dark_until, gap, shift, moving = -np.inf, 0.0, 0j, np.zeros(moments[0].seen.shape, bool)
+    slowest = rng.choice([0.09, 0.3])
     for seen in (each.seen for each in moments):
         gap, shift, moving = (
             gap + seen.gap,
@@ -79,7 +80,7 @@ def _with_outages(moments: list[Moment], rng: np.random.Generator) -> Iterator[O
             continue
         yield replace(seen, gap=gap, moving_bits=packed(moving), shift=(shift.real, shift.imag))
         gap, shift, moving = 0, 0, np.zeros_like(moving)
-        dark_until = seen.t + (rng.uniform(0.3, 3.5) if rng.random() < 0.01 else rng.uniform(0, 0.09))
+        dark_until = seen.t + (rng.uniform(0.3, 3.5) if rng.random() < 0.01 else rng.uniform(0, slowest))
 
 
 def _with_a_moving_view(moments: list[Moment], rng: np.random.Generator) -> Iterator[Observation]:

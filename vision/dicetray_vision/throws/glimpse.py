@@ -22,13 +22,18 @@ class Glimpse:
     _whole: float = -math.inf
     """When all of its dice last showed."""
 
+    @property
+    def _phantoms(self) -> int:
+        """How many things are asked about, but are likelier to be no part of the throw."""
+        return len(self.decision.booking.landed) - len(self.decision.ranked[0].landed)
+
     def is_taken(self, seen: Observation) -> bool:
         """It must be asked of every observation."""
         decision, showing = self.decision, {thing.key for thing in seen.things}
         gone = [thing.at for thing in decision.booking.landed if thing.key not in showing]
         self._whole = max(self._whole, decision.booking.seen.t) if gone else seen.t
         # A die that has only rolled on still shows somewhere.
-        are_fewer = bool(gone) and _dice_in(seen) < _dice_in(decision.booking.seen)
+        are_fewer = bool(gone) and _dice_in(seen) < _dice_in(decision.booking.seen) - self._phantoms
         self.is_being_taken = are_fewer and (self.lay >= PROMPT or decision.flew or decision.is_plain)
         wait = TAKEN_AFTER
         if any(seen.hand(at) < FREE for at in gone):

@@ -132,7 +132,9 @@ class Tracker:
             if thing.key != track.thing.key:
                 track.moved = track.since = t
                 track.tumbled += min(edges, FAR) * (edges > JITTER)
-                track.rolled_free += min(edges, 1) * (edges > JITTER and hand > FREE)
+                # On a slow camera, a hand may push a die on and be gone between two frames.
+                is_free = min(hand, self._before.hand(track.at)) > FREE
+                track.rolled_free += min(edges, 1) * (edges > JITTER and is_free)
             elif edges > max(JITTER, GLIDING * seen.gap):
                 track.moved, track.slid = t, track.slid + edges
         if track.moved == t and track.at_rest:  # Its journey begins here, as if it were new.
