@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from dicetray_vision.reading.classifier import Floats
-from dicetray_vision.throws.evidence import FIRST_DIE, THROWN, Change
+from dicetray_vision.throws.evidence import FIRST_DIE, NOTHING, THROWN, Change
 from dicetray_vision.throws.explanation import Explanation, explain, in_doubt
 from dicetray_vision.throws.ledger import Booking, Way
 from dicetray_vision.throws.observation import Thing
@@ -33,6 +33,8 @@ class Decision:
     """Of the dice that the booking has as landed."""
     missing: list[Thing]
     """The missing dice as they last lay."""
+    no_dice: frozenset[int]
+    """The keys of the new things that the likeliest explanation takes for nothing."""
     count_is_wrong: bool
     flew: bool
     """Some landed die was seen to roll freely."""
@@ -91,6 +93,7 @@ def decide(change: Change, costs: Costs, expected: Collection[int]) -> Decision:
         Booking(change.seen, landed, moved, noticed, _ways(change, ranked)),
         tracks,
         missing=[entry.thing for entry in change.missing],
+        no_dice=frozenset(new[row].thing.key for row, at in enumerate(ranked[0].columns) if at == NOTHING),
         count_is_wrong=bool(expected) and len(tracks) not in expected,
         flew=any(track.flew for track in tracks),
         lay_clear=all(track.lay_from_hand > IN_HAND for track in tracks),

@@ -29,8 +29,9 @@ ALIKE = 0.8
 """Die edges within which two dice have moved in the same way, as they do when the table is bumped."""
 
 # The simulated games have too few of these cases to fit the logit of a thing's being the missing die.
-STRUCK = 7.0
-"""It is raised by this for a die that leaves its place as others arrive, with no hand near."""
+STRUCK, STRUCK_OVER = 7.0, 4.0
+"""It is raised by this for a die that leaves its place as others arrive, with no hand near: with the same
+face, and with another."""
 THROWN_AGAIN = -3.0
 """It is at most this for a die that was taken out of view and then tumbles in, even with the same face. And
 so for dice that all tumble far with no hand near, as when the tray is shaken."""
@@ -183,7 +184,8 @@ def _corrected(logit: float, track: Track, entry: Entry, change: Change) -> floa
     elif left.may_be_by_hand or not entry.thing.is_clear:
         return logit
     elif len(dice) > sum(not each.lifted for each in change.missing):
-        return logit + STRUCK * (track.born < left.t + QUICKEST_RETHROW)
+        struck = STRUCK if entry.die.face == track.thing.die.face else STRUCK_OVER
+        return logit + struck * (track.born < left.t + QUICKEST_RETHROW)
     else:
         rolled = [each.rolled_free for each in dice]
         is_thrown = len(dice) > 1 and min(rolled) > 1 and statistics.fmean(rolled) > 2

@@ -22,18 +22,13 @@ class Glimpse:
     _whole: float = -math.inf
     """When all of its dice last showed."""
 
-    @property
-    def _phantoms(self) -> int:
-        """How many things are asked about, but are likelier to be no part of the throw."""
-        return len(self.decision.booking.landed) - len(self.decision.ranked[0].landed)
-
     def is_taken(self, seen: Observation) -> bool:
         """It must be asked of every observation."""
         decision, showing = self.decision, {thing.key for thing in seen.things}
         gone = [thing.at for thing in decision.booking.landed if thing.key not in showing]
         self._whole = max(self._whole, decision.booking.seen.t) if gone else seen.t
         # A die that has only rolled on still shows somewhere.
-        are_fewer = bool(gone) and _dice_in(seen) < _dice_in(decision.booking.seen) - self._phantoms
+        are_fewer = bool(gone) and self._dice_in(seen) < self._dice_in(decision.booking.seen)
         self.is_being_taken = are_fewer and (self.lay >= PROMPT or decision.flew or decision.is_plain)
         wait = TAKEN_AFTER
         if any(seen.hand(at) < FREE for at in gone):
@@ -41,7 +36,7 @@ class Glimpse:
             wait = HAND_IN_THE_WAY if decision.count_is_wrong else 0 if decision.lay_clear else wait
         return self.is_being_taken and seen.t - self._whole >= wait
 
-
-def _dice_in(seen: Observation) -> int:
-    """Those that move in a hand are left out."""
-    return sum(1 for each in seen.things if each.is_clear and (each.look or seen.hand(each.at) > IN_HAND))
+    def _dice_in(self, seen: Observation) -> int:
+        """Those that move in a hand are left out, and so is what was taken for no die."""
+        clear = (each for each in seen.things if each.is_clear and each.key not in self.decision.no_dice)
+        return sum(1 for each in clear if each.look or seen.hand(each.at) > IN_HAND)

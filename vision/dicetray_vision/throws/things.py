@@ -20,6 +20,8 @@ from dicetray_vision.throws.templates import Template
 
 GONE_AFTER = 0.25
 """Seconds after which a die that is neither seen nor covered is forgotten."""
+LAY_STILL = 1.0
+"""Seconds after which a die has surely stopped rocking."""
 SAME_PLACE = 0.5
 """In die edges."""
 LEAST_SCORE = 0.26
@@ -112,9 +114,11 @@ class Things:
         gone = [
             e for e in self._known if not e.template.matches and (not e.look or seen.t - e.seen > GONE_AFTER)
         ]
-        read = [each.candidate for each in gone if each.candidate and each.hand > 1]
-        # From some cameras every die looks cocked at first, so the first few count all the same.
-        self._flat += [e for e in read if e.settled and (not e.cocked or len(self._flat) < FEWEST_FLAT)]
+        for each in gone:
+            # From some cameras every die looks cocked at first, so the first few to lie still count anyway.
+            is_early = len(self._flat) < FEWEST_FLAT and each.seen - each.born > LAY_STILL
+            if (read := each.candidate) and read.settled and each.hand > 1 and (is_early or not read.cocked):
+                self._flat.append(read)
         self._known = [each for each in self._known if each not in gone]
 
     def read(self, frames: Sequence[Picture], scanner: Scanner, seen: Observation, past: Past) -> None:
