@@ -344,7 +344,9 @@ def test_a_whole_throw_that_was_never_seen_to_lie_still_is_asked_about_once_it_h
 def test_a_die_that_is_struck_out_of_sight_for_a_moment_is_not_reported_as_lifted(script):
     script.follower._costs = lambda change: np.array([[9.0, 9.0, 0.0]])
     del script.things["a"]
-    script.wait(0.4)
+    for _ in range(12):
+        script._moving[20, 20:24] = True
+        script.wait(0)
     script.put("a", column("a") + 1, 4)
     script.wait(0.07)
     script.put("a", column("a") + 1, 4, "3")

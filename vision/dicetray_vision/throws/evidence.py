@@ -19,7 +19,8 @@ from dicetray_vision.reading.classifier import Floats, normalised
 from dicetray_vision.reading.runtime import load_model
 from dicetray_vision.throws.ledger import QUICKEST_RETHROW, Entry
 from dicetray_vision.throws.observation import FAR, Observation, near
-from dicetray_vision.throws.tracks import Track
+from dicetray_vision.throws.templates import NEARLY
+from dicetray_vision.throws.tracks import WITHIN_REACH, Track
 
 THROWN, NOTHING, FIRST_DIE = 0, 1, 2
 """The columns of costs. A new thing was thrown, is no die on the table, or is one of the missing dice."""
@@ -35,6 +36,11 @@ face, and with another."""
 THROWN_AGAIN = -3.0
 """It is at most this for a die that was taken out of view and then tumbles in, even with the same face. And
 so for dice that all tumble far with no hand near, as when the tray is shaken."""
+
+SURELY_A_DIE, SAME_GROUND = 4.0, 0.1
+ON_THE_TABLE = -5.0
+"""The highest logit of being nothing for a plain die on unchanged ground, with no hand near. In the simulated
+games only dice on a palm come with no roll and no cup, but a time-lapse shows every throw so."""
 
 
 @dataclass(frozen=True)
@@ -192,9 +198,18 @@ def _corrected(logit: float, track: Track, entry: Entry, change: Change) -> floa
     return min(logit, THROWN_AGAIN) if is_thrown else logit
 
 
+def _is_on_the_table(track: Track, change: Change) -> bool:
+    look = track.thing.look
+    assert look
+    is_plain = look.is_die > SURELY_A_DIE and look.familiar < NEARLY and look.ground < SAME_GROUND
+    return is_plain and change.seen.hand(track.at) > WITHIN_REACH
+
+
 def fitted_costs(change: Change, model: Path = ARRIVALS) -> Floats:
     """Minus the logarithm of each column's chance, for each new thing as if it were the only one."""
     logits = load_model(model, ["logits"], threads=1).run(None, {"facts": facts(change)})[0]
     for (row, track), (column, entry) in product(enumerate(change.new), enumerate(change.missing, FIRST_DIE)):
         logits[row, column] = _corrected(logits[row, column], track, entry, change)
+    plain = [_is_on_the_table(track, change) for track in change.new]
+    logits[plain, NOTHING] = logits[plain, NOTHING].clip(None, ON_THE_TABLE)
     return -normalised(logits)

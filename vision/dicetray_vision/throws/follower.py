@@ -105,8 +105,9 @@ class Follower:
         if is_empty and (passing := self._passing):
             doubted = replace(passing, landed=dict.fromkeys(passing.landed, True), ways=())
             return self._book(doubted, seen.t, glimpsed=True)
-        # A hand that is still in view may be moving the dice that are missing.
-        calm = not seen.hand_in_view or seen.t - self._stirred > PATIENT
+        # A hand in view may be moving the missing dice, and one that was struck may be rolling unseen.
+        stillness = PATIENT if seen.hand_in_view else 2 * PROMPT * self._ledger.was_just_struck(seen.t)
+        calm = seen.t - self._stirred >= stillness
         put_down = [(entry, thing) for entry, thing in booking.moved if calm or seen.hand(thing.at) > FREE]
         rest = self._ledger.book(replace(booking, moved=put_down), seen.t, self._tracker.tracks, lifting=calm)
         if calm:

@@ -38,10 +38,6 @@ class Departure:
         """If not, the die was struck, or the table was bumped."""
         return self.hand <= WITHIN_REACH or self.gap >= QUICKEST_RETHROW
 
-    def may_be_rolling(self, t: float) -> bool:
-        """A die that was struck may be too blurred to find until it stops."""
-        return not self.may_be_by_hand and t - self.t < QUICKEST_RETHROW
-
 
 @dataclass(eq=False)
 class Entry:
@@ -108,7 +104,6 @@ class Ledger:
             for entry in self.entries
             if lifting
             and entry.left
-            and (booking.landed or not entry.left.may_be_rolling(t))
             and entry.left.t <= seen.t
             and not entry.lifted
             and (entry.left.bare <= seen.t or seen.hand(entry.at) > TOUCHED)
@@ -141,6 +136,11 @@ class Ledger:
             accounts = _accounts(booking, landed, lying)
             return Rest(t, _in_order(landed), _in_order(lying), _in_order(lifted), accounts)
         return None
+
+    def was_just_struck(self, t: float) -> bool:
+        """Whether a die has left its place a moment ago, with no hand near."""
+        departures = (entry.left for entry in self.entries if entry.left and not entry.lifted)
+        return any(not left.may_be_by_hand and t - left.t < QUICKEST_RETHROW for left in departures)
 
     def unchanged(self, t: float) -> Rest:
         return Rest(t, lying=_in_order([entry for entry in self.entries if not entry.lifted]))
