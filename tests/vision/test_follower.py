@@ -8,7 +8,8 @@ import pytest
 
 from dicetray_vision import NO_DIE, Die, Rest, Rolling
 from dicetray_vision.reading.finder import Detection
-from dicetray_vision.throws.evidence import THROWN, fitted_costs
+from dicetray_vision.throws.costs import fitted_costs
+from dicetray_vision.throws.evidence import THROWN
 from dicetray_vision.throws.follower import Follower, State
 from dicetray_vision.throws.observation import Look, Observation, Thing, near, packed
 

@@ -10,8 +10,9 @@ import numpy as np
 from dicetray_training.arrivals.recording import Recording, load
 from dicetray_training.simulation.oracle import Moment, Oracle, is_on
 from dicetray_vision.reading.classifier import Floats
+from dicetray_vision.throws.costs import fitted_costs
 from dicetray_vision.throws.decision import PROMPT
-from dicetray_vision.throws.evidence import Change, facts, fitted_costs
+from dicetray_vision.throws.evidence import Change, facts
 from dicetray_vision.throws.explanation import MOST_OPEN
 from dicetray_vision.throws.follower import Follower
 from dicetray_vision.throws.observation import Observation, Thing, packed

@@ -12,8 +12,9 @@ from dataclasses import replace
 from enum import Enum, auto
 
 from dicetray_vision.sights import Rest, Rolling, Sight
+from dicetray_vision.throws.costs import fitted_costs
 from dicetray_vision.throws.decision import DOUBTFUL, PATIENT, PROMPT, Costs, Decision, decide
-from dicetray_vision.throws.evidence import Change, fitted_costs
+from dicetray_vision.throws.evidence import Change
 from dicetray_vision.throws.glimpse import Glimpse
 from dicetray_vision.throws.ledger import Booking, Ledger
 from dicetray_vision.throws.observation import Observation
