@@ -17,6 +17,8 @@ SETTLED = 0.11  # It may have been rocking then, so it is read once more at this
 READ_AGAIN, READ_AGAIN_FOR = 0.15, 0.6  # A doubtful one is read again, until it has lain for this long.
 
 CERTAIN = 0.995
+SAME_PLACE = 0.5
+"""In die edges."""
 _KEYS = count(1)
 
 
@@ -55,9 +57,10 @@ class Known:
         """It was read, and is surely no die. It is kept only so that it is not read again."""
         return self.read > -math.inf and not self.look
 
-    def stands_for(self, at: Detection, edges: float) -> bool:
+    def stands_for(self, at: Detection) -> bool:
         """Whether a thing there is this one. A die may lie on a far larger thing, such as a playing card."""
-        return at.apart(self.template.at) < edges and (self.is_die or at.size > SMALL_PART * self.at.size)
+        is_there = at.apart(self.template.at) < SAME_PLACE
+        return is_there and (self.is_die or at.size > SMALL_PART * self.at.size)
 
     def is_due(self, seen: Observation) -> bool:
         """A doubt is not put to the models again and again, or chance would clear it in the end."""

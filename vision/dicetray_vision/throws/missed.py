@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 from dicetray_vision.dice import Picture
 from dicetray_vision.filters import Levels
@@ -31,6 +32,7 @@ def missed_dice(
     `settled` are the things that need no other look, and `die_size` is 0 until tonight's dice are known.
     """
 
+    @cache
     def news_at(at: Detection) -> float:
         part = news[near(at, 0.4, seen.scale)]
         return float(part.sum()) / max(part.size, 1)

@@ -45,16 +45,17 @@ class Observer:
         if frame is not self._latest[0] or frame.flags.writeable:  # A sender's pause repeats one frame.
             self._latest = frame, thumbnail(frame)
         small, elapsed, self.t = self._latest[1], t - self.t, t
-        repeated = bool(difference(small, self._small).max() < 2)
         # After a break, a camera may send its last picture once more. The next one then spans the break.
-        gap, self._stale_for = elapsed + self._stale_for, elapsed * (repeated and elapsed > BREAK)
+        gap = elapsed + self._stale_for
+        self._stale_for = elapsed if elapsed > BREAK and self._repeats(small) else 0
         moving = changed(self._small, small)
         moving &= np.count_nonzero(moving) > 1
         self._stirred = t if moving.any() else self._stirred
         if t - self._stirred > AWAKE and t - self._found < GLANCE:
             return []
         lit = bool(small.mean() > LAMP_SWITCHED_ON * (self._cover.backdrop.mean() + 4))
-        if is_first := lit or self._found == -math.inf:
+        is_first = lit or self._found == -math.inf
+        if lit:
             self._cover, self._past = Cover(small, self._scale, t), Past(frame, small, t)
         unchanged = t - max(self._stirred, self._dice_moved) > READ_AGAIN_FOR and t - self._found < GLANCE
         shift, lost = ((0.0, 0.0), False) if unchanged else self._things.follow(frame, moving, self._scale)
@@ -69,7 +70,7 @@ class Observer:
             packed(moving),
             shift,
             gap,
-            repeated,
+            self._repeats(small),
             is_first,
         )
         late = self._read_late(scanner, seen)
@@ -83,6 +84,9 @@ class Observer:
         self._small, self._frame = small, frame
         self._before = replace(seen, things=self._things.showing)
         return [*late, self._before]
+
+    def _repeats(self, small: Picture) -> bool:
+        return bool(difference(small, self._small).max() < 2)
 
     def _find(self, frame: Picture, small: Picture, scanner: Scanner, everywhere: bool) -> None:
         self._found = self.t

@@ -13,7 +13,7 @@ from dicetray_vision.reading.candidate import Candidate
 from dicetray_vision.reading.finder import CLEAR_DETECTION, Detection
 from dicetray_vision.reading.judge import SURE
 from dicetray_vision.reading.scanner import FEWEST_FLAT, Scanner
-from dicetray_vision.throws.known import Known
+from dicetray_vision.throws.known import SAME_PLACE, Known
 from dicetray_vision.throws.observation import OPEN_TO_DOUBT, Look, Observation, Thing, near
 from dicetray_vision.throws.past import Comparison, Past
 from dicetray_vision.throws.templates import Template
@@ -22,8 +22,6 @@ GONE_AFTER = 0.25
 """Seconds after which a die that is neither seen nor covered is forgotten."""
 LAY_STILL = 1.0
 """Seconds after which a die has surely stopped rocking."""
-SAME_PLACE = 0.5
-"""In die edges."""
 LEAST_SCORE = 0.26
 """For a place that has changed and shows a face. The judge takes a fainter one for a speck of the ground."""
 
@@ -90,7 +88,7 @@ class Things:
         known = self._in_view
 
         def is_new(at: Detection) -> bool:
-            same = (each for each in known if each.stands_for(at, SAME_PLACE))
+            same = (each for each in known if each.stands_for(at))
             return all(e.is_dismissed and at.score > e.at.score + CLEAR_DETECTION for e in same)
 
         new = list(filter(is_new, detections))
@@ -100,7 +98,7 @@ class Things:
     def add_missed(self, frame: Picture, found: Candidate, t: float) -> bool:
         """Whether it is new. If not, it may be a better place for a thing that was read badly."""
         at = replace(found.detection, score=max(found.detection.score, LEAST_SCORE))
-        same = next((each for each in self._in_view if each.stands_for(at, SAME_PLACE)), None)
+        same = next((each for each in self._in_view if each.stands_for(at)), None)
         if same is None:
             self._known.append(Known(Template(frame, at), t, t))
         elif found.settled or not same.is_die:

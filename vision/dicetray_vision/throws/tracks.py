@@ -124,8 +124,8 @@ class Tracker:
             step = complex(at.x - track.at.x, at.y - track.at.y) - complex(*seen.shift)
             edges = abs(step) / at.size * (thing.look == track.thing.look or thing.key != track.thing.key)
             track.step = step if edges > JITTER else 0
+            then, now = self._before.hand(track.at), seen.hand(at)
             if edges > JITTER:
-                then, now = self._before.hand(track.at), seen.hand(at)
                 is_escorted = max(then, now) < WITHIN_REACH and abs(now - then) < edges / 2
                 track.escorted += min(edges, FAR) * is_escorted
                 track.fastest = max(track.fastest, edges / max(t - track.seen, 0.01))
@@ -133,8 +133,7 @@ class Tracker:
                 track.moved = track.since = t
                 track.tumbled += min(edges, FAR) * (edges > JITTER)
                 # On a slow camera, a hand may push a die on and be gone between two frames.
-                is_free = min(hand, self._before.hand(track.at)) > FREE
-                track.rolled_free += min(edges, 1) * (edges > JITTER and is_free)
+                track.rolled_free += min(edges, 1) * (edges > JITTER and min(hand, then) > FREE)
             elif edges > max(JITTER, GLIDING * seen.gap):
                 track.moved, track.slid = t, track.slid + edges
         if track.moved == t and track.at_rest:  # Its journey begins here, as if it were new.
