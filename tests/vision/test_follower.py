@@ -353,3 +353,31 @@ def test_a_die_that_is_struck_out_of_sight_for_a_moment_is_not_reported_as_lifte
     script.put("a", column("a") + 1, 4, "3")
     script.wait(1)
     assert (script.throws, [rest.lifted for rest in script.rests if rest.lifted]) == (["35"], [])
+
+
+@pytest.mark.parametrize("is_hidden", [False, True])
+def test_a_throw_may_be_short_if_more_dice_rolled_than_lie(is_hidden):
+    script = Script()
+    script.roll(a="3", b="5", c="6")
+    if is_hidden:
+        del script.things["c"]
+    script.wait(1)
+    assert [(len(rest.landed), rest.may_be_short) for rest in script.rests] == [(3 - is_hidden, is_hidden)]
+
+
+def test_a_kept_die_is_struck_before_the_hand_that_took_the_other_has_left(script):
+    script.expected, script.hand = {1, 2}, (column("b"), 6)
+    del script.things["b"]
+    script.wait(0.2)
+    script.hand = column("c"), 11
+    script.wait(0.1)
+    for step, y in enumerate((9.5, 8.3, 7.2, 7, 7)):
+        script.put("c", column("a") + 0.5, y)
+        if step > 1:
+            script.put("a", column("a"), (5, 4, 3.2)[step - 2])
+        script.wait(0)
+    script.put("a", column("a"), 3.2, "3")
+    script.put("c", column("a") + 0.5, 7, "6")
+    script.hand = None
+    script.wait(1.5)
+    assert (script.throws, script.rests[-1].may_be_short) == (["35", "6"], False)

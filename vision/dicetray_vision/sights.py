@@ -36,6 +36,8 @@ class Rest:
     """The likeliest first, if it is not plain which dice were thrown. What is expected plays no part."""
     glimpsed: bool = False
     """The landed dice were picked up at once, so some may have been missed."""
+    may_be_short: bool = False
+    """More dice were seen to roll than lie here, so one may be hidden or have jumped out."""
 
     @property
     def dice(self) -> tuple[Die, ...]:

@@ -63,7 +63,9 @@ class Landing:
     pictured: bool = False
     """Whether the dice come from one picture, which may show the kept dice too."""
     doubted: bool = False
-    """Whether to ask in any case, because a die may have been missed or this may be no throw."""
+    """Whether to ask in any case, because a picture is unclear or this may be no throw."""
+    gap: Die | None = None
+    """An empty place, if a die may have been missed. It is asked about if the game would take one more."""
     confirmed: bool = False
     """Whether a player has vouched for the faces."""
     claimed: bool = False
@@ -91,7 +93,7 @@ class Landing:
 
     def with_dice(self, dice: tuple[Die, ...]) -> Self:
         """Confirm these dice. If their number changes, the marked keep and the claim no longer hold."""
-        landing = replace(self, dice=dice, accounts=(), doubted=False)
+        landing = replace(self, dice=dice, accounts=(), doubted=False, gap=None)
         if len(dice) != len(self.dice) and (self.claimed or self.moment):
             landing = replace(landing, marks=None, claimed=False)
         return replace(landing, confirmed=True, moment=None)

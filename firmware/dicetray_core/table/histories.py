@@ -77,6 +77,12 @@ class Attempt:
     as_asked: Faces = ()
     """The faces when the question came. Those of a miscount leave `dice` as they are picked up."""
 
+    @property
+    def gaps(self) -> tuple[Die, ...]:
+        """The place for a die that may have been missed, unless it has come or would be one too many."""
+        gap, has_room = self.landing.gap, len(self.dice) + 1 in expected_counts(self.before.game)
+        return (gap,) if gap and has_room and len(self.dice) == len(self.landing.dice) else ()
+
 
 @dataclass(frozen=True)
 class History:
@@ -250,7 +256,7 @@ class History:
             return Question.COUNT
         if game.dice.faces_matter and any(die.cocked for die in attempt.dice):
             return Question.COCKED
-        if landing.doubted:
+        if landing.doubted or attempt.gaps:
             return Question.FACES
         may_be_anyones = landing.source is Source.REAL and len(game.members) > 1 and count == game.dice.count
         is_unclaimed = may_be_next_players(count, game) or (may_be_anyones and self._may_have_lost_the_turn())

@@ -1,5 +1,7 @@
 """Presses made while dice roll. Each may be late for the last throw or early for this one."""
 
+from dataclasses import replace
+
 from dicetray_core.games.journal import Entry
 from dicetray_core.table import intake, turn_buttons
 from dicetray_core.table.counts import may_be_next_players
@@ -103,7 +105,7 @@ class PressBuffer:
         is_one_short = (
             bool(rest.landed) and not rest.lying and may_be_next_players(len(rest.landed) + 1, game)
         )
-        intake.see_rest(turns, rest, doubted=is_banked and is_one_short)
+        intake.see_rest(turns, replace(rest, may_be_short=True) if is_banked and is_one_short else rest)
         for press in presses:
             if rest.landed and press.button == "bank":
                 turn_buttons.bank_as_dice_fell(turns)

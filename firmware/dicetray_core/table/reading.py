@@ -154,7 +154,8 @@ def _judged(ranked: list[History], happenings: Sequence[Happening]) -> Reading:
     if asked is None:
         return Reading(ranked, agreed, agreed)
     if asked.question in (Question.FACES, Question.COCKED):
-        asked = _with_dice_left_out(asked, differing, happenings)
+        gaps, asked = asked.gaps, _with_dice_left_out(asked, differing, happenings)
+        asked, differing = replace(asked, dice=asked.dice + gaps), differing | ids(gaps)
     doubted = differing | ids(die for die in asked.dice if not is_plain(die))
     doubted = doubted or ids(asked.dice if asked.landing.doubted else ())
     without = sum(each.chance for each in ranked if not each.has_a_throw_at(asked.span.start))

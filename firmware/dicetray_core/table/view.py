@@ -18,7 +18,7 @@ from dicetray_scorer import Game, Keep
 from dicetray_scorer.displays import Offer
 from dicetray_scorer.moves import Adjustment
 from dicetray_scorer.odds import Option
-from dicetray_vision.dice import Die, Picture
+from dicetray_vision.dice import NO_DIE, Die, Picture
 
 # Translators: the name of a button. BANK, KEEP and UNDO in capitals are always the tray's three buttons.
 BANK = say_in("LEDs", "BANK")
@@ -186,6 +186,12 @@ def prompt_of(turns: Turns) -> Prompt | None:
             plain = say("A hand hides the marked die. Take it away, and the tray will look again.")
             # Translators: a hand hides a die from the camera.
             return Prompt(say_in("LEDs", "HAND"), text, plain=plain)
+        case Question.FACES if is_untouched and any(die.id < 0 and die.face == NO_DIE for die in throw.dice):
+            text = say("Was a die missed? The blinking place's button adds it. KEEP accepts.")
+            # Translators: is the die read correctly?
+            return Prompt(
+                say_in("LEDs", "RIGHT?"), text, plain=say("Was a die missed? Tap the dash to add it.")
+            )
         case Question.COUNT:
             fewest, most = min(game.counts, default=0), max(game.counts, default=0)
             needed = most if fewest == most else f"{fewest}-{most}"

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from dicetray_core.table import Question
-from dicetray_vision import Rest
+from dicetray_vision import NO_DIE, Rest
 from tests.firmware.table.players import Players
 
 
@@ -134,3 +134,36 @@ def test_too_few_dice_that_are_gone_before_anyone_could_notice_are_asked_about(g
     dice = tuple(map(players._die, ["green", "blue"]))
     players.wait().send(Rest(players.t, dice, glimpsed=glimpsed))
     assert players.wait().send(Rest(players.t, lifted=dice)).view.question is question
+
+
+def one_short(players, faces):
+    """The camera saw one more die roll than lies in the tray."""
+    players.roll().wait()
+    lifted, players.lying = tuple(players.lying), list(map(players._die, faces.split()))
+    return players.send(Rest(players.t, tuple(players.lying), lifted=lifted, may_be_short=True))
+
+
+def test_the_next_players_handful_with_a_die_hidden_is_not_taken_for_a_keep_and_a_throw():
+    players = one_short(Players("farkle", on_board=0).throw("1 2 3 4 6 6"), "5 2 2 3 4")
+    assert [(place.face, place.blinking) for place in players.view.places][4:] == [
+        ("4", False),
+        (NO_DIE, True),
+    ]
+    assert players.view.prompt.text.startswith("Was a die missed?")
+    assert players.press("6 keep").view.question is Question.WHOSE
+    assert players.press("bank").moves == "throw 1 2 3 4 6 6; bank; throw 5 2 2 3 4 1"
+
+
+def test_a_throw_that_only_seemed_short_is_accepted_as_it_lies():
+    players = one_short(Players("farkle", on_board=0).throw("1 2 3 4 6 6"), "5 2 2 3 4")
+    assert players.press("keep").moves == "throw 1 2 3 4 6 6; keep 1; throw 5 2 2 3 4"
+
+
+def test_a_die_that_jumped_out_answers_for_itself_when_it_is_dropped_back():
+    players = one_short(Players("yahtzee").throw("1 2 3 4 6"), "5 2 2 3")
+    assert players.add("6").view.question is Question.WHOSE
+    assert players.press("keep").throws[1:] == ["5 2 2 3 6"]
+
+
+def test_a_whole_handful_is_never_short():
+    assert one_short(Players("yahtzee"), "5 2 2 3 4").throws == ["5 2 2 3 4"]

@@ -32,9 +32,9 @@ def _corrected(logit: float, track: Track, entry: Entry, change: Change) -> floa
     left, dice = entry.left, change.dice
     if entry.lifted:
         is_thrown = track.tumbled > 1 and track.bare_before > left.t
-    elif left.may_be_by_hand or not entry.thing.is_clear:
+    elif entry.was_taken or not entry.thing.is_clear:
         return logit
-    elif len(dice) > sum(not each.lifted for each in change.missing):
+    elif len(dice) > sum(not (each.lifted or each.was_taken) for each in change.missing):
         struck = STRUCK if entry.die.face == track.thing.die.face else STRUCK_OVER
         return logit + struck * (track.born < left.t + QUICKEST_RETHROW)
     else:

@@ -72,9 +72,7 @@ class Decision:
 def decide(change: Change, costs: Costs, expected: Collection[int]) -> Decision:
     new, arrived = change.new, change.arrived
     faces = [track.thing.die.face if track in arrived else None for track in new]
-    by_hand = [
-        at for at, each in enumerate(change.missing, FIRST_DIE) if each.left and each.left.may_be_by_hand
-    ]
+    by_hand = [at for at, each in enumerate(change.missing, FIRST_DIE) if each.was_taken]
     ranked = explain(costs(change), faces, expected, by_hand) if new else [Explanation((), frozenset(), 1)]
     doubted, moved, noticed = in_doubt(ranked), [], []
     rows = ranked[0].landed | doubted

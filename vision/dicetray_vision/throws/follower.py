@@ -47,6 +47,8 @@ class Follower:
         self._glimpse: Glimpse | None = None
         self._passing: Booking | None = None
         """The latest whole throw since the last rest, even if it was never seen to lie still."""
+        self._rolled: list[int] = []
+        """How many dice rolled in each frame of this throw."""
         self._frozen = False
         """The picture has not changed since dice were moving fast, so it is the camera that has stopped."""
 
@@ -89,6 +91,7 @@ class Follower:
         self.state, self._moved = State.MOVING, seen.t
         self._frozen = any(each.born == seen.t or abs(each.step) > FAST * each.at.size for each in movers)
         if self.rolling_since is not None:
+            self._rolled += [] if seen.repeated else [self._tracker.rolled_since(self.rolling_since)]
             return self._report(None, seen.t) if seen.t - self.rolling_since > LONGEST_ROLL else []
         if any(each.began_as is None and each.flew for each in movers):
             self.rolling_since = seen.t
@@ -98,7 +101,8 @@ class Follower:
     def _settle(self, decision: Decision, still: float, expected: Collection[int]) -> list[Sight]:
         booking, seen = decision.booking, decision.booking.seen
         in_mid_roll = self._frozen and (booking.landed or self.rolling_since is not None)
-        if still < max(decision.seconds_to_wait(max(expected, default=0)), DOUBTFUL if in_mid_roll else 0):
+        wait = decision.seconds_to_wait(max(expected, default=0))
+        if still < (max(2 * wait, DOUBTFUL) if in_mid_roll else wait):
             return []
         if booking.landed:
             return self._book(booking, seen.t)
@@ -126,7 +130,9 @@ class Follower:
     def _book(self, booking: Booking, t: float, glimpsed: bool = False) -> list[Sight]:
         rest, self._glimpse = self._ledger.book(booking, t, self._tracker.tracks), None
         self._rest(booking.seen)
-        return self._report(rest and replace(rest, glimpsed=glimpsed), t)
+        # In a single frame a fingertip may pass for one more die.
+        is_short = sum(count > len(booking.landed) + len(booking.moved) for count in self._rolled) > 1
+        return self._report(rest and replace(rest, glimpsed=glimpsed, may_be_short=is_short), t)
 
     def _rest(self, seen: Observation) -> None:
         self.state, self._rested = State.AT_REST, max(self._rested, seen.t - FOUND_LATE)
@@ -136,5 +142,5 @@ class Follower:
         """A `Rolling` is always followed by a `Rest`, even if nothing came of it."""
         if rest is None and self.rolling_since is not None:
             rest = self._ledger.unchanged(t)
-        self.rolling_since = None
+        self.rolling_since, self._rolled = None, []
         return [rest] if rest else []

@@ -54,6 +54,11 @@ class Entry:
     def at(self) -> Detection:
         return self.thing.at
 
+    @property
+    def was_taken(self) -> bool:
+        """It has left its place, and a hand may have done that."""
+        return self.left is not None and self.left.may_be_by_hand
+
 
 class Way(NamedTuple):
     """One way to take the new things: these were thrown, and those are missing dice that were moved."""

@@ -101,6 +101,11 @@ class Tracker:
         self.tracks = tracks + [each for each in loose if 0 < seen.t - each.seen < BLURRED_FOR]
         self._before, self._bare = seen, self._bare if seen.hand_in_view else seen.t
 
+    def rolled_since(self, t: float) -> int:
+        """How many of the dice in view have rolled freely."""
+        in_view = (each for each in self.tracks if each.seen == self._before.t and each.thing.is_clear)
+        return sum(each.rolled_free > 0 and each.moved >= t for each in in_view)
+
     def _linked(self, tracks: list[Track], things: list[Thing], seen: Observation) -> dict[int, Track]:
         """A faint thing may only carry on a track that was heading there."""
         if not (tracks and things):
