@@ -186,7 +186,7 @@ def test_a_close_call_is_asked_about_and_a_clear_face_does_not_withdraw_it():
     script.roll(c="4")
     script.wait(1)
     (asked,) = script.rests[0].landed
-    assert (asked.sure, asked.guesses[:2], asked.crop) == (False, ("3", NO_DIE), None)
+    assert (asked.sure, asked.guesses[:2], asked.may_be_old) == (False, ("3", NO_DIE), True)
     assert not script.rests[-1].lying[0].sure
 
 

@@ -45,6 +45,8 @@ class Die:
     """From a `Watcher`: it is unsure, and a hand hides part of it."""
     logo: bool = False
     """It shows a symbol that has not been taught, such as a logo in place of the 1."""
+    may_be_old: bool = False
+    """From a `Watcher`: it may be an earlier die that was handled, so "no die" says nothing of its looks."""
 
     @property
     def centre(self) -> tuple[float, float]:

@@ -45,8 +45,9 @@ class Draft:
 
     @property
     def lessons(self) -> list[Die]:
-        """The edited dice to learn from. A sure die that was not thrown is left out, as it is still a die."""
-        was_moved = self.doubted & ids(die for die in self.dice if die.sure and die.face == NO_DIE)
+        """The edited dice to learn from. One that was not thrown is left out if it may still be a die."""
+        struck_out = [die for die in self.dice if die.face == NO_DIE and die.id in self.doubted]
+        was_moved = ids(die for die in struck_out if die.sure or die.may_be_old)
         # One answer teaches a logo, even if it only agrees with the guess.
         answered = self.edited | ids(die for die in self.dice if die.logo and not die.sure)
         return [

@@ -89,6 +89,8 @@ class History:
     steps: tuple[Step, ...]
     """The first step is the start, and each later one is a move."""
     chance: float = 1
+    share: float = 1
+    """Of the chance, the part that is this very history's. The rest is of others with the same outcome."""
     attempts: tuple[Attempt, ...] = ()
     attempt: Attempt | None = None
     """The latest throw, for as long as more dice could belong to it."""

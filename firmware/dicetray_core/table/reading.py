@@ -138,17 +138,20 @@ def _merged(histories: Iterable[History], key: Callable[[History], Hashable]) ->
     groups: dict[Hashable, list[History]] = {}
     for history in ranked:
         groups.setdefault(key(history), []).append(history)
-    merged = (replace(alike[0], chance=sum(each.chance for each in alike)) for alike in groups.values())
-    return sorted(merged, key=lambda history: -history.chance)
+    return sorted(map(_summed, groups.values()), key=lambda history: -history.chance)
+
+
+def _summed(alike: list[History]) -> History:
+    first, total = alike[0], sum(each.chance for each in alike)
+    return replace(first, chance=total, share=first.share * first.chance / total)
 
 
 def _judged(ranked: list[History], happenings: Sequence[Happening]) -> Reading:
-    best, *rivals = ranked
+    best, total = ranked[0], sum(each.chance for each in ranked)
     agreed, asked, differing = best.steps, best.attempt if best.question else None, frozenset[int]()
-    total = sum(each.chance for each in ranked)
-    if sum(each.chance for each in rivals) > CLOSE * total:
-        agreed = _shared(best.steps, rivals[0].steps)
-        asked, differing = _parting(best, rivals[0], happenings)
+    if rival := _first_rival(ranked, CLOSE * total):
+        agreed = _shared(best.steps, rival.steps)
+        asked, differing = _parting(best, rival, happenings)
         # A later throw with the same faces must not be scored in place of the one in question.
         agreed = agreed[: len(asked.before.steps)]
     if asked is None:
@@ -161,6 +164,17 @@ def _judged(ranked: list[History], happenings: Sequence[Happening]) -> Reading:
     without = sum(each.chance for each in ranked if not each.has_a_throw_at(asked.span.start))
     may_be_no_throw = asked.landing.unproven or without > CLOSE / 2 * total
     return Reading(ranked, agreed, agreed, asked, doubted, may_be_no_throw)
+
+
+def _first_rival(ranked: list[History], enough: float) -> History | None:
+    """The likeliest of those that part from the best soonest, once they have `enough` chance together."""
+    best, *rivals = ranked
+    agreeing = [len(_shared(best.steps, each.steps)) for each in rivals]
+    for most in sorted(set(agreeing)):
+        parted = [each for each, steps in zip(rivals, agreeing, strict=True) if steps <= most]
+        if sum(each.chance for each in parted) > enough:
+            return parted[0]
+    return None
 
 
 def _shared(steps: tuple[Step, ...], others: tuple[Step, ...]) -> tuple[Step, ...]:
@@ -183,7 +197,9 @@ def _parting(
     )
     differing = frozenset(die for die, _ in ours ^ theirs)
     at = next((at for at, each in enumerate(happenings) if differing & _ids_in(each)), len(happenings) - 1)
-    attempts = [each for history in (best, rival) for each in history.attempts if at in each.span]
+    # Many unlikely faces may add up to the best outcome, but the likeliest faces are the ones to show.
+    by_faces = sorted((best, rival), key=lambda history: -history.chance * history.share)
+    attempts = [each for history in by_faces for each in history.attempts if at in each.span]
     attempt = attempts[0] if attempts else (best.attempts or rival.attempts)[-1]
     question = Question.COCKED if attempt.question is Question.COCKED else Question.FACES
     return replace(attempt, question=question), differing
@@ -206,5 +222,6 @@ def _with_dice_left_out(
 
 
 def _ids_in(happening: Happening) -> frozenset[int]:
-    accounts = happening.all_accounts if isinstance(happening, Landing) else ()
+    """Of its dice, unless a player has vouched for them. To ask again would settle nothing."""
+    accounts = happening.all_accounts if isinstance(happening, Landing) and not happening.confirmed else ()
     return ids(die for account in accounts for die in account.landed)

@@ -187,11 +187,10 @@ def prompt_of(turns: Turns) -> Prompt | None:
             # Translators: a hand hides a die from the camera.
             return Prompt(say_in("LEDs", "HAND"), text, plain=plain)
         case Question.FACES if is_untouched and any(die.id < 0 and die.face == NO_DIE for die in throw.dice):
-            text = say("Was a die missed? The blinking place's button adds it. KEEP accepts.")
+            text = say("Are these all the dice? The blinking place's button adds one. KEEP accepts.")
+            plain = say("Are these all the dice? Tap the empty place to add one.")
             # Translators: is the die read correctly?
-            return Prompt(
-                say_in("LEDs", "RIGHT?"), text, plain=say("Was a die missed? Tap the dash to add it.")
-            )
+            return Prompt(say_in("LEDs", "RIGHT?"), text, plain=plain)
         case Question.COUNT:
             fewest, most = min(game.counts, default=0), max(game.counts, default=0)
             needed = most if fewest == most else f"{fewest}-{most}"

@@ -1,8 +1,13 @@
 """Doubts, corrections, and faces entered by button."""
 
+from dataclasses import replace
+
+import pytest
+
 from dicetray_core.games.journal import Source
 from dicetray_core.table import Preferences, Question
 from dicetray_core.table.events import Correct, Learn
+from dicetray_vision import NO_DIE, Rest
 from tests.firmware.table.players import Players
 
 BUST = "2 2 3 4 6"
@@ -188,3 +193,12 @@ def test_a_kept_die_is_corrected_unless_the_turn_could_not_have_gone_on():
     refused = second_throw().press("5! 5 keep")
     assert (refused.moves, learnt(refused)) == (second_throw().moves, [])
     assert "UNDO back to that throw" in refused.view.message
+
+
+@pytest.mark.parametrize("may_be_old", [False, True])
+def test_a_struck_out_die_is_shown_but_not_learnt_from_if_it_may_only_have_been_handled(may_be_old):
+    players = Players().throw("1 1 2 3 4").lift()
+    die = replace(players._die("5?none"), may_be_old=may_be_old)
+    players.wait().send(Rest(players.t, (die, *map(players._die, "123"))))
+    assert players.view.places[0].close_up is die.crop
+    assert learnt(players.press("1 keep")) == ([] if may_be_old else [NO_DIE])

@@ -149,7 +149,7 @@ def test_the_next_players_handful_with_a_die_hidden_is_not_taken_for_a_keep_and_
         ("4", False),
         (NO_DIE, True),
     ]
-    assert players.view.prompt.text.startswith("Was a die missed?")
+    assert players.view.prompt.text.startswith("Are these all the dice?")
     assert players.press("6 keep").view.question is Question.WHOSE
     assert players.press("bank").moves == "throw 1 2 3 4 6 6; bank; throw 5 2 2 3 4 1"
 
@@ -167,3 +167,18 @@ def test_a_die_that_jumped_out_answers_for_itself_when_it_is_dropped_back():
 
 def test_a_whole_handful_is_never_short():
     assert one_short(Players("yahtzee"), "5 2 2 3 4").throws == ["5 2 2 3 4"]
+
+
+def test_the_face_that_the_camera_reads_is_shown_though_the_others_add_up_to_a_likelier_bust():
+    players = Players().throw("1 5 5 2 3").hold("1 5 5").roll()
+    hidden, other = replace(players._die("5?4"), covered=True), players._die("4")
+    players.wait().send(Rest(players.t, (hidden, other), tuple(players.lying)))
+    assert [place.face for place in players.view.places] == ["5", "4"]
+
+
+def test_a_later_doubt_does_not_hide_an_earlier_one():
+    players = Players(on_board=0).throw("1 5 5 2 3").hold("1 5 5").roll()
+    hidden, other = replace(players._die("5?4"), covered=True), players._die("4")
+    players.wait().send(Rest(players.t, (hidden, other), tuple(players.lying)))
+    players.press("bank").throw("2?1 4 6 6 3")
+    assert (players.throws, [place.face for place in players.view.places]) == (["1 5 5 2 3"], ["5", "4"])

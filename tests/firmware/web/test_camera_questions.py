@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from dicetray_firmware.devices.phone import PhoneCamera
 from dicetray_firmware.devices.virtual import VirtualTray, scene
 from dicetray_firmware.devices.virtual import tray as virtual_tray
+from dicetray_vision import Die, Rest
 from tests.firmware.web.test_browser import button, click, shown, tap
 
 RATE = 12
@@ -98,3 +99,12 @@ def test_kept_dice_that_are_out_of_the_tray_are_tapped(tray, page):
     Filming(tray).throw("moguls", "black", "blue")
     expect(page.locator("#prompt")).to_contain_text("Which dice were kept?")
     assert tap(page, "Die 2")["turn"]["result"]["points"] == 18
+
+
+def test_a_die_that_rolled_and_is_not_found_has_a_place_to_be_added_in(tray, page):
+    tray.play("throw 1 2 3 4 6")
+    dice = [Die(face, 1, (50 * at, 0, 50 * at + 40, 40), id=at) for at, face in enumerate("5223", 1)]
+    tray.loop.post(Rest(tray.loop.clock(), tuple(dice), may_be_short=True))
+    expect(page.locator("#prompt")).to_contain_text("Are these all the dice?")
+    page.locator("#hand .doubted .die").click()
+    assert click(page, "6")["question"] == "whose"

@@ -68,6 +68,8 @@ class Known:
             return seen.t - self.born >= READ_AFTER
         if self.look and self.read < self.born + SETTLED <= seen.t and self.look.die.confidence < CERTAIN:
             return True
+        if self.look and self.template.drift > SAME_PLACE:  # What slides so far may be a shadow's edge.
+            return True
         if not self.look or seen.t - self.read < READ_AGAIN:
             return False
         doubtful = self.look.die.cocked or not self.look.die.sure

@@ -154,11 +154,12 @@ class Ledger:
 def _accounts(booking: Booking, landed: list[Entry], lying: list[Entry]) -> tuple[Account, ...]:
     """A thing has one id in all that take it for thrown."""
     numbers = defaultdict(_IDS.__next__, {entry.thing.key: entry.die.id for entry in landed})
-    accounts = []
+    accounts, moved_in_some = [], {numbers[thing.key] for way in booking.ways for _, thing in way.moved}
     for chance, thrown, moved in booking.ways:
         stayed = [entry for entry in lying if entry.thing not in thrown]
         stayed += [entry for entry, _ in moved if entry not in stayed]
         dice = (_die(thing, numbers[thing.key], False, booking.seen) for thing in thrown)
+        dice = (replace(die, may_be_old=die.id in moved_in_some) for die in dice)
         accounts.append(Account(chance, tuple(sorted(dice, key=lambda die: die.centre)), _in_order(stayed)))
     return tuple(accounts)
 
@@ -167,9 +168,9 @@ def _die(thing: Thing, number: int, doubted: bool, seen: Observation) -> Die:
     die, at = thing.die, thing.at
     half = die.size / 2
     die = replace(die, id=number, box=(at.x - half, at.y - half, at.x + half, at.y + half))
-    if doubted:  # It has no crop, so that the answer "no die" does not teach the reader that this is none.
+    if doubted:
         guesses = dict.fromkeys((die.face, NO_DIE, *die.guesses))
-        die = replace(die, sure=False, guesses=tuple(guesses), crop=None)
+        die = replace(die, sure=False, guesses=tuple(guesses), may_be_old=True)
     return replace(die, covered=not die.sure and seen.hand(at) < TOUCHED)
 
 

@@ -21,13 +21,18 @@ MAYBE_SHADED = 0.5
 
 class Template:
     def __init__(self, frame: Picture, at: Detection) -> None:
-        self.at = at
+        self.at = self._cut_at = at
         self.likeness, self._enough = 1.0, ALIKE
         self._patch = _cut(frame, at, PATCH)
 
     @property
     def matches(self) -> bool:
         return self.likeness > self._enough
+
+    @property
+    def drift(self) -> float:
+        """Die edges from where it was cut."""
+        return self.at.apart(self._cut_at)
 
     def follow(self, frame: Picture) -> None:
         """It moves to the best match near its place, if that is alike enough."""

@@ -102,9 +102,9 @@ class Tracker:
         self._before, self._bare = seen, self._bare if seen.hand_in_view else seen.t
 
     def rolled_since(self, t: float) -> int:
-        """How many of the dice in view have rolled freely."""
+        """How many of the dice in view have rolled freely, other than those that lay there before."""
         in_view = (each for each in self.tracks if each.seen == self._before.t and each.thing.is_clear)
-        return sum(each.rolled_free > 0 and each.moved >= t for each in in_view)
+        return sum(each.rolled_free > 0 and each.moved >= t and each.began_as is None for each in in_view)
 
     def _linked(self, tracks: list[Track], things: list[Thing], seen: Observation) -> dict[int, Track]:
         """A faint thing may only carry on a track that was heading there."""
