@@ -183,6 +183,14 @@ def test_a_die_on_a_playing_card_is_found_because_the_view_has_changed_there(sha
     assert game.tray.throws == game.thrown
 
 
+@pytest.mark.parametrize(("number", "throws"), [(11, 2), (214, 2), (238, 2), (286, 3)])
+def test_one_die_on_a_palm_is_no_throw_on_a_cluttered_or_shaded_table(shared, number, throws):
+    game = evening(shared, 413270254, number)
+    game.play(throws)
+    assert game.tally.counts["habit: dice on an open palm"]
+    assert game.tray.throws == game.thrown
+
+
 def test_a_die_that_a_slow_camera_shows_at_rest_only_once_is_not_lost(shared):
     game = evening(shared, 758102224, 204)
     game.play(5)

@@ -44,7 +44,7 @@ class Course:
 COURSES = {
     FINDER.name: Course(Finder, "windows", 130, 64, 0.002),
     CLASSIFIER.name: Course(Classifier, "close-ups", 130, 128, 0.002, finishing_pace=2),
-    HANDS.name: Course(Hands, "pairs", 40, 32, 0.002, share=0.5),
+    HANDS.name: Course(Hands, "pairs", 200, 32, 0.002, share=0.75),
     EXPERT.name: Course(Expert, "close-ups", 26, 32, 0.00005, share=0.35),
 }
 REPLAYS = {"close-ups": (6, mirror_close_ups), "windows": (6, mirror_windows), "pairs": (6, mirror_pairs)}

@@ -5,6 +5,10 @@ from torch.nn import functional
 
 from dicetray_training.networks.layers import Residual, conv, doubled
 
+FINGERTIP = 12
+"""Cells of a mask."""
+OVERLAP = 0.15
+
 
 class Hands(nn.Module):
     OUTPUTS = ("hand",)
@@ -30,9 +34,12 @@ class Hands(nn.Module):
         return self.head(self.up4(by4 + doubled(x)))[:, 0]
 
     def loss(self, batch: dict[str, Tensor]) -> Tensor:
-        """For each sample."""
-        logits, target = self(batch["pictures"]), batch["target"].float()
-        return functional.binary_cross_entropy_with_logits(logits, target, reduction="none").mean((1, 2))
+        """For each sample. By pixels alone it would cost little to miss fingertips, so overlap counts too."""
+        logits, target = self(batch["pictures"]).float(), batch["target"].float()
+        pixels = functional.binary_cross_entropy_with_logits(logits, target, reduction="none").mean((1, 2))
+        found = logits.sigmoid()
+        misses = (found - target).abs().sum((1, 2)) / ((found + target).sum((1, 2)) + FINGERTIP)
+        return pixels + OVERLAP * misses
 
 
 def mirror_pairs(batch: dict[str, Tensor]) -> None:

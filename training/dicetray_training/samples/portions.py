@@ -13,17 +13,18 @@ from dicetray_training.samples.close_up_batches import chosen, close_up_batch
 from dicetray_training.samples.cutouts import Cutout, cut_hand
 from dicetray_training.samples.difficulty import weighed_by_difficulty
 from dicetray_training.samples.drills import drills, tray_drills
-from dicetray_training.samples.hand_batches import hand_batch, real_ground, wardrobe
+from dicetray_training.samples.hand_batches import hand_batch, real_ground
 from dicetray_training.samples.hand_scenes import hand_scenes
 from dicetray_training.samples.photos import Placer
 from dicetray_training.samples.real import real_samples
 from dicetray_training.samples.rendered import plain_stock, rendered_samples, training_stock
 from dicetray_training.samples.sampling import Batch, drawn
+from dicetray_training.samples.small_hands import wardrobe
 from dicetray_training.samples.window_batches import window_batch
 from dicetray_training.sources import HANDS, hand_photos, pixels_of, training_labels
 
-SCENES, HAND_SCENES, DRESSED_HANDS = 100, 14, 40
-EXAMPLES = {"close-ups": 8192, "windows": 2304, "pairs": 768}
+SCENES, HAND_SCENES, DRESSED_HANDS = 100, 18, 60
+EXAMPLES = {"close-ups": 8192, "windows": 2304, "pairs": 1280}
 """For the classifier and the expert, for the finder, and for the hand network."""
 OF_THE_TRAY = 2560
 """So many of a finishing portion's close-ups are tray drills."""
@@ -77,10 +78,8 @@ def _of_dice(outside: Path, work: Path, portion: Portion) -> dict[str, Batch]:
 
 def _of_hands(outside: Path, work: Path, portion: Portion) -> dict[str, Batch]:
     rng, photos = np.random.default_rng([2, portion.number]), training_labels(outside)
-    grounds = [
-        real_ground(pixels_of(e)) for e in photos[portion.number % TURNS :: TURNS] if e.source != HANDS
-    ]
-    scenes = hand_scenes(training_stock(outside, work, rng), portion.number, HAND_SCENES) + grounds
+    grounds = [real_ground(each) for each in photos[portion.number % TURNS :: TURNS] if each.source != HANDS]
+    scenes = [*hand_scenes(plain_stock(outside, work, False), portion.number, HAND_SCENES), *grounds]
     hands = wardrobe(rng, _real_hands(outside), DRESSED_HANDS)
     return {"pairs": hand_batch(rng, scenes, EXAMPLES["pairs"], hands)}
 

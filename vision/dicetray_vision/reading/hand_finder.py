@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from dicetray_models import HANDS, HANDS_PIXELS
 from dicetray_vision.dice import Picture
-from dicetray_vision.filters import patches
+from dicetray_vision.filters import opened, patches, stretched
 from dicetray_vision.reading.finder import scaled_to
 from dicetray_vision.reading.runtime import load_model
 
@@ -21,8 +21,8 @@ class HandFinder:
         self._session = load_model(model, ["hand"])
 
     def find(self, picture: Picture, backdrop: Picture) -> NDArray[np.bool_]:
-        """A coarse mask of the whole picture. The backdrop is the same view a while ago."""
+        """The backdrop is the same view a while ago."""
         pair = np.dstack([scaled_to(each, HANDS_PIXELS) for each in (picture, backdrop)])
         logits = self._session.run(None, {"pictures": pair[None]})[0][0]
         faint = patches(logits > FAINT)
-        return np.isin(faint, faint[logits > LIKELY])
+        return opened(stretched(np.isin(faint, faint[logits > LIKELY]), picture.shape[:2]))

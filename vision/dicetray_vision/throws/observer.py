@@ -96,7 +96,7 @@ class Observer:
             detections = scanner.find(frame, pixels_for(frame, self._things.die_size)).detections
         if any(each.score > CLEAR_DETECTION for each in self._things.add(frame, detections, self.t)):
             self._dice_moved = self.t
-        self._cover.update(small, scanner.hand_finder.find, self._things.clear)
+        self._cover.update(small, scanner.hand_finder, self._things.dice)
 
     def _is_time_to_search(self, moving: Mask) -> bool:
         """The finder may have seen none of the dice, so the end of any movement calls for a search."""
@@ -110,7 +110,6 @@ class Observer:
         for found in missed_dice(frame, scanner, seen, news, things.settled, things.die_size):
             if things.add_missed(frame, found, self.t):
                 self._dice_moved = self.t
-                self._found = self.t - GLANCE  # What was taken for a hand is looked at again.
 
     def _read_late(self, scanner: Scanner, seen: Observation) -> list[Observation]:
         """A slow camera may show dice at rest only once before a hand takes them. They are read after all."""

@@ -14,7 +14,6 @@ from dicetray_vision.dice import Picture
 from dicetray_vision.filters import Levels, dilated
 from dicetray_vision.reading.finder import Detection
 from dicetray_vision.throws.activity import brightness, relit
-from dicetray_vision.throws.cover import DARKEST
 from dicetray_vision.throws.observation import ring
 from dicetray_vision.throws.templates import ALIKE, Template
 
@@ -25,6 +24,8 @@ LONGEST_THROW = 1.0
 """Seconds for which a die may have lain while the others still rolled."""
 SWAYED = 0.15
 """The weight of a change that the camera's swaying would explain."""
+DARKEST = 0.4
+"""A shadow leaves at least this share of the light."""
 DARK = 10
 """It is added to each level before they are compared, since dark ones are noisy."""
 

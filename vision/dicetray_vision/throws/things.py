@@ -38,9 +38,11 @@ class Things:
         return tuple(each.thing for each in self._in_view if not each.is_dismissed)
 
     @property
-    def clear(self) -> list[Detection]:
-        """Where the finder saw a die clearly."""
-        return [each.at for each in self._in_view if each.at.score > CLEAR_DETECTION]
+    def dice(self) -> list[Detection]:
+        """Where the finder saw a die clearly, at the least size. It may take a whole hand for a large one."""
+        clear = [each.at for each in self._in_view if each.at.score > CLEAR_DETECTION]
+        size = min([self.die_size or math.inf, *(at.size for at in clear)])
+        return [replace(at, size=size) for at in clear]
 
     @property
     def settled(self) -> list[Detection]:
