@@ -381,3 +381,18 @@ def test_a_kept_die_is_struck_before_the_hand_that_took_the_other_has_left(scrip
     script.hand = None
     script.wait(1.5)
     assert (script.throws, script.rests[-1].may_be_short) == (["35", "6"], False)
+
+
+@pytest.mark.parametrize(("cocked", "throws"), [(False, ["3"]), (True, [])])
+def test_a_picture_that_freezes_with_a_die_on_its_edge_is_waited_out_for_longer(cocked, throws):
+    script = Script()
+    for y in (13, 11, 9):
+        script.put("a", 4, y)
+        script.wait(0)
+    script.put("a", 4, 9, "3")
+    thing = script.things["a"]
+    script.things["a"] = replace(thing, look=replace(thing.look, die=replace(thing.die, cocked=cocked)))
+    for _ in range(24):
+        script.t += 1 / 30
+        script.sights += script.follower.see(replace(script._observation(), repeated=True), ())
+    assert script.throws == throws

@@ -102,7 +102,9 @@ class Follower:
         booking, seen = decision.booking, decision.booking.seen
         in_mid_roll = self._frozen and (booking.landed or self.rolling_since is not None)
         wait = decision.seconds_to_wait(max(expected, default=0))
-        if still < (max(2 * wait, DOUBTFUL) if in_mid_roll else wait):
+        if in_mid_roll:  # A die in the air looks cocked.
+            wait = max(wait, PATIENT if any(each.die.cocked for each in booking.landed) else DOUBTFUL)
+        if still < wait:
             return []
         if booking.landed:
             return self._book(booking, seen.t)
