@@ -7,6 +7,7 @@ from math import prod
 from typing import NamedTuple, Self
 
 from dicetray_core.games.journal import Entry, Source
+from dicetray_core.table.hand import unseen_dice
 from dicetray_scorer import Game
 from dicetray_scorer.dice import Dice
 from dicetray_scorer.moves import Faces
@@ -80,7 +81,8 @@ class Landing:
     @classmethod
     def of_rest(cls, rest: Rest, source: Source) -> Self:
         landing = cls(rest.landed, source, rest.lying, rest.accounts, bool(rest.lifted), rest.t)
-        return replace(landing, glimpsed=rest.glimpsed and not rest.accounts, unproven=rest.glimpsed)
+        gap = unseen_dice([NO_DIE])[0] if rest.may_be_short else None
+        return replace(landing, glimpsed=rest.glimpsed and not rest.accounts, unproven=rest.glimpsed, gap=gap)
 
     @property
     def all_accounts(self) -> tuple[Account, ...]:

@@ -11,14 +11,12 @@ from dicetray_core.table.histories import Question
 from dicetray_core.table.turns import Turns
 from dicetray_messages import say
 from dicetray_scorer import Fill, IllegalMove, Keep, Move, Throw
-from dicetray_vision.dice import NO_DIE, Die
+from dicetray_vision.dice import Die
 from dicetray_vision.sights import Rest
 
 
 def see_rest(turns: Turns, rest: Rest) -> None:
     landing = Landing.of_rest(rest, turns.source)
-    if rest.may_be_short:
-        landing = replace(landing, gap=unseen_dice([NO_DIE])[0])
     if landing.dice and not turns.is_editing:
         turns.dice.draft = None  # Real dice overrule a half-entered throw.
     turns.add(landing)

@@ -35,6 +35,11 @@ def real_ground(photo: Labelled) -> Frames:
     return [Cutout(each, np.zeros(dice.shape, np.float32)) for each in (pixels, bare)]
 
 
+def _is_a_photo(frames: Frames) -> bool:
+    """A rendered scene also has frames with a hand."""
+    return len(frames) == 2
+
+
 def _framed(rng: Rng, now: Cutout, before: Cutout) -> tuple[Pixels, Pixels, Mask]:
     """The same part of both, unless the camera is held in a hand and has drifted."""
     height, width = now.mask.shape
@@ -94,10 +99,10 @@ def _with_a_hand(rng: Rng, now: Pixels, before: Pixels, hand: Cutout) -> tuple[P
 def _tables(rng: Rng, frames: Frames) -> tuple[Pixels, Pixels, Mask]:
     """Now and before, with other dice, and where the scene's own hand is now."""
     # What has been painted out of a photo looks like a blurred hand, so it serves only as a backdrop.
-    now = int(rng.integers(len(frames))) if len(frames) > 2 else 0
+    now = 0 if _is_a_photo(frames) else int(rng.integers(len(frames)))
     others = [n for n in range(len(frames)) if n != now and (n < 2 or rng.random() < 0.2)]
     picture, backdrop, truth = _framed(rng, frames[now], frames[rng.choice(others)])
-    if len(frames) == 2 and rng.random() < 0.15:  # Everything in the photo is new, and none of it is a hand.
+    if _is_a_photo(frames) and rng.random() < 0.15:  # Everything in it is new, and none of that is a hand.
         backdrop = np.asarray(cv2.medianBlur(backdrop, 2 * int(rng.integers(8, 30)) + 1), np.uint8)
     side = int(between(rng, 3, 30))
     if not truth.any() and rng.random() < 0.3:
@@ -140,7 +145,7 @@ def _filmed(rng: Rng, picture: Pixels, backdrop: Pixels) -> Pixels:
 
 def hand_batch(rng: Rng, scenes: Sequence[Frames], count: int, hands: Sequence[Cutout]) -> Batch:
     """Pairs from the scenes' frames, with some of `hands` laid over them."""
-    is_photo = np.array([len(frames) == 2 for frames in scenes])
+    is_photo = np.array([_is_a_photo(frames) for frames in scenes])
     chosen = drawn(rng, [(~is_photo, 20), (is_photo, 12)], np.ones(len(scenes)), count)
     pictures, masks = zip(*(_pair(rng, scenes[n], hands) for n in chosen), strict=True)
     return {"pictures": np.stack(pictures), "target": np.stack(masks, dtype=np.float16)}

@@ -30,12 +30,9 @@ class Cover:
         self._taken = self._stirred = self._hand_moved = t
 
     def update(self, small: Picture, finder: HandFinder, dice: Sequence[Detection]) -> None:
-        """A die of the colour of skin may pass for a fingertip, but is no hand if it is all of the patch."""
         found = finder.find(small, self.backdrop)
-        parts = patches(found)
-        for die in dice:
-            part = parts == parts[near(die, 0, self._scale)].max(initial=0)
-            found &= ~(part & (part.sum() < DIE_AND_SHADOW * (die.size * self._scale) ** 2))
+        if dice and found.any():
+            found = self._without(dice, found)
         self.mask = found & (found.mean() > SMALLEST)
 
     def age(self, small: Picture, moving: Mask, t: float) -> None:
@@ -46,3 +43,12 @@ class Cover:
         bare = not self.mask.any() and (t - self._stirred > CALM or t - self._taken > RESTLESS)
         if bare or t - self._hand_moved > (CALM if self.mask.mean() > VIEW_MOVED else FURNITURE):
             self.backdrop, self.mask, self._taken = small, np.zeros_like(self.mask), t
+
+    def _without(self, dice: Sequence[Detection], found: Mask) -> Mask:
+        """A die of the colour of skin may pass for a fingertip, but is no hand if it is all of the patch."""
+        parts = patches(found)
+        for die in dice:
+            part = parts == parts[near(die, 0, self._scale)].max(initial=0)
+            if part.sum() < DIE_AND_SHADOW * (die.size * self._scale) ** 2:
+                found = found & ~part
+        return found

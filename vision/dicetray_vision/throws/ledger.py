@@ -154,12 +154,15 @@ class Ledger:
 def _accounts(booking: Booking, landed: list[Entry], lying: list[Entry]) -> tuple[Account, ...]:
     """A thing has one id in all that take it for thrown."""
     numbers = defaultdict(_IDS.__next__, {entry.thing.key: entry.die.id for entry in landed})
-    accounts, moved_in_some = [], {numbers[thing.key] for way in booking.ways for _, thing in way.moved}
+    moved_in_some = {thing.key for way in booking.ways for _, thing in way.moved}
+    accounts = []
     for chance, thrown, moved in booking.ways:
         stayed = [entry for entry in lying if entry.thing not in thrown]
         stayed += [entry for entry, _ in moved if entry not in stayed]
-        dice = (_die(thing, numbers[thing.key], False, booking.seen) for thing in thrown)
-        dice = (replace(die, may_be_old=die.id in moved_in_some) for die in dice)
+        dice = (
+            replace(_die(each, numbers[each.key], False, booking.seen), may_be_old=each.key in moved_in_some)
+            for each in thrown
+        )
         accounts.append(Account(chance, tuple(sorted(dice, key=lambda die: die.centre)), _in_order(stayed)))
     return tuple(accounts)
 
