@@ -116,8 +116,9 @@ def test_teams_are_renamed_and_reordered(tray, page):
     more(page, "Players and target")
     page.get_by_label("Name of team Red").fill("Foxes")
     button(page, "Move Cy up").click()  # The tap comes before the new name is answered.
-    tap(page, "Move Blue up")
     page.get_by_label("Their team").select_option("Foxes")
+    tap(page, "Move Blue up")
+    shown(page, "state.seats[0].name == 'Blue'")
     page.get_by_label("Who joins?").fill("Di")
     button(page, "Join").click()
     state = shown(page, "state.adjustment == 'Di joins'")

@@ -105,7 +105,10 @@ function joining({ has_choices }) {
     node.hidden = over || taken().length >= MOST_PLAYERS;
     team.hidden = !seats.some((seat) => seat.team);
     const option = (seat) => el("option", { value: seat.name }, say("In {team}", { team: seat.name }));
+    const chosen = team.value;
     fill(team, el("option", { value: "" }, say("In the smallest team")), !team.hidden && seats.map(option));
+    // Options are reused by position, which follows a team that is renamed but not one that has moved.
+    if (seats.some((seat) => seat.name === chosen)) team.value = chosen;
   };
   return { node, show, submit, isTyped: () => name.value.trim() };
 }
