@@ -10,6 +10,7 @@ from dicetray_vision import NO_DIE, Die, Rest, Rolling
 from dicetray_vision.reading.finder import Detection
 from dicetray_vision.throws.costs import fitted_costs
 from dicetray_vision.throws.evidence import THROWN
+from dicetray_vision.throws.expectation import Expectation
 from dicetray_vision.throws.follower import Follower, State
 from dicetray_vision.throws.observation import Look, Observation, Thing, near, packed
 
@@ -21,11 +22,12 @@ class Script:
 
     def __init__(self, costs=fitted_costs):
         self.t, self.things, self.hand, self.expected, self.sights = 0.0, {}, None, (), []
+        self.keepable = None
         self._keys, self._moving = count(), np.zeros(SHAPE, bool)
         self._covered = self._moving.copy()
         first = replace(self._observation(), is_first=True)
         self.follower = Follower(first, bones=False, costs=costs)
-        self.follower.see(first, ())
+        self.follower.see(first, Expectation())
 
     def _observation(self, gap=1 / 30):
         covered = np.zeros(SHAPE, bool)
@@ -42,7 +44,9 @@ class Script:
     def wait(self, seconds, gap=1 / 30):
         for _ in range(max(1, round(seconds / gap))):
             self.t += gap
-            self.sights += self.follower.see(self._observation(gap), self.expected)
+            self.sights += self.follower.see(
+                self._observation(gap), Expectation(frozenset(self.expected), self.keepable)
+            )
             self._moving[:] = False
 
     def put(self, name, x, y, face=None, sure=True):
@@ -337,7 +341,9 @@ def test_a_whole_throw_that_was_never_seen_to_lie_still_is_asked_about_once_it_h
     script.put("a", column("a"), 6)
     script.wait(0, gap=0.2)
     look = Look(Die("3", 0.99, (0, 0, 37, 37)), 8, -8)
-    script.follower.see(script._observation().again({script.things["a"].key: look}), {1})
+    script.follower.see(
+        script._observation().again({script.things["a"].key: look}), Expectation(frozenset({1}))
+    )
     scoop(script, "a")
     assert (script.throws, script.rests[0].glimpsed) == (["?3"], True)
 
@@ -394,5 +400,47 @@ def test_a_picture_that_freezes_with_a_die_on_its_edge_is_waited_out_for_longer(
     script.things["a"] = replace(thing, look=replace(thing.look, die=replace(thing.die, cocked=cocked)))
     for _ in range(24):
         script.t += 1 / 30
-        script.sights += script.follower.see(replace(script._observation(), repeated=True), ())
+        script.sights += script.follower.see(replace(script._observation(), repeated=True), Expectation())
     assert script.throws == throws
+
+
+def probably_moved(change):
+    costs = np.full((len(change.new), 2 + len(change.missing)), 0.05)
+    costs[:, :2] = 3, 20
+    return costs
+
+
+@pytest.mark.parametrize(
+    ("keepable", "hand", "throws"),
+    [
+        (None, True, ["35"]),
+        (("3", "5"), True, ["35"]),
+        (("5",), True, ["35", "?3"]),
+        ((), True, ["35", "?3"]),
+        ((), False, ["35"]),
+    ],
+)
+def test_a_die_that_was_probably_moved_by_hand_is_asked_about_if_it_cannot_be_kept(
+    script, keepable, hand, throws
+):
+    script.follower._costs, script.keepable = probably_moved, keepable
+    script.hand = (column("a"), 6) if hand else None
+    del script.things["a"]
+    script.wait(0.2)
+    script.hand = None
+    script.put("a", column("c"), 3, "3")
+    script.wait(1.5)
+    assert script.throws == throws
+
+
+def test_a_die_that_topples_just_after_it_was_reported_is_no_second_throw():
+    script = Script()
+    script.hand = 22, 11
+    script.roll(a="3")
+    script.wait(0.15)
+    for y in (5.7, 5.4):
+        script.put("a", column("a"), y)
+        script.wait(0, gap=1 / 12)
+    script.put("a", column("a"), 5.4, "6")
+    script.wait(1.5)
+    assert (script.throws, script.rests[-1].lying[0].face) == (["3"], "6")

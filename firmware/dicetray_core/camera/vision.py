@@ -49,7 +49,7 @@ class Vision(Generic[AnyWatcher]):
         self.dice: tuple[Die, ...] = ()
         """All that lay in the tray at the latest rest."""
         self._table, self._taught, self._area = table, data if uses_lessons else None, area
-        self._wanted = table.game.dice.kind, table.expected_counts
+        self._wanted = table.game.dice.kind, table.expected
         self._jobs: deque[tuple[str, Job]] = deque()
         """The waiting jobs, each with the kind of dice that it is for."""
         self._warning: str | None = None
@@ -66,7 +66,7 @@ class Vision(Generic[AnyWatcher]):
         """The faces that lay in the tray when the camera went away. They are kept until the next rest."""
 
     def follow(self, update: Update) -> None:
-        self._wanted = update.view.game.dice.kind, self._table.expected_counts
+        self._wanted = update.view.game.dice.kind, self._table.expected
         if (play := (update.view.game, update.view.changed_at)) != self._play:
             self._play, self._played_at = play, update.t
         for effect in update.effects:
@@ -127,10 +127,10 @@ class Vision(Generic[AnyWatcher]):
         """Set the watcher to the game's dice, and return the waiting jobs that are for those."""
         # The jobs are taken before `_wanted` is read, so that none is for a newer game than the reader.
         jobs = [self._jobs.popleft() for _ in range(len(self._jobs))]
-        kind, counts = self._wanted
+        kind, expected = self._wanted
         if kind != self.watcher.reader.kind:
             self._change_dice()
-        self.watcher.expect(counts)
+        self.watcher.expect(*expected)
         return [job for job_kind, job in jobs if job_kind == self.watcher.reader.kind]
 
     def _do_all(self, jobs: list[Job], t: float, picture: Picture | None) -> Iterator[Event]:

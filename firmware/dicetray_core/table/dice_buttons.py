@@ -90,8 +90,6 @@ class DiceButtons:
         if log.has_kept:
             log.take_back_last()
         self.mark(toggled)
-        if log.asked and fits(Selection(selection.hand, toggled).faces, len(log.asked.dice), log.game):
-            self.answer_which()
 
     def answer_which(self) -> None:
         log, asked, selection = self._log, self._log.asked, self.selection

@@ -47,6 +47,12 @@ class Hand:
         """The dice that stay aside whatever is chosen."""
         return self.dice[len(self.open or self.thrown) :]
 
+    @property
+    def keepable(self) -> Faces:
+        """The faces of all the dice that may stay out of the next throw."""
+        may_keep = tuple(face for face in faces_of(self.open) if face in self.game.keepable)
+        return faces_of(self.fixed) + (may_keep if self.kept is None else self.kept)
+
     def open_faces(self, die_ids: frozenset[int]) -> Faces:
         return faces_of(die for die in self.open if die.id in die_ids)
 

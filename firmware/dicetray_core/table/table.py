@@ -22,7 +22,7 @@ from dicetray_core.table.virtual_dice import VirtualDice
 from dicetray_messages import message_of, say
 from dicetray_scorer import GAMES, Game, IllegalMove, ScorerError
 from dicetray_scorer.errors import unknown
-from dicetray_scorer.moves import Adjustment
+from dicetray_scorer.moves import Adjustment, Faces
 from dicetray_vision.sights import Rest, Rolling
 
 DOUBLE_TAP_SECONDS = 0.8
@@ -52,9 +52,15 @@ class Table(Tabletop):
         self._banked_at = -math.inf
 
     @property
-    def expected_counts(self) -> frozenset[int]:
-        """How many dice may land next; empty when the table cannot tell."""
-        return frozenset() if self.turns.question or self.turns.computer_plays else expected_counts(self.game)
+    def expected(self) -> tuple[frozenset[int], Faces | None]:
+        """How many dice may land next, and the faces that may be kept, as `Watcher.expect` takes them."""
+        if self.turns.question or self.turns.computer_plays:
+            return frozenset(), None
+        counts, hand = expected_counts(self.game), self.turns.log.hand
+        if hand and self.game.in_turn and self.game.dice.count > 1:
+            return counts, hand.keepable
+        # Nobody sets a lone die aside, as in Pig or a roll-off.
+        return counts, () if counts == {1} else None
 
     def offer_games(self) -> None:
         """Open the menu at the choice of game. A throw closes it and plays the game that is on the table."""

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from dicetray_core.games.journal import Entry, Source
 from dicetray_core.table.adjustment_news import news_of, news_of_undoing
-from dicetray_core.table.counts import wanted
+from dicetray_core.table.counts import may_be_next_players, wanted
 from dicetray_core.table.draft import Draft, Purpose
 from dicetray_core.table.events import PLACES, Correct, Press
 from dicetray_core.table.happenings import Landing, Stated
@@ -158,6 +158,16 @@ def _accept(turns: Turns, throw: Draft) -> None:
     if throw.lessons:
         log.teach(throw.lessons)
     turns.close_draft()
+    if _was_banked_before(turns):
+        log.play(Entry(turns.ending_for_next_player()), is_answer=True)
+
+
+def _was_banked_before(turns: Turns) -> bool:
+    """Whether a throw that has turned out to be a full handful came with a BANK, which says whose it is."""
+    asked, game = turns.log.asked, turns.game
+    if not (asked and turns.question is Question.WHOSE and may_be_next_players(len(asked.dice), game)):
+        return False
+    return any(each.as_dice_fell for each in asked.since) and game.allows(turns.ending_for_next_player())
 
 
 def _places_of(turns: Turns, press: Press) -> range:

@@ -51,7 +51,7 @@ def test_undoing_an_adjustment_says_what_stands_again(undo, line, news):
 def test_which_dice_were_kept_is_still_asked_after_someone_joins():
     players = Players("moguls").throw("green blue double").throw("black black").type("join Cy")
     assert players.view.question == "which"
-    assert players.press("3").moves.endswith("join Cy; keep double; throw black black")
+    assert players.press("3 keep").moves.endswith("join Cy; keep double; throw black black")
 
 
 def test_a_throw_in_question_goes_with_its_player_and_not_to_the_next():

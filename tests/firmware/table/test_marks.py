@@ -44,7 +44,8 @@ def test_a_throw_that_disagrees_with_a_players_marks_is_asked_about(way):
         assert (players.view.question, players.moves) == (Question.WHICH, "throw 1 5 5 2 3 4")
         return players
 
-    assert asked().press("2").moves.endswith("keep 1 5; throw 2 3 4 6")
+    assert asked().press("2").view.question is Question.WHICH  # Marks that fit may yet be changed.
+    assert asked().press("2 keep").moves.endswith("keep 1 5; throw 2 3 4 6")
     missed = asked()
     assert missed.send(Correct(missed.t, 4, "5")).moves.endswith("keep 1; throw 2 3 4 6 5")
 

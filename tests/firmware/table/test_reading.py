@@ -201,7 +201,7 @@ def test_a_doubt_of_dice_that_were_gone_at_once_is_also_a_doubt_of_the_throw():
 def test_a_held_die_that_is_thrown_after_all_is_no_late_die_of_a_throw_whose_keep_was_named():
     players = Players("yahtzee").throw("5 5 3 3 1").lift().throw("2 4 1 1")
     assert players.view.question is Question.WHICH
-    players.press("1").add("6")
+    players.press("1 keep").add("6")
     assert players.throws == ["5 5 3 3 1", "2 4 1 1", "6"]
 
 

@@ -111,7 +111,7 @@ def test_a_miscount_that_was_answered_or_was_no_throw_brings_no_question():
 
 
 def test_dice_that_were_kept_outside_the_tray_and_are_thrown_again_are_no_stragglers():
-    players = Players("yahtzee").throw("1 2 3 3 6").throw("5").press("1 2 3 4")
+    players = Players("yahtzee").throw("1 2 3 3 6").throw("5").press("1 2 3 4 keep")
     assert players.throws == ["1 2 3 3 6", "5"]
     assert players.add("4 4").view.question is Question.WHICH
     assert players.moves.endswith("throw 5")

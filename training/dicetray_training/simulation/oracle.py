@@ -10,6 +10,7 @@ from dicetray_vision import Die, Picture, Reader, Rest, Rolling, Sight, Watcher
 from dicetray_vision.reading.classifier import Floats
 from dicetray_vision.throws.decision import PROMPT
 from dicetray_vision.throws.evidence import FIRST_DIE, NOTHING, THROWN, Change
+from dicetray_vision.throws.expectation import Expectation
 from dicetray_vision.throws.follower import Follower
 from dicetray_vision.throws.observation import Observation, Thing
 
@@ -21,7 +22,7 @@ ON_IT = 0.55
 @dataclass(frozen=True)
 class Moment:
     seen: Observation
-    expected: frozenset[int]
+    expected: Expectation
     truth: list[Truth]
 
 

@@ -37,7 +37,7 @@ class Tray:
 
     def see(self, t: float, frame: Pixels, places: dict[int, Array]) -> None:
         """`places` says where each piece lies in the picture, or last lay."""
-        self.watcher.expect(self.table.expected_counts)
+        self.watcher.expect(*self.table.expected)
         self._note(t, self.table.handle(Tick(t)))
         for sight in self.watcher.see(frame, t):
             if isinstance(sight, Rest):

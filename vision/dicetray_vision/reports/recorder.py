@@ -54,7 +54,8 @@ class Recorder(Watcher):
         at_rest = self._follower is not None and self._follower.state is State.AT_REST
         landed, moved = any(isinstance(each, Rest) and each.landed for each in sights), any(seen.moving_bits)
         if moved or sights or not (at_rest and self._kept and self._kept[-1].at_rest):
-            step = Step(seen.for_keeping(), self._expected, self.reader.kind == "astragali", begins)
+            expected, bones = self._expected, self.reader.kind == "astragali"
+            step = Step(seen.for_keeping(), expected.counts, bones, begins, expected.keepable)
             self._kept.append(_Kept(step, _small_jpeg(frame) if moved or landed else None, at_rest, landed))
         return sights
 

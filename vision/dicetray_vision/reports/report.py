@@ -17,6 +17,7 @@ from dicetray_vision.dice import Picture, VisionError
 from dicetray_vision.files import load_picture
 from dicetray_vision.sights import Sight
 from dicetray_vision.throws.decision import Decision
+from dicetray_vision.throws.expectation import Expectation
 from dicetray_vision.throws.follower import Follower
 from dicetray_vision.throws.observation import Observation
 
@@ -32,6 +33,7 @@ class Step:
     bones: bool
     begins: bool
     """The watcher started afresh here."""
+    keepable: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,8 @@ class Report:
             seen = step.seen if follower else replace(step.seen, is_first=True)
             if follower is None or step.begins:
                 follower = Follower(seen, step.bones)
-            yield from ((sight, follower.decision) for sight in follower.see(seen, step.expected))
+            sights = follower.see(seen, Expectation(step.expected, step.keepable))
+            yield from ((sight, follower.decision) for sight in sights)
 
     def picture(self, seen: Observation) -> Picture:
         """The nearest that was kept, enlarged to the size of the frame that was observed."""

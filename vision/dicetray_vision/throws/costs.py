@@ -14,8 +14,8 @@ from dicetray_vision.throws.tracks import WITHIN_REACH, Track
 
 # The simulated games have too few of these cases to fit the logit of a thing's being the missing die.
 STRUCK, STRUCK_OVER = 7.0, 4.0
-"""It is raised by this for a die that leaves its place as others arrive, with no hand near: with the same
-face, and with another."""
+"""It is raised by this for a die that leaves its place with no hand near, as when it is struck, bumped or
+topples. The second is for a changed face, if another new die may be it."""
 THROWN_AGAIN = -3.0
 """It is at most this for a die that was taken out of view and then tumbles in, even with the same face. And
 so for dice that all tumble far with no hand near, as when the tray is shaken."""
@@ -34,12 +34,13 @@ def _corrected(logit: float, track: Track, entry: Entry, change: Change) -> floa
         is_thrown = track.tumbled > 1 and track.bare_before > left.t
     elif entry.was_taken or not entry.thing.is_clear:
         return logit
-    elif len(dice) > sum(not (each.lifted or each.was_taken) for each in change.missing):
-        struck = STRUCK if entry.die.face == track.thing.die.face else STRUCK_OVER
-        return logit + struck * (track.born < left.t + QUICKEST_RETHROW)
     else:
         rolled = [each.rolled_free for each in dice]
-        is_thrown = len(dice) > 1 and min(rolled) > 1 and statistics.fmean(rolled) > 2
+        untouched = sum(not (each.lifted or each.was_taken) for each in change.missing)
+        is_thrown = 1 < len(dice) <= untouched and min(rolled) > 1 and statistics.fmean(rolled) > 2
+        if not is_thrown:
+            struck = STRUCK if entry.die.face == track.thing.die.face or len(dice) == 1 else STRUCK_OVER
+            return logit + struck * (track.born < left.t + QUICKEST_RETHROW)
     return min(logit, THROWN_AGAIN) if is_thrown else logit
 
 

@@ -1,11 +1,12 @@
 """What a still observation means: which dice were thrown, and how long to wait before saying so."""
 
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from dicetray_vision.reading.classifier import Floats
 from dicetray_vision.throws.evidence import FIRST_DIE, NOTHING, THROWN, Change
+from dicetray_vision.throws.expectation import Expectation
 from dicetray_vision.throws.explanation import Explanation, explain, in_doubt
 from dicetray_vision.throws.ledger import Booking, Way
 from dicetray_vision.throws.observation import Thing
@@ -69,11 +70,16 @@ class Decision:
         return PATIENT if may_topple or may_be_more else PROMPT
 
 
-def decide(change: Change, costs: Costs, expected: Collection[int]) -> Decision:
+def decide(change: Change, costs: Costs, expected: Expectation) -> Decision:
     new, arrived = change.new, change.arrived
     faces = [track.thing.die.face if track in arrived else None for track in new]
-    by_hand = [at for at, each in enumerate(change.missing, FIRST_DIE) if each.was_taken]
-    ranked = explain(costs(change), faces, expected, by_hand) if new else [Explanation((), frozenset(), 1)]
+    lying = [entry.die.face for entry in change.lying]
+    not_kept = [
+        column
+        for column, entry in enumerate(change.missing, FIRST_DIE)
+        if entry.was_taken and not expected.may_keep(entry.die.face, lying)
+    ]
+    ranked = explain(costs(change), faces, expected, not_kept) if new else [Explanation((), frozenset(), 1)]
     doubted, moved, noticed = in_doubt(ranked), [], []
     rows = ranked[0].landed | doubted
     for row, (track, column) in enumerate(zip(new, ranked[0].columns, strict=True)):
@@ -92,7 +98,7 @@ def decide(change: Change, costs: Costs, expected: Collection[int]) -> Decision:
         tracks,
         missing=[entry.thing for entry in change.missing],
         no_dice=frozenset(new[row].thing.key for row, at in enumerate(ranked[0].columns) if at == NOTHING),
-        count_is_wrong=bool(expected) and len(tracks) not in expected,
+        count_is_wrong=expected.refuses(len(tracks)),
         flew=any(track.flew for track in tracks),
         lay_clear=all(track.lay_from_hand > IN_HAND for track in tracks),
     )

@@ -2,19 +2,20 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from dicetray_vision.reading.classifier import Floats
 from dicetray_vision.throws.evidence import FIRST_DIE, NOTHING, THROWN
+from dicetray_vision.throws.expectation import Expectation
 from dicetray_vision.throws.matching import cheapest_pairs
 
 UNEXPECTED = 3.5
 """The cost of a count that the game does not allow, which is about one throw in thirty."""
-ONLY_DIE_MOVED = 2.5
-"""The cost of taking a die for moved by hand when the game is played with one, which nobody sets aside."""
+NOT_KEPT = 2.5
+"""The cost of taking a die for moved by hand if it cannot be kept. Such a die is picked up to be thrown."""
 CLEAR_CHANCE = 0.85
 """The chance from which an explanation is scored without a question. The costs are fitted to games in which
 awkward habits are 2.5 times as common as usual, so at an ordinary table this is about 0.93."""
@@ -50,14 +51,16 @@ class Explanation:
 
 
 def explain(
-    costs: Floats, faces: Sequence[str | None], expected: Collection[int], by_hand: Sequence[int]
+    costs: Floats, faces: Sequence[str | None], expected: Expectation, not_kept: Sequence[int]
 ) -> list[Explanation]:
     """The likeliest first. A face is None for a thing that was there all along, and so is in no throw.
 
-    `by_hand` are the columns of the missing dice that a hand may have taken.
+    `not_kept` are the columns of the missing dice that a hand may have taken, and that cannot be kept.
+    They and `expected` are all the say that the game has in what was thrown.
     Explanations that give the same faces are the same throw, so the likeliest stands for them all.
     """
     costs = costs.clip(0, HIGHEST_COST)
+    costs[:, not_kept] += NOT_KEPT
     thrown = costs[:, THROWN]
     # The closest calls are left open, and each of the others is taken at its word.
     doubtful = sorted(np.flatnonzero(thrown > SETTLED).tolist(), key=lambda row: abs(thrown[row] - EVEN))
@@ -66,8 +69,8 @@ def explain(
     for subset in np.flatnonzero(weights > NEGLIGIBLE * weights.max()):
         columns = _assigned(costs, [row for bit, row in enumerate(open_rows) if subset >> bit & 1] + never)
         landed = frozenset(row for row, face in enumerate(faces) if face and columns[row] == THROWN)
-        chance = weights[subset] * math.exp(-_prior(len(landed), columns, expected, by_hand))
-        is_expected = not (landed and expected) or len(landed) in expected
+        is_expected = not (landed and expected.refuses(len(landed)))
+        chance = weights[subset] * math.exp(-UNEXPECTED * (not is_expected))
         ways.append(Explanation(tuple(columns.tolist()), landed, float(chance), is_expected))
     throws: dict[frozenset[tuple[str | None, int]], list[Explanation]] = {}
     for way in sorted(ways, key=lambda each: -each.chance):
@@ -88,13 +91,6 @@ def _weights(chances: Floats) -> Floats:
     for die in chances.T[FIRST_DIE:]:
         unthrown = unthrown + (has * unthrown[subsets ^ bits] * die).sum(1)
     return np.asarray(unthrown * np.where(has, 1, chances[:, THROWN]).prod(1))
-
-
-def _prior(landed: int, columns: np.ndarray, expected: Collection[int], by_hand: Sequence[int]) -> float:
-    """This is the one place where the game has a say in what was thrown."""
-    if landed:
-        return UNEXPECTED * bool(expected and landed not in expected)
-    return ONLY_DIE_MOVED * (set(expected) == {1} and bool(np.isin(columns, by_hand).any()))
 
 
 def _assigned(costs: Floats, unthrown: list[int]) -> np.ndarray:

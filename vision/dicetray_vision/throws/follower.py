@@ -7,7 +7,6 @@ AT_REST ─ a die moves ─→ MOVING ─ all are still ─→ SETTLING ─ for 
 Each still observation gets a `Decision`, which says how long is long enough.
 """
 
-from collections.abc import Collection
 from dataclasses import replace
 from enum import Enum, auto
 
@@ -15,6 +14,7 @@ from dicetray_vision.sights import Rest, Rolling, Sight
 from dicetray_vision.throws.costs import fitted_costs
 from dicetray_vision.throws.decision import DOUBTFUL, PATIENT, PROMPT, Costs, Decision, decide
 from dicetray_vision.throws.evidence import Change
+from dicetray_vision.throws.expectation import Expectation
 from dicetray_vision.throws.glimpse import Glimpse
 from dicetray_vision.throws.ledger import Booking, Ledger
 from dicetray_vision.throws.observation import Observation
@@ -52,7 +52,7 @@ class Follower:
         self._frozen = False
         """The picture has not changed since dice were moving fast, so it is the camera that has stopped."""
 
-    def see(self, seen: Observation, expected: Collection[int]) -> list[Sight]:
+    def see(self, seen: Observation, expected: Expectation) -> list[Sight]:
         glimpse, sights = self._glimpse, []
         if glimpse and glimpse.is_taken(seen):
             sights = self._book(glimpse.decision.booking, seen.t, glimpsed=glimpse.lay < PATIENT)
@@ -98,10 +98,10 @@ class Follower:
             return [Rolling(seen.t)]
         return []
 
-    def _settle(self, decision: Decision, still: float, expected: Collection[int]) -> list[Sight]:
+    def _settle(self, decision: Decision, still: float, expected: Expectation) -> list[Sight]:
         booking, seen = decision.booking, decision.booking.seen
         in_mid_roll = self._frozen and (booking.landed or self.rolling_since is not None)
-        wait = decision.seconds_to_wait(max(expected, default=0))
+        wait = decision.seconds_to_wait(max(expected.counts, default=0))
         if in_mid_roll:  # A die in the air looks cocked.
             wait = max(wait, PATIENT if any(each.die.cocked for each in booking.landed) else DOUBTFUL)
         if still < wait:

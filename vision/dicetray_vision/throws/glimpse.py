@@ -9,6 +9,8 @@ from dicetray_vision.throws.tracks import FREE, IN_HAND
 
 TAKEN_AFTER = 0.3
 """Seconds after which dice that have gone from view were picked up, though no hand was seen to do it."""
+QUICKEST_READ = 0.24
+"""Seconds that a player needs to read a die. One that shows for less has only paused between the fingers."""
 
 
 @dataclass
@@ -29,7 +31,8 @@ class Glimpse:
         self._whole = max(self._whole, decision.booking.seen.t) if gone else seen.t
         # A die that has only rolled on still shows somewhere.
         are_fewer = bool(gone) and self._dice_in(seen) < self._dice_in(decision.booking.seen)
-        self.is_being_taken = are_fewer and (self.lay >= PROMPT or decision.flew or decision.is_plain)
+        may_have_been_read = decision.is_plain and self.lay + 2 * seen.gap >= QUICKEST_READ
+        self.is_being_taken = are_fewer and (self.lay >= PROMPT or decision.flew or may_have_been_read)
         wait = TAKEN_AFTER
         if any(seen.hand(at) < FREE for at in gone):
             # If there are too few, the hand may only be passing over them to drop the last.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from dicetray_vision.reading.candidate import Candidate
-from dicetray_vision.reading.finder import Detection
+from dicetray_vision.reading.finder import CLEAR_DETECTION, Detection
 from dicetray_vision.reading.survey import SMALL_PART
 from dicetray_vision.throws.observation import Look, Observation, Thing
 from dicetray_vision.throws.past import Comparison
@@ -17,6 +17,8 @@ SETTLED = 0.11  # It may have been rocking then, so it is read once more at this
 READ_AGAIN, READ_AGAIN_FOR = 0.15, 0.6  # A doubtful one is read again, until it has lain for this long.
 
 CERTAIN = 0.995
+UNCHANGED = 0.97
+"""A likeness to its template that noise alone seldom lowers."""
 SAME_PLACE = 0.5
 """In die edges."""
 _KEYS = count(1)
@@ -37,6 +39,8 @@ class Known:
     """From the template's place to where the classifier puts its middle."""
     hand: float = 0
     """Die edges to the nearest hand when it was read."""
+    is_found: bool = True
+    """Whether the finder saw anything there when it last looked."""
 
     @property
     def at(self) -> Detection:
@@ -57,6 +61,11 @@ class Known:
         """It was read, and is surely no die. It is kept only so that it is not read again."""
         return self.read > -math.inf and not self.look
 
+    @property
+    def _may_be_gone(self) -> bool:
+        """A strong edge, such as the tray's wall, may match the template after a faint die has been taken."""
+        return not self.is_found and self.at.score > CLEAR_DETECTION and self.template.likeness < UNCHANGED
+
     def stands_for(self, at: Detection) -> bool:
         """Whether a thing there is this one. A die may lie on a far larger thing, such as a playing card."""
         is_there = at.apart(self.template.at) < SAME_PLACE
@@ -72,6 +81,8 @@ class Known:
             return True
         if not self.look or seen.t - self.read < READ_AGAIN:
             return False
+        if self._may_be_gone and seen.hand(self.at) > 1:
+            return True
         doubtful = self.look.die.cocked or not self.look.die.sure
         clearer = seen.hand(self.at) > self.hand + 1
         return (clearer and self.hand < 1) or (doubtful and (clearer or seen.t - self.born < READ_AGAIN_FOR))

@@ -79,15 +79,17 @@ class Things:
         return shift, any(not each.template.matches and each.at.score > CLEAR_DETECTION for each in before)
 
     def _drop_doubles(self, back: list[Known]) -> None:
-        """A die that shows again may have been found anew meanwhile. The newer stands if it has been read."""
+        """A die that shows again may have been found anew meanwhile. That one stands if it has been read."""
         for each in back:
-            newer = [e for e in self._in_view if e.key > each.key and e.at.apart(each.at) < SAME_PLACE]
-            doubles = [each] if any(e.look for e in newer) else newer
+            others = [e for e in self._in_view if e is not each and e.at.apart(each.at) < SAME_PLACE]
+            doubles = [each] if any(e.is_die for e in others) else [e for e in others if e.key > each.key]
             self._known = [e for e in self._known if e not in doubles]
 
     def add(self, frame: Picture, detections: list[Detection], t: float) -> list[Detection]:
         """Those that are new. A dismissed place is read again if the finder grows sure of it."""
         known = self._in_view
+        for each in known:
+            each.is_found = any(map(each.stands_for, detections))
 
         def is_new(at: Detection) -> bool:
             same = (each for each in known if each.stands_for(at))

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dicetray_vision.dice import Picture, check_picture
 from dicetray_vision.reader import Reader, scanner_of
 from dicetray_vision.sights import Sight
+from dicetray_vision.throws.expectation import Expectation
 from dicetray_vision.throws.follower import Follower
 from dicetray_vision.throws.observation import Observation
 from dicetray_vision.throws.observer import Observer
@@ -15,15 +16,15 @@ class Watcher:
 
     def __init__(self, reader: Reader) -> None:
         self.reader = reader
-        self._expected: frozenset[int] = frozenset()
+        self._expected = Expectation()
         self._run: object = None
         """What the frames of one unbroken run have in common."""
         self._observer: Observer | None = None
         self._follower: Follower | None = None
 
-    def expect(self, counts: Collection[int]) -> None:
-        """How many newly thrown dice the game would accept. It settles close calls, and invents nothing."""
-        self._expected = frozenset(counts)
+    def expect(self, counts: Collection[int], keepable: Collection[str] | None = None) -> None:
+        """How many newly thrown dice the game would accept, and the faces of all that may be kept."""
+        self._expected = Expectation(frozenset(counts), None if keepable is None else tuple(keepable))
 
     def forget(self) -> None:
         """After a break in the frames: whatever lies in the next one is no throw, as at start-up."""
