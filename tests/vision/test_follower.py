@@ -444,3 +444,18 @@ def test_a_die_that_topples_just_after_it_was_reported_is_no_second_throw():
     script.put("a", column("a"), 5.4, "6")
     script.wait(1.5)
     assert (script.throws, script.rests[-1].lying[0].face) == (["3"], "6")
+
+
+def test_a_doubtful_thing_does_not_stand_in_for_a_slid_die_that_has_yet_to_show(script):
+    script.follower._costs, script.hand = probably_moved, (column("a"), 6)
+    del script.things["a"]
+    script.wait(0.2)
+    script.hand = None
+    script.put("pattern", column("d"), 3, "6?")
+    thing = script.things["pattern"]
+    script.things["pattern"] = replace(thing, look=replace(thing.look, is_die=0.3))
+    script.wait(0.5)
+    del script.things["pattern"]
+    script.wait(0.5)
+    assert script.rests[-1].lifted == script.rests[0].landed[:1]
+    assert all(die.face != "6" for rest in script.rests for die in rest.dice)

@@ -197,6 +197,28 @@ def test_a_die_that_a_slow_camera_shows_at_rest_only_once_is_not_lost(shared):
     assert game.tray.throws == game.thrown
 
 
+@pytest.mark.parametrize(
+    ("number", "throws"),
+    [
+        pytest.param(216, 6, id="a thrown die stops first and passes for a struck one"),
+        pytest.param(84, 5, id="a hand takes a die between two slow frames"),
+        pytest.param(44, 9, id="a cup shows a face that cannot be kept twice"),
+    ],
+)
+def test_a_thrown_die_is_not_taken_for_a_moved_one(shared, number, throws):
+    game = evening(shared, 610411749, number)
+    game.play(throws)
+    assert (game.tally.throws, game.tally.silent_faults) == (throws, 0)
+
+
+@pytest.mark.parametrize(("number", "is_cocked"), [(17, False), (42, False), (201, True)])
+def test_the_first_flat_dice_of_a_game_already_show_which_are_cocked(shared, number, is_cocked):
+    game = evening(shared, 610411749, number)
+    game.play(3)
+    assert bool(game.tally.counts["throws with a cocked die"]) is is_cocked
+    assert bool(game.tally.counts["asked: cocked"]) is is_cocked
+
+
 def test_a_picture_that_comes_again_after_a_break_does_not_hide_the_break(tray):
     tray.throw([0, 1])
     (t, frame), observer = tray.frames[-1], tray.watcher._observer

@@ -1,5 +1,7 @@
 """What is pressed, typed and started while dice are on their way."""
 
+import pytest
+
 from dicetray_core.games.journal import Source
 from dicetray_core.table import Question, Start, Toss
 from dicetray_core.table.events import Correct, LayDice
@@ -78,3 +80,21 @@ def test_a_bank_as_one_die_too_few_for_a_handful_lands_asks_if_one_was_missed():
     missed = banked()
     missed.send(Correct(missed.t, 2, "blue"))
     assert missed.moves == "throw green green double; bank; throw black blue blue"
+
+
+@pytest.mark.parametrize(
+    ("game", "throws", "keepable"),
+    [
+        ("farkle", [], None),
+        ("farkle", ["1 5 5 2 3 4"], "1 5 5"),
+        ("yahtzee", ["1 2 2 4 6"], "1 2 2 4 6"),
+        ("going-to-boston", ["5 3 3", "6 6"], "5 6"),
+        ("pig", ["3"], ""),
+    ],
+)
+def test_the_watcher_is_told_the_most_of_each_face_that_may_be_kept(game, throws, keepable):
+    players = Players(game)
+    for faces in throws:
+        players.throw(faces)
+    _, told = players.table.expected
+    assert (None if told is None else " ".join(sorted(told))) == keepable

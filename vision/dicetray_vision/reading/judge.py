@@ -21,7 +21,7 @@ AGREED = 0.9
 """So does one that the finder sees clearly, and that the classifier and the expert each give this chance."""
 COCKED = 0.125
 """The chance from which a die is pointed to as cocked. A wrong score is far worse than a question."""
-OUT_OF_LINE, EXTRA_LOGITS = (0.15, 0.35), (-2, 2)
+OUT_OF_LINE, EXTRA_LOGITS = (0.2, 0.35), (-4, 2)
 """Once a camera's flat cubes are known, straying from their lean says more than it does in one picture."""
 
 
@@ -48,9 +48,9 @@ class Judge:
             candidate.die_logit, candidate.face_right = die, chance(right)
             candidate.cocked = chance(cocked) > COCKED
 
-    def decide_if_cocked(self, candidates: Sequence[Candidate], facts: Floats, knows_the_lean: bool) -> None:
+    def decide_if_cocked(self, candidates: Sequence[Candidate], facts: Floats, are_cubes: bool) -> None:
         """From facts that the judge was not fitted to, which are good for this verdict alone."""
-        extras = knows_the_lean * np.interp(facts[:, FACTS.index("out_of_line")], OUT_OF_LINE, EXTRA_LOGITS)
+        extras = are_cubes * np.interp(facts[:, FACTS.index("out_of_line")], OUT_OF_LINE, EXTRA_LOGITS)
         verdicts = self._session.run(None, {"facts": facts})[0].tolist()
         for candidate, (_, _, cocked), extra in zip(candidates, verdicts, extras, strict=True):
             candidate.cocked = chance(cocked + extra) > COCKED

@@ -33,8 +33,6 @@ confidence is below the second."""
 MOST_FOUND_LATER = 5
 FILLS = 0.75
 """The edge of a die that fills the picture, as a share of the shorter side."""
-FEWEST_FLAT = 4
-"""So many flat dice show how one leans from this camera."""
 OVER_THE_EDGE = 0.3
 """Die edges by which a die may lie outside the tray's outline: its top is nearer the lens than the floor."""
 CUT_OFF = 0.55
@@ -42,7 +40,8 @@ CUT_OFF = 0.55
 SMALLEST_SURE = 18
 """Pixels along an edge, below which a die cannot be told from a speck of print."""
 PLAIN_SIDE = 0.9
-"""Below this, the networks' doubt of a bone stands. The judge has met only the shapes that they learnt."""
+"""Below this, the networks' own doubt stands for a bone, since the judge has met only the shapes that they
+learnt. So it does for a watched die, which is read again while in doubt and could pass by chance."""
 HALF_BOX = 0.62
 """Die edges from a die's middle to the side of its box, which must hold it however it is turned."""
 
@@ -108,7 +107,7 @@ class Scanner:
             self._judge.decide(candidates, facts(candidates, frames[-1].shape, self._bones))
         if candidates and flat:
             given = facts(candidates, frames[-1].shape, self._bones, flat)
-            self._judge.decide_if_cocked(candidates, given, len(flat) >= FEWEST_FLAT and not self._bones)
+            self._judge.decide_if_cocked(candidates, given, not self._bones)
         return candidates
 
     def look_at(self, frames: Sequence[Picture], detections: list[Detection]) -> list[Candidate]:
@@ -135,7 +134,7 @@ class Scanner:
         if is_logo and candidate.legibility < 0.5:
             face, *others = dict.fromkeys((*LOGO_FACES, face, *others))
         confidence = candidate.face_right if given_a_die else candidate.confidence
-        if self._bones and candidate.legibility < PLAIN_SIDE:
+        if (self._bones or given_a_die) and candidate.legibility < PLAIN_SIDE:
             confidence = min(confidence, candidate.legibility)
         half = detection.size * HALF_BOX
         return Die(

@@ -9,7 +9,7 @@ from dicetray_vision.throws.evidence import FIRST_DIE, NOTHING, THROWN, Change
 from dicetray_vision.throws.expectation import Expectation
 from dicetray_vision.throws.explanation import Explanation, explain, in_doubt
 from dicetray_vision.throws.ledger import Booking, Way
-from dicetray_vision.throws.observation import Thing
+from dicetray_vision.throws.observation import PLAINLY_A_DIE, Thing
 from dicetray_vision.throws.tracks import FREE, IN_HAND, Track
 
 # Seconds of stillness before a throw is reported.
@@ -83,11 +83,12 @@ def decide(change: Change, costs: Costs, expected: Expectation) -> Decision:
     doubted, moved, noticed = in_doubt(ranked), [], []
     rows = ranked[0].landed | doubted
     for row, (track, column) in enumerate(zip(new, ranked[0].columns, strict=True)):
-        if row in rows or not track.thing.is_clear:
+        if row in rows or not (look := track.thing.look):
             continue
-        if column >= FIRST_DIE:
+        # If a doubtful thing were taken for a missing die, that die would pass for thrown when it shows.
+        if column >= FIRST_DIE and look.is_die > PLAINLY_A_DIE:
             moved.append((change.missing[column - FIRST_DIE], track.thing))
-        elif column == THROWN:
+        elif column == THROWN and track.thing.is_clear:
             noticed.append(track.thing)
     tracks = [new[row] for row in rows]
     landed = {new[row].thing: row in doubted for row in rows}

@@ -56,8 +56,8 @@ class Follower:
         glimpse, sights = self._glimpse, []
         if glimpse and glimpse.is_taken(seen):
             sights = self._book(glimpse.decision.booking, seen.t, glimpsed=glimpse.lay < PATIENT)
+        self._ledger.follow(self._tracker.latest, seen)
         self._tracker.update(seen)
-        self._ledger.follow(seen)
         self._rested = seen.t if seen.is_first else self._rested
         self._stirred = seen.t if any(seen.moving_bits) else self._stirred
         self._frozen &= seen.repeated
@@ -104,6 +104,8 @@ class Follower:
         wait = decision.seconds_to_wait(max(expected.counts, default=0))
         if in_mid_roll:  # A die in the air looks cocked.
             wait = max(wait, PATIENT if any(each.die.cocked for each in booking.landed) else DOUBTFUL)
+        if self.rolling_since is not None and booking.moved and not booking.landed:
+            wait = max(wait, DOUBTFUL)  # It may be the first die of a throw whose others still roll unseen.
         if still < wait:
             return []
         if booking.landed:

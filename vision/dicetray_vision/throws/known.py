@@ -13,7 +13,7 @@ from dicetray_vision.throws.templates import Template
 
 # All in seconds.
 READ_AFTER = 0.05  # A thing is read once it has lain still for this long.
-SETTLED = 0.11  # It may have been rocking then, so it is read once more at this age unless `CERTAIN`.
+SETTLED = 0.11  # It may have been rocking then, so it is read once more unless `CERTAIN` and unchanged.
 READ_AGAIN, READ_AGAIN_FOR = 0.15, 0.6  # A doubtful one is read again, until it has lain for this long.
 
 CERTAIN = 0.995
@@ -61,11 +61,6 @@ class Known:
         """It was read, and is surely no die. It is kept only so that it is not read again."""
         return self.read > -math.inf and not self.look
 
-    @property
-    def _may_be_gone(self) -> bool:
-        """A strong edge, such as the tray's wall, may match the template after a faint die has been taken."""
-        return not self.is_found and self.at.score > CLEAR_DETECTION and self.template.likeness < UNCHANGED
-
     def stands_for(self, at: Detection) -> bool:
         """Whether a thing there is this one. A die may lie on a far larger thing, such as a playing card."""
         is_there = at.apart(self.template.at) < SAME_PLACE
@@ -75,13 +70,17 @@ class Known:
         """A doubt is not put to the models again and again, or chance would clear it in the end."""
         if self.read == -math.inf:
             return seen.t - self.born >= READ_AFTER
-        if self.look and self.read < self.born + SETTLED <= seen.t and self.look.die.confidence < CERTAIN:
+        # A bright die with faint pips still matches its template after it has turned over.
+        has_changed = self.template.likeness < UNCHANGED and seen.hand(self.at) > 1
+        was_read_early = self.read < self.born + SETTLED <= seen.t
+        if self.look and was_read_early and (has_changed or self.look.die.confidence < CERTAIN):
             return True
         if self.look and self.template.drift > SAME_PLACE:  # What slides so far may be a shadow's edge.
             return True
         if not self.look or seen.t - self.read < READ_AGAIN:
             return False
-        if self._may_be_gone and seen.hand(self.at) > 1:
+        # A strong edge, such as the tray's wall, may match the template after a faint die has been taken.
+        if has_changed and not self.is_found and self.at.score > CLEAR_DETECTION:
             return True
         doubtful = self.look.die.cocked or not self.look.die.sure
         clearer = seen.hand(self.at) > self.hand + 1

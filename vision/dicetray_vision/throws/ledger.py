@@ -30,13 +30,15 @@ class Departure:
     gap: float
     hand: float
     """Die edges to the nearest hand as it left."""
+    hand_before: float
+    """The same, when it last showed. On a slow camera, the hand may be gone again in the next frame."""
     bare: float = math.inf
     """When its place was first seen empty."""
 
     @property
     def may_be_by_hand(self) -> bool:
         """If not, the die was struck, or the table was bumped."""
-        return self.hand <= WITHIN_REACH or self.gap >= QUICKEST_RETHROW
+        return min(self.hand, self.hand_before) <= WITHIN_REACH or self.gap >= QUICKEST_RETHROW
 
 
 @dataclass(eq=False)
@@ -86,14 +88,14 @@ class Ledger:
     def __init__(self) -> None:
         self.entries: list[Entry] = []
 
-    def follow(self, seen: Observation) -> None:
+    def follow(self, before: Observation, seen: Observation) -> None:
         showing = {thing.key: thing for thing in seen.things if thing.look}
         for entry in self.entries:
             if entry.thing.key in showing and not entry.lifted:
                 entry.thing, entry.left = showing[entry.thing.key], None
                 continue
             hand = seen.hand(entry.at)
-            entry.left = left = entry.left or Departure(seen.t, seen.gap, hand)
+            entry.left = left = entry.left or Departure(seen.t, seen.gap, hand, before.hand(entry.at))
             if seen.t - left.t < BLURRED_FOR:
                 left.hand = min(left.hand, hand)
             if hand > FREE and all(entry.at.apart(each.at) > 0.5 for each in seen.things if each.is_clear):

@@ -16,6 +16,8 @@ FAR = 4.0
 """Die edges from which a hand or another die no longer matters."""
 OPEN_TO_DOUBT = -4.0
 """The judge's logit below which a thing is surely no die."""
+PLAINLY_A_DIE = 2.0
+"""And from which it is neither a piece of a pattern, nor the place between two dice."""
 MOMENT = 0.001
 """Seconds, which are fewer than lie between any two frames."""
 _RING = 1.2 * np.exp(1j * np.linspace(0, math.tau, 12, endpoint=False))

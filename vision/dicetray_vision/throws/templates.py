@@ -9,6 +9,8 @@ from dicetray_vision.reading.finder import Detection
 
 PATCH, SLACK, SWAY = 24, 4, 8
 """The pixels across a patch, and how many it may drift by from frame to frame, and over some seconds."""
+NOISE = 0.15
+"""The share of one of those pixels by which a still thing may seem to drift."""
 SPAN = 1.3
 """Die edges across the patch."""
 ALIKE = 0.9
@@ -52,14 +54,27 @@ class Template:
     def move(self, right: float, down: float) -> None:
         self.at = Detection(self.at.x + right, self.at.y + down, self.at.size, self.at.score)
 
-    def _match(self, picture: Picture, at: Detection, slack: int) -> tuple[float, int, int]:
+    def _match(self, picture: Picture, at: Detection, slack: int) -> tuple[float, float, float]:
         """The best likeness near a place, and how many of the patch's pixels to the right and down it is."""
         around = _cut(picture, at, PATCH + 2 * slack)
         found = correlations(around, self._patch)
         if MAYBE_SHADED < found.max() < ALIKE:
             found = correlations(_detail(around)[2:-2, 2:-2], _detail(self._patch)[2:-2, 2:-2])
         y, x = divmod(int(found.argmax()), found.shape[1])
-        return float(found.max()), x - slack, y - slack
+        (right, gain_across), (down, gain_down) = _peak(found[y], x), _peak(found[:, x], y)
+        return min(float(found[y, x]) + gain_across + gain_down, 1), right - slack, down - slack
+
+
+def _peak(values: Levels, best: int) -> tuple[float, float]:
+    """Where a parabola through the best value and its neighbours is highest, and by how much it is higher.
+
+    A swaying camera moves a die by less than one of the patch's pixels, which would pass for a change.
+    """
+    if not 0 < best < len(values) - 1:
+        return best, 0
+    before, here, after = values[best - 1 : best + 2].tolist()
+    offset = (after - before) / (2 * (2 * here - before - after) + 1e-9)
+    return (best + offset, offset * (after - before) / 4) if abs(offset) > NOISE else (best, 0)
 
 
 def _cut(frame: Picture, at: Detection, pixels: int) -> Levels:

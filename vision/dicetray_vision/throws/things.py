@@ -12,9 +12,9 @@ from dicetray_vision.filters import Mask
 from dicetray_vision.reading.candidate import Candidate
 from dicetray_vision.reading.finder import CLEAR_DETECTION, Detection
 from dicetray_vision.reading.judge import SURE
-from dicetray_vision.reading.scanner import FEWEST_FLAT, Scanner
+from dicetray_vision.reading.scanner import Scanner
 from dicetray_vision.throws.known import SAME_PLACE, Known
-from dicetray_vision.throws.observation import OPEN_TO_DOUBT, Look, Observation, Thing, near
+from dicetray_vision.throws.observation import OPEN_TO_DOUBT, PLAINLY_A_DIE, Look, Observation, Thing, near
 from dicetray_vision.throws.past import Comparison, Past
 from dicetray_vision.throws.templates import Template
 
@@ -22,6 +22,8 @@ GONE_AFTER = 0.25
 """Seconds after which a die that is neither seen nor covered is forgotten."""
 LAY_STILL = 1.0
 """Seconds after which a die has surely stopped rocking."""
+FEWEST_FLAT = 4
+"""So many flat dice show how one leans from this camera."""
 LEAST_SCORE = 0.26
 """For a place that has changed and shows a face. The judge takes a fainter one for a speck of the ground."""
 
@@ -169,5 +171,5 @@ class Things:
 
 def _look(scanner: Scanner, candidate: Candidate, frame: Picture, hand: float, past: Comparison) -> Look:
     """How it arrived says better than the judge whether it is a die, unless a finger hides some of it."""
-    die = scanner.die(candidate, frame, given_a_die=hand > 1 and candidate.is_die > 0.5)
+    die = scanner.die(candidate, frame, given_a_die=hand > 1 and candidate.die_logit > PLAINLY_A_DIE)
     return Look(die, candidate.die_logit, float(candidate.pose[Pose.HELD]), past.familiar, past.ground)

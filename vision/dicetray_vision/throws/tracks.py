@@ -86,7 +86,7 @@ class Tracker:
         self.stirred = np.full(first.shape, -np.inf)
         self.covered, self._stirred_freely = self.stirred.copy(), self.stirred.copy()
         """For each place, when something last moved there, and when a hand was last over it."""
-        self._before, self._bare = first, first.t
+        self.latest, self._bare = first, first.t
 
     def update(self, seen: Observation) -> None:
         moving = seen.mask(seen.moving_bits)
@@ -99,11 +99,11 @@ class Tracker:
         matched |= self._linked(loose, [thing for thing in seen.things if thing.key not in matched], seen)
         tracks = [self._moved(matched.get(thing.key), thing, seen) for thing in seen.things]
         self.tracks = tracks + [each for each in loose if 0 < seen.t - each.seen < BLURRED_FOR]
-        self._before, self._bare = seen, self._bare if seen.hand_in_view else seen.t
+        self.latest, self._bare = seen, self._bare if seen.hand_in_view else seen.t
 
     def rolled_since(self, t: float) -> int:
         """How many of the dice in view have rolled freely, other than those that lay there before."""
-        in_view = (each for each in self.tracks if each.seen == self._before.t and each.thing.is_clear)
+        in_view = (each for each in self.tracks if each.seen == self.latest.t and each.thing.is_clear)
         return sum(each.rolled_free > 0 and each.moved >= t and each.began_as is None for each in in_view)
 
     def _linked(self, tracks: list[Track], things: list[Thing], seen: Observation) -> dict[int, Track]:
@@ -121,7 +121,7 @@ class Tracker:
 
     def _moved(self, track: Track | None, thing: Thing, seen: Observation) -> Track:
         at, t = thing.at, seen.t
-        hand, last_moved = min(seen.hand(at), self._before.hand(at)), track.moved if track else t
+        hand, last_moved = min(seen.hand(at), self.latest.hand(at)), track.moved if track else t
         if track is None:
             track = Track(thing, t, hand, seen.gap, self._bare, t, t, t, t)
         else:
@@ -129,7 +129,7 @@ class Tracker:
             step = complex(at.x - track.at.x, at.y - track.at.y) - complex(*seen.shift)
             edges = abs(step) / at.size * (thing.look == track.thing.look or thing.key != track.thing.key)
             track.step = step if edges > JITTER else 0
-            then, now = self._before.hand(track.at), seen.hand(at)
+            then, now = self.latest.hand(track.at), seen.hand(at)
             if edges > JITTER:
                 is_escorted = max(then, now) < WITHIN_REACH and abs(now - then) < edges / 2
                 track.escorted += min(edges, FAR) * is_escorted
