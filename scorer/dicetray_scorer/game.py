@@ -1,6 +1,7 @@
 """What every game is: a line-up that takes turns. A format adds what their results do, and who wins."""
 
 from abc import ABCMeta, abstractmethod
+from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -227,11 +228,13 @@ class Game(Lineup, metaclass=GameType):
     def preselected(self) -> Faces:
         return self.turn.preselected if self.turn else ()
 
-    @property
-    def keepable(self) -> frozenset[str]:
-        """The faces of `choosing` that are in some legal keep."""
-        keeps = (keep for count in self.counts for keep in self.keeps(count))
-        return frozenset(self.preselected).union(*keeps)
+    @cached_property
+    def keepable(self) -> Faces:
+        """The dice of `choosing` that are in some legal keep: of each face, the most that one keep has."""
+        most = Counter(self.preselected)
+        for keep in (keep for count in self.counts for keep in self.keeps(count)):
+            most |= Counter(keep)
+        return tuple(most.elements())
 
     def keeps(self, count: int, lying: Faces = ()) -> list[Faces]:
         return self.turn.keeps(count, lying) if self.turn else []

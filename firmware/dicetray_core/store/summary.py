@@ -19,6 +19,8 @@ _COLUMNS: dict[str, tuple[type | UnionType, ...]] = {
     "faces": (str, str, int),
 }
 """The types of each table's columns, after the game's id."""
+_KEY_COLUMNS = {"results": 1, "turns": 1, "faces": 2}
+"""So many of them, from the first, tell a game's rows apart."""
 
 Figures = dict[str, list[tuple[object, ...]]]
 """The rows of each table, without the game's id."""
@@ -109,16 +111,19 @@ def read(saved: sqlite3.Connection, game_id: int) -> Figures:
 
 
 def write(saved: sqlite3.Connection, game_id: int, figures: Figures, known: Figures | None = None) -> None:
-    """Write only the tables that differ, since every page that is written must be synced.
+    """Write only the rows that differ, since every page that is written must be synced.
 
     `known` are the figures that are there, to save reading them.
     """
     for table, there in (known or read(saved, game_id)).items():
-        wanted = figures.get(table, [])
-        if set(wanted) != set(there):
+        wanted, key = figures.get(table, []), slice(_KEY_COLUMNS[table])
+        if {row[key] for row in there} - {row[key] for row in wanted}:
             saved.execute(f"DELETE FROM {table} WHERE game_id = ?", [game_id])
+        else:
+            wanted = [row for row in wanted if row not in there]
+        if wanted:
             saved.executemany(
-                f"INSERT INTO {table} VALUES ({game_id:d}{', ?' * len(_COLUMNS[table])})", wanted
+                f"REPLACE INTO {table} VALUES ({game_id:d}{', ?' * len(_COLUMNS[table])})", wanted
             )
 
 

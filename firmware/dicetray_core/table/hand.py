@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import count
 
 from dicetray_core.games.journal import Source
@@ -48,13 +47,10 @@ class Hand:
         """The dice that stay aside whatever is chosen."""
         return self.dice[len(self.open or self.thrown) :]
 
-    @cached_property
+    @property
     def keepable(self) -> Faces:
         """The faces of all the dice that may stay out of the next throw."""
-        game, most = self.game, Counter(self.game.preselected)
-        for keep in (keep for thrown in game.counts for keep in game.keeps(thrown)):
-            most |= Counter(keep)
-        return faces_of(self.fixed) + (tuple(most.elements()) if self.kept is None else self.kept)
+        return faces_of(self.fixed) + (self.game.keepable if self.kept is None else self.kept)
 
     def open_faces(self, die_ids: frozenset[int]) -> Faces:
         return faces_of(die for die in self.open if die.id in die_ids)
