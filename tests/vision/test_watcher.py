@@ -219,6 +219,25 @@ def test_the_first_flat_dice_of_a_game_already_show_which_are_cocked(shared, num
     assert bool(game.tally.counts["asked: cocked"]) is is_cocked
 
 
+@pytest.mark.parametrize(
+    ("seed", "number", "throws"),
+    [
+        pytest.param(610411749, 177, 3, id="it is scooped up soon after a search that it rolled through"),
+        pytest.param(88120457, 224, 2, id="likewise on a slow camera"),
+    ],
+)
+def test_a_die_that_the_finder_misses_on_a_busy_table_is_found(shared, seed, number, throws):
+    game = evening(shared, seed, number)
+    game.play(throws)
+    assert (game.tally.throws, game.tally.silent_faults) == (throws, 0)
+
+
+def test_a_card_that_lay_there_all_along_does_not_set_the_size_of_the_dice(shared):
+    game = evening(shared, 610411749, 106)
+    game.play(1)
+    assert game.tray.watcher._observer._things.die_size < 60
+
+
 def test_a_picture_that_comes_again_after_a_break_does_not_hide_the_break(tray):
     tray.throw([0, 1])
     (t, frame), observer = tray.frames[-1], tray.watcher._observer

@@ -37,7 +37,7 @@ class Observer:
         self._cover, self._past = Cover(self._small, self._scale, t), Past(frame, self._small, t)
         self._before: Observation | None = None
         self._things = Things()
-        self.t = self._stirred = self._dice_moved = self._searched = t
+        self.t = self._stirred = self._dice_moved = self._searched = self._searched_still = t
         self._found, self._stale_for = -math.inf, 0.0
 
     def see(self, frame: Picture, t: float, scanner: Scanner) -> list[Observation]:
@@ -99,13 +99,19 @@ class Observer:
         self._cover.update(small, scanner.hand_finder, self._things.dice)
 
     def _is_time_to_search(self, moving: Mask) -> bool:
-        """The finder may have seen none of the dice, so the end of any movement calls for a search."""
-        has_stopped = self._dice_moved < self.t and (self._dice_moved >= self._searched or not moving.any())
-        wait = SEARCH_AGAIN if has_stopped else SEARCH_ANYWAY
-        return self._searched <= min(max(self._stirred, self._dice_moved), self.t - wait)
+        """The finder may have seen none of the dice, so the end of any movement calls for a search.
+
+        One that was made while they rolled does not put that off, since they may be scooped up at once.
+        """
+        is_still = not moving.any()
+        has_stopped = self._dice_moved < self.t and (self._dice_moved >= self._searched or is_still)
+        waited = self.t - (self._searched_still if is_still and has_stopped else self._searched)
+        is_due = waited >= (SEARCH_AGAIN if has_stopped else SEARCH_ANYWAY)
+        return is_due and self._searched <= max(self._stirred, self._dice_moved)
 
     def _search(self, frame: Picture, scanner: Scanner, seen: Observation) -> None:
         self._searched, things = self.t, self._things
+        self._searched_still = self._searched_still if any(seen.moving_bits) else self.t
         news = self._past.news(self.t)
         for found in missed_dice(frame, scanner, seen, news, things.settled, things.die_size):
             if things.add_missed(frame, found, self.t):

@@ -16,7 +16,7 @@ from dicetray_vision.reading.scanner import Scanner
 from dicetray_vision.throws.known import SAME_PLACE, Known
 from dicetray_vision.throws.observation import OPEN_TO_DOUBT, PLAINLY_A_DIE, Look, Observation, Thing, near
 from dicetray_vision.throws.past import Comparison, Past
-from dicetray_vision.throws.templates import Template
+from dicetray_vision.throws.templates import ALIKE, Template
 
 GONE_AFTER = 0.25
 """Seconds after which a die that is neither seen nor covered is forgotten."""
@@ -148,7 +148,8 @@ class Things:
                 each.past = each.past or past.compare(each.template, each.born)
                 each.look = _look(scanner, candidate, frames[-1], each.hand, each.past)
         sure = [e for e in self._in_view if e.candidate and e.candidate.confidence >= SURE and e.hand > 1]
-        if sizes := [each.at.size for each in sure if each.look and each.look.die.sure]:
+        # What was there all along, such as a playing card, may pass for a die of quite another size.
+        if sizes := [e.at.size for e in sure if e.look and e.look.die.sure and e.look.familiar < ALIKE]:
             self.die_size = statistics.median(sizes + [each.detection.size for each in self._flat])
 
     def read_taken(
