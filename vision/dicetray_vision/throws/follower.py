@@ -16,7 +16,7 @@ from dicetray_vision.throws.decision import DOUBTFUL, PATIENT, PROMPT, Costs, De
 from dicetray_vision.throws.evidence import Change
 from dicetray_vision.throws.expectation import Expectation
 from dicetray_vision.throws.glimpse import Glimpse
-from dicetray_vision.throws.ledger import Booking, Ledger
+from dicetray_vision.throws.ledger import QUICKEST_RETHROW, Booking, Ledger
 from dicetray_vision.throws.observation import Observation
 from dicetray_vision.throws.tracks import FREE, Track, Tracker
 
@@ -112,6 +112,9 @@ class Follower:
             return self._book(booking, seen.t)
         is_empty = not (seen.hand_in_view or decision.change.dice)
         if is_empty and (passing := self._passing):
+            # A picture that froze may have shown them in the air, and then they are about to land.
+            if seen.t - passing.seen.t < QUICKEST_RETHROW:
+                return []
             doubted = replace(passing, landed=dict.fromkeys(passing.landed, True), ways=())
             return self._book(doubted, seen.t, glimpsed=True)
         # A hand in view may be moving the missing dice, and one that was struck may be rolling unseen.

@@ -136,6 +136,10 @@ class Ledger:
         gone = [] if landed else [entry for entry in self.entries if entry.lifted][-MOST_LIFTED:]
         self.entries = gone + lying + landed
         ids = {entry.thing.key: entry.die.id for entry in lying + landed}
+        # A throw may be booked after it was scooped up, and its dice must not then pass for struck ones.
+        showing = {track.thing.key for track in tracks}
+        for entry in (each for each in landed if each.thing.key not in showing):
+            entry.left = Departure(seen.t, seen.gap, hand=0, hand_before=0)
         for track in tracks:
             if track.thing.key in ids:
                 track.begin_as(ids[track.thing.key])
