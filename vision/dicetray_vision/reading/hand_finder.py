@@ -11,7 +11,7 @@ from dicetray_vision.filters import opened, patches, stretched
 from dicetray_vision.reading.finder import scaled_to
 from dicetray_vision.reading.runtime import load_model
 
-FAINT, LIKELY = -1.5, 1.0
+FAINT, LIKELY = -2.0, 0.0
 """Logits. The network has seen one real hand and is unsure of others, so a faint patch counts as a whole
 if any of it is likely."""
 
@@ -23,6 +23,8 @@ class HandFinder:
     def find(self, picture: Picture, backdrop: Picture) -> NDArray[np.bool_]:
         """The backdrop is the same view a while ago."""
         pair = np.dstack([scaled_to(each, HANDS_PIXELS) for each in (picture, backdrop)])
-        logits = self._session.run(None, {"pictures": pair[None]})[0][0]
+        # So small a network may miss a plain hand one way up and see it the other, so it is shown both.
+        upright, turned = self._session.run(None, {"pictures": np.stack([pair, pair[::-1, ::-1]])})[0]
+        logits = (upright + turned[::-1, ::-1]) / 2
         faint = patches(logits > FAINT)
         return opened(stretched(np.isin(faint, faint[logits > LIKELY]), picture.shape[:2]))
