@@ -66,8 +66,10 @@ class Decision:
             return PATIENT if any(seen.hand(thing.at) < FREE for thing in landed) else DOUBTFUL
         may_topple = self.change.bones and seen.t - max(track.crept for track in self.tracks) < PROMPT
         # Dice that come out from under a cup or a hand may be followed by more.
-        may_be_more = seen.hand_in_view and len(landed) != most_expected and not self.flew
-        return PATIENT if may_topple or may_be_more else PROMPT
+        may_be_more = len(landed) != most_expected
+        may_be_held = self.ranked[0].chance < 0.98
+        is_open = seen.hand_in_view and not self.flew and (may_be_more or may_be_held)
+        return PATIENT if may_topple or is_open else PROMPT
 
 
 def decide(change: Change, costs: Costs, expected: Expectation) -> Decision:

@@ -106,7 +106,8 @@ class Follower:
             wait = max(wait, PATIENT if any(each.die.cocked for each in booking.landed) else DOUBTFUL)
         if self.rolling_since is not None and booking.moved and not booking.landed:
             wait = max(wait, DOUBTFUL)  # It may be the first die of a throw whose others still roll unseen.
-        if still < wait:
+        # What has only just been uncovered is about to be read, and may change the whole account.
+        if still < wait or any(e.is_clear and not e.look and seen.hand(e.at) > FREE for e in seen.things):
             return []
         if booking.landed:
             return self._book(booking, seen.t)

@@ -133,7 +133,9 @@ class Ledger:
             Entry(_die(thing, next(_IDS), doubted, seen), thing, doubted=doubted)
             for thing, doubted in booking.landed.items()
         ]
-        gone = [] if landed else [entry for entry in self.entries if entry.lifted][-MOST_LIFTED:]
+        # Unless this is surely a throw, a lifted die may still be on its way to another place.
+        is_throw = not all(booking.landed.values()) and all(way.landed for way in booking.ways)
+        gone = [] if is_throw else [entry for entry in self.entries if entry.lifted][-MOST_LIFTED:]
         self.entries = gone + lying + landed
         ids = {entry.thing.key: entry.die.id for entry in lying + landed}
         # A throw may be booked after it was scooped up, and its dice must not then pass for struck ones.
