@@ -459,3 +459,45 @@ def test_a_doubtful_thing_does_not_stand_in_for_a_slid_die_that_has_yet_to_show(
     script.wait(0.5)
     assert script.rests[-1].lifted == script.rests[0].landed[:1]
     assert all(die.face != "6" for rest in script.rests for die in rest.dice)
+
+
+def test_dice_that_a_frozen_picture_showed_in_the_air_count_as_they_then_land():
+    script = Script()
+    script.expected = {1}
+    script.wait(0.3)
+    script.put("a", column("a"), 11)
+    script.wait(0, gap=0.08)
+    look = Look(Die("2", 0.99, (0, 0, 37, 37)), 8, -8)
+    script.follower.see(
+        script._observation().again({script.things["a"].key: look}), Expectation(frozenset({1}))
+    )
+    del script.things["a"]
+    script.wait(0.25)
+    script.put("a", column("a"), 6)
+    script.wait(0.07)
+    script.put("a", column("a"), 6, "5")
+    script.wait(1)
+    assert script.throws == ["5"]
+
+
+def test_a_throw_that_was_scooped_up_before_it_was_reported_does_not_pass_for_struck_dice():
+    script = Script()
+    script.wait(0.3)
+    script.roll(a="3")
+    script.wait(0.07)
+    del script.things["a"]
+    script.wait(0.4)
+    assert script.throws == ["3"]
+    assert [entry.was_taken for entry in script.follower._ledger.entries] == [True]
+
+
+def test_a_die_that_is_carried_aside_during_a_doubtful_throw_is_not_thrown_when_it_shows(script):
+    script.follower._costs = lambda change: np.array([[0.7, 0.7, 9.0]])
+    del script.things["a"]
+    script.put("c", column("c"), 6, "2")
+    script.wait(1)
+    assert script.throws == ["35", "?2"]
+    script.follower._costs = lambda change: np.array([[5.0, 9.0] + [0.0] * len(change.missing)])
+    script.put("a", column("a"), 2, "3")
+    script.wait(1)
+    assert script.throws == ["35", "?2"]

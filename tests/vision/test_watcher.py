@@ -11,6 +11,7 @@ from dicetray_training.simulation.places import Props
 from dicetray_training.simulation.stage import Stage
 from dicetray_vision import Reader, Rest, Rolling, Watcher, video_frames
 from dicetray_vision.reader import scanner_of
+from dicetray_vision.reading.hand_finder import HandFinder
 
 
 class Watched:
@@ -230,6 +231,21 @@ def test_a_die_that_the_finder_misses_on_a_busy_table_is_found(shared, seed, num
     game = evening(shared, seed, number)
     game.play(throws)
     assert (game.tally.throws, game.tally.silent_faults) == (throws, 0)
+
+
+def test_a_die_that_pauses_at_the_fingertips_is_no_throw(shared):
+    game = evening(shared, 88120457, 14)
+    game.play(2)
+    assert (game.tally.throws, game.tally.silent_faults) == (2, 0)
+
+
+def test_a_palm_with_dice_on_it_is_found_alike_either_way_up(tray):
+    tray.stage.wait(0.1)
+    tray.stage.rest_hand(holding=[0, 1, 2])
+    pair = [tray.frames[number][1][:384, :512] for number in (len(tray.frames) // 2, 0)]
+    upright, turned = (HandFinder().find(*(each[::way, ::way] for each in pair)) for way in (1, -1))
+    assert upright.mean() > 0.05
+    assert np.array_equal(upright, turned[::-1, ::-1])
 
 
 def test_a_card_that_lay_there_all_along_does_not_set_the_size_of_the_dice(shared):
