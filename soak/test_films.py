@@ -68,3 +68,8 @@ def test_a_game_as_a_slow_phone_would_send_it(film, tmp_path, seed):
         out.mux(stream.encode())
     result = game(tmp_path, film, slow)
     assert result.is_right or result.asked_in_time
+
+
+def test_a_die_that_is_taken_between_two_slow_frames_is_not_taken_for_a_struck_one(tmp_path):
+    """In this choice of frames, it is thrown again at once and shows the same face."""
+    test_a_game_as_a_slow_phone_would_send_it(next(f for f in FILMS if f.stem == "brisk"), tmp_path, seed=2)

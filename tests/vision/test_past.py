@@ -63,3 +63,8 @@ def test_the_ground_is_changed_by_a_palm_or_a_black_glove_but_not_by_a_shadow(ga
 def test_a_new_thing_is_far_more_news_than_one_that_has_only_swayed():
     new, swayed = (past_of(before, table(1)).news(100).sum() for before in (table(), table(1, shift=5)))
     assert new > 3 * swayed
+
+
+def test_the_view_of_the_very_frame_in_which_a_thing_is_found_does_not_make_it_familiar():
+    past, template = past_of(table(), table(1), table(1)), Template(table(1), AT)
+    assert past.compare(template, 3).familiar < 0.6 < 0.9 < past.compare(template, 3.1).familiar

@@ -40,7 +40,8 @@ def _corrected(logit: float, track: Track, entry: Entry, change: Change) -> floa
         is_thrown = 1 < len(dice) <= untouched and min(rolled) > 1 and statistics.fmean(rolled) > 2
         if not is_thrown:
             struck = STRUCK if entry.die.face == track.thing.die.face or len(dice) == 1 else STRUCK_OVER
-            return logit + struck * (track.born < left.t + QUICKEST_RETHROW)
+            # On a slow camera, it may have left well before the frame that first lacks it.
+            return logit + struck * (track.born < left.t - left.gap + QUICKEST_RETHROW)
     return min(logit, THROWN_AGAIN) if is_thrown else logit
 
 

@@ -157,9 +157,10 @@ class Things:
     ) -> dict[int, Look]:
         """If a hand has taken an unread die, looks at all that were unread in the `frame` before, by key."""
         known = {each.key: each for each in self._known}
-        unread = [each for each in before.things if each.is_clear and not each.look]
+        unread = [each for each in before.things if each.at.score >= LEAST_SCORE and not each.look]
         gone = (each.at for each in unread if each.key in known and not known[each.key].template.matches)
-        if not any(seen.hand(at) < 1 < before.hand(at) for at in gone):
+        # A hand that takes dice has come nearer, even if it has moved on. One that throws draws back.
+        if not any(seen.hand(at) + 1 < before.hand(at) for at in gone):
             return {}
         looks: dict[int, Look] = {}
         for candidate in scanner.survey([frame], [each.at for each in unread], self._flat):
