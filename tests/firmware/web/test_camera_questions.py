@@ -98,7 +98,8 @@ def test_kept_dice_that_are_out_of_the_tray_are_tapped(tray, page):
     tray.play("throw green double blue")
     Filming(tray).throw("moguls", "black", "blue")
     expect(page.locator("#prompt")).to_contain_text("Which dice were kept?")
-    assert tap(page, "Die 2")["turn"]["result"]["points"] == 18
+    assert tap(page, "Die 2")["question"] == "which"
+    assert tap(page, "These were kept")["turn"]["result"]["points"] == 18
 
 
 def test_a_die_that_rolled_and_is_not_found_has_a_place_to_be_added_in(tray, page):
