@@ -18,7 +18,7 @@ DOUBTFUL = 0.5  # A die is unsure, or the picture may have frozen in mid-roll.
 PATIENT = 1.0  # More dice may be on their way, a hand is on a doubtful one, or a bone still creeps.
 HAND_IN_THE_WAY = 2.0  # The count is wrong, and a hand may hold or hide the rest.
 
-MOST_WAYS, UNLIKELY = 4, 0.01
+MOST_WAYS, UNLIKELY, BEYOND_DOUBT = 4, 0.01, 0.98
 
 Costs = Callable[[Change], Floats]
 
@@ -65,11 +65,10 @@ class Decision:
         if any(doubted or thing.die.cocked or not thing.die.sure for thing, doubted in landed.items()):
             return PATIENT if any(seen.hand(thing.at) < FREE for thing in landed) else DOUBTFUL
         may_topple = self.change.bones and seen.t - max(track.crept for track in self.tracks) < PROMPT
-        # Dice that come out from under a cup or a hand may be followed by more.
-        may_be_more = len(landed) != most_expected
-        may_be_held = self.ranked[0].chance < 0.98
-        is_open = seen.hand_in_view and not self.flew and (may_be_more or may_be_held)
-        return PATIENT if may_topple or is_open else PROMPT
+        # Dice that come out from under a cup or a hand may be followed by more, or may still be held.
+        is_complete = len(landed) == most_expected and self.ranked[0].chance >= BEYOND_DOUBT
+        may_go_on = seen.hand_in_view and not self.flew and not is_complete
+        return PATIENT if may_topple or may_go_on else PROMPT
 
 
 def decide(change: Change, costs: Costs, expected: Expectation) -> Decision:
