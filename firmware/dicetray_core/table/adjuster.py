@@ -33,7 +33,7 @@ def adjust(turns: Turns, move: Adjustment) -> None:
     if throw and is_lost:
         if not isinstance(move, Leave) or may_be_next_players(len(throw.accepted), before):
             raise IllegalMove(_ANSWER_FIRST)
-        turns.drop_unscored()
+        turns.drop_throw()
     turns.log.play(Entry(move))
     if is_lost and isinstance(move, Leave):
         text = say("{player} leaves, and the throw in question does not count", player=move.name)

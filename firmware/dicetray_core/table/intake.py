@@ -50,7 +50,7 @@ def toss(turns: Turns) -> None:
                 most=MOST_VIRTUAL_DICE,
             )
         )
-    turns.drop_unscored()
+    turns.drop_throw()
     if keep:
         turns.log.play(Entry(keep))
     game, selection, leave = turns.game, turns.dice.selection, frozenset[int]()
@@ -68,7 +68,7 @@ def play_typed(turns: Turns, move: Move, *, by_hand: bool = False) -> None:
         _enter(turns, move, by_hand=by_hand)
         return
     turns.game.play(move)
-    turns.drop_unscored()
+    turns.drop_throw()
     turns.log.play(Entry(move))
     if isinstance(move, Keep):
         turns.dice.mark(None)
@@ -82,7 +82,7 @@ def _enter(turns: Turns, throw: Throw, *, by_hand: bool) -> None:
     if is_plain or count not in game.counts or not game.choosing:
         game.play(throw)
     game.dice.check(throw.faces)
-    turns.drop_unscored()
+    turns.drop_throw()
     if is_plain or not game.choosing:
         turns.log.play(Entry(throw))
     else:

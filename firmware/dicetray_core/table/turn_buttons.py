@@ -89,7 +89,7 @@ def redo(turns: Turns) -> None:
 def _undo(turns: Turns) -> None:
     draft, undone = turns.dice.draft, None
     if draft:
-        turns.drop_unscored()
+        turns.drop_throw(unless_scored=True)
     else:
         undone = turns.log.undo()
     turns.dice.mark(None)

@@ -177,7 +177,7 @@ class TurnLog:
         ):
             return self.take_back_last()
         if asked or self.waiting:
-            self.drop()
+            self.drop(unless_scored=True)
             return None
         if self._before_edit:
             move = self.journal.entries[hand.number].move if hand else None
@@ -221,11 +221,15 @@ class TurnLog:
         self.journal.require_unsealed(self.journal.played - 1)
         raise IllegalMove(say("that was too long ago: UNDO back to it"))
 
-    def drop(self) -> None:
-        """Drop the throw in question and the presses that waited for it, or all behind the computer."""
+    def drop(self, *, unless_scored: bool) -> None:
+        """Drop the throw in question and the presses that waited for it, or all behind the computer.
+
+        If `unless_scored`, a throw that is in the journal stays, and only what has put it in doubt goes.
+        """
         start, later = self._front, tuple[Happening, ...]()
         if self.asked:
-            start = max(start, self.reading.raised_at) if self._is_asked_throw_scored else start
+            if unless_scored and self._is_asked_throw_scored:
+                start = max(start, self.reading.raised_at)
             rest = self._happenings[max(start + 1, self.asked.span.stop) :]
             later = tuple(dropwhile(lambda each: not brings_dice(each), rest))
         self._edit(

@@ -98,10 +98,10 @@ class Turns:
         for happening in held:
             self.log.add(happening)
 
-    def drop_unscored(self) -> None:
-        """Drop the throw in question, or one that is half entered."""
+    def drop_throw(self, *, unless_scored: bool = False) -> None:
+        """Drop the throw in question or a half-entered one, so that a move meets the game that is on show."""
         if self.log.asked:
-            self.log.drop()
+            self.log.drop(unless_scored=unless_scored)
         self.close_draft()
 
     def ending(self) -> Move:

@@ -210,6 +210,12 @@ def test_a_die_too_many_that_is_found_a_moment_late_is_no_second_throw():
     assert (players.view.question, len(players.view.places)) == (Question.COUNT, 7)
 
 
+def test_a_typed_throw_replaces_the_whole_of_one_that_a_late_die_has_made_a_miscount():
+    players = Players("pig").throw("3").rest("6", gap=0.4)
+    assert players.view.question is Question.COUNT
+    assert players.type("throw 4").moves == "throw 4"
+
+
 def test_a_later_throw_with_the_same_face_is_not_scored_in_place_of_one_in_question():
     players = maybe_nothing(Players("pig").throw("4").lift(), "5", 0.6).lift().throw("5")
     assert (players.view.prompt.short, players.throws) == ("THROWN?", ["4"])
