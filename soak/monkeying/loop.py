@@ -17,6 +17,7 @@ from dicetray_core.settings import change_settings
 from dicetray_core.store import Store
 from dicetray_core.store.summary import Summary
 from dicetray_core.table import Effect, Event, Preferences, Press, Table, Tick, Typed, View
+from dicetray_core.table.adjuster import latest_adjustment
 from dicetray_firmware.devices.virtual import VirtualTray
 from dicetray_firmware.display import words
 from dicetray_firmware.display.frames import render
@@ -138,7 +139,8 @@ class CheckedLoop(Loop):
         now = self.view
         self.coverage.add("adjusted during", before.question)
         if isinstance(move, Leave):
-            assert self.table.journal.record().moves[-1] == move, "a throw was scored as a player left"
+            # The journal may end in a throw that was scored earlier and is still in question.
+            assert latest_adjustment(self.table.turns) == move, "a throw was scored as a player left"
             return
         was = Roster.of(before.game)
         roster = was.after(move, now.game)
