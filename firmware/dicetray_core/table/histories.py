@@ -215,8 +215,11 @@ class History:
 
     def _may_have_lost_the_turn(self) -> bool:
         """Whether the players may have played on without the tray, so that the turn is another's by now."""
-        if len(self.given_up) != 1:
-            return bool(self.given_up)
+        # The throw may be of a player who has left since, so it counts who was there at the miscount.
+        if all(len(each.before.game.members) == 1 for each in self.given_up):
+            return False
+        if len(self.given_up) > 1:
+            return True
         (attempt,) = self.given_up
         if attempt.landing.is_whole:  # Whoever took the photo or set the faces has seen the tray's answer.
             return False
@@ -260,7 +263,7 @@ class History:
             return Question.COCKED
         if landing.doubted or attempt.gaps:
             return Question.FACES
-        may_be_anyones = landing.source is Source.REAL and len(game.members) > 1 and count == game.dice.count
+        may_be_anyones = landing.source is Source.REAL and count == game.dice.count
         is_unclaimed = may_be_next_players(count, game) or (may_be_anyones and self._may_have_lost_the_turn())
         return Question.WHOSE if is_unclaimed and not (landing.claimed and count in game.counts) else None
 

@@ -167,6 +167,12 @@ def test_a_hint_counts_its_dice_and_uses_the_games_own_word():
     assert hint(new_game("moguls", "Ann, Bo").play("throw double double black")) == "Stand"
 
 
+def test_a_throw_that_may_be_the_other_players_is_still_asked_about_when_that_player_leaves():
+    players = Players(names="Ann, Bo").throw("2 4").throw("6 5").throw("1 2 3 4 6").type("leave Bo")
+    assert (players.view.question, players.moves) == ("whose", "leave Bo")
+    assert players.press("keep").moves == "leave Bo; throw 1 2 3 4 6"
+
+
 @pytest.mark.parametrize("line", ["join Di", "leave Cy", "rename Ann, Zoe", "order Ann, Cy, Bo"])
 def test_whose_throw_follows_two_miscounts_is_still_asked_after_an_adjustment(line):
     players = Players(names="Ann, Bo, Cy").throw("2 4").throw("6 5").throw("1 2 3 4 6")
