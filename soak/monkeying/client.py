@@ -133,7 +133,7 @@ class RandomClient:
             self._reports = json.loads(answer)["saved"]
         elif route == "GET /page/reports/{name}":
             game, is_new = game_in_report(answer), "/now" in path
-            assert game == self._loop.table.game or not is_new, "the report is of another game"
+            assert game == self._loop.table.journal.game or not is_new, "the report is of another game"
             self._loop.coverage.add("reports", "made for the page" if is_new else "fetched")
         elif path.startswith("/page/doctor"):
             self._await_doctor()
