@@ -134,7 +134,7 @@ class Ledger:
             for thing, doubted in booking.landed.items()
         ]
         # Unless this is surely a throw, a lifted die may still be on its way to another place.
-        is_throw = not all(booking.landed.values()) and all(way.landed for way in booking.ways)
+        is_throw = any(not entry.doubted for entry in landed) and all(way.landed for way in booking.ways)
         gone = [] if is_throw else [entry for entry in self.entries if entry.lifted][-MOST_LIFTED:]
         self.entries = gone + lying + landed
         ids = {entry.thing.key: entry.die.id for entry in lying + landed}

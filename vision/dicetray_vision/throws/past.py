@@ -75,7 +75,8 @@ class Past:
 
     def compare(self, template: Template, found: float) -> Comparison:
         """A view of the very frame in which it was found proves nothing, unless there is no earlier one."""
-        views = [view for view in self._views if view.t < found] or [v for v in self._views if v.t == found]
+        earlier = [view for view in self._views if view.t < found]
+        views = earlier or [view for view in self._views if view.t == found]
         likenesses = {view.t: template.likeness_in(view.picture, self._scale) for view in views}
         grounds = [self._ground(template.at, view) for view in views]
         return Comparison(
