@@ -67,6 +67,13 @@ def test_a_die_cut_by_the_pictures_edge_is_not_sure(throw):
     assert not Reader().read(picture[:, : int(last.centre[0] + 0.15 * last.size)]).sure
 
 
+def test_a_die_that_only_touches_the_pictures_edge_is_sure(throw):
+    picture, faces = throw("pips", 1)
+    last = Reader().read(picture).dice[-1]
+    reading = Reader().read(picture[:, : int(last.centre[0] + 0.42 * last.size)])
+    assert (reading.faces, reading.sure) == (faces, True)
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_a_die_that_is_blurred_by_its_motion_is_not_sure(throw, seed):
     picture, _ = throw("pips", seed)

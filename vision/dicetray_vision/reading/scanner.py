@@ -35,8 +35,8 @@ FILLS = 0.75
 """The edge of a die that fills the picture, as a share of the shorter side."""
 OVER_THE_EDGE = 0.3
 """Die edges by which a die may lie outside the tray's outline: its top is nearer the lens than the floor."""
-CUT_OFF = 0.55
-"""Die edges from the picture's border within which some of a die's face may be out of view."""
+CUT_OFF = 0.4
+"""Die edges from the picture's border within which a pip may be out of view, however the die is turned."""
 SMALLEST_SURE = 18
 """Pixels along an edge, below which a die cannot be told from a speck of print."""
 PLAIN_SIDE = 0.9
