@@ -88,6 +88,11 @@ def test_real_dice_that_are_cut_off_blurred_or_stacked_are_not_sure(shared):
     ]
 
 
+def test_dice_that_the_finder_hardly_sees_call_for_a_search_at_other_scales(shared):
+    reading = Reader().read(load_picture(shared / "other-dice/visser-unclear/skewed.jpg"))
+    assert reading.faces == ("4", "6", "1", "5", "1")
+
+
 def test_a_d20_that_fills_the_picture_is_not_taken_for_no_dice(shared):
     """The judge alone would dismiss it."""
     assert not Reader().read(load_picture(shared / "other-dice/diceview/3.jpg")).sure

@@ -36,6 +36,8 @@ class Candidate:
     opinion_of_pose: Floats = field(default_factory=lambda: np.zeros(len(Pose)))
     is_taught: bool = False
     """It is like a die that the tray was shown, of which the expert knows nothing."""
+    was_overlooked: bool = False
+    """The first search found other dice, but not this. Such a picture often has more that no search finds."""
     # The rest is the judge's verdict.
     die_logit: float = 0
     face_right: float = 0

@@ -85,7 +85,10 @@ class Scanner:
         beside = [each for each in search.second() if all(each.off(die.detection) > OVERLAP for die in dice)]
         # Almost any picture, taken whole, may pass for a Moguls square.
         whole = [_filling(picture)] if not dice and self.classifier.kind == "pips" else []
-        return self.survey([picture], beside[:MOST_FOUND_LATER] + whole, known=candidates)
+        everything = self.survey([picture], beside[:MOST_FOUND_LATER] + whole, known=candidates)
+        for candidate in everything:
+            candidate.was_overlooked = bool(dice) and candidate not in candidates
+        return everything
 
     def survey(
         self,
@@ -136,12 +139,13 @@ class Scanner:
         confidence = candidate.face_right if given_a_die else candidate.confidence
         if (self._bones or given_a_die) and candidate.legibility < PLAIN_SIDE:
             confidence = min(confidence, candidate.legibility)
+        is_plain = detection.size >= SMALLEST_SURE and not _cut_off(detection, picture)
         half = detection.size * HALF_BOX
         return Die(
             face,
             confidence,
             (detection.x - half, detection.y - half, detection.x + half, detection.y + half),
-            sure=confidence >= SURE and detection.size >= SMALLEST_SURE and not _cut_off(detection, picture),
+            sure=confidence >= SURE and is_plain and not candidate.was_overlooked,
             cocked=candidate.cocked,
             guesses=(face, *others),
             logo=bool(is_logo),
@@ -157,8 +161,9 @@ def _is_in_doubt(candidate: Candidate) -> bool:
 
 
 def _misled_the_finder(candidate: Candidate) -> bool:
-    is_likely = candidate.detection.score > LIKELY_DETECTION
-    return not is_likely if candidate.is_die > 0.5 else is_likely or candidate.is_die > IN_DOUBT[0]
+    if candidate.is_die > 0.5:
+        return candidate.detection.score < 0.5
+    return candidate.detection.score > LIKELY_DETECTION or candidate.is_die > IN_DOUBT[0]
 
 
 def _filling(picture: Picture) -> Detection:
