@@ -111,13 +111,15 @@ def test_polyhedral_dice_are_found_and_asked_about(throw, seed):
     assert not reading.sure
 
 
-def test_a_cocked_die_is_pointed_to():
-    rng = np.random.default_rng(3)
+@pytest.mark.parametrize(("seed", "degrees"), [(3, 28), (5, 22)])
+def test_a_cocked_die_is_pointed_to(seed, degrees):
+    """The second leans too little for the classifier alone."""
+    rng = np.random.default_rng(seed)
     scene = compose.empty_tray(rng, 768)
     scene.pieces = compose.dice_set(rng, scene, compose.Stock(), "pips", 4)
     for piece in scene.pieces:
         things.lay(rng, piece)
-    scene.pieces[1].turn(things.tip(np.radians(28), np.pi / 2))
+    scene.pieces[1].turn(things.tip(np.radians(degrees), np.pi / 2))
     for piece, place in zip(scene.pieces, [(-70, 10), (-20, 88), (30, -40), (80, 20)], strict=True):
         piece.set_down(*place)
     reading = Reader().read(scene.render()[0])

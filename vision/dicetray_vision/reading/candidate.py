@@ -11,6 +11,8 @@ from dicetray_vision.reading.finder import Detection
 
 SETTLED_BY_ONE, SETTLED_BY_MORE = 0.998, 0.99
 """If the only look, or each of several, gives one face this chance, more looks would change nothing."""
+COCKED = 0.15
+"""The chance from which a die is pointed to as cocked. A wrong score is far worse than a question."""
 LONGEST_STEP = 0.3
 """The most that a look may move a detection, in die edges. The classifier was trained on no more."""
 UNREAD = 0.4
@@ -42,7 +44,7 @@ class Candidate:
     die_logit: float = 0
     face_right: float = 0
     """If it is a die, the chance that its likeliest face is the right one."""
-    cocked: bool = False
+    cocked_chance: float = 0
 
     @property
     def is_die(self) -> float:
@@ -51,6 +53,10 @@ class Candidate:
     @property
     def confidence(self) -> float:
         return self.is_die * self.face_right
+
+    @property
+    def cocked(self) -> bool:
+        return self.cocked_chance > COCKED
 
     @property
     def face(self) -> int:

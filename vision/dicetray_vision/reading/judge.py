@@ -19,8 +19,6 @@ MAYBE = 0.1
 """A thing that is taken for no die still causes a question if its chance of being one is above this."""
 AGREED = 0.9
 """So does one that the finder sees clearly, and that the classifier and the expert each give this chance."""
-COCKED = 0.125
-"""The chance from which a die is pointed to as cocked. A wrong score is far worse than a question."""
 OUT_OF_LINE, EXTRA_LOGITS = (0.2, 0.35), (-4, 2)
 """Once a camera's flat cubes are known, straying from their lean says more than it does in one picture."""
 
@@ -46,11 +44,11 @@ class Judge:
         verdicts = self._session.run(None, {"facts": facts})[0].tolist()
         for candidate, (die, right, cocked) in zip(candidates, verdicts, strict=True):
             candidate.die_logit, candidate.face_right = die, chance(right)
-            candidate.cocked = chance(cocked) > COCKED
+            candidate.cocked_chance = chance(cocked)
 
     def decide_if_cocked(self, candidates: Sequence[Candidate], facts: Floats, are_cubes: bool) -> None:
         """From facts that the judge was not fitted to, which are good for this verdict alone."""
         extras = are_cubes * np.interp(facts[:, FACTS.index("out_of_line")], OUT_OF_LINE, EXTRA_LOGITS)
         verdicts = self._session.run(None, {"facts": facts})[0].tolist()
         for candidate, (_, _, cocked), extra in zip(candidates, verdicts, extras, strict=True):
-            candidate.cocked = chance(cocked + extra) > COCKED
+            candidate.cocked_chance = chance(cocked + extra)

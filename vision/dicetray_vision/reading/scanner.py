@@ -30,6 +30,8 @@ from dicetray_vision.reading.survey import OVERLAP, survey, view_of, without_rep
 IN_DOUBT, MOST_CONSULTED = (0.01, 0.98), 6
 """The expert is asked about so many things that are likelier than the first to be dice, and whose
 confidence is below the second."""
+MAY_BE_COCKED = 0.04
+"""It is also asked about dice from this chance of being cocked, since it sees a lean better."""
 MOST_FOUND_LATER = 5
 FILLS = 0.75
 """The edge of a die that fills the picture, as a share of the shorter side."""
@@ -103,15 +105,18 @@ class Scanner:
         are judged again with the new ones.
         """
         candidates = without_repeats([*known, *self.look_at(frames, detections)])
-        if candidates:
-            self._judge.decide(candidates, facts(candidates, frames[-1].shape, self._bones))
+        self._decide(candidates, frames[-1].shape, flat)
         doubtful = [each for each in candidates if _is_in_doubt(each) and each not in known]
         if self.consult(frames[-1], sorted(doubtful, key=lambda each: -each.is_die)):
-            self._judge.decide(candidates, facts(candidates, frames[-1].shape, self._bones))
-        if candidates and flat:
-            given = facts(candidates, frames[-1].shape, self._bones, flat)
-            self._judge.decide_if_cocked(candidates, given, not self._bones)
+            self._decide(candidates, frames[-1].shape, flat)
         return candidates
+
+    def _decide(self, candidates: list[Candidate], shape: tuple[int, ...], flat: Sequence[Candidate]) -> None:
+        if candidates:
+            self._judge.decide(candidates, facts(candidates, shape, self._bones))
+        if candidates and flat:
+            given = facts(candidates, shape, self._bones, flat)
+            self._judge.decide_if_cocked(candidates, given, not self._bones)
 
     def look_at(self, frames: Sequence[Picture], detections: list[Detection]) -> list[Candidate]:
         return survey(frames, detections, lambda close_ups: self.adapt(self.classifier.look(close_ups)))
@@ -157,7 +162,7 @@ def _is_in_doubt(candidate: Candidate) -> bool:
     """Where the finder sees a die clearly, the classifier alone cannot say that there is none."""
     least, most = IN_DOUBT
     may_be_a_die = candidate.is_die > least or candidate.detection.score > CLEAR_DETECTION
-    return may_be_a_die and (candidate.confidence < most or candidate.cocked)
+    return may_be_a_die and (candidate.confidence < most or candidate.cocked_chance > MAY_BE_COCKED)
 
 
 def _misled_the_finder(candidate: Candidate) -> bool:
