@@ -30,8 +30,9 @@ from dicetray_vision.reading.survey import OVERLAP, survey, view_of, without_rep
 IN_DOUBT, MOST_CONSULTED = (0.01, 0.98), 6
 """The expert is asked about so many things that are likelier than the first to be dice, and whose
 confidence is below the second."""
-MAY_BE_COCKED = 0.04
-"""It is also asked about dice from this chance of being cocked, since it sees a lean better."""
+MAY_BE_COCKED, MAY_BE_COCKED_IN_A_PHOTO = 0.04, 0.08
+"""It is also asked about dice from these chances of being cocked, since it sees a lean better. A photo has
+no earlier flat dice to compare with, so at the first it would need the expert more often than not."""
 MOST_FOUND_LATER = 5
 FILLS = 0.75
 """The edge of a die that fills the picture, as a share of the shorter side."""
@@ -80,14 +81,15 @@ class Scanner:
     def scan(self, picture: Picture) -> list[Candidate]:
         """All that one picture shows. A finder that was wrong about one thing may have missed another."""
         search = self.search(picture)
-        candidates = self.survey([picture], search.first())
+        judged = partial(self.survey, [picture], may_be_cocked=MAY_BE_COCKED_IN_A_PHOTO)
+        candidates = judged(search.first())
         dice = [each for each in candidates if each.is_die > 0.5]
         if self._bones or (dice and not any(map(_misled_the_finder, candidates))):
             return candidates
         beside = [each for each in search.second() if all(each.off(die.detection) > OVERLAP for die in dice)]
         # Almost any picture, taken whole, may pass for a Moguls square.
         whole = [_filling(picture)] if not dice and self.classifier.kind == "pips" else []
-        everything = self.survey([picture], beside[:MOST_FOUND_LATER] + whole, known=candidates)
+        everything = judged(beside[:MOST_FOUND_LATER] + whole, known=candidates)
         for candidate in everything:
             candidate.was_overlooked = bool(dice) and candidate not in candidates
         return everything
@@ -98,6 +100,7 @@ class Scanner:
         detections: list[Detection],
         flat: Sequence[Candidate] = (),
         known: Sequence[Candidate] = (),
+        may_be_cocked: float = MAY_BE_COCKED,
     ) -> list[Candidate]:
         """Judged, the strongest first.
 
@@ -106,7 +109,7 @@ class Scanner:
         """
         candidates = without_repeats([*known, *self.look_at(frames, detections)])
         self._decide(candidates, frames[-1].shape, flat)
-        doubtful = [each for each in candidates if _is_in_doubt(each) and each not in known]
+        doubtful = [each for each in candidates if _is_in_doubt(each, may_be_cocked) and each not in known]
         if self.consult(frames[-1], sorted(doubtful, key=lambda each: -each.is_die)):
             self._decide(candidates, frames[-1].shape, flat)
         return candidates
@@ -158,16 +161,16 @@ class Scanner:
         )
 
 
-def _is_in_doubt(candidate: Candidate) -> bool:
+def _is_in_doubt(candidate: Candidate, may_be_cocked: float) -> bool:
     """Where the finder sees a die clearly, the classifier alone cannot say that there is none."""
     least, most = IN_DOUBT
     may_be_a_die = candidate.is_die > least or candidate.detection.score > CLEAR_DETECTION
-    return may_be_a_die and (candidate.confidence < most or candidate.cocked_chance > MAY_BE_COCKED)
+    return may_be_a_die and (candidate.confidence < most or candidate.cocked_chance > may_be_cocked)
 
 
 def _misled_the_finder(candidate: Candidate) -> bool:
     if candidate.is_die > 0.5:
-        return candidate.detection.score < 0.5
+        return candidate.detection.score < CLEAR_DETECTION
     return candidate.detection.score > LIKELY_DETECTION or candidate.is_die > IN_DOUBT[0]
 
 
