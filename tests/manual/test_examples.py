@@ -8,7 +8,9 @@ import shlex
 import tomllib
 from urllib.parse import urlsplit
 
+import numpy as np
 import pytest
+from numpy.random import SeedSequence
 
 from dicetray_core.settings import load_settings
 from dicetray_firmware.cli import main
@@ -72,6 +74,7 @@ def test_commands_run(line, desk, capsys, monkeypatch):
     if "evening.mp4" not in words:
         if words[:1] in (["play"], ["calibrate"], ["doctor"]):
             words += ["--camera", "virtual"]
+            monkeypatch.setattr(np.random, "SeedSequence", lambda _: SeedSequence(0))  # The same throws.
         if words[:1] in (["play"], []):
             monkeypatch.setattr(server, "USUAL_PORT", 0)
             monkeypatch.setattr(Loop, "step", lambda loop, *_, **__: loop.stop())
