@@ -60,10 +60,29 @@ def _quantise_weights(graph: onnx.GraphProto) -> None:
     Rounding its activations would be faster, but it magnifies the tiny differences between processors
     to half a logit, so that a phone and a tray would read some pictures differently.
     """
-    factors = {node.input[1] for node in graph.node if node.op_type == "MatMul"}
-    for stored in [each for each in graph.initializer if each.name in factors]:
-        name, weights = stored.name, numpy_helper.to_array(stored)
-        scales = abs(weights).max(0) / LARGEST_WEIGHT
-        stored.CopyFrom(numpy_helper.from_array((weights / scales).round().astype(np.int8), f"{name}/levels"))
-        graph.initializer.append(numpy_helper.from_array(scales, f"{name}/scales"))
-        graph.node.insert(0, helper.make_node("DequantizeLinear", [stored.name, f"{name}/scales"], [name]))
+    stored, nodes = {each.name: each for each in graph.initializer}, []
+    for node in graph.node:
+        if node.op_type == "MatMul" and node.input[1] in stored:
+            nodes += _with_integer_weights(node, stored[node.input[1]], graph)
+        else:
+            nodes.append(node)
+    del graph.node[:]
+    graph.node.extend(nodes)
+
+
+def _with_integer_weights(
+    product: onnx.NodeProto, stored: onnx.TensorProto, graph: onnx.GraphProto
+) -> list[onnx.NodeProto]:
+    """A cast takes a third of the time of `DequantizeLinear`, so the scales are applied to the product."""
+    name, weights = stored.name, numpy_helper.to_array(stored)
+    levels, scales, unscaled = (f"{name}/{part}" for part in ("levels", "scales", "unscaled"))
+    steps = abs(weights).max(0) / LARGEST_WEIGHT
+    stored.CopyFrom(numpy_helper.from_array((weights / steps).round().astype(np.int8), levels))
+    graph.initializer.append(numpy_helper.from_array(steps, scales))
+    # As an input it is no constant, so a runtime does not keep it in floats, at four times the memory.
+    graph.input.append(helper.make_tensor_value_info(levels, stored.data_type, stored.dims))
+    return [
+        helper.make_node("Cast", [levels], [name], to=onnx.TensorProto.FLOAT),
+        helper.make_node("MatMul", product.input, [unscaled]),
+        helper.make_node("Mul", [unscaled, scales], product.output),
+    ]
