@@ -501,3 +501,19 @@ def test_a_die_that_is_carried_aside_during_a_doubtful_throw_is_not_thrown_when_
     script.put("a", column("a"), 2, "3")
     script.wait(1)
     assert script.throws == ["35", "?2"]
+
+
+def test_a_die_that_pauses_and_rolls_on_was_not_scooped_up_though_another_was_found_twice():
+    script = Script()
+    script.roll(a="3", b="5", c="2")
+    script.put("c", column("c"), 6)
+    script.put("double", column("c") + 0.7, 6)
+    script.wait(0.1)
+    del script.things["double"]
+    for step in range(12):
+        script.put("b", column("b"), 5.8 - 0.2 * step)
+        script.wait(0)
+    script.put("b", column("b"), 3.6, "6")
+    script.put("c", column("c"), 6, "2")
+    script.wait(1.5)
+    assert script.throws == ["362"]

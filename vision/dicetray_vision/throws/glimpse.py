@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from dicetray_vision.throws.decision import HAND_IN_THE_WAY, PROMPT, Decision
-from dicetray_vision.throws.observation import Observation
+from dicetray_vision.throws.observation import Observation, Thing
 from dicetray_vision.throws.tracks import FREE, IN_HAND
 
 TAKEN_AFTER = 0.3
@@ -29,8 +29,9 @@ class Glimpse:
         decision, showing = self.decision, {thing.key for thing in seen.things}
         gone = [thing.at for thing in decision.booking.landed if thing.key not in showing]
         self._whole = max(self._whole, decision.booking.seen.t) if gone else seen.t
-        # A die that has only rolled on still shows somewhere.
-        are_fewer = bool(gone) and self._dice_in(seen) < self._dice_in(decision.booking.seen)
+        # A die that has only rolled on still shows somewhere. An unread one may have been found twice.
+        were = sum(1 for each in self._dice_in(decision.booking.seen) if each.look)
+        are_fewer = bool(gone) and len(self._dice_in(seen)) < were
         may_have_been_read = decision.is_plain and self.lay + 2 * seen.gap >= QUICKEST_READ
         self.is_being_taken = are_fewer and (self.lay >= PROMPT or decision.flew or may_have_been_read)
         wait = TAKEN_AFTER
@@ -39,7 +40,7 @@ class Glimpse:
             wait = HAND_IN_THE_WAY if decision.count_is_wrong else 0 if decision.lay_clear else wait
         return self.is_being_taken and seen.t - self._whole >= wait
 
-    def _dice_in(self, seen: Observation) -> int:
+    def _dice_in(self, seen: Observation) -> list[Thing]:
         """Those that move in a hand are left out, and so is what was taken for no die."""
         clear = (each for each in seen.things if each.is_clear and each.key not in self.decision.no_dice)
-        return sum(1 for each in clear if each.look or seen.hand(each.at) > IN_HAND)
+        return [each for each in clear if each.look or seen.hand(each.at) > IN_HAND]
