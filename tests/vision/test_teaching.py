@@ -8,7 +8,7 @@ import pytest
 
 from dicetray_core.languages import Translator
 from dicetray_firmware.cli import main
-from dicetray_training.evaluation.strangers import LogoSet, StrangeSet, dice_right
+from dicetray_training.evaluation.strangers import LogoSet, NumeralSet, StrangeSet, dice_right
 from dicetray_vision import NO_DIE, Reader, Teacher, VisionError, load_picture, undo_teaching
 from dicetray_vision.teaching.examples import ExampleStore
 
@@ -108,6 +108,30 @@ def test_a_logo_is_guessed_to_be_the_1_and_takes_one_answer(tmp_path):
     reader.learn(logo, "6")
     assert reader.read(dice.throw("3")[0]).faces == ("3",) * 5
     assert {die.face for die in reader.read(dice.throw("1")[0]).dice if die.sure} == {"6"}
+
+
+def test_dice_like_confirmed_ones_are_sure_until_that_is_taken_back(tmp_path):
+    dice, reader = NumeralSet(3, width=768), Reader("pips", tmp_path)
+    first, later = (dice.throw("6")[0] for _ in range(2))
+    untaught, asked = reader.read(later), reader.read(first).dice
+    for die in asked:
+        reader.confirm(die, "6")
+    confirmed = reader.read(later)
+    assert (untaught.sure, confirmed.sure, confirmed.faces) == (False, True, ("6",) * 5)
+    assert not list(tmp_path.iterdir())
+    for die in asked:
+        reader.unlearn(die)
+    assert reader.read(later) == untaught
+
+
+@pytest.mark.parametrize("answers", ["55555", "65656"])
+def test_dice_that_were_confirmed_as_another_face_or_as_both_vouch_for_nothing(answers):
+    dice, reader = NumeralSet(3, width=768), Reader()
+    first, later = (dice.throw("6")[0] for _ in range(2))
+    untaught = reader.read(later)
+    for die, face in zip(reader.read(first).dice, answers, strict=True):
+        reader.confirm(die, face)
+    assert reader.read(later) == untaught
 
 
 def test_one_face_alone_is_no_lesson(tmp_path, showings):

@@ -8,6 +8,7 @@ from dicetray_vision.dice import NO_DIE, Die, Picture, Reading, check_picture
 from dicetray_vision.reading.judge import is_shown, may_be_missed
 from dicetray_vision.reading.scanner import Scanner
 from dicetray_vision.teaching.adapter import fit_adapter
+from dicetray_vision.teaching.confirmed import ConfirmedDice
 from dicetray_vision.teaching.examples import Example, ExampleStore
 
 
@@ -29,6 +30,8 @@ class Reader:
         self._scanner = Scanner(kind, area, _models)
         self._store = ExampleStore(Path(data), kind) if data else None
         self.kind, self.faces = kind, self._scanner.classifier.faces
+        self._confirmed = ConfirmedDice(self._scanner.classifier)
+        self._scanner.is_vouched_for = self._confirmed.vouch_for
         self._adapt()
         self.warning = self._store.warning if self._store else None
 
@@ -47,8 +50,16 @@ class Reader:
             self._store.add([Example(die.crop, face, corrected=True)])
             self._adapt()
 
+    def confirm(self, die: Die, face: str) -> None:
+        """It really showed `face`, so dice like it that are read so will be sure. Nothing is saved."""
+        self._scanner.classifier.check(face)
+        if die.crop is not None:
+            self._confirmed.add(die.crop, face)
+
     def unlearn(self, die: Die) -> None:
-        """Takes back what `learn` was told of this die."""
+        """Takes back what `learn` and `confirm` were told of this die."""
+        if die.crop is not None:
+            self._confirmed.withdraw(die.crop)
         if self._store and die.crop is not None and self._store.withdraw(die.crop):
             self._adapt()
 

@@ -75,7 +75,7 @@ class Teacher:
         # In order of face, so that every fold has every face.
         shown = sorted((each for each in self._shown if each.face not in few), key=lambda each: each.face)
         truth = np.array([faces.index(example.face) for example in shown])
-        exam = self._classifier.look([view for example in shown for view in views(example, 3)])
+        exam = self._classifier.look([view for example in shown for view in views(example.crop, 3)])
         old = _per_showing(fit_adapter(self._store, self._classifier).applied(exam))
         before = float(np.mean(old.argmax(1) == truth))
         after = float(np.mean(self._held_out(earlier, shown, exam) == truth))

@@ -14,7 +14,7 @@ from dicetray_core.errors import DeviceError
 from dicetray_core.games.journal import Source
 from dicetray_core.settings.calibration import Area
 from dicetray_core.table import Event, Table
-from dicetray_core.table.events import Found, Job, LayDice, Learn, Said, Teach, Trouble, Unlearn
+from dicetray_core.table.events import Confirm, Found, Job, LayDice, Learn, Said, Teach, Trouble, Unlearn
 from dicetray_core.table.hand import faces_of
 from dicetray_messages import message_of, say
 from dicetray_scorer.dice import within
@@ -151,6 +151,8 @@ class Vision(Generic[AnyWatcher]):
         match job:
             case Learn(die, face):
                 self.watcher.reader.learn(die, face)
+            case Confirm(die):
+                self.watcher.reader.confirm(die, die.face)
             case Unlearn(die):
                 self.watcher.reader.unlearn(die)
             case Teach():

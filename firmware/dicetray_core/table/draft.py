@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Self
 
+from dicetray_core.table.events import Confirm, Learn
 from dicetray_core.table.hand import ids, unseen_dice
 from dicetray_scorer import Game
 from dicetray_vision.dice import NO_DIE, Die
@@ -44,16 +45,17 @@ class Draft:
         return frozenset(at for at, die in enumerate(self.dice) if die.id in marked or at == self.cursor)
 
     @property
-    def lessons(self) -> list[Die]:
-        """The edited dice to learn from. One that was not thrown is left out if it may still be a die."""
+    def lessons(self) -> list[Learn | Confirm]:
+        """What the answers teach. A die that was not thrown is left out if it may still be a die."""
         struck_out = [die for die in self.dice if die.face == NO_DIE and die.id in self.doubted]
         was_moved = ids(die for die in struck_out if die.sure or die.may_be_old)
         # One answer teaches a logo, even if it only agrees with the guess.
         answered = self.edited | ids(die for die in self.dice if die.logo and not die.sure)
+        seen = [die for die in self.dice if die.crop is not None and not die.cocked]
+        checked = (die for die in seen if die.id in self.doubted | self.edited)
         return [
-            die
-            for die in self.dice
-            if die.id in answered - was_moved and die.crop is not None and not die.cocked
+            *(Learn(die, die.face) for die in seen if die.id in answered - was_moved),
+            *(Confirm(die) for die in checked if die.face != NO_DIE and not die.covered),
         ]
 
     def focus(self, first: int) -> int:

@@ -214,6 +214,13 @@ class Learn:
 
 
 @dataclass(frozen=True)
+class Confirm:
+    """A player has vouched for this die's face."""
+
+    die: Die
+
+
+@dataclass(frozen=True)
 class Unlearn:
     die: Die
 
@@ -273,5 +280,5 @@ class Preferences:
     language: str = ENGLISH
 
 
-Job = Learn | Unlearn | Teach | Calibrate | Report | ThrowDice | LayDice
+Job = Learn | Confirm | Unlearn | Teach | Calibrate | Report | ThrowDice | LayDice
 Effect = Notice | Preferences | Care | Job

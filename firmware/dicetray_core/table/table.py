@@ -84,9 +84,8 @@ class Table(Tabletop):
             self.turns.boxes.follow(self._coaching.game, self._coaching.advice)
         self.presses.pass_turn_to(self.game.to_play)
         self.effects += self._virtual_dice.follow(self.turns, rolling=self.rolling)
-        effects = [
-            each for each in self.effects if not (self.preferences.kiosk and isinstance(each, e.Learn))
-        ]
+        barred = (e.Learn, e.Confirm) if self.preferences.kiosk else ()
+        effects = [each for each in self.effects if not isinstance(each, barred)]
         self.effects.clear()
         for notice in (each for each in effects if isinstance(each, e.Notice)):
             self._board.post(notice, self.now)

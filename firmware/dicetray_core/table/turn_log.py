@@ -11,7 +11,7 @@ from dicetray_core.games.journal import Entry, Journal, Source
 from dicetray_core.games.opponents import by_computer
 from dicetray_core.games.recent_moves import after_move
 from dicetray_core.table.announcer import Announcer
-from dicetray_core.table.events import Learn, Unlearn
+from dicetray_core.table.events import Confirm, Learn, Unlearn
 from dicetray_core.table.hand import Hand, ids, unseen_dice
 from dicetray_core.table.happenings import Happening, Landing, Moment, Stated, brings_dice
 from dicetray_core.table.histories import Attempt, Question, Step
@@ -27,7 +27,7 @@ class TurnLog:
         self.journal, self._announcer = journal, announcer
         self._before_edit: Evidence | None = None
         self._undone_edit: Evidence | None = None
-        self._taught: Sequence[Die] = ()
+        self._taught: Sequence[Learn | Confirm] = ()
         """The dice that the latest edit has taught the reader."""
         self._evidence = self._recalled()
         self._reader = TurnReader()
@@ -156,10 +156,10 @@ class TurnLog:
         self._before_edit, self._undone_edit, self._taught = self._evidence, None, ()
         self._read(corrected + later, steps[0])
 
-    def teach(self, dice: Sequence[Die]) -> None:
+    def teach(self, lessons: Sequence[Learn | Confirm]) -> None:
         """The reader learns these from the latest edit, and unlearns them if UNDO follows it."""
-        self._taught = dice
-        self._announcer.effects += [Learn(die, die.face) for die in dice]
+        self._taught = lessons
+        self._announcer.effects += lessons
 
     # Going back.
 
@@ -167,7 +167,7 @@ class TurnLog:
         """Take back the latest thing that a person did. Gives the move, if it was one."""
         asked, hand = self.asked, self.hand
         if self._before_edit:
-            self._announcer.effects += map(Unlearn, self._taught)
+            self._announcer.effects += map(Unlearn, dict.fromkeys(each.die for each in self._taught))
         if (
             asked
             and hand

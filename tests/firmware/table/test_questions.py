@@ -6,7 +6,7 @@ import pytest
 
 from dicetray_core.games.journal import Source
 from dicetray_core.table import Preferences, Question
-from dicetray_core.table.events import Correct, Learn
+from dicetray_core.table.events import Confirm, Correct, Learn, Unlearn
 from dicetray_vision import NO_DIE, Rest
 from tests.firmware.table.players import Players
 
@@ -23,6 +23,13 @@ def test_an_unsure_die_blinks_and_nothing_is_scored_until_keep():
     assert players.moves == ""
     assert players.press("1 keep").throws == ["5 2 3 4 6"]
     assert learnt(players) == ["5"]
+
+
+def test_a_face_that_is_accepted_is_confirmed_but_not_saved_and_undo_takes_that_back():
+    players = Players().throw("1?5 2 3 4 6").press("keep")
+    (confirmed,) = (effect.die for effect in players.effects if isinstance(effect, Confirm))
+    assert (confirmed.face, learnt(players)) == ("1", [])
+    assert Unlearn(confirmed) in players.press("undo").effects
 
 
 def test_bank_accepts_the_faces_on_show():
@@ -121,7 +128,8 @@ def test_undo_gives_up_a_correction():
 
 def test_a_kiosk_learns_nothing():
     players = Players(preferences=Preferences(kiosk=True)).throw(BUST).press("1! keep")
-    assert (players.view.points, learnt(players)) == (100, [])
+    assert players.view.points == 100
+    assert not any(isinstance(effect, Confirm | Learn) for effect in players.effects)
 
 
 def test_a_typed_move_does_not_jump_a_question():

@@ -13,7 +13,7 @@ from dicetray_training.evaluation.exams import Exam, from_folder, left_out_photo
 from dicetray_training.evaluation.hands import hand_figures
 from dicetray_training.evaluation.outcomes import MOST_TILES, contact_sheet, outcomes
 from dicetray_training.evaluation.releases import RELEASES, release_outcomes
-from dicetray_training.evaluation.strangers import logo_figures, teaching_figures
+from dicetray_training.evaluation.strangers import confirming_figures, logo_figures, teaching_figures
 from dicetray_training.evaluation.throws import KINDS, STRANGERS, generated_throws, upset_figures
 from dicetray_training.evaluation.variants import hard_variants
 from dicetray_training.labels import LabelError
@@ -89,6 +89,7 @@ def main(
         _say(upset_figures(outside, work, models[-1], seed))
         _say(teaching_figures(seed))
         _say(logo_figures(seed))
+        _say(confirming_figures(seed))
     misses = [result for result in results if not result.exact and not result.exam.sealed]
     contact_sheet(sorted(misses, key=lambda result: not result.reading.sure), work / "misses.jpg")
     click.echo(f"{len(misses)} misses to study; the first {MOST_TILES} are in {work / 'misses.jpg'}")

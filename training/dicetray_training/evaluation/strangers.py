@@ -19,7 +19,7 @@ from dicetray_training.scenes.lettering import Fonts
 from dicetray_training.scenes.scene import Pixels
 from dicetray_vision import Reader, Teacher
 
-SETS, THROWS = 12, 10
+SETS, THROWS, CONFIRMED_ROUNDS = 12, 10, 4
 
 
 class StrangeSet:
@@ -52,6 +52,16 @@ class LogoSet(StrangeSet):
         makes = (strangers_die(self._rng, Fonts(), self._tray, 16, "pips") for _ in count())
         first = next(die for die in makes if die.faces[0] == LOGO)
         first.faces = ("1", *first.faces[1:])
+        self._dice = [copy.deepcopy(first) for _ in self._dice]
+
+
+class NumeralSet(StrangeSet):
+    """Dice with numerals on all faces, in that same typeface."""
+
+    def __init__(self, seed: int, width: int = 1152) -> None:
+        super().__init__(seed, width)
+        makes = (strangers_die(self._rng, Fonts(), self._tray, 16, "numerals") for _ in count())
+        first = next(die for die in makes if LOGO not in die.faces)
         self._dice = [copy.deepcopy(first) for _ in self._dice]
 
 
@@ -117,3 +127,20 @@ def logo_figures(seed: int) -> Iterator[str]:
             [_after_one_answer(make(100 * seed + number)) for number in range(SETS)], axis=0
         )
         yield f"With {name}, after one answer: {ones} of {10 * SETS} 1s are sure, and {others} others as 1s"
+
+
+def confirming_figures(seed: int) -> Iterator[str]:
+    """Each unsure die of a throw is confirmed with its true face before the next."""
+    totals = np.zeros((2, 2), int)
+    for number in range(SETS):
+        dice, readers = NumeralSet(100 * seed + number), (Reader(), Reader())
+        for face in FACES["pips"] * CONFIRMED_ROUNDS:
+            picture = dice.throw(face)[0]
+            for total, reader in zip(totals, readers, strict=True):
+                read = reader.read(picture).dice
+                total += sum(not e.sure for e in read), sum(e.sure and e.face != face for e in read)
+            for die in (each for each in read if not each.sure):
+                reader.confirm(die, face)
+    (asked, wrong), (asked_after, wrong_after) = totals
+    yield f"Of {30 * CONFIRMED_ROUNDS * SETS} dice with numerals, {asked} are unsure and {wrong} surely wrong"
+    yield f"If players confirm those as they come, {asked_after} are unsure and {wrong_after} surely wrong"

@@ -6,7 +6,7 @@ import numpy as np
 
 from dicetray_core.games.journal import Journal
 from dicetray_core.table import Effect, Notice, Press, Table, Tick
-from dicetray_core.table.events import Learn, Typed, Unlearn
+from dicetray_core.table.events import Confirm, Learn, Typed, Unlearn
 from dicetray_scorer import Game, Move, Throw
 from dicetray_training.scenes.colours import Array
 from dicetray_training.scenes.scene import Pixels
@@ -66,6 +66,8 @@ class Tray:
             match effect:
                 case Learn(die, face):
                     self.watcher.reader.learn(die, face)
+                case Confirm(die):
+                    self.watcher.reader.confirm(die, die.face)
                 case Unlearn(die):
                     self.watcher.reader.unlearn(die)
         for notice in (each for each in effects if isinstance(each, Notice)):

@@ -45,6 +45,8 @@ SMALLEST_SURE = 18
 PLAIN_SIDE = 0.9
 """Below this, the networks' own doubt stands for a bone, since the judge has met only the shapes that they
 learnt. So it does for a watched die, which is read again while in doubt and could pass by chance."""
+LIKELY, VOUCHED_FOR = 0.5, 0.99
+"""From the first confidence, a face gets the second if players have vouched for one like it."""
 HALF_BOX = 0.62
 """Die edges from a die's middle to the side of its box, which must hold it however it is turned."""
 
@@ -54,6 +56,8 @@ class Scanner:
         self.classifier = Classifier(kind, models / CLASSIFIER.name)
         self.adapt: Callable[[Looks], Looks] = lambda looks: looks
         """Applies what the tray has been taught."""
+        self.is_vouched_for: Callable[[Picture, str], bool] = lambda crop, face: False
+        """Whether players have said of a die like this one that it shows this face."""
         self.hand_finder = HandFinder(models / HANDS.name)
         self._finder = Finder(models / FINDER.name)
         self._expert = Expert(kind, models / EXPERT.name)
@@ -147,6 +151,9 @@ class Scanner:
         confidence = candidate.face_right if given_a_die else candidate.confidence
         if (self._bones or given_a_die) and candidate.legibility < PLAIN_SIDE:
             confidence = min(confidence, candidate.legibility)
+        crop = close_up(picture, detection.x, detection.y, detection.size * EXAMPLE_SPAN, EXAMPLE_PIXELS)
+        if LIKELY < confidence < SURE and self.is_vouched_for(crop, face):
+            confidence = VOUCHED_FOR * (1 if given_a_die else candidate.is_die)
         is_plain = detection.size >= SMALLEST_SURE and not _cut_off(detection, picture)
         half = detection.size * HALF_BOX
         return Die(
@@ -157,7 +164,7 @@ class Scanner:
             cocked=candidate.cocked,
             guesses=(face, *others),
             logo=bool(is_logo),
-            crop=close_up(picture, detection.x, detection.y, detection.size * EXAMPLE_SPAN, EXAMPLE_PIXELS),
+            crop=crop,
         )
 
 

@@ -46,7 +46,7 @@ CORRECTION = Recipe(narrowness=25, ridge=1.5, turns=6)
 """A correction may be a slip of the finger, so one alone moves only dice very like it, and not far."""
 
 
-def _traits(looks: Looks) -> Floats:
+def traits(looks: Looks) -> Floats:
     """As directions. Symbols are set apart from plain faces, or teaching one would change a like numeral."""
     angle = np.pi / 2 * (1 - looks.pose[:, [Pose.SYMBOL]].clip(FLOOR, 0) / FLOOR)
     parts = directions(looks.features), directions(looks.likeness), 2 * np.cos(angle), 2 * np.sin(angle)
@@ -62,7 +62,7 @@ class Patch:
     """For each anchor, whether its lesson skipped a face."""
 
     def applied(self, looks: Looks) -> Looks:
-        kernel = np.exp(self.narrowness * (_traits(looks) @ self.anchors.T - 1))
+        kernel = np.exp(self.narrowness * (traits(looks) @ self.anchors.T - 1))
         evidence = normalised(np.maximum(looks.evidence, FLOOR) + kernel @ self.weights)
         is_taught = (kernel.max(1) > ALIKE) | (evidence.argmax(1) != looks.evidence.argmax(1))
         if self.lacks_a_face is not None:
@@ -74,7 +74,7 @@ class Patch:
 
     @staticmethod
     def fit(looks: Looks, answers: np.ndarray, recipe: Recipe) -> "Patch":
-        anchors = _traits(looks)
+        anchors = traits(looks)
         wanted = np.where(np.arange(looks.evidence.shape[1]) == answers[:, None], 0, FLOOR)
         kernel = np.exp(recipe.narrowness * (anchors @ anchors.T - 1)) + recipe.ridge * np.eye(len(anchors))
         weights = np.linalg.solve(kernel, wanted - np.maximum(looks.evidence, FLOOR))
@@ -107,15 +107,15 @@ class Adapter:
         return looks
 
 
-def views(example: Example, count: int) -> list[Picture]:
-    """The example as the classifier might meet it: turned, mirrored, a little off centre and off scale."""
+def views(crop: Picture, count: int) -> list[Picture]:
+    """A die's crop as the classifier might meet it: turned, mirrored, a little off centre and off scale."""
     rng, edge = np.random.default_rng(0), EXAMPLE_PIXELS / EXAMPLE_SPAN
     pictures = []
     for view in range(count):
         x, y = (EXAMPLE_PIXELS - 1) / 2 + rng.normal(0, 0.03 * edge, 2)
         span = edge * CLOSE_UP_SPAN * math.exp(rng.normal(0, 0.06))
         turn = 2 * math.pi * view / count
-        pictures.append(close_up(example.crop, x, y, span, CLOSE_UP_PIXELS, turn, mirror=view % 2 == 1))
+        pictures.append(close_up(crop, x, y, span, CLOSE_UP_PIXELS, turn, mirror=view % 2 == 1))
     return pictures
 
 
@@ -123,7 +123,7 @@ def study(examples: Sequence[Example], classifier: Classifier, recipe: Recipe) -
     """An equal number of looks at each example, and the right answer for each look."""
     turns = max(2, min(recipe.turns, MOST_ROWS // len(examples)))
     answers = [(*classifier.faces, NO_DIE).index(example.face) for example in examples]
-    return classifier.look([view for each in examples for view in views(each, turns)]), np.repeat(
+    return classifier.look([view for each in examples for view in views(each.crop, turns)]), np.repeat(
         answers, turns
     )
 
