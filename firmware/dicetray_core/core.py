@@ -20,6 +20,7 @@ from dicetray_core.view.moment import Moment
 from dicetray_messages import message_of, say
 from dicetray_scorer import IllegalMove, ScorerError
 from dicetray_vision.dice import Die, Picture, VisionError
+from dicetray_vision.teaching.confirmed import ConfirmedDice
 
 _STATUSES = {
     IllegalMove: 409,
@@ -80,6 +81,8 @@ class Core:
         self.settings = LiveSettings(table, self.data)
         self.listeners: list[Listener] = []
         self.seen: Seen | None = None
+        self.confirmed = ConfirmedDice()
+        """The camera's reader keeps it up, and photos are read with it too."""
         self.reload: Callable[[], object] = self.settings.reload
         """Reloads the data folder's files. A host with devices replaces this, to reload those too."""
         self._told_damage = ""

@@ -1,6 +1,7 @@
 """Pictures to dice."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from dicetray_models import FINDER
@@ -26,12 +27,13 @@ class Reader:
         *,
         area: Sequence[tuple[float, float]] | None = None,
         _models: Path = FINDER.parent,
+        _confirmed: ConfirmedDice | None = None,
     ) -> None:
         self._scanner = Scanner(kind, area, _models)
         self._store = ExampleStore(Path(data), kind) if data else None
         self.kind, self.faces = kind, self._scanner.classifier.faces
-        self._confirmed = ConfirmedDice(self._scanner.classifier)
-        self._scanner.is_vouched_for = self._confirmed.vouch_for
+        self._confirmed = _confirmed or ConfirmedDice()
+        self._scanner.is_vouched_for = partial(self._confirmed.vouch_for, self._scanner.classifier)
         self._adapt()
         self.warning = self._store.warning if self._store else None
 
@@ -54,7 +56,7 @@ class Reader:
         """It really showed `face`, so dice like it that are read so will be sure. Nothing is saved."""
         self._scanner.classifier.check(face)
         if die.crop is not None:
-            self._confirmed.add(die.crop, face)
+            self._confirmed.add(self._scanner.classifier, die.crop, face)
 
     def unlearn(self, die: Die) -> None:
         """Takes back what `learn` and `confirm` were told of this die."""

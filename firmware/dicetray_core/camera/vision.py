@@ -4,6 +4,7 @@ import math
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -22,6 +23,7 @@ from dicetray_scorer.moves import Faces
 from dicetray_vision.dice import Die, Picture, VisionError
 from dicetray_vision.reader import Reader
 from dicetray_vision.sights import Rest
+from dicetray_vision.teaching.confirmed import ConfirmedDice
 from dicetray_vision.throws.watcher import Watcher
 
 AnyWatcher = TypeVar("AnyWatcher", bound=Watcher)
@@ -43,11 +45,13 @@ class Vision(Generic[AnyWatcher]):
         area: Area | None = None,
         *,
         uses_lessons: bool = True,
+        confirmed: ConfirmedDice | None = None,
     ) -> None:
         self.picture: Picture | None = None
         """The latest frame."""
         self.dice: tuple[Die, ...] = ()
         """All that lay in the tray at the latest rest."""
+        self._confirmed = confirmed
         self._table, self._taught, self._area = table, data if uses_lessons else None, area
         self._wanted = table.game.dice.kind, table.expected
         self._jobs: deque[tuple[str, Job]] = deque()
@@ -159,10 +163,11 @@ class Vision(Generic[AnyWatcher]):
                 yield from self.lessons.do(job, self.watcher.reader.kind, t, picture)
 
     def _new_reader(self) -> Reader:
+        new_reader = partial(Reader, self._wanted[0], area=self._area, _confirmed=self._confirmed)
         try:
-            reader = Reader(self._wanted[0], self._taught, area=self._area)
+            reader = new_reader(self._taught)
             self._warning = reader.warning
         except VisionError as error:
-            reader = Reader(self._wanted[0], area=self._area)
+            reader = new_reader()
             self._warning = say("{cause}. Reading without the taught dice", cause=message_of(error))
         return reader

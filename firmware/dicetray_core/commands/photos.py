@@ -2,7 +2,6 @@
 
 import itertools
 from dataclasses import replace
-from pathlib import Path
 
 from dicetray_core.command_table import Codec, File, Steps, command, slowly
 from dicetray_core.commands.games import games_on_offer
@@ -34,13 +33,13 @@ def read(
     if play and not isinstance(playing, kind):
         raise Refusal(409, say("the game on the table is {game}", game=playing.name))
     rules = playing.rules if isinstance(playing, kind) else kind.defaults
-    reading, told = yield from slowly(lambda: _read(codec.photo(content), kind, rules, core.data))
+    reading, told = yield from slowly(lambda: _read(codec.photo(content), kind, rules, core))
     # Both have a key `dice`: the photo's dice replace the state's description of the game's set.
     return state_of(_play(core, reading, kind.dice.kind)) | told if play else told
 
 
-def _read(picture: Picture, game: type[Game], rules: Rules, data: Path) -> tuple[Reading, dict[str, object]]:
-    reading = Reader(game.dice.kind, data).read(picture)
+def _read(picture: Picture, game: type[Game], rules: Rules, core: Core) -> tuple[Reading, dict[str, object]]:
+    reading = Reader(game.dice.kind, core.data, _confirmed=core.confirmed).read(picture)
     size = picture.shape[1], picture.shape[0]
     found = {"game": game.name, "sure": reading.sure, "dice": [reading_of(die, size) for die in reading.dice]}
     try:

@@ -17,6 +17,7 @@ from dicetray_firmware.host.sleep import Sleep
 from dicetray_messages import joined, say
 from dicetray_vision import Picture, Reader
 from dicetray_vision.reports.recorder import Recorder
+from dicetray_vision.teaching.confirmed import ConfirmedDice
 
 
 class VisionWorker(Vision[Recorder]):
@@ -29,9 +30,11 @@ class VisionWorker(Vision[Recorder]):
         data: Path,
         area: Area | None = None,
         save_area: Callable[[Area], object] = lambda _: None,
+        confirmed: ConfirmedDice | None = None,
     ) -> None:
         # What was learnt about the owner's dice does not apply to drawn ones.
-        super().__init__(table, data, Recorder, area, uses_lessons=not isinstance(camera, VirtualTray))
+        is_real = not isinstance(camera, VirtualTray)
+        super().__init__(table, data, Recorder, area, uses_lessons=is_real, confirmed=confirmed)
         self._camera, self._data, self._save_area = camera, data, save_area
         self._framing = camera.framing
 

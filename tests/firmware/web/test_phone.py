@@ -20,6 +20,7 @@ from dicetray_core.settings import load_settings
 from dicetray_firmware.devices import phone
 from dicetray_firmware.host.camera_choice import usual_source
 from dicetray_firmware.web import WebServer, addresses, certificate, invitations, server
+from dicetray_training.evaluation.strangers import NumeralSet
 from soak.filming.films import RATE, drawn_film
 from tests.firmware.web.served import PHONE
 
@@ -253,3 +254,12 @@ def test_a_corrected_photo_teaches_a_tray_that_gets_no_frames(serve, source):
     tray.post("correct", place=5, face="3")
     until(tray, lambda _: tray.ask("/page/taught")[1]["kinds"]["pips"]["corrections"] == 1)
     assert tray.ask("/page/reports")[1]["watching"] == (source == "phone")
+
+
+def test_confirming_one_photo_spares_the_question_about_the_next(serve):
+    tray, dice = serve("none"), NumeralSet(3, width=768)
+    first, later = (jpeg(dice.throw("6")[0]) for _ in range(2))
+    assert not tray.ask("/api/read", later)[1]["sure"]
+    assert tray.ask("/api/read?play=1", first)[1]["question"] == "faces"
+    tray.post("press", button="keep")
+    until(tray, lambda _: tray.ask("/api/read", later)[1]["sure"])

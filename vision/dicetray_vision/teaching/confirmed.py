@@ -3,14 +3,13 @@
 This never changes a face. It only takes the doubt from one that the reader has guessed by itself.
 """
 
-from collections import deque
+from typing import NamedTuple
 
 import numpy as np
 
 from dicetray_vision.dice import Picture
 from dicetray_vision.reading.classifier import Classifier, Floats
 from dicetray_vision.teaching.adapter import traits, views
-from dicetray_vision.teaching.examples import Example
 
 MOST_DICE, TURNS = 120, 8
 ALIKE, MARGIN = 0.9, 0.05
@@ -18,25 +17,30 @@ ALIKE, MARGIN = 0.9, 0.05
 Without the margin, one in a hundred of the dice that it lets pass is misread."""
 
 
-class ConfirmedDice:
-    def __init__(self, classifier: Classifier) -> None:
-        self._classifier = classifier
-        self._dice: deque[tuple[Example, Floats]] = deque(maxlen=MOST_DICE)
+class _Confirmed(NamedTuple):
+    crop: Picture
+    face: str
+    traits: Floats
 
-    def add(self, crop: Picture, face: str) -> None:
+
+class ConfirmedDice:
+    """Readers of any kind of dice may share it. One thread may change it while others ask it."""
+
+    def __init__(self) -> None:
+        self._dice: tuple[_Confirmed, ...] = ()
+
+    def add(self, classifier: Classifier, crop: Picture, face: str) -> None:
         self.withdraw(crop)
-        self._dice.append((Example(crop, face, corrected=True), self._traits(crop, TURNS)))
+        die = _Confirmed(crop, face, traits(classifier.look(views(crop, TURNS))))
+        self._dice = (*self._dice, die)[-MOST_DICE:]
 
     def withdraw(self, crop: Picture) -> None:
-        self._dice = deque((each for each in self._dice if not each[0].corrects(crop)), MOST_DICE)
+        self._dice = tuple(each for each in self._dice if not np.array_equal(each.crop, crop))
 
-    def vouch_for(self, crop: Picture, face: str) -> bool:
-        if all(example.face != face for example, _ in self._dice):
+    def vouch_for(self, classifier: Classifier, crop: Picture, face: str) -> bool:
+        dice = self._dice
+        if not (is_same := np.array([each.face == face for each in dice])).any():
             return False
-        seen = self._traits(crop, 1)[0]
-        likenesses = np.array([(known @ seen).max() for _, known in self._dice])
-        is_same = np.array([example.face == face for example, _ in self._dice])
+        (seen,) = traits(classifier.look(views(crop, 1)))
+        likenesses = np.array([(each.traits @ seen).max() for each in dice])
         return bool(likenesses[is_same].max() > max(ALIKE, likenesses[~is_same].max(initial=0) + MARGIN))
-
-    def _traits(self, crop: Picture, turns: int) -> Floats:
-        return traits(self._classifier.look(views(crop, turns)))
