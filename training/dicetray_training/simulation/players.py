@@ -9,7 +9,7 @@ from dicetray_training.scenes.scene import Pixels
 from dicetray_training.simulation.places import Props
 from dicetray_training.simulation.presses import PAUSE, Presser
 from dicetray_training.simulation.stage import Stage
-from dicetray_training.simulation.tally import ASKED, MISCOUNTED, TABLE, TRAY, Tally, fault_of
+from dicetray_training.simulation.tally import ASKED, HARMLESS, MISCOUNTED, TABLE, TRAY, Tally, fault_of
 from dicetray_training.simulation.tray import Tray
 
 RARE = 0.12
@@ -75,6 +75,7 @@ class Evening:
             self.tally.counts[MISCOUNTED] += 1
         elif fault:
             self.tally.counts[fault] += 1
+            self.tally.counts[HARMLESS] += self.tray.table.game.prospects == self.game.prospects
             self.tally.faults.append(self._story(fault))
         return fault is None
 

@@ -12,6 +12,7 @@ UNNOTICED = "misread: a die that was cocked, or a bone on its end"
 MISCOUNTED = "misread: the number of knucklebones"
 MISREADINGS = (MISREAD, UNNOTICED, MISCOUNTED)
 """Without a question. The throw was found, and went to the right player."""
+HARMLESS = "silent faults that left every score and the turn as they should be"
 ASKED = "throws that landed whole and flat, and brought a question about faces or counts"
 
 
