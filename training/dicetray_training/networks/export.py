@@ -60,14 +60,17 @@ def _quantise_weights(graph: onnx.GraphProto) -> None:
     Rounding its activations would be faster, but it magnifies the tiny differences between processors
     to half a logit, so that a phone and a tray would read some pictures differently.
     """
-    stored, nodes = {each.name: each for each in graph.initializer}, []
+    stored, casts, others = {each.name: each for each in graph.initializer}, [], []
     for node in graph.node:
         if node.op_type == "MatMul" and node.input[1] in stored:
-            nodes += _with_integer_weights(node, stored[node.input[1]], graph)
+            cast, *product = _with_integer_weights(node, stored[node.input[1]], graph)
+            casts.append(cast)
+            others += product
         else:
-            nodes.append(node)
+            others.append(node)
     del graph.node[:]
-    graph.node.extend(nodes)
+    # ONNX Runtime does those that are listed first only as it needs them, which saves 60 MB.
+    graph.node.extend(casts + others)
 
 
 def _with_integer_weights(
