@@ -17,7 +17,7 @@ from dicetray_training.scenes.decals import GLYPHS
 from dicetray_training.scenes.designs import LOGO, strangers_die
 from dicetray_training.scenes.lettering import Fonts
 from dicetray_training.scenes.scene import Pixels
-from dicetray_vision import Reader, Teacher
+from dicetray_vision import Die, Reader, Teacher
 
 SETS, THROWS, CONFIRMED_ROUNDS = 12, 10, 4
 
@@ -129,18 +129,25 @@ def logo_figures(seed: int) -> Iterator[str]:
         yield f"With {name}, after one answer: {ones} of {10 * SETS} 1s are sure, and {others} others as 1s"
 
 
+def _with_and_without_confirming(dice: StrangeSet) -> list[tuple[int, int, int, int]]:
+    """For each throw, the unsure and the surely wrong dice; then both if unsure dice have been confirmed."""
+    plain, confirming, rows = Reader(), Reader(), []
+    for face in FACES["pips"] * CONFIRMED_ROUNDS:
+        picture = dice.throw(face)[0]
+        without, read = (reader.read(picture).dice for reader in (plain, confirming))
+        rows.append((*_unsure_and_wrong(without, face), *_unsure_and_wrong(read, face)))
+        for die in (each for each in read if not each.sure):
+            confirming.confirm(die, face)
+    return rows
+
+
+def _unsure_and_wrong(dice: tuple[Die, ...], face: str) -> tuple[int, int]:
+    return sum(not die.sure for die in dice), sum(die.sure and die.face != face for die in dice)
+
+
 def confirming_figures(seed: int) -> Iterator[str]:
-    """Each unsure die of a throw is confirmed with its true face before the next."""
-    totals = np.zeros((2, 2), int)
-    for number in range(SETS):
-        dice, readers = NumeralSet(100 * seed + number), (Reader(), Reader())
-        for face in FACES["pips"] * CONFIRMED_ROUNDS:
-            picture = dice.throw(face)[0]
-            for total, reader in zip(totals, readers, strict=True):
-                read = reader.read(picture).dice
-                total += sum(not e.sure for e in read), sum(e.sure and e.face != face for e in read)
-            for die in (each for each in read if not each.sure):
-                reader.confirm(die, face)
-    (asked, wrong), (asked_after, wrong_after) = totals
-    yield f"Of {30 * CONFIRMED_ROUNDS * SETS} dice with numerals, {asked} are unsure and {wrong} surely wrong"
+    sets = (NumeralSet(100 * seed + number) for number in range(SETS))
+    rows = [row for dice in sets for row in _with_and_without_confirming(dice)]
+    asked, wrong, asked_after, wrong_after = np.sum(rows, axis=0)
+    yield f"Of {5 * len(rows)} dice with numerals, {asked} are unsure and {wrong} surely wrong"
     yield f"If players confirm those as they come, {asked_after} are unsure and {wrong_after} surely wrong"

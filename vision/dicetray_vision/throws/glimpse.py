@@ -29,9 +29,7 @@ class Glimpse:
         decision, showing = self.decision, {thing.key for thing in seen.things}
         gone = [thing.at for thing in decision.booking.landed if thing.key not in showing]
         self._whole = max(self._whole, decision.booking.seen.t) if gone else seen.t
-        # A die that has only rolled on still shows somewhere. An unread one may have been found twice.
-        were = sum(1 for each in self._dice_in(decision.booking.seen) if each.look)
-        are_fewer = bool(gone) and len(self._dice_in(seen)) < were
+        are_fewer = bool(gone) and self._are_fewer_in(seen)
         may_have_been_read = decision.is_plain and self.lay + 2 * seen.gap >= QUICKEST_READ
         self.is_being_taken = are_fewer and (self.lay >= PROMPT or decision.flew or may_have_been_read)
         wait = TAKEN_AFTER
@@ -39,6 +37,11 @@ class Glimpse:
             # If there are too few, the hand may only be passing over them to drop the last.
             wait = HAND_IN_THE_WAY if decision.count_is_wrong else 0 if decision.lay_clear else wait
         return self.is_being_taken and seen.t - self._whole >= wait
+
+    def _are_fewer_in(self, seen: Observation) -> bool:
+        """A die that has only rolled on still shows somewhere. An unread one may have been found twice."""
+        were = sum(1 for each in self._dice_in(self.decision.booking.seen) if each.look)
+        return len(self._dice_in(seen)) < were
 
     def _dice_in(self, seen: Observation) -> list[Thing]:
         """Those that move in a hand are left out, and so is what was taken for no die."""
