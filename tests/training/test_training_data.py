@@ -7,6 +7,7 @@ import pytest
 
 from dicetray_models import ARRIVALS, CLOSE_UP_PIXELS, CLOSE_UP_SPAN, FINDER, FINDER_STRIDE, Map, Pose
 from dicetray_training import caching
+from dicetray_training.evaluation import releases
 from dicetray_training.evaluation.__main__ import main as evaluate
 from dicetray_training.evaluation.exams import UNREADABLE, Exam, TrueDie, left_out_photos
 from dicetray_training.evaluation.outcomes import Outcome
@@ -118,6 +119,11 @@ def test_evaluating_ones_own_pictures_counts_a_miss_and_draws_it(tmp_path, capsy
         "0",
     ]
     assert cv2.imread(str(tmp_path / "misses.jpg")).any()
+
+
+def test_a_release_that_a_shallow_clone_lacks_is_left_out_of_the_tables(tmp_path, monkeypatch):
+    monkeypatch.setattr(releases, "RELEASES", ("0000000",))
+    assert releases.outcomes_of_releases([Exam(tmp_path, "", ("3",))], tmp_path) == {}
 
 
 def test_a_lost_die_and_a_phantom_do_not_cancel(tmp_path):

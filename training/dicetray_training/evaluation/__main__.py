@@ -12,7 +12,7 @@ from dicetray_training.evaluation import tables
 from dicetray_training.evaluation.exams import Exam, from_folder, left_out_photos, unclear_photos
 from dicetray_training.evaluation.hands import hand_figures
 from dicetray_training.evaluation.outcomes import MOST_TILES, contact_sheet, outcomes
-from dicetray_training.evaluation.releases import RELEASES, release_outcomes
+from dicetray_training.evaluation.releases import outcomes_of_releases
 from dicetray_training.evaluation.strangers import confirming_figures, logo_figures, teaching_figures
 from dicetray_training.evaluation.throws import KINDS, STRANGERS, generated_throws, upset_figures
 from dicetray_training.evaluation.variants import hard_variants
@@ -70,7 +70,7 @@ def main(
         if throws:
             exams += generated_throws(outside, work, throws, seed, KINDS)
             exams += generated_throws(outside, work, int(throws * STRANGERS_PER_THROW), seed, STRANGERS)
-        readers = {} if pictures else {name: release_outcomes(name, exams, work) for name in RELEASES}
+        readers = {} if pictures else outcomes_of_releases(exams, work)
         for folder in models:
             results = readers["now" if folder == FINDER.parent else folder.name] = outcomes(
                 exams, folder, data

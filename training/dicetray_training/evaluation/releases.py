@@ -31,8 +31,12 @@ for path, kind in json.load(sys.stdin):
 """It uses only what every release's manual shows."""
 
 
-def release_outcomes(release: str, exams: Sequence[Exam], work: Path) -> list[Outcome]:
-    """Empty if this clone does not hold that commit. The readings are cached."""
+def outcomes_of_releases(exams: Sequence[Exam], work: Path) -> dict[str, list[Outcome]]:
+    """Of those whose commits this clone holds. The readings are cached."""
+    return {release: found for release in RELEASES if (found := _outcomes(release, exams, work))}
+
+
+def _outcomes(release: str, exams: Sequence[Exam], work: Path) -> list[Outcome]:
     folder, jobs = (work / "releases" / release).resolve(), [(str(each.path), each.kind) for each in exams]
     if not folder.is_dir():
         archive = subprocess.run(
