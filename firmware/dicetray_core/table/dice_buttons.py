@@ -94,10 +94,17 @@ class DiceButtons:
     def answer_which(self) -> None:
         log, asked, selection = self._log, self._log.asked, self.selection
         assert asked and selection
-        if not fits(selection.faces, len(asked.dice), log.game):
-            kept = len(log.game.choosing) - len(asked.dice)
-            raise IllegalMove(plural("choose the {count} kept", "choose the {count} kept", kept))
-        log.amend(asked, replace(asked.landing, marks=selection.faces, claimed=True))
+        landing, keep = asked.landing, selection.faces
+        if not fits(keep, len(asked.dice), log.game):
+            # The tray may be the one that has miscounted, if it was unsure which dice were thrown.
+            rivals = (
+                each for each in landing.accounts if each.landed and fits(keep, len(each.landed), log.game)
+            )
+            if not (rival := next(rivals, None)):
+                kept = len(log.game.choosing) - len(asked.dice)
+                raise IllegalMove(plural("choose the {count} kept", "choose the {count} kept", kept))
+            landing = replace(landing, dice=rival.landed, lying=rival.lying, accounts=(), doubted=True)
+        log.amend(asked, replace(landing, marks=keep, claimed=True))
 
     @property
     def _moment(self) -> object:

@@ -205,6 +205,26 @@ def test_a_held_die_that_is_thrown_after_all_is_no_late_die_of_a_throw_whose_kee
     assert players.throws == ["5 5 3 3 1", "2 4 1 1", "6"]
 
 
+@pytest.mark.parametrize(
+    ("faces", "chance", "presses", "moves"),
+    [
+        ("2 4 1", 0.99, "1 2 keep", "keep 5 5; throw 2 4 1"),
+        ("2 4", 0.01, "1 3 4 keep", "keep 3 3; throw 2 4 5"),
+    ],
+)
+def test_a_keep_that_fits_only_a_less_likely_account_of_a_throw_brings_that_up(faces, chance, presses, moves):
+    players = maybe_slid(Players("yahtzee").throw("5 5 3 3 1").lift(), 1, faces, chance)
+    assert players.view.question is Question.WHICH
+    assert (players.press(presses).view.question, len(players.throws)) == (Question.FACES, 1)
+    assert players.press("keep").moves == f"throw 5 5 3 3 1; {moves}"
+
+
+def test_a_keep_that_fits_no_account_of_the_throw_is_refused():
+    players = maybe_slid(Players("yahtzee").throw("5 5 3 3 1").lift(), 1, "2 4 1", 0.99)
+    assert players.press("1 2 3 keep").view.question is Question.WHICH
+    assert len(players.told("refused")) == 1
+
+
 def test_a_die_too_many_that_is_found_a_moment_late_is_no_second_throw():
     players = Players("farkle").throw("3 4 4 4 4 1").rest("2", gap=0.4)
     assert (players.view.question, len(players.view.places)) == (Question.COUNT, 7)
