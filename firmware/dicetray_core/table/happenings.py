@@ -93,10 +93,10 @@ class Landing:
         """Whether this is a complete throw, which cannot be the late dice of an earlier one."""
         return self.confirmed or self.pictured
 
-    def with_dice(self, dice: tuple[Die, ...]) -> Self:
-        """Confirm these dice. If their number changes, the marked keep and the claim no longer hold."""
+    def with_dice(self, dice: tuple[Die, ...], shown: tuple[Die, ...]) -> Self:
+        """Confirm these dice for those `shown`. If the number changes, the marks and the claim are void."""
         landing = replace(self, dice=dice, accounts=(), doubted=False, gap=None)
-        if len(dice) != len(self.dice) and (self.claimed or self.moment):
+        if len(dice) != sum(die.face != NO_DIE for die in shown) and (self.claimed or self.moment):
             landing = replace(landing, marks=None, claimed=False)
         return replace(landing, confirmed=True, moment=None)
 

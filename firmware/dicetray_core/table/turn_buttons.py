@@ -152,7 +152,7 @@ def _accept(turns: Turns, throw: Draft) -> None:
         for die in (each for each in dice if each.id in throw.edited):
             log.correct_kept(die)
     elif attempt:
-        log.amend(attempt, attempt.landing.with_dice(dice))
+        log.amend(attempt, attempt.landing.with_dice(dice, attempt.dice))
     else:
         turns.add(Landing(dice, Source.TYPED, confirmed=True))
     if throw.lessons:

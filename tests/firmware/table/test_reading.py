@@ -240,3 +240,10 @@ def test_a_later_throw_with_the_same_face_is_not_scored_in_place_of_one_in_quest
     players = maybe_nothing(Players("pig").throw("4").lift(), "5", 0.6).lift().throw("5")
     assert (players.view.prompt.short, players.throws) == ("THROWN?", ["4"])
     assert players.press("keep").throws == ["4", "5", "5"]
+
+
+def test_a_throw_that_was_claimed_stays_so_when_its_late_die_and_the_others_are_confirmed():
+    players = Players("farkle").throw("1 1 1 2 3 4").throw("1 5 5").throw("3?2 2 2 5 5").add("2")
+    assert players.view.question is Question.WHOSE
+    assert players.press("keep").view.question is Question.FACES
+    assert (players.press("keep").view.question, players.throws[-1]) == (None, "3 2 2 5 5 2")
