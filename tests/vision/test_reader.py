@@ -7,15 +7,18 @@ import pytest
 from dicetray_models import EXPERT, FACES, FINDER
 from dicetray_training.evaluation.exams import Exam, left_out_photos, unclear_photos
 from dicetray_training.evaluation.outcomes import outcomes
-from dicetray_training.evaluation.throws import upset_throws
+from dicetray_training.evaluation.throws import photograph, upset_throws
 from dicetray_training.samples.augment import smeared
 from dicetray_training.scenes import bones, clutter, compose, things
 from dicetray_training.sources import real_labels, training_labels
 from dicetray_vision import NO_DIE, Reader, VisionError, draw_reading, load_picture, video_frames
 from dicetray_vision.closeups import close_up
 from dicetray_vision.reader import scanner_of
+from dicetray_vision.reading.candidate import Candidate
+from dicetray_vision.reading.finder import Detection
 from dicetray_vision.reading.hand_finder import HandFinder
 from dicetray_vision.reading.runtime import load_model
+from dicetray_vision.reading.survey import without_repeats
 
 
 @pytest.mark.parametrize("kind", ["pips", "moguls"])
@@ -29,6 +32,25 @@ def test_a_throw_is_read_from_left_to_right(throw, kind, seed):
 def test_bones_of_sheep_left_out_of_training_are_read(throw, bone_shapes):
     picture, faces = throw("astragali", 0, compose.Stock(bone_shapes, bones.LEFT_OUT_SHEEP))
     assert Reader("astragali").read(picture).faces == faces
+
+
+def test_two_bones_that_the_first_search_runs_together_are_both_read(bone_shapes):
+    rng, tray = np.random.default_rng(286), compose.empty_tray(np.random.default_rng(0), 768)
+    scene = compose.tray_throw(rng, compose.Stock(bone_shapes, bones.LEFT_OUT_SHEEP), "astragali", tray)
+    thrown, scene.pieces = scene.pieces, []
+    compose.scatter(rng, scene, thrown, 1, compose.TRAY)
+    reading = Reader("astragali").read(photograph(rng, scene, tray.render()[0]))
+    assert sorted(reading.faces) == sorted(piece.face for piece in scene.pieces)
+
+
+@pytest.mark.parametrize(
+    ("apart", "score", "are_bones", "count"),
+    [(24, 0.25, True, 1), (34, 0.25, True, 2), (28, 0.7, True, 2), (24, 0.25, False, 2)],
+)
+def test_a_faint_end_of_a_bone_is_no_second_bone(apart, score, are_bones, count):
+    places = Detection(0, 0, 40, 0.7), Detection(apart, 0, 40, score)
+    ends = [Candidate(at, chances=np.eye(6)[0]) for at in places]
+    assert len(without_repeats(ends, are_bones)) == count
 
 
 @pytest.mark.parametrize("kind", ["pips", "moguls", "astragali"])

@@ -102,7 +102,8 @@ def gather(cases: Iterable[Case], models: Path) -> Evidence:
     rows, rng = [], np.random.default_rng(0)
     for number, case in enumerate(tqdm(cases, "reading cases", disable=None)):
         scanner, pixels = scanners[case.kind], case.pixels
-        if not (candidates := without_repeats(scanner.look_at([pixels], scanner.search(pixels).first()))):
+        found = scanner.look_at([pixels], scanner.search(pixels).first())
+        if not (candidates := without_repeats(found, scanner.bones)):
             continue
         rows.append(_rows(case, number, candidates, pixels.shape))
         # The judge decides before the expert is asked, and again after, so it learns from both.

@@ -21,6 +21,8 @@ LARGEST_FOUND = 60
 """From this edge up, it begins to miss dice."""
 TOUCHING = 1.4
 """Die edges between the middles of two dice that may be touching."""
+ODD_SIZE = 1.2
+"""What seems so many times larger or smaller than the other dice may be two of them, or a part of one."""
 MOST_DETECTIONS = 100
 LONGEST_SIDE = 1600
 DIMMEST_HIGHLIGHT, MOST_GAIN = 180, 4
@@ -38,6 +40,9 @@ class Detection:
     def apart(self, other: "Detection") -> float:
         """In die edges."""
         return 2 * math.hypot(self.x - other.x, self.y - other.y) / (self.size + other.size)
+
+    def is_about(self, size: float) -> bool:
+        return 1 / ODD_SIZE < self.size / size < ODD_SIZE
 
     def off(self, other: "Detection") -> float:
         """As `apart`, but in edges of the larger: for when one may be only a part of the other."""

@@ -24,7 +24,7 @@ from dicetray_vision.reading.finder import (
 )
 from dicetray_vision.reading.hand_finder import HandFinder
 from dicetray_vision.reading.judge import SURE, Judge
-from dicetray_vision.reading.search import Search
+from dicetray_vision.reading.search import SAME_DIE, Search
 from dicetray_vision.reading.survey import OVERLAP, survey, view_of, without_repeats
 
 IN_DOUBT, MOST_CONSULTED = (0.01, 0.98), 6
@@ -62,11 +62,11 @@ class Scanner:
         self._finder = Finder(models / FINDER.name)
         self._expert = Expert(kind, models / EXPERT.name)
         self._judge = Judge(models / JUDGE.name)
-        self._bones = kind == "astragali"
+        self.bones = kind == "astragali"
         self._area = np.array(area, np.float32) if area else None
 
     def find(self, picture: Picture, pixels: int, least: float = FAINT_DETECTION) -> Finding:
-        finding = self._finder.find(picture, self._bones, least, pixels)
+        finding = self._finder.find(picture, self.bones, least, pixels)
         return replace(finding, detections=self.in_tray(finding.detections, picture))
 
     def in_tray(self, detections: list[Detection], picture: Picture) -> list[Detection]:
@@ -80,7 +80,7 @@ class Scanner:
         ]
 
     def search(self, picture: Picture) -> Search:
-        return Search(partial(self.find, picture), self._bones)
+        return Search(partial(self.find, picture), self.bones)
 
     def scan(self, picture: Picture) -> list[Candidate]:
         """All that one picture shows. A finder that was wrong about one thing may have missed another."""
@@ -88,14 +88,21 @@ class Scanner:
         judged = partial(self.survey, [picture], may_be_cocked=MAY_BE_COCKED_IN_A_PHOTO)
         candidates = judged(search.first())
         dice = [each for each in candidates if each.is_die > 0.5]
-        if self._bones or (dice and not any(map(_misled_the_finder, candidates))):
+        if self.bones:
+            more = search.between([each.detection for each in dice])
+        elif dice and not any(map(_misled_the_finder, candidates)):
+            more = []
+        else:
+            beside = [at for at in search.second() if all(at.off(die.detection) > OVERLAP for die in dice)]
+            # Almost any picture, taken whole, may pass for a Moguls square.
+            whole = [_filling(picture)] if not dice and self.classifier.kind == "pips" else []
+            more = beside[:MOST_FOUND_LATER] + whole
+        if not more:
             return candidates
-        beside = [each for each in search.second() if all(each.off(die.detection) > OVERLAP for die in dice)]
-        # Almost any picture, taken whole, may pass for a Moguls square.
-        whole = [_filling(picture)] if not dice and self.classifier.kind == "pips" else []
-        everything = judged(beside[:MOST_FOUND_LATER] + whole, known=candidates)
+        everything = judged(more, known=candidates)
         for candidate in everything:
-            candidate.was_overlooked = bool(dice) and candidate not in candidates
+            is_new = all(candidate.detection.off(die.detection) > SAME_DIE for die in dice)
+            candidate.was_overlooked = bool(dice) and candidate not in candidates and is_new
         return everything
 
     def survey(
@@ -111,7 +118,7 @@ class Scanner:
         `flat` are dice that the same camera has seen lying flat before. `known` have had their looks, and
         are judged again with the new ones.
         """
-        candidates = without_repeats([*known, *self.look_at(frames, detections)])
+        candidates = without_repeats([*known, *self.look_at(frames, detections)], self.bones)
         self._decide(candidates, frames[-1].shape, flat)
         doubtful = [each for each in candidates if _is_in_doubt(each, may_be_cocked) and each not in known]
         if self.consult(frames[-1], sorted(doubtful, key=lambda each: -each.is_die)):
@@ -120,13 +127,13 @@ class Scanner:
 
     def _decide(self, candidates: list[Candidate], shape: tuple[int, ...], flat: Sequence[Candidate]) -> None:
         if candidates:
-            self._judge.decide(candidates, facts(candidates, shape, self._bones))
+            self._judge.decide(candidates, facts(candidates, shape, self.bones))
         if candidates and flat:
-            given = facts(candidates, shape, self._bones, flat)
-            self._judge.decide_if_cocked(candidates, given, not self._bones)
+            given = facts(candidates, shape, self.bones, flat)
+            self._judge.decide_if_cocked(candidates, given, not self.bones)
 
     def look_at(self, frames: Sequence[Picture], detections: list[Detection]) -> list[Candidate]:
-        return survey(frames, detections, lambda close_ups: self.adapt(self.classifier.look(close_ups)))
+        return survey(frames, detections, lambda views: self.adapt(self.classifier.look(views)), self.bones)
 
     def consult(self, picture: Picture, candidates: Sequence[Candidate]) -> list[Candidate]:
         """Gives those that the expert was asked about."""
@@ -149,7 +156,7 @@ class Scanner:
         if is_logo and candidate.legibility < 0.5:
             face, *others = dict.fromkeys((*LOGO_FACES, face, *others))
         confidence = candidate.face_right if given_a_die else candidate.confidence
-        if (self._bones or given_a_die) and candidate.legibility < PLAIN_SIDE:
+        if (self.bones or given_a_die) and candidate.legibility < PLAIN_SIDE:
             confidence = min(confidence, candidate.legibility)
         crop = close_up(picture, detection.x, detection.y, detection.size * EXAMPLE_SPAN, EXAMPLE_PIXELS)
         if LIKELY < confidence < SURE and self.is_vouched_for(crop, face):

@@ -12,7 +12,7 @@ from dicetray_vision.closeups import close_up
 from dicetray_vision.dice import Picture
 from dicetray_vision.reading.candidate import Candidate
 from dicetray_vision.reading.classifier import Floats, Looks
-from dicetray_vision.reading.finder import FAINT_DETECTION, LIKELY_DETECTION, Detection
+from dicetray_vision.reading.finder import CLEAR_DETECTION, FAINT_DETECTION, LIKELY_DETECTION, Detection
 
 # Turn and zoom. The turns are small, because from a low viewpoint "up" tells top from side.
 VIEWS = ((0.0, 1.0), (0.3, 1.0), (-0.35, 0.92), (-0.15, 1.1))
@@ -31,12 +31,17 @@ STEPS = 64
 """Of a close-up's place along a die's edge, and of its size as that doubles."""
 OVERLAP = 0.5
 """Two top faces cannot be nearer than this many edges."""
+END_OF_A_BONE = 0.75
+"""What is found only faintly within so many edges of a bone is its other end. Bones that touch are clear."""
 SMALL_PART = 0.35
 """Something this small beside another is a pip on it or a die on a mat, and the judge says which."""
 
 
 def survey(
-    frames: Sequence[Picture], detections: Sequence[Detection], look: Callable[[Sequence[Picture]], Looks]
+    frames: Sequence[Picture],
+    detections: Sequence[Detection],
+    look: Callable[[Sequence[Picture]], Looks],
+    bones: bool,
 ) -> list[Candidate]:
     """Looks once at each detection, and more at doubtful ones, spread over frames of the same still dice."""
 
@@ -69,7 +74,7 @@ def survey(
         candidates = [each for each in candidates if each not in astray] + centred
     for candidate in filter(_might_be_a_die, candidates):
         candidate.detection = candidate.centred()
-    candidates = without_repeats(candidates)
+    candidates = without_repeats(candidates, bones)
     for views in ROUNDS:
         examine([each for each in candidates if not each.settled and _worth_more(each)], views)
     return candidates
@@ -92,17 +97,18 @@ def _worth_more(candidate: Candidate) -> bool:
     return _might_be_a_die(candidate) or candidate.detection.score > LIKELY_DETECTION
 
 
-def without_repeats(candidates: list[Candidate]) -> list[Candidate]:
+def without_repeats(candidates: list[Candidate], bones: bool) -> list[Candidate]:
     """The strongest first."""
     kept: list[Candidate] = []
     for candidate in sorted(candidates, key=lambda each: -each.strength):
-        if not any(_repeats(candidate.detection, other.detection) for other in kept):
+        if not any(_repeats(candidate.detection, other.detection, bones) for other in kept):
             kept.append(candidate)
     return kept
 
 
-def _repeats(one: Detection, other: Detection) -> bool:
-    return one.off(other) < OVERLAP and SMALL_PART < one.size / other.size < 1 / SMALL_PART
+def _repeats(one: Detection, other: Detection, bones: bool) -> bool:
+    is_an_end = bones and min(one.score, other.score) < CLEAR_DETECTION and one.apart(other) < END_OF_A_BONE
+    return (is_an_end or one.off(other) < OVERLAP) and SMALL_PART < one.size / other.size < 1 / SMALL_PART
 
 
 def view_of(picture: Picture, detection: Detection, view: int = 0) -> Picture:
