@@ -16,6 +16,8 @@ from dicetray_vision.dice import NO_DIE
 
 CLOSE = 0.05
 """The tray asks when rivals with another outcome hold more than this share of the chances."""
+ANOTHERS_THROW = 20
+"""A rival in which the throw may be another player's counts so many times, since that mistake is the worst."""
 NEGLIGIBLE = 1e-4
 MOST_HISTORIES = 48
 FURTHEST_LOOK = 12
@@ -167,14 +169,20 @@ def _judged(ranked: list[History], happenings: Sequence[Happening]) -> Reading:
 
 
 def _first_rival(ranked: list[History], enough: float) -> History | None:
-    """The likeliest of those that part from the best soonest, once they have `enough` chance together."""
+    """The riskiest of those that part from the best soonest, once they have `enough` risk together."""
     best, *rivals = ranked
     agreeing = [len(_shared(best.steps, each.steps)) for each in rivals]
     for most in sorted(set(agreeing)):
         parted = [each for each, steps in zip(rivals, agreeing, strict=True) if steps <= most]
-        if sum(each.chance for each in parted) > enough:
-            return parted[0]
+        if sum(_risk(each, best) for each in parted) > enough:
+            return max(parted, key=lambda each: _risk(each, best))
     return None
+
+
+def _risk(rival: History, best: History) -> float:
+    """Its chance, weighed by the harm of ignoring it."""
+    may_be_anothers = rival.question is Question.WHOSE and len(rival.steps) < len(best.steps)
+    return rival.chance * (ANOTHERS_THROW if may_be_anothers else 1)
 
 
 def _shared(steps: tuple[Step, ...], others: tuple[Step, ...]) -> tuple[Step, ...]:

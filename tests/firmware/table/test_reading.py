@@ -85,6 +85,18 @@ def test_a_close_account_is_asked_about_with_the_picture_of_its_die():
     assert not any(isinstance(effect, Learn) for effect in players.effects)
 
 
+def test_a_small_chance_that_the_throw_is_the_next_players_is_asked_about():
+    def slid_or_thrown(first, others):
+        return maybe_slid(Players().throw(first), 1, others, 0.025)
+
+    assert slid_or_thrown("1 1 2 3 4", "2 5 6").view.question is None
+    players = slid_or_thrown("1 2 3 4 6", "2 3 5 6")
+    assert (players.view.question, players.moves) == (Question.FACES, "throw 1 2 3 4 6")
+    assert (players.throw("1 4 6").view.question, players.moves) == (Question.FACES, "throw 1 2 3 4 6")
+    players.send(Correct(players.t, 4, "1"))
+    assert players.view.question is Question.WHOSE
+
+
 def test_the_marks_of_a_player_choose_between_accounts():
     players = maybe_slid(Players("yahtzee").throw("1 1 5 2 3").press("1 2 3 keep"), 3, "4 6", 0.3)
     assert (players.throws[1], players.view.question) == ("4 6", None)
