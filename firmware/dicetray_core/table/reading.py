@@ -89,7 +89,7 @@ def _next_stage(stage: _Stage, happenings: Sequence[Happening]) -> _Stage:
     """Read the last of these happenings."""
     before, at = stage.reading, len(happenings) - 1
     histories = _after(stage.histories, happenings[at], at)
-    now = _judged(_merged(histories, _outcome), happenings)
+    now = _judged(_grouped(histories, _outcome), happenings)
     if not now.asked:
         # Drop rivals that wait: they meet no more evidence, so would gain whenever the best lost.
         return _Stage([each for each in histories if each.waits_from in (None, now.best.waits_from)], now)
@@ -134,24 +134,32 @@ def _state(history: History) -> Hashable:
 
 def _merged(histories: Iterable[History], key: Callable[[History], Hashable]) -> list[History]:
     """Merge histories with the same key into the likeliest of them, adding up their chances."""
+    return list(map(_summed, _grouped(histories, key)))
+
+
+def _grouped(histories: Iterable[History], key: Callable[[History], Hashable]) -> list[list[History]]:
+    """The likeliest group comes first, and in each the likeliest history."""
     ranked = sorted(histories, key=lambda history: -history.chance)
     if len(ranked) == 1:
-        return ranked
+        return [ranked]
     groups: dict[Hashable, list[History]] = {}
     for history in ranked:
         groups.setdefault(key(history), []).append(history)
-    return sorted(map(_summed, groups.values()), key=lambda history: -history.chance)
+    return sorted(groups.values(), key=lambda alike: -sum(each.chance for each in alike))
 
 
 def _summed(alike: list[History]) -> History:
     first, total = alike[0], sum(each.chance for each in alike)
-    return replace(first, chance=total, share=first.share * first.chance / total)
+    return replace(first, chance=total, share=first.share * first.chance / total) if alike[1:] else first
 
 
-def _judged(ranked: list[History], happenings: Sequence[Happening]) -> Reading:
+def _judged(by_outcome: list[list[History]], happenings: Sequence[Happening]) -> Reading:
+    ranked = list(map(_summed, by_outcome))
     best, total = ranked[0], sum(each.chance for each in ranked)
     agreed, asked, differing = best.steps, best.attempt if best.question else None, frozenset[int]()
-    if rival := _first_rival(ranked, CLOSE * total):
+    # Rivals are taken one by one, since two with the same outcome may part from the best at different throws.
+    rivals = [history for alike in by_outcome[1:] for history in alike]
+    if rival := _first_rival(best, rivals, happenings, CLOSE * total):
         agreed = _shared(best.steps, rival.steps)
         asked, differing = _parting(best, rival, happenings)
         # A later throw with the same faces must not be scored in place of the one in question.
@@ -168,12 +176,13 @@ def _judged(ranked: list[History], happenings: Sequence[Happening]) -> Reading:
     return Reading(ranked, agreed, agreed, asked, doubted, may_be_no_throw)
 
 
-def _first_rival(ranked: list[History], enough: float) -> History | None:
+def _first_rival(
+    best: History, rivals: list[History], happenings: Sequence[Happening], enough: float
+) -> History | None:
     """The riskiest of those that part from the best soonest, once they have `enough` risk together."""
-    best, *rivals = ranked
-    agreeing = [len(_shared(best.steps, each.steps)) for each in rivals]
-    for most in sorted(set(agreeing)):
-        parted = [each for each, steps in zip(rivals, agreeing, strict=True) if steps <= most]
+    partings = [_first_with(_differing(best, each), happenings) for each in rivals]
+    for latest in sorted(set(partings)):
+        parted = [each for each, at in zip(rivals, partings, strict=True) if at <= latest]
         if sum(_risk(each, best) for each in parted) > enough:
             return max(parted, key=lambda each: _risk(each, best))
     return None
@@ -200,17 +209,26 @@ def _parting(
     best: History, rival: History, happenings: Sequence[Happening]
 ) -> tuple[Attempt, frozenset[int]]:
     """The first throw that the two read differently, and the ids of the dice that it turns on."""
-    ours, theirs = (
-        {(die.id, die.face) for each in one.attempts for die in each.dice} for one in (best, rival)
-    )
-    differing = frozenset(die for die, _ in ours ^ theirs)
-    at = next((at for at, each in enumerate(happenings) if differing & _ids_in(each)), len(happenings) - 1)
+    differing = _differing(best, rival)
+    at = _first_with(differing, happenings)
     # Many unlikely faces may add up to the best outcome, but the likeliest faces are the ones to show.
     by_faces = sorted((best, rival), key=lambda history: -history.chance * history.share)
     attempts = [each for history in by_faces for each in history.attempts if at in each.span]
     attempt = attempts[0] if attempts else (best.attempts or rival.attempts)[-1]
     question = Question.COCKED if attempt.question is Question.COCKED else Question.FACES
     return replace(attempt, question=question), differing
+
+
+def _differing(one: History, other: History) -> frozenset[int]:
+    """The ids of the dice that the two read differently."""
+    ours, theirs = (
+        {(die.id, die.face) for each in history.attempts for die in each.dice} for history in (one, other)
+    )
+    return frozenset(die for die, _ in ours ^ theirs)
+
+
+def _first_with(dice: frozenset[int], happenings: Sequence[Happening]) -> int:
+    return next((at for at, each in enumerate(happenings) if dice & _ids_in(each)), len(happenings) - 1)
 
 
 def _with_dice_left_out(

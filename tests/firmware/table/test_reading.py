@@ -148,6 +148,13 @@ def test_what_is_read_stays_short_however_long_the_turn():
     assert (players.view.points, len(players.table.turns.log._happenings) < 60) == (240, True)
 
 
+def test_a_later_doubt_with_the_same_outcome_does_not_score_the_throw_in_question():
+    players = maybe_nothing(Players("pig").throw("2").lift(), "4", 0.9).lift().throw("4").lift()
+    maybe_nothing(players, "4", 0.8)
+    assert (players.throws, players.view.question, players.view.waiting) == (["2"], Question.FACES, 2)
+    assert players.press("undo keep").throws == ["2", "4", "4"]
+
+
 def test_a_doubt_about_what_waits_does_not_hide_the_question_before_it():
     players = maybe_nothing(Players().throw("1 2 3 4 5").throw("1 2 2 3 3"), "4", 0.6)
     assert players.view.question is Question.WHOSE
