@@ -24,7 +24,7 @@ LONGEST_TICK_SECONDS = 1.0
 class Filming:
     def __init__(self, core: Core) -> None:
         self._core, self._ticked, self._silence = core, core.clock(), 0.0
-        core.seen = self.vision = Vision(core.table, core.data, Watcher, confirmed=core.confirmed)
+        core.seen = self.vision = Vision(core.table, core.data, Watcher, tonight=core.tonight)
         self._timeline: Timeline | None = None
         """None while the camera is being aimed, or is off."""
         self._area: Area | None = None

@@ -20,7 +20,7 @@ from dicetray_core.view.moment import Moment
 from dicetray_messages import message_of, say
 from dicetray_scorer import IllegalMove, ScorerError
 from dicetray_vision.dice import Die, Picture, VisionError
-from dicetray_vision.teaching.confirmed import ConfirmedDice
+from dicetray_vision.teaching.tonight import TonightsDice
 
 _STATUSES = {
     IllegalMove: 409,
@@ -81,7 +81,7 @@ class Core:
         self.settings = LiveSettings(table, self.data)
         self.listeners: list[Listener] = []
         self.seen: Seen | None = None
-        self.confirmed = ConfirmedDice()
+        self.tonight = TonightsDice()
         """The camera's reader keeps it up, and photos are read with it too."""
         self.reload: Callable[[], object] = self.settings.reload
         """Reloads the data folder's files. A host with devices replaces this, to reload those too."""

@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -110,6 +111,26 @@ def test_a_logo_is_guessed_to_be_the_1_and_takes_one_answer(tmp_path):
     assert {die.face for die in reader.read(dice.throw("1")[0]).dice if die.sure} == {"6"}
 
 
+def test_a_logo_takes_three_answers_if_its_face_also_shows_plainly(tmp_path):
+    dice, reader = LogoSet(1, width=768), Reader("pips", tmp_path)
+    assert reader.read(dice.throw("6")[0]).faces == ("6",) * 5
+    later, sure = dice.throw("1")[0], []
+    for logo in reader.read(dice.throw("1", count=3)[0]).dice:
+        reader.learn(logo, "6")
+        sure.append(sum(die.sure for die in reader.read(later).dice))
+    assert sure[0] == 0
+    assert sure[2] >= 4
+
+
+def test_a_corrected_die_vouches_for_no_other():
+    dice, reader = NumeralSet(3, width=768), Reader()
+    first, later = (dice.throw("6")[0] for _ in range(2))
+    untaught = reader.read(later)
+    for die in reader.read(first).dice:
+        reader.confirm(replace(die, guesses=("5", "6")), "6")
+    assert reader.read(later) == untaught
+
+
 def test_dice_like_confirmed_ones_are_sure_until_that_is_taken_back(tmp_path):
     dice, reader = NumeralSet(3, width=768), Reader("pips", tmp_path)
     first, later = (dice.throw("6")[0] for _ in range(2))
@@ -156,9 +177,11 @@ def test_corrections_are_learnt_and_undone_together(tmp_path, showings):
 def test_one_slip_of_the_finger_makes_nothing_surely_wrong(tmp_path, throw, slip):
     picture, faces = throw("pips", 1)
     reader = Reader("pips", tmp_path)
-    reader.learn(next(die for die in reader.read(picture).dice if die.face != slip), slip)
-    reading = reader.read(picture)
-    assert reading.faces == faces or not reading.sure
+    die = next(die for die in reader.read(picture).dice if die.face != slip)
+    reader.learn(die, slip)
+    if slip != NO_DIE:  # A playing tray does both.
+        reader.confirm(die, slip)
+    assert reader.read(picture).faces == faces
 
 
 def test_a_damaged_set_is_set_aside_and_a_damaged_cache_made_again(taught, exam):

@@ -9,8 +9,8 @@ from dicetray_vision.dice import NO_DIE, Die, Picture, Reading, check_picture
 from dicetray_vision.reading.judge import is_shown, may_be_missed
 from dicetray_vision.reading.scanner import Scanner
 from dicetray_vision.teaching.adapter import fit_adapter
-from dicetray_vision.teaching.confirmed import ConfirmedDice
 from dicetray_vision.teaching.examples import Example, ExampleStore
+from dicetray_vision.teaching.tonight import TonightsDice
 
 
 class Reader:
@@ -27,13 +27,13 @@ class Reader:
         *,
         area: Sequence[tuple[float, float]] | None = None,
         _models: Path = FINDER.parent,
-        _confirmed: ConfirmedDice | None = None,
+        _tonight: TonightsDice | None = None,
     ) -> None:
         self._scanner = Scanner(kind, area, _models)
         self._store = ExampleStore(Path(data), kind) if data else None
         self.kind, self.faces = kind, self._scanner.classifier.faces
-        self._confirmed = _confirmed or ConfirmedDice()
-        self._scanner.is_vouched_for = partial(self._confirmed.vouch_for, self._scanner.classifier)
+        self._tonight = _tonight or TonightsDice()
+        self._scanner.is_vouched_for = partial(self._tonight.vouch_for, self._scanner.classifier)
         self._adapt()
         self.warning = self._store.warning if self._store else None
 
@@ -53,21 +53,22 @@ class Reader:
             self._adapt()
 
     def confirm(self, die: Die, face: str) -> None:
-        """It really showed `face`, so dice like it that are read so will be sure. Nothing is saved."""
+        """It really showed `face`. If that was the guess, dice like it will be sure. Nothing is saved."""
         self._scanner.classifier.check(face)
-        if die.crop is not None:
-            self._confirmed.add(self._scanner.classifier, die.crop, face)
+        self._tonight.confirm(self._scanner.classifier, die, face)
 
     def unlearn(self, die: Die) -> None:
         """Takes back what `learn` and `confirm` were told of this die."""
         if die.crop is not None:
-            self._confirmed.withdraw(die.crop)
+            self._tonight.withdraw(die.crop)
         if self._store and die.crop is not None and self._store.withdraw(die.crop):
             self._adapt()
 
     def _adapt(self) -> None:
         if self._store:
-            self._scanner.adapt = fit_adapter(self._store, self._scanner.classifier).applied
+            adapter = fit_adapter(self._store, self._scanner.classifier)
+            plain = self._tonight.plain_faces if self.kind == "pips" else None
+            self._scanner.adapt = partial(adapter.applied, plain=plain)
 
 
 def scanner_of(reader: Reader) -> Scanner:

@@ -23,7 +23,7 @@ from dicetray_scorer.moves import Faces
 from dicetray_vision.dice import Die, Picture, VisionError
 from dicetray_vision.reader import Reader
 from dicetray_vision.sights import Rest
-from dicetray_vision.teaching.confirmed import ConfirmedDice
+from dicetray_vision.teaching.tonight import TonightsDice
 from dicetray_vision.throws.watcher import Watcher
 
 AnyWatcher = TypeVar("AnyWatcher", bound=Watcher)
@@ -45,13 +45,13 @@ class Vision(Generic[AnyWatcher]):
         area: Area | None = None,
         *,
         uses_lessons: bool = True,
-        confirmed: ConfirmedDice | None = None,
+        tonight: TonightsDice | None = None,
     ) -> None:
         self.picture: Picture | None = None
         """The latest frame."""
         self.dice: tuple[Die, ...] = ()
         """All that lay in the tray at the latest rest."""
-        self._confirmed = confirmed
+        self._tonight = tonight
         self._table, self._taught, self._area = table, data if uses_lessons else None, area
         self._wanted = table.game.dice.kind, table.expected
         self._jobs: deque[tuple[str, Job]] = deque()
@@ -163,7 +163,7 @@ class Vision(Generic[AnyWatcher]):
                 yield from self.lessons.do(job, self.watcher.reader.kind, t, picture)
 
     def _new_reader(self) -> Reader:
-        new_reader = partial(Reader, self._wanted[0], area=self._area, _confirmed=self._confirmed)
+        new_reader = partial(Reader, self._wanted[0], area=self._area, _tonight=self._tonight)
         try:
             reader = new_reader(self._taught)
             self._warning = reader.warning

@@ -39,7 +39,7 @@ def read(
 
 
 def _read(picture: Picture, game: type[Game], rules: Rules, core: Core) -> tuple[Reading, dict[str, object]]:
-    reading = Reader(game.dice.kind, core.data, _confirmed=core.confirmed).read(picture)
+    reading = Reader(game.dice.kind, core.data, _tonight=core.tonight).read(picture)
     size = picture.shape[1], picture.shape[0]
     found = {"game": game.name, "sure": reading.sure, "dice": [reading_of(die, size) for die in reading.dice]}
     try:

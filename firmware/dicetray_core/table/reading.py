@@ -17,7 +17,7 @@ from dicetray_vision.dice import NO_DIE
 CLOSE = 0.05
 """The tray asks when rivals with another outcome hold more than this share of the chances."""
 ANOTHERS_THROW = 20
-"""A rival in which the throw may be another player's counts so many times, since that mistake is the worst."""
+"""A rival in which the throw may be another player's counts so many times, as that mistake is the worst."""
 NEGLIGIBLE = 1e-4
 MOST_HISTORIES = 48
 FURTHEST_LOOK = 12

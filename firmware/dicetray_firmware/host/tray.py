@@ -249,7 +249,7 @@ class Tray:
         # A phone's area is not saved: it stands somewhere else each time, and must not replace a fixed
         # camera's.
         save = (lambda _: None) if name == "phone" else partial(save_area, self._data, name, settings)
-        vision = VisionWorker(camera, self._loop.table, self._data, area, save, self._loop.confirmed)
+        vision = VisionWorker(camera, self._loop.table, self._data, area, save, self._loop.tonight)
         self._loop.seen = vision
         self._listen(devices, vision.follow)
         return vision

@@ -17,7 +17,7 @@ from dicetray_firmware.host.sleep import Sleep
 from dicetray_messages import joined, say
 from dicetray_vision import Picture, Reader
 from dicetray_vision.reports.recorder import Recorder
-from dicetray_vision.teaching.confirmed import ConfirmedDice
+from dicetray_vision.teaching.tonight import TonightsDice
 
 
 class VisionWorker(Vision[Recorder]):
@@ -30,11 +30,11 @@ class VisionWorker(Vision[Recorder]):
         data: Path,
         area: Area | None = None,
         save_area: Callable[[Area], object] = lambda _: None,
-        confirmed: ConfirmedDice | None = None,
+        tonight: TonightsDice | None = None,
     ) -> None:
         # What was learnt about the owner's dice does not apply to drawn ones.
         is_real = not isinstance(camera, VirtualTray)
-        super().__init__(table, data, Recorder, area, uses_lessons=is_real, confirmed=confirmed)
+        super().__init__(table, data, Recorder, area, uses_lessons=is_real, tonight=tonight)
         self._camera, self._data, self._save_area = camera, data, save_area
         self._framing = camera.framing
 

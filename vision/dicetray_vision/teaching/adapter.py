@@ -27,7 +27,7 @@ from dicetray_vision.reading.classifier import (
     normalised,
 )
 from dicetray_vision.teaching.examples import DAMAGED, Example, ExampleStore, write_arrays
-from dicetray_vision.teaching.logo import Logo
+from dicetray_vision.teaching.logo import Logo, PlainFaces
 
 MOST_ROWS = 1200
 ALIKE = 0.5
@@ -38,12 +38,16 @@ ALIKE = 0.5
 class Recipe:
     narrowness: float
     ridge: float
+    contrary_ridge: float
+    """For an example that clearly reads as another face."""
     turns: int
 
 
-LESSON = Recipe(narrowness=12, ridge=0.03, turns=24)
-CORRECTION = Recipe(narrowness=25, ridge=1.5, turns=6)
-"""A correction may be a slip of the finger, so one alone moves only dice very like it, and not far."""
+LESSON = Recipe(narrowness=12, ridge=0.03, contrary_ridge=0.03, turns=24)
+CORRECTION = Recipe(narrowness=25, ridge=1.5, contrary_ridge=6, turns=6)
+"""A correction may be a slip of the finger, so one alone moves only dice very like it, and not far.
+If it goes against a clear reading, it only brings a doubt."""
+CLEAR_READING = 0.9
 
 
 def traits(looks: Looks) -> Floats:
@@ -76,7 +80,9 @@ class Patch:
     def fit(looks: Looks, answers: np.ndarray, recipe: Recipe) -> "Patch":
         anchors = traits(looks)
         wanted = np.where(np.arange(looks.evidence.shape[1]) == answers[:, None], 0, FLOOR)
-        kernel = np.exp(recipe.narrowness * (anchors @ anchors.T - 1)) + recipe.ridge * np.eye(len(anchors))
+        is_contrary = ((np.exp(looks.evidence) > CLEAR_READING) & (wanted < 0))[:, :NOTHING].any(1)
+        ridges = np.where(is_contrary, recipe.contrary_ridge, recipe.ridge)
+        kernel = np.exp(recipe.narrowness * (anchors @ anchors.T - 1)) + np.diag(ridges)
         weights = np.linalg.solve(kernel, wanted - np.maximum(looks.evidence, FLOOR))
         return Patch(anchors, weights.astype(np.float32), recipe.narrowness)
 
@@ -101,10 +107,13 @@ class Adapter:
     logo: Logo | None = None
     corrections: Patch | None = None
 
-    def applied(self, looks: Looks) -> Looks:
-        for part in (self.lessons, self.corrections, self.logo):
-            looks = part.applied(looks) if part else looks
-        return looks
+    def applied(self, looks: Looks, plain: PlainFaces | None = None) -> Looks:
+        """`plain` is kept up from these looks. Without it, no logo is read."""
+        if plain:
+            plain.note(looks)
+        for patch in (self.lessons, self.corrections):
+            looks = patch.applied(looks) if patch else looks
+        return self.logo.applied(looks, plain) if self.logo and plain else looks
 
 
 def views(crop: Picture, count: int) -> list[Picture]:
@@ -137,7 +146,7 @@ def fit_adapter(store: ExampleStore, classifier: Classifier) -> Adapter:
         lessons = replace(lessons, lacks_a_face=np.repeat(_lacking_a_face(shown, classifier.faces), turns))
     logo = None
     if corrected and classifier.kind == "pips":
-        logo = Logo.among(*study(corrected, classifier, replace(CORRECTION, turns=12)))
+        logo = Logo.among(*study(corrected, classifier, replace(CORRECTION, turns=12)), len(corrected))
     return Adapter(lessons, logo, _patch(corrected, Adapter(lessons), store, classifier))
 
 
