@@ -46,5 +46,8 @@ def missed_dice(
     findings = (scanner.find(frame, pixels, FAINTEST) for pixels in (usual // 4, usual, 3 * usual))
     found = (at for finding in findings for at in finding.detections)
     sized = (replace(at, size=die_size) if die_size and at.score < CLEAR_DETECTION else at for at in found)
-    places = sorted(filter(is_open, sized), key=lambda at: -at.score * news_at(at))[:MOST_PLACES]
-    return [each for each in scanner.look_at([frame], places) if each.legibility > 0.5]
+    # Clear finds come first, since a hand in the earlier view makes news of much that is no die.
+    ranked = sorted(
+        filter(is_open, sized), key=lambda at: (at.score < CLEAR_DETECTION, -at.score * news_at(at))
+    )
+    return [each for each in scanner.look_at([frame], ranked[:MOST_PLACES]) if each.legibility > 0.5]

@@ -138,11 +138,15 @@ class Things:
         for each in due:
             each.template, each.read = Template(frames[-1], each.template.at), seen.t
             each.hand = seen.hand(each.at)
+        # A die that is found a second time keeps its key, or it would seem to have moved.
+        refound = [each for candidate, each in others.items() if each.is_die and candidate not in candidates]
         for each in (*due, *others.values()):
             each.candidate = each.look = None
         for candidate in candidates:
             at = candidate.detection
-            each = others.get(candidate) or min(due, key=lambda one: (bool(one.candidate), one.at.off(at)))
+            there = [one for one in refound if not one.candidate and one.at.off(at) < SAME_PLACE]
+            nearest = min(there or due, key=lambda one: (bool(one.candidate), one.at.off(at)))
+            each = others.get(candidate, nearest)
             each.candidate, each.offset = candidate, (at.x - each.template.at.x, at.y - each.template.at.y)
             if candidate.die_logit > OPEN_TO_DOUBT:
                 each.past = each.past or past.compare(each.template, each.born)
