@@ -48,3 +48,15 @@ def test_a_clear_die_is_not_crowded_out_by_places_that_have_changed_more(scanner
     news[:, :6] = 200
     (found,) = missed_dice(picture, scanner, seen, news, [], die.size)
     assert found.detection.apart(die) < 0.2
+
+
+def test_a_die_that_matches_its_template_but_shows_another_face_is_a_new_thing(scanner, picture, monkeypatch):
+    things, past = Things(), Past(picture, thumbnail(picture), 0)
+    things.add(picture, scanner.search(picture).first()[:1], 0)
+    things.read([picture], scanner, still(picture, 1), past)
+    (die,), as_read = things.showing, scanner.die
+    things.add_missed(picture, scanner.look_at([picture], [die.at])[0], 2)
+    monkeypatch.setattr(scanner, "die", lambda *given, **more: replace(as_read(*given, **more), face="1"))
+    for t in (2, 3):
+        things.read([picture], scanner, still(picture, t), past)
+    assert [(each.key == die.key, each.die.face) for each in things.showing] == [(False, "1")]

@@ -35,6 +35,8 @@ class Known:
     read: float = -math.inf
     candidate: Candidate | None = None
     look: Look | None = None
+    sure_face: str | None = None
+    """As of the last sure reading."""
     offset: tuple[float, float] = (0, 0)
     """From the template's place to where the classifier puts its middle."""
     hand: float = 0

@@ -17,6 +17,7 @@ from dicetray_vision.throws.known import SAME_PLACE, Known
 from dicetray_vision.throws.observation import OPEN_TO_DOUBT, PLAINLY_A_DIE, Look, Observation, Thing, near
 from dicetray_vision.throws.past import Comparison, Past
 from dicetray_vision.throws.templates import ALIKE, Template
+from dicetray_vision.throws.tracks import WITHIN_REACH
 
 GONE_AFTER = 0.25
 """Seconds after which a die that is neither seen nor covered is forgotten."""
@@ -151,10 +152,20 @@ class Things:
             if candidate.die_logit > OPEN_TO_DOUBT:
                 each.past = each.past or past.compare(each.template, each.born)
                 each.look = _look(scanner, candidate, frames[-1], each.hand, each.past)
+        self._renew_turned(due, frames[-1], seen)
         sure = [e for e in self._in_view if e.candidate and e.candidate.confidence >= SURE and e.hand > 1]
         # What was there all along, such as a playing card, may pass for a die of quite another size.
         if sizes := [e.at.size for e in sure if e.look and e.look.die.sure and e.look.familiar < ALIKE]:
             self.die_size = statistics.median(sizes + [each.detection.size for each in self._flat])
+
+    def _renew_turned(self, read: list[Known], frame: Picture, seen: Observation) -> None:
+        """Another face makes a new thing. A die with faint pips matches the one whose place it took."""
+        for each in read:
+            if not (each.look and each.look.die.sure):
+                continue
+            was, each.sure_face = each.sure_face, each.look.die.face
+            if was not in (None, each.sure_face) and seen.hand(each.at) > WITHIN_REACH:
+                self._known[self._known.index(each)] = Known(Template(frame, each.at), seen.t, seen.t)
 
     def read_taken(
         self, frame: Picture, scanner: Scanner, before: Observation, seen: Observation, past: Past
