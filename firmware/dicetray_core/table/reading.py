@@ -17,7 +17,7 @@ from dicetray_vision.dice import NO_DIE
 CLOSE = 0.05
 """The tray asks when rivals with another outcome hold more than this share of the chances."""
 ANOTHERS_THROW = 20
-"""A rival in which the throw may be another player's counts so many times, as that mistake is the worst."""
+"""A rival in which the turn may have passed before a throw counts so many times: no mistake is worse."""
 NEGLIGIBLE = 1e-4
 MOST_HISTORIES = 48
 FURTHEST_LOOK = 12
@@ -190,8 +190,11 @@ def _first_rival(
 
 def _risk(rival: History, best: History) -> float:
     """Its chance, weighed by the harm of ignoring it."""
-    may_be_anothers = rival.question is Question.WHOSE and len(rival.steps) < len(best.steps)
-    return rival.chance * (ANOTHERS_THROW if may_be_anothers else 1)
+    if not (rival.attempt and rival.question is Question.WHOSE):
+        return rival.chance
+    same_throw = (each for each in best.attempts if rival.attempt.span.start in each.span)
+    turn_goes_on = any(each.before.game.in_turn and not each.question for each in same_throw)
+    return rival.chance * (ANOTHERS_THROW if turn_goes_on else 1)
 
 
 def _shared(steps: tuple[Step, ...], others: tuple[Step, ...]) -> tuple[Step, ...]:

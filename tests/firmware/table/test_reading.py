@@ -97,6 +97,11 @@ def test_a_small_chance_that_the_throw_is_the_next_players_is_asked_about():
     assert players.view.question is Question.WHOSE
 
 
+def test_a_small_doubt_about_the_last_throw_of_a_turn_is_not_raised_by_the_next_players():
+    players = maybe_nothing(Players().throw("1 1 1 5 2").press("keep"), "3", 0.97).lift().throw("1 2 3 4 6")
+    assert (players.view.question, players.game.to_play, len(players.throws)) == (None, "Bo", 3)
+
+
 def test_the_marks_of_a_player_choose_between_accounts():
     players = maybe_slid(Players("yahtzee").throw("1 1 5 2 3").press("1 2 3 keep"), 3, "4 6", 0.3)
     assert (players.throws[1], players.view.question) == ("4 6", None)
