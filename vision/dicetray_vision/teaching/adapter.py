@@ -29,7 +29,7 @@ from dicetray_vision.reading.classifier import (
 from dicetray_vision.teaching.examples import DAMAGED, Example, ExampleStore, write_arrays
 from dicetray_vision.teaching.logo import Logo, PlainFaces
 
-MOST_ROWS = 1200
+MOST_ROWS, EVEN = 1200, 0.5
 ALIKE = 0.5
 """The kernel's value from which a die counts as one that was taught, even if it reads as before."""
 
@@ -41,32 +41,35 @@ class Recipe:
     contrary_ridge: float
     """For an example that clearly reads as another face."""
     turns: int
+    likeness: float = EVEN
+    """Its share of the traits. It tells symbols apart, whereas the features also vary with the viewpoint."""
 
 
-LESSON = Recipe(narrowness=12, ridge=0.03, contrary_ridge=0.03, turns=24)
+LESSON = Recipe(narrowness=12, ridge=0.03, contrary_ridge=0.03, turns=24, likeness=0.75)
 CORRECTION = Recipe(narrowness=25, ridge=1.5, contrary_ridge=6, turns=6)
 """A correction may be a slip of the finger, so one alone moves only dice very like it, and not far.
 If it goes against a clear reading, it only brings a doubt."""
 CLEAR_READING = 0.9
 
 
-def traits(looks: Looks) -> Floats:
+def traits(looks: Looks, likeness: float = EVEN) -> Floats:
     """As directions. Symbols are set apart from plain faces, or teaching one would change a like numeral."""
     angle = np.pi / 2 * (1 - looks.pose[:, [Pose.SYMBOL]].clip(FLOOR, 0) / FLOOR)
-    parts = directions(looks.features), directions(looks.likeness), 2 * np.cos(angle), 2 * np.sin(angle)
-    return directions(np.hstack(parts))
+    features = directions(looks.features) * math.sqrt(2 * (1 - likeness))
+    symbol = directions(looks.likeness) * math.sqrt(2 * likeness)
+    return directions(np.hstack((features, symbol, 2 * np.cos(angle), 2 * np.sin(angle))))
 
 
 @dataclass(frozen=True)
 class Patch:
     anchors: Floats
     weights: Floats
-    narrowness: float
+    recipe: Recipe
     lacks_a_face: NDArray[np.bool_] | None = None
     """For each anchor, whether its lesson skipped a face."""
 
     def applied(self, looks: Looks) -> Looks:
-        kernel = np.exp(self.narrowness * (traits(looks) @ self.anchors.T - 1))
+        kernel = np.exp(self.recipe.narrowness * (traits(looks, self.recipe.likeness) @ self.anchors.T - 1))
         evidence = normalised(np.maximum(looks.evidence, FLOOR) + kernel @ self.weights)
         is_taught = (kernel.max(1) > ALIKE) | (evidence.argmax(1) != looks.evidence.argmax(1))
         if self.lacks_a_face is not None:
@@ -78,13 +81,13 @@ class Patch:
 
     @staticmethod
     def fit(looks: Looks, answers: np.ndarray, recipe: Recipe) -> "Patch":
-        anchors = traits(looks)
+        anchors = traits(looks, recipe.likeness)
         wanted = np.where(np.arange(looks.evidence.shape[1]) == answers[:, None], 0, FLOOR)
         is_contrary = ((np.exp(looks.evidence) > CLEAR_READING) & (wanted < 0))[:, :NOTHING].any(1)
         ridges = np.where(is_contrary, recipe.contrary_ridge, recipe.ridge)
         kernel = np.exp(recipe.narrowness * (anchors @ anchors.T - 1)) + np.diag(ridges)
         weights = np.linalg.solve(kernel, wanted - np.maximum(looks.evidence, FLOOR))
-        return Patch(anchors, weights.astype(np.float32), recipe.narrowness)
+        return Patch(anchors, weights.astype(np.float32), recipe)
 
 
 def _no_surer(taught: Floats, untaught: Floats) -> Floats:
@@ -178,7 +181,7 @@ def _patch(
     with contextlib.suppress(OSError, *DAMAGED), cache.open("rb") as file:
         saved = np.load(file)
         if saved["key"] == key:
-            return Patch(saved["anchors"], saved["weights"], recipe.narrowness)
+            return Patch(saved["anchors"], saved["weights"], recipe)
     looks, answers = study(examples, classifier, recipe)
     patch = Patch.fit(earlier.applied(looks), answers, recipe)
     with contextlib.suppress(OSError):
