@@ -45,7 +45,7 @@ class Recipe:
     """Its share of the traits. It tells symbols apart, whereas the features also vary with the viewpoint."""
 
 
-LESSON = Recipe(narrowness=12, ridge=0.03, contrary_ridge=0.03, turns=24, likeness=0.75)
+LESSON = Recipe(narrowness=12, ridge=0.03, contrary_ridge=0.03, turns=40, likeness=0.75)
 CORRECTION = Recipe(narrowness=25, ridge=1.5, contrary_ridge=6, turns=6)
 """A correction may be a slip of the finger, so one alone moves only dice very like it, and not far.
 If it goes against a clear reading, it only brings a doubt."""
